@@ -1,0 +1,1 @@
+//! Meshes from numbers. This crate knows anatomy, but no species.

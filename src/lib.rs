@@ -1,0 +1,1 @@
+//! An engine for characters that seem alive.

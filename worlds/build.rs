@@ -1,0 +1,27 @@
+//! Lists the shipped files, so that adding a world takes no Rust.
+
+use std::{env, fs, io, path::PathBuf};
+
+fn sorted(folder: &str) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+fn main() -> io::Result<()> {
+    let mut list = String::from("&[\n");
+    println!("cargo::rerun-if-changed=.");
+    for folder in sorted(".")?.iter().filter(|path| path.is_dir()) {
+        let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+        for file in sorted(&folder)? {
+            if file.extension().is_some_and(|extension| extension == "toml") {
+                let name = file.file_name().unwrap_or_default().to_string_lossy();
+                let source = std::path::absolute(&file)?;
+                list += &format!("(\"{folder}/{name}\", include_str!({source:?})),\n");
+            }
+        }
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    fs::write(out.join("files.rs"), list + "]")
+}
