@@ -1,0 +1,41 @@
+//! The project's chores. Each is a file of its own and a row of [`CHORES`].
+
+mod hashes;
+mod shell;
+mod test;
+mod tools;
+
+use anyhow::Result;
+use std::{env, process::ExitCode};
+
+/// A chore gets the arguments after its name.
+type Chore = fn(&[String]) -> Result<()>;
+
+const CHORES: &[(&str, &str, Chore)] = &[
+    (
+        "test",
+        "Run every check, or the stages named: rust-lint viewer-lint rust hashes browser",
+        test::run,
+    ),
+    ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
+];
+
+fn main() -> ExitCode {
+    let args: Vec<String> = env::args().skip(1).collect();
+    let Some((_, _, chore)) =
+        CHORES.iter().find(|row| args.first().is_some_and(|arg| arg == row.0))
+    else {
+        eprintln!("Usage: cargo xtask CHORE\n");
+        for (name, about, _) in CHORES {
+            eprintln!("  {name:10}{about}");
+        }
+        return ExitCode::from(2);
+    };
+    match chore(&args[1..]) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

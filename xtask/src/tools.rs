@@ -1,0 +1,93 @@
+//! Finds the tools that chores need, and installs those that are missing.
+
+use crate::shell::{Run, cargo, command, find, npm, root, target};
+use anyhow::{Context, Result, bail, ensure};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+/// The Rust target for a page.
+pub const WASM: &str = "wasm32-unknown-unknown";
+
+/// The conda-forge release of Rust that stands in where rustup cannot add [`WASM`].
+const CONDA_RUST: &str = "1.96.0";
+
+/// Installs the viewer's packages, unless they are those of its lock file already.
+pub fn node_packages() -> Result<()> {
+    ensure!(find("node").is_some(), "install Node.js 20.19 or later, from https://nodejs.org");
+    let lock = fs::read(root().join("viewer/package-lock.json"))?;
+    let installed = root().join("viewer/node_modules/.installed-lock.json");
+    if fs::read(&installed).ok().as_ref() != Some(&lock) {
+        npm("ci --include=dev --no-audit --no-fund --loglevel=error").run()?;
+        fs::write(installed, lock)?;
+    }
+    Ok(())
+}
+
+/// Adds rustfmt and clippy to a toolchain that was installed without them.
+pub fn rust_linters() -> Result<()> {
+    if cargo("fmt --version").read().and(cargo("clippy --version").read()).is_err() {
+        command("rustup", "component add rustfmt clippy").run()?;
+    }
+    Ok(())
+}
+
+/// The path of Chromium: `$CHROMIUM`, one on this computer, Debian's package or Playwright's build.
+pub fn chromium() -> Result<PathBuf> {
+    if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(installed_chromium) {
+        return Ok(path);
+    }
+    let is_root = || command("id", "-u").read().is_ok_and(|user| user == "0");
+    if find("apt-get").is_some() && is_root() {
+        let install = "install -qq -y --no-install-recommends chromium fonts-dejavu-core";
+        command("apt-get", "update -qq").run()?;
+        command("apt-get", install).env("DEBIAN_FRONTEND", "noninteractive").read()?;
+        return installed_chromium().context("apt-get left no chromium on the PATH");
+    }
+    node_packages()?;
+    npm("exec -- playwright-core install chromium --no-shell")
+        .run()
+        .context("install Chromium or Chrome, or set CHROMIUM to its path")?;
+    let mut node = command("node", "--print require('playwright-core').chromium.executablePath()");
+    Ok(node.current_dir(root().join("viewer")).read()?.into())
+}
+
+fn installed_chromium() -> Option<PathBuf> {
+    let elsewhere = [
+        "/Applications/Chromium.app/Contents/MacOS/Chromium",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    ];
+    let on_path = ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(find);
+    on_path.or_else(|| elsewhere.into_iter().map(PathBuf::from).find(|path| path.is_file()))
+}
+
+/// Cargo with `args`, from a toolchain that can build for [`WASM`].
+pub fn wasm_cargo(args: &str) -> Result<Command> {
+    let library = command("rustc", "--print target-libdir --target").arg(WASM).read()?;
+    if Path::new(&library).is_dir() {
+        return Ok(cargo(args));
+    }
+    let prefix = target().join("tools/rust-wasm");
+    if !prefix.join("lib/rustlib").join(WASM).is_dir() {
+        if command("rustup", "target add").arg(WASM).run().is_ok() {
+            return Ok(cargo(args));
+        }
+        if find("micromamba").is_none() {
+            bail!("Rust has no {WASM} target. Install rustup or micromamba, and run this again");
+        }
+        eprintln!("rustup could not add {WASM}, so it comes from conda-forge instead.");
+        command("micromamba", "create --quiet --yes --channel conda-forge --prefix")
+            .arg(&prefix)
+            .args([format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")])
+            .run()?;
+    }
+    // That compiler links build scripts with a linker of its own, which lies beside it.
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(env::split_paths(&path).chain([prefix.join("bin")]))?;
+    let mut cargo = cargo(args);
+    cargo.env("RUSTC", prefix.join("bin/rustc")).env("PATH", path);
+    Ok(cargo)
+}
