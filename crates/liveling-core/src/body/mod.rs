@@ -1,9 +1,27 @@
 //! Bodies as plain data, and the small jobs that move them.
 
+mod attention;
 mod colour;
+mod control;
+mod dangle;
 mod design;
+mod gait;
+mod limb;
+mod maker;
+mod mesh;
+mod poser;
+mod rig;
+mod scenery;
 mod spring;
 
 pub use colour::Colour;
+pub use control::{Control, Effect, Signal};
+pub use dangle::Dangle;
 pub use design::{Design, Param, ParamKind, Recipe, Setting};
+pub use gait::{Gait, Leg};
+pub use maker::{Body, BodyMaker};
+pub use mesh::{Finish, Mesh, Skin, Vertex, mesh_hash};
+pub use poser::{Poser, Stance};
+pub use rig::{Bone, BoneId, MAX_BONES, Rig, Transform};
+pub use scenery::{Cover, Look, Placement, Scenery, Site, Terrain};
 pub use spring::{Spring, Tuning};

@@ -1,0 +1,171 @@
+//! Runs the small jobs in order for one body, from how it stands to its bones' matrices.
+
+use super::attention::Attention;
+use super::control::Signals;
+use super::dangle::Swing;
+use super::gait::Walk;
+use super::{Body, Terrain, Transform, limb};
+use glam::{Affine3A, Quat, Vec3};
+
+/// After a gap of this many seconds, or a jump of this many metres, a pose starts afresh.
+const LOST: (f32, f32) = (0.5, 3.0);
+
+/// All that a pose depends on in one frame.
+#[derive(Clone, Copy)]
+pub struct Stance<'a> {
+    /// The body's origin in the world, altitude included.
+    pub position: Vec3,
+    /// Its turn about +y: it faces (sin, 0, cos) of this.
+    pub heading: f32,
+    /// In the world's space.
+    pub velocity: Vec3,
+    /// Its height above the ground.
+    pub altitude: f32,
+    /// The point that it looks at. With none, it glances about.
+    pub gaze: Option<Vec3>,
+    /// The values of the recipe's channels, in the recipe's order.
+    pub channels: &'a [f32],
+    /// The ground under its feet.
+    pub terrain: Terrain<'a>,
+}
+
+impl Stance<'_> {
+    pub(super) fn airborne(&self) -> bool {
+        self.altitude > 0.005
+    }
+
+    /// From the body's space to the world's.
+    pub fn root(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.heading), self.position)
+    }
+}
+
+/// What one viewer remembers of one body between frames. Advancing it allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Poser {
+    bind: Vec<Affine3A>,
+    unbind: Vec<Affine3A>,
+    local: Vec<Transform>,
+    posed: Vec<Affine3A>,
+    skin: Vec<Affine3A>,
+    attention: Attention,
+    walk: Walk,
+    swings: Vec<Swing>,
+    time: f64,
+    last_position: Option<Vec3>,
+    /// The highest altitude of the jump that it is in.
+    peak: f32,
+    landing: Option<f32>,
+    socket: Vec3,
+}
+
+impl Poser {
+    /// `seed` keeps two bodies from blinking and breathing in time.
+    pub fn new(body: &Body, seed: u32) -> Self {
+        let bind = body.rig.bind_pose();
+        let ankles = body.gait.legs.iter().map(|leg| bind[leg.bones[2].index()].translation.into());
+        Self {
+            walk: Walk::new(ankles),
+            unbind: bind.iter().map(Affine3A::inverse).collect(),
+            local: body.rig.bones.iter().map(|bone| bone.rest).collect(),
+            posed: bind.clone(),
+            skin: vec![Affine3A::IDENTITY; bind.len()],
+            bind,
+            attention: Attention::new(seed),
+            swings: vec![Swing::default(); body.dangles.len()],
+            time: f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16) / 997.0,
+            last_position: None,
+            peak: 0.0,
+            landing: None,
+            socket: Vec3::ZERO,
+        }
+    }
+
+    /// Lets `seconds` pass. `body` must be the one that this poser was made for.
+    pub fn advance(&mut self, body: &Body, stance: &Stance, seconds: f32) {
+        let last = self.last_position.replace(stance.position);
+        if seconds > LOST.0 || last.is_none_or(|last| last.distance(stance.position) > LOST.1) {
+            self.walk.stand(stance);
+            self.swings.fill(Swing::default());
+            self.peak = 0.0;
+        }
+        self.time += f64::from(seconds);
+        self.landing = (!stance.airborne() && self.peak > 0.0).then_some(self.peak);
+        self.peak = if stance.airborne() { self.peak.max(stance.altitude) } else { 0.0 };
+
+        let root = stance.root();
+        let unroot = root.inverse();
+        let toward = stance.gaze.map(|at| unroot.transform_point3(at) - Vec3::Y * body.eye_height);
+        self.attention.advance(toward, self.walk.effort, seconds);
+        self.walk.advance(&body.gait, stance, seconds);
+        self.apply_controls(body, stance);
+        self.chain_bones(body, stance, seconds);
+        self.plant_legs(body, stance, unroot);
+        let seat = body.socket.map(|bone| self.posed[bone.index()].translation.into());
+        self.socket = root.transform_point3(seat.unwrap_or(Vec3::Y * body.height));
+    }
+
+    /// For each bone, the matrix that takes a vertex from rest to this pose, in the body's space.
+    pub fn bones(&self) -> &[Affine3A] {
+        &self.skin
+    }
+
+    /// Where a carried thing's origin belongs, in the world's space.
+    pub fn socket(&self) -> Vec3 {
+        self.socket
+    }
+
+    /// The height that the body fell from, if it landed in the last advance.
+    pub fn landing(&self) -> Option<f32> {
+        self.landing
+    }
+
+    fn apply_controls(&mut self, body: &Body, stance: &Stance) {
+        let signals = Signals {
+            channels: stance.channels,
+            blink: self.attention.blink(),
+            gaze: self.attention.gaze(),
+            slow_gaze: self.attention.slow_gaze(),
+            time: self.time,
+            cycle: self.walk.cycle,
+            effort: self.walk.effort,
+        };
+        for (local, bone) in self.local.iter_mut().zip(&body.rig.bones) {
+            *local = bone.rest;
+        }
+        for control in &body.controls {
+            control.apply(&signals, &mut self.local[control.bone.index()]);
+        }
+    }
+
+    /// Goes from parents to children, swinging each loose bone on the way.
+    fn chain_bones(&mut self, body: &Body, stance: &Stance, seconds: f32) {
+        let (root, facing) = (stance.root(), Quat::from_rotation_y(stance.heading));
+        for (index, bone) in body.rig.bones.iter().enumerate() {
+            let parent = bone.parent.map_or(Affine3A::IDENTITY, |bone| self.posed[bone.index()]);
+            let mut posed = parent * self.local[index].matrix();
+            if let Some(loose) = body.dangles.iter().position(|loose| loose.bone.index() == index) {
+                let (dangle, world) = (&body.dangles[loose], root * posed);
+                let (joint, tip) = (world.translation.into(), world.transform_point3(dangle.tip));
+                let turn = self.swings[loose].advance(dangle, joint, tip, seconds);
+                let turn = Affine3A::from_quat(facing.inverse() * turn * facing);
+                posed.matrix3 = turn.matrix3 * posed.matrix3;
+            }
+            self.posed[index] = posed;
+            self.skin[index] = posed * self.unbind[index];
+        }
+    }
+
+    fn plant_legs(&mut self, body: &Body, stance: &Stance, unroot: Affine3A) {
+        for (leg, foot) in body.gait.legs.iter().zip(&self.walk.feet) {
+            let [hip, knee, sole] = leg.bones.map(|bone| bone.index());
+            let rest = [hip, knee, sole].map(|bone| Vec3::from(self.bind[bone].translation));
+            let ankle = unroot.transform_point3(foot.ankle);
+            [self.skin[hip], self.skin[knee]] =
+                limb::reach(rest, self.posed[hip].translation.into(), ankle);
+            let turn = Quat::from_rotation_y(foot.heading - stance.heading)
+                * Quat::from_rotation_x(foot.pitch);
+            self.skin[sole] = Affine3A::from_rotation_translation(turn, ankle - turn * rest[2]);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+/** What the shell hands the stage for each display frame. Lengths are in metres, and y is up. */
+
+export type Point = readonly [x: number, y: number, z: number];
+
+/** One being or thing. */
+export interface Figure {
+  readonly id: number;
+  /** The key given to `Stage.addMesh`. A figure whose mesh has not arrived is left out. */
+  readonly mesh: string;
+  readonly position: Point;
+  /** Its turn about +y: it faces (sin, 0, cos) of this. */
+  readonly heading: number;
+  /** Its height above the ground, on which its shadow falls. */
+  readonly altitude: number;
+  /** Twelve numbers for each bone: the x, y and z axes and the translation of its matrix. */
+  readonly bones: Float32Array;
+}
+
+export interface Lens {
+  readonly eye: Point;
+  readonly target: Point;
+  /** From the bottom of the picture to the top, in radians. */
+  readonly fieldOfView: number;
+}
+
+export interface Shot {
+  /** The world's time in seconds. Wind, water and dust follow it, so they stop in a pause. */
+  readonly time: number;
+  readonly lens: Lens;
+  readonly figures: readonly Figure[];
+  /** The figure that gets a ring. */
+  readonly selected: number | null;
+  /** For reduced motion: no wind, ripples or dust. */
+  readonly calm: boolean;
+}
