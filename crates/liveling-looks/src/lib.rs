@@ -1,1 +1,61 @@
-//! Meshes from numbers. This crate knows anatomy, but no species.
+//! Meshes from numbers: the generators behind `body.make`, and the ground with its cover.
+
+mod creature;
+mod land;
+mod props;
+mod sculpt;
+
+use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recipe, Scenery, Site};
+
+/// A recipe, and the function that builds its designs.
+type Generator = (Recipe, fn(&Design) -> Body);
+
+const GENERATORS: [Generator; 8] = [
+    creature::GENERATOR,
+    props::flier::GENERATOR,
+    props::stone::GENERATOR,
+    props::burrow::GENERATOR,
+    props::pool::GENERATOR,
+    props::plants::TUFT,
+    props::plants::FLOWER,
+    props::plants::MUSHROOM,
+];
+
+/// Every value that `body.make` can have, with the keys that go with it.
+pub const RECIPES: &[Recipe] = &{
+    let mut recipes = [GENERATORS[0].0; GENERATORS.len()];
+    let mut index = 0;
+    while index < recipes.len() {
+        recipes[index] = GENERATORS[index].0;
+        index += 1;
+    }
+    recipes
+};
+
+/// Builds the bodies of [`RECIPES`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Looks;
+
+impl BodyMaker for Looks {
+    fn recipes(&self) -> &'static [Recipe] {
+        RECIPES
+    }
+
+    fn make(&self, design: &Design) -> Body {
+        let generator = GENERATORS.iter().find(|(recipe, _)| recipe.name == design.make);
+        let mut body = generator.map(|(_, make)| make(design)).unwrap_or_default();
+        for vertex in &body.mesh.vertices {
+            body.radius = body.radius.max(vertex.position.with_y(0.0).length());
+            body.height = body.height.max(vertex.position.y);
+        }
+        body
+    }
+
+    fn scenery(&self, look: &Look, site: &Site) -> Scenery {
+        land::scenery(self, look, site)
+    }
+}
+
+const fn param(name: &'static str, kind: ParamKind) -> Param {
+    Param { name, kind }
+}

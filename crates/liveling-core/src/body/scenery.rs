@@ -84,7 +84,7 @@ pub struct Placement {
 /// Everything in a picture that is not a being or a thing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenery {
-    /// The ground. A vertex's sway says how far it has faded into the haze.
+    /// The ground. The look's patches show where its vertices' sway is over a half.
     pub ground: Mesh,
     /// Each scattered mesh, with its copies.
     pub cover: Vec<(Mesh, Vec<Placement>)>,

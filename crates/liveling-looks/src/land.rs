@@ -1,0 +1,120 @@
+//! The ground, and the cover scattered over it.
+
+use crate::sculpt::{Coat, direction, ramp, roll};
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use fastrand::Rng;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use liveling_core::body::{BodyMaker, Cover, Design, Look, Mesh, Placement, Scenery, Site, Vertex};
+use std::f32::consts::TAU;
+
+/// The ground fades into the haze over this many metres beyond the site.
+const FRINGE: f32 = 7.0;
+/// The ground's cells are this wide, unless that would take more than [`MOST_CELLS`] a side.
+const CELL: f32 = 0.6;
+const MOST_CELLS: f32 = 250.0;
+/// A site so large that one cover would have more copies than this gets a thinner scatter.
+const MOST_COPIES: f32 = 40_000.0;
+/// Each cover is made this many times, from different seeds.
+const VARIANTS: u32 = 2;
+
+struct Land<'a> {
+    site: &'a Site<'a>,
+    noise: FastNoiseLite,
+}
+
+pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
+    let mut dice = Rng::with_seed(site.seed);
+    let mut noise = FastNoiseLite::with_seed(dice.i32(..));
+    noise.set_frequency(Some(0.11));
+    noise.set_fractal_type(Some(FractalType::FBm));
+    noise.set_fractal_octaves(Some(2));
+    let land = Land { site, noise };
+    let mut cover = Vec::new();
+    for entry in &look.cover {
+        for _ in 0..VARIANTS {
+            let body = maker.make(&Design { seed: dice.u32(..), ..entry.design.clone() });
+            cover.push((body.mesh, land.scatter(entry, body.radius, &mut dice.fork())));
+        }
+    }
+    Scenery { ground: land.ground(look), cover }
+}
+
+impl Land<'_> {
+    /// 1 on the site, falling to 0 across the fringe.
+    fn presence(&self, at: Vec2) -> f32 {
+        let Site { centre, reach, round, .. } = *self.site;
+        let beyond = if round {
+            (((at - centre) / reach).length() - 1.0) * reach.min_element()
+        } else {
+            ((at - centre).abs() - reach).max(Vec2::ZERO).length()
+        };
+        ramp(FRINGE, 0.0, beyond)
+    }
+
+    /// From 0 to 1. Patches show where it is over a half.
+    fn lushness(&self, at: Vec2) -> f32 {
+        (0.46 + 0.6 * self.noise.get_noise_2d(at.x, at.y)).clamp(0.0, 1.0)
+            * self.presence(at).sqrt()
+    }
+
+    fn point(&self, at: Vec2) -> Vec3 {
+        Vec3::new(at.x, (self.site.terrain)(at), at.y)
+    }
+
+    fn ground(&self, look: &Look) -> Mesh {
+        let reach = self.site.reach + FRINGE;
+        let cells = (reach * 2.0 / CELL).ceil().min(Vec2::splat(MOST_CELLS));
+        let (step, [columns, rows]) = (reach * 2.0 / cells, cells.as_uvec2().to_array());
+        let mut mesh = Mesh::default();
+        for (row, column) in
+            (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column)))
+        {
+            let at = self.site.centre - reach + step * Vec2::new(column as f32, row as f32);
+            let across = |axis: Vec2| self.point(at + axis * step) - self.point(at - axis * step);
+            let normal = across(Vec2::Y).cross(across(Vec2::X)).normalize_or(Vec3::Y);
+            let coat = Coat::plain(look.haze.mix(look.ground, self.presence(at)));
+            mesh.vertices
+                .push(Vertex { sway: self.lushness(at), ..coat.vertex(self.point(at), normal) });
+            if row < rows && column < columns {
+                let (near, far) =
+                    (row * (columns + 1) + column, (row + 1) * (columns + 1) + column);
+                mesh.triangles.extend([[near, far, far + 1], [near, far + 1, near + 1]]);
+            }
+        }
+        mesh
+    }
+
+    /// Drops clusters at random, and keeps more of them where the ground is lush.
+    fn scatter(&self, cover: &Cover, radius: f32, dice: &mut Rng) -> Vec<Placement> {
+        let reach = self.site.reach + FRINGE;
+        let copies = (cover.density * 4.0 * reach.element_product()).min(MOST_COPIES);
+        // About half of the tries are kept.
+        let tries = 2.0 * copies / (VARIANTS * cover.cluster) as f32;
+        let mut placements = Vec::new();
+        for _ in 0..tries.round() as u32 {
+            let middle =
+                self.site.centre + reach * Vec2::from([(); 2].map(|()| roll(dice, -1.0, 1.0)));
+            let chance =
+                (0.15 + 0.85 * ramp(0.38, 0.58, self.lushness(middle))) * self.presence(middle);
+            if dice.f32() >= chance {
+                continue;
+            }
+            let start = roll(dice, 0.0, TAU);
+            for member in (0..cover.cluster).map(|member| member as f32) {
+                let out = radius * member.sqrt() * roll(dice, 1.5, 2.6);
+                let at = middle + direction(start + member * 2.4, 0.0).xz() * out;
+                let scale = roll(dice, 0.85, 1.25) * if member == 0.0 { 1.0 } else { 0.78 };
+                let clear =
+                    |&(centre, solid): &(Vec2, f32)| at.distance(centre) > solid + radius * scale;
+                if self.site.solids.iter().all(clear) {
+                    placements.push(Placement {
+                        position: self.point(at),
+                        heading: roll(dice, 0.0, TAU),
+                        scale,
+                    });
+                }
+            }
+        }
+        placements
+    }
+}

@@ -1,0 +1,27 @@
+//! Things, plants and small fliers.
+
+pub mod burrow;
+pub mod flier;
+pub mod plants;
+pub mod pool;
+pub mod stone;
+
+use crate::sculpt::place;
+use fastrand::Rng;
+use glam::{Affine3A, Quat, Vec3};
+use liveling_core::body::{Body, Design, Mesh};
+
+fn dice(design: &Design) -> Rng {
+    Rng::with_seed(design.seed.into())
+}
+
+/// A body with no bones, `size` times as large as its mesh.
+fn rigid(mesh: Mesh, size: f32) -> Body {
+    Body { mesh: stand(mesh, Vec3::ZERO, 0.0, size), ..Body::default() }
+}
+
+/// Scales a mesh, turns it about the upright and moves it.
+fn stand(mesh: Mesh, at: Vec3, heading: f32, size: f32) -> Mesh {
+    let turn = Quat::from_rotation_y(heading);
+    place(mesh, Affine3A::from_scale_rotation_translation(Vec3::splat(size), turn, at), None)
+}

@@ -1,0 +1,63 @@
+// Places a vertex of a figure or of cover, for its surface, its OUTLINE or its SHADOW.
+
+in float finish;
+in vec4 paint;
+#ifdef BONES
+in vec4 joints, weights;
+uniform vec4 bones[BONES * 3];
+#endif
+uniform float altitude;
+
+out vec3 place, facing;
+out vec4 tint;
+flat out int kind;
+
+#ifdef BONES
+mat4x3 bone(float joint) {
+  int first = int(joint) * 3;
+  vec4 a = bones[first], b = bones[first + 1], c = bones[first + 2];
+  return mat4x3(a.xyz, vec3(a.w, b.xy), vec3(b.zw, c.x), c.yzw);
+}
+#endif
+
+void main() {
+  mat4 model = modelMatrix;
+#ifdef USE_INSTANCING
+  model *= instanceMatrix;
+#endif
+  float level = model[3].y - altitude;
+  float size = length(model[1].xyz);
+#ifdef BONES
+  model *= mat4(bone(joints.x) * weights.x + bone(joints.y) * weights.y
+    + bone(joints.z) * weights.z + bone(joints.w) * weights.w);
+#endif
+  place = (model * vec4(position, 1.0)).xyz;
+  facing = normalize(mat3(model) * normal);
+  tint = paint;
+  kind = int(finish);
+
+  if (kind != WATER) {
+    // Gusts cross the ground as broad waves, with a flutter on top.
+    float gust = sin(time * 1.3 - dot(place.xz, vec2(0.45, 0.25)));
+    float flutter = sin(time * 2.9 + dot(place.xz, vec2(2.3, -3.1)));
+    place.xz += vec2(gust + 0.4 * flutter, 0.5 * gust - 0.3 * flutter) * 0.055 * wind * size * paint.a;
+  }
+
+  bool drawn = true;
+#ifdef OUTLINE
+  drawn = kind == MATTE || kind == GLOSSY;
+  vec3 away = place - cameraPosition;
+  float pixel = 2.0 * length(away) / (projectionMatrix[1][1] * screen.y);
+  // Pushed back, the outline shows round a form and not in its every dimple.
+  place += facing * clamp(0.0075, 0.5 * pixel, 0.004 * screen.y * pixel) + normalize(away) * 0.012;
+#endif
+#ifdef SHADOW
+  drawn = kind != WATER;
+  float height = max(place.y - level, 0.0);
+  // What is near the ground casts the darkest shadow, and a plant hardly any.
+  tint.a = (0.42 + 0.58 * exp(-height * 4.5)) * exp(-height * 0.25);
+  if (kind == PLAIN) tint.a *= 0.75 * smoothstep(0.05, 0.09, height);
+  place = vec3(place.x, level, place.z) - vec3(sun.x, 0.0, sun.z) * height * 0.55;
+#endif
+  gl_Position = drawn ? projectionMatrix * viewMatrix * vec4(place, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+}

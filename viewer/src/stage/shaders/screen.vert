@@ -1,0 +1,8 @@
+// Covers the screen, behind everything else.
+
+out vec2 spot;
+
+void main() {
+  spot = uv;
+  gl_Position = vec4(position.xy, 1.0, 1.0);
+}

@@ -1,0 +1,68 @@
+/**
+ * Soft shadows. Bodies are flattened onto the ground under them and drawn small, from the camera's
+ * own place; that picture is blurred, and the ground looks itself up in it. So shadows keep their
+ * shape at any zoom, with no shadow map to run off.
+ */
+
+import {
+  type PerspectiveCamera,
+  type Scene,
+  type Texture,
+  Vector2,
+  Vector3,
+  type WebGLRenderer,
+  WebGLRenderTarget,
+} from "three";
+import { LAYER, type Materials } from "./materials";
+import blur from "./shaders/blur.frag?raw";
+
+/** The longer side of the picture, in pixels. */
+const SIZE = 480;
+/** The width of a shadow's soft edge on the ground, in metres. */
+const SOFTNESS = 0.03;
+
+export class Shadows {
+  private readonly sharp = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });
+  private readonly smeared = new WebGLRenderTarget(1, 1, { depthBuffer: false });
+  private readonly soft = new WebGLRenderTarget(1, 1, { depthBuffer: false });
+  private readonly uniforms = {
+    source: { value: null as Texture | null },
+    stride: { value: new Vector2() },
+  };
+  private readonly sheet;
+
+  constructor(materials: Materials) {
+    this.sheet = materials.backdrop(blur, this.uniforms);
+    materials.shared.shadows.value = this.soft.texture;
+  }
+
+  resize(aspect: number): void {
+    const [width, height] = [Math.min(aspect, 1), Math.min(1 / aspect, 1)];
+    for (const target of [this.sharp, this.smeared, this.soft]) {
+      target.setSize(Math.ceil(SIZE * width), Math.ceil(SIZE * height));
+    }
+  }
+
+  /** `focus` is the distance at which the edges get their true softness. */
+  draw(renderer: WebGLRenderer, scene: Scene, camera: PerspectiveCamera, focus: number): void {
+    camera.layers.set(LAYER.shadow);
+    renderer.setRenderTarget(this.sharp);
+    renderer.render(scene, camera);
+    camera.layers.set(LAYER.surface);
+
+    const { width, height } = this.sharp;
+    const pixels = (SOFTNESS * height * camera.projectionMatrix.elements[5]) / (2 * focus);
+    const foreshortening = Math.max(-camera.getWorldDirection(new Vector3()).y, 0.5);
+    const passes = [
+      [this.sharp, this.smeared, Math.min(pixels, 2) / width, 0],
+      [this.smeared, this.soft, 0, Math.min(pixels * foreshortening, 2) / height],
+    ] as const;
+    for (const [from, to, across, down] of passes) {
+      this.uniforms.source.value = from.texture;
+      this.uniforms.stride.value.set(across, down);
+      renderer.setRenderTarget(to);
+      renderer.render(this.sheet, camera);
+    }
+    renderer.setRenderTarget(null);
+  }
+}
