@@ -25,7 +25,7 @@ struct Land<'a> {
 pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
     let mut dice = Rng::with_seed(site.seed);
     let mut noise = FastNoiseLite::with_seed(dice.i32(..));
-    noise.set_frequency(Some(0.11));
+    noise.set_frequency(Some(0.13));
     noise.set_fractal_type(Some(FractalType::FBm));
     noise.set_fractal_octaves(Some(2));
     let land = Land { site, noise };
@@ -40,15 +40,19 @@ pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
 }
 
 impl Land<'_> {
-    /// 1 on the site, falling to 0 across the fringe.
-    fn presence(&self, at: Vec2) -> f32 {
+    /// How far a point is outside the site.
+    fn beyond(&self, at: Vec2) -> f32 {
         let Site { centre, reach, round, .. } = *self.site;
-        let beyond = if round {
+        if round {
             (((at - centre) / reach).length() - 1.0) * reach.min_element()
         } else {
             ((at - centre).abs() - reach).max(Vec2::ZERO).length()
-        };
-        ramp(FRINGE, 0.0, beyond)
+        }
+    }
+
+    /// 1 on the site, falling to 0 across the fringe.
+    fn presence(&self, at: Vec2) -> f32 {
+        ramp(FRINGE, 0.0, self.beyond(at))
     }
 
     /// From 0 to 1. Patches show where it is over a half.
@@ -95,18 +99,20 @@ impl Land<'_> {
             let middle =
                 self.site.centre + reach * Vec2::from([(); 2].map(|()| roll(dice, -1.0, 1.0)));
             let chance =
-                (0.15 + 0.85 * ramp(0.38, 0.58, self.lushness(middle))) * self.presence(middle);
+                (0.25 + 0.75 * ramp(0.38, 0.58, self.lushness(middle))) * self.presence(middle);
             if dice.f32() >= chance {
                 continue;
             }
             let start = roll(dice, 0.0, TAU);
             for member in (0..cover.cluster).map(|member| member as f32) {
-                let out = radius * member.sqrt() * roll(dice, 1.5, 2.6);
+                // Small plants stand apart, and large ones run together.
+                let out = (radius * roll(dice, 1.5, 2.6)).min(radius + 0.2) * member.sqrt();
                 let at = middle + direction(start + member * 2.4, 0.0).xz() * out;
                 let scale = roll(dice, 0.85, 1.25) * if member == 0.0 { 1.0 } else { 0.78 };
                 let clear =
                     |&(centre, solid): &(Vec2, f32)| at.distance(centre) > solid + radius * scale;
-                if self.site.solids.iter().all(clear) {
+                let allowed = !cover.outside || self.beyond(at) > radius * scale;
+                if allowed && self.site.solids.iter().all(clear) {
                     placements.push(Placement {
                         position: self.point(at),
                         heading: roll(dice, 0.0, TAU),

@@ -10,7 +10,7 @@ use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recip
 /// A recipe, and the function that builds its designs.
 type Generator = (Recipe, fn(&Design) -> Body);
 
-const GENERATORS: [Generator; 8] = [
+const GENERATORS: [Generator; 9] = [
     creature::GENERATOR,
     props::flier::GENERATOR,
     props::stone::GENERATOR,
@@ -19,6 +19,7 @@ const GENERATORS: [Generator; 8] = [
     props::plants::TUFT,
     props::plants::FLOWER,
     props::plants::MUSHROOM,
+    props::plants::BUSH,
 ];
 
 /// Every value that `body.make` can have, with the keys that go with it.

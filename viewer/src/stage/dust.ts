@@ -5,7 +5,7 @@ import { Finish } from "./geometry";
 import type { Materials } from "./materials";
 import type { Point } from "./shot";
 
-const CLOUDS = 9;
+const CLOUDS = 18;
 const MOST_PUFFS = 32;
 const SECONDS = 0.55;
 
@@ -23,7 +23,7 @@ export class Dust extends InstancedMesh {
     const { count } = cloud.getAttribute("position");
     const paint = Float32Array.from({ length: count * 4 }, (_, index) => [1, 0.99, 0.95, 0][index % 4]);
     cloud.setAttribute("paint", new BufferAttribute(paint, 4));
-    cloud.setAttribute("finish", new BufferAttribute(new Float32Array(count).fill(Finish.plain), 1));
+    cloud.setAttribute("finish", new BufferAttribute(new Float32Array(count).fill(Finish.flat), 1));
     super(cloud, materials.body("surface"), CLOUDS * MOST_PUFFS);
     this.frustumCulled = false;
   }
@@ -46,10 +46,13 @@ export class Dust extends InstancedMesh {
       const age = (time - start) / SECONDS;
       for (let cloud = 0; cloud < CLOUDS; cloud++) {
         const odd = Math.sin(cloud * 12.9 + start * 7.1);
-        const angle = ((cloud + 0.3 * odd) / CLOUDS) * 2 * Math.PI + start;
-        const out = size * (0.2 + (0.3 + 0.06 * odd) * (1 - (1 - age) ** 3));
-        const radius = size * (0.085 + 0.028 * odd) * Math.min(age * 7, 1) * (1 - age ** 1.5);
-        const [x, y, z] = [Math.sin(angle) * out, radius * 0.6 + age * 0.09, Math.cos(angle) * out];
+        // They come in threes, a large one between two small, so that each has a billowing edge.
+        const flank = (cloud % 3) - 1;
+        const angle = ((cloud - flank * 0.4) / CLOUDS) * 2 * Math.PI + start;
+        const out = size * (0.2 + (0.28 + 0.04 * odd) * (1 - (1 - age) ** 3));
+        const girth = size * ((flank === 0 ? 0.11 : 0.07) + 0.015 * odd);
+        const radius = girth * Math.min(age * 7, 1) * (1 - age ** 1.5);
+        const [x, y, z] = [Math.sin(angle) * out, radius * 0.3 + age * 0.06, Math.cos(angle) * out];
         matrix.makeScale(radius, radius, radius).setPosition(at[0] + x, at[1] + y, at[2] + z);
         this.setMatrixAt(this.count++, matrix);
       }

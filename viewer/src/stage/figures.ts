@@ -1,17 +1,20 @@
 /** Keeps a set of meshes in step with the figures of each shot. */
 
 import { type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere } from "three";
+import { Detail, type PixelSize } from "./detail";
 import { readGeometry } from "./geometry";
-import { LAYER, type Materials, MAX_BONES, PASSES } from "./materials";
+import { LAYER, type Materials, MAX_BONES, type Pass } from "./materials";
 import type { Figure } from "./shot";
 
 /** A pose or a shadow may reach this many times as far as the mesh does at rest. */
 const SLACK = 1.6;
 /** Even the smallest figure can be picked from this far to one side, in radians. */
 const FINGER = 0.02;
+/** Outlines are left off where a pixel covers more than this many metres. */
+const OUTLINED = 0.03;
 
 interface Shape {
-  readonly geometry: BufferGeometry;
+  readonly detail: Detail;
   /** Round the mesh at rest. */
   readonly bounds: Sphere;
 }
@@ -20,7 +23,7 @@ interface Shape {
 class Puppet extends Group {
   private readonly altitude = { value: 0 };
   private readonly bones = { value: new Float32Array(MAX_BONES * 12) };
-  private readonly materials: ShaderMaterial[] = [];
+  private readonly meshes: Record<Pass, Mesh<BufferGeometry, ShaderMaterial>>;
 
   constructor(
     readonly shape: Shape,
@@ -29,24 +32,30 @@ class Puppet extends Group {
   ) {
     super();
     const own = { altitude: this.altitude, ...(skinned && { bones: this.bones }) };
-    for (const pass of PASSES) {
-      const mesh = new Mesh(shape.geometry, materials.body(pass, own));
-      mesh.layers.set(LAYER[pass]);
-      this.materials.push(mesh.material);
-      this.add(mesh);
-    }
+    const mesh = (pass: Pass) => {
+      const made = new Mesh(shape.detail.coarsest, materials.body(pass, own));
+      made.layers.set(LAYER[pass]);
+      this.add(made);
+      return made;
+    };
+    this.meshes = { surface: mesh("surface"), outline: mesh("outline"), shadow: mesh("shadow") };
   }
 
-  pose(figure: Figure): void {
+  pose(figure: Figure, pixelSize: PixelSize): void {
     this.position.set(...figure.position);
     this.rotation.y = figure.heading;
     this.altitude.value = figure.altitude;
     this.bones.value.set(figure.bones);
+    const { detail } = this.shape;
+    const { surface, outline } = this.meshes;
+    const pixel = pixelSize(this.position, detail.radius);
+    surface.geometry = outline.geometry = detail.at(pixel);
+    outline.visible = pixel < OUTLINED;
   }
 
   release(): void {
     this.removeFromParent();
-    for (const material of this.materials) material.dispose();
+    for (const { material } of Object.values(this.meshes)) material.dispose();
   }
 }
 
@@ -62,46 +71,44 @@ export class Figures extends Group {
     if (this.shapes.has(key)) return;
     const geometry = readGeometry(bytes);
     const bounds = geometry.boundingSphere?.clone() ?? new Sphere();
-    geometry.boundingSphere = new Sphere(bounds.center, bounds.radius * SLACK);
-    this.shapes.set(key, { geometry, bounds });
+    const detail = new Detail(geometry);
+    geometry.boundingSphere?.set(bounds.center, bounds.radius * SLACK);
+    this.shapes.set(key, { detail, bounds });
   }
 
   dropMesh(key: string): void {
-    this.shapes.get(key)?.geometry.dispose();
+    this.shapes.get(key)?.detail.dispose();
     this.shapes.delete(key);
   }
 
   unload(): void {
     for (const key of this.shapes.keys()) this.dropMesh(key);
-    this.show([]);
+    this.show([], () => 0);
   }
 
-  show(figures: readonly Figure[]): void {
-    const gone = new Set(this.puppets.values());
-    this.shown(figures).forEach((puppet) => gone.delete(puppet));
-    for (const [id, puppet] of this.puppets) if (gone.has(puppet)) this.puppets.delete(id);
-    for (const puppet of gone) puppet.release();
-  }
-
-  private shown(figures: readonly Figure[]): Puppet[] {
-    return figures.flatMap((figure) => {
+  show(figures: readonly Figure[], pixelSize: PixelSize): void {
+    const gone = new Map(this.puppets);
+    this.puppets.clear();
+    for (const figure of figures) {
       const shape = this.shapes.get(figure.mesh);
-      if (!shape) return [];
-      let puppet = this.puppets.get(figure.id);
-      if (puppet?.shape !== shape) {
+      if (!shape) continue;
+      let puppet = gone.get(figure.id);
+      if (puppet?.shape === shape) {
+        gone.delete(figure.id);
+      } else {
         puppet = new Puppet(shape, this.materials, figure.bones.length > 0);
-        this.puppets.set(figure.id, puppet);
         this.add(puppet);
       }
-      puppet.pose(figure);
-      return puppet;
-    });
+      puppet.pose(figure, pixelSize);
+      this.puppets.set(figure.id, puppet);
+    }
+    for (const puppet of gone.values()) puppet.release();
   }
 
   /** The x, z and radius of a ring round a figure's feet. */
   footprint(id: number): [number, number, number] | undefined {
     const puppet = this.puppets.get(id);
-    const box = puppet?.shape.geometry.boundingBox;
+    const box = puppet?.shape.detail.finest.boundingBox;
     if (!puppet || !box) return undefined;
     const reach = (box.max.x - box.min.x + box.max.z - box.min.z) / 4;
     return [puppet.position.x, puppet.position.z, reach + 0.17];

@@ -26,7 +26,7 @@ export function readGeometry(bytes: Uint8Array): BufferGeometry {
 }
 
 /** The values of core's `Finish` that the stage needs by name. */
-export const Finish = { matte: 0, glossy: 1, plain: 3 } as const;
+export const Finish = { matte: 0, glossy: 1, flat: 2 } as const;
 
 /** Whether any part of a geometry has a finish that is drawn with an outline. */
 export function isOutlined(geometry: BufferGeometry): boolean {

@@ -1,7 +1,6 @@
 /** Reads the bytes of core's `Scenery::to_bytes`: the palette, the ground and its cover. */
 
 import {
-  type BufferGeometry,
   Group,
   InstancedMesh,
   Matrix4,
@@ -10,13 +9,14 @@ import {
   type ShaderMaterial,
   Vector3,
 } from "three";
+import { Detail, type PixelSize } from "./detail";
 import { isOutlined, readGeometry } from "./geometry";
 import { LAYER, type Materials, PASSES, type Pass } from "./materials";
 import groundFragment from "./shaders/ground.frag?raw";
 import groundVertex from "./shaders/ground.vert?raw";
 
 /** Cover is drawn in squares this many metres wide, so that those out of view can be skipped. */
-const TILE = 14;
+const TILE = 11;
 /** Where each colour lies in the bytes. The ground's own is in its mesh too. */
 const COLOURS = { sky: 0, haze: 4, patches: 12, shade: 16, accent: 20 } as const;
 const WIND = 24;
@@ -27,7 +27,9 @@ export class Scenery extends Group {
   /** The look's wind. */
   wind = 0;
   private ground: Mesh | undefined;
-  private readonly geometries: BufferGeometry[] = [];
+  private readonly details: Detail[] = [];
+  /** Those whose detail depends on their distance. */
+  private readonly tiles: [InstancedMesh, Detail][] = [];
   private readonly groundMaterial: ShaderMaterial;
   private readonly coverMaterials: [Pass, ShaderMaterial][];
 
@@ -51,21 +53,29 @@ export class Scenery extends Group {
       offset = start + view.getUint32(offset, true);
       return bytes.subarray(start, offset);
     };
-    const geometry = () => this.geometries[this.geometries.push(readGeometry(section())) - 1];
-    this.ground = new Mesh(geometry(), this.groundMaterial);
+    this.ground = new Mesh(readGeometry(section()), this.groundMaterial);
     // After the bodies, so that what they hide is never shaded.
     this.ground.renderOrder = 1;
     this.add(this.ground);
     while (offset < bytes.length) {
-      this.scatter(geometry(), new Float32Array(new Uint8Array(section()).buffer));
+      this.scatter(new Detail(readGeometry(section())), new Float32Array(new Uint8Array(section()).buffer));
     }
   }
 
   unload(): void {
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
-    for (const geometry of this.geometries.splice(0)) geometry.dispose();
+    for (const detail of this.details.splice(0)) detail.dispose();
+    this.tiles.length = 0;
+    this.ground?.geometry.dispose();
     this.ground = undefined;
     this.clear();
+  }
+
+  refine(pixelSize: PixelSize): void {
+    for (const [tile, detail] of this.tiles) {
+      const bounds = tile.boundingSphere;
+      if (bounds) tile.geometry = detail.at(pixelSize(bounds.center, bounds.radius));
+    }
   }
 
   /** Where a ray first meets the ground. */
@@ -73,7 +83,8 @@ export class Scenery extends Group {
     return this.ground && raycaster.intersectObject(this.ground).at(0)?.point;
   }
 
-  private scatter(geometry: BufferGeometry, placements: Float32Array): void {
+  private scatter(detail: Detail, placements: Float32Array): void {
+    this.details.push(detail);
     const tiles = new Map<string, Matrix4[]>();
     for (let first = 0; first < placements.length; first += 5) {
       const [x, y, z, heading, scale] = placements.subarray(first, first + 5);
@@ -83,14 +94,17 @@ export class Scenery extends Group {
       copies.push(new Matrix4().makeRotationY(heading).scale(size).setPosition(x, y, z));
       tiles.set(key, copies);
     }
-    const outlined = isOutlined(geometry);
+    // Grass and flowers have no outline, and too little bulk for a shadow to be worth its cost.
+    const bulky = isOutlined(detail.finest);
     for (const copies of tiles.values()) {
       for (const [pass, material] of this.coverMaterials) {
-        if (pass === "outline" && !outlined) continue;
-        const tile = new InstancedMesh(geometry, material, copies.length);
+        if (pass !== "surface" && !bulky) continue;
+        const tile = new InstancedMesh(detail.coarsest, material, copies.length);
         copies.forEach((matrix, index) => tile.setMatrixAt(index, matrix));
         tile.layers.set(LAYER[pass]);
         tile.matrixAutoUpdate = false;
+        tile.computeBoundingSphere();
+        if (pass !== "shadow") this.tiles.push([tile, detail]);
         this.add(tile);
       }
     }

@@ -19,7 +19,7 @@ import blur from "./shaders/blur.frag?raw";
 /** The longer side of the picture, in pixels. */
 const SIZE = 480;
 /** The width of a shadow's soft edge on the ground, in metres. */
-const SOFTNESS = 0.03;
+const SOFTNESS = 0.04;
 
 export class Shadows {
   private readonly sharp = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });

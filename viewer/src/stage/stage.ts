@@ -1,6 +1,7 @@
 /** Draws shots in 3D. It keeps meshes and nothing of the world. */
 
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import type { PixelSize } from "./detail";
 import { Dust } from "./dust";
 import { Figures } from "./figures";
 import { Materials } from "./materials";
@@ -64,11 +65,14 @@ export class Stage {
     shared.wind.value = shot.calm ? 0 : this.scenery.wind;
     if (shot.calm) this.dust.settle();
     this.dust.show(shot.time);
-    this.figures.show(shot.figures);
+    const focus = this.aim(shot.lens);
+    const pixel = (2 * this.spread.value.y) / shared.screen.value.y;
+    const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
+    this.figures.show(shot.figures, pixelSize);
+    this.scenery.refine(pixelSize);
     const ring = shot.selected === null ? undefined : this.figures.footprint(shot.selected);
     this.scenery.ring.fromArray(ring ?? [0, 0, 0]);
 
-    const focus = this.aim(shot.lens);
     this.shadows.draw(this.renderer, this.scene, this.camera, focus);
     this.renderer.render(this.scene, this.camera);
   }

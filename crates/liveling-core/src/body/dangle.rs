@@ -4,7 +4,7 @@ use super::{BoneId, Spring, Tuning};
 use glam::{Quat, Vec3};
 
 /// How far a tip trails for each metre a second, as a share of the bone's length.
-const DRAG: f32 = 0.13;
+const DRAG: f32 = 0.2;
 /// The share of a change in velocity that the tip resists.
 const INERTIA: f32 = 0.5;
 

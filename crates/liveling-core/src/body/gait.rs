@@ -113,12 +113,15 @@ impl Walk {
             let strain = stray.length() / gait.stride;
             let restless = speed > STILL || strain > NEAR_ENOUGH || twist.abs() > 0.3;
             let due = left - turns < 1.0 - duty && left > 0.25;
+            let mut share = turns / left;
             if foot.step.is_none() && (due && restless || strain > OVERREACH) {
                 foot.step = Some(Step { from: stray, twist, progress: 0.0 });
+                // A step that ended in the frame in which it began would look like a slide.
+                share = share.min(0.5);
             }
             let lead =
                 (velocity_of(foot) * duty / cadence / 2.0).clamp_length_max(gait.stride / 2.0);
-            foot.swing(stance, lead, gait.lift * (0.45 + 0.55 * brisk), turns / left);
+            foot.swing(stance, lead, gait.lift * (0.45 + 0.55 * brisk), share);
         }
         self.cycle = (self.cycle + turns).fract();
     }
@@ -150,12 +153,16 @@ impl Foot {
     /// Covers `share` of what is left of the step, if it is taking one.
     fn swing(&mut self, stance: &Stance, lead: Vec3, lift: f32, share: f32) {
         let Some(mut step) = self.step else { return };
-        step.progress += (1.0 - step.progress) * share.min(1.0);
+        step.progress += (1.0 - step.progress) * share;
+        // A foot that is all but down lands now, or it would skim along for one more frame.
+        if step.progress > 0.96 {
+            step.progress = 1.0;
+        }
         let eased = step.progress * step.progress * (3.0 - 2.0 * step.progress);
         let (arc, roll) = libm::sincosf(PI * step.progress);
         self.ankle = self.place(stance, step.from.lerp(lead, eased)) + Vec3::Y * lift * arc;
         self.heading = stance.heading + step.twist * (1.0 - eased);
         self.pitch = arc * roll * 1.2;
-        self.step = (step.progress < 0.9999).then_some(step);
+        self.step = (step.progress < 1.0).then_some(step);
     }
 }

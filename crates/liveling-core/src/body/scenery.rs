@@ -32,9 +32,9 @@ impl Default for Look {
         Self {
             sky: Colour([0xf6, 0xf1, 0xe4]),
             haze: Colour([0xfc, 0xf5, 0xe4]),
-            ground: Colour([0xf6, 0xea, 0xcb]),
-            patches: Colour([0xee, 0xe4, 0xbe]),
-            shade: Colour([0xcb, 0xbc, 0xcc]),
+            ground: Colour([0xf9, 0xee, 0xd2]),
+            patches: Colour([0xdf, 0xe2, 0xae]),
+            shade: Colour([0xc6, 0xb8, 0xca]),
             accent: Colour([0xf0, 0x8a, 0x5d]),
             wind: 1.0,
             cover: Vec::new(),
@@ -51,6 +51,8 @@ pub struct Cover {
     pub density: f32,
     /// How many stand together.
     pub cluster: u32,
+    /// Whether it grows only beyond the edge of the ground, where nobody walks into it.
+    pub outside: bool,
 }
 
 /// The stretch of a world that needs scenery.

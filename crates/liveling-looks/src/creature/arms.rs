@@ -2,7 +2,7 @@
 
 use super::plan::CLAWS;
 use super::{CREASE, Creature, SIDES};
-use crate::sculpt::{Clay, Shape, curve, direction, paint, pointing};
+use crate::sculpt::{Clay, Shape, direction, paint, pointing};
 use glam::Vec3;
 use liveling_core::body::Effect::{Shift, Swell, Turn};
 use liveling_core::body::Signal::{Constant, Stride, Wave};
@@ -38,8 +38,8 @@ fn stub(creature: &mut Creature, side: f32) {
 fn claw(creature: &mut Creature, side: f32) {
     let Creature { plan, torso, .. } = *creature;
     let shoulder = creature.on(torso, direction(side * 0.95, -0.15));
-    let wrist = shoulder + Vec3::new(side * 0.085, -0.015, 0.075);
-    let frame = pointing(wrist, Vec3::new(side * 0.22, 0.8, 0.6));
+    let wrist = shoulder + Vec3::new(side * 0.07, -0.02, 0.075);
+    let frame = pointing(wrist, Vec3::new(side * 0.3, 0.9, 0.4));
     let at = |x: f32, y: f32| frame.transform_point3(Vec3::new(side * x, y, 0.0));
     let arm = creature.armature.joint("arm", torso.bone, shoulder);
     let hand = creature.armature.joint("claw", arm, wrist);
@@ -48,16 +48,12 @@ fn claw(creature: &mut Creature, side: f32) {
 
     // The two fingers are separate solids, or they would web together.
     let fingers = [
-        (hand, [at(0.012, 0.075), at(0.085, 0.19), at(0.012, 0.27)], [0.088, 0.02]),
-        (thumb, [at(-0.035, 0.09), at(-0.105, 0.15), at(-0.068, 0.225)], [0.052, 0.017]),
+        (hand, [at(0.012, 0.075), at(0.1, 0.19), at(0.02, 0.265)], [0.084, 0.026]),
+        (thumb, [at(-0.035, 0.09), at(-0.12, 0.14), at(-0.085, 0.22)], [0.052, 0.022]),
     ];
     for (bone, path, [thick, thin]) in fingers {
         let mut finger = Clay::default();
-        for piece in 0..5 {
-            let shares = [piece, piece + 1].map(|end| end as f32 / 5.0);
-            let radii = shares.map(|share| thick + (thin - thick) * share * share.sqrt());
-            finger.add(Shape::limb(shares.map(|share| curve(path, share)), radii), 0.004, bone);
-        }
+        finger.add_strand(path, &[thick, thick * 0.85, thin], 0.01, &[bone]);
         let mut mesh = finger.mesh(0.017, plan.fur);
         paint(&mut mesh, plan.belly, |point| point.distance(path[2]) - thick * 0.5 - 0.022);
         creature.armature.body.mesh.append(&finger.finish(mesh, CREASE));
@@ -65,10 +61,10 @@ fn claw(creature: &mut Creature, side: f32) {
 
     let idle = Wave { frequency: 0.31, phase: side * 0.2 };
     let armature = &mut creature.armature;
-    armature.control(arm, Shift(Vec3::new(side * 0.2, 0.7, 0.0)), [0.0, 0.09], &[(CLAWS, 0.09)]);
-    let lift = Vec3::new(-0.6, 0.0, side * 0.8);
+    armature.control(arm, Shift(Vec3::new(side * 0.3, 0.7, 0.0)), [0.0, 0.09], &[(CLAWS, 0.09)]);
+    let lift = Vec3::new(-0.28, 0.0, side * 0.96);
     armature.control(arm, Turn(lift), [-0.3, 1.1], &[(CLAWS, 1.0), (idle, 0.06)]);
-    armature.control(hand, Turn(Vec3::Z * -side), [-0.2, 1.1], &[(CLAWS, 0.95)]);
+    armature.control(hand, Turn(-lift), [-0.2, 1.1], &[(CLAWS, 1.0)]);
     armature.control(hand, Swell, [0.0, 0.25], &[(CLAWS, 0.22)]);
     let hinge = frame.transform_vector3(Vec3::Z * side);
     armature.control(thumb, Turn(hinge), [-0.25, 0.6], &[(CLAWS, 0.6), (idle, 0.12)]);

@@ -46,7 +46,7 @@ fn spots(creature: &mut Creature, mesh: &mut Mesh) {
     let mut spots = Vec::new();
     for toward in (0..PLACES).map(|index| spread(index, PLACES)) {
         let nudge = Vec3::from([(); 3].map(|()| roll(&mut creature.dice, -0.12, 0.12)));
-        if toward.y > 0.15 && toward.z < 0.5 {
+        if toward.y > 0.15 && toward.z < 0.35 {
             let centre = creature.clay.surface(torso.centre, (toward + nudge) * torso.radii);
             spots.push(Shape::sphere(centre, roll(&mut creature.dice, 0.034, 0.056)));
         }
@@ -75,10 +75,13 @@ fn mask(creature: &Creature, mesh: &mut Mesh) {
     let (eyes, radius) = creature.eyes;
     let halves = [0, 1].map(|index| {
         let outer = eyes[index] + Vec3::new(SIDES[index] * 0.25, -0.1, -0.2) * radius;
-        let bridge = creature.on(creature.head, direction(0.0, 0.16));
+        let bridge = creature.face(0.0, 0.16);
         [
-            Shape::sphere(outer, radius * 1.6),
-            Shape::limb([bridge, outer], [radius * 0.55, radius * 1.5]),
+            Shape::limb(
+                [outer, creature.face(SIDES[index] * 1.4, -0.05)],
+                [radius * 1.42, radius * 0.3],
+            ),
+            Shape::limb([bridge, outer], [radius * 0.55, radius * 1.35]),
         ]
     });
     let nearest =
@@ -88,10 +91,10 @@ fn mask(creature: &Creature, mesh: &mut Mesh) {
 
 fn cheeks(creature: &Creature, mesh: &mut Mesh) {
     let Creature { plan, head, .. } = *creature;
-    let (yaw, rise) = if plan.stalks { (0.58, 0.14) } else { (0.78, -0.3) };
+    let (yaw, rise) = if plan.stalks { (0.58, 0.14) } else { (0.74, -0.42) };
     let reach = head.radii.min_element().min(0.24) * 0.3;
     for side in SIDES {
-        let cheek = creature.on(head, direction(side * yaw, rise));
+        let cheek = creature.face(side * yaw, rise);
         blush(mesh, plan.accent, |point| {
             0.85 * ramp(reach, reach * 0.55, ((point - cheek) * Vec3::new(1.0, 1.35, 1.0)).length())
         });

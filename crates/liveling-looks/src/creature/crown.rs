@@ -22,8 +22,13 @@ pub fn add(creature: &mut Creature) {
 
 fn tuft(creature: &mut Creature) {
     let head = creature.head;
-    let puffs =
-        [(0.0, 1.0, 0.36), (1.0, 1.0, 0.3), (-1.0, 1.0, 0.3), (2.3, 1.2, 0.36), (-2.3, 1.2, 0.36)];
+    let puffs = [
+        (0.0, 1.12, 0.36),
+        (1.1, 1.06, 0.3),
+        (-1.1, 1.06, 0.3),
+        (2.3, 1.2, 0.36),
+        (-2.3, 1.2, 0.36),
+    ];
     for (yaw, rise, share) in puffs {
         let centre = creature.on(head, direction(yaw, rise));
         creature.clay.add(
@@ -39,24 +44,17 @@ fn curl(creature: &mut Creature) {
     let head = creature.head;
     let girth = head.radii.min_element();
     let base = creature.on(head, Vec3::Y) - Vec3::Y * girth * 0.3;
-    let path = [base, base + Vec3::new(-0.03, 0.24, 0.02), base + Vec3::new(0.09, 0.25, -0.08)];
-    let radii = [girth * 0.5, girth * 0.37, 0.06, 0.046, 0.035, 0.026];
-    let mut bone = head.bone;
-    for piece in 0..5 {
-        let ends = [piece, piece + 1].map(|end| curve(path, end as f32 / 5.0));
-        if piece == 1 {
-            bone = creature.armature.joint("crest", head.bone, ends[0]);
-            let drift = [(Wave { frequency: 0.55, phase: 0.6 }, 0.12)];
-            creature.armature.control(bone, Turn(Vec3::Z), [-1.0, 1.0], &drift);
-            creature.loosen(bone, path[2], 2.4, 0.55);
-        }
-        let blend = if piece == 0 { 0.09 } else { 0.006 };
-        creature.clay.add(Shape::limb(ends, [radii[piece], radii[piece + 1]]), blend, bone);
-    }
+    let path = [base, base + Vec3::new(-0.05, 0.28, 0.02), base + Vec3::new(0.1, 0.23, -0.05)];
+    let bone = creature.armature.joint("crest", head.bone, curve(path, 0.25));
+    let drift = [(Wave { frequency: 0.55, phase: 0.6 }, 0.12)];
+    creature.armature.control(bone, Turn(Vec3::Z), [-1.0, 1.0], &drift);
+    creature.loosen(bone, path[2], 2.4, 0.45);
+    let radii = [girth * 0.48, 0.055, 0.05, 0.034];
+    creature.clay.add_strand(path, &radii, 0.08, &[head.bone, bone, bone, bone]);
 }
 
 fn horn(creature: &mut Creature, side: f32) {
-    let base = creature.on(creature.head, direction(side * 0.8, 0.95));
+    let base = creature.on(creature.head, direction(side * 0.9, 1.1));
     let path = [
         base - Vec3::Y * 0.03,
         base + Vec3::new(side * 0.06, 0.05, 0.01),

@@ -11,18 +11,20 @@ pub fn add(creature: &mut Creature) {
     // How high on the head it grows, how far it tips outward, its radii, and its taper.
     let (rise, tip_out, radii, taper) = match plan.ears {
         "round" => (0.8, 0.65, Vec3::new(0.088, 0.088, 0.042), 0.0),
-        "pointed" => (0.85, 0.5, Vec3::new(0.082, 0.16, 0.042), 0.5),
+        "pointed" => (0.85, 0.5, Vec3::new(0.088, 0.15, 0.048), 0.36),
         "long" => (1.1, 0.2, Vec3::new(0.062, 0.21, 0.038), -0.15),
-        "droopy" => (0.5, 2.3, Vec3::new(0.068, 0.135, 0.034), -0.3),
+        "droopy" => (0.5, 2.5, Vec3::new(0.066, 0.145, 0.036), -0.3),
         _ => return,
     };
     let radii = (radii * plan.ear_size).max(Vec3::splat(0.034));
     let hangs = plan.ears == "droopy";
     for side in SIDES {
-        let base = creature.on(head, direction(side * 1.6, rise));
+        let base = creature.on(head, direction(side * if hangs { 1.35 } else { 1.6 }, rise));
         let along = Vec3::new(side * libm::sinf(tip_out), libm::cosf(tip_out), 0.0);
-        let (start, flare) = if hangs { (0.85, Vec3::X * side * 0.015) } else { (0.5, Vec3::ZERO) };
-        let frame = pointing(base + flare + along * radii.y * start, along);
+        let (start, flare) = if hangs { (0.85, Vec3::X * side * 0.03) } else { (0.5, Vec3::ZERO) };
+        // An ear that hangs shows its face to the side as well as to the front.
+        let twist = Affine3A::from_rotation_y(if hangs { side * -0.6 } else { 0.0 });
+        let frame = pointing(base + flare + along * radii.y * start, along) * twist;
         let tip = frame.transform_point3(Vec3::Y * radii.y);
         let bone = creature.armature.joint("ear", head.bone, base);
         let leaf = Shape::egg(frame, radii, taper);

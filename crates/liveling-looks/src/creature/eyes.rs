@@ -17,17 +17,17 @@ const SHUT: f32 = 0.35;
 
 pub fn add(creature: &mut Creature) {
     let Creature { plan, head, .. } = *creature;
-    let radius = (head.radii.x.min(head.radii.y * 1.3) * 0.3).min(0.085) * plan.eye_size;
+    let radius = (head.radii.x.min(head.radii.y * 1.3) * 0.29).min(0.085) * plan.eye_size;
     for (index, side) in SIDES.into_iter().enumerate() {
-        let apart = side * (radius * 1.15 + head.radii.x * 0.1) * plan.eye_spacing;
+        let apart = side * (radius * 1.1 + head.radii.x * 0.15) * plan.eye_spacing;
         let yaw = libm::asinf((apart / head.radii.x).clamp(-0.8, 0.8));
         let (parent, centre, facing, depth) = if plan.stalks {
             let (bone, top) = stalk(creature, yaw, radius);
             (bone, top, direction(side * 0.1, 0.1), 0.95)
         } else {
-            let spot = creature.on(head, direction(yaw, 0.14));
+            let spot = creature.face(yaw, 0.1);
             let normal = creature.bare.normal(spot);
-            (head.bone, spot - normal * radius * 0.14, (normal + Vec3::Z * 0.15).normalize(), 0.5)
+            (head.bone, spot - normal * radius * 0.13, normal, 0.42)
         };
         let turned = libm::atan2f(facing.x, facing.z);
         let socket = Transform {
@@ -36,9 +36,9 @@ pub fn add(creature: &mut Creature) {
             scale: Vec3::new(1.0, 1.14, depth) * radius,
         };
         let socket = creature.armature.bone("eye", parent, socket);
-        creature.armature.control(socket, Swell, [0.0, 0.22], &[(EYES, 0.25)]);
+        creature.armature.control(socket, Swell, [0.0, 0.14], &[(EYES, 0.16)]);
         eyeball(creature, socket, turned);
-        lids(creature, socket);
+        lids(creature, socket, side);
         creature.eyes.0[index] = centre;
         creature.armature.body.eye_height = centre.y;
     }
@@ -66,9 +66,9 @@ fn eyeball(creature: &mut Creature, socket: BoneId, turned: f32) {
     let plan = creature.plan;
     let profile: Vec<Vec2> = arc(1.0, [PI, 1.6], 3).chain(arc(1.0, [1.3, 0.0], 5)).collect();
     let mut globe = lathe(&profile, 20, Coat(WHITE, Finish::Flat));
-    let iris = if plan.stalks { 0.72 } else { 0.6 };
+    let iris = if plan.stalks { 0.68 } else { 0.5 };
     paint(&mut globe, plan.trim.mix(INK, 0.5), |point| iris - point.y);
-    paint(&mut globe, INK, |point| iris + 0.13 - point.y);
+    paint(&mut globe, INK, |point| iris + 0.17 - point.y);
     // Eyes that sit round the side of a head still look ahead.
     let ahead = Quat::from_rotation_y(-turned * 0.45);
     let bone = creature.armature.bone(
@@ -99,23 +99,27 @@ fn lid(colour: Colour, radius: f32, lash: f32) -> Mesh {
     dome.vertices
         .iter_mut()
         .for_each(|vertex| vertex.normal = vertex.position.normalize_or(Vec3::NEG_Y));
-    paint(&mut dome, INK, |point| point.y - lash);
+    paint(&mut dome, INK, |point| (point.y - lash).max(0.1 - point.z - lash * 2.0));
     dome
 }
 
-fn lids(creature: &mut Creature, socket: BoneId) {
+fn lids(creature: &mut Creature, socket: BoneId, side: f32) {
     let plan = creature.plan;
     let colour = if plan.markings == "mask" && !plan.stalks { plan.trim } else { plan.face() };
-    let wide = if plan.stalks { -1.15 } else { -1.4 };
+    let wide = if plan.stalks { -1.2 } else { -1.3 };
     let upper = wide + (SHUT - wide) * plan.lids;
     // The angle of each lid's edge below level at rest and at its widest, and how it is made.
     let lids = [
-        (upper, wide, lid(colour, 1.09, 0.13)),
-        (1.35, 1.45, place(lid(colour, 1.06, 0.03), Affine3A::from_rotation_z(PI), None)),
+        (upper, wide, lid(colour, 1.07, 0.16)),
+        (1.35, 1.45, place(lid(colour, 1.04, 0.0), Affine3A::from_rotation_z(PI), None)),
     ];
     for (rest, widest, mesh) in lids {
-        let turned =
-            Transform { rotation: Quat::from_rotation_x(rest), ..Transform::at(Vec3::ZERO) };
+        // Lids that slope down to the outside look gentle, and the other way cross.
+        let slope = Quat::from_rotation_z(-side * if plan.stalks { 0.1 } else { 0.27 });
+        let turned = Transform {
+            rotation: slope * Quat::from_rotation_x(rest),
+            ..Transform::at(Vec3::ZERO)
+        };
         let bone = creature.armature.bone("lid", socket, turned);
         creature.armature.attach(bone, mesh);
         let (close, open) = (SHUT - rest, widest - rest);

@@ -21,7 +21,7 @@ pub fn add(creature: &mut Creature) {
         creature.armature.body.gait.legs.push(Leg { bones, phase });
     }
     let gait = &mut creature.armature.body.gait;
-    gait.stride = if plan.sprawl { 0.2 } else { 0.12 + plan.clearance };
+    gait.stride = if plan.sprawl { 0.17 } else { 0.12 + plan.clearance };
     gait.lift = 0.03 + plan.clearance * 0.4;
     gait.cadence = [2.2, if plan.sprawl { 5.5 } else { 4.6 }];
 }
@@ -42,19 +42,20 @@ fn upright(creature: &mut Creature, side: f32, forward: f32) -> [BoneId; 3] {
     let ankle = under.with_y(0.055);
     let knee = hip.midpoint(ankle) + Vec3::Z * 0.008;
     let bones = bones(creature, [hip, knee, ankle]);
-    let clay = &mut creature.clay;
-    let thigh = clay.add(Shape::limb([hip, knee], [girth * 1.15, girth]), 0.05, bones[0]);
-    if plan.wool {
-        thigh.tint(plan.face());
-    }
-    let shin = clay.add(Shape::limb([knee, ankle], [girth, girth * 0.85]), 0.01, bones[1]);
-    if plan.wool {
-        shin.tint(plan.face());
-    }
     let toes = if plan.legs > 2 { 0.008 } else { 0.036 };
     let sole = Vec3::new(girth * 1.15, 0.045, girth * 1.15 + toes);
     let foot = Shape::ellipsoid(under + Vec3::new(0.0, 0.043, toes), sole);
-    clay.add(foot, 0.02, bones[2]);
+    let lumps = [
+        (Shape::limb([hip, knee], [girth * 1.15, girth]), 0.05),
+        (Shape::limb([knee, ankle], [girth, girth * 0.85]), 0.01),
+        (foot, 0.02),
+    ];
+    for ((shape, blend), bone) in lumps.into_iter().zip(bones) {
+        let lump = creature.clay.add(shape, blend, bone);
+        if plan.wool {
+            lump.tint(plan.face());
+        }
+    }
     creature
         .patches
         .push((Shape::ellipsoid(under + Vec3::Z * toes, sole.with_y(0.055) + 0.035), plan.trim));
@@ -64,15 +65,17 @@ fn upright(creature: &mut Creature, side: f32, forward: f32) -> [BoneId; 3] {
 /// Out to a high knee, and down to a point.
 fn sprawled(creature: &mut Creature, side: f32, forward: f32) -> [BoneId; 3] {
     let Creature { plan, torso, .. } = *creature;
-    let back = if plan.claws { 0.36 } else { 0.0 };
-    let yaw = if side == 0.0 { PI } else { side * (FRAC_PI_2 + back - 0.58 * forward) };
+    let back = if plan.claws { 0.3 } else { 0.0 };
+    let yaw = if side == 0.0 { PI } else { side * (FRAC_PI_2 + back - 0.62 * forward) };
     let outward = direction(yaw, 0.0);
     let hip = creature.on(torso, direction(yaw, -0.45)) - outward * 0.02;
-    let knee = hip + outward * 0.125 + Vec3::Y * 0.012;
-    let ankle = (knee + outward * 0.055).with_y(0.028);
+    let knee = hip + outward * 0.095 + Vec3::Y * 0.002;
+    let ankle = (knee + outward * 0.06).with_y(0.033);
     let bones = bones(creature, [hip, knee, ankle]);
-    creature.clay.add(Shape::limb([hip, knee], [0.04, 0.044]), 0.035, bones[0]);
-    creature.clay.add(Shape::limb([knee, ankle], [0.045, 0.028]), 0.008, bones[1]);
-    creature.patches.push((Shape::sphere(ankle, 0.062), plan.trim));
+    creature.clay.add(Shape::limb([hip, knee], [0.044, 0.047]), 0.03, bones[0]);
+    creature.clay.add(Shape::limb([knee, ankle], [0.047, 0.034]), 0.004, bones[1]);
+    creature
+        .patches
+        .push((Shape::sphere(ankle + outward * 0.01 - Vec3::Y * 0.02, 0.062), plan.trim));
     bones
 }

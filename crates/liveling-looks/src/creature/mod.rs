@@ -14,7 +14,7 @@ mod tail;
 mod torso;
 
 use crate::Generator;
-use crate::sculpt::{Armature, Clay, Shape};
+use crate::sculpt::{Armature, Clay, Shape, direction};
 use fastrand::Rng;
 use glam::Vec3;
 use liveling_core::body::{Body, BoneId, Colour, Dangle, Design, Tuning};
@@ -73,6 +73,11 @@ impl Creature {
     /// The point of a mass's surface that lies in a direction, taken as if the mass were a sphere.
     fn on(&self, mass: Mass, toward: Vec3) -> Vec3 {
         self.bare.surface(mass.centre, toward * mass.radii)
+    }
+
+    /// The point of the face at a yaw and a rise. Faces tip up a little, toward whoever is watching.
+    fn face(&self, yaw: f32, rise: f32) -> Vec3 {
+        self.on(self.head, direction(yaw, rise + 0.1))
     }
 
     /// Lets a bone swing, with its weight at `tip`.

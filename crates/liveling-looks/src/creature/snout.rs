@@ -2,20 +2,20 @@
 
 use super::eyes::INK;
 use super::{Creature, SIDES};
-use crate::sculpt::{Coat, Shape, ball, curve, direction, place, tube};
+use crate::sculpt::{Coat, Shape, ball, curve, place, tube};
 use glam::{Affine3A, Vec2, Vec3};
 use liveling_core::body::{Finish, Mesh};
 
 pub fn add(creature: &mut Creature) {
     let Creature { plan, head, .. } = *creature;
     let scale = head.radii.min_element().min(0.24);
-    let spot = creature.on(head, direction(0.0, if plan.stalks { 0.18 } else { -0.22 }));
+    let spot = creature.face(0.0, if plan.stalks { 0.2 } else { -0.22 });
     match plan.snout {
         "beak" => beak(creature, spot, scale),
         "button" => nose(creature, spot + Vec3::Y * scale * 0.08, scale),
         "muzzle" => {
-            let centre = spot - Vec3::new(0.0, 0.14, 0.14) * scale;
-            let muzzle = Shape::ellipsoid(centre, Vec3::new(0.5, 0.36, 0.42) * scale);
+            let centre = spot - Vec3::new(0.0, 0.12, 0.2) * scale;
+            let muzzle = Shape::ellipsoid(centre, Vec3::new(0.48, 0.32, 0.36) * scale);
             creature.clay.add(muzzle, 0.04, head.bone).tint(plan.belly);
             nose(creature, centre + Vec3::Y * scale * 0.15, scale);
         }

@@ -22,9 +22,9 @@ pub fn start(plan: Plan, mut dice: Rng) -> Creature {
     let head = plan.head.map_or(torso, |radius| {
         let outward = direction(0.0, 1.5 - 1.4 * plan.stoop);
         let neck = centre + outward * plan.torso;
-        let centre = neck + outward * radius * 0.45;
+        let centre = neck + outward * radius * (0.45 - 0.4 * plan.stoop);
         let radii = Vec3::new(1.08, 0.9, 0.94) * radius;
-        let bone = armature.joint("head", torso.bone, neck - outward * radius * 0.2);
+        let bone = armature.joint("head", torso.bone, centre - outward * radius * 0.65);
         let lump =
             clay.add(Shape::egg(Affine3A::from_translation(centre), radii, 0.12), 0.05, bone);
         if plan.wool {
@@ -80,26 +80,35 @@ pub fn neck(plan: &Plan) -> f32 {
 
 /// Heaps curls over the torso, clear of the face and the legs.
 pub fn wool(creature: &mut Creature) {
-    const CURLS: u32 = 44;
+    const CURLS: u32 = 36;
     let Creature { plan, torso, head, .. } = *creature;
     if !plan.wool {
         return;
     }
     let girth = torso.radii.element_sum() / 3.0;
-    for toward in (0..CURLS).map(|index| spread(index, CURLS)).filter(|toward| toward.y > -0.72) {
-        let radius = girth * roll(&mut creature.dice, 0.33, 0.42);
-        let centre = torso.centre + toward * (torso.radii - radius * 0.3);
+    for toward in (0..CURLS).map(|index| spread(index, CURLS)).filter(|toward| toward.y > -0.65) {
+        let radius = girth * roll(&mut creature.dice, 0.38, 0.46);
+        let centre = torso.centre + toward * (torso.radii - radius * 0.35);
         let clear = match plan.head {
-            Some(reach) => centre.distance(head.centre) > reach * 1.05,
+            Some(reach) => centre.distance(head.centre) > reach * 1.1,
             None => toward.z < 0.45,
         };
         if clear {
             creature.clay.add(Shape::sphere(centre, radius), 0.022, torso.bone);
         }
     }
-    if plan.head.is_none() {
-        let face = Shape::sphere(creature.on(head, Vec3::Z), girth);
-        creature.patches.push((face, plan.face()));
+    match plan.head {
+        Some(radius) => {
+            let hood = |toward: &Vec3| toward.y > -0.3 && toward.z < 0.75 * toward.y - 0.2;
+            for toward in (0..26).map(|index| spread(index, 26)).filter(hood) {
+                let curl = Shape::sphere(head.centre + toward * head.radii * 0.85, radius * 0.4);
+                creature.clay.add(curl, 0.02, head.bone);
+            }
+        }
+        None => {
+            let face = Shape::sphere(creature.on(head, Vec3::Z), girth);
+            creature.patches.push((face, plan.face()));
+        }
     }
 }
 

@@ -34,7 +34,7 @@ fn make(design: &Design) -> Body {
         [-1.0, 1.0],
         &[(Wave { frequency, phase: 0.4 }, 0.05)],
     );
-    armature.control(thorax, Turn(Vec3::X), [-1.0, 1.0], &[(Constant, -0.45)]);
+    armature.control(thorax, Turn(Vec3::X), [-1.0, 1.0], &[(Constant, -0.9)]);
     armature.attach(thorax, ball(Vec3::new(0.045, 0.045, 0.19), 10, dark));
     let head = ball(Vec3::splat(0.06), 10, dark);
     armature.attach(thorax, place(head, Affine3A::from_translation(Vec3::Z * 0.2), None));
@@ -46,7 +46,7 @@ fn make(design: &Design) -> Body {
             tube(5, 4, dark, |share| (curve(feeler, share), 0.008 + 0.008 * share)),
         );
         let bone = armature.joint("wing", thorax, Vec3::ZERO);
-        let beat = [(Constant, 0.55), (Wave { frequency, phase: 0.0 }, 0.75)];
+        let beat = [(Constant, 0.75), (Wave { frequency, phase: 0.0 }, 0.62)];
         armature.control(bone, Turn(Vec3::Z * side), [-1.5, 1.5], &beat);
         for (yaw, length, up) in [(1.05, 0.29, 0.006), (2.2, 0.21, -0.006)] {
             let frame = Affine3A::from_rotation_y(side * yaw)
@@ -55,7 +55,7 @@ fn make(design: &Design) -> Body {
             armature.attach(bone, place(wing(colour, trim), frame, None));
         }
     }
-    armature.finish(design.number("span").unwrap_or(0.36))
+    armature.finish(design.number("span").unwrap_or(0.42))
 }
 
 /// A flat teardrop from z = −1 to 1, with a dark edge and an eyespot.

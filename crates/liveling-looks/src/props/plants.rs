@@ -1,13 +1,14 @@
 //! Small plants. Each is made 1 tall, and has few triangles because there are thousands.
 
-use super::{dice, rigid};
+use super::{dice, rigid, stand};
 use crate::sculpt::{
-    Coat, ball, curve, direction, lathe, place, pointing, rgb, roll, sheet, spread, tube,
+    Clay, Coat, Shape, ball, blush, curve, direction, lathe, place, pointing, ramp, rgb, roll,
+    sheet, spread, tube,
 };
 use crate::{Generator, param};
 use fastrand::Rng;
 use glam::{Affine3A, Vec2, Vec3};
-use liveling_core::body::{Body, Colour, Design, Mesh, Param, ParamKind, Recipe};
+use liveling_core::body::{Body, BoneId, Colour, Design, Mesh, Param, ParamKind, Recipe};
 use std::f32::consts::{PI, TAU};
 
 pub const GREEN: Colour = rgb(0x8db56b);
@@ -52,6 +53,12 @@ pub const MUSHROOM: Generator =
     (Recipe { name: "mushroom", params: &[HEIGHT, COLOUR, TRIM], channels: &[] }, |design| {
         let cap = design.colour("colour").unwrap_or(rgb(0xe06f5a));
         grown(design, mushroom(cap, design.colour("trim").unwrap_or(rgb(0xfff4dc))), 0.2)
+    });
+
+pub const BUSH: Generator =
+    (Recipe { name: "bush", params: &[HEIGHT, COLOUR, TRIM], channels: &[] }, |design| {
+        let leaves = design.colour("colour").unwrap_or(GREEN);
+        grown(design, bush(&mut dice(design), leaves, design.colour("trim")), 0.9)
     });
 
 fn grown(design: &Design, mesh: Mesh, height: f32) -> Body {
@@ -104,7 +111,7 @@ pub fn bloom(petals: u32, cup: f32, [petal, heart]: [Colour; 2]) -> Mesh {
             * Affine3A::from_rotation_x(-cup)
             * Affine3A::from_translation(Vec3::Z * 0.58);
         let disc = sheet(2, 8, Coat::plain(petal), |share, angle| {
-            direction(angle, PI * (share - 0.5)) * Vec3::new(width, 0.07, 0.46)
+            direction(angle, PI * (share - 0.5)) * Vec3::new(width, 0.13, 0.46)
         });
         let mut disc = place(disc, turn, None);
         disc.vertices
@@ -127,9 +134,28 @@ pub fn flower(dice: &mut Rng, petals: u32, [petal, heart, stem]: [Colour; 3]) ->
             stem,
         ));
     }
-    let head = pointing(path[2], Vec3::Y + nod * 0.45) * Affine3A::from_scale(Vec3::splat(0.3));
-    mesh.append(&place(bloom(petals, 0.2, [petal, heart]), head, None));
+    let head = pointing(path[2], Vec3::Y + nod * 0.3) * Affine3A::from_scale(Vec3::splat(0.34));
+    mesh.append(&place(bloom(petals, 0.38, [petal, heart]), head, None));
     supple(mesh, 0.55)
+}
+
+fn bush(dice: &mut Rng, leaves: Colour, berries: Option<Colour>) -> Mesh {
+    let mut clay = Clay::default();
+    clay.add(Shape::sphere(Vec3::Y * 0.5, 0.5), 0.05, BoneId(0));
+    for index in 0..6 {
+        let radius = roll(dice, 0.28, 0.42);
+        let out = direction(index as f32 * 1.05, 0.0) * roll(dice, 0.38, 0.6);
+        clay.add(Shape::sphere(out + Vec3::Y * radius * 0.7, radius), 0.05, BoneId(0));
+    }
+    let mut mesh = clay.finish(clay.mesh(0.085, leaves), 0.2);
+    blush(&mut mesh, leaves.shift([-0.04, 0.05, 0.12]), |point| ramp(0.3, 1.0, point.y));
+    if let Some(colour) = berries {
+        for outward in (0..14).map(|index| spread(index, 30)) {
+            let berry = ball(Vec3::splat(0.05), 8, Coat::plain(colour));
+            mesh.append(&stand(berry, clay.surface(Vec3::Y * 0.3, outward), 0.0, 1.0));
+        }
+    }
+    supple(mesh, 0.3)
 }
 
 pub fn mushroom(cap: Colour, flesh: Colour) -> Mesh {

@@ -25,7 +25,7 @@ fn make(design: &Design) -> Body {
     let radius = design.number("radius").unwrap_or(0.15);
     let finish = if design.switch("shiny") == Some(true) { Finish::Glossy } else { Finish::Matte };
     let coat = Coat(design.colour("colour").unwrap_or(rgb(0xbdb4ab)), finish);
-    rigid(stone(&mut dice(design), if radius < 0.1 { 10 } else { 24 }, coat), radius)
+    rigid(stone(&mut dice(design), if radius < 0.1 { 10 } else { 32 }, coat), radius)
 }
 
 /// A stone of radius about 1 that rests on the origin: a random polyhedron with its edges worn off.

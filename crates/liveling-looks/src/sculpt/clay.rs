@@ -1,6 +1,6 @@
 //! Lumps that melt into one smooth solid, each carried by its own bone.
 
-use super::{Coat, Shape, nets, paint};
+use super::{Coat, Shape, curve, nets, paint};
 use glam::Vec3;
 use liveling_core::body::{BoneId, Colour, Mesh, Skin};
 
@@ -64,6 +64,27 @@ impl Clay {
         self.lumps.push_mut(Lump { shape, bounds, blend, hollow: false, bone, tint: None })
     }
 
+    /// Adds a smooth, bent limb, whose `radii` are spread evenly along a curve. It melts into what
+    /// is there at its start, and `bones` carry equal lengths of it.
+    pub fn add_strand(&mut self, path: [Vec3; 3], radii: &[f32], blend: f32, bones: &[BoneId]) {
+        const PIECES: usize = 12;
+        let radius = |share: f32| {
+            // De Casteljau's algorithm: the radii are a Bézier curve's control points.
+            let mut radii = radii.to_vec();
+            while radii.len() > 1 {
+                radii =
+                    radii.windows(2).map(|pair| pair[0] + (pair[1] - pair[0]) * share).collect();
+            }
+            radii[0]
+        };
+        for piece in 0..PIECES {
+            let shares = [piece, piece + 1].map(|end| end as f32 / PIECES as f32);
+            let shape = Shape::limb(shares.map(|share| curve(path, share)), shares.map(radius));
+            let bone = bones[piece * bones.len() / PIECES];
+            self.add(shape, if piece == 0 { blend } else { 1e-4 }, bone);
+        }
+    }
+
     pub fn distance(&self, point: Vec3) -> f32 {
         distance(self.lumps.iter(), point)
     }
@@ -124,7 +145,7 @@ impl Clay {
             vertex.skin = self.skin(vertex.position);
             let room = self.distance(vertex.position + vertex.normal * crease) / crease;
             let shut = (0.85 - room).clamp(0.0, 0.7);
-            vertex.colour = vertex.colour.shift([0.0, 0.0, -0.13 * shut]);
+            vertex.colour = vertex.colour.shift([0.0, -0.12 * shut, -0.1 * shut]);
         }
         mesh
     }

@@ -88,9 +88,12 @@ pub fn mesh(field: &impl Fn(Vec3) -> f32, corners: [Vec3; 2], cell: f32, coat: C
             let (across, up) = (UVec3::AXES[(axis + 1) % 3], UVec3::AXES[(axis + 2) % 3]);
             let mut quad = [point, point - across, point - across - up, point - up].map(|around| {
                 *vertex_of[grid.index(around)].get_or_insert_with(|| {
-                    let rough = grid.crossing(around);
-                    let (gap, normal) = slope(field, rough, cell * 0.4);
-                    let position = rough - normal * gap.clamp(-cell / 2.0, cell / 2.0);
+                    let (mut position, mut normal) = (grid.crossing(around), Vec3::Y);
+                    for _ in 0..2 {
+                        let gap;
+                        (gap, normal) = slope(field, position, cell * 0.4);
+                        position -= normal * gap.clamp(-cell / 2.0, cell / 2.0);
+                    }
                     mesh.vertices.push(coat.vertex(position, normal));
                     mesh.vertices.len() as u32 - 1
                 })

@@ -34,7 +34,8 @@ impl Shape {
         match *self {
             Self::Egg { to_local, radii, taper, .. } => {
                 let local = to_local.transform_point3(point);
-                let girth = 1.0 - taper * (local.y / radii.y).clamp(-1.0, 1.0);
+                let height = (local.y / radii.y).clamp(-1.5, 1.5);
+                let girth = 1.0 - taper * height;
                 let inverse = (radii * Vec3::new(girth, 1.0, girth)).recip();
                 let scaled = local * inverse;
                 let (reach, slope) = (scaled.length(), (scaled * inverse).length());
@@ -42,7 +43,13 @@ impl Shape {
             }
             Self::Limb { ends: [start, end], radii } => {
                 let (span, offset) = (end - start, point - start);
-                let share = (offset.dot(span) / span.length_squared().max(1e-12)).clamp(0.0, 1.0);
+                let length = span.length().max(1e-6);
+                let along = offset.dot(span) / length;
+                let across = (offset.length_squared() - along * along).max(0.0).sqrt();
+                // On a cone, the nearest sphere is a little toward the thick end.
+                let flare = ((radii[1] - radii[0]) / length).clamp(-0.95, 0.95);
+                let nearest = along + across * flare / (1.0 - flare * flare).sqrt();
+                let share = (nearest / length).clamp(0.0, 1.0);
                 (offset - span * share).length() - (radii[0] + (radii[1] - radii[0]) * share)
             }
         }

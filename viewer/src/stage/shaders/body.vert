@@ -49,15 +49,16 @@ void main() {
   vec3 away = place - cameraPosition;
   float pixel = 2.0 * length(away) / (projectionMatrix[1][1] * screen.y);
   // Pushed back, the outline shows round a form and not in its every dimple.
-  place += facing * clamp(0.0075, 0.5 * pixel, 0.004 * screen.y * pixel) + normalize(away) * 0.012;
+  place += facing * clamp(0.0065, 0.5 * pixel, 0.004 * screen.y * pixel) + normalize(away) * 0.012;
 #endif
 #ifdef SHADOW
   drawn = kind != WATER;
   float height = max(place.y - level, 0.0);
-  // What is near the ground casts the darkest shadow, and a plant hardly any.
-  tint.a = (0.42 + 0.58 * exp(-height * 4.5)) * exp(-height * 0.25);
+  // What is near the ground casts the darkest shadow, and what lies flat on it none.
+  tint.a = (0.5 + 0.5 * exp(-height * 4.5)) * exp(-height * 0.25);
   if (kind == PLAIN) tint.a *= 0.75 * smoothstep(0.05, 0.09, height);
-  place = vec3(place.x, level, place.z) - vec3(sun.x, 0.0, sun.z) * height * 0.55;
+  place += facing * (kind == PLAIN ? 0.0 : 0.035);
+  place = vec3(place.x, level, place.z) - vec3(sun.x, 0.0, sun.z) * height * 0.45;
 #endif
   gl_Position = drawn ? projectionMatrix * viewMatrix * vec4(place, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }
