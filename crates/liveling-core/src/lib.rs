@@ -1,4 +1,19 @@
 //! Worlds from text to frames, with no I/O, no clock and no globals.
+//!
+//! A [`Source`] loads into [`Rules`], which spawn a [`World`]. Only [`World::step`] and an
+//! [`Input`] change it.
 
+mod author;
 pub mod body;
+mod formula;
+mod mind;
+mod motion;
+mod social;
+mod space;
+mod story;
 pub mod view;
+mod world;
+
+pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
+pub use story::Event;
+pub use world::{Argument, Being, Id, Input, Options, Refusal, Rules, STEPS_PER_SECOND, World};

@@ -1,0 +1,311 @@
+//! Reads the steps that take no time.
+
+use super::checker::Checker;
+use super::context::{Context, POSITIVE};
+use super::names::Named;
+use super::reader::Table;
+use super::steps::{Owner, Script};
+use super::tree::{Item, Node};
+use crate::formula::{self, Dims, Expr, Group, Operator, Type};
+use crate::mind::{ActivityId, Animator, Deed, Place, Step};
+use crate::social::ScenePlanId;
+use crate::world::{FieldId, KindSet, Nature};
+
+/// What a step can change.
+enum Changed {
+    Value { place: Place, current: Expr },
+    List(Expr, FieldId),
+}
+
+impl Script<'_, '_> {
+    pub(super) fn deed(&mut self, verb: &str, subject: &Node, table: Table) -> Option<Step> {
+        let anyone = Type::Being(self.reader.every_kind());
+        let given = !matches!(subject.item, Item::Switch(true));
+        Some(Step::Deed(match verb {
+            "face" => Deed::Face(self.pointer(subject)),
+            "look" => Deed::Look(self.pointer(subject)),
+            "jump" => Deed::Jump(self.measure(subject, Dims::LENGTH, POSITIVE)),
+            "take" => Deed::Take(self.formula(subject, &anyone)),
+            "drop" => Deed::Drop(given.then(|| self.formula(subject, &Type::POINT))),
+            "put" => {
+                Deed::Put(self.formula(subject, &anyone), self.needed(table, "at", &Type::POINT))
+            }
+            "impulse" => {
+                let springs =
+                    |nature: &Nature| matches!(nature, Nature::Following(Animator::Spring { .. }));
+                let field =
+                    self.own_number(subject, springs, "has no `spring` to give an impulse to");
+                let by = self.needed(table, "by", &Type::PLAIN);
+                Deed::Impulse(field?, by)
+            }
+            "set" | "add" => self.change(verb, subject, table)?,
+            "let" => {
+                let value = self.reader.required(table, "be");
+                let value = value.map(|value| self.reader.typed(value, &self.context, &Type::Any));
+                let of = value.as_ref().map_or(Type::Any, |value| match value.of {
+                    Type::Vector(_) if value.bare => Type::POINT,
+                    _ => value.of.clone(),
+                });
+                Deed::Set(Place::Local(self.local(Some(subject), of, subject)), value?.expr)
+            }
+            "remove" => match table.get("from").map(|list| (self.changed(list), list)) {
+                None => Deed::Remove(self.formula(subject, &anyone)),
+                Some((Some((Changed::List(owner, field), of)), _)) => {
+                    Deed::Exclude(owner, field, self.formula(subject, &of))
+                }
+                Some((found, list)) => {
+                    return found.and_then(|_| self.refuse(list, "expected a list field"));
+                }
+            },
+            "spawn" => return self.spawn(subject, table),
+            "emit" => self.emit(subject, table)?,
+            "act" => self.act(subject, table)?,
+            "do" => self.divert(subject, table)?,
+            "start" => {
+                let handle = table.get("as").and_then(|name| self.handle(name));
+                let mut context = self.context.clone();
+                context.bindings.retain(|binding| !binding.of_scene);
+                Deed::Start(
+                    Script::new(self.reader, &context, Owner::Errand, self.locals)
+                        .program(Some(subject), None),
+                    handle,
+                )
+            }
+            "stop" => Deed::Stop(self.handle(subject)?),
+            "invite" => {
+                let guest = given.then(|| self.formula(subject, &anyone));
+                let node = self.reader.required(table, "to")?;
+                let scene = self.reader.entry_named(node, "scene", &self.reader.scenes.clone())?;
+                if self.reader.scenes[scene].node.get("cast").and_then(Node::text)
+                    != Some("invited")
+                {
+                    return self
+                        .refuse(node, "only a scene with `cast = \"invited\"` can be invited to");
+                }
+                Deed::Invite { scene: ScenePlanId(scene as u16), guest }
+            }
+            "swap" => Deed::Swap(self.formula(subject, &anyone)),
+            "need" => Deed::Need(self.formula(subject, &Type::Truth)),
+            _ if given && subject.text() != Some("scene") => {
+                return self.refuse(subject, "expected `true`, or \"scene\"");
+            }
+            _ => Deed::Finish { scene: given },
+        }))
+    }
+
+    fn refuse<T>(&mut self, node: &Node, message: impl Into<String>) -> Option<T> {
+        self.reader.fail(node.place, message);
+        None
+    }
+
+    fn needed(&mut self, table: Table, key: &str, of: &Type) -> Expr {
+        self.reader.required(table, key).map_or(Expr::NONE, |node| self.formula(node, of))
+    }
+
+    /// What a name or a path such as `target.home` stands for, as something to change.
+    fn changed(&mut self, node: &Node) -> Option<(Changed, Type)> {
+        let mut checker = Checker::new(self.reader, node, &self.context.clone().in_view());
+        let ast = checker.parse_all(node)?;
+        let named = match ast.form {
+            formula::Form::Name(_) | formula::Form::Member(..) => checker.named(&ast, &Type::Any),
+            _ => return self.refuse(node, "expected the name of a field"),
+        };
+        let settable = node
+            .text()
+            .and_then(|name| self.context.binding(name.trim()))
+            .is_some_and(|b| b.settable);
+        let (changed, of, field) = match named {
+            Named::Group(Group::List(owner, field), of) => {
+                (Changed::List(owner, field), of, Some(field))
+            }
+            Named::Value(typed) => {
+                let (place, field) = match &typed.expr {
+                    Expr::Local(slot) if settable => (Place::Local(*slot), None),
+                    Expr::Shared(slot) => (Place::Shared(*slot), None),
+                    Expr::Field(owner, field) => {
+                        (Place::Field((**owner).clone(), *field), Some(*field))
+                    }
+                    _ if typed.of == Type::Any => return None,
+                    _ => {
+                        return self
+                            .refuse(node, "only a field, or a name made by `let`, can be changed");
+                    }
+                };
+                (Changed::Value { place, current: typed.expr }, typed.of, field)
+            }
+            Named::Group(..) => {
+                return self.refuse(node, "only a field, or a name made by `let`, can be changed");
+            }
+        };
+        if field.is_some_and(|field| {
+            self.reader.fields[field.index()].specs.iter().all(|spec| spec.derived)
+        }) {
+            return self.refuse(node, "this is derived, so it is always its formula");
+        }
+        Some((changed, of))
+    }
+
+    /// A field of `self`'s own, with its type.
+    fn own_field(&mut self, node: &Node) -> Option<(FieldId, Type)> {
+        match self.changed(node)? {
+            (Changed::Value { place: Place::Field(Expr::Me, field), .. }, of) => Some((field, of)),
+            _ => self.refuse(node, "expected one of this being's own fields"),
+        }
+    }
+
+    /// A number of `self`'s own whose nature is `allowed` in every kind. `lack` says what is wrong if not.
+    pub(super) fn own_number(
+        &mut self,
+        node: &Node,
+        allowed: impl Fn(&Nature) -> bool,
+        lack: &str,
+    ) -> Option<FieldId> {
+        let (field, of) = self.own_field(node)?;
+        let rules = self.context.me.iter().filter_map(|kind| {
+            self.reader.rules.kinds[kind.index()].fields[field.index()].as_ref()
+        });
+        let fits = rules
+            .into_iter()
+            .all(|rule| allowed(&rule.nature) && !matches!(rule.nature, Nature::Derived(_)));
+        let name = &self.reader.rules.fields[field.index()].name;
+        match of {
+            Type::Number(_) if fits => Some(field),
+            Type::Number(_) => self.refuse(node, format!("`{name}` {lack}")),
+            _ => self.refuse(node, format!("`{name}` is not a number")),
+        }
+    }
+
+    fn handle(&mut self, node: &Node) -> Option<FieldId> {
+        match self.own_field(node)? {
+            (field, Type::Handle) if !self.reader.rules.fields[field.index()].in_view => {
+                Some(field)
+            }
+            _ => self.refuse(node, "expected a field of the world with `type = \"handle\"`"),
+        }
+    }
+
+    /// `{ set = name, to = value }`, and `{ add = value, to = name }`.
+    fn change(&mut self, verb: &str, subject: &Node, table: Table) -> Option<Deed> {
+        let to = self.reader.required(table, "to")?;
+        let (name, value) = if verb == "set" { (subject, to) } else { (to, subject) };
+        let Some((changed, of)) = self.changed(name) else {
+            self.formula(value, &Type::Any);
+            return None;
+        };
+        if let Changed::List(_, field) | Changed::Value { place: Place::Field(_, field), .. } =
+            changed
+        {
+            if self.reader.rules.fields[field.index()].in_view {
+                return self.refuse(
+                    name,
+                    "this lives in the view, where only `animate` and `impulse` reach",
+                );
+            }
+            self.reader.usage.set.insert(field);
+        }
+        match (changed, verb, formula::operation(Operator::Add, &of, &of)) {
+            (Changed::List(owner, field), "add", _) => {
+                Some(Deed::Include(owner, field, self.formula(value, &of)))
+            }
+            (Changed::List(..), ..) => {
+                self.refuse(name, "a list is changed with `add` and `remove`")
+            }
+            (Changed::Value { place, .. }, "set", _) => {
+                Some(Deed::Set(place, self.formula(value, &of)))
+            }
+            (Changed::Value { place, current }, _, Some((add, _))) => {
+                Some(Deed::Set(place, Expr::binary(add, current, self.formula(value, &of))))
+            }
+            _ => self.refuse(
+                name,
+                format!("nothing can be added to {}", of.name(self.reader.rules.flat)),
+            ),
+        }
+    }
+
+    fn spawn(&mut self, subject: &Node, table: Table) -> Option<Step> {
+        let at = table.get("at").map(|at| self.formula(at, &Type::POINT));
+        let kind = self.reader.kind(subject);
+        let of = kind.map_or(Type::Any, |kind| Type::Being(KindSet::of(kind)));
+        let local = self.local(table.get("as"), of, subject);
+        let mut steps = vec![Step::Deed(Deed::Spawn { kind: kind?, at, local })];
+        for entry in table.get("with").map_or(&[][..], Node::entries) {
+            let name = Node { item: Item::Text(entry.key.clone()), place: entry.place, path: 0 };
+            let Some((field, of)) =
+                Script::new(self.reader, &Context::of(KindSet::of(kind?)), self.owner, 0)
+                    .own_field(&name)
+            else {
+                continue;
+            };
+            self.reader.usage.set.insert(field);
+            steps.push(Step::Deed(Deed::Set(
+                Place::Field(Expr::Local(local), field),
+                self.formula(&entry.node, &of),
+            )));
+        }
+        Some(self.sequence(steps))
+    }
+
+    fn emit(&mut self, subject: &Node, table: Table) -> Option<Deed> {
+        let anyone = Type::Being(self.reader.every_kind());
+        let about = table
+            .get("about")
+            .map_or(&[][..], Node::items)
+            .iter()
+            .map(|other| self.formula(other, &anyone))
+            .collect();
+        let telling = self.reader.telling(table.get("tell"), table.get("quiet"), &self.context);
+        let name = self.reader.text(subject)?;
+        self.reader.check_name(name, subject.place);
+        let event = self.reader.symbol(name);
+        self.reader.usage.emitted.push(event);
+        Some(Deed::Emit { event, about, telling })
+    }
+
+    fn act(&mut self, subject: &Node, table: Table) -> Option<Deed> {
+        let index = self.reader.entry_named(subject, "action", &self.reader.actions.clone())?;
+        let action = &self.reader.rules.actions[index];
+        let (params, barred) =
+            (action.params.clone(), self.context.me.without(action.who).iter().next());
+        if let Some(kind) = barred.filter(|_| !self.context.lenient) {
+            let kind = &self.reader.designs[kind.index()].key;
+            return self.refuse(
+                subject,
+                format!("a `{kind}` cannot do this: add it to the action's `who`"),
+            );
+        }
+        let names: Vec<_> = params.iter().map(|param| param.name.as_str()).collect();
+        let with = match table.get("with") {
+            Some(with) if names.is_empty() => {
+                return self.refuse(with, "this action takes no arguments");
+            }
+            None if names.is_empty() => return Some(Deed::Act(index, Vec::new())),
+            _ => self.reader.required(table, "with")?,
+        };
+        let with = self.reader.table(with, &names);
+        Some(Deed::Act(
+            index,
+            params.iter().map(|param| self.needed(with, &param.name, &param.of)).collect(),
+        ))
+    }
+
+    fn divert(&mut self, subject: &Node, table: Table) -> Option<Deed> {
+        let index =
+            self.reader.entry_named(subject, "activity", &self.reader.activities.clone())?;
+        let target = match (table.get("target"), self.reader.targets[index].clone()) {
+            (Some(target), Some(of)) => Some(self.formula(target, &of)),
+            (Some(target), None) => {
+                return self.refuse(
+                    target,
+                    "this activity has no `target`: give it one, or `target = \"none\"`",
+                );
+            }
+            (None, _) => None,
+        };
+        Some(Deed::Do {
+            activity: ActivityId(index as u16),
+            target,
+            halts: self.owner != Owner::Errand,
+        })
+    }
+}

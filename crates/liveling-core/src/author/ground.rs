@@ -1,0 +1,68 @@
+//! Reads `[ground]`.
+
+use super::reader::{Reader, Table};
+use crate::formula::{Dims, Type};
+use crate::space::Ground;
+use glam::Vec2;
+
+const SIDE: [f64; 2] = [0.1, 100_000.0];
+/// The radius of a world that says nothing of its ground, in metres.
+const USUAL_RADIUS: f32 = 20.0;
+/// In metres a second squared.
+const USUAL_GRAVITY: f64 = 9.81;
+
+impl Reader<'_> {
+    pub(super) fn read_ground(&mut self, world: Table) {
+        self.rules.ground = Ground {
+            centre: Vec2::ZERO,
+            size: Vec2::splat(2.0 * USUAL_RADIUS),
+            disc: true,
+            grows: false,
+        };
+        self.rules.gravity = USUAL_GRAVITY as f32;
+        let Some(node) = world.get("ground") else { return };
+        let table = self.table(node, &["radius", "size", "canvas", "centre", "grows", "gravity"]);
+        // The last one given wins, so that a world can change the shape of one that it extends.
+        let mut shapes = node
+            .entries()
+            .iter()
+            .filter(|entry| ["radius", "size", "canvas"].contains(&entry.key.as_str()));
+        if let Some(shape) = shapes.next_back() {
+            if let Some(other) = shapes.find(|other| other.place.file == shape.place.file) {
+                self.fail(
+                    shape.place,
+                    format!("the ground has either a `{}` or a `{}`", other.key, shape.key),
+                );
+            }
+            (self.rules.flat, self.rules.ground.disc) =
+                (shape.key == "canvas", shape.key == "radius");
+            let sides = if self.rules.ground.disc {
+                Some([&shape.node; 2])
+            } else {
+                self.pair(&shape.node)
+            };
+            let sides = sides
+                .map_or([None; 2], |sides| sides.map(|side| self.number(side, Dims::LENGTH, SIDE)));
+            let size = Vec2::from(sides.map(|side| side.map_or(USUAL_RADIUS, |side| side as f32)));
+            self.rules.ground.size = if self.rules.ground.disc { size * 2.0 } else { size };
+        }
+
+        let centre = table.get("centre").and_then(|centre| {
+            let point = self.fixed(centre, &Type::POINT)?.vector()?;
+            if f64::from(point.abs().max_element()) > SIDE[1] {
+                self.fail(
+                    centre.place,
+                    format!("the centre must be within {} of the origin", SIDE[1]),
+                );
+            }
+            Some(point)
+        });
+        let usual = if self.rules.flat { self.rules.ground.size / 2.0 } else { Vec2::ZERO };
+        self.rules.ground.centre = centre.unwrap_or(usual);
+        self.rules.ground.grows = self.switch(table.get("grows"));
+        let gravity = table
+            .get("gravity")
+            .and_then(|node| self.number(node, Dims::ACCELERATION, [0.01, 1e5]));
+        self.rules.gravity = gravity.unwrap_or(USUAL_GRAVITY) as f32;
+    }
+}

@@ -1,0 +1,92 @@
+//! Reads a world's files, checks them and compiles them into [`Rules`].
+//!
+//! Reading goes on after a mistake, so that one pass finds them all.
+
+mod actions;
+mod activities;
+mod animators;
+mod body;
+mod calls;
+mod checker;
+mod context;
+mod deeds;
+mod dials;
+mod encoding;
+mod field_types;
+mod fields;
+mod ground;
+mod inherit;
+mod kinds;
+mod link;
+mod mistake;
+mod names;
+mod queries;
+mod reactions;
+mod reader;
+mod scenes;
+mod source;
+mod steering;
+mod steps;
+mod tellings;
+mod tree;
+
+pub(crate) use dials::constant;
+pub use dials::seconds;
+pub use encoding::decode;
+pub use mistake::{Mistake, Mistakes, suggestion};
+pub use source::Source;
+
+use crate::body::Recipe;
+use crate::world::Rules;
+use reader::Reader;
+use std::sync::Arc;
+
+const KEYS: &[&str] = &[
+    "title",
+    "about",
+    "extends",
+    "use",
+    "ground",
+    "dials",
+    "kinds",
+    "cast",
+    "activities",
+    "matchmaker",
+    "scenes",
+    "on",
+    "actions",
+];
+
+impl Rules {
+    /// Checks and compiles a world. `recipes` are the body generators that it may use.
+    pub fn load(source: &Source, recipes: &[Recipe]) -> Result<Arc<Self>, Mistakes> {
+        let mut log = mistake::Log::default();
+        let root = source.gather(&mut log);
+        if !log.is_empty() {
+            // What is left of a file with broken syntax would only give mistakes that are not there.
+            return Err(log.into_mistakes());
+        }
+        let designs = inherit::designs(&root, &mut log);
+        let mut reader = Reader::new(log, &designs, recipes);
+        let world = reader.table(&root, KEYS);
+        reader.rules.name = source.name().into();
+        reader.rules.title =
+            world.get("title").and_then(|node| reader.text(node)).unwrap_or(source.name()).into();
+        reader.rules.about =
+            world.get("about").and_then(|node| reader.text(node)).unwrap_or_default().into();
+
+        // Everything is named before anything is read, so files may refer forward.
+        reader.read_ground(world);
+        reader.read_dials(world.get("dials"));
+        reader.name_activities(world.get("activities"));
+        reader.name_scenes(world.get("scenes"));
+        reader.name_fields();
+        reader.read_kinds();
+        reader.read_action_heads(world.get("actions"));
+        reader.read_activities();
+        reader.read_scenes(world.get("matchmaker"));
+        reader.read_action_steps();
+        reader.read_reactions(world.get("on"));
+        reader.link()
+    }
+}

@@ -1,0 +1,314 @@
+//! What the names in a formula mean.
+//!
+//! A name is looked up among the bindings, then `self`'s fields and properties, the dials, the
+//! world's own words, and last the placed beings.
+
+use super::checker::{Checker, Typed};
+use super::context::Meaning;
+use super::mistake::suggestion;
+use crate::formula::{Ast, Dims, Expr, Form, Global, Group, Property, Type};
+use crate::world::{FieldId, KindSet};
+
+pub(super) const PROPERTIES: [(&str, Property); 15] = [
+    ("position", Property::Position),
+    ("velocity", Property::Velocity),
+    ("heading", Property::Heading),
+    ("speed", Property::Speed),
+    ("top_speed", Property::TopSpeed),
+    ("radius", Property::Radius),
+    ("turning", Property::Turning),
+    ("altitude", Property::Altitude),
+    ("climb", Property::Climb),
+    ("activity", Property::Activity),
+    ("kind", Property::Kind),
+    ("holding", Property::Holding),
+    ("holder", Property::Holder),
+    ("busy", Property::Busy),
+    ("free", Property::Free),
+];
+
+const GLOBALS: [(&str, Global, Type); 4] = [
+    ("time", Global::Time, Type::TIME),
+    ("date", Global::Date, Type::Date),
+    ("centre", Global::Centre, Type::POINT),
+    ("extent", Global::Extent, Type::POINT),
+];
+
+pub(super) enum Named {
+    Value(Typed),
+    /// With the type of its members.
+    Group(Group, Type),
+}
+
+/// Splits `a.b.c` into what it starts with and the names after that.
+fn path(mut ast: &Ast) -> (&Ast, Vec<&str>) {
+    let mut names = Vec::new();
+    while let Form::Member(inner, name) = &ast.form {
+        names.insert(0, name.as_str());
+        ast = inner;
+    }
+    (ast, names)
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn value_named(&mut self, ast: &Ast, hint: &Type) -> Typed {
+        match self.named(ast, hint) {
+            Named::Value(typed) => typed,
+            Named::Group(..) => {
+                self.fail(ast, "this is a group: pick from it, as with `nearest(…)` or `one_of(…)`")
+            }
+        }
+    }
+
+    /// The kinds that a name or a list of names stands for, if that is what it is.
+    pub(super) fn kinds_named(&self, ast: &Ast) -> Option<KindSet> {
+        match &ast.form {
+            Form::Name(name)
+                if self
+                    .context
+                    .binding(name)
+                    .is_none_or(|b| matches!(b.meaning, Meaning::Value(_))) =>
+            {
+                self.reader.kind_named(name).map(|kind| self.reader.designs[kind.index()].family)
+            }
+            Form::List(items) if !items.is_empty() => items
+                .iter()
+                .try_fold(KindSet::EMPTY, |all, item| Some(all | self.kinds_named(item)?)),
+            _ => None,
+        }
+    }
+
+    /// A group if it can be one, and otherwise a value.
+    pub(super) fn group_or_value(&mut self, ast: &Ast, hint: &Type) -> Named {
+        match (self.kinds_named(ast), &ast.form) {
+            (Some(kinds), _) => Named::Group(Group::Kinds(kinds), Type::Being(kinds)),
+            (None, Form::Name(_) | Form::Member(..)) => self.named(ast, hint),
+            (None, _) => Named::Value(self.check(ast, hint)),
+        }
+    }
+
+    pub(super) fn group(&mut self, ast: &Ast) -> Option<(Group, Type)> {
+        match self.group_or_value(ast, &Type::Any) {
+            Named::Group(group, of) => return Some((group, of)),
+            Named::Value(Typed { of: Type::Any, .. }) => {}
+            Named::Value(_) => drop(self.fail(ast, "expected a group: a kind, a role or a list")),
+        }
+        None
+    }
+
+    pub(super) fn named(&mut self, ast: &Ast, hint: &Type) -> Named {
+        let (start, mut names) = path(ast);
+        let mut found = match (&start.form, hint) {
+            (Form::Name(word), Type::Choice(words)) if names.is_empty() && words.contains(word) => {
+                Named::Value(Typed::new(Expr::constant(self.reader.symbol(word)), hint.clone()))
+            }
+            (Form::Name(name), _) if self.context.binding(name).is_none() && self.is_own(name) => {
+                names.insert(0, name);
+                Named::Value(Typed::new(Expr::Me, Type::Being(self.context.me)))
+            }
+            (Form::Name(name), _) => self.word(start, name, hint),
+            _ => Named::Value(self.check(start, &Type::Any)),
+        };
+        let mut names = &names[..];
+        while !names.is_empty() {
+            let Named::Value(owner) = found else {
+                return Named::Value(
+                    self.fail(ast, "a group has no fields: pick from it, as with `nearest(…)`"),
+                );
+            };
+            (found, names) = self.member(ast, owner, names);
+        }
+        found
+    }
+
+    /// The names of the fields that any of these kinds has.
+    fn field_names(&self, kinds: KindSet) -> impl Iterator<Item = &str> {
+        self.reader
+            .fields
+            .iter()
+            .filter(move |field| field.owners.overlaps(kinds))
+            .map(|field| field.name.as_str())
+    }
+
+    fn is_own(&self, name: &str) -> bool {
+        let me = self.context.me;
+        self.field_names(me).any(|field| field.split('.').next() == Some(name))
+            || (!me.is_empty() && PROPERTIES.iter().any(|property| property.0 == name))
+    }
+
+    fn word(&mut self, ast: &Ast, name: &str, hint: &Type) -> Named {
+        let value = |expr, of| Named::Value(Typed::new(expr, of));
+        let (me, rules) = (self.context.me, &self.reader.rules);
+        if let Some(binding) = self.context.binding(name).cloned() {
+            return match binding.meaning {
+                Meaning::Value(expr) => value(expr, binding.of),
+                Meaning::Group(group) => Named::Group(group, binding.of),
+            };
+        }
+        if let Some(index) = rules.dials.iter().position(|dial| dial.name == name) {
+            return value(Expr::Dial(index as u16), rules.dials[index].of.clone());
+        }
+        if let Some((_, global, of)) = GLOBALS.into_iter().find(|global| global.0 == name) {
+            return value(Expr::Global(global), of);
+        }
+        if let Some((kind, design)) =
+            self.reader.kind_named(name).map(|kind| (kind, &self.reader.designs[kind.index()]))
+        {
+            let of = Type::Being(design.family);
+            return if design.placed {
+                value(Expr::Placed(kind), of)
+            } else {
+                Named::Group(Group::Kinds(design.family), of)
+            };
+        }
+        match name {
+            "true" | "false" => value(Expr::constant(name == "true"), Type::Truth),
+            "none" => Named::Value(Typed::NONE),
+            "self" if !me.is_empty() => value(Expr::Me, Type::Being(me)),
+            _ => Named::Value(self.fail(ast, self.unknown(name, hint))),
+        }
+    }
+
+    fn unknown(&self, name: &str, hint: &Type) -> String {
+        let (me, reader) = (self.context.me, &self.reader);
+        let owner = reader
+            .fields
+            .iter()
+            .find(|field| field.name == name)
+            .and_then(|field| field.owners.iter().next());
+        if me.is_empty()
+            && (name == "self" || owner.is_some() || PROPERTIES.iter().any(|p| p.0 == name))
+        {
+            return format!("`{name}` needs a being to ask about, and here there is no `self`");
+        }
+        if let Some((owner, own)) = owner.zip(me.iter().next()) {
+            let [owner, own] = [owner, own].map(|kind| &reader.designs[kind.index()].key);
+            return format!("`{name}` is a field of `{owner}`, but here `self` is a `{own}`");
+        }
+        let choices = if let Type::Choice(words) = hint { &words[..] } else { &[] };
+        let known = (choices.iter().map(String::as_str))
+            .chain(self.context.bindings.iter().map(|binding| binding.name.as_str()))
+            .chain(self.field_names(me))
+            .chain(reader.rules.dials.iter().map(|dial| dial.name.as_str()))
+            .chain(reader.kind_names())
+            .chain(PROPERTIES.map(|property| property.0))
+            .chain(GLOBALS.map(|global| global.0))
+            .chain(["self", "none", "true", "false"]);
+        match suggestion(name, known) {
+            near if near.ends_with('?') => format!("nothing is called `{name}`{near}"),
+            _ if *hint == Type::Text => format!(
+                "nothing is called `{name}`: text goes in single quotes, as in \"'{name}'\""
+            ),
+            _ if choices.is_empty() => format!("nothing is called `{name}`"),
+            _ => format!("nothing is called `{name}`: expected {}", self.name_of(hint)),
+        }
+    }
+
+    /// Reads the first of `names`, or several for a field of a record. Gives those left over.
+    fn member<'n>(
+        &mut self,
+        ast: &Ast,
+        owner: Typed,
+        names: &'n [&'n str],
+    ) -> (Named, &'n [&'n str]) {
+        let (name, rest) = (names[0], &names[1..]);
+        let second = if self.reader.rules.flat { "y" } else { "z" };
+        let typed = match owner.of {
+            Type::Any => Typed::NONE,
+            Type::Vector(dims) if name == "x" => Typed::new(
+                Expr::call(|v| v[0].vector().map(|v| v.x).into(), vec![owner.expr]),
+                Type::Number(dims),
+            ),
+            Type::Vector(dims) if name == second => Typed::new(
+                Expr::call(|v| v[0].vector().map(|v| v.y).into(), vec![owner.expr]),
+                Type::Number(dims),
+            ),
+            Type::Vector(_) => {
+                self.fail(ast, format!("a point has the parts `x` and `{second}`, and no `{name}`"))
+            }
+            Type::Being(kinds) => {
+                for count in (1..=names.len()).rev() {
+                    if let Some(field) = self.reader.field_named(&names[..count].join(".")) {
+                        return (self.field(ast, owner.expr, kinds, field), &names[count..]);
+                    }
+                }
+                let Some(&(_, property)) = PROPERTIES.iter().find(|property| property.0 == name)
+                else {
+                    let name = names.join(".");
+                    let hint =
+                        suggestion(&name, self.field_names(kinds).chain(PROPERTIES.map(|p| p.0)));
+                    return (
+                        Named::Value(self.fail(ast, format!("there is no field `{name}`{hint}"))),
+                        &[],
+                    );
+                };
+                Typed::new(
+                    Expr::Property(Box::new(owner.expr), property),
+                    self.property_type(property),
+                )
+            }
+            ref other => self.fail(ast, format!("{} has no `{name}`", self.name_of(other))),
+        };
+        (Named::Value(typed), rest)
+    }
+
+    /// `self` must have the field whatever its kind. Of anyone else it is enough that they might.
+    fn field(&mut self, ast: &Ast, owner: Expr, kinds: KindSet, field: FieldId) -> Named {
+        let (of, in_view) = self.reader.field_type(field);
+        let declared = &self.reader.fields[field.index()];
+        let (name, list) = (declared.name.clone(), declared.most.is_some());
+        let strict = matches!(owner, Expr::Me) && !self.context.lenient;
+        let lacking = kinds.without(declared.owners).iter().next();
+        if let Some(kind) = lacking.filter(|_| strict || !kinds.overlaps(declared.owners)) {
+            let fix = if strict && kinds.overlaps(declared.owners) {
+                ": narrow this down with `who`"
+            } else {
+                ""
+            };
+            let kind = &self.reader.designs[kind.index()].key;
+            return Named::Value(self.fail(ast, format!("a `{kind}` has no field `{name}`{fix}")));
+        }
+        if in_view && !self.context.view {
+            return Named::Value(self.fail(
+                ast,
+                format!("`{name}` lives in the view, so the world's rules cannot read it"),
+            ));
+        }
+        match list {
+            true => Named::Group(Group::List(owner, field), of),
+            false => Named::Value(Typed::new(Expr::Field(Box::new(owner), field), of)),
+        }
+    }
+
+    fn property_type(&self, property: Property) -> Type {
+        let reader = &self.reader;
+        match property {
+            Property::Position => Type::POINT,
+            Property::Velocity => Type::Vector(Dims::SPEED),
+            Property::Heading => Type::Vector(Dims::PLAIN),
+            Property::Speed | Property::TopSpeed | Property::Climb => Type::Number(Dims::SPEED),
+            Property::Radius | Property::Altitude => Type::LENGTH,
+            Property::Turning => Type::Number(Dims::RATE),
+            Property::Activity => Type::Choice(
+                reader
+                    .activities
+                    .iter()
+                    .chain(&reader.scenes)
+                    .map(|entry| entry.key.clone())
+                    .collect(),
+            ),
+            Property::Kind => Type::Choice(
+                reader
+                    .designs
+                    .iter()
+                    .filter(|design| !design.placed)
+                    .map(|d| d.key.clone())
+                    .collect(),
+            ),
+            Property::Itself | Property::Holding | Property::Holder => {
+                Type::Being(reader.every_kind())
+            }
+            Property::Busy | Property::Free => Type::Truth,
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Reads `[scenes]` and `[matchmaker]`.
+
+use super::context::{Context, Meaning, POSITIVE};
+use super::reader::{Reader, Table};
+use super::steps::{Owner, Script};
+use super::tree::{Entry, Node};
+use crate::formula::{Dims, Expr, Global, Group, Type};
+use crate::mind::{Deed, OTHER, Step};
+use crate::social::{Role, ScenePlan};
+use crate::world::{KindSet, Tick};
+
+const KEYS: &[&str] = &[
+    "roles",
+    "cast",
+    "apart",
+    "chance",
+    "scan_chance",
+    "most",
+    "let",
+    "steps",
+    "cleanup",
+    "lasts",
+    "cooldown",
+    "tell",
+    "quiet",
+    "refusal",
+];
+const ROLE_KEYS: &[&str] =
+    &["kind", "count", "where", "accept", "during_cooldown", "mark", "steps", "cleanup"];
+const MOST_MEMBERS: usize = 32;
+/// Seconds between scans, if the world does not say.
+const USUAL_SCAN: f64 = 1.0;
+
+/// What is known of a role before its formulas are read.
+struct Part<'t> {
+    entry: &'t Entry,
+    context: Context,
+    counts: [usize; 2],
+}
+
+impl<'t> Reader<'t> {
+    pub(super) fn name_scenes(&mut self, scenes: Option<&'t Node>) {
+        self.scenes = self.named(scenes);
+        for scene in self.scenes.clone() {
+            if self.activities.iter().any(|activity| activity.key == scene.key) {
+                self.fail(
+                    scene.place,
+                    format!("`{}` is already the name of an activity", scene.key),
+                );
+            }
+        }
+    }
+
+    pub(super) fn read_scenes(&mut self, matchmaker: Option<&Node>) {
+        let every = matchmaker.and_then(|node| self.table(node, &["every"]).get("every"));
+        let every = every.and_then(|every| self.number(every, Dims::TIME, [0.03, 86_400.0]));
+        self.rules.scan_every = Tick(0).after(every.unwrap_or(USUAL_SCAN)).0;
+        for entry in self.scenes.clone() {
+            let table = self.table(&entry.node, KEYS);
+            let roles = self.required(table, "roles");
+            let parts: Vec<_> = self.named(roles).into_iter().map(|role| self.part(role)).collect();
+            let members = parts.iter().map(|part| part.counts[1]).sum::<usize>();
+            if let Some(roles) = roles.filter(|_| !(1..=MOST_MEMBERS).contains(&members)) {
+                self.fail(roles.place, format!("a scene has 1 to {MOST_MEMBERS} members"));
+            } else if parts.first().is_some_and(|lead| lead.counts[0] == 0) {
+                self.fail(
+                    parts[0].entry.place,
+                    "the first role leads the scene, so it needs at least 1 member",
+                );
+            } else if !parts.is_empty() {
+                let plan = self.scene(entry, table, &parts);
+                self.rules.scenes.push(plan);
+            }
+        }
+    }
+
+    /// A role is a table, or just the name of its kind.
+    fn part(&mut self, entry: &'t Entry) -> Part<'t> {
+        let table = entry.node.is_table().then(|| self.table(&entry.node, ROLE_KEYS));
+        let kind = table.map_or(Some(&entry.node), |table| self.required(table, "kind"));
+        let counts = entry.node.get("count").and_then(|count| {
+            let ends = if count.items().len() == 1 { [count; 2] } else { self.pair(count)? };
+            let [least, most] = ends.map(|end| self.whole(end, [0.0, MOST_MEMBERS as f64]));
+            if least? > most? || most == Some(0) {
+                self.fail(count.place, "expected a count, or `[least, most]`, of at least 1");
+            }
+            Some([least?, most?])
+        });
+        Part { entry, context: self.context_for(kind), counts: counts.unwrap_or([1, 1]) }
+    }
+
+    /// The names that a scene gives its members.
+    fn cast_context(parts: &[Part]) -> Context {
+        let everyone = parts.iter().fold(KindSet::EMPTY, |kinds, part| kinds | part.context.me);
+        let mut context = Context {
+            lenient: parts.iter().any(|part| part.context.lenient),
+            ..Context::of(everyone)
+        }
+        .with("clock", Expr::Global(Global::Clock), Type::TIME)
+        .with("slot", Expr::Global(Global::Slot), Type::PLAIN)
+        .with("partner", Expr::Global(Global::Partner), Type::Being(everyone));
+        context.bind("members", Meaning::Group(Group::Cast(None)), Type::Being(everyone));
+        for (part, index) in parts.iter().zip(0..) {
+            let meaning = if part.counts[1] == 1 {
+                Meaning::Value(Expr::Role(index))
+            } else {
+                Meaning::Group(Group::Cast(Some(index)))
+            };
+            context.bind(&part.entry.key, meaning, Type::Being(part.context.me));
+        }
+        context.bindings.iter_mut().for_each(|binding| binding.of_scene = true);
+        context
+    }
+
+    fn scene(&mut self, entry: &Entry, table: Table, parts: &[Part]) -> ScenePlan {
+        let invited = table
+            .get("cast")
+            .and_then(|cast| self.choice(cast, "way of casting", &["assigned", "invited"]))
+            == Some(1);
+        let barred: &[&str] =
+            if invited { &["chance", "scan_chance", "most"] } else { &["refusal"] };
+        let accepts =
+            parts.iter().filter(|_| !invited).filter_map(|part| part.entry.node.get("accept"));
+        for node in barred
+            .iter()
+            .filter_map(|key| table.get(key))
+            .chain(accepts)
+            .filter(|node| !node.is_off())
+        {
+            let cast = if invited { "assigned" } else { "invited" };
+            self.fail(node.place, format!("this belongs to a scene with `cast = \"{cast}\"`"));
+        }
+        let given = |key| table.get(key).filter(|node| !node.is_off());
+
+        let casting = Self::cast_context(parts);
+        let led = |context: &Context| Context { me: parts[0].context.me, ..context.clone() };
+        let (mut running, mut shared) = (casting.clone(), Vec::new());
+        for entry in self.named(table.get("let")) {
+            let value = self.typed(&entry.node, &led(&running), &Type::Any);
+            running
+                .bind(&entry.key, Meaning::Value(Expr::Shared(shared.len() as u16)), value.of)
+                .of_scene = true;
+            shared.push(value.expr);
+        }
+        let apart = given("apart").and_then(|apart| {
+            let ends = if apart.items().len() == 1 {
+                [None, Some(apart)]
+            } else {
+                self.pair(apart)?.map(Some)
+            };
+            self.usage.searched.push(casting.me);
+            Some(ends.map(|end| {
+                end.map_or(Expr::constant(0.0), |end| {
+                    self.measure(end, &parts[0].context, Dims::LENGTH, POSITIVE)
+                })
+            }))
+        });
+        let symbol = self.symbol(&entry.key);
+        self.usage.emitted.push(symbol);
+        let refuser = Context { lenient: true, ..Context::of(casting.me) }.with(
+            "other",
+            Expr::Local(OTHER),
+            Type::Being(casting.me),
+        );
+        ScenePlan {
+            symbol,
+            invited,
+            roles: parts.iter().map(|part| self.role(part, table, &casting, &running)).collect(),
+            apart,
+            scan_chance: given("scan_chance")
+                .map(|chance| self.chance(chance, &Context::default())),
+            chance: given("chance").map(|chance| self.chance(chance, &led(&casting))),
+            most: given("most").and_then(|most| self.whole(most, [1.0, 1e6])).unwrap_or(usize::MAX),
+            shared,
+            lasts: given("lasts")
+                .map(|lasts| self.measure(lasts, &led(&running), Dims::TIME, POSITIVE)),
+            cooldown: given("cooldown").map_or(Expr::constant(0.0), |node| {
+                self.measure(node, &running, Dims::TIME, POSITIVE)
+            }),
+            telling: self.telling(given("tell"), table.get("quiet"), &led(&running)),
+            refusal: self.telling(given("refusal"), None, &refuser),
+        }
+    }
+
+    fn role(&mut self, part: &Part, scene: Table, casting: &Context, running: &Context) -> Role {
+        let (role, kinds) = (&part.entry.node, part.context.me);
+        let own = |context: &Context| Context { me: kinds, ..context.clone() };
+        let mut asked = |key| {
+            role.get(key)
+                .filter(|node| key == "accept" || !node.is_off())
+                .map(|node| self.condition(node, &own(casting)))
+        };
+        let (condition, accept) = (asked("where"), asked("accept"));
+
+        let mut script = Script::new(self, &own(running), Owner::Role, 0);
+        let mut steps = Vec::new();
+        if let Some(mark) = role.get("mark") {
+            let (point, slot) =
+                (script.formula(mark, &Type::POINT), script.local(None, Type::POINT, mark));
+            script.context.bind("mark", Meaning::Value(Expr::Local(slot)), Type::POINT);
+            steps.push(Step::Deed(Deed::Set(crate::mind::Place::Local(slot), point)));
+        }
+        let written = role.get("steps").or(scene.get("steps"));
+        if written.is_none() {
+            script
+                .reader
+                .fail(part.entry.place, "this role needs `steps`, of its own or the scene's");
+        }
+        steps.push(script.block(written));
+        let steps = script.sequence(steps);
+        let program = script.finish(steps, role.get("cleanup").or(scene.get("cleanup")));
+        let during_cooldown = self.switch(role.get("during_cooldown"));
+        Role {
+            kinds,
+            least: part.counts[0],
+            most: part.counts[1],
+            condition,
+            accept,
+            during_cooldown,
+            program,
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! Reads lists of steps: their structure, and the steps that take time.
+
+use super::checker::Checker;
+use super::context::{Context, FRACTION, Meaning, POSITIVE};
+use super::mistake::suggestion;
+use super::reader::{Reader, Table};
+use super::tree::Node;
+use crate::formula::{Dims, Expr, Type};
+use crate::mind::{Pointer, Program, ProgramId, Step};
+use crate::world::Nature;
+
+/// Whose steps these are, which decides what they may do.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Activity,
+    Role,
+    /// Steps that run alongside an activity.
+    Errand,
+    Cleanup,
+}
+
+use Owner::{Activity, Cleanup, Errand, Role};
+const ANY: &[Owner] = &[Activity, Role, Errand, Cleanup];
+const TIMED: &[Owner] = &[Activity, Role, Errand];
+const MOVING: &[Owner] = &[Activity, Role];
+
+/// Each step: its verb, its other keys, and who may take it. Any step also takes `if`, `for` and `until`.
+#[rustfmt::skip]
+const VERBS: [(&str, &[&str], &[Owner]); 32] = [
+    ("go", &["pace", "within"], MOVING), ("face", &[], MOVING), ("look", &[], TIMED), ("jump", &[], ANY),
+    ("wait", &[], TIMED), ("beat", &[], TIMED), ("meet", &[], &[Role]),
+    ("take", &[], ANY), ("drop", &[], ANY), ("put", &["at"], ANY),
+    ("impulse", &["by"], ANY), ("animate", &["keys", "ease", "chase", "spring"], TIMED),
+    ("spawn", &["at", "as", "with"], ANY), ("remove", &["from"], ANY),
+    ("set", &["to"], ANY), ("add", &["to"], ANY), ("let", &["be"], ANY),
+    ("emit", &["about", "tell", "quiet"], ANY), ("act", &["with"], ANY), ("do", &["target"], TIMED),
+    ("start", &["as"], ANY), ("stop", &[], ANY),
+    ("invite", &["to"], &[Activity]), ("swap", &[], &[Role]),
+    ("need", &[], TIMED), ("finish", &[], TIMED),
+    ("steps", &[], ANY), ("then", &["else"], ANY), ("repeat", &["times"], TIMED),
+    ("together", &[], TIMED), ("race", &[], TIMED), ("until", &[], TIMED),
+];
+const MOST_BRANCHES: usize = 64;
+const MOST_LOCALS: usize = 256;
+
+/// One program being read.
+pub(super) struct Script<'r, 't> {
+    pub reader: &'r mut Reader<'t>,
+    /// It grows with each `let`.
+    pub context: Context,
+    pub owner: Owner,
+    pub locals: usize,
+    marks: usize,
+}
+
+impl<'r, 't> Script<'r, 't> {
+    /// The first `locals` slots are the caller's to fill.
+    pub fn new(reader: &'r mut Reader<'t>, context: &Context, owner: Owner, locals: usize) -> Self {
+        Self { reader, context: context.clone(), owner, locals, marks: 0 }
+    }
+
+    pub fn program(mut self, steps: Option<&Node>, cleanup: Option<&Node>) -> ProgramId {
+        let steps = self.block(steps);
+        self.finish(steps, cleanup)
+    }
+
+    pub fn finish(mut self, steps: Step, cleanup: Option<&Node>) -> ProgramId {
+        self.owner = Cleanup;
+        let cleanup = cleanup.map(|cleanup| self.block(Some(cleanup)));
+        let programs = &mut self.reader.rules.programs;
+        programs.push(Program { steps, cleanup, locals: self.locals, marks: self.marks });
+        ProgramId(programs.len() as u32 - 1)
+    }
+
+    fn mark(&mut self, count: usize) -> usize {
+        self.marks += count;
+        self.marks - count
+    }
+
+    /// A new local, which the steps after this can read and set under this name.
+    pub fn local(&mut self, name: Option<&Node>, of: Type, at: &Node) -> u16 {
+        if self.locals == MOST_LOCALS {
+            self.reader
+                .fail(at.place, format!("one list of steps has at most {MOST_LOCALS} names"));
+            return 0;
+        }
+        let slot = self.locals as u16;
+        self.locals += 1;
+        if let Some((name, place)) =
+            name.and_then(|name| Some((self.reader.text(name)?, name.place)))
+        {
+            self.reader.check_name(name, place);
+            self.context.bind(name, Meaning::Value(Expr::Local(slot)), of).settable = true;
+        }
+        slot
+    }
+
+    pub fn formula(&mut self, node: &Node, of: &Type) -> Expr {
+        self.reader.formula(node, &self.context, of)
+    }
+
+    pub fn measure(&mut self, node: &Node, dims: Dims, range: [f64; 2]) -> Expr {
+        self.reader.measure(node, &self.context, dims, range)
+    }
+
+    pub fn pointer(&mut self, node: &Node) -> Pointer {
+        let mut checker = Checker::new(self.reader, node, &self.context);
+        let typed = checker.read(node, &Type::Any);
+        match typed.of {
+            Type::Being(_) => Pointer::Being(typed.expr),
+            _ => Pointer::Point(checker.convert(typed, &Type::POINT, node.place)),
+        }
+    }
+
+    pub fn sequence(&mut self, mut steps: Vec<Step>) -> Step {
+        if steps.len() == 1 {
+            steps.remove(0)
+        } else {
+            Step::Sequence { mark: self.mark(1), steps }
+        }
+    }
+
+    pub fn block(&mut self, node: Option<&Node>) -> Step {
+        let steps =
+            node.into_iter().flat_map(Node::items).filter_map(|item| self.step(item)).collect();
+        self.sequence(steps)
+    }
+
+    pub fn guarded(&mut self, condition: Expr, then: Step, otherwise: Option<&Node>) -> Step {
+        let otherwise = self.block(otherwise);
+        Step::If { mark: self.mark(1), condition, branches: Box::new([then, otherwise]) }
+    }
+
+    fn step(&mut self, node: &Node) -> Option<Step> {
+        let Some((verb, keys, owners)) =
+            VERBS.into_iter().find(|(verb, ..)| node.get(verb).is_some())
+        else {
+            let message = match node
+                .entries()
+                .iter()
+                .find(|entry| !["if", "for"].contains(&entry.key.as_str()))
+            {
+                Some(entry) => format!(
+                    "no step is called `{}`{}",
+                    entry.key,
+                    suggestion(&entry.key, VERBS.map(|verb| verb.0))
+                ),
+                None => "expected a step, as in `{ wait = \"1 s\" }`".into(),
+            };
+            self.reader.fail(node.place, message);
+            return None;
+        };
+        let table = self.reader.table(node, &[&[verb], keys, &["if", "for", "until"]].concat());
+        if !owners.contains(&self.owner) {
+            let why = match self.owner {
+                _ if owners == [Role] => "belongs in a scene",
+                Cleanup => "cannot be part of a clean-up, which takes no time",
+                Errand => "belongs in an activity: start one with `do`",
+                _ => "belongs in an activity",
+            };
+            self.reader.fail(node.place, format!("`{verb}` {why}"));
+        }
+        let condition = table.get("if").map(|condition| self.formula(condition, &Type::Truth));
+        let mut step = self.plain_step(verb, table.get(verb)?, table)?;
+
+        let until = table
+            .get("until")
+            .filter(|_| verb != "until")
+            .map(|until| Step::Until(self.formula(until, &Type::Truth)));
+        let limit = table.get("for").map(|limit| self.wait(limit));
+        if until.is_some() || limit.is_some() {
+            let steps = std::iter::once(step).chain(until).chain(limit).collect();
+            step = Step::Together { mark: self.mark(1), race: true, steps };
+        }
+        Some(match condition {
+            Some(condition) => self.guarded(condition, step, table.get("else")),
+            None => step,
+        })
+    }
+
+    fn wait(&mut self, node: &Node) -> Step {
+        Step::Wait { mark: self.mark(1), seconds: self.measure(node, Dims::TIME, POSITIVE) }
+    }
+
+    fn plain_step(&mut self, verb: &str, subject: &Node, table: Table) -> Option<Step> {
+        if verb == "go" || verb == "face" {
+            self.reader.usage.steered = self.reader.usage.steered | self.context.me;
+        }
+        Some(match verb {
+            "then" => {
+                self.reader.required(table, "if");
+                self.block(Some(subject))
+            }
+            "steps" => self.block(Some(subject)),
+            "together" | "race" => {
+                if !(1..=MOST_BRANCHES).contains(&subject.items().len()) {
+                    self.reader
+                        .fail(subject.place, format!("`{verb}` takes 1 to {MOST_BRANCHES} steps"));
+                }
+                let steps = subject.items().iter().map(|branch| self.block(Some(branch))).collect();
+                Step::Together { mark: self.mark(1), race: verb == "race", steps }
+            }
+            "repeat" => {
+                let times =
+                    table.get("times").map(|times| self.measure(times, Dims::PLAIN, POSITIVE));
+                Step::Repeat {
+                    mark: self.mark(2),
+                    times,
+                    body: Box::new(self.block(Some(subject))),
+                }
+            }
+            "wait" => self.wait(subject),
+            "beat" => Step::Beat {
+                mark: self.mark(1),
+                period: self.measure(subject, Dims::TIME, [0.001, f64::INFINITY]),
+            },
+            "until" => Step::Until(self.formula(subject, &Type::Truth)),
+            "meet" => {
+                self.reader.switch(Some(subject));
+                Step::Meet
+            }
+            "go" => {
+                if !self
+                    .context
+                    .me
+                    .iter()
+                    .any(|kind| self.reader.rules.kinds[kind.index()].mover.moves)
+                {
+                    self.reader.fail(
+                        subject.place,
+                        "nobody who takes this step can move: give their kind a `top_speed`",
+                    );
+                }
+                let pace = table.get("pace").map(|pace| self.measure(pace, Dims::PLAIN, FRACTION));
+                let within =
+                    table.get("within").map(|within| self.measure(within, Dims::LENGTH, POSITIVE));
+                Step::Go { mark: self.mark(2), to: self.pointer(subject), pace, within }
+            }
+            "animate" => self.animate(subject, table)?,
+            _ => self.deed(verb, subject, table)?,
+        })
+    }
+
+    fn animate(&mut self, subject: &Node, table: Table) -> Option<Step> {
+        let field = self.own_number(
+            subject,
+            |nature| !matches!(nature, Nature::Rising(_)),
+            "has a `rate`, so it cannot be animated",
+        )?;
+        let (of, in_view) = self.reader.field_type(field);
+        // A cue outlasts the step's scene in a view, so it sees the locals but not the scene.
+        let mut context = Context { view: in_view, ..self.context.clone() };
+        context.bindings.retain(|binding| !binding.of_scene);
+        let mut given =
+            ["keys", "chase", "spring"].into_iter().filter_map(|key| Some((key, table.get(key)?)));
+        let animator = match (given.next(), given.next()) {
+            (Some(("keys", keys)), None) => {
+                self.reader.keys(keys, table.get("ease"), &context, &of)
+            }
+            (Some((key, node)), None) => self.reader.follower(key, node, &context, &of),
+            _ => {
+                self.reader
+                    .fail(table.0.place, "`animate` takes one of `keys`, `chase` and `spring`");
+                return None;
+            }
+        };
+        self.reader.usage.animated.insert(field);
+        self.reader.rules.animators.push(animator);
+        Some(Step::Animate {
+            mark: self.mark(2),
+            field,
+            animator: self.reader.rules.animators.len() as u32 - 1,
+        })
+    }
+}

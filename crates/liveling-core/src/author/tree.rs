@@ -1,0 +1,222 @@
+//! TOML as a tree that remembers where each part was written, and how two trees merge.
+
+use super::mistake::{Log, Place};
+use crate::formula::{Dice, seconds_since_1970};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+use toml_datetime::{Datetime, Offset};
+
+const LARGEST_FILE: usize = 1 << 20;
+const MOST_ENTRIES: usize = 2000;
+/// A table with any of these keys describes one field. Any other table is a record of fields.
+pub(crate) const FIELD_KEYS: &[&str] =
+    &["value", "type", "roll", "range", "optional", "list", "rate", "lives", "spring", "chase"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub item: Item,
+    pub place: Place,
+    /// A hash of the keys that lead here. It names the rolls in a formula.
+    pub path: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Item {
+    Text(String),
+    Number(f64),
+    Switch(bool),
+    /// In seconds since 1970.
+    Date(i64),
+    List(Vec<Node>),
+    Table(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub key: String,
+    /// Of the key.
+    pub place: Place,
+    pub node: Node,
+}
+
+impl Node {
+    pub fn empty(place: Place) -> Self {
+        Self { item: Item::Table(Vec::new()), place, path: 0 }
+    }
+
+    /// Adds the file to the log, and reads as much of it as it can.
+    pub fn parse(path: &str, text: &str, log: &mut Log) -> Self {
+        let (text, file) = (text.trim_start_matches('\u{feff}'), log.files.len());
+        let start = Place { file, start: 0, end: 0 };
+        if text.len() > LARGEST_FILE {
+            log.files.push((path.into(), String::new()));
+            log.add(start, "a world's file may be at most 1 MB");
+            return Self::empty(start);
+        }
+        log.files.push((path.into(), text.into()));
+        let (table, errors) = DeTable::parse_recoverable(text);
+        let mut lines = Vec::new();
+        for error in errors {
+            let span = error.span().unwrap_or_default();
+            // One slip sets off several errors on its line, and the first says most.
+            let line = text.as_bytes()[..span.start.min(text.len())]
+                .iter()
+                .rposition(|&byte| byte == b'\n');
+            if !log.is_full() && !lines.contains(&line) {
+                lines.push(line);
+                log.add(Place { file, start: span.start, end: span.end }, error.message());
+            }
+        }
+        let mut root =
+            Self { item: table_item(table.get_ref(), file, 0, log), place: start, path: 0 };
+        root.spell_out();
+        root
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        if let Item::Table(entries) = &self.item { entries } else { &[] }
+    }
+
+    fn entries_mut(&mut self) -> &mut [Entry] {
+        if let Item::Table(entries) = &mut self.item { entries } else { &mut [] }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Item::Text(text) = &self.item { Some(text) } else { None }
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.item, Item::Table(_))
+    }
+
+    /// `false` in place of a table switches off what was inherited.
+    pub fn is_off(&self) -> bool {
+        matches!(self.item, Item::Switch(false))
+    }
+
+    /// The items of a list. Anything else is a list of one.
+    pub fn items(&self) -> &[Self] {
+        if let Item::List(items) = &self.item { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn is_record(&self) -> bool {
+        self.is_table() && !FIELD_KEYS.iter().any(|key| self.get(key).is_some())
+    }
+
+    pub fn remove(&mut self, keys: &[&str]) {
+        if let Item::Table(entries) = &mut self.item {
+            entries.retain(|entry| !keys.contains(&entry.key.as_str()));
+        }
+    }
+
+    /// Lays `over` on top. Tables merge key by key, and anything else is replaced, which
+    /// `replaced` is told of with the old entry and the new.
+    pub fn merge(&mut self, over: &Self, replaced: &mut impl FnMut(&Entry, &Entry)) {
+        // A field starts from a value or from a table of rolls, whichever was given last.
+        for (given, other) in [("value", "roll"), ("roll", "value")] {
+            if over.get(given).is_some() {
+                self.remove(&[other]);
+            }
+        }
+        let Item::Table(entries) = &mut self.item else { return };
+        for new in over.entries() {
+            match entries.iter_mut().find(|old| old.key == new.key) {
+                Some(old) if old.node.is_table() && new.node.is_table() => {
+                    old.node.merge(&new.node, replaced)
+                }
+                Some(old) => {
+                    replaced(old, new);
+                    *old = new.clone();
+                }
+                None => entries.push(new.clone()),
+            }
+        }
+    }
+
+    /// Turns each `name = x` among fields and dials into `name = { value = x }`, so that a merge
+    /// can change the value and keep the rest.
+    fn spell_out(&mut self) {
+        for section in self.entries_mut() {
+            if section.key == "dials" {
+                section.node.spell_out_values();
+            } else if section.key == "kinds" || section.key == "cast" {
+                let parts =
+                    section.node.entries_mut().iter_mut().flat_map(|kind| kind.node.entries_mut());
+                parts
+                    .filter(|part| part.key == "fields")
+                    .for_each(|fields| fields.node.spell_out_values());
+            }
+        }
+    }
+
+    fn spell_out_values(&mut self) {
+        for Entry { node, place, .. } in self.entries_mut() {
+            if node.is_record() {
+                node.spell_out_values();
+            } else if !node.is_table() {
+                node.item = Item::Table(vec![Entry {
+                    key: "value".into(),
+                    place: *place,
+                    node: node.clone(),
+                }]);
+            }
+        }
+    }
+}
+
+fn table_item(table: &DeTable, file: usize, path: u64, log: &mut Log) -> Item {
+    let mut entries = Vec::new();
+    for (key, value) in table {
+        let place = Place { file, start: key.span().start, end: key.span().end };
+        if entries.len() == MOST_ENTRIES {
+            log.add(place, format!("a table may have at most {MOST_ENTRIES} keys"));
+            break;
+        }
+        let path = Dice::new(path).with(Dice::name(key.get_ref())).bits();
+        entries.push(Entry {
+            key: key.get_ref().to_string(),
+            place,
+            node: node(value, file, path, log),
+        });
+    }
+    Item::Table(entries)
+}
+
+fn node(value: &Spanned<DeValue>, file: usize, path: u64, log: &mut Log) -> Node {
+    let place = Place { file, start: value.span().start, end: value.span().end };
+    let item = match value.get_ref() {
+        DeValue::String(text) => Item::Text(text.to_string()),
+        DeValue::Integer(whole) => Item::Number(
+            i128::from_str_radix(whole.as_str(), whole.radix()).map_or(f64::NAN, |n| n as f64),
+        ),
+        DeValue::Float(number) => Item::Number(number.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Boolean(on) => Item::Switch(*on),
+        DeValue::Datetime(moment) => Item::Date(date(moment).unwrap_or_else(|| {
+            log.add(place, "a time needs its date, as in 2026-06-01T12:00:00Z");
+            0
+        })),
+        DeValue::Array(items) => {
+            let item = |(item, index)| node(item, file, Dice::new(path).with(index).bits(), log);
+            Item::List(items.iter().zip(0..).map(item).collect())
+        }
+        DeValue::Table(table) => table_item(table, file, path, log),
+    };
+    Node { item, place, path }
+}
+
+fn date(moment: &Datetime) -> Option<i64> {
+    let day = moment.date?;
+    let minutes = moment.time.map_or(0, |time| i64::from(time.hour) * 60 + i64::from(time.minute));
+    let ahead =
+        if let Some(Offset::Custom { minutes }) = moment.offset { minutes.into() } else { 0 };
+    let seconds = i64::from(moment.time.and_then(|time| time.second).unwrap_or(0));
+    Some(
+        seconds_since_1970(day.year.into(), day.month.into(), day.day.into())
+            + (minutes - ahead) * 60
+            + seconds,
+    )
+}

@@ -1,0 +1,198 @@
+//! Evaluates a formula for one asker.
+
+use super::{Dice, Expr, Global, MOST_NESTED_QUERIES, Property, Value, Work};
+use crate::social::Scene;
+use crate::world::{FieldId, Id, Row, World};
+use glam::Vec2;
+
+/// The most arguments that a function takes.
+const MOST_ARGUMENTS: usize = 4;
+
+/// The fields that one viewer keeps for itself.
+pub(crate) trait ViewValues: Sync {
+    /// Nothing if the viewer has not moved this field from its starting value.
+    fn get(&self, being: Id, field: FieldId) -> Option<Value>;
+}
+
+/// Everything that a formula can see. It only reads, so any number can be in use at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub world: &'a World,
+    /// Who asks: `self`.
+    pub me: Option<Id>,
+    /// Where a query with no range looks.
+    pub patch: u32,
+    pub locals: &'a [Value],
+    pub scene: Option<&'a Scene>,
+    pub view: Option<&'a dyn ViewValues>,
+    /// Replaces the usual key of seed, being and step.
+    pub dice: Option<Dice>,
+    /// The candidates of the queries that are under way.
+    pub its: [Value; MOST_NESTED_QUERIES],
+}
+
+impl World {
+    /// A scope with no asker.
+    pub(crate) fn patch_scope(&self, patch: u32) -> Scope<'_> {
+        let its = [Value::ZERO; MOST_NESTED_QUERIES];
+        Scope {
+            world: self,
+            me: None,
+            patch,
+            locals: &[],
+            scene: None,
+            view: None,
+            dice: None,
+            its,
+        }
+    }
+
+    /// A scope in which `self` is this row.
+    pub(crate) fn scope(&self, row: Row) -> Scope<'_> {
+        Scope { me: Some(self.id(row)), ..self.patch_scope(self.state.rows.patch[row]) }
+    }
+}
+
+impl Scope<'_> {
+    pub fn with_locals<'b>(&'b self, locals: &'b [Value]) -> Scope<'b> {
+        Scope { locals, ..*self }
+    }
+
+    /// The dice for the roll of this name, here and now.
+    pub fn dice(&self, name: u64) -> Dice {
+        let base = self.dice.unwrap_or_else(|| {
+            let asker = self.me.map_or(!u64::from(self.patch), Id::number);
+            // The first local is whom the steps are about, which tells apart two runs in one step.
+            let about = self.locals.first().map_or(0, |local| local.0);
+            self.world.dice().with(asker).with(self.world.now().0).with(about)
+        });
+        let candidates = self.its.iter().fold(0, |sum: u64, it| sum.rotate_left(21) ^ it.0);
+        base.with(name).with(candidates)
+    }
+
+    pub fn holds(&self, condition: &Expr) -> bool {
+        self.eval(condition).truth()
+    }
+
+    pub fn all_hold(&self, conditions: &[Expr]) -> bool {
+        conditions.iter().all(|condition| self.holds(condition))
+    }
+
+    /// The number, or 0 for none.
+    pub fn number(&self, expr: &Expr) -> f64 {
+        self.eval(expr).number()
+    }
+
+    /// The being or thing, if it is still there.
+    pub fn row(&self, expr: &Expr) -> Option<Row> {
+        self.world.row(self.eval(expr).id()?)
+    }
+
+    /// Where the asker is, or the patch's centre if nobody asks.
+    pub fn origin(&self) -> Vec2 {
+        match self.me {
+            Some(me) => self.world.state.motion.position[me.row()],
+            None => self.world.land.centre(self.patch),
+        }
+    }
+
+    #[inline]
+    pub fn eval(&self, expr: &Expr) -> Value {
+        match expr {
+            Expr::Const(value) => *value,
+            Expr::Me => self.me.into(),
+            _ => self.work_out(expr),
+        }
+    }
+
+    fn work_out(&self, expr: &Expr) -> Value {
+        let world = self.world;
+        match expr {
+            Expr::Const(_) | Expr::Me => self.eval(expr),
+            Expr::Local(slot) => self.locals.get(usize::from(*slot)).copied().into(),
+            Expr::Shared(slot) => self.scene.and_then(|scene| scene.shared(*slot)).into(),
+            Expr::It(depth) => self.its[usize::from(*depth)],
+            Expr::Dial(dial) => world.state.dials[usize::from(*dial)],
+            Expr::Global(global) => self.global(*global),
+            Expr::Role(role) => self.scene.and_then(|scene| scene.playing(*role).next()).into(),
+            Expr::Placed(kind) => {
+                world.rosters.of(self.patch, *kind).first().map(|&row| world.id(row)).into()
+            }
+            Expr::Field(of, field) => self.row(of).map(|row| self.field(row, *field)).into(),
+            Expr::Property(of, property) => {
+                self.row(of).map(|row| world.property(row, *property)).into()
+            }
+            Expr::Is(of, kinds) => self.row(of).is_some_and(|row| world.is(row, *kinds)).into(),
+            Expr::HasRoom(of, activity) => {
+                world.free_seat(*activity, self.eval(of)).is_some().into()
+            }
+            Expr::If(parts) => self.eval(&parts[if self.holds(&parts[0]) { 1 } else { 2 }]),
+            Expr::Otherwise(parts) => match self.eval(&parts[0]) {
+                Value::NONE => self.eval(&parts[1]),
+                value => value,
+            },
+            Expr::Binary(work, sides) => work(self.eval(&sides[0]), self.eval(&sides[1])),
+            Expr::Call(work, name, arguments) => self.call(*work, *name, arguments),
+            Expr::Pick(name, options) => {
+                let total: f64 = options.iter().map(|option| option.0).sum();
+                let mut left = self.dice(*name).unit() * total;
+                let picked = options.iter().find(|option| {
+                    left -= option.0;
+                    left < 0.0
+                });
+                picked.or(options.last()).map(|option| self.eval(&option.1)).into()
+            }
+            Expr::Query(query) => query.answer(self),
+        }
+    }
+
+    fn call(&self, work: Work, name: u64, arguments: &[Expr]) -> Value {
+        let mut values = [Value::ZERO; MOST_ARGUMENTS];
+        for (value, argument) in values.iter_mut().zip(arguments) {
+            *value = self.eval(argument);
+        }
+        match work {
+            Work::Pure(work) => work(&values),
+            Work::Rolled(work) => work(self.dice(name), &values),
+            Work::Seeded(work) => work(self.world.dice(), &values),
+        }
+    }
+
+    fn global(&self, global: Global) -> Value {
+        let world = self.world;
+        let members = || self.scene.into_iter().flat_map(Scene::ids);
+        match global {
+            Global::Time => world.time().into(),
+            Global::Date => (world.state.epoch as f64 + world.time()).into(),
+            Global::Extent => world.land.patch_size().into(),
+            Global::Centre => world.land.centre(self.patch).into(),
+            Global::Clock => self.scene.map(|scene| world.now().since(scene.began)).into(),
+            Global::Slot => members().position(|id| Some(id) == self.me).map(|at| at as f64).into(),
+            Global::Partner => members().find(|&id| Some(id) != self.me).into(),
+        }
+    }
+}
+
+impl World {
+    fn property(&self, row: Row, property: Property) -> Value {
+        let state = &self.state;
+        match property {
+            Property::Itself => self.id(row).into(),
+            Property::Position => state.motion.position[row].into(),
+            Property::Velocity => state.motion.velocity[row].into(),
+            Property::Heading => self.heading(row).into(),
+            Property::Speed => state.motion.velocity[row].length().into(),
+            Property::TopSpeed => state.motion.limits[row].top_speed.into(),
+            Property::Radius => state.motion.limits[row].radius.into(),
+            Property::Turning => state.motion.bearing[row].turning.into(),
+            Property::Altitude => self.altitude(row).into(),
+            Property::Climb => state.motion.jump[row].climb(self.now()).into(),
+            Property::Activity => state.minds.doing[row].into(),
+            Property::Kind => self.kind(row).symbol.into(),
+            Property::Holding => state.hands.holding[row].into(),
+            Property::Holder => state.hands.holder[row].into(),
+            Property::Busy => self.scene_of(row).is_some().into(),
+            Property::Free => self.is_free(row).into(),
+        }
+    }
+}

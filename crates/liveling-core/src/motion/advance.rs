@@ -1,0 +1,266 @@
+//! Moves everyone by one step.
+//!
+//! Each chunk of rows reads the old positions and writes its own part of the new ones.
+
+use super::crowd::StripForces;
+use super::solids::Obstacles;
+use super::steering::{capped, stopping_speed};
+use super::{Aim, Bearing, Goal, Intent, Limits, Memo, Mover};
+use crate::formula::Value;
+use crate::world::{CHUNK, Harvest, KindSet, Row, STEP, Tick, World};
+use fearless_simd::Level;
+use glam::Vec2;
+use rayon::prelude::*;
+use std::mem::{swap, take};
+
+/// Seconds at top speed by which a walker aims inside its reach, so that it arrives briskly.
+const OVERRUN: f32 = 0.1;
+
+/// Room for the stages that steer and move.
+pub(crate) struct Moving {
+    /// The instruction set to use.
+    pub(super) level: Level,
+    pub(super) uniforms: Vec<Value>,
+    /// By layer, then by strip.
+    pub(super) forces: Vec<Vec<StripForces>>,
+    limits: Harvest<(Row, Limits)>,
+    position: Vec<Vec2>,
+    velocity: Vec<Vec2>,
+    bearing: Vec<Bearing>,
+}
+
+impl Default for Moving {
+    fn default() -> Self {
+        Self {
+            level: Level::new(),
+            uniforms: Vec::new(),
+            forces: Vec::new(),
+            limits: Harvest::default(),
+            position: Vec::new(),
+            velocity: Vec::new(),
+            bearing: Vec::new(),
+        }
+    }
+}
+
+/// One chunk's part of each column that this stage writes.
+type Chunk<'a> =
+    (&'a mut [Vec2], &'a mut [Vec2], &'a mut [Bearing], &'a mut [Memo], &'a mut [Tick]);
+
+impl World {
+    /// Uses no vector instructions from now on. The results are the same, only slower.
+    #[doc(hidden)]
+    pub fn use_scalar_path(&mut self) {
+        self.moving.level = Level::fallback();
+    }
+
+    pub(crate) fn advance(&mut self) {
+        self.revise_varying_limits();
+        let rows = self.state.len();
+        let (mut position, mut velocity) =
+            (take(&mut self.moving.position), take(&mut self.moving.velocity));
+        let mut bearing = take(&mut self.moving.bearing);
+        // No formula reads these two, so they can leave the world and be changed in place.
+        let (mut memo, mut wake) =
+            (take(&mut self.state.motion.memo), take(&mut self.state.minds.wake));
+        position.resize(rows, Vec2::ZERO);
+        velocity.resize(rows, Vec2::ZERO);
+        bearing.resize(rows, Bearing::default());
+
+        if rows <= CHUNK {
+            self.advance_chunk(
+                0,
+                (&mut position, &mut velocity, &mut bearing, &mut memo, &mut wake),
+            );
+        } else {
+            let columns = (
+                position.par_chunks_mut(CHUNK),
+                velocity.par_chunks_mut(CHUNK),
+                bearing.par_chunks_mut(CHUNK),
+                memo.par_chunks_mut(CHUNK),
+                wake.par_chunks_mut(CHUNK),
+            );
+            columns
+                .into_par_iter()
+                .enumerate()
+                .for_each(|(at, chunk)| self.advance_chunk(at, chunk));
+        }
+
+        let motion = &mut self.state.motion;
+        swap(&mut motion.position, &mut position);
+        swap(&mut motion.velocity, &mut velocity);
+        swap(&mut motion.bearing, &mut bearing);
+        (motion.memo, self.state.minds.wake) = (memo, wake);
+        (self.moving.position, self.moving.velocity, self.moving.bearing) =
+            (position, velocity, bearing);
+
+        self.carry();
+        for (layer, plan) in self.layers.iter_mut().zip(&self.rules.layers) {
+            layer.fresh &= !plan.moves;
+            if plan.moves && plan.kinds.overlaps(self.rules.solids) {
+                self.state.motion.solids_changed = self.state.now;
+            }
+        }
+    }
+
+    fn revise_varying_limits(&mut self) {
+        let varying = self.rules.kinds_where(|kind| kind.mover.limits_vary);
+        if varying == KindSet::EMPTY {
+            return;
+        }
+        let mut revised = take(&mut self.moving.limits);
+        revised.gather(self.state.len(), |rows, found| {
+            let rows = rows.map(Row::at).filter(|&row| self.is(row, varying));
+            found.extend(rows.map(|row| (row, self.limits(row))));
+        });
+        for &(row, limits) in revised.iter() {
+            let old = std::mem::replace(&mut self.state.motion.limits[row], limits);
+            if limits.top_speed > old.top_speed || limits.radius > old.radius {
+                self.state.motion.memo[row].clear_until = Tick(0);
+                self.note_solid(row);
+            }
+        }
+        self.moving.limits = revised;
+    }
+
+    fn advance_chunk(&self, chunk: usize, (position, velocity, bearing, memo, wake): Chunk) {
+        let (old, first) = (&self.state.motion, chunk * CHUNK);
+        let rows = first..first + position.len();
+        position.copy_from_slice(&old.position[rows.clone()]);
+        bearing.copy_from_slice(&old.bearing[rows.clone()]);
+        // Until each row's turn comes, its new velocity holds the force of its neighbours.
+        velocity.fill(Vec2::ZERO);
+        for (layer, forces) in
+            self.layers.iter().zip(&self.moving.forces).filter(|pair| !pair.1.is_empty())
+        {
+            layer.deal(
+                chunk,
+                |strip| &forces[strip].results,
+                |row, force| velocity[row.index() - first] = force,
+            );
+        }
+
+        for (at, kind) in self.state.rows.kind[rows].iter().enumerate() {
+            let (row, mut force) = (Row::at(first + at), take(&mut velocity[at]));
+            let mover = self.rules.kinds.get(kind.index()).map(|kind| &kind.mover);
+            let Some(mover) = mover.filter(|mover| mover.moves) else { continue };
+            let limits = old.limits[row];
+            if !mover.steering.is_empty() {
+                force += self.own_steering(row, limits, &mut memo[at]);
+            }
+            if mover.glides && !mover.heeds && self.rules.solids.is_empty() {
+                let speed = old.velocity[row] + capped(force, 1.0) * (limits.top_force * STEP);
+                velocity[at] = capped(speed, limits.top_speed);
+                position[at] = self.land.confine(position[at] + velocity[at] * STEP, limits.radius);
+                continue;
+            }
+            let intent = &old.intent[row];
+            let at_rest = intent.goal == Goal::Stand
+                && force == Vec2::ZERO
+                && old.velocity[row] == Vec2::ZERO;
+            if at_rest {
+                bearing[at].turning = 0.0;
+                continue;
+            }
+            let obstacles = self.obstacles(row, limits, &mut memo[at]);
+            let stride = Stride { world: self, row, mover, limits, intent, obstacles };
+            (position[at], velocity[at]) = stride.take(force, &mut bearing[at]);
+            if let Goal::Reach(aim) = intent.goal
+                && self.locate(aim).is_none_or(|(goal, _)| {
+                    goal.distance_squared(position[at]) <= intent.reach * intent.reach
+                })
+            {
+                wake[at] = self.now().next();
+            }
+        }
+    }
+}
+
+/// One step of one mover.
+struct Stride<'a> {
+    world: &'a World,
+    row: Row,
+    mover: &'a Mover,
+    limits: Limits,
+    intent: &'a Intent,
+    obstacles: Obstacles,
+}
+
+impl Stride<'_> {
+    /// The new position and velocity. `force` is the steering, as a share of the top force.
+    fn take(&self, force: Vec2, bearing: &mut Bearing) -> (Vec2, Vec2) {
+        let Limits { top_speed, top_force, radius } = self.limits;
+        let motion = &self.world.state.motion;
+        let (from, was) = (motion.position[self.row], motion.velocity[self.row]);
+        let (wish, look) = self.wish(from);
+        let in_step = top_force * STEP;
+
+        let change = if self.mover.glides {
+            bearing.heading = was.normalize_or(bearing.heading);
+            capped(
+                force * in_step + wish.map_or(Vec2::ZERO, |wish| capped(wish - was, in_step)),
+                in_step,
+            )
+        } else {
+            let drift = capped(force, 1.0) * top_speed;
+            // Being jostled does not turn a walker round, but being driven along does.
+            let driven = || {
+                (drift.length_squared() > 0.1 * top_speed * top_speed).then(|| drift.normalize())
+            };
+            self.turn(bearing, look.or_else(driven));
+            // It turns before it runs.
+            let ready = look.map_or(1.0, |look| bearing.heading.dot(look).max(0.0));
+            capped(wish.unwrap_or_default() * ready + drift - was, in_step)
+        };
+        let velocity = capped(was + change, top_speed);
+
+        let free = from + velocity * STEP;
+        let mut to = self.world.land.confine(free, radius);
+        if !self.obstacles.is_empty() {
+            let on_ground = |at: &Vec2| *at == to || self.world.land.confine(*at, radius) == *at;
+            to = self.obstacles.push_out(to).filter(on_ground).unwrap_or(from);
+        }
+        if to == free || self.mover.glides {
+            (to, velocity)
+        } else {
+            (to, capped((to - from) / STEP, top_speed))
+        }
+    }
+
+    /// The velocity that the intent asks for, and the way to face.
+    fn wish(&self, from: Vec2) -> (Option<Vec2>, Option<Vec2>) {
+        let speed = self.intent.pace * self.limits.top_speed;
+        let toward = |aim: Aim| {
+            let (goal, velocity) = self.world.locate(aim)?;
+            let distance = goal.distance(from);
+            (distance > 1e-9).then(|| ((goal - from) / distance, distance, velocity))
+        };
+        match self.intent.goal {
+            Goal::Stand => (None, None),
+            Goal::Along(direction) => (Some(direction * speed), Some(direction)),
+            Goal::Face(aim) => (Some(Vec2::ZERO), toward(aim).map(|(direction, ..)| direction)),
+            Goal::Reach(aim) => {
+                let Some((direction, distance, its_velocity)) = toward(aim) else {
+                    return (Some(Vec2::ZERO), None);
+                };
+                let reach = self.intent.reach;
+                let gap = distance - reach + (reach / 2.0).min(self.limits.top_speed * OVERRUN);
+                let closing = stopping_speed(gap, self.limits.top_force)
+                    + its_velocity.dot(direction).max(0.0);
+                let way = self.obstacles.detour(from, direction, distance);
+                (Some(way * closing.min(speed)), Some(way))
+            }
+        }
+    }
+
+    fn turn(&self, bearing: &mut Bearing, toward: Option<Vec2>) {
+        let (from, most) = (bearing.heading, self.mover.turn);
+        let toward = toward.unwrap_or(from);
+        bearing.heading = if from.dot(toward) >= most.x {
+            toward
+        } else {
+            Vec2::new(most.x, most.y.copysign(from.perp_dot(toward))).rotate(from).normalize()
+        };
+        bearing.turning = bearing.heading.perp_dot(from) / STEP;
+    }
+}

@@ -1,0 +1,221 @@
+//! Turns intents and steering into movement.
+
+mod advance;
+mod crowd;
+mod hands;
+mod solids;
+mod steering;
+
+pub(crate) use advance::Moving;
+pub(crate) use crowd::{Herd, Pass, Term, Urge};
+pub(crate) use hands::Hands;
+pub(crate) use steering::{Behaviour, Sample, Steer};
+
+use crate::formula::{Expr, Value};
+use crate::world::{Id, Row, Tick, World};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// Bounds speeds, forces and sizes, so that their squares stay finite.
+const LARGEST_LIMIT: f32 = 1e6;
+
+/// How a kind moves.
+pub(crate) struct Mover {
+    pub top_speed: Expr,
+    pub top_force: Expr,
+    pub radius: Expr,
+    /// Whether those three can change without a dial being turned.
+    pub limits_vary: bool,
+    /// Its speed at birth.
+    pub start_speed: Expr,
+    /// The share of its top speed at which it walks.
+    pub walk: f32,
+    /// The cosine and sine of the most that it turns in a step.
+    pub turn: Vec2,
+    /// Whether it coasts, where a walker would come to rest.
+    pub glides: bool,
+    /// Its height above the ground. What hovers passes over solids.
+    pub hover: Option<Expr>,
+    /// Whether steps or a visitor ever give it an intent.
+    pub heeds: bool,
+    /// Whether it ever moves by itself.
+    pub moves: bool,
+    /// The steering that needs no neighbours. The rest is in its [`Herd`].
+    pub steering: Vec<Behaviour>,
+}
+
+/// A place, or someone wherever they go.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Aim {
+    Point(Vec2),
+    Being(Id),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Goal {
+    #[default]
+    Stand,
+    Face(Aim),
+    /// Get within the intent's reach of it.
+    Reach(Aim),
+    /// Keep going in this direction.
+    Along(Vec2),
+}
+
+/// All that a mind, or a visitor's keys, can ask of a body's movement.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Intent {
+    pub goal: Goal,
+    /// A share of the top speed.
+    pub pace: f32,
+    pub reach: f32,
+    pub gaze: Option<Aim>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    pub top_speed: f32,
+    /// The greatest acceleration.
+    pub top_force: f32,
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Bearing {
+    pub heading: Vec2,
+    /// In radians a second, positive to the left.
+    pub turning: f32,
+}
+
+/// What a mover keeps from step to step that no formula can read.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Memo {
+    /// Its place on the wander circle, relative to its heading.
+    pub wander: Vec2,
+    /// It cannot come near a solid before this.
+    pub clear_until: Tick,
+}
+
+/// A ballistic arc, which needs no work while it lasts.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Jump {
+    pub began: Tick,
+    pub speed: f32,
+    pub seconds: f32,
+}
+
+impl Jump {
+    /// How much of the flight has passed, while it lasts.
+    fn share(self, now: Tick) -> Option<f32> {
+        let elapsed = now.since(self.began) as f32;
+        (elapsed < self.seconds).then(|| elapsed / self.seconds)
+    }
+
+    pub fn height(self, now: Tick) -> f32 {
+        self.share(now).map_or(0.0, |share| self.speed * self.seconds * share * (1.0 - share))
+    }
+
+    pub fn climb(self, now: Tick) -> f32 {
+        self.share(now).map_or(0.0, |share| self.speed * (1.0 - 2.0 * share))
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Motion {
+    pub position: Vec<Vec2>,
+    pub velocity: Vec<Vec2>,
+    pub bearing: Vec<Bearing>,
+    pub limits: Vec<Limits>,
+    pub intent: Vec<Intent>,
+    pub jump: Vec<Jump>,
+    pub memo: Vec<Memo>,
+    /// When a solid last appeared, moved or changed size.
+    pub solids_changed: Tick,
+}
+
+impl Motion {
+    pub fn clear(&mut self, row: Row) {
+        row.clear(&mut self.position, Vec2::ZERO);
+        row.clear(&mut self.velocity, Vec2::ZERO);
+        row.clear(&mut self.bearing, Bearing::default());
+        row.clear(&mut self.limits, Limits::default());
+        row.clear(&mut self.intent, Intent::default());
+        row.clear(&mut self.jump, Jump::default());
+        row.clear(&mut self.memo, Memo { wander: Vec2::X, clear_until: Tick(0) });
+    }
+}
+
+impl World {
+    pub(crate) fn radius(&self, row: Row) -> f32 {
+        self.state.motion.limits[row].radius
+    }
+
+    /// What glides faces the way that it is going.
+    pub(crate) fn heading(&self, row: Row) -> Vec2 {
+        let (motion, glides) = (&self.state.motion, self.kind(row).mover.glides);
+        let going = motion.velocity[row].try_normalize().filter(|_| glides);
+        going.unwrap_or(motion.bearing[row].heading)
+    }
+
+    /// Height above the ground.
+    pub(crate) fn altitude(&self, row: Row) -> f32 {
+        let own = |row: Row| {
+            let hover = self.kind(row).mover.hover.as_ref();
+            let hover = hover.map_or(Value::ZERO, |hover| self.scope(row).eval(hover));
+            hover.single().clamp(0.0, LARGEST_LIMIT)
+                + self.state.motion.jump[row].height(self.now())
+        };
+        let holder = self.state.hands.holder[row].map(Id::row);
+        holder.map_or_else(|| own(row), |holder| own(holder) + self.radius(holder))
+    }
+
+    /// Where an aim is now, and its velocity. Nothing if it has gone.
+    pub(crate) fn locate(&self, aim: Aim) -> Option<(Vec2, Vec2)> {
+        let motion = &self.state.motion;
+        match aim {
+            Aim::Point(point) => Some((point, Vec2::ZERO)),
+            Aim::Being(id) => self.row(id).map(|row| (motion.position[row], motion.velocity[row])),
+        }
+    }
+
+    fn limits(&self, row: Row) -> Limits {
+        let (scope, mover) = (self.scope(row), &self.kind(row).mover);
+        let limit = |formula| scope.eval(formula).single().clamp(0.0, LARGEST_LIMIT);
+        let top_force = limit(&mover.top_force).max(1.0 / LARGEST_LIMIT);
+        Limits { top_speed: limit(&mover.top_speed), top_force, radius: limit(&mover.radius) }
+    }
+
+    pub(crate) fn revise_limits(&mut self, row: Row) {
+        self.state.motion.limits[row] = self.limits(row);
+        self.state.motion.memo[row].clear_until = Tick(0);
+        self.note_solid(row);
+    }
+
+    /// Puts a row at the nearest point where it can stand, with no journey.
+    pub(crate) fn place(&mut self, row: Row, at: Vec2) {
+        self.state.motion.position[row] = self.open_point(row, at);
+        self.state.motion.memo[row].clear_until = Tick(0);
+        self.disturb(self.state.rows.kind[row]);
+        self.note_solid(row);
+    }
+
+    /// Gives a newborn its heading, at random if none is given, and its speed.
+    pub(crate) fn set_off(&mut self, row: Row, heading: Option<Vec2>) {
+        let heading = heading.unwrap_or_else(|| self.own_dice(row).with(1).direction());
+        let speed = self.scope(row).eval(&self.kind(row).mover.start_speed).single();
+        let motion = &mut self.state.motion;
+        motion.bearing[row].heading = heading;
+        motion.velocity[row] = heading * speed.clamp(0.0, motion.limits[row].top_speed);
+    }
+
+    /// Leaves the ground, unless already in the air. Gives the moment of landing.
+    pub(crate) fn jump(&mut self, row: Row, height: f32) -> Option<Tick> {
+        let (now, gravity) = (self.now(), self.rules.gravity);
+        let jump = &mut self.state.motion.jump[row];
+        (height > 0.0 && jump.share(now).is_none()).then(|| {
+            let speed = (2.0 * gravity * height.min(LARGEST_LIMIT)).sqrt();
+            *jump = Jump { began: now, speed, seconds: 2.0 * speed / gravity };
+            now.after(jump.seconds.into())
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Walking round solids, and never through them.
+
+use super::{Limits, Memo};
+use crate::world::{Row, STEP, Tick, World};
+use glam::Vec2;
+use smallvec::SmallVec;
+use std::ops::ControlFlow::Continue;
+
+/// Seconds at top speed over which a walker looks ahead for solids.
+const LOOK_AHEAD: f32 = 0.7;
+/// Seconds at top speed for which a way can be known to be clear.
+const HORIZON: f32 = 4.0;
+/// A detour passes this much further out than it must.
+const BERTH: f32 = 1.06;
+
+/// The solids around one mover, each grown by the mover's own radius.
+#[derive(Default)]
+pub(super) struct Obstacles(SmallVec<[(Vec2, f32); 4]>);
+
+impl Obstacles {
+    /// The direction to take toward a goal `distance` away: along the tangent of the first solid
+    /// that is in the way.
+    pub fn detour(&self, from: Vec2, direction: Vec2, distance: f32) -> Vec2 {
+        let (mut first, mut way) = (distance, direction);
+        for &(centre, radius) in &self.0 {
+            let from_goal = centre.distance(from + direction * distance);
+            let berth = (radius * BERTH).min(from_goal);
+            let toward = centre - from;
+            let (ahead, aside) = (direction.dot(toward), direction.perp_dot(toward));
+            // There is no way round to a goal that is inside.
+            if from_goal < radius * 0.999 || ahead <= 0.0 || aside.abs() >= berth {
+                continue;
+            }
+            let entry = ahead - (berth * berth - aside * aside).sqrt() + 0.01 * radius;
+            if entry < first {
+                let sin = (berth / toward.length()).min(1.0);
+                let turn =
+                    Vec2::new((1.0 - sin * sin).sqrt(), if aside > 0.0 { -sin } else { sin });
+                (first, way) = (entry, turn.rotate(toward.normalize_or(direction)));
+            }
+        }
+        way
+    }
+
+    /// The point moved out of each solid, or nothing if that leaves it inside another.
+    pub fn push_out(&self, mut point: Vec2) -> Option<Vec2> {
+        for &(centre, radius) in &self.0 {
+            if point.distance_squared(centre) < radius * radius {
+                point = centre + (point - centre).normalize_or(Vec2::X) * radius;
+            }
+        }
+        self.0
+            .iter()
+            .all(|&(centre, radius)| point.distance(centre) >= radius * 0.999)
+            .then_some(point)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl World {
+    fn solids_around(&self, row: Row, at: Vec2, reach: f32, mut visit: impl FnMut(Vec2, f32, f32)) {
+        if self.rules.solids.is_empty() || self.kind(row).mover.hover.is_some() {
+            return;
+        }
+        let (own, asker) = (self.radius(row), (self.state.rows.patch[row], Some(row)));
+        let _ = self.solids_near(asker, at, reach + own, |centre, radius| {
+            let gap = centre.distance(at) - radius - own;
+            if gap < reach {
+                visit(centre, radius + own, gap);
+            }
+            Continue(())
+        });
+    }
+
+    /// Searches only when the last search no longer shows that the way is clear.
+    pub(super) fn obstacles(&self, row: Row, limits: Limits, memo: &mut Memo) -> Obstacles {
+        let mut obstacles = Obstacles::default();
+        // Every search from before a solid changed is out of date, until the longest has run out.
+        let settled = self.now() > self.state.motion.solids_changed.after(HORIZON.into());
+        if self.rules.solids.is_empty() || (settled && self.now() < memo.clear_until) {
+            return obstacles;
+        }
+        let (near, far) = (LOOK_AHEAD * limits.top_speed, HORIZON * limits.top_speed);
+        let mut least = far;
+        self.solids_around(row, self.state.motion.position[row], far, |centre, radius, gap| {
+            least = least.min(gap);
+            if gap <= near {
+                obstacles.0.push((centre, radius));
+            }
+        });
+        memo.clear_until = Tick(self.now().0 + ((least - near) / (limits.top_speed * STEP)) as u64);
+        obstacles
+    }
+
+    /// The nearest point at which this row can stand.
+    pub(crate) fn open_point(&self, row: Row, at: Vec2) -> Vec2 {
+        let at = self.land.confine(at, self.radius(row));
+        if self.is(row, self.rules.solids) {
+            // Solids may overlap one another.
+            return at;
+        }
+        let mut obstacles = Obstacles::default();
+        self.solids_around(row, at, 0.0, |centre, radius, _| obstacles.0.push((centre, radius)));
+        self.land.confine(obstacles.push_out(at).unwrap_or(at), self.radius(row))
+    }
+
+    /// If this row is a solid, notes that it has appeared, moved or changed size.
+    pub(super) fn note_solid(&mut self, row: Row) {
+        if self.is(row, self.rules.solids) {
+            self.widest_solid = self.widest_solid.max(self.radius(row));
+            self.state.motion.solids_changed = self.now();
+        }
+    }
+}

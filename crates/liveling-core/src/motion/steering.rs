@@ -1,0 +1,165 @@
+//! The steering behaviours that need no neighbours, after Craig Reynolds (1999).
+//!
+//! Each gives a force as a share of the mover's top force.
+
+use super::{Limits, Memo};
+use crate::formula::{Dice, Expr, Value, even_noise};
+use crate::world::{Row, STEP, World};
+use glam::Vec2;
+
+/// The share of its top force that a mover plans to brake with. The rest covers errors.
+const BRAKING: f32 = 0.9;
+/// Seconds over which seeking and fleeing aim to reach the velocity that they want.
+const RESPONSE: f32 = 0.1;
+/// Fleeing fades in over this outer share of its range, so that it starts with no jerk.
+const FADE: f32 = 0.25;
+/// Bounds a weight, so that sums of forces stay finite.
+const HEAVIEST: f32 = 1e6;
+
+/// A formula that steering reads at every step.
+pub(crate) enum Sample {
+    Fixed(Value),
+    /// The same for everyone: an index into the rules' uniforms.
+    Uniform(usize),
+    /// The same for everyone in a patch, and so uniform in a world of one patch.
+    Local(usize),
+    Own(Expr),
+}
+
+pub(crate) enum Steer {
+    Seek(Sample),
+    Arrive(Sample),
+    Flee {
+        from: Sample,
+        within: Sample,
+    },
+    /// Takes on this velocity.
+    Match(Sample),
+    /// Heads for a point that drifts round a circle ahead.
+    Circle {
+        ahead: Sample,
+        radius: Sample,
+        jitter: Sample,
+    },
+    /// Follows a field of directions, whose features have this size and change at this rate.
+    Noise {
+        size: Sample,
+        change: Sample,
+    },
+    /// Turns back within a margin of the ground's edge.
+    Edge {
+        margin: Sample,
+    },
+    /// Turns back beyond a range of a point.
+    Tether {
+        to: Sample,
+        within: Sample,
+    },
+}
+
+pub(crate) struct Behaviour {
+    pub steer: Steer,
+    pub weight: Sample,
+}
+
+/// The greatest speed from which a mover can still stop within `gap`, one step after this.
+pub(super) fn stopping_speed(gap: f32, top_force: f32) -> f32 {
+    let (brakes, gap) = (BRAKING * top_force, gap.max(0.0));
+    let in_step = brakes * STEP;
+    2.0 * brakes * gap / (in_step + (in_step * in_step + 2.0 * brakes * gap).sqrt())
+}
+
+/// Shortens a vector to at most `most`.
+#[inline]
+pub(super) fn capped(vector: Vec2, most: f32) -> Vec2 {
+    let squared = vector.length_squared();
+    if squared > most * most { vector * (most / squared.sqrt()) } else { vector }
+}
+
+impl World {
+    #[inline]
+    pub(super) fn sample(&self, sample: &Sample, row: Row) -> Value {
+        match sample {
+            Sample::Fixed(value) => *value,
+            Sample::Uniform(index) => self.moving.uniforms[*index],
+            Sample::Local(index) if self.land.patches == 1 => self.moving.uniforms[*index],
+            Sample::Local(index) => self.scope(row).eval(&self.rules.uniforms[*index]),
+            Sample::Own(formula) => self.scope(row).eval(formula),
+        }
+    }
+
+    #[inline]
+    pub(super) fn weight(&self, weight: &Sample, row: Row) -> f32 {
+        self.sample(weight, row).single().clamp(-HEAVIEST, HEAVIEST)
+    }
+
+    /// The way that a row goes when nothing else tells two directions apart.
+    pub(super) fn tie_break(&self, row: Row) -> Vec2 {
+        Dice::new(self.id(row).number()).direction()
+    }
+
+    /// The weighted sum of a row's own behaviours.
+    pub(super) fn own_steering(&self, row: Row, limits: Limits, memo: &mut Memo) -> Vec2 {
+        let mut sum = Vec2::ZERO;
+        for behaviour in &self.kind(row).mover.steering {
+            let weight = self.weight(&behaviour.weight, row);
+            if weight != 0.0 {
+                sum += weight * self.force(&behaviour.steer, row, limits, memo).unwrap_or_default();
+            }
+        }
+        sum
+    }
+
+    fn force(&self, steer: &Steer, row: Row, limits: Limits, memo: &mut Memo) -> Option<Vec2> {
+        let Limits { top_speed, top_force, .. } = limits;
+        let (position, velocity) =
+            (self.state.motion.position[row], self.state.motion.velocity[row]);
+        let number = |sample| self.sample(sample, row).single();
+        let toward = |sample| {
+            let offset = self.sample(sample, row).vector()? - position;
+            let distance = offset.length();
+            Some((if distance > 1e-12 { offset / distance } else { self.tie_break(row) }, distance))
+        };
+        // A walker's steering adds to the velocity that it wants, and its legs do the rest.
+        let glides = self.kind(row).mover.glides;
+        let reach = |wanted: Vec2, seconds: f32| match glides {
+            true => capped((wanted - velocity) / seconds, top_force) / top_force,
+            false => capped(wanted, top_speed) / top_speed.max(f32::EPSILON),
+        };
+        Some(match steer {
+            Steer::Seek(goal) => reach(toward(goal)?.0 * top_speed, RESPONSE),
+            Steer::Arrive(goal) => {
+                let (direction, distance) = toward(goal)?;
+                reach(direction * stopping_speed(distance, top_force).min(top_speed), STEP)
+            }
+            Steer::Flee { from, within } => {
+                let (direction, distance) = toward(from)?;
+                let within = Some(number(within)).filter(|&within| distance < within)?;
+                reach(-direction * top_speed, RESPONSE)
+                    * ((1.0 - distance / within) / FADE).min(1.0)
+            }
+            Steer::Match(other) => reach(self.sample(other, row).vector()?, RESPONSE),
+            Steer::Circle { ahead, radius, jitter } => {
+                let draw = self.dice().with(self.id(row).number()).with(self.now().0).unit() as f32;
+                let turn = (2.0 * draw - 1.0) * number(jitter) * STEP;
+                memo.wander = (memo.wander + memo.wander.perp() * turn).normalize_or(Vec2::X);
+                let spot = Vec2::X * number(ahead) + memo.wander * number(radius);
+                let wanted = self.heading(row).rotate(spot.normalize_or(Vec2::X)) * top_speed;
+                reach(wanted, top_speed.max(f32::EPSILON) / top_force)
+            }
+            Steer::Noise { size, change } => {
+                let place = position / number(size).max(1e-3);
+                let at = [place.x.into(), place.y.into(), self.time() * f64::from(number(change))];
+                Vec2::from_angle((even_noise(self.dice(), at) * 2.0 * std::f64::consts::TAU) as f32)
+            }
+            Steer::Edge { margin } => {
+                let margin = number(margin).max(1e-3);
+                (self.land.confine(position, margin) - position) / margin
+            }
+            Steer::Tether { to, within } => {
+                let ((direction, distance), within) = (toward(to)?, number(within).max(1e-3));
+                direction * ((distance / within - 1.0) / FADE).clamp(0.0, 1.0)
+            }
+        })
+    }
+}

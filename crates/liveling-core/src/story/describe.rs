@@ -1,0 +1,53 @@
+//! Values as a person reads them.
+
+use crate::formula::{Dims, Type, Value, date_text};
+use crate::world::World;
+
+/// With three significant figures, or as a whole number if it is larger.
+pub(crate) fn number_text(number: f64, dims: Dims, flat: bool) -> String {
+    let magnitude = if number == 0.0 { 0.0 } else { libm::log10(number.abs()).floor() };
+    let digits = format!("{number:.*}", (2.0 - magnitude).clamp(0.0, 9.0) as usize);
+    let digits = if digits.contains('.') {
+        digits.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        &digits
+    };
+    format!("{digits} {}", dims.unit(flat)).trim_end().into()
+}
+
+impl World {
+    pub(crate) fn describe(&self, value: Value, of: &Type) -> String {
+        let flat = self.rules.flat;
+        match of {
+            _ if value.is_none() => "none".into(),
+            Type::Number(dims) => number_text(value.raw(), *dims, flat),
+            Type::Vector(dims) => {
+                let parts = value.vector().unwrap_or_default().to_array();
+                format!("[{}]", parts.map(|part| number_text(part.into(), *dims, flat)).join(", "))
+            }
+            Type::Truth => if value.truth() { "yes" } else { "no" }.into(),
+            Type::Colour => value.colour().to_string(),
+            Type::Text | Type::Choice(_) => self.text(value.symbol()).into(),
+            Type::Date => date_text(value.raw() as i64),
+            Type::Being(_) => {
+                let present = |id| self.row(id).map(|row| self.name(row));
+                let name = value
+                    .id()
+                    .and_then(|id| present(id).or_else(|| self.chronicle.name_of_departed(id)));
+                name.unwrap_or_else(|| "none".into())
+            }
+            Type::Handle => "running".into(),
+            Type::Any => "none".into(),
+        }
+    }
+
+    /// As in "a, b and c".
+    pub(crate) fn describe_all(&self, values: &[Value], of: &Type) -> String {
+        let names: Vec<_> = values.iter().map(|&value| self.describe(value, of)).collect();
+        match names.split_last() {
+            None => "none".into(),
+            Some((only, [])) => only.clone(),
+            Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! An author's sentence for an event. Its blanks are noted when the event happens, and it is put
+//! into words only if someone reads it.
+
+use crate::formula::{Expr, Query, Scope, Type, Value};
+use crate::world::World;
+use std::ops::ControlFlow::Continue;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TellingId(pub u32);
+
+pub(crate) enum Phrase {
+    Words(String),
+    Value(Expr, Type),
+    /// Everyone in a group, by name.
+    Group(Query, Type),
+}
+
+pub(crate) struct Telling {
+    /// Ways of saying it, one of which is picked at random.
+    pub variants: Vec<Vec<Phrase>>,
+    /// Whether it is routine, and so of interest only to someone watching that being.
+    pub quiet: bool,
+}
+
+impl Telling {
+    /// Notes which variant is used, then its blanks. A group's are led by their number.
+    pub fn note(&self, scope: &Scope, notes: &mut Vec<Value>) {
+        let variant =
+            if self.variants.len() > 1 { scope.dice(0).below(self.variants.len()) } else { 0 };
+        notes.push(Value(variant as u64));
+        for phrase in self.variants.get(variant).into_iter().flatten() {
+            match phrase {
+                Phrase::Words(_) => {}
+                Phrase::Value(formula, _) => notes.push(scope.eval(formula)),
+                Phrase::Group(query, _) => {
+                    let count = notes.len();
+                    notes.push(Value(0));
+                    query.each(scope, |scope, _| {
+                        notes.push(query.candidate(scope));
+                        notes[count].0 += 1;
+                        Continue(())
+                    });
+                }
+            }
+        }
+    }
+
+    /// Nothing if the author gave no words.
+    pub fn words(&self, world: &World, notes: &[Value]) -> Option<String> {
+        let (mut text, mut rest) = (String::new(), &notes[1..]);
+        for phrase in self.variants.get(notes[0].0 as usize)? {
+            match phrase {
+                Phrase::Words(words) => text += words,
+                Phrase::Value(_, of) => text += &world.describe(*rest.split_off_first()?, of),
+                Phrase::Group(_, of) => {
+                    let count = rest.split_off_first()?.0 as usize;
+                    text += &world.describe_all(rest.split_off(..count)?, of);
+                }
+            }
+        }
+        // A thing's name starts with "the".
+        if text.starts_with("the ") {
+            text.replace_range(..1, "T");
+        }
+        Some(text)
+    }
+}

@@ -1,0 +1,35 @@
+//! Dials: the numbers and switches of a world that a user may turn.
+
+use super::{Argument, Refusal, World};
+use crate::author::suggestion;
+use crate::formula::{Type, Value};
+
+pub(crate) struct Dial {
+    pub name: String,
+    pub label: String,
+    pub of: Type,
+    pub start: Value,
+    /// The least and greatest value of a number.
+    pub range: Option<[f64; 2]>,
+    /// Whether it moves in whole steps.
+    pub whole: bool,
+}
+
+impl World {
+    pub(super) fn set_dial(&mut self, name: &str, argument: &Argument) -> Result<(), Refusal> {
+        let rules = self.rules.clone();
+        let Some(index) = rules.dials.iter().position(|dial| dial.name == name) else {
+            let hint = suggestion(name, rules.dials.iter().map(|dial| dial.name.as_str()));
+            return Err(Refusal(format!("this world has no dial `{name}`{hint}")));
+        };
+        let dial = &rules.dials[index];
+        let value = self.read_argument(argument, &dial.of, dial.range);
+        let value = value.map_err(|why| Refusal(format!("dial `{name}`: {why}")))?;
+        self.state.dials[index] =
+            if dial.whole && dial.range.is_some() { value.raw().round().into() } else { value };
+        for row in self.occupied().collect::<Vec<_>>() {
+            self.revise_limits(row);
+        }
+        Ok(())
+    }
+}

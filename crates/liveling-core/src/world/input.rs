@@ -1,0 +1,270 @@
+//! Inputs: the only way to change a world from outside.
+
+use super::{Id, Row, World};
+use crate::author::{constant, suggestion};
+use crate::body::Colour;
+use crate::formula::{Symbol, Type, Value};
+use crate::mind::{JOIN, LEAVE};
+use crate::motion::Goal;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The longest text that an input may hold, in characters.
+const LONGEST_TEXT: usize = 2000;
+const LONGEST_VISITOR: usize = 64;
+const MOST_VISITORS: usize = 1000;
+
+/// Why a world did not accept something. It is unchanged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal(pub(crate) String);
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// A value from outside the world. Its meaning follows from the type that is expected.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "an argument is true, false, a number, a text or a list of numbers")]
+pub enum Argument {
+    /// True or false.
+    Switch(bool),
+    /// A number in base units, or the id of a being.
+    Number(f64),
+    /// Text, a choice, a colour, or a number with its unit.
+    Text(String),
+    /// A point or a direction: `[x, y, z]`, or two numbers along the ground.
+    Vector(Vec<f64>),
+}
+
+/// One thing that a visitor or a host does. In JSON its arguments stand beside `action`.
+///
+/// | `action` | Arguments |
+/// |---|---|
+/// | `join` | `at`, a point, if not where the kind `visitor` says |
+/// | `move` | `direction`, and `pace`: 0 stands, 1 walks, 2 runs |
+/// | `leave` | |
+/// | `dial` | `name` and `value`. It needs no visitor |
+/// | one of the world's own | those it declares |
+///
+/// A visitor who acts without having joined joins first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    /// Who does it, by any name that tells them from the others.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub visitor: String,
+    /// What they do.
+    pub action: String,
+    /// By name.
+    #[serde(flatten)]
+    pub arguments: BTreeMap<String, Argument>,
+}
+
+impl Input {
+    /// The actions that every world has.
+    pub(crate) const BUILT_IN: [&str; 4] = ["join", "move", "leave", "dial"];
+
+    /// An action with no arguments yet.
+    pub fn new(visitor: &str, action: &str) -> Self {
+        Self { visitor: visitor.into(), action: action.into(), arguments: BTreeMap::new() }
+    }
+
+    /// Sets a dial.
+    pub fn dial(name: &str, value: Argument) -> Self {
+        Self::new("", "dial").with("name", Argument::Text(name.into())).with("value", value)
+    }
+
+    /// Adds an argument.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: Argument) -> Self {
+        self.arguments.insert(name.into(), value);
+        self
+    }
+
+    fn refuse(&self, why: impl fmt::Display) -> Refusal {
+        Refusal(format!("`{}`: {why}", self.action))
+    }
+
+    fn takes_only(&self, known: &[&str]) -> Result<(), Refusal> {
+        let Some(extra) = self.arguments.keys().find(|name| !known.contains(&name.as_str())) else {
+            return Ok(());
+        };
+        let hint = suggestion(extra, known.iter().copied());
+        Err(self.refuse(format!("it takes no argument `{extra}`{hint}")))
+    }
+
+    fn needs(&self, name: &str) -> Result<&Argument, Refusal> {
+        self.arguments.get(name).ok_or_else(|| self.refuse(format!("it needs `{name}`")))
+    }
+}
+
+impl World {
+    /// Applies an input, which takes effect in the next step.
+    pub fn send(&mut self, input: &Input) -> Result<(), Refusal> {
+        self.chronicle.open();
+        self.sense();
+        let known_texts = self.state.texts.len();
+        let outcome = self.apply(input);
+        if outcome.is_err() {
+            self.state.texts.truncate(known_texts);
+        }
+        self.settle();
+        self.recycle();
+        outcome
+    }
+
+    /// The being of a visitor who has joined.
+    pub fn visitor(&self, name: &str) -> Option<Id> {
+        self.state.visitors.iter().find(|visitor| visitor.0 == name).map(|visitor| visitor.1)
+    }
+
+    fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
+        let read = |world: &mut Self, name: &str, of: &Type, range| {
+            let value =
+                input.arguments.get(name).map(|given| world.read_argument(given, of, range));
+            value.transpose().map_err(|why| input.refuse(format!("`{name}`: {why}")))
+        };
+        match input.action.as_str() {
+            "dial" => {
+                input.takes_only(&["name", "value"])?;
+                let Argument::Text(name) = input.needs("name")? else {
+                    return Err(input.refuse("`name` must be text"));
+                };
+                self.set_dial(name, input.needs("value")?)?;
+            }
+            "join" => {
+                input.takes_only(&["at"])?;
+                let at = read(self, "at", &Type::POINT, None)?;
+                self.admit(input, at.and_then(Value::vector))?;
+            }
+            "leave" => {
+                input.takes_only(&[])?;
+                if let Some(id) = self.visitor(&input.visitor) {
+                    self.emit(LEAVE, &[id], None, &[]);
+                    self.remove(id);
+                }
+            }
+            "move" => {
+                input.takes_only(&["direction", "pace"])?;
+                let direction = read(self, "direction", &Type::POINT, None)?;
+                let direction = direction.and_then(Value::vector).and_then(Vec2::try_normalize);
+                let pace =
+                    read(self, "pace", &Type::PLAIN, Some([0.0, 2.0]))?.map_or(1.0, Value::single);
+                let row = self.admit(input, None)?;
+                let walk = self.kind(row).mover.walk;
+                let intent = &mut self.state.motion.intent[row];
+                intent.goal = direction.map_or(Goal::Stand, Goal::Along);
+                intent.pace = walk * pace.min(1.0) + (1.0 - walk) * (pace - 1.0).max(0.0);
+            }
+            name => {
+                let rules = self.rules.clone();
+                let open =
+                    || rules.actions.iter().filter(|action| action.who.contains(rules.visitor));
+                let Some(action) = open().find(|action| action.name == name) else {
+                    let names = open().map(|action| action.name.as_str()).chain(Input::BUILT_IN);
+                    let hint = suggestion(name, names);
+                    return Err(Refusal(format!("this world has no action `{name}`{hint}")));
+                };
+                input.takes_only(
+                    &action.params.iter().map(|p| p.name.as_str()).collect::<Vec<_>>(),
+                )?;
+                let mut values = Vec::new();
+                for param in &action.params {
+                    input.needs(&param.name)?;
+                    values
+                        .push(param.admit(read(self, &param.name, &param.of, param.range)?.into()));
+                }
+                let row = self.admit(input, None)?;
+                self.send_on_errand(row, action.program, &values, self.now());
+            }
+        }
+        Ok(())
+    }
+
+    /// The visitor's row, after they have joined if they had not.
+    fn admit(&mut self, input: &Input, at: Option<Vec2>) -> Result<Row, Refusal> {
+        if let Some(id) = self.visitor(&input.visitor) {
+            return Ok(id.row());
+        }
+        if !(1..=LONGEST_VISITOR).contains(&input.visitor.chars().count()) {
+            return Err(
+                input.refuse(format!("`visitor` must be 1 to {LONGEST_VISITOR} characters"))
+            );
+        }
+        if self.state.visitors.len() >= MOST_VISITORS {
+            return Err(input.refuse(format!("a world holds at most {MOST_VISITORS} visitors")));
+        }
+        let patch = at.map_or(0, |at| self.land.patch_at(at));
+        let id = self.create(self.rules.visitor, patch, at);
+        let id = id.ok_or_else(|| input.refuse("the world is full"))?;
+        self.state.visitors.push((input.visitor.clone(), id));
+        self.emit(JOIN, &[id], None, &[]);
+        Ok(id.row())
+    }
+
+    pub(super) fn read_argument(
+        &mut self,
+        argument: &Argument,
+        of: &Type,
+        range: Option<[f64; 2]>,
+    ) -> Result<Value, String> {
+        let flat = self.rules.flat;
+        let value = match (argument, of) {
+            (Argument::Switch(truth), Type::Truth) => Some((*truth).into()),
+            (Argument::Number(number), Type::Number(_) | Type::Date) => Some((*number).into()),
+            (Argument::Number(number), Type::Being(kinds)) => {
+                let id = Id::from_number(*number as u64);
+                let there = self.row(id).is_some_and(|row| self.is(row, *kinds));
+                if !there || id.number() as f64 != *number {
+                    return Err(format!("nothing of the right kind has the id {number}"));
+                }
+                Some(id.into())
+            }
+            (Argument::Vector(parts), Type::Vector(_)) => match parts[..] {
+                [x, y] => Some((x, y)),
+                [x, y, z] => Some((x, if flat { y } else { z })),
+                _ => None,
+            }
+            .map(|(x, y)| Vec2::new(x as f32, y as f32).into()),
+            (Argument::Text(text), Type::Text) => Some(self.intern(text)?.into()),
+            (Argument::Text(text), Type::Choice(words)) => {
+                let word = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim()));
+                word.and_then(|word| self.rules.symbols.get(word)).map(|&symbol| symbol.into())
+            }
+            (Argument::Text(text), Type::Colour) => Colour::parse(text.trim()).map(Value::from),
+            (Argument::Text(text), Type::Number(_) | Type::Truth) => constant(text, of, flat),
+            _ => None,
+        };
+        let Some(value) = value.filter(|value| !value.is_none()) else {
+            return Err(format!("expected {}", of.name(flat)));
+        };
+        match range {
+            Some([low, high]) if !(low..=high).contains(&value.raw()) => {
+                let [low, high, given] =
+                    [low.into(), high.into(), value].map(|v| self.describe(v, of));
+                Err(format!("it goes from {low} to {high}, not to {given}"))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    fn intern(&mut self, text: &str) -> Result<Symbol, String> {
+        if text.chars().count() > LONGEST_TEXT {
+            return Err(format!("a text has at most {LONGEST_TEXT} characters"));
+        }
+        if let Some(&symbol) = self.rules.symbols.get(text) {
+            return Ok(symbol);
+        }
+        let texts = &mut self.state.texts;
+        let at = texts.iter().position(|known| known == text).unwrap_or_else(|| {
+            texts.push(text.into());
+            texts.len() - 1
+        });
+        Ok(Symbol((self.rules.texts.len() + at) as u32))
+    }
+}

@@ -1,0 +1,72 @@
+//! The design of a being or a thing.
+
+use super::{FieldId, FieldRule};
+use crate::body::{Design, Param, ParamKind, Recipe, Setting};
+use crate::formula::{Expr, Scope, Symbol};
+use crate::mind::Chooser;
+use crate::motion::Mover;
+
+pub(crate) struct Kind {
+    /// Its key in the world's files.
+    pub key: String,
+    /// The name that it goes by. A placed being's is that of the kind it was made from.
+    pub symbol: Symbol,
+    /// Whether it is scenery or a prop, and so not counted or traced as a being.
+    pub thing: bool,
+    /// Whether it is one named being of the world's `cast`.
+    pub placed: bool,
+    pub count: Expr,
+    pub at: Expr,
+    pub facing: Option<Expr>,
+    /// Keys its rolls, in place of the world's seed and its id.
+    pub seed: Option<u64>,
+    /// Which list its names are dealt from.
+    pub names: usize,
+    /// Its rule for each of the world's fields, if it has that field.
+    pub fields: Vec<Option<FieldRule>>,
+    /// Stored fields, each after those it reads.
+    pub rolls: Vec<FieldId>,
+    /// How many of those are rolled before it is placed.
+    pub early_rolls: usize,
+    /// Fields whose rate is not fixed at birth.
+    pub changing_rates: Vec<FieldId>,
+    pub chooser: Option<Chooser>,
+    pub mover: Mover,
+    pub body: Option<BodyPlan>,
+    /// Its layer of the neighbour grid, if anything searches for it by range.
+    pub layer: Option<usize>,
+}
+
+/// A `body` table.
+pub(crate) struct BodyPlan {
+    pub recipe: Recipe,
+    pub settings: Vec<(Param, Expr)>,
+    /// The field that each of the recipe's channels follows.
+    pub channels: Vec<Option<FieldId>>,
+}
+
+impl BodyPlan {
+    pub fn design(&self, scope: &Scope) -> Design {
+        let setting = |(param, formula): &(Param, Expr)| {
+            let value = scope.eval(formula);
+            let setting = match param.kind {
+                _ if value.is_none() => return None,
+                ParamKind::Number(low, high) | ParamKind::Length(low, high) => {
+                    Setting::Number(value.single().clamp(low, high))
+                }
+                ParamKind::Whole(low, high) => {
+                    Setting::Number(value.single().round().clamp(low as f32, high as f32))
+                }
+                ParamKind::Switch => Setting::Switch(value.truth()),
+                ParamKind::Colour => Setting::Colour(value.colour()),
+                ParamKind::Choice(words) => {
+                    let word = scope.world.text(value.symbol());
+                    Setting::Choice(words.iter().find(|&&known| known == word)?)
+                }
+            };
+            Some((param.name, setting))
+        };
+        let settings = self.settings.iter().filter_map(setting).collect();
+        Design { make: self.recipe.name, settings, seed: scope.dice(0).bits() as u32 }
+    }
+}

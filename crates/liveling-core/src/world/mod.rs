@@ -1,0 +1,141 @@
+//! A running world: its rules, its state, and the step that leads from one state to the next.
+
+mod being;
+mod dial;
+mod field;
+mod ids;
+mod input;
+mod kind;
+mod parallel;
+mod population;
+mod rules;
+mod snapshot;
+mod state;
+
+pub use being::Being;
+pub(crate) use dial::Dial;
+pub(crate) use field::{Field, FieldRule, Nature};
+pub use ids::Id;
+pub(crate) use ids::{FieldId, KindId, KindSet, Row, Tick};
+pub use input::{Argument, Input, Refusal};
+pub(crate) use kind::{BodyPlan, Kind};
+pub(crate) use parallel::{CHUNK, Harvest, in_parallel};
+pub(crate) use population::MOST_ROWS;
+pub use population::Options;
+pub use rules::Rules;
+pub(crate) use state::State;
+
+use crate::formula::{Dice, Symbol};
+use crate::space::{Land, Layer, Rosters};
+use crate::{mind, motion, social, story};
+use std::sync::Arc;
+
+/// How many steps make a second.
+pub const STEPS_PER_SECOND: u32 = 30;
+/// The length of a step, in seconds.
+pub(crate) const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+
+/// A world and everyone in it.
+pub struct World {
+    pub(crate) rules: Arc<Rules>,
+    /// All that a snapshot holds. The rest follows from it, or is room to work in.
+    pub(crate) state: State,
+    pub(crate) land: Land,
+    pub(crate) rosters: Rosters,
+    pub(crate) layers: Vec<Layer>,
+    /// At least the radius of every solid.
+    pub(crate) widest_solid: f32,
+    /// How many there are of each kind.
+    pub(crate) headcount: Vec<u32>,
+    /// How many beings are at each activity, by its symbol.
+    pub(crate) census: Vec<u32>,
+    /// Rows whose occupants left in this step. The grid may still hold them.
+    pub(crate) vacated: Vec<Row>,
+    pub(crate) chronicle: story::Chronicle,
+    pub(crate) thinking: mind::Thinking,
+    pub(crate) casting: social::Casting,
+    pub(crate) moving: motion::Moving,
+}
+
+impl World {
+    /// Lets a thirtieth of a second pass.
+    pub fn step(&mut self) {
+        self.chronicle.open();
+        self.sense();
+        self.watch();
+        self.choose();
+        self.cast();
+        self.act();
+        self.steer();
+        self.advance();
+        self.react();
+        self.animate();
+        self.state.now = self.now().next();
+        self.revise_rates();
+        self.recycle();
+        self.chronicle.close();
+    }
+
+    /// The rules that it runs by.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    /// The seed that it was spawned from.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// How many steps it has taken.
+    pub fn steps(&self) -> u64 {
+        self.now().0
+    }
+
+    /// Seconds since it was spawned.
+    pub fn time(&self) -> f64 {
+        self.now().since(Tick(0))
+    }
+
+    /// Each activity and scene, with the number of beings now at it.
+    pub fn activities(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.rules.doings().map(|symbol| (self.text(symbol), self.census[symbol.index()]))
+    }
+
+    pub(crate) fn now(&self) -> Tick {
+        self.state.now
+    }
+
+    pub(crate) fn dice(&self) -> Dice {
+        Dice::new(self.state.seed)
+    }
+
+    pub(crate) fn id(&self, row: Row) -> Id {
+        Id::new(row, self.state.rows.generation[row])
+    }
+
+    /// The row of a being or thing that is still there.
+    pub(crate) fn row(&self, id: Id) -> Option<Row> {
+        let (rows, row) = (&self.state.rows, id.row());
+        let same = rows.generation.get(row.index()).is_some_and(|&now| Id::new(row, now) == id);
+        (same && rows.kind[row] != KindId::VACANT).then_some(row)
+    }
+
+    pub(crate) fn kind(&self, row: Row) -> &Kind {
+        &self.rules.kinds[self.state.rows.kind[row].index()]
+    }
+
+    pub(crate) fn is(&self, row: Row, kinds: KindSet) -> bool {
+        kinds.contains(self.state.rows.kind[row])
+    }
+
+    /// Everyone of these kinds, in every patch.
+    pub(crate) fn rows_of(&self, kinds: KindSet) -> impl Iterator<Item = Row> {
+        (0..self.land.patches).flat_map(move |patch| self.rosters.among(patch, kinds))
+    }
+
+    pub(crate) fn text(&self, symbol: Symbol) -> &str {
+        let typed = |at: usize| self.state.texts.get(at - self.rules.texts.len());
+        let text = self.rules.texts.get(symbol.index()).or_else(|| typed(symbol.index()));
+        text.map_or("", String::as_str)
+    }
+}

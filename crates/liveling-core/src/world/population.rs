@@ -1,0 +1,207 @@
+//! Fills a world from its seed, and lets beings and things come and go.
+
+use super::{Argument, Id, KindId, Refusal, Row, Rules, State, World};
+use crate::formula::{Dice, Scope, Value};
+use crate::mind::CREATED;
+use crate::space::{Land, Layer, Rosters};
+use glam::Vec2;
+use std::sync::Arc;
+
+/// The most beings and things in one world.
+pub(crate) const MOST_ROWS: usize = 4_000_000;
+/// The most values in all their fields, which is 2 GB.
+const MOST_CELLS: usize = 250_000_000;
+const LARGEST_SCALE: u32 = 100_000;
+
+/// What makes one world differ from another of the same rules.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Decides every roll.
+    pub seed: u64,
+    /// How many patches to lay out, or how many times larger to make the one.
+    pub scale: u32,
+    /// Dials to set before anyone is placed, by name.
+    pub dials: Vec<(String, Argument)>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { seed: 1, scale: 1, dials: Vec::new() }
+    }
+}
+
+impl World {
+    /// Rolls and places everyone.
+    pub fn spawn(rules: Arc<Rules>, options: Options) -> Result<Self, Refusal> {
+        let scale = options.scale;
+        if !(1..=LARGEST_SCALE).contains(&scale) {
+            return Err(Refusal(format!(
+                "the scale must be from 1 to {LARGEST_SCALE}, not {scale}"
+            )));
+        }
+        let mut world = Self::around_state(State::new(&rules, options.seed, scale), rules.clone());
+        world.state.dealt = vec![0; world.land.patches as usize * rules.name_lists.len()];
+        for (name, value) in &options.dials {
+            world.set_dial(name, value)?;
+        }
+
+        let too_many = |world: &Self, count: f64| {
+            let most = world.most_rows();
+            Refusal(format!(
+                "at scale {scale} this world has {count:.0} or more beings and things; the most is {most}"
+            ))
+        };
+        let fixed: f64 = rules.entrances.iter().map(|&kind| world.wanted(kind, 0)).sum();
+        let fixed = fixed * f64::from(world.land.patches);
+        if fixed > world.most_rows() as f64 {
+            return Err(too_many(&world, fixed));
+        }
+        for patch in 0..world.land.patches {
+            for &kind in &rules.entrances {
+                let count = world.wanted(kind, patch);
+                let total = world.state.len() as f64 + count;
+                if total > world.most_rows() as f64 {
+                    return Err(too_many(&world, total));
+                }
+                for _ in 0..count as usize {
+                    world.create(kind, patch, None);
+                }
+            }
+        }
+        world.sense();
+        Ok(world)
+    }
+
+    /// Builds all that follows from a state.
+    pub(super) fn around_state(state: State, rules: Arc<Rules>) -> Self {
+        let land = Land::new(rules.ground, state.scale, rules.flat);
+        let mut world = Self {
+            rosters: Rosters::new(land.patches, rules.kinds.len()),
+            layers: rules.layers.iter().map(|_| Layer::default()).collect(),
+            widest_solid: 0.0,
+            headcount: vec![0; rules.kinds.len()],
+            census: vec![0; rules.texts.len()],
+            vacated: Vec::new(),
+            chronicle: Default::default(),
+            thinking: Default::default(),
+            casting: Default::default(),
+            moving: Default::default(),
+            land,
+            state,
+            rules,
+        };
+        for row in world.occupied().collect::<Vec<_>>() {
+            world.enrol(row);
+        }
+        world.restore_claims();
+        world
+    }
+
+    fn most_rows(&self) -> usize {
+        let cells: u32 = self.rules.fields.iter().map(|field| field.width).sum();
+        MOST_ROWS.min(MOST_CELLS / cells.max(1) as usize)
+    }
+
+    fn wanted(&self, kind: KindId, patch: u32) -> f64 {
+        let kind = &self.rules.kinds[kind.index()];
+        let times = if self.rules.ground.grows && !kind.placed { self.state.scale } else { 1 };
+        self.patch_scope(patch).number(&kind.count).round().max(0.0) * f64::from(times)
+    }
+
+    pub(crate) fn is_occupied(&self, row: Row) -> bool {
+        self.state.rows.kind[row] != KindId::VACANT
+    }
+
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = Row> {
+        (0..self.state.len()).map(Row::at).filter(|&row| self.is_occupied(row))
+    }
+
+    fn enrol(&mut self, row: Row) {
+        let kind = self.state.rows.kind[row];
+        self.rosters.insert(self.state.rows.patch[row], kind, row);
+        self.headcount[kind.index()] += 1;
+        self.census[self.state.minds.doing[row].index()] += 1;
+        self.disturb(kind);
+    }
+
+    /// Dice that stay the same for a being's whole life.
+    pub(crate) fn own_dice(&self, row: Row) -> Dice {
+        self.kind(row).seed.map_or_else(|| self.dice().with(self.id(row).number()), Dice::new)
+    }
+
+    /// Rolls and places one more. Gives nothing if the world is full.
+    pub(crate) fn create(&mut self, kind_id: KindId, patch: u32, at: Option<Vec2>) -> Option<Id> {
+        if self.state.rows.vacant.is_empty() && self.state.len() >= self.most_rows() {
+            return None;
+        }
+        let rules = self.rules.clone();
+        let kind = &rules.kinds[kind_id.index()];
+        let index = [Value::from(self.rosters.of(patch, kind_id).len() as f64)];
+        let row = self.state.blank_row();
+        let dealt = &mut self.state.dealt[patch as usize * rules.name_lists.len() + kind.names];
+        let rows = &mut self.state.rows;
+        (rows.kind[row], rows.patch[row], rows.name[row]) = (kind_id, patch, *dealt);
+        *dealt = dealt.wrapping_add(1);
+        self.state.motion.position[row] = self.land.centre(patch);
+        self.enrol(row);
+
+        let dice = Some(self.own_dice(row));
+        let eval = |world: &Self, formula| {
+            Scope { dice, locals: &index, ..world.scope(row) }.eval(formula)
+        };
+        let roll = |world: &mut Self, fields: &[super::FieldId]| {
+            for &field in fields {
+                for start in kind.fields[field.index()].iter().flat_map(|rule| &rule.start) {
+                    match rules.fields[field.index()].most {
+                        Some(_) => world.push_item(row, field, eval(world, start)),
+                        None => world.set_field(row, field, eval(world, start)),
+                    }
+                }
+            }
+            world.revise_limits(row);
+        };
+        roll(self, &kind.rolls[..kind.early_rolls]);
+        let anywhere = || self.land.spot(patch, self.own_dice(row));
+        let at = at.or_else(|| eval(self, &kind.at).vector()).unwrap_or_else(anywhere);
+        self.place(row, at);
+        let facing = kind.facing.as_ref().and_then(|facing| eval(self, facing).vector());
+        self.set_off(row, facing.and_then(Vec2::try_normalize));
+        roll(self, &kind.rolls[kind.early_rolls..]);
+        // A rate may read fields that were rolled after its own.
+        kind.rolls.iter().for_each(|&field| self.restart_rate(row, field));
+
+        if kind.chooser.is_some() {
+            self.state.minds.wake[row] = self.now();
+        }
+        let id = self.id(row);
+        self.notify(CREATED, &[id], self.now());
+        Some(id)
+    }
+
+    /// Takes a being or thing out of the world, after its clean-up has run.
+    pub(crate) fn remove(&mut self, id: Id) {
+        let Some(row) = self.row(id) else { return };
+        self.interrupt(row);
+        self.put_down(row, None);
+        if let Some(holder) = self.state.hands.holder[row] {
+            self.put_down(holder.row(), None);
+        }
+        self.state.cues.forget(id);
+        self.state.visitors.retain(|visitor| visitor.1 != id);
+        self.chronicle.remember(id, self.name(row));
+
+        let kind = self.state.rows.kind[row];
+        self.rosters.remove(self.state.rows.patch[row], kind, row);
+        self.headcount[kind.index()] -= 1;
+        self.census[self.state.minds.doing[row].index()] -= 1;
+        self.disturb(kind);
+        self.state.minds.clear(row);
+        self.state.rows.kind[row] = KindId::VACANT;
+        self.state.rows.generation[row] = self.state.rows.generation[row].wrapping_add(1);
+        self.vacated.push(row);
+    }
+
+    pub(super) fn recycle(&mut self) {
+        self.state.rows.vacant.append(&mut self.vacated);
+    }
+}

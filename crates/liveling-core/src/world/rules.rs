@@ -1,0 +1,97 @@
+//! A world's files, checked and compiled.
+
+use super::{Dial, Field, FieldId, Kind, KindId, KindSet};
+use crate::formula::{Expr, Symbol};
+use crate::mind::{Action, Activity, Animator, Program, Reaction};
+use crate::motion::Herd;
+use crate::social::ScenePlan;
+use crate::space::{Ground, LayerPlan};
+use crate::story::Telling;
+use rustc_hash::FxHashMap;
+
+/// What a world's files say, ready to run. Any number of worlds can share them.
+#[derive(Default)]
+pub struct Rules {
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) about: String,
+    /// A hash of the files, which ties a snapshot to them.
+    pub(crate) fingerprint: u64,
+    /// Whether it is a canvas in pixels, and not ground in metres.
+    pub(crate) flat: bool,
+    pub(crate) ground: Ground,
+    pub(crate) gravity: f32,
+    pub(crate) dials: Vec<Dial>,
+    pub(crate) kinds: Vec<Kind>,
+    /// The kinds in the order that they are first placed.
+    pub(crate) entrances: Vec<KindId>,
+    pub(crate) visitor: KindId,
+    pub(crate) solids: KindSet,
+    pub(crate) layers: Vec<LayerPlan>,
+    pub(crate) name_lists: Vec<Vec<String>>,
+    pub(crate) fields: Vec<Field>,
+    /// The world's own fields that some kind moves with a standing animator.
+    pub(crate) followers: Vec<FieldId>,
+    /// Every name and text in the files, by symbol.
+    pub(crate) texts: Vec<String>,
+    pub(crate) symbols: FxHashMap<String, Symbol>,
+    pub(crate) activities: Vec<Activity>,
+    pub(crate) scenes: Vec<ScenePlan>,
+    /// Steps from one scan of the matchmaker to the next.
+    pub(crate) scan_every: u64,
+    pub(crate) reactions: Vec<Reaction>,
+    /// The reactions to each event, by its symbol.
+    pub(crate) listeners: Vec<Vec<u16>>,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) programs: Vec<Program>,
+    pub(crate) animators: Vec<Animator>,
+    pub(crate) tellings: Vec<Telling>,
+    pub(crate) herds: Vec<Herd>,
+    /// Steering formulas that are the same for everyone, worked out once a step.
+    pub(crate) uniforms: Vec<Expr>,
+}
+
+impl Rules {
+    /// The name of the world's folder or file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The world's `title`.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The world's `about` line.
+    pub fn about(&self) -> &str {
+        &self.about
+    }
+
+    /// The fields that hold one number in the world's state, which is what a trace shows.
+    pub fn numeric_fields(&self) -> impl Iterator<Item = &str> {
+        let of_beings = |&(index, _): &(usize, &Field)| {
+            self.kinds.iter().any(|kind| !kind.thing && kind.fields[index].is_some())
+        };
+        let fields = self.fields.iter().enumerate().filter(of_beings).map(|(_, field)| field);
+        fields.filter(|field| field.is_numeric()).map(|field| field.name.as_str())
+    }
+
+    pub(crate) fn field_named(&self, name: &str) -> Option<FieldId> {
+        self.fields.iter().position(|field| field.name == name).map(|index| FieldId(index as u16))
+    }
+
+    pub(crate) fn kinds_where(&self, test: impl Fn(&Kind) -> bool) -> KindSet {
+        self.kinds
+            .iter()
+            .zip(0..)
+            .filter(|(kind, _)| test(kind))
+            .map(|(_, at)| KindId(at))
+            .collect()
+    }
+
+    /// The names of the activities and scenes.
+    pub(crate) fn doings(&self) -> impl Iterator<Item = Symbol> {
+        let activities = self.activities.iter().map(|activity| activity.symbol);
+        activities.chain(self.scenes.iter().map(|scene| scene.symbol))
+    }
+}

@@ -1,0 +1,94 @@
+//! Everything about a world that changes, as columns with one row for each being or thing.
+
+use super::field::Column;
+use super::{Id, KindId, Row, Rules, Tick};
+use crate::formula::{Value, seconds_since_1970};
+use crate::{mind, motion, social};
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Rows {
+    pub kind: Vec<KindId>,
+    /// Counts the row's former occupants.
+    pub generation: Vec<u32>,
+    /// The patch that it was born in.
+    pub patch: Vec<u32>,
+    /// How many names had been dealt from its list, in its patch, before its own.
+    pub name: Vec<u32>,
+    pub vacant: Vec<Row>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct State {
+    pub seed: u64,
+    pub scale: u32,
+    pub now: Tick,
+    /// The date at the first step, in seconds since 1970.
+    pub epoch: i64,
+    pub dials: Vec<Value>,
+    /// Texts that visitors typed. Their symbols follow those of the rules.
+    pub texts: Vec<String>,
+    /// How many names have been dealt, by patch and then by list.
+    pub dealt: Vec<u32>,
+    pub visitors: Vec<(String, Id)>,
+    pub rows: Rows,
+    pub fields: Vec<Column>,
+    pub motion: motion::Motion,
+    pub hands: motion::Hands,
+    pub minds: mind::Minds,
+    pub cues: mind::Cues,
+    pub company: social::Company,
+}
+
+impl State {
+    pub fn new(rules: &Rules, seed: u64, scale: u32) -> Self {
+        Self {
+            seed,
+            scale,
+            now: Tick(0),
+            epoch: seconds_since_1970(2026, 6, 1) + 12 * 3600,
+            dials: rules.dials.iter().map(|dial| dial.start).collect(),
+            texts: Vec::new(),
+            dealt: Vec::new(),
+            visitors: Vec::new(),
+            rows: Rows::default(),
+            fields: rules.fields.iter().map(|field| Column::new(field.width)).collect(),
+            motion: motion::Motion::default(),
+            hands: motion::Hands::default(),
+            minds: mind::Minds::new(rules),
+            cues: mind::Cues::default(),
+            company: social::Company::default(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.kind.len()
+    }
+
+    /// A row with every column at its default: a vacant one if there is one.
+    pub fn blank_row(&mut self) -> Row {
+        let row = self.rows.vacant.pop().unwrap_or(Row::at(self.len()));
+        if row.index() == self.len() {
+            self.rows.generation.push(0);
+        }
+        row.clear(&mut self.rows.kind, KindId::VACANT);
+        row.clear(&mut self.rows.patch, 0);
+        row.clear(&mut self.rows.name, 0);
+        self.fields.iter_mut().for_each(|column| column.clear(row));
+        self.motion.clear(row);
+        self.hands.clear(row);
+        self.minds.clear(row);
+        self.company.clear(row);
+        row
+    }
+}
+
+impl Row {
+    /// Sets this row of a column, which may be one past its end.
+    pub fn clear<T>(self, column: &mut Vec<T>, value: T) {
+        match column.get_mut(self.index()) {
+            Some(cell) => *cell = value,
+            None => column.push(value),
+        }
+    }
+}
