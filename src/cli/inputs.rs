@@ -1,0 +1,70 @@
+//! Reads `--inputs`: JSON Lines, each an input with its `time`.
+
+use super::Outcome;
+use liveling::{Input, STEPS_PER_SECOND, World};
+use serde::Deserialize;
+use std::collections::VecDeque;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const LARGEST_FILE: u64 = 256 << 20;
+
+#[derive(Deserialize)]
+struct Line {
+    time: f64,
+    #[serde(flatten)]
+    input: Input,
+}
+
+/// Inputs that are still to be sent, in order of time.
+#[derive(Default)]
+pub struct Script {
+    path: PathBuf,
+    /// Each with its step and its line.
+    waiting: VecDeque<(u64, usize, Input)>,
+}
+
+impl Script {
+    pub fn read(path: &Path) -> Outcome<Self> {
+        let (shown, mut bytes) = (path.display(), Vec::new());
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| format!("cannot read {shown}: {error}"))? as u64 > LARGEST_FILE {
+            return Err(format!("{shown}: a file of inputs may be at most 256 MB").into());
+        }
+        let text = liveling_core::decode(&bytes).map_err(|why| format!("{shown}:{why}"))?;
+        let text = text.replace("\r\n", "\n");
+        let mut waiting = Vec::new();
+        for (text, number) in
+            text.split(['\n', '\r']).zip(1..).filter(|(text, _)| !text.trim().is_empty())
+        {
+            let line: Line = serde_json::from_str(text).map_err(|error| {
+                let why = error.to_string();
+                format!(
+                    "{shown}:{number}:{}: {}",
+                    error.column(),
+                    why.split(" at line ").next().unwrap_or(&why)
+                )
+            })?;
+            if line.time < 0.0 {
+                return Err(format!("{shown}:{number}: `time` counts seconds from 0").into());
+            }
+            waiting.push((
+                (line.time * f64::from(STEPS_PER_SECOND)).round() as u64,
+                number,
+                line.input,
+            ));
+        }
+        waiting.sort_by_key(|&(step, number, _)| (step, number));
+        Ok(Self { path: path.into(), waiting: waiting.into() })
+    }
+
+    /// Sends those whose time has come.
+    pub fn feed(&mut self, world: &mut World) -> Outcome {
+        while let Some((_, line, input)) = self.waiting.pop_front_if(|next| next.0 <= world.steps())
+        {
+            world.send(&input).map_err(|why| format!("{}:{line}: {why}", self.path.display()))?;
+        }
+        Ok(())
+    }
+}

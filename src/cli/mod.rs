@@ -1,0 +1,71 @@
+//! The commands, one to a module, and the flags that they share.
+
+pub mod bench;
+pub mod check;
+mod inputs;
+mod outputs;
+pub mod run;
+
+use liveling::{Argument, Options};
+use std::io::Write;
+
+/// What a command gives. An error is a message for the user.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const MOST_THREADS: i64 = 256;
+
+/// The flags that decide which world is spawned from a set of rules.
+#[derive(clap::Args, Clone)]
+pub struct Spawn {
+    /// Decides every roll [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Lay out this many patches side by side, or grow the one this many times
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    pub scale: u32,
+    /// Set a dial, as in --set "range=220 px"
+    #[arg(long, value_name = "DIAL=VALUE", value_parser = dial)]
+    pub set: Vec<(String, Argument)>,
+}
+
+impl Spawn {
+    pub fn options(&self) -> Options {
+        let seed = self.seed.unwrap_or(Options::default().seed);
+        Options { seed, scale: self.scale, dials: self.set.clone() }
+    }
+}
+
+fn dial(text: &str) -> Result<(String, Argument), String> {
+    let (name, value) = text.split_once('=').ok_or("expected DIAL=VALUE")?;
+    Ok((name.trim().into(), Argument::Text(value.into())))
+}
+
+/// Reads a flag such as `10min` into seconds.
+pub fn duration(text: &str) -> Result<f64, String> {
+    const LONGEST: f64 = 100.0 * 365.25 * 86_400.0;
+    let seconds = liveling_core::seconds(text).filter(|seconds| (0.0..=LONGEST).contains(seconds));
+    seconds.ok_or("expected a time of up to 100 years, such as 90s, 10min or 2h".into())
+}
+
+/// Runs `work` with this many threads for the world's steps, or else with one for each core.
+pub fn on_threads<T: Send>(
+    threads: Option<u16>,
+    work: impl FnOnce() -> Outcome<T> + Send,
+) -> Outcome<T> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build()?.install(work)
+}
+
+/// Text with the characters that would command a terminal made harmless.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+/// Prints a result. A reader that has stopped listening, such as `head`, is no error.
+pub fn print(text: &str) -> Outcome {
+    match writeln!(std::io::stdout(), "{}", printable(text)) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot print: {error}").into())
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,108 @@
+//! Writes `--events` and `--trace`.
+
+use super::Outcome;
+use liveling::{Event, Id, World};
+use serde::Serialize;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// The columns that every trace starts with.
+const COLUMNS: [&str; 8] = ["time", "id", "name", "kind", "x", "y", "z", "activity"];
+
+fn failure<E: Display>(path: &Path) -> impl Fn(E) -> String {
+    move |error| format!("cannot write {}: {error}", path.display())
+}
+
+/// Seconds to the millisecond, which tells every step from the next.
+fn rounded(seconds: f64) -> f64 {
+    (seconds * 1000.0).round() / 1000.0
+}
+
+pub struct Events {
+    path: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl Events {
+    pub fn create(path: &Path) -> Outcome<Self> {
+        Ok(Self {
+            path: path.into(),
+            file: BufWriter::new(File::create(path).map_err(failure(path))?),
+        })
+    }
+
+    pub fn write(&mut self, event: Event) -> Outcome {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            time: f64,
+            event: &'a str,
+            who: &'a [Id],
+            text: String,
+        }
+        let line = Line {
+            time: rounded(event.time()),
+            event: event.name(),
+            who: event.who(),
+            text: event.text(),
+        };
+        Ok(writeln!(self.file, "{}", serde_json::to_string(&line)?).map_err(failure(&self.path))?)
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        Ok(self.file.flush().map_err(failure(&self.path))?)
+    }
+}
+
+pub struct Trace {
+    path: PathBuf,
+    file: csv::Writer<File>,
+    fields: Vec<String>,
+}
+
+impl Trace {
+    pub fn create(path: &Path, world: &World) -> Outcome<Self> {
+        let fields: Vec<_> = world.rules().numeric_fields().map(String::from).collect();
+        let mut file = csv::Writer::from_path(path).map_err(failure(path))?;
+        let heading = |field: &String| {
+            if COLUMNS.contains(&field.as_str()) {
+                format!("fields.{field}")
+            } else {
+                field.clone()
+            }
+        };
+        let headings = COLUMNS.map(String::from).into_iter().chain(fields.iter().map(heading));
+        file.write_record(headings).map_err(failure(path))?;
+        Ok(Self { path: path.into(), file, fields })
+    }
+
+    pub fn sample(&mut self, world: &World) -> Outcome {
+        let time = rounded(world.time()).to_string();
+        for being in world.beings() {
+            let [x, y, z] = being.position().map(|part| part.to_string());
+            let (id, name) = (being.id().to_string(), as_text(being.name()));
+            let fixed =
+                [time.clone(), id, name, being.kind().into(), x, y, z, being.activity().into()];
+            let fields = self
+                .fields
+                .iter()
+                .map(|field| being.number(field).map_or(String::new(), |n| n.to_string()));
+            self.file.write_record(fixed.into_iter().chain(fields)).map_err(failure(&self.path))?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        Ok(self.file.flush().map_err(failure(&self.path))?)
+    }
+}
+
+/// A leading apostrophe stops a spreadsheet from running a name as a formula.
+fn as_text(name: String) -> String {
+    if name.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{name}")
+    } else {
+        name
+    }
+}

@@ -1,0 +1,42 @@
+//! The `liveling` command.
+
+mod cli;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// The exit code for input that was refused. It is also the one that clap uses.
+const REFUSED: u8 = 2;
+
+/// An engine for characters that seem alive.
+#[derive(Parser)]
+#[command(version)]
+struct Liveling {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a world with no picture, as fast as it goes
+    Run(cli::run::Run),
+    /// Find every mistake in a world's files
+    Check(cli::check::Check),
+    /// Time the step on a large world
+    Bench(cli::bench::Bench),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Liveling::parse().command {
+        Command::Run(options) => cli::run::run(options),
+        Command::Check(options) => cli::check::run(options),
+        Command::Bench(options) => cli::bench::run(options),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(why) => {
+            eprintln!("{}", cli::printable(&why.to_string()));
+            ExitCode::from(REFUSED)
+        }
+    }
+}
