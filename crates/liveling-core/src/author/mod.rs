@@ -18,6 +18,7 @@ mod ground;
 mod inherit;
 mod kinds;
 mod link;
+mod look;
 mod mistake;
 mod names;
 mod queries;
@@ -55,6 +56,7 @@ const KEYS: &[&str] = &[
     "scenes",
     "on",
     "actions",
+    "look",
 ];
 
 impl Rules {
@@ -87,6 +89,7 @@ impl Rules {
         reader.read_scenes(world.get("matchmaker"));
         reader.read_action_steps();
         reader.read_reactions(world.get("on"));
+        reader.read_look(world.get("look"));
         reader.link()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{FieldId, FieldRule};
 use crate::body::{Design, Param, ParamKind, Recipe, Setting};
-use crate::formula::{Expr, Scope, Symbol};
+use crate::formula::{Expr, Scope, Symbol, Value};
 use crate::mind::Chooser;
 use crate::motion::Mover;
 
@@ -47,8 +47,19 @@ pub(crate) struct BodyPlan {
 
 impl BodyPlan {
     pub fn design(&self, scope: &Scope) -> Design {
+        let value = |formula: &Expr| Some(scope.eval(formula));
+        self.settle(value, |symbol| scope.world.text(symbol), scope.dice(0).bits() as u32)
+    }
+
+    /// The design in which each formula has this `value`.
+    pub fn settle<'t>(
+        &self,
+        value: impl Fn(&Expr) -> Option<Value>,
+        text: impl Fn(Symbol) -> &'t str,
+        seed: u32,
+    ) -> Design {
         let setting = |(param, formula): &(Param, Expr)| {
-            let value = scope.eval(formula);
+            let value = value(formula)?;
             let setting = match param.kind {
                 _ if value.is_none() => return None,
                 ParamKind::Number(low, high) | ParamKind::Length(low, high) => {
@@ -60,13 +71,13 @@ impl BodyPlan {
                 ParamKind::Switch => Setting::Switch(value.truth()),
                 ParamKind::Colour => Setting::Colour(value.colour()),
                 ParamKind::Choice(words) => {
-                    let word = scope.world.text(value.symbol());
+                    let word = text(value.symbol());
                     Setting::Choice(words.iter().find(|&&known| known == word)?)
                 }
             };
             Some((param.name, setting))
         };
         let settings = self.settings.iter().filter_map(setting).collect();
-        Design { make: self.recipe.name, settings, seed: scope.dice(0).bits() as u32 }
+        Design { make: self.recipe.name, settings, seed }
     }
 }

@@ -1,6 +1,7 @@
 //! A world's files, checked and compiled.
 
 use super::{Dial, Field, FieldId, Kind, KindId, KindSet};
+use crate::body::Look;
 use crate::formula::{Expr, Symbol};
 use crate::mind::{Action, Activity, Animator, Program, Reaction};
 use crate::motion::Herd;
@@ -21,6 +22,7 @@ pub struct Rules {
     pub(crate) flat: bool,
     pub(crate) ground: Ground,
     pub(crate) gravity: f32,
+    pub(crate) look: Look,
     pub(crate) dials: Vec<Dial>,
     pub(crate) kinds: Vec<Kind>,
     /// The kinds in the order that they are first placed.
