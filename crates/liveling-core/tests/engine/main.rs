@@ -1,0 +1,6 @@
+//! The engine's behaviour, each test a small world in text and its outcome.
+
+mod harness;
+mod observer;
+
+mod spawning;

@@ -1,0 +1,8 @@
+//! The shipped worlds and the command line, as a user meets them.
+
+mod harness;
+#[path = "../../crates/liveling-core/tests/engine/observer.rs"]
+mod observer;
+
+mod commands;
+mod meadow;
