@@ -1,6 +1,8 @@
 //! The `liveling` command.
 
 mod cli;
+#[cfg(feature = "server")]
+mod server;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -18,6 +20,9 @@ struct Liveling {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch a world in a browser
+    #[cfg(feature = "server")]
+    Play(cli::play::Play),
     /// Run a world with no picture, as fast as it goes
     Run(cli::run::Run),
     /// Find every mistake in a world's files
@@ -28,6 +33,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Liveling::parse().command {
+        #[cfg(feature = "server")]
+        Command::Play(options) => cli::play::run(options),
         Command::Run(options) => cli::run::run(options),
         Command::Check(options) => cli::check::run(options),
         Command::Bench(options) => cli::bench::run(options),

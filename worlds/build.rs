@@ -10,10 +10,14 @@ fn sorted(folder: &str) -> io::Result<Vec<PathBuf>> {
 }
 
 fn main() -> io::Result<()> {
-    let mut list = String::from("&[\n");
+    let (mut list, mut pictures) = (String::from("&[\n"), String::from("&[\n"));
     println!("cargo::rerun-if-changed=.");
     for folder in sorted(".")?.iter().filter(|path| path.is_dir()) {
         let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+        let picture = std::path::absolute(format!("{folder}/picture.jpg"))?;
+        if picture.is_file() {
+            pictures += &format!("(\"{folder}\", include_bytes!({picture:?})),\n");
+        }
         for file in sorted(&folder)? {
             if file.extension().is_some_and(|extension| extension == "toml") {
                 let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -23,5 +27,6 @@ fn main() -> io::Result<()> {
         }
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    fs::write(out.join("pictures.rs"), pictures + "]")?;
     fs::write(out.join("files.rs"), list + "]")
 }

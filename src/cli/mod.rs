@@ -4,6 +4,8 @@ pub mod bench;
 pub mod check;
 mod inputs;
 mod outputs;
+#[cfg(feature = "server")]
+pub mod play;
 pub mod run;
 
 use liveling::{Argument, Options};

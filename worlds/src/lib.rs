@@ -8,3 +8,9 @@ pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"
 pub fn names() -> impl Iterator<Item = &'static str> {
     FILES.iter().filter_map(|(path, _)| path.strip_suffix("/world.toml"))
 }
+
+/// The `picture.jpg` of a shipped world, if it has one.
+pub fn picture(world: &str) -> Option<&'static [u8]> {
+    const PICTURES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/pictures.rs"));
+    PICTURES.iter().find(|(name, _)| *name == world).map(|(_, picture)| *picture)
+}

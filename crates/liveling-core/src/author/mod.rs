@@ -7,6 +7,7 @@ mod activities;
 mod animators;
 mod body;
 mod calls;
+mod camera;
 mod checker;
 mod context;
 mod deeds;
@@ -21,6 +22,7 @@ mod link;
 mod look;
 mod mistake;
 mod names;
+mod page;
 mod queries;
 mod reactions;
 mod reader;
@@ -49,6 +51,8 @@ const KEYS: &[&str] = &[
     "use",
     "ground",
     "dials",
+    "camera",
+    "page",
     "kinds",
     "cast",
     "activities",
@@ -90,6 +94,8 @@ impl Rules {
         reader.read_action_steps();
         reader.read_reactions(world.get("on"));
         reader.read_look(world.get("look"));
+        reader.read_camera(world.get("camera"));
+        reader.read_page(world.get("page"));
         reader.link()
     }
 }

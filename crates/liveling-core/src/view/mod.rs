@@ -1,5 +1,34 @@
-//! What one viewer sees of a world. Nothing here can change the world.
+//! What one viewer sees of a world. Nothing here can change the world, or knows how frames travel.
+//!
+//! After each step a host calls [`View::follow`] and [`View::animate`]. Whenever its viewer has
+//! room, it asks for a [`View::frame`].
 
+mod director;
 mod fields;
+mod frame;
+mod layout;
+mod lens;
+mod neighbourhood;
+mod page;
+mod plan;
+mod request;
+mod subjects;
+mod troupe;
+#[cfg(test)]
+mod typescript;
+mod wardrobe;
+mod watching;
 
+pub(crate) use director::Direction;
+pub use director::{Operator, Orbit};
 pub use fields::Fields;
+pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
+pub(crate) use layout::{Layout, Readout};
+pub use page::{
+    Caption, Card, Entry, Form, Page, Palette, Panels, Pointer, Poster, Programme, Row, Space,
+    Widget,
+};
+pub use plan::{Mark, Plan};
+pub use request::{Command, Control, Request};
+pub use wardrobe::Wardrobe;
+pub use watching::View;

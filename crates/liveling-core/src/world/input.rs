@@ -30,6 +30,7 @@ impl std::error::Error for Refusal {}
 
 /// A value from outside the world. Its meaning follows from the type that is expected.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(untagged))]
 #[serde(untagged, expecting = "an argument is true, false, a number, a text or a list of numbers")]
 pub enum Argument {
     /// True or false.

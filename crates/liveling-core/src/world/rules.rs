@@ -8,6 +8,7 @@ use crate::motion::Herd;
 use crate::social::ScenePlan;
 use crate::space::{Ground, LayerPlan};
 use crate::story::Telling;
+use crate::view::{Direction, Layout};
 use rustc_hash::FxHashMap;
 
 /// What a world's files say, ready to run. Any number of worlds can share them.
@@ -23,6 +24,8 @@ pub struct Rules {
     pub(crate) ground: Ground,
     pub(crate) gravity: f32,
     pub(crate) look: Look,
+    pub(crate) camera: Direction,
+    pub(crate) page: Layout,
     pub(crate) dials: Vec<Dial>,
     pub(crate) kinds: Vec<Kind>,
     /// The kinds in the order that they are first placed.

@@ -1,0 +1,93 @@
+//! Reads `[page]`.
+
+use super::context::Context;
+use super::reader::Reader;
+use super::tree::{Entry, Node};
+use crate::formula::Type;
+use crate::view::{Layout, Pointer, Readout};
+
+const GESTURES: [(&str, Pointer); 3] =
+    [("click", Pointer::Click), ("move", Pointer::Move), ("leave", Pointer::Leave)];
+
+impl Reader<'_> {
+    pub(super) fn read_page(&mut self, node: Option<&Node>) {
+        let Some(node) = node else { return };
+        let table = self.table(node, &["counters", "card", "keys", "pointer"]);
+        // Anyone can be selected, and a row is left out for a kind that lacks its field.
+        let anyone = Context { lenient: true, ..Context::of(self.every_kind()).in_view() };
+        self.rules.page = Layout {
+            counters: self.readouts(table.get("counters"), &Context::default()),
+            card: self.readouts(table.get("card"), &anyone),
+            keys: table.get("keys").map(|keys| self.key_bindings(keys)).unwrap_or_default(),
+            pointer: table.get("pointer").map(|node| self.gestures(node)).unwrap_or_default(),
+        };
+    }
+
+    fn readouts(&mut self, node: Option<&Node>, context: &Context) -> Vec<Readout> {
+        self.named(node).into_iter().map(|entry| self.readout(entry, context)).collect()
+    }
+
+    /// A formula, a list of them, or a table with either as its `value`.
+    fn readout(&mut self, Entry { key, node, .. }: &Entry, context: &Context) -> Readout {
+        let table = node.is_table().then(|| self.table(node, &["value", "label", "bar"]));
+        let value = table.map_or(Some(node), |table| self.required(table, "value"));
+        let formulas = value.into_iter().flat_map(Node::items);
+        let typed = formulas.map(|formula| self.typed(formula, context, &Type::Any));
+        let values: Vec<_> = typed.map(|typed| (typed.expr, typed.of)).collect();
+        let bar = node.get("bar").and_then(|bar| {
+            let range = self.range(bar, &values.first()?.1)?;
+            if range[0] == range[1] {
+                self.fail(bar.place, "the two ends of a bar must differ");
+            }
+            Some(range)
+        });
+        let label = node.get("label").and_then(|label| self.text(label));
+        Readout { label: label.map_or(key.replace('_', " "), String::from), values, bar }
+    }
+
+    fn key_bindings(&mut self, node: &Node) -> Vec<(char, String)> {
+        if !node.is_table() {
+            self.fail(node.place, "expected a table of keys, such as `k = \"name_of_action\"`");
+        }
+        let mut keys = Vec::new();
+        for entry in node.entries().iter().filter(|entry| !entry.node.is_off()) {
+            let action = self.bound_action(&entry.node);
+            match entry.key.to_lowercase().chars().collect::<Vec<_>>()[..] {
+                [key] if key.is_alphanumeric() => {
+                    keys.extend(action.map(|index| (key, self.rules.actions[index].name.clone())));
+                }
+                _ => self.fail(entry.place, "a key is one letter or digit"),
+            }
+        }
+        keys
+    }
+
+    fn gestures(&mut self, node: &Node) -> Vec<(Pointer, String)> {
+        let table = self.table(node, &GESTURES.map(|(name, _)| name));
+        let mut gestures = Vec::new();
+        for (name, gesture) in GESTURES {
+            let Some(node) = table.get(name).filter(|node| !node.is_off()) else { continue };
+            let Some(index) = self.bound_action(node) else { continue };
+            let action = &self.rules.actions[index];
+            gestures.push((gesture, action.name.clone()));
+            let pointable = |of: &Type| matches!(of, Type::Vector(_) | Type::Being(_) | Type::Any);
+            if let Some(param) = action.params.iter().find(|param| !pointable(&param.of)) {
+                let why = format!("a pointer gives only a point or a being, not `{}`", param.name);
+                self.fail(node.place, why);
+            }
+        }
+        gestures
+    }
+
+    /// The index of the visitors' action that the node names.
+    fn bound_action(&mut self, node: &Node) -> Option<usize> {
+        let index = self.entry_named(node, "action", &self.actions.clone())?;
+        if !self.rules.actions[index].who.contains(self.rules.visitor) {
+            self.fail(
+                node.place,
+                "this action's `who` leaves out visitors, so the page cannot do it",
+            );
+        }
+        Some(index)
+    }
+}

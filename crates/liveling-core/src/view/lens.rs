@@ -1,0 +1,85 @@
+//! What a camera can take in: its limits, and whether a body may be in its picture.
+
+use super::Orbit;
+use crate::world::World;
+use glam::{Vec2, Vec3};
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+/// Radians around the picture that count as in sight, since a viewer turns ahead of its frames.
+const MARGIN: f32 = 0.45;
+
+pub(super) struct Lens {
+    flat: bool,
+    /// Across the picture's shorter side.
+    field_of_view: f32,
+    /// The picture's width over its height.
+    aspect: f32,
+    bounds: [Vec2; 2],
+    /// The nearest and the furthest that the camera may be.
+    pub zoom: [f32; 2],
+    /// Shows the whole of the first patch.
+    pub home: Orbit,
+}
+
+impl Lens {
+    pub fn new(world: &World) -> Self {
+        let (flat, direction) = (world.rules.flat, &world.rules.camera);
+        let (Vec2 { x, y }, size) = (world.land.centre(0), world.land.patch_size());
+        let (home, zoom) = if flat {
+            let home = Orbit { target: [x, y, 0.0], yaw: 0.0, pitch: 0.0, distance: size.y };
+            (home, [size.y.min(50.0), 2.0 * size.max_element()])
+        } else {
+            let distance = 0.25 * size.max_element() / libm::tanf(direction.field_of_view / 2.0);
+            let home = Orbit { target: [x, 0.0, y], yaw: 0.0, pitch: direction.pitch, distance };
+            (home, [direction.distance / 4.0, direction.distance.max(2.2 * distance)])
+        };
+        let (field_of_view, bounds) = (direction.field_of_view, world.land.bounds());
+        Self { flat, field_of_view, aspect: 16.0 / 9.0, bounds, zoom, home }
+    }
+
+    pub fn set_aspect(&mut self, aspect: f32) {
+        self.aspect = within(aspect, [0.25, 8.0]);
+    }
+
+    /// Radians from the top of the picture to the bottom.
+    pub fn field_of_view(&self) -> f32 {
+        2.0 * libm::atanf(libm::tanf(self.field_of_view / 2.0) / self.aspect.min(1.0))
+    }
+
+    /// The point on the ground that an orbit looks at.
+    pub fn ground(&self, orbit: Orbit) -> Vec2 {
+        Vec2::new(orbit.target[0], orbit.target[if self.flat { 1 } else { 2 }])
+    }
+
+    /// The nearest orbit that is allowed, whatever a viewer asks for.
+    pub fn confine(&self, orbit: Orbit) -> Orbit {
+        let [least, most] = self.bounds;
+        let Vec2 { x, y } = self.ground(orbit);
+        let (x, y) = (within(x, [least.x, most.x]), within(y, [least.y, most.y]));
+        let up = within(orbit.target[1], [0.0, self.zoom[1]]);
+        Orbit {
+            target: if self.flat { [x, y, 0.0] } else { [x, up, y] },
+            yaw: within(orbit.yaw.rem_euclid(TAU), [0.0, TAU]),
+            pitch: within(orbit.pitch, [0.0, FRAC_PI_2 - 0.01]),
+            distance: within(orbit.distance, self.zoom),
+        }
+    }
+
+    /// A test of whether a ball, given by centre and radius, may be in the picture.
+    pub fn sight(&self, orbit: Orbit) -> impl Fn(Vec3, f32) -> bool + use<> {
+        let (target, back) = (Vec3::from(orbit.target), orbit.back());
+        let corner = libm::tanf(self.field_of_view() / 2.0) * libm::hypotf(1.0, self.aspect);
+        let cosine = libm::cosf(libm::atanf(corner) + MARGIN);
+        move |centre, radius| {
+            let ray = centre - (target + back * orbit.distance);
+            // What surrounds the target is in the picture from some side, a quick drag away.
+            centre.distance(target) < 2.0 * orbit.distance + radius
+                || radius - ray.dot(back) > cosine * (ray.length() - radius)
+        }
+    }
+}
+
+/// Clamps, and turns a NaN into the least.
+fn within(number: f32, [least, most]: [f32; 2]) -> f32 {
+    number.max(least).min(most)
+}

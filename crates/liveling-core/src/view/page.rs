@@ -1,0 +1,203 @@
+//! What a world's page is made of. The viewer draws every world's page from this.
+
+use crate::world::Argument;
+use serde::Serialize;
+
+/// The parts of a page that never change.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Page {
+    /// The world's title.
+    pub title: String,
+    /// A line about it.
+    pub about: String,
+    /// Which renderer draws it.
+    pub space: Space,
+    /// The colours of the page.
+    pub palette: Palette,
+    /// The nearest and the furthest that the camera may be.
+    pub zoom: [f32; 2],
+    /// The world's dials.
+    pub dials: Vec<Entry>,
+    /// What visitors can do.
+    pub actions: Vec<Form>,
+    /// The counters' labels.
+    pub counters: Vec<String>,
+}
+
+/// How many dimensions a world has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Space {
+    /// Three, in metres.
+    Solid,
+    /// Two, in pixels.
+    Flat,
+}
+
+/// A world's own colours, as `#rrggbb`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Palette {
+    /// Behind everything.
+    pub paper: String,
+    /// The ground on the plan.
+    pub ground: String,
+    /// Tints text and shadows.
+    pub shade: String,
+    /// Marks what is chosen.
+    pub accent: String,
+}
+
+/// One value that a person sets: a dial, or an argument of an action.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Entry {
+    /// Its name in the world.
+    pub name: String,
+    /// Its name on the page.
+    pub label: String,
+    /// How it is set.
+    pub widget: Widget,
+}
+
+/// How an [`Entry`] is set.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Widget {
+    /// A slider if the number has a range, and otherwise a box.
+    Number {
+        /// The least and the most.
+        range: Option<[f64; 2]>,
+        /// Whether it has no fraction.
+        whole: bool,
+        /// Shown after it.
+        unit: String,
+    },
+    /// On or off.
+    Switch,
+    /// One of some words.
+    Choice {
+        /// The words.
+        options: Vec<String>,
+    },
+    /// A line of text.
+    Text,
+    /// A colour.
+    Colour,
+    /// A place, which is pointed at.
+    Point,
+    /// A being: the one pointed at, or else the one selected.
+    Being,
+}
+
+/// An action as the page offers it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Form {
+    /// Its name in the world.
+    pub name: String,
+    /// The words on its button.
+    pub label: String,
+    /// What has to be filled in.
+    pub arguments: Vec<Entry>,
+    /// The keys that do it.
+    pub keys: Vec<char>,
+    /// What the pointer does to do it. Such an action has no button.
+    pub pointer: Vec<Pointer>,
+}
+
+/// Something that a pointer does over the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Pointer {
+    /// A click or a tap.
+    Click,
+    /// Any movement.
+    Move,
+    /// Leaving the picture.
+    Leave,
+}
+
+/// The parts of a page that change, sent a few times a second.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Panels {
+    /// Who is on camera.
+    pub filmed: Option<Caption>,
+    /// The selected being.
+    pub card: Option<Card>,
+    /// The plan, while it is open.
+    pub plan: Option<super::Plan>,
+    /// The counters' values, while the plan is open.
+    pub counters: Vec<String>,
+    /// The dials' values.
+    pub dials: Vec<Argument>,
+}
+
+/// Who a being is and what it is doing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Caption {
+    /// Its name.
+    pub name: String,
+    /// Its kind.
+    pub kind: String,
+    /// Its activity, if it has one.
+    pub activity: Option<String>,
+    /// Its main colour, as `#rrggbb`.
+    pub colour: Option<String>,
+}
+
+/// What the page tells of the selected being.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Card {
+    /// The heading.
+    pub caption: Caption,
+    /// The names of the others in its scene.
+    pub with: Vec<String>,
+    /// The rows that apply to its kind.
+    pub rows: Vec<Row>,
+}
+
+/// One line of a [`Card`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Row {
+    /// What it shows.
+    pub label: String,
+    /// The value, in words.
+    pub text: String,
+    /// How full its bar is, from 0 to 1, if it has one.
+    pub bar: Option<f32>,
+    /// The colours that it shows in place of words, as `#rrggbb`.
+    pub swatches: Vec<String>,
+}
+
+/// One world of a gallery.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Poster {
+    /// Its name in an address.
+    pub name: String,
+    /// Its title.
+    pub title: String,
+    /// A line about it.
+    pub about: String,
+    /// Whether it has a picture.
+    pub pictured: bool,
+}
+
+/// What a host has to show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Programme {
+    /// Whether people choose a world, or go straight to the only one.
+    pub gallery: bool,
+    /// The worlds.
+    pub worlds: Vec<Poster>,
+}

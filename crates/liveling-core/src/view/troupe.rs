@@ -1,0 +1,127 @@
+//! Poses the bodies that one viewer can see, and writes them into its frames.
+
+use super::frame::{Figure, Sections};
+use super::wardrobe::Outfit;
+use super::{Fields, Section, Wardrobe};
+use crate::body::{Poser, Stance};
+use crate::world::{Being, Id, World};
+use glam::Vec3;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// A viewer that holds more meshes than this is told to drop those out of sight.
+const MESHES_HELD: usize = 600;
+/// Of the landings since the last frame, only so many are worth their dust.
+const LANDINGS: usize = 32;
+
+struct Actor {
+    outfit: Arc<Outfit>,
+    poser: Poser,
+}
+
+#[derive(Default)]
+pub(super) struct Troupe {
+    pub fields: Fields,
+    actors: BTreeMap<Id, Actor>,
+    /// The world's time at the last pose.
+    posed_at: f64,
+    /// The meshes that the viewer has.
+    sent: BTreeSet<u64>,
+    pub landings: Vec<([f32; 3], f32)>,
+}
+
+fn heading(being: Being) -> f32 {
+    let [east, _, south] = being.heading();
+    libm::atan2f(east, south)
+}
+
+impl Troupe {
+    /// Catches up with the world for those `in_sight`, and forgets all others.
+    pub fn pose(&mut self, world: &World, in_sight: &[Being], wardrobe: &mut Wardrobe) {
+        let seconds = (world.time() - std::mem::replace(&mut self.posed_at, world.time())) as f32;
+        self.fields.advance(world, in_sight.iter().map(|being| being.id()));
+        let mut before = std::mem::take(&mut self.actors);
+        let mut channels = Vec::new();
+        for &being in in_sight {
+            let Some(outfit) = wardrobe.outfit(being) else { continue };
+            let known =
+                before.remove(&being.id()).filter(|actor| Arc::ptr_eq(&actor.outfit, &outfit));
+            let moves = known.is_none() || seconds > 0.0;
+            let mut actor = known.unwrap_or_else(|| Actor {
+                poser: Poser::new(&outfit.body, outfit.design.seed),
+                outfit,
+            });
+            if moves {
+                let scope = self.fields.scope(world, being.row);
+                let fields = world.kind(being.row).body.iter().flat_map(|body| &body.channels);
+                let value = |field| scope.field(being.row, field).single();
+                channels.clear();
+                channels.extend(fields.map(|field| field.map_or(0.0, value)));
+                let stance = Stance {
+                    position: being.position().into(),
+                    heading: heading(being),
+                    velocity: being.velocity().into(),
+                    altitude: world.altitude(being.row),
+                    gaze: gaze(being, wardrobe),
+                    channels: &channels,
+                    terrain: &|_| 0.0,
+                };
+                actor.poser.advance(&actor.outfit.body, &stance, seconds);
+                let landing = actor.poser.landing().filter(|_| self.landings.len() < LANDINGS);
+                self.landings.extend(landing.map(|fall| (being.position(), fall)));
+            }
+            self.actors.insert(being.id(), actor);
+        }
+    }
+
+    /// How tall a body in sight is.
+    pub fn height(&self, id: Id) -> Option<f32> {
+        Some(self.actors.get(&id)?.outfit.body.height)
+    }
+
+    pub fn figures(&self, world: &World) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for (&id, Actor { outfit, poser }) in &self.actors {
+            let Some(being) = world.get(id) else { continue };
+            let holder = being.holder().and_then(|holder| self.actors.get(&holder));
+            let position = holder.map_or(being.position().into(), |holder| holder.poser.socket());
+            let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
+            let (id, mesh, altitude) = (id.number(), outfit.hash, position.y);
+            Figure { id, mesh, position, heading, altitude, bones: poser.bones() }
+                .write(&mut bytes);
+        }
+        bytes
+    }
+
+    /// The meshes in sight that the viewer lacks.
+    pub fn new_meshes(&mut self, sections: &mut Sections) -> Vec<(String, Section)> {
+        let outfits = self.actors.values().map(|actor| &actor.outfit);
+        let new = outfits.filter(|outfit| self.sent.insert(outfit.hash));
+        new.map(|outfit| (format!("{:x}", outfit.hash), sections.add(outfit.mesh.clone())))
+            .collect()
+    }
+
+    /// The meshes that the viewer should let go.
+    pub fn spare_meshes(&mut self) -> Vec<String> {
+        if self.sent.len() <= MESHES_HELD {
+            return Vec::new();
+        }
+        let worn: BTreeSet<_> = self.actors.values().map(|actor| actor.outfit.hash).collect();
+        self.sent
+            .extract_if(.., |hash| !worn.contains(hash))
+            .map(|hash| format!("{hash:x}"))
+            .collect()
+    }
+}
+
+/// The point that a being looks at: another's eyes, or a place on the ground.
+fn gaze(being: Being, wardrobe: &mut Wardrobe) -> Option<Vec3> {
+    match being.world.state.motion.intent[being.row].gaze? {
+        crate::motion::Aim::Point(at) => Some(Vec3::new(at.x, 0.0, at.y)),
+        crate::motion::Aim::Being(id) => {
+            let other = being.world.get(id)?;
+            let eyes = wardrobe.outfit(other).map_or(0.0, |outfit| outfit.body.eye_height);
+            Some(Vec3::from(other.position()) + Vec3::Y * eyes)
+        }
+    }
+}

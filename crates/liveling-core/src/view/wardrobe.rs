@@ -1,0 +1,115 @@
+//! Builds each body and stretch of scenery when it is first seen, and keeps it for all viewers.
+
+use crate::body::{Body, BodyMaker, Colour, Design, Mesh, Site, mesh_hash};
+use crate::world::{Being, Id, World};
+use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Past this many bodies, those that nobody has asked for lately are let go.
+const ROOM: usize = 1000;
+/// Steps until a body is compared with its design again, which may read fields that change.
+const RECHECK: u64 = 30;
+/// The most bodies built for one frame, so that a crowd coming into sight does not stop the world.
+const BUILDS_A_FRAME: u32 = 6;
+
+/// A built body, and what is known of it.
+pub(super) struct Outfit {
+    pub design: Design,
+    pub body: Body,
+    pub mesh: Vec<u8>,
+    pub hash: u64,
+    /// The colour that it mostly shows from above.
+    pub colour: Colour,
+}
+
+/// The bodies and scenery of one world.
+pub struct Wardrobe {
+    maker: &'static dyn BodyMaker,
+    /// With the step at which each was last found to fit.
+    outfits: FxHashMap<Id, (Arc<Outfit>, u64)>,
+    /// The last that was built, with its patch.
+    scenery: Option<(u32, Vec<u8>)>,
+    builds_left: u32,
+}
+
+impl Wardrobe {
+    /// An empty one, which builds with `maker`.
+    pub fn new(maker: &'static dyn BodyMaker) -> Self {
+        Self { maker, outfits: FxHashMap::default(), scenery: None, builds_left: BUILDS_A_FRAME }
+    }
+
+    /// Starts the next frame's allowance, and says whether the last was used up.
+    pub(super) fn renew(&mut self) -> bool {
+        std::mem::replace(&mut self.builds_left, BUILDS_A_FRAME) == 0
+    }
+
+    /// Nothing if the being has no body, or if that must wait for another frame.
+    pub(super) fn outfit(&mut self, being: Being) -> Option<Arc<Outfit>> {
+        let (id, now) = (being.id(), being.world.steps());
+        if let Some((outfit, checked)) = self.outfits.get_mut(&id)
+            && (now < *checked + RECHECK || being.design()? == outfit.design)
+        {
+            *checked = if now < *checked + RECHECK { *checked } else { now };
+            return Some(outfit.clone());
+        }
+        let design = being.design()?;
+        if self.builds_left > 0 {
+            self.builds_left -= 1;
+            if self.outfits.len() >= ROOM {
+                self.outfits.retain(|_, (_, checked)| now <= *checked + 2 * RECHECK);
+            }
+            let body = self.maker.make(&design);
+            let (mesh, colour) = (body.mesh.to_bytes(), main_colour(&body.mesh));
+            let outfit = Outfit { design, body, hash: mesh_hash(&mesh), mesh, colour };
+            self.outfits.insert(id, (Arc::new(outfit), now));
+        }
+        self.outfits.get(&id).map(|(outfit, _)| outfit.clone())
+    }
+
+    /// The main colour of a being, as `#rrggbb`.
+    pub(super) fn colour(&mut self, being: Being) -> Option<String> {
+        Some(self.outfit(being)?.colour.to_string())
+    }
+
+    /// The bytes of the ground of a patch and of those around it.
+    pub(super) fn scenery(&mut self, world: &World, patch: u32) -> Vec<u8> {
+        self.scenery.take_if(|(built, _)| *built != patch);
+        self.scenery
+            .get_or_insert_with(|| (patch, build_scenery(self.maker, world, patch)))
+            .1
+            .clone()
+    }
+}
+
+fn build_scenery(maker: &dyn BodyMaker, world: &World, patch: u32) -> Vec<u8> {
+    let (land, look) = (&world.land, &world.rules.look);
+    let ([least, most], span) = (land.bounds(), 1.5 * land.patch_size());
+    let (least, most) = (least.max(land.centre(patch) - span), most.min(land.centre(patch) + span));
+    let solids = world.rows_of(world.rules.solids);
+    let solids = solids.map(|row| (world.state.motion.position[row], world.radius(row)));
+    let solids: Vec<(Vec2, f32)> = solids.filter(|(at, _)| at.clamp(least, most) == *at).collect();
+    let site = Site {
+        centre: (least + most) / 2.0,
+        reach: (most - least) / 2.0,
+        round: world.rules.ground.disc && land.patches == 1,
+        terrain: &|_| 0.0,
+        solids: &solids,
+        seed: world.seed(),
+    };
+    maker.scenery(look, &site).to_bytes(look)
+}
+
+/// The mean of the like colours that cover most of a mesh from above.
+fn main_colour(mesh: &Mesh) -> Colour {
+    let mut families = BTreeMap::<[u8; 3], (f32, Vec3)>::new();
+    for corners in &mesh.triangles {
+        let [a, b, c] = corners.map(|corner| mesh.vertices[corner as usize]);
+        let area = (b.position - a.position).cross(c.position - a.position).y.max(1e-9);
+        let family = families.entry(a.colour.0.map(|part| part / 48)).or_default();
+        *family = (family.0 + area, family.1 + area * Vec3::from(a.colour.unit()));
+    }
+    let widest = families.into_values().max_by(|one, other| one.0.total_cmp(&other.0));
+    widest.map_or(Colour::default(), |(area, sum)| Colour::from_unit((sum / area).into()))
+}

@@ -1,0 +1,248 @@
+//! One viewer's watch over a world: its camera, its selection, and the news it has yet to be told.
+
+use super::director::{Cast, Director};
+use super::lens::Lens;
+use super::neighbourhood::Neighbourhood;
+use super::subjects::{Subjects, is_filmable};
+use super::troupe::Troupe;
+use super::{Camera, Control, Frame, Line, Operator, Panels, Plan, Sections, Wardrobe, layout};
+use crate::formula::Dice;
+use crate::world::{Being, Id, World};
+use glam::Vec3;
+use std::mem;
+
+/// Seconds of watching between two updates of the panels.
+const PANELS_EVERY: f64 = 0.095;
+/// Steps between two searches for the camera's neighbours, in a world too large to take whole.
+const GATHER_EVERY: u64 = 15;
+/// A camera that moves less than this share of its distance in a tick has come to rest.
+const STILL: f32 = 1e-4;
+
+/// What one viewer sees of one world.
+pub struct View {
+    lens: Lens,
+    director: Director,
+    around: Neighbourhood,
+    troupe: Troupe,
+    selected: Option<Id>,
+    plan_is_open: bool,
+    /// The serial of the last move of the camera.
+    heard: u32,
+    /// Seconds of watching.
+    clock: f64,
+    untold: Vec<Line>,
+    /// Whether the next frame would differ from the last.
+    has_news: bool,
+    /// When the panels are next due, on the clock.
+    panels_due: f64,
+    /// The patch whose scenery the viewer has. There is none before its first frame.
+    staged: Option<u32>,
+}
+
+impl View {
+    /// Opens on the whole ground, with the director moving in.
+    pub fn new(world: &World) -> Self {
+        let lens = Lens::new(world);
+        let dice = world.dice().with(Dice::name("director")).with(world.steps());
+        let mut view = Self {
+            director: Director::new(world.rules.camera.clone(), lens.home, dice),
+            lens,
+            around: Neighbourhood::default(),
+            troupe: Troupe::default(),
+            selected: None,
+            plan_is_open: false,
+            heard: 0,
+            clock: 0.0,
+            untold: Vec::new(),
+            has_news: true,
+            panels_due: 0.0,
+            staged: None,
+        };
+        view.gather(world);
+        view.control(world, Control::Release);
+        view
+    }
+
+    /// Does as the viewer asks. Numbers out of range are brought into it.
+    pub fn control(&mut self, world: &World, control: Control) {
+        match control {
+            Control::Screen { aspect, calm } => {
+                self.lens.set_aspect(aspect);
+                if mem::replace(&mut self.director.calm, calm) != calm {
+                    self.control(world, Control::Release);
+                }
+            }
+            Control::Plan(open) => self.plan_is_open = open,
+            Control::Take { orbit, pans, serial } => {
+                self.director.take(self.lens.confine(orbit), pans);
+                (self.heard, self.has_news) = (serial, true);
+                return;
+            }
+            Control::Release => {
+                let (director, cast) = self.crew(world);
+                director.direct(&cast);
+                self.selected = None;
+            }
+            Control::Select(id) => self.select(world, id.map(Id::from_number)),
+            Control::SelectNext(forward) => self.select(world, self.next(world, forward)),
+        }
+        self.refresh();
+    }
+
+    /// Takes in the world's last step, which lasted `seconds` for the viewer. Every step needs it.
+    pub fn follow(&mut self, world: &World, seconds: f32) {
+        let on_camera =
+            |id: &Id| Some(*id) == self.director.subject() || Some(*id) == self.selected;
+        // One with no body, as a visitor may be, is nowhere in particular.
+        let is_bodiless = |being: Being| world.kind(being.row).body.is_none();
+        let near = |&id: &Id| self.around.holds(id) || world.get(id).is_some_and(is_bodiless);
+        for event in world.events() {
+            let (who, quiet) = (event.who(), event.is_quiet());
+            if who.iter().any(|id| if quiet { on_camera(id) } else { near(id) }) {
+                let (time, text, who) =
+                    (event.time(), event.text(), who.first().map(|id| id.number()));
+                let event = event.name().into();
+                self.untold.push(Line { time, event, who, colour: None, text, quiet });
+            }
+        }
+        let (director, cast) = self.crew(world);
+        director.advance(&cast, seconds);
+        if self.around.is_whole() || world.steps().is_multiple_of(GATHER_EVERY) {
+            self.gather(world);
+        }
+        (self.clock, self.has_news) = (self.clock + f64::from(seconds), true);
+    }
+
+    /// Lets `seconds` pass in a paused world, so that the camera can finish its move.
+    pub fn rest(&mut self, world: &World, seconds: f32) {
+        let (before, (director, cast)) = (self.director.orbit(), self.crew(world));
+        director.settle(&cast, seconds);
+        let after = director.orbit();
+        let moved = Vec3::from(after.target).distance(before.target.into());
+        if moved + (after.distance - before.distance).abs() > STILL * after.distance {
+            self.has_news = true;
+        }
+        self.clock += f64::from(seconds);
+        if self.has_news {
+            self.gather(world);
+            self.refresh();
+        }
+    }
+
+    /// Moves the bodies in sight. A host may skip this for steps that nobody will see.
+    pub fn animate(&mut self, world: &World, wardrobe: &mut Wardrobe) {
+        if world.rules.flat {
+            return;
+        }
+        let orbit = self.director.orbit();
+        let sees = self.lens.sight(orbit);
+        let is_seen = |being: &Being| sees(being.position().into(), world.radius(being.row));
+        let mut in_sight: Vec<_> = self.around.members(world).filter(is_seen).collect();
+        // The nearest come first, so that they are built first.
+        let target = Vec3::from(orbit.target);
+        in_sight.sort_by_cached_key(|being| target.distance(being.position().into()).to_bits());
+        self.troupe.pose(world, &in_sight, wardrobe);
+    }
+
+    /// Has the next frame bring everything up to date, as after an input to a paused world.
+    pub fn refresh(&mut self) {
+        (self.has_news, self.panels_due) = (true, 0.0);
+    }
+
+    /// Whether a frame is worth sending.
+    pub fn has_news(&self) -> bool {
+        self.has_news
+    }
+
+    /// How many events wait for the next frame.
+    pub fn untold(&self) -> usize {
+        self.untold.len()
+    }
+
+    /// The world as it is now, with all the news since the last frame.
+    pub fn frame(&mut self, world: &World, wardrobe: &mut Wardrobe) -> Frame {
+        self.animate(world, wardrobe);
+        self.selected.take_if(|id| world.get(*id).is_none());
+        for line in &mut self.untold {
+            let being = line.who.and_then(|id| world.get(Id::from_number(id)));
+            line.colour = being.and_then(|being| wardrobe.colour(being));
+        }
+        let (mut sections, patch) = (Sections::default(), self.around.patch);
+        let staged = self.staged.replace(patch);
+        let needs_scenery = staged != Some(patch) && !world.rules.flat;
+        let frame = Frame {
+            clock: self.clock,
+            time: world.time(),
+            page: staged.is_none().then(|| layout::page(world, self.lens.zoom)),
+            scenery: needs_scenery.then(|| sections.add(wardrobe.scenery(world, patch))),
+            meshes: self.troupe.new_meshes(&mut sections),
+            dropped: self.troupe.spare_meshes(),
+            bodies: sections.add(self.troupe.figures(world)),
+            landings: mem::take(&mut self.troupe.landings),
+            camera: self.camera(),
+            selected: self.selected.map(Id::number),
+            events: mem::take(&mut self.untold),
+            panels: (self.clock >= self.panels_due).then(|| self.panels(world, wardrobe)),
+            status: None,
+            answers: Vec::new(),
+            sections,
+        };
+        // If the wardrobe has run out of builds, more bodies are on their way.
+        self.has_news = wardrobe.renew();
+        frame
+    }
+
+    fn camera(&self) -> Camera {
+        Camera {
+            orbit: self.director.orbit(),
+            field_of_view: self.lens.field_of_view(),
+            operator: self.director.operator(),
+            subject: self.director.subject().map(Id::number),
+            cuts: self.director.cuts(),
+            heard: self.heard,
+        }
+    }
+
+    fn panels(&mut self, world: &World, wardrobe: &mut Wardrobe) -> Panels {
+        self.panels_due = self.clock + PANELS_EVERY;
+        let [filmed, selected] = [self.director.subject(), self.selected].map(|id| world.get(id?));
+        let counters = self.plan_is_open.then(|| layout::counters(world, self.around.patch));
+        Panels {
+            filmed: filmed.map(|being| layout::caption(being, wardrobe)),
+            card: selected.map(|being| layout::card(being, &self.troupe.fields, wardrobe)),
+            plan: self.plan_is_open.then(|| Plan::of(world, &self.around, wardrobe)),
+            counters: counters.unwrap_or_default(),
+            dials: layout::dials(world),
+        }
+    }
+
+    fn crew<'a>(&'a mut self, world: &'a World) -> (&'a mut Director, Subjects<'a>) {
+        let with_company = self.director.operator() == Operator::Director;
+        let cast = Subjects { world, around: &self.around, troupe: &self.troupe, with_company };
+        (&mut self.director, cast)
+    }
+
+    fn gather(&mut self, world: &World) {
+        self.around.gather(world, self.lens.ground(self.director.orbit()));
+    }
+
+    fn select(&mut self, world: &World, id: Option<Id>) {
+        let (director, cast) = self.crew(world);
+        let subject = id.and_then(|id| Subjects { with_company: false, ..cast }.find(id));
+        subject.into_iter().for_each(|subject| director.follow(subject));
+        self.selected = subject.map(|subject| subject.id);
+    }
+
+    /// The being after or before the selected one, or else the one on camera.
+    fn next(&self, world: &World, forward: bool) -> Option<Id> {
+        let beings = self.around.members(world).filter(|&being| is_filmable(being));
+        let mut ids: Vec<_> = beings.map(Being::id).collect();
+        if !forward {
+            ids.reverse();
+        }
+        match ids.iter().position(|&id| Some(id) == self.selected) {
+            Some(at) => Some(ids[(at + 1) % ids.len()]),
+            None => self.director.subject().filter(|id| ids.contains(id)).or(ids.first().copied()),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `play`: serves a world, or a gallery of the shipped ones, and opens it in a browser.
+
+use super::{Outcome, Spawn, print};
+use crate::server::{self, Door, Show};
+use liveling::{Rules, World};
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const USUAL_PORT: u16 = 7470;
+const NO_VIEWER: &str = "this liveling was built without Node.js, so it has no viewer. Install \
+    Node.js 20.19 or later with npm, from https://nodejs.org, and then build or install liveling again";
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// A shipped world's name, a folder or a file. With none, a gallery
+    world: Option<PathBuf>,
+    #[command(flatten)]
+    spawn: Spawn,
+    /// The port to listen on; 0 is any [default: 7470, or any if that is taken]
+    #[arg(long, value_name = "P")]
+    port: Option<u16>,
+    /// Let in others who have the printed link, on this address or on all
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "0.0.0.0")]
+    host: Option<IpAddr>,
+    /// Start with time stopped
+    #[arg(long)]
+    paused: bool,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(play: Play) -> Outcome {
+    if !server::has_viewer() {
+        return Err(NO_VIEWER.into());
+    }
+    let worlds = match &play.world {
+        Some(world) => vec![play.spawn(liveling::load(world)?)?],
+        None if !play.spawn.set.is_empty() => return Err("--set needs a world to set it in".into()),
+        None => {
+            let shipped = liveling_worlds::names().map(|name| play.spawn(liveling::shipped(name)?));
+            shipped.collect::<Outcome<_>>()?
+        }
+    };
+    let listener = play.listen()?;
+    let address = listener.local_addr()?;
+    let door = if play.host.is_some() { Door::shared()? } else { Door::Private };
+
+    let own = if address.ip().is_unspecified() { loopback(address) } else { address };
+    let link = match &door {
+        Door::Private => {
+            print(&format!("http://{own}/"))?;
+            format!("http://{own}/")
+        }
+        Door::Shared { owner, guest } => {
+            print(&format!("For you:    http://{own}/{owner}/"))?;
+            print(&format!("For guests: http://{}/{guest}/", public(address).unwrap_or(own)))?;
+            format!("http://{own}/{owner}/")
+        }
+    };
+    eprintln!("Playing. Ctrl+C stops it.");
+    if !play.no_open && open::that_detached(link).is_err() {
+        eprintln!("No browser could be opened, so open that address yourself.");
+    }
+    Ok(server::serve(listener, door, play.world.is_none(), worlds)?)
+}
+
+impl Play {
+    fn spawn(&self, rules: Arc<Rules>) -> Outcome<(Show, World)> {
+        let (name, options) = (rules.name().to_owned(), self.spawn.options());
+        let world = World::spawn(rules.clone(), options.clone())?;
+        let picture = liveling_worlds::picture(&name).filter(|_| self.world.is_none());
+        Ok((Show { name, rules, options, picture, paused: self.paused }, world))
+    }
+
+    fn listen(&self) -> Outcome<TcpListener> {
+        let host = self.host.unwrap_or(Ipv4Addr::LOCALHOST.into());
+        let wanted = SocketAddr::new(host, self.port.unwrap_or(USUAL_PORT));
+        let listener = TcpListener::bind(wanted).or_else(|error| match (error.kind(), self.port) {
+            (ErrorKind::AddrInUse, None) => TcpListener::bind((host, 0)),
+            _ => Err(error),
+        });
+        Ok(listener.map_err(|error| format!("cannot listen on {wanted}: {error}"))?)
+    }
+}
+
+fn loopback(address: SocketAddr) -> SocketAddr {
+    match address {
+        SocketAddr::V4(_) => (Ipv4Addr::LOCALHOST, address.port()).into(),
+        SocketAddr::V6(_) => (std::net::Ipv6Addr::LOCALHOST, address.port()).into(),
+    }
+}
+
+/// Where others on the network can reach a server that listens on every address.
+fn public(address: SocketAddr) -> Option<SocketAddr> {
+    let cards = if_addrs::get_if_addrs().ok().filter(|_| address.ip().is_unspecified())?;
+    let usable = |card: &&if_addrs::Interface| {
+        !card.is_loopback() && !card.is_link_local() && card.ip().is_ipv4() == address.is_ipv4()
+    };
+    Some((cards.iter().find(usable)?.ip(), address.port()).into())
+}

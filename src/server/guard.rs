@@ -1,0 +1,105 @@
+//! Decides who may come in, and as whom.
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use std::io;
+use subtle::ConstantTimeEq;
+
+/// Keeps the page to its own host, and out of other sites' frames.
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/// What a request may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Watches, acts and runs the world.
+    Owner,
+    /// Watches and acts.
+    Guest,
+}
+
+/// How requests prove their [`Role`].
+#[derive(Clone)]
+pub enum Door {
+    /// Only this computer can connect, and whoever uses it owns the world.
+    Private,
+    /// Every path starts with one of two tokens.
+    Shared { owner: String, guest: String },
+}
+
+impl Door {
+    /// A shared door, with new tokens of 128 bits.
+    pub fn shared() -> io::Result<Self> {
+        let token = || {
+            let mut bytes = [0; 16];
+            getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+            io::Result::Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+        };
+        Ok(Self::Shared { owner: token()?, guest: token()? })
+    }
+
+    /// The request's role and its path without the token, or why it is refused.
+    fn admit<'a>(
+        &self,
+        headers: &HeaderMap,
+        path: &'a str,
+    ) -> Result<(Role, &'a str), &'static str> {
+        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
+        let host = host.ok_or("The request names no host.")?;
+        // A browser lets any site open a WebSocket to us, but tells us which site it is.
+        if let Some(origin) = headers.get(header::ORIGIN) {
+            let site = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
+            if !site.is_some_and(|(_, site)| site.eq_ignore_ascii_case(host)) {
+                return Err("Pages from other sites may not use this server.");
+            }
+        }
+        match self {
+            // Another site can point a name of its own at this computer.
+            Self::Private if is_local(host) => Ok((Role::Owner, path)),
+            Self::Private => Err("This server answers only to localhost. To share it, use --host."),
+            Self::Shared { owner, guest } => {
+                let refusal = "This world needs the whole link that `liveling play` printed.";
+                let (token, _) =
+                    path.get(1..).and_then(|path| path.split_once('/')).ok_or(refusal)?;
+                let is = |secret: &str| bool::from(token.as_bytes().ct_eq(secret.as_bytes()));
+                let role = is(owner).then_some(Role::Owner).or(is(guest).then_some(Role::Guest));
+                Ok((role.ok_or(refusal)?, &path[1 + token.len()..]))
+            }
+        }
+    }
+}
+
+fn is_local(host: &str) -> bool {
+    let names = ["127.0.0.1", "localhost", "[::1]"];
+    let is_named =
+        |host: Authority| names.iter().any(|name| host.host().eq_ignore_ascii_case(name));
+    !host.contains('@') && host.parse().is_ok_and(is_named)
+}
+
+/// Stands before every route.
+pub async fn guard(State(door): State<Door>, mut request: Request, next: Next) -> Response {
+    let admitted = door.admit(request.headers(), request.uri().path());
+    let mut response = match admitted.map(|(role, path)| (role, path.parse())) {
+        Ok((role, Ok(path))) => {
+            *request.uri_mut() = path;
+            request.extensions_mut().insert(role);
+            next.run(request).await
+        }
+        Ok((_, Err(_))) => StatusCode::BAD_REQUEST.into_response(),
+        Err(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
+    };
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    response
+        .headers_mut()
+        .extend(headers.map(|(name, text)| (name, HeaderValue::from_static(text))));
+    response
+}

@@ -1,0 +1,49 @@
+//! Serves worlds to browsers: a thread for each world, and a task for each connection.
+
+mod connection;
+mod guard;
+mod limits;
+mod room;
+mod routes;
+mod viewer;
+
+use axum::serve::ListenerExt;
+pub use guard::Door;
+use liveling_core::{Options, Rules, World};
+use std::{io, net::TcpListener, sync::Arc};
+
+/// A world on offer.
+#[derive(Clone)]
+pub struct Show {
+    /// Its name in an address.
+    pub name: String,
+    pub rules: Arc<Rules>,
+    pub options: Options,
+    /// A JPEG for the gallery.
+    pub picture: Option<&'static [u8]>,
+    /// Whether it starts paused.
+    pub paused: bool,
+}
+
+/// Whether the viewer was built into this program.
+pub fn has_viewer() -> bool {
+    !routes::VIEWER.is_empty()
+}
+
+/// Serves until the process ends. In a `gallery`, a world runs only while someone watches it.
+pub fn serve(
+    listener: TcpListener,
+    door: Door,
+    gallery: bool,
+    worlds: Vec<(Show, World)>,
+) -> io::Result<()> {
+    let open = |(show, world): (Show, _)| Ok((show.clone(), room::open(show, world, gallery)?));
+    let rooms = worlds.into_iter().map(open).collect::<io::Result<_>>()?;
+    listener.set_nonblocking(true)?;
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        // A frame is small and late at once, so it must not wait for the next.
+        let listener = tokio::net::TcpListener::from_std(listener)?
+            .tap_io(|stream| stream.set_nodelay(true).unwrap_or_default());
+        axum::serve(listener, routes::router(door, gallery, rooms)).await
+    })
+}

@@ -1,0 +1,258 @@
+//! Runs one world in real time, on a thread of its own that never waits for a viewer.
+
+use super::{Show, guard::Role, limits, viewer::Viewer};
+use liveling_core::{
+    Input, STEPS_PER_SECOND, World,
+    view::{Command, Request, Status, Wardrobe},
+};
+use liveling_looks::Looks;
+use std::{
+    collections::BTreeMap,
+    io,
+    sync::{
+        atomic::{AtomicU64, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+use tokio::sync::mpsc as frames;
+
+/// Seconds in a step.
+const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// The longest stretch of stepping between two frames.
+const SLICE: Duration = Duration::from_millis(50);
+/// Of a long run of steps that was asked for, only this many at the end are animated.
+const ANIMATED: u32 = 60;
+
+enum Arrival {
+    Viewer(Role, frames::Sender<Vec<u8>>),
+    Request(Request),
+    Departure,
+}
+
+/// The way into a room.
+#[derive(Clone)]
+pub struct Entrance(mpsc::Sender<(u64, Arrival)>);
+
+/// One viewer's place in a room. Dropping it leaves.
+pub struct Ticket {
+    number: u64,
+    entrance: Entrance,
+    /// It ends if the room dismisses the viewer.
+    pub frames: frames::Receiver<Vec<u8>>,
+}
+
+impl Entrance {
+    pub fn enter(self, role: Role) -> Ticket {
+        static NUMBERS: AtomicU64 = AtomicU64::new(1);
+        let (outbox, frames) = frames::channel(limits::FRAMES_IN_FLIGHT as usize);
+        let number = NUMBERS.fetch_add(1, Ordering::Relaxed);
+        let ticket = Ticket { number, entrance: self, frames };
+        ticket.send(Arrival::Viewer(role, outbox));
+        ticket
+    }
+}
+
+impl Ticket {
+    pub fn ask(&self, request: Request) {
+        self.send(Arrival::Request(request));
+    }
+
+    fn send(&self, arrival: Arrival) {
+        // If the room is gone, so is the other end of `frames`, and that ends the connection.
+        self.entrance.0.send((self.number, arrival)).ok();
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.send(Arrival::Departure);
+    }
+}
+
+/// Starts running `world`. If it `rests`, it does so only while it has a viewer.
+pub fn open(show: Show, world: World, rests: bool) -> io::Result<Entrance> {
+    let (entrance, arrivals) = mpsc::channel();
+    thread::Builder::new().name("world".into()).spawn(move || {
+        let room = Room {
+            paused: show.paused,
+            show,
+            world,
+            wardrobe: Wardrobe::new(&Looks),
+            viewers: BTreeMap::new(),
+            speed: 1.0,
+            owed: 0,
+            carried: 0.0,
+            hash: None,
+        };
+        room.run(&arrivals, rests);
+    })?;
+    Ok(Entrance(entrance))
+}
+
+struct Room {
+    show: Show,
+    world: World,
+    wardrobe: Wardrobe,
+    viewers: BTreeMap<u64, Viewer>,
+    paused: bool,
+    speed: f32,
+    /// Steps that the owner has asked for in a pause.
+    owed: u32,
+    /// The fraction of a step that the last tick left over.
+    carried: f32,
+    /// The world's hash, if it has not changed since that was taken.
+    hash: Option<u64>,
+}
+
+impl Room {
+    fn run(mut self, arrivals: &mpsc::Receiver<(u64, Arrival)>, rests: bool) {
+        let mut due = Instant::now();
+        loop {
+            let asleep = self.viewers.is_empty() && self.owed == 0 && (rests || self.paused);
+            let wait = due.saturating_duration_since(Instant::now());
+            match arrivals.recv_timeout(if asleep { Duration::MAX } else { wait }) {
+                Ok(first) => {
+                    // All that waits is dealt with now, up to a bound that keeps the world going.
+                    let waiting = arrivals.try_iter().take(limits::MESSAGE_BURST as usize);
+                    [first].into_iter().chain(waiting).for_each(|arrival| self.admit(arrival));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+            if Instant::now() >= due {
+                self.tick();
+                let speed = if self.paused { 1.0 } else { self.speed.min(1.0) };
+                // A world that cannot keep up runs slowly, and never races to make up for it.
+                let earliest = Instant::now().checked_sub(SLICE).unwrap_or(due);
+                due = (due + Duration::from_secs_f32(STEP / speed)).max(earliest);
+            }
+        }
+    }
+
+    fn admit(&mut self, (number, arrival): (u64, Arrival)) {
+        match arrival {
+            Arrival::Viewer(role, outbox) => {
+                self.viewers.insert(number, Viewer::new(&self.world, number, role, outbox));
+            }
+            Arrival::Request(request) => self.answer(number, request),
+            Arrival::Departure => {
+                if let Some(viewer) = self.viewers.remove(&number) {
+                    viewer.leave(&mut self.world);
+                    self.hash = None;
+                }
+            }
+        }
+    }
+
+    fn answer(&mut self, number: u64, request: Request) {
+        let Some(viewer) = self.viewers.get_mut(&number) else { return };
+        match request {
+            Request::Ready(frames) => viewer.grant(frames),
+            Request::View(control) => viewer.view.control(&self.world, control),
+            Request::Act { serial, name, arguments } => {
+                viewer.act(&mut self.world, serial, name, arguments);
+                self.hash = None;
+            }
+            Request::Host(_) if viewer.role != Role::Owner => {
+                viewer.refuse("Only the world's owner can do that.".into());
+            }
+            Request::Host(command) => {
+                if let (Err(why), Some(viewer)) =
+                    (self.obey(command), self.viewers.get_mut(&number))
+                {
+                    viewer.refuse(why);
+                }
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Pause(paused) => (self.paused, self.owed) = (paused, 0),
+            Command::Speed(speed) if limits::SPEED.contains(&speed) => self.speed = speed,
+            Command::Speed(_) => {
+                let (least, most) = limits::SPEED.into_inner();
+                return Err(format!("The speed must be from {least} to {most}."));
+            }
+            Command::Step(steps) if steps <= limits::STEPS - self.owed => {
+                (self.paused, self.owed) = (true, self.owed + steps);
+            }
+            Command::Step(_) => return Err(format!("At most {} steps can wait.", limits::STEPS)),
+            Command::Seed(seed) => {
+                let refusal = |_| format!("A seed is a whole number from 0 to {}.", u64::MAX);
+                self.restart(seed.trim().parse().map_err(refusal)?)?;
+            }
+            Command::Dial { name, value } => {
+                let input = Input::dial(&name, value.clone());
+                self.world.send(&input).map_err(|refusal| refusal.to_string())?;
+                self.show.options.dials.retain(|dial| dial.0 != name);
+                self.show.options.dials.push((name, value));
+                self.hash = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// Spawns the world afresh, with its dials as they stand.
+    fn restart(&mut self, seed: u64) -> Result<(), String> {
+        let mut options = self.show.options.clone();
+        options.seed = seed;
+        let world = World::spawn(self.show.rules.clone(), options.clone());
+        self.world = world.map_err(|refusal| refusal.to_string())?;
+        (self.show.options, self.owed, self.hash) = (options, 0, None);
+        self.wardrobe = Wardrobe::new(&Looks);
+        self.viewers.values_mut().for_each(|viewer| viewer.restart(&self.world));
+        Ok(())
+    }
+
+    fn tick(&mut self) {
+        let start = Instant::now();
+        if !self.paused {
+            self.carried += self.speed.max(1.0);
+            while self.carried >= 1.0 && start.elapsed() < SLICE {
+                self.carried -= 1.0;
+                self.step(STEP / self.speed, true);
+            }
+            self.carried = self.carried.fract();
+        } else if self.owed == 0 {
+            self.viewers.values_mut().for_each(|viewer| viewer.view.rest(&self.world, STEP));
+        }
+        while self.owed > 0 && start.elapsed() < SLICE {
+            self.owed -= 1;
+            self.step(STEP, self.owed < ANIMATED);
+        }
+        self.publish();
+    }
+
+    /// Takes a step that lasts `seconds` for those who watch.
+    fn step(&mut self, seconds: f32, animated: bool) {
+        self.world.step();
+        self.hash = None;
+        for viewer in self.viewers.values_mut() {
+            viewer.view.follow(&self.world, seconds);
+            if animated && viewer.is_watching() {
+                viewer.view.animate(&self.world, &mut self.wardrobe);
+            }
+        }
+    }
+
+    fn publish(&mut self) {
+        let still = self.paused && self.owed == 0;
+        let hash = still.then(|| *self.hash.get_or_insert_with(|| self.world.hash()));
+        let status = Status {
+            owner: false,
+            paused: self.paused,
+            speed: self.speed,
+            seed: self.show.options.seed.to_string(),
+            hash: hash.map(|hash| format!("{hash:016x}")),
+        };
+        let mut behind = Vec::new();
+        for (&number, viewer) in &mut self.viewers {
+            viewer.send_frame(&self.world, &mut self.wardrobe, &status);
+            behind.extend((viewer.backlog() > limits::BACKLOG).then_some(number));
+        }
+        behind.into_iter().for_each(|number| self.admit((number, Arrival::Departure)));
+    }
+}

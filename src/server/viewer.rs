@@ -1,0 +1,108 @@
+//! One connection as its room sees it: a view, room for frames, and perhaps a visitor.
+
+use super::{guard::Role, limits};
+use liveling_core::{
+    Argument, Input, World,
+    view::{Answer, Status, View, Wardrobe},
+};
+use std::{collections::BTreeMap, mem};
+use tokio::sync::mpsc;
+
+/// After this many ticks with no room for a frame, nothing is animated for a viewer.
+const STALLED: u32 = 15;
+
+pub struct Viewer {
+    pub view: View,
+    pub role: Role,
+    /// Its name as a visitor. It joins only when it first acts, so watching changes nothing.
+    name: String,
+    outbox: mpsc::Sender<Vec<u8>>,
+    /// How many more frames it has room for.
+    credit: u32,
+    /// How many ticks in a row it had none.
+    missed: u32,
+    answers: Vec<Answer>,
+    told: Option<Status>,
+}
+
+impl Viewer {
+    pub fn new(world: &World, number: u64, role: Role, outbox: mpsc::Sender<Vec<u8>>) -> Self {
+        Self {
+            view: View::new(world),
+            role,
+            name: format!("Visitor {number}"),
+            outbox,
+            credit: limits::FRAMES_IN_FLIGHT,
+            missed: 0,
+            answers: Vec::new(),
+            told: None,
+        }
+    }
+
+    /// Turns to a world that has replaced the last.
+    pub fn restart(&mut self, world: &World) {
+        (self.view, self.told) = (View::new(world), None);
+    }
+
+    pub fn leave(self, world: &mut World) {
+        if world.visitor(&self.name).is_some() {
+            world.send(&Input::new(&self.name, "leave")).ok();
+        }
+    }
+
+    pub fn grant(&mut self, frames: u32) {
+        self.credit = self.credit.saturating_add(frames).min(limits::FRAMES_IN_FLIGHT);
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.missed < STALLED
+    }
+
+    /// How much is waiting to be told.
+    pub fn backlog(&self) -> usize {
+        self.view.untold() + self.answers.len()
+    }
+
+    pub fn refuse(&mut self, why: String) {
+        self.answers.push(Answer { serial: None, refusal: Some(why) });
+    }
+
+    pub fn act(
+        &mut self,
+        world: &mut World,
+        serial: u32,
+        name: String,
+        arguments: BTreeMap<String, Argument>,
+    ) {
+        // Setting a dial is an input like any other, but here it is the owner's command.
+        let refusal = if name == "dial" {
+            Some("`dial` is not an action.".into())
+        } else {
+            let input = Input { visitor: self.name.clone(), action: name, arguments };
+            world.send(&input).err().map(|refusal| refusal.to_string())
+        };
+        self.answers.push(Answer { serial: Some(serial), refusal });
+    }
+
+    /// Sends a frame if there is news, and room for it.
+    pub fn send_frame(&mut self, world: &World, wardrobe: &mut Wardrobe, status: &Status) {
+        let Some(room) = self.outbox.try_reserve().ok().filter(|_| self.credit > 0) else {
+            self.missed = self.missed.saturating_add(1);
+            return;
+        };
+        self.missed = 0;
+        let status = Some(Status { owner: self.role == Role::Owner, ..status.clone() });
+        if self.view.has_news() || status != self.told || !self.answers.is_empty() {
+            if status != self.told {
+                self.view.refresh();
+            }
+            let mut frame = self.view.frame(world, wardrobe);
+            frame.answers = mem::take(&mut self.answers);
+            if status != self.told {
+                (frame.status, self.told) = (status.clone(), status);
+            }
+            self.credit -= 1;
+            room.send(frame.to_bytes());
+        }
+    }
+}

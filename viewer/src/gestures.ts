@@ -1,0 +1,85 @@
+/** Turns a mouse, fingers and keys on the picture into moves of the camera. */
+
+import type { CameraControl } from "./camera";
+import type { Pointer } from "./protocol";
+
+/** A place in the picture, from 0 to 1 across and down. */
+export type Spot = readonly [x: number, y: number];
+
+/** Pixels that a press may move and still be a click. */
+const SLOP = 6;
+/** One press of an arrow key, in heights of the picture. */
+const NUDGE = 0.05;
+const ARROWS: Partial<Record<string, Spot>> = {
+  ArrowLeft: [NUDGE, 0],
+  ArrowRight: [-NUDGE, 0],
+  ArrowUp: [0, NUDGE],
+  ArrowDown: [0, -NUDGE],
+};
+
+/** Whatever does not move the camera goes to `point`. */
+export function watchPointers(
+  surface: HTMLElement,
+  camera: () => CameraControl | undefined,
+  point: (what: Pointer, at: Spot) => void,
+): void {
+  const pressed = new Map<number, Spot>();
+  let dragging = false;
+  const spot = (event: PointerEvent): Spot => {
+    const { left, top, width, height } = surface.getBoundingClientRect();
+    return [(event.clientX - left) / width, (event.clientY - top) / height];
+  };
+
+  surface.addEventListener("pointerdown", (event) => {
+    surface.setPointerCapture(event.pointerId);
+    pressed.set(event.pointerId, [event.clientX, event.clientY]);
+    dragging = pressed.size > 1;
+  });
+
+  surface.addEventListener("pointermove", (event) => {
+    const last = pressed.get(event.pointerId);
+    if (!last) return point("move", spot(event));
+    const [right, down] = [event.clientX - last[0], event.clientY - last[1]];
+    dragging ||= Math.hypot(right, down) > SLOP;
+    if (!dragging) return;
+    pressed.set(event.pointerId, [event.clientX, event.clientY]);
+    const height = surface.clientHeight;
+    const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) {
+      const apart = (x: number, y: number) => Math.hypot(x - other[0], y - other[1]) + 1;
+      camera()?.zoom(apart(...last) / apart(event.clientX, event.clientY));
+      camera()?.pan(right / height / 2, down / height / 2);
+    } else if (event.shiftKey || event.buttons > 1) {
+      camera()?.pan(right / height, down / height);
+    } else {
+      camera()?.turn(right / height, down / height);
+    }
+  });
+
+  surface.addEventListener("pointerup", (event) => {
+    const clicked = pressed.delete(event.pointerId) && !dragging && event.button === 0;
+    if (clicked) point("click", spot(event));
+  });
+  surface.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  surface.addEventListener("pointerleave", (event) => point("leave", spot(event)));
+  surface.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  const scroll = (event: WheelEvent) => {
+    event.preventDefault();
+    // A pinch on a touchpad arrives as a small scroll with Ctrl held.
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 8 : 1);
+    camera()?.zoom(Math.exp(Math.max(-0.5, Math.min(pixels * 0.0012, 0.5))));
+  };
+  surface.addEventListener("wheel", scroll, { passive: false });
+}
+
+/** Moves the camera if the key is one of its own, and says whether it was. */
+export function pressCameraKey({ key, shiftKey }: KeyboardEvent, camera: CameraControl): boolean {
+  const arrow = ARROWS[key];
+  if (arrow && shiftKey) camera.pan(...arrow);
+  else if (arrow) camera.turn(...arrow);
+  else if (key === "+" || key === "=") camera.zoom(1 / 1.15);
+  else if (key === "-") camera.zoom(1.15);
+  else return false;
+  return true;
+}

@@ -1,0 +1,29 @@
+/** Asks the host what it has to show, and opens the gallery or one world. */
+
+import { connect } from "./connection";
+import type { Programme } from "./protocol";
+import { Theatre } from "./theatre";
+import { gallery } from "./ui/gallery";
+import { Notice } from "./ui/notice";
+
+const notice = new Notice();
+
+async function start(): Promise<void> {
+  const response = await fetch("worlds");
+  if (!response.ok) throw new Error(await response.text());
+  const programme = (await response.json()) as Programme;
+  const wanted = new URLSearchParams(location.search).get("world");
+  const world = programme.gallery
+    ? programme.worlds.find(({ name }) => name === wanted)
+    : programme.worlds[0];
+  if (world) {
+    const address = `worlds/${encodeURIComponent(world.name)}/socket`;
+    const theatre = new Theatre((listener) => connect(address, listener), notice, programme.gallery);
+    document.body.prepend(theatre.element);
+  } else {
+    document.body.prepend(gallery(programme.worlds));
+    notice.hide();
+  }
+}
+
+start().catch((error: unknown) => notice.show("broken", "The page could not start.", String(error)));

@@ -1,0 +1,290 @@
+// Written by `cargo xtask types` from liveling-core's `view`.
+
+/** What came of an action, or why any request was refused. */
+export type Answer = {
+  /** The serial of the action, if it was one. */
+  serial: number | null,
+  /** Why not. With none, it was done. */
+  refusal: string | null, };
+
+/** A value from outside the world. Its meaning follows from the type that is expected. */
+export type Argument = boolean | number | string | Array<number>;
+
+/** The camera of a [`Frame`]. */
+export type Camera = {
+  /** Where it stands. */
+  orbit: Orbit,
+  /** Radians from the top of the picture to the bottom. */
+  field_of_view: number,
+  /** Who moves it. */
+  operator: Operator,
+  /** Whom it films. */
+  subject: number | null,
+  /** Changes when it jumps. */
+  cuts: number,
+  /** The serial of the last [`Control::Take`](super::Control::Take). */
+  heard: number, };
+
+/** Who a being is and what it is doing. */
+export type Caption = {
+  /** Its name. */
+  name: string,
+  /** Its kind. */
+  kind: string,
+  /** Its activity, if it has one. */
+  activity: string | null,
+  /** Its main colour, as `#rrggbb`. */
+  colour: string | null, };
+
+/** What the page tells of the selected being. */
+export type Card = {
+  /** The heading. */
+  caption: Caption,
+  /** The names of the others in its scene. */
+  with: Array<string>,
+  /** The rows that apply to its kind. */
+  rows: Array<Row>, };
+
+/** What only a world's owner may do. */
+export type Command = { "pause": boolean } | { "speed": number } | { "step": number } | { "seed": string } | { "dial": {
+  /** The dial. */
+  name: string,
+  /** Its new value. */
+  value: Argument, } };
+
+/** Changes what one viewer sees, and nothing else. */
+export type Control = { "screen": {
+  /** Width over height. */
+  aspect: number,
+  /** Whether the person asks for reduced motion. */
+  calm: boolean, } } | { "plan": boolean } | { "take": {
+  /** Where to. */
+  orbit: Orbit,
+  /** Whether the viewer moved the target, and did not only circle it. */
+  pans: boolean,
+  /** Comes back in [`Camera::heard`](super::Camera::heard). */
+  serial: number, } } | "release" | { "select": number | null } | { "select_next": boolean };
+
+/** One value that a person sets: a dial, or an argument of an action. */
+export type Entry = {
+  /** Its name in the world. */
+  name: string,
+  /** Its name on the page. */
+  label: string,
+  /** How it is set. */
+  widget: Widget, };
+
+/** An action as the page offers it. */
+export type Form = {
+  /** Its name in the world. */
+  name: string,
+  /** The words on its button. */
+  label: string,
+  /** What has to be filled in. */
+  arguments: Array<Entry>,
+  /** The keys that do it. */
+  keys: Array<string>,
+  /** What the pointer does to do it. Such an action has no button. */
+  pointer: Array<Pointer>, };
+
+/** One moment of a view, with all the news since the frame before. A host drops frames by not asking for them. One that it has asked for must be delivered. */
+export type Frame = {
+  /** Seconds of watching. It runs at the same rate whatever the world's speed. */
+  clock: number,
+  /** The world's time, in seconds. */
+  time: number,
+  /** In a view's first frame. The viewer forgets all that it held before. */
+  page: Page | null,
+  /** The ground and its cover, when they change. */
+  scenery: Section | null,
+  /** The meshes that the viewer does not have yet, by their hash in hex. */
+  meshes: Array<[string, Section]>,
+  /** The meshes that it no longer needs. */
+  dropped: Array<string>,
+  /** Everything in sight. In a solid world these are figures, each of them, little-endian: id and mesh hash, `u64` × 2; position, heading and altitude, `f32` × 5; the number of bones, `u32`; and for each bone its matrix × 2048, `i16` × 12. */
+  bodies: Section,
+  /** Where a body came down, and from what height. */
+  landings: Array<[[number, number, number], number]>,
+  /** The camera. */
+  camera: Camera,
+  /** The selected being. */
+  selected: number | null,
+  /** What has happened. */
+  events: Array<Line>,
+  /** A few times a second. */
+  panels: Panels | null,
+  /** Filled in by the host, when it changes. */
+  status: Status | null,
+  /** Filled in by the host. */
+  answers: Array<Answer>, };
+
+/** A sentence for the ticker. */
+export type Line = {
+  /** The world's time. */
+  time: number,
+  /** The event's name. */
+  event: string,
+  /** The first being that it is about. */
+  who: number | null,
+  /** That being's main colour, as `#rrggbb`. */
+  colour: string | null,
+  /** The sentence. */
+  text: string,
+  /** Whether it is routine, and told only because it happened on camera. */
+  quiet: boolean, };
+
+/** One being or thing on the [`Plan`]. */
+export type Mark = {
+  /** Which. */
+  id: number,
+  /** Its name. */
+  name: string,
+  /** Where. */
+  at: [number, number],
+  /** How wide its body is. */
+  radius: number,
+  /** Its main colour, as `#rrggbb`. */
+  colour: string,
+  /** What it is doing. A thing has none. */
+  activity: string | null, };
+
+/** Who moves the camera. */
+export type Operator = "director" | "viewer" | "follower";
+
+/** Where a camera stands, seen from the point that it looks at. */
+export type Orbit = {
+  /** The point in the middle of the picture. */
+  target: [number, number, number],
+  /** Radians anticlockwise from above. At 0 the camera is south of its target. */
+  yaw: number,
+  /** Radians above the horizon. */
+  pitch: number,
+  /** From the camera to its target. In a flat world, the height that the picture covers. */
+  distance: number, };
+
+/** The parts of a page that never change. */
+export type Page = {
+  /** The world's title. */
+  title: string,
+  /** A line about it. */
+  about: string,
+  /** Which renderer draws it. */
+  space: Space,
+  /** The colours of the page. */
+  palette: Palette,
+  /** The nearest and the furthest that the camera may be. */
+  zoom: [number, number],
+  /** The world's dials. */
+  dials: Array<Entry>,
+  /** What visitors can do. */
+  actions: Array<Form>,
+  /** The counters' labels. */
+  counters: Array<string>, };
+
+/** A world's own colours, as `#rrggbb`. */
+export type Palette = {
+  /** Behind everything. */
+  paper: string,
+  /** The ground on the plan. */
+  ground: string,
+  /** Tints text and shadows. */
+  shade: string,
+  /** Marks what is chosen. */
+  accent: string, };
+
+/** The parts of a page that change, sent a few times a second. */
+export type Panels = {
+  /** Who is on camera. */
+  filmed: Caption | null,
+  /** The selected being. */
+  card: Card | null,
+  /** The plan, while it is open. */
+  plan: Plan | null,
+  /** The counters' values, while the plan is open. */
+  counters: Array<string>,
+  /** The dials' values. */
+  dials: Array<Argument>, };
+
+/** The stretch of the world around the camera, in x and z. */
+export type Plan = {
+  /** The middle of the ground. */
+  centre: [number, number],
+  /** Half the ground's extent. */
+  reach: [number, number],
+  /** Whether the ground is a disc, or a rectangle. */
+  round: boolean,
+  /** Beings and things. */
+  marks: Array<Mark>,
+  /** The members of each scene. */
+  scenes: Array<Array<number>>, };
+
+/** Something that a pointer does over the world. */
+export type Pointer = "click" | "move" | "leave";
+
+/** One world of a gallery. */
+export type Poster = {
+  /** Its name in an address. */
+  name: string,
+  /** Its title. */
+  title: string,
+  /** A line about it. */
+  about: string,
+  /** Whether it has a picture. */
+  pictured: boolean, };
+
+/** What a host has to show. */
+export type Programme = {
+  /** Whether people choose a world, or go straight to the only one. */
+  gallery: boolean,
+  /** The worlds. */
+  worlds: Array<Poster>, };
+
+/** One message from a viewer. */
+export type Request = { "ready": number } | { "view": Control } | { "act": {
+  /** Comes back in the [`Answer`](super::Answer). */
+  serial: number,
+  /** The action. */
+  name: string,
+  /** Its arguments. */
+  arguments: { [key in string]: Argument }, } } | { "host": Command };
+
+/** One line of a [`Card`]. */
+export type Row = {
+  /** What it shows. */
+  label: string,
+  /** The value, in words. */
+  text: string,
+  /** How full its bar is, from 0 to 1, if it has one. */
+  bar: number | null,
+  /** The colours that it shows in place of words, as `#rrggbb`. */
+  swatches: Array<string>, };
+
+/** The index of some bytes that follow a frame's JSON. */
+export type Section = number;
+
+/** How many dimensions a world has. */
+export type Space = "solid" | "flat";
+
+/** How the host is running the world. */
+export type Status = {
+  /** Whether this viewer may send a [`Command`](super::Command). */
+  owner: boolean,
+  /** Whether time has stopped. */
+  paused: boolean,
+  /** How many of the world's seconds pass in one. */
+  speed: number,
+  /** The seed, in decimal. */
+  seed: string,
+  /** The world's hash, while it stands still. */
+  hash: string | null, };
+
+/** How an [`Entry`] is set. */
+export type Widget = { "type": "number",
+  /** The least and the most. */
+  range: [number, number] | null,
+  /** Whether it has no fraction. */
+  whole: boolean,
+  /** Shown after it. */
+  unit: string, } | { "type": "switch" } | { "type": "choice",
+  /** The words. */
+  options: Array<string>, } | { "type": "text" } | { "type": "colour" } | { "type": "point" } | { "type": "being" };

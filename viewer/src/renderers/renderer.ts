@@ -1,0 +1,32 @@
+/** What the page needs of whatever draws a world, and which one draws which. */
+
+import type { Received } from "../frame";
+import type { Spot } from "../gestures";
+import type { Moment } from "../playback";
+import type { Orbit, Space } from "../protocol";
+import { SolidRenderer } from "./solid";
+
+export interface Picture {
+  readonly moment: Moment;
+  readonly orbit: Orbit;
+  readonly fieldOfView: number;
+  /** Whether the person asks for reduced motion. */
+  readonly calm: boolean;
+}
+
+export interface Renderer {
+  /** Gets every frame once, in order, as it arrives. One with a page begins a new world. */
+  receive(frame: Received): void;
+  /** The canvas can be copied straight afterwards. */
+  draw(picture: Picture): void;
+  resize(width: number, height: number, pixelRatio: number): void;
+  /** The id of whatever is drawn there. */
+  pick(at: Spot): number | null;
+  /** The place in the world that is drawn there. */
+  place(at: Spot): [number, number, number] | null;
+}
+
+/** Each throws if the browser cannot run it. */
+export const RENDERERS: Partial<Record<Space, new (canvas: HTMLCanvasElement) => Renderer>> = {
+  solid: SolidRenderer,
+};

@@ -1,0 +1,98 @@
+/** The picture of the world: a canvas that is redrawn at the display's rate while anything moves. */
+
+import { CameraControl } from "./camera";
+import type { Send } from "./connection";
+import type { Received } from "./frame";
+import { Playback } from "./playback";
+import type { Page } from "./protocol";
+import { RENDERERS, type Picture, type Renderer } from "./renderers/renderer";
+import { element } from "./ui/dom";
+
+/** Beyond this a sharper picture is not worth a phone's battery. */
+const SHARPEST = 2;
+
+export class Screen {
+  readonly canvas = element("canvas", { class: "screen", tabindex: "0", role: "img" });
+  renderer?: Renderer;
+  camera?: CameraControl;
+  private readonly playback = new Playback();
+  private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
+  /** What the canvas shows, or null if it must be drawn again. */
+  private shown: Picture | null = null;
+  private unanswered = 0;
+  private lastTick = 0;
+
+  constructor(private readonly send: Send) {
+    new ResizeObserver(() => this.fit()).observe(this.canvas);
+    this.calm.addEventListener("change", () => this.fit());
+    this.canvas.addEventListener("webglcontextrestored", () => (this.shown = null));
+    requestAnimationFrame((now) => this.tick(now));
+    // A hidden tab is not drawn, but it still takes a few frames, to keep up with the events.
+    setInterval(() => document.hidden && this.askForFrames(), 1000);
+  }
+
+  /** Begins a world. Throws if it cannot be drawn here. */
+  open(page: Page): void {
+    const Chosen = RENDERERS[page.space];
+    if (!Chosen) throw new Error(`This version cannot draw a ${page.space} world.`);
+    this.renderer ??= new Chosen(this.canvas);
+    this.camera = new CameraControl(page);
+    this.canvas.setAttribute("aria-label", `${page.title}. ${page.about}`);
+    this.fit();
+  }
+
+  receive(frame: Received): void {
+    this.renderer?.receive(frame);
+    this.playback.add(frame);
+    this.unanswered++;
+  }
+
+  /** Has the browser save what is on screen as `name`.png. */
+  save(name: string): void {
+    if (this.shown) this.renderer?.draw(this.shown);
+    this.canvas.toBlob((blob) => {
+      if (!blob) return;
+      const href = URL.createObjectURL(blob);
+      element("a", { href, download: `${name}.png` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    });
+  }
+
+  private fit(): void {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (!width || !height) return;
+    this.renderer?.resize(width, height, Math.min(devicePixelRatio, SHARPEST));
+    if (this.shown) this.renderer?.draw(this.shown);
+    this.send({ view: { screen: { aspect: width / height, calm: this.calm.matches } } });
+  }
+
+  /** Asking only once the last ones are drawn is what makes a slow screen get fewer frames. */
+  private askForFrames(): void {
+    if (this.unanswered) this.send({ ready: this.unanswered });
+    this.unanswered = 0;
+  }
+
+  private tick(now: number): void {
+    requestAnimationFrame((next) => this.tick(next));
+    this.askForFrames();
+    const moment = this.playback.advance((now - this.lastTick) / 1000);
+    this.lastTick = now;
+    if (!moment || !this.camera) return;
+    const control = this.camera.update(moment);
+    if (control) this.send({ view: control });
+
+    const { orbit, fieldOfView } = this.camera;
+    const picture = { moment, orbit, fieldOfView, calm: this.calm.matches };
+    if (this.shown && alike(this.shown, picture)) return;
+    this.renderer?.draw(picture);
+    this.shown = picture;
+  }
+}
+
+function alike(one: Picture, other: Picture): boolean {
+  return (
+    one.moment.to === other.moment.to &&
+    one.moment.share === other.moment.share &&
+    JSON.stringify(one.orbit) === JSON.stringify(other.orbit)
+  );
+}

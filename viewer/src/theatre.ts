@@ -1,0 +1,124 @@
+/** One world's page: passes each frame to its parts, and what the person does to the host. */
+
+import type { Listener, Send } from "./connection";
+import { readFrame, type Received } from "./frame";
+import { pressCameraKey, watchPointers, type Spot } from "./gestures";
+import type { Page, Pointer } from "./protocol";
+import { Screen } from "./screen";
+import { Actions } from "./ui/actions";
+import { CardPanel } from "./ui/card";
+import { element } from "./ui/dom";
+import { Heading } from "./ui/heading";
+import { helpPanel } from "./ui/help";
+import type { Notice } from "./ui/notice";
+import { paint } from "./ui/palette";
+import { PlanPanel } from "./ui/plan";
+import { SettingsPanel } from "./ui/settings";
+import { Ticker } from "./ui/ticker";
+import { Toolbar } from "./ui/toolbar";
+
+export class Theatre implements Listener {
+  readonly element: HTMLElement;
+  private readonly send: Send;
+  private readonly screen: Screen;
+  private readonly heading: Heading;
+  private readonly ticker: Ticker;
+  private readonly plan: PlanPanel;
+  private readonly card: CardPanel;
+  private readonly settings: SettingsPanel;
+  private readonly actions: Actions;
+  private readonly toolbar: Toolbar;
+  private latest?: Received;
+
+  constructor(
+    connect: (listener: Listener) => Send,
+    private readonly notice: Notice,
+    inGallery: boolean,
+  ) {
+    const send = (this.send = connect(this));
+    this.screen = new Screen(send);
+    this.heading = new Heading(send, inGallery);
+    this.ticker = new Ticker(send);
+    this.plan = new PlanPanel(send);
+    this.card = new CardPanel(send);
+    this.settings = new SettingsPanel(send);
+    this.actions = new Actions(send, notice);
+    const panels = { plan: this.plan.panel, settings: this.settings.panel, help: helpPanel() };
+    const save = () => this.screen.save(`${document.title} ${Math.floor(this.latest?.time ?? 0)}s`);
+    this.toolbar = new Toolbar(send, panels, save);
+
+    const side = [this.card.panel, ...Object.values(panels)].map((panel) => panel.element);
+    this.element = element("main", { class: "theatre", "data-state": "loading" }, [
+      this.screen.canvas,
+      this.heading.element,
+      element("div", { class: "controls" }, [this.actions.element, this.toolbar.element]),
+      element("div", { class: "side" }, side),
+      this.ticker.element,
+    ]);
+    watchPointers(this.screen.canvas, () => this.screen.camera, this.point.bind(this));
+    addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
+  }
+
+  receive(bytes: ArrayBuffer): void {
+    const frame = (this.latest = readFrame(bytes));
+    if (frame.page) this.open(frame.page);
+    this.screen.receive(frame);
+    this.ticker.add(frame.events);
+    this.actions.show(frame);
+    this.heading.show(frame);
+    this.settings.show(frame);
+    this.plan.show(frame);
+    if (frame.panels) this.card.show(frame.panels.card);
+    if (frame.status) this.toolbar.show(frame.status);
+  }
+
+  lose(reason: string): void {
+    this.element.dataset.state = "disconnected";
+    this.notice.show("disconnected", "Disconnected. Trying again…", reason);
+  }
+
+  private open(page: Page): void {
+    document.title = page.title;
+    paint(page.palette);
+    for (const part of [this.heading, this.ticker, this.plan, this.settings, this.actions]) {
+      part.open(page);
+    }
+    this.element.dataset.state = "live";
+    try {
+      this.screen.open(page);
+      this.notice.hide();
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : "";
+      const advice = "The plan and the ticker still work. For the picture, the browser needs WebGL 2.";
+      this.notice.show("broken", "The world cannot be drawn here.", `${advice} (${cause})`);
+      this.plan.panel.toggle(true);
+    }
+  }
+
+  private point(what: Pointer, at: Spot): void {
+    const { renderer, canvas } = this.screen;
+    if (!renderer) return;
+    const being = what === "leave" ? null : renderer.pick(at);
+    canvas.classList.toggle("over", being !== null);
+    const acted = this.actions.point(what, { being, place: renderer.place(at) });
+    if (what === "click" && !acted) this.send({ view: { select: being } });
+  }
+
+  /** Says whether the key did something. */
+  private press(event: KeyboardEvent): boolean {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    if (key === "Escape") {
+      if (!this.actions.cancel()) this.send({ view: "release" });
+      return true;
+    }
+    const owned = key === " " ? "input, select, button, a" : "input, select";
+    if (target instanceof Element && target.closest(owned)) return false;
+    if (this.actions.press(key.toLowerCase()) || this.toolbar.press(key.toLowerCase())) return true;
+    if (key.toLowerCase() === "n") {
+      this.send({ view: { select_next: !event.shiftKey } });
+      return true;
+    }
+    return this.screen.camera !== undefined && pressCameraKey(event, this.screen.camera);
+  }
+}

@@ -1,0 +1,67 @@
+/** Builds elements. Strings always become text, never markup. */
+
+import { createElement, type IconNode } from "lucide";
+
+type Attributes = Record<string, string | number>;
+type Children = readonly (Node | string)[];
+
+export function set(target: Element, attributes: Attributes): void {
+  for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, String(value));
+}
+
+function fill<E extends Element>(made: E, attributes: Attributes, children: Children): E {
+  set(made, attributes);
+  made.append(...children);
+  return made;
+}
+
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  children: Children = [],
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function shape<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  children: Children = [],
+): SVGElementTagNameMap[Tag] {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function icon(drawing: IconNode): SVGElement {
+  return createElement(drawing, { "aria-hidden": "true", class: "icon" });
+}
+
+/** A button that shows `face` and is called `label`. */
+export function button(label: string, face: IconNode | string, press: () => void): HTMLButtonElement {
+  const content = typeof face === "string" ? face : icon(face);
+  const made = element("button", { type: "button", title: label, "aria-label": label }, [content]);
+  made.addEventListener("click", press);
+  return made;
+}
+
+export function swatch(colour: string | null): HTMLElement {
+  const made = element("i", { class: "swatch" });
+  if (colour) made.style.background = colour;
+  return made;
+}
+
+/** Leaves equal text alone, which spares the layout and screen readers. */
+export function write(node: Node, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** A name from a world file, as words. */
+export function words(name: string): string {
+  return name.replaceAll("_", " ");
+}
+
+/** As minutes and seconds, with hours once there are any. */
+export function clockTime(seconds: number): string {
+  const two = (count: number) => String(Math.floor(count) % 60).padStart(2, "0");
+  const hours = Math.floor(seconds / 3600);
+  return `${hours ? `${hours}:${two(seconds / 60)}` : Math.floor(seconds / 60)}:${two(seconds)}`;
+}

@@ -1,0 +1,41 @@
+/** The world's title, and a line on who is on camera and who holds it. */
+
+import { ChevronLeft } from "lucide";
+import type { Send } from "../connection";
+import type { Frame, Page } from "../protocol";
+import { button, element, icon, swatch, words, write } from "./dom";
+
+export class Heading {
+  readonly element: HTMLElement;
+  private readonly title = element("h1");
+  private readonly dot = swatch(null);
+  private readonly name = element("b");
+  private readonly doing = element("span");
+  private readonly release: HTMLElement;
+
+  constructor(send: Send, inGallery: boolean) {
+    const back = element("a", { href: ".", title: "All worlds", "aria-label": "All worlds" }, [
+      icon(ChevronLeft),
+    ]);
+    const label = "Back to the director";
+    this.release = button(label, label, () => send({ view: "release" }));
+    this.element = element("header", { class: "heading" }, [
+      element("div", {}, inGallery ? [back, this.title] : [this.title]),
+      element("p", { class: "caption" }, [this.dot, this.name, this.doing]),
+      this.release,
+    ]);
+  }
+
+  open(page: Page): void {
+    write(this.title, page.title);
+  }
+
+  show({ camera, panels }: Frame): void {
+    this.release.hidden = camera.operator === "director";
+    if (!panels) return;
+    this.dot.style.background = panels.filmed?.colour ?? "";
+    this.dot.parentElement?.toggleAttribute("hidden", !panels.filmed);
+    write(this.name, panels.filmed?.name ?? "");
+    write(this.doing, words(panels.filmed?.activity ?? ""));
+  }
+}

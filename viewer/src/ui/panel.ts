@@ -1,0 +1,27 @@
+/** A sheet at the side of the page that opens on demand. */
+
+import { X } from "lucide";
+import { button, element } from "./dom";
+
+/** Fires `toggle` when it opens or closes. */
+export class Panel extends EventTarget {
+  readonly element: HTMLElement;
+
+  constructor(name: string, title: Node | string, content: Node[], close?: () => void) {
+    super();
+    const shut = button(`Close ${name}`, X, close ?? (() => this.toggle(false)));
+    const header = element("header", {}, [element("h2", {}, [title]), shut]);
+    const attributes = { class: `panel ${name}`, "aria-label": name, hidden: "" };
+    this.element = element("section", attributes, [header, ...content]);
+  }
+
+  get open(): boolean {
+    return !this.element.hidden;
+  }
+
+  toggle(open = !this.open): void {
+    if (open === this.open) return;
+    this.element.hidden = !open;
+    this.dispatchEvent(new Event("toggle"));
+  }
+}

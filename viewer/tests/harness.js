@@ -1,0 +1,115 @@
+// Starts `liveling play` and Chromium, and steps the world so that nothing waits on the clock.
+
+import { spawn } from "node:child_process";
+import { on, once } from "node:events";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+import WebSocket from "ws";
+
+/** Milliseconds. Only a failure ever waits this long, so it is generous to a busy machine. */
+export const PATIENCE = 120_000;
+
+function setting(name) {
+  if (!process.env[name]) throw new Error(`${name} is not set: run \`cargo xtask test browser\``);
+  return process.env[name];
+}
+
+export function launch(...flags) {
+  const software = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
+  return chromium.launch({ executablePath: setting("CHROMIUM"), args: [...software, ...flags] });
+}
+
+/** The JSON at the head of a frame. */
+function header(bytes) {
+  return JSON.parse(bytes.subarray(4, 4 + bytes.readUInt32LE(0)));
+}
+
+/** Starts a server, on a free port unless `args` name one. */
+export async function play(...args) {
+  const port = args.includes("--port") ? [] : ["--port", "0"];
+  const child = spawn(setting("LIVELING"), ["play", ...args, ...port, "--no-open"]);
+  let complaints = "";
+  child.stderr.on("data", (text) => (complaints += text));
+  const ended = once(child, "close");
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+  if (typeof line !== "string") throw new Error(`play ended at once: ${complaints}`);
+  const address = line.match(/http:\S+/)[0];
+
+  return {
+    address,
+    async stop() {
+      child.kill();
+      await ended;
+    },
+    /** Sends an owner's command, and gives the frame at which the world stands still after it. */
+    async command(host) {
+      const { worlds } = await (await fetch(`${address}worlds`)).json();
+      const socket = new WebSocket(`${address.replace("http", "ws")}worlds/${worlds[0].name}/socket`);
+      const messages = on(socket, "message", { signal: AbortSignal.timeout(PATIENCE) });
+      await once(socket, "open");
+      socket.send(JSON.stringify({ host }));
+      // Requests are dealt with in order, so this one's refusal says that the command was heard.
+      socket.send(JSON.stringify({ host: { speed: 0 } }));
+      let [heard, status] = [false, null];
+      for await (const [bytes] of messages) {
+        const frame = header(bytes);
+        if (frame.answers.length > 1) throw new Error(frame.answers[0].refusal);
+        heard ||= frame.answers.length > 0;
+        status = frame.status ?? status;
+        if (heard && status.hash) {
+          socket.close();
+          return { ...frame, status };
+        }
+        socket.send(JSON.stringify({ ready: 1 }));
+      }
+    },
+    step(seconds) {
+      return this.command({ step: Math.round(seconds * 30) });
+    },
+  };
+}
+
+/** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. */
+export async function open(browser, address, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
+  page.setDefaultTimeout(PATIENCE);
+  const tab = { page, frame: null, panels: null, status: null, events: [], errors: [], hosts: new Set() };
+  page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
+  page.on("pageerror", (error) => tab.errors.push(String(error)));
+  page.on("request", (request) => tab.hosts.add(new URL(request.url()).host));
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => {
+      tab.frame = header(payload);
+      tab.panels = tab.frame.panels ?? tab.panels;
+      tab.status = tab.frame.status ?? tab.status;
+      tab.events.push(...tab.frame.events);
+    }),
+  );
+  await page.goto(address);
+  return tab;
+}
+
+/** Waits until `holds` gives something true, and gives that. */
+export async function until(holds) {
+  for (const end = Date.now() + PATIENCE; Date.now() < end; ) {
+    const value = await holds();
+    if (value) return value;
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  throw new Error(`it never held that ${holds}`);
+}
+
+/** Waits until a paused world's tab has reached `time` and its picture has stopped changing. */
+export async function settled(tab, time = 0) {
+  await until(() => tab.frame?.time >= time);
+  await until(async () => {
+    const before = tab.frame;
+    await tab.page.evaluate(async () => {
+      const start = performance.now();
+      for (let drawn = 0; drawn < 3 || performance.now() - start < 400; drawn++) {
+        await new Promise(requestAnimationFrame);
+      }
+    });
+    return tab.frame === before;
+  });
+}
