@@ -7,7 +7,7 @@ use liveling::{Options, STEPS_PER_SECOND, World};
 use serde::Serialize;
 
 /// Each is a shipped world, with the seconds that it runs for before the timing and during it.
-const WORKLOADS: [(&str, u32, u32); 1] = [("meadow", 60, 8)];
+const WORKLOADS: [(&str, u32, u32); 2] = [("flock", 0, 2), ("meadow", 60, 8)];
 
 #[derive(clap::Args)]
 pub struct Bench {
