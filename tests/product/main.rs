@@ -6,3 +6,5 @@ mod observer;
 
 mod commands;
 mod meadow;
+#[cfg(feature = "server")]
+mod server;

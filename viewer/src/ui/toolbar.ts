@@ -1,6 +1,6 @@
 /** The few buttons that every world has, and their keys. */
 
-import { Camera, CircleHelp, Map, Pause, Play, SlidersHorizontal, StepForward } from "lucide";
+import { Camera, CircleHelp, Map, Pause, Play, RedoDot, SlidersHorizontal } from "lucide";
 import type { Send } from "../connection";
 import type { Status } from "../protocol";
 import { button, element, icon, set, write } from "./dom";
@@ -22,7 +22,7 @@ export class Toolbar {
     savePicture: () => void,
   ) {
     this.pause = button("Pause", Pause, () => send({ host: { pause: !this.status?.paused } }));
-    this.step = button("One step", StepForward, () => send({ host: { step: 1 } }));
+    this.step = button("One step", RedoDot, () => send({ host: { step: 1 } }));
     this.speed = button("Speed", "1×", () => this.shift(1, true));
     const opener = (label: string, face: typeof Map, panel: Panel) => {
       const made = button(label, face, () => {

@@ -1,7 +1,5 @@
 //! `liveling play` as a browser meets it: its guards, its limits, and a world left unchanged.
 
-#![cfg(feature = "server")]
-
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader, Read, Write},
