@@ -33,7 +33,7 @@ pub struct Spawn {
 impl Spawn {
     pub fn options(&self) -> Options {
         let seed = self.seed.unwrap_or(Options::default().seed);
-        Options { seed, scale: self.scale, dials: self.set.clone() }
+        Options { seed, scale: self.scale, dials: self.set.clone(), ..Options::default() }
     }
 }
 

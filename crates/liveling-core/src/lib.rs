@@ -15,5 +15,6 @@ pub mod view;
 mod world;
 
 pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
+pub use mind::{Candidate, Explanation, Mention, Recalled, Tie};
 pub use story::Event;
 pub use world::{Argument, Being, Id, Input, Options, Refusal, Rules, STEPS_PER_SECOND, World};

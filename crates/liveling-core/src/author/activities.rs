@@ -1,18 +1,19 @@
-//! Reads `[activities]`, the `offers` of kinds, and the ladders of minds.
+//! Reads `[activities]`.
 
+use super::checker::Checker;
 use super::context::{Context, POSITIVE};
+use super::minds::OFFERS;
 use super::reader::{Reader, Table};
 use super::steps::{Owner, Script};
-use super::tree::{Item, Node};
-use crate::formula::{Dims, Expr, Fold, Group, Query, Type};
-use crate::mind::{Activity, ActivityId, Chooser, Offer, ProgramId, TARGET};
-use crate::world::{KindId, KindSet};
+use super::tree::Node;
+use crate::formula::{Dims, Expr, Fold, Form, Group, Operator, Query, Type};
+use crate::mind::{Activity, ActivityId, Condition, Offer, ProgramId, TARGET};
+use crate::world::KindSet;
 
-const KEYS: &[&str] =
-    &["steps", "who", "when", "target", "within", "chance", "capacity", "cleanup", "tell", "quiet"];
-/// The rung of a ladder that stands for every offered activity that it does not name.
-const OFFERS: &str = "offers";
-const CAPACITY: [f64; 2] = [1.0, 64.0];
+const KEYS: &[&str] = &[
+    "steps", "who", "when", "target", "within", "chance", "score", "capacity", "cleanup", "tell",
+    "quiet",
+];
 
 impl<'t> Reader<'t> {
     pub(super) fn name_activities(&mut self, activities: Option<&'t Node>) {
@@ -20,177 +21,143 @@ impl<'t> Reader<'t> {
         if let Some(entry) = self.activities.iter().find(|entry| entry.key == OFFERS) {
             self.fail(
                 entry.place,
-                "`offers` has a meaning in a ladder, so it cannot name an activity",
+                "`offers` has a meaning in a mind, so it cannot name an activity",
             );
         }
     }
 
     pub(super) fn read_activities(&mut self) {
-        let mut offers = self.offers();
-        let offered: Vec<_> =
-            (0..offers.len()).filter(|&index| !offers[index].is_empty()).collect();
-        let ladders: Vec<_> = self
-            .designs
+        let offers = self.offers();
+        let ids = (0..).map(ActivityId);
+        let offered: Vec<_> = offers
             .iter()
-            .map(|design| self.ladder(design.node.get("mind"), &offered))
+            .zip(ids.clone())
+            .filter(|(offers, _)| !offers.is_empty())
+            .map(|(_, id)| id)
             .collect();
-        let minded = |test: &dyn Fn(&[usize]) -> bool| -> KindSet {
-            let kinds =
-                ladders.iter().zip(0..).filter(|(ladder, _)| ladder.as_deref().is_some_and(test));
-            kinds.map(|(_, kind)| KindId(kind)).collect()
-        };
+        for kind in self.every_kind().iter() {
+            self.rules.kinds[kind.index()].chooser = self.mind(kind, &offered);
+        }
 
         // Every target's type is known before any steps are read, since `do` may hand one over.
         let mut contexts = Vec::new();
-        for (index, entry) in self.activities.clone().into_iter().enumerate() {
-            let table = self.table(&entry.node, KEYS);
-            let usual = [minded(&|ladder| ladder.contains(&index)), minded(&|_| true)]
-                .into_iter()
-                .find(|kinds| !kinds.is_empty());
-            let context = match (table.get("who"), usual) {
+        for (offers, id) in offers.into_iter().zip(ids) {
+            let table = self.table(&self.activities[id.index()].node, KEYS);
+            let minded = self.rules.kinds_where(|kind| kind.chooser.is_some());
+            let listing = self
+                .rules
+                .kinds_where(|kind| kind.chooser.iter().any(|mind| mind.options.contains(&id)));
+            let context = match (
+                given(table, "who"),
+                [listing, minded].into_iter().find(|kinds| !kinds.is_empty()),
+            ) {
                 (None, Some(kinds)) => Context::of(kinds),
                 (who, _) => self.context_for(who),
             };
-            let (activity, context) = self.activity_head(
-                ActivityId(index as u16),
-                table,
-                context,
-                std::mem::take(&mut offers[index]),
-            );
-            self.rules.activities.push(activity);
-            contexts.push((table, context));
+            contexts.push((table, self.activity_head(id, table, context, offers)));
         }
         for (index, (table, context)) in contexts.into_iter().enumerate() {
             let steps = self.required(table, "steps");
-            self.rules.activities[index].program = Script::new(self, &context, Owner::Activity, 2)
-                .program(steps, table.get("cleanup"));
-            self.rules.activities[index].telling =
-                self.telling(table.get("tell"), table.get("quiet"), &context);
+            let program = Script::new(self, &context, Owner::Activity, 2)
+                .program(steps, given(table, "cleanup"));
+            let telling = self.telling(given(table, "tell"), table.get("quiet"), &context);
+            let activity = &mut self.rules.activities[index];
+            (activity.program, activity.telling) = (program, telling);
         }
-
-        for (ladder, kind) in ladders.into_iter().zip(0..) {
-            let open = |rung: &usize| self.rules.activities[*rung].who.contains(KindId(kind));
-            let rungs = ladder.map(|ladder| {
-                ladder.into_iter().filter(open).map(|rung| ActivityId(rung as u16)).collect()
-            });
-            self.rules.kinds[usize::from(kind)].chooser = rungs.map(Chooser::Ladder);
-        }
-    }
-
-    /// For each activity, the kinds that offer it.
-    fn offers(&mut self) -> Vec<Vec<Offer>> {
-        let activities = self.activities.clone();
-        let mut offers: Vec<Vec<Offer>> = activities.iter().map(|_| Vec::new()).collect();
-        for (design, kind) in self.designs.iter().zip(0..) {
-            let Some(node) = design.node.get("offers") else { continue };
-            let named: Vec<(Node, Option<&Node>)> = match node.is_table() {
-                true => (self.named(Some(node)).into_iter())
-                    .map(|entry| {
-                        (
-                            Node {
-                                item: Item::Text(entry.key.clone()),
-                                place: entry.place,
-                                path: 0,
-                            },
-                            Some(&entry.node),
-                        )
-                    })
-                    .collect(),
-                false => node.items().iter().map(|name| (name.clone(), None)).collect(),
-            };
-            for (name, terms) in named {
-                let capacity =
-                    terms.and_then(|terms| self.table(terms, &["capacity"]).get("capacity"));
-                let capacity = capacity
-                    .and_then(|capacity| self.whole(capacity, CAPACITY))
-                    .map(|seats| seats as u32);
-                if let Some(index) = self.entry_named(&name, "activity", &activities) {
-                    offers[index].push(Offer { by: KindSet::of(KindId(kind)), capacity });
-                }
+        for kind in self.every_kind().iter() {
+            if let Some(mind) = &mut self.rules.kinds[kind.index()].chooser {
+                mind.options
+                    .retain(|option| self.rules.activities[option.index()].who.contains(kind));
             }
         }
-        offers
     }
 
-    /// The rungs of a `mind`. Offers come first, unless it gives them a rung.
-    fn ladder(&mut self, mind: Option<&Node>, offered: &[usize]) -> Option<Vec<usize>> {
-        let mind = self.table(mind.filter(|mind| !mind.is_off())?, &["ladder"]);
-        let activities = self.activities.clone();
-        let names: Vec<_> =
-            activities.iter().map(|entry| entry.key.as_str()).chain([OFFERS]).collect();
-        let rungs = self.required(mind, "ladder").map_or(&[][..], Node::items);
-        let mut ladder: Vec<_> =
-            rungs.iter().filter_map(|rung| self.choice(rung, "activity", &names)).collect();
-        let at = ladder.iter().position(|&rung| rung == activities.len()).unwrap_or(0);
-        ladder.retain(|&rung| rung != activities.len());
-        let unnamed: Vec<_> =
-            offered.iter().copied().filter(|offer| !ladder.contains(offer)).collect();
-        ladder.splice(at..at, unnamed);
-        Some(ladder)
-    }
-
-    /// Everything that decides whether it fires, and the context of its steps.
+    /// Reads all that decides whether it is chosen, and gives the context of its steps.
     fn activity_head(
         &mut self,
         id: ActivityId,
         table: Table,
         context: Context,
         offers: Vec<Offer>,
-    ) -> (Activity, Context) {
-        let capacity = table
-            .get("capacity")
-            .and_then(|capacity| self.whole(capacity, CAPACITY))
-            .map(|seats| seats as u32);
+    ) -> Context {
+        let capacity = self.capacity(table.get("capacity"));
         let limited = capacity.is_some() || offers.iter().any(|offer| offer.capacity.is_some());
         let (mut target, of) = self.target(table, &context, &offers).unzip();
-        let mut inner = of.iter().fold(context.clone(), |context, of| {
-            context.with("target", Expr::Local(TARGET), of.clone())
-        });
-
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        if let (Some(when), Some((Expr::Query(query), of))) =
-            (table.get("when"), target.as_mut().zip(of.clone()).filter(|_| !offers.is_empty()))
+        if let Some(Expr::Query(query)) = &mut target
+            && limited
+            && query.fold != Fold::Each
         {
-            // What it says of the target picks among those that offer it.
-            let context = Context { depth: 1, ..context.with("target", Expr::It(0), of) };
-            let (of_target, rest) = self
-                .condition(when, &context)
-                .split(&|term| term.any(&mut |part| matches!(part, Expr::It(0))));
-            of_target.into_iter().rev().for_each(|term| query.require(term));
-            before = rest;
-        } else if let Some(when) = table.get("when") {
-            (after, before) = self.condition(when, &inner).split(&|term| term.reads_local(TARGET));
-        }
-        if let Some(chance) = table.get("chance").map(|chance| self.chance(chance, &inner)) {
-            if chance.reads_local(TARGET) { &mut after } else { &mut before }.push(chance);
-        }
-        if let Some(Expr::Query(query)) = target.as_mut().filter(|_| limited) {
             query.require(Expr::HasRoom(Box::new(Expr::It(query.depth)), id));
         }
-        if limited {
-            inner = inner.with("seat", Expr::Local(TARGET + 1), Type::PLAIN);
-        }
+        let context = of
+            .iter()
+            .fold(context, |context, of| context.with("target", Expr::Local(TARGET), of.clone()));
+
+        let mut conditions =
+            given(table, "when").map_or(Vec::new(), |when| self.conditions(when, &context));
+        let chance = given(table, "chance").map(|chance| self.chance(chance, &context));
+        conditions.extend(chance.map(|formula| Condition { text: None, formula }));
+        let (after, before) =
+            conditions.into_iter().partition(|condition| condition.formula.reads_local(TARGET));
 
         let symbol = self.symbol(&self.activities[id.index()].key);
         self.usage.emitted.push(symbol);
-        let target_is_being = matches!(of, Some(Type::Being(_)));
+        let activity = Activity {
+            symbol,
+            who: context.me,
+            before,
+            target,
+            target_is_being: matches!(of, Some(Type::Being(_))),
+            after,
+            score: self.score(given(table, "score"), &context),
+            capacity,
+            offers,
+            program: ProgramId(0),
+            telling: None,
+        };
+        self.rules.activities.push(activity);
         self.targets.push(of);
-        let (who, program, telling) = (inner.me, ProgramId(0), None);
-        (
-            Activity {
-                symbol,
-                who,
-                before,
-                target,
-                target_is_being,
-                after,
-                capacity,
-                offers,
-                program,
-                telling,
-            },
-            inner,
-        )
+        if limited { context.with("seat", Expr::Local(TARGET + 1), Type::PLAIN) } else { context }
+    }
+
+    /// A condition split at its `and`s, each part with its own words, so that a veto can quote one.
+    fn conditions(&mut self, node: &Node, context: &Context) -> Vec<Condition> {
+        let Some(text) = node.text() else {
+            return vec![Condition {
+                text: Some("when".into()),
+                formula: self.condition(node, context),
+            }];
+        };
+        let mut checker = Checker::new(self, node, context);
+        let (mut waiting, mut conditions) = (Vec::from_iter(checker.parse_all(node)), Vec::new());
+        while let Some(ast) = waiting.pop() {
+            if let Form::Binary(Operator::And, sides) = ast.form {
+                waiting.extend((*sides).into_iter().rev());
+            } else {
+                let words = text[ast.span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
+                conditions.push(Condition {
+                    text: Some(words),
+                    formula: checker.expect(&ast, &Type::Truth),
+                });
+            }
+        }
+        conditions
+    }
+
+    /// One formula, or a table of named terms that are added up.
+    fn score(&mut self, node: Option<&Node>, context: &Context) -> Vec<(String, Expr)> {
+        let terms = match node {
+            Some(node) if !node.is_table() => vec![("score", node)],
+            _ => self
+                .named(node)
+                .into_iter()
+                .map(|entry| (entry.key.as_str(), &entry.node))
+                .collect(),
+        };
+        terms
+            .into_iter()
+            .map(|(name, term)| (name.into(), self.formula(term, context, &Type::PLAIN)))
+            .collect()
     }
 
     fn target(
@@ -200,22 +167,20 @@ impl<'t> Reader<'t> {
         offers: &[Offer],
     ) -> Option<(Expr, Type)> {
         let offering = offers.iter().fold(KindSet::EMPTY, |kinds, offer| kinds | offer.by);
-        let Some(node) = table.get("target") else {
-            let mut query = Query::over(Group::Kinds(offering), Fold::Nearest);
-            query.within = table
-                .get("within")
-                .map(|within| self.measure(within, context, Dims::LENGTH, POSITIVE));
-            self.usage.searched.extend(query.within.as_ref().map(|_| offering));
+        let within = given(table, "within");
+        if let Some(within) = within.filter(|_| offers.is_empty()) {
+            self.fail(within.place, "`within` is the range of an offer, and nothing offers this");
+        }
+        let Some(node) = given(table, "target") else {
+            let mut query = Query::over(Group::Kinds(offering), Fold::Each);
+            query.within =
+                within.map(|within| self.measure(within, context, Dims::LENGTH, POSITIVE));
+            self.usage.searched.extend(within.map(|_| offering));
             return (!offers.is_empty())
                 .then(|| (Expr::Query(Box::new(query)), Type::Being(offering)));
         };
         if !offers.is_empty() {
             self.fail(node.place, "this activity is offered, so its target is whoever offers it");
-        } else if let Some(within) = table.get("within") {
-            self.fail(
-                within.place,
-                "`within` is the range of an offer: with a `target`, put it in that formula",
-            );
         }
         let typed = self.typed(node, context, &Type::Any);
         Some(match typed.of {
@@ -228,4 +193,9 @@ impl<'t> Reader<'t> {
             _ => (self.formula(node, context, &Type::POINT), Type::POINT),
         })
     }
+}
+
+/// A key that is there and has not been switched off.
+fn given<'t>(table: Table<'t>, key: &str) -> Option<&'t Node> {
+    table.get(key).filter(|node| !node.is_off())
 }

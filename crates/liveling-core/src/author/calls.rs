@@ -15,6 +15,7 @@ impl Checker<'_, '_> {
     ) -> Typed {
         match name {
             "if" => return self.branch(ast, arguments, hint),
+            "bond" | "recall" | "sees" => return self.relation(ast, name, arguments, None),
             "one_of" if arguments.len() > 1 && arguments.iter().all(|a| a.name.is_none()) => {
                 let options =
                     arguments.iter().map(|argument| self.check(&argument.value, hint)).collect();
@@ -33,7 +34,7 @@ impl Checker<'_, '_> {
                 .iter()
                 .map(|f| f.name)
                 .chain(QUERIES.iter().map(|q| q.name))
-                .chain(["if"]);
+                .chain(["if", "bond", "recall", "sees"]);
             return self
                 .fail(ast, format!("no function is called `{name}`{}", suggestion(name, names)));
         }

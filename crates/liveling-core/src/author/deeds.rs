@@ -1,12 +1,12 @@
 //! Reads the steps that take no time.
 
 use super::checker::Checker;
-use super::context::{Context, POSITIVE};
+use super::context::{Context, FRACTION, POSITIVE};
 use super::names::Named;
 use super::reader::Table;
 use super::steps::{Owner, Script};
 use super::tree::{Item, Node};
-use crate::formula::{self, Dims, Expr, Group, Operator, Type};
+use crate::formula::{self, Dims, Expr, Group, Operator, Relation, Type};
 use crate::mind::{ActivityId, Animator, Deed, Place, Step};
 use crate::social::ScenePlanId;
 use crate::world::{FieldId, KindSet, Nature};
@@ -84,6 +84,30 @@ impl Script<'_, '_> {
                 }
                 Deed::Invite { scene: ScenePlanId(scene as u16), guest }
             }
+            "remember" => {
+                let kind =
+                    self.reader.entry_named(subject, "memory", &self.reader.memories.clone());
+                let other =
+                    table.get("with").map_or(Expr::NONE, |other| self.formula(other, &anyone));
+                let weight =
+                    table.get("weight").map(|weight| self.measure(weight, Dims::PLAIN, FRACTION));
+                let (about, weight) =
+                    (self.needed(table, "about", &anyone), weight.unwrap_or(Expr::constant(1.0)));
+                Deed::Remember { kind: kind? as u16, about, other, weight }
+            }
+            "forget" => match table.get("about").map(|about| self.formula(about, &anyone)) {
+                Some(about) => {
+                    let kind = self.reader.entry_named(
+                        subject,
+                        "memory",
+                        &self.reader.memories.clone(),
+                    )?;
+                    Deed::Forget(about, Some(kind as u16))
+                }
+                None => Deed::Forget(self.subject(subject)?, None),
+            },
+            "gossip" => Deed::Gossip(self.formula(subject, &anyone)),
+            "pin" => Deed::Pin(self.subject(subject)?),
             "swap" => Deed::Swap(self.formula(subject, &anyone)),
             "need" => Deed::Need(self.formula(subject, &Type::Truth)),
             _ if given && subject.text() != Some("scene") => {
@@ -100,6 +124,12 @@ impl Script<'_, '_> {
 
     fn needed(&mut self, table: Table, key: &str, of: &Type) -> Expr {
         self.reader.required(table, key).map_or(Expr::NONE, |node| self.formula(node, of))
+    }
+
+    /// Whom or what a bond is toward.
+    fn subject(&mut self, node: &Node) -> Option<Expr> {
+        let mut checker = Checker::new(self.reader, node, &self.context);
+        checker.parse_all(node).map(|ast| checker.subject(&ast))
     }
 
     /// What a name or a path such as `target.home` stands for, as something to change.
@@ -124,6 +154,13 @@ impl Script<'_, '_> {
                     Expr::Shared(slot) => (Place::Shared(*slot), None),
                     Expr::Field(owner, field) => {
                         (Place::Field((**owner).clone(), *field), Some(*field))
+                    }
+                    Expr::Relation(Relation::Bond(field), sides) => {
+                        if self.reader.rules.bonds.fields[*field].formula.is_some() {
+                            return self
+                                .refuse(node, "this is derived, so it is always its formula");
+                        }
+                        (Place::Bond(sides.clone(), *field), None)
                     }
                     _ if typed.of == Type::Any => return None,
                     _ => {
@@ -164,9 +201,11 @@ impl Script<'_, '_> {
         let rules = self.context.me.iter().filter_map(|kind| {
             self.reader.rules.kinds[kind.index()].fields[field.index()].as_ref()
         });
-        let fits = rules
-            .into_iter()
-            .all(|rule| allowed(&rule.nature) && !matches!(rule.nature, Nature::Derived(_)));
+        let fits = rules.into_iter().all(|rule| {
+            allowed(&rule.nature)
+                && rule.drift.is_none()
+                && !matches!(rule.nature, Nature::Derived(_))
+        });
         let name = &self.reader.rules.fields[field.index()].name;
         match of {
             Type::Number(_) if fits => Some(field),

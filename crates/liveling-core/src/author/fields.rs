@@ -50,19 +50,14 @@ impl Reader<'_> {
         let (of, in_view) = self.field_type(id);
         let context = Context { view: in_view, ..Context::of(KindSet::of(spec.kind)) };
         if spec.derived {
-            let formula = self.formula(spec.node, &context, &of);
-            if formula.any(&mut Expr::rolls) {
-                self.fail(
-                    spec.node.place,
-                    "a derived value cannot roll: roll a field, and derive from that",
-                );
-            }
+            let formula = self.derived(spec.node, &context, &of);
             return FieldRule {
                 start: Vec::new(),
                 nature: Nature::Derived(formula),
                 range: None,
                 whole: false,
                 optional: true,
+                drift: None,
             };
         }
         let table = self.table(spec.node, FIELD_KEYS);
@@ -124,7 +119,17 @@ impl Reader<'_> {
             (.., Type::Choice(words)) if !optional => vec![Expr::constant(self.symbol(&words[0]))],
             _ => vec![Expr::Const(Value::NONE)],
         };
-        FieldRule { start, nature: self.nature(table, &context, &of), range, whole, optional }
+        let nature = self.nature(table, &context, &of);
+        let drift = table.get("drift").filter(|drift| !drift.is_off()).and_then(|drift| {
+            match (&of, &nature, list) {
+                (Type::Number(dims), Nature::Stored, None) => self.number(drift, *dims, POSITIVE),
+                _ => {
+                    self.fail(drift.place, "only a single number that steps set can `drift`");
+                    None
+                }
+            }
+        });
+        FieldRule { start, nature, range, whole, optional, drift }
     }
 
     /// A table of choices and their weights.

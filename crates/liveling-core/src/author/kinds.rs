@@ -31,6 +31,10 @@ const KEYS: &[&str] = &[
     "glides",
     "hover",
     "steering",
+    "bonds",
+    "memories",
+    "sight",
+    "opaque",
 ];
 /// A kind with no `top_force` reaches its top speed in this many seconds.
 const USUAL_SPRINT: f64 = 0.3;
@@ -84,6 +88,12 @@ impl Reader<'_> {
             self.required(table, "radius");
             self.rules.solids = self.rules.solids | KindSet::of(id);
         }
+        if self.switch(table.get("opaque")) {
+            if !self.rules.solids.contains(id) {
+                self.fail(design.place, "only what is `solid` can be `opaque`");
+            }
+            self.rules.opaque = self.rules.opaque | KindSet::of(id);
+        }
         let count = table.get("count").map(|count| {
             self.measure(count, &Context::default(), Dims::PLAIN, [0.0, MOST_ROWS as f64])
         });
@@ -108,6 +118,8 @@ impl Reader<'_> {
             early_rolls: 0,
             changing_rates: Vec::new(),
             chooser: None,
+            faculties: self.faculties(table),
+            family: design.family,
             mover: self.mover(table, &context),
             body: table
                 .get("body")

@@ -2,24 +2,17 @@
 
 use super::mistake::{Mistakes, suggestion};
 use super::reader::Reader;
-use crate::formula::{Dice, Expr, Global, Group, Property, Type};
+use crate::formula::{Dice, Expr, Global, Group, Type};
 use crate::space::LayerPlan;
 use crate::world::{FieldId, FieldRule, Kind, KindSet, Nature, Rules};
 use std::sync::Arc;
 
-/// How many derived values may each read the next.
-const LONGEST_CHAIN: u32 = 16;
-/// Bounds the work of reading one derived value, in parts of formulas.
-const HEAVIEST: f64 = 1e6;
-/// How many candidates a search is taken to have, in that count.
-const CANDIDATES: f64 = 20.0;
-
 /// How far a walk through things that depend on each other has got with one of them.
 #[derive(Clone, Copy)]
-enum Visit<T> {
+enum Visit {
     Ahead,
     Open,
-    Done(T),
+    Done,
 }
 
 impl Reader<'_> {
@@ -49,85 +42,6 @@ impl Reader<'_> {
 
     fn rules_of(&self, field: usize) -> impl Iterator<Item = &FieldRule> {
         self.rules.kinds.iter().filter_map(move |kind| kind.fields[field].as_ref())
-    }
-
-    /// Derived values are read on demand, so they must not lead back to themselves or take too long.
-    /// Altitude counts as one more, after the fields, since it reads `hover`.
-    fn check_derived(&mut self) {
-        let count = self.rules.fields.len();
-        let mut visits = vec![Visit::Ahead; count + 1];
-        for index in 0..=count {
-            let Err(why) = self.weigh(index, &mut visits, 0) else { continue };
-            let hover = || {
-                self.designs
-                    .iter()
-                    .find_map(|design| design.node.get("hover"))
-                    .map(|node| node.place)
-            };
-            let place = self.fields.get(index).map(|field| field.place).or_else(hover);
-            self.fail(place.unwrap_or_default(), why);
-            visits
-                .iter_mut()
-                .filter(|visit| matches!(visit, Visit::Open))
-                .for_each(|visit| *visit = Visit::Done((0.0, 0)));
-        }
-    }
-
-    /// The work of reading a derived value, and the longest chain below it.
-    fn weigh(
-        &self,
-        index: usize,
-        visits: &mut [Visit<(f64, u32)>],
-        above: u32,
-    ) -> Result<(f64, u32), String> {
-        let name = self.rules.fields.get(index).map_or("altitude", |field| &field.name);
-        let too_long =
-            || format!("at most {LONGEST_CHAIN} derived values may each depend on the next");
-        match visits[index] {
-            Visit::Done(weight) => return Ok(weight),
-            Visit::Open => return Err(format!("`{name}` is derived from itself")),
-            Visit::Ahead if above > LONGEST_CHAIN => return Err(too_long()),
-            Visit::Ahead => visits[index] = Visit::Open,
-        }
-        let formula = |kind: &'_ Kind| match kind.fields.get(index) {
-            Some(Some(FieldRule { nature: Nature::Derived(formula), .. })) => Some(formula.clone()),
-            Some(_) => None,
-            None => kind.mover.hover.clone(),
-        };
-        let mut weight = (0.0, 0);
-        for formula in self.rules.kinds.iter().filter_map(formula) {
-            let (work, chain) = self.weigh_formula(&formula, visits, above + 1)?;
-            weight = (work.max(weight.0), (chain + 1).max(weight.1));
-        }
-        if weight.1 > LONGEST_CHAIN {
-            return Err(too_long());
-        } else if weight.0 > HEAVIEST {
-            return Err(format!(
-                "`{name}` would take too long to work out: store some of what it reads in fields"
-            ));
-        }
-        visits[index] = Visit::Done(weight);
-        Ok(weight)
-    }
-
-    fn weigh_formula(
-        &self,
-        formula: &Expr,
-        visits: &mut [Visit<(f64, u32)>],
-        above: u32,
-    ) -> Result<(f64, u32), String> {
-        let (mut work, mut chain) = match formula {
-            Expr::Field(_, field) => self.weigh(field.index(), visits, above)?,
-            Expr::Property(_, Property::Altitude) => {
-                self.weigh(self.rules.fields.len(), visits, above)?
-            }
-            _ => (0.0, 0),
-        };
-        for part in formula.parts() {
-            let weight = self.weigh_formula(part, visits, above)?;
-            (work, chain) = (work + weight.0, chain.max(weight.1));
-        }
-        Ok((1.0 + work * if matches!(formula, Expr::Query(_)) { CANDIDATES } else { 1.0 }, chain))
     }
 
     fn connect_listeners(&mut self) {
@@ -186,12 +100,14 @@ impl Reader<'_> {
                 any(|n| matches!(n, Nature::Derived(_))),
                 any(|n| !matches!(n, Nature::Derived(_))),
             );
+            let drifts = self.rules_of(index).any(|rule| rule.drift.is_some());
             let field = &mut self.rules.fields[index];
             let animated = !field.in_view && (follows || self.usage.animated.contains(&id));
             field.plain = !(rises || derived || field.in_view);
             field.width = match field.most {
                 Some(most) => 1 + most as u32,
                 None if rises || animated => 3,
+                None if drifts => 2,
                 None => stored.into(),
             };
             if follows && !field.in_view {
@@ -210,7 +126,7 @@ impl Reader<'_> {
                 changed || !stored || !matches!(**owner, Expr::Me)
             }
             Expr::Global(global) => !matches!(global, Global::Centre | Global::Extent),
-            Expr::Property(..) | Expr::Is(..) | Expr::Query(_) => true,
+            Expr::Property(..) | Expr::Relation(..) | Expr::Is(..) | Expr::Query(_) => true,
             _ => part.rolls(),
         })
     }
@@ -261,7 +177,7 @@ impl Reader<'_> {
 
 struct Sorter<'a> {
     kind: &'a Kind,
-    visits: Vec<Visit<()>>,
+    visits: Vec<Visit>,
     order: Vec<FieldId>,
     /// A field that was found to need itself.
     circular: Option<FieldId>,
@@ -271,7 +187,7 @@ impl Sorter<'_> {
     fn visit(&mut self, field: FieldId) {
         let Some(rule) = &self.kind.fields[field.index()] else { return };
         match self.visits[field.index()] {
-            Visit::Done(()) => return,
+            Visit::Done => return,
             Visit::Open => return self.circular = Some(field),
             Visit::Ahead => self.visits[field.index()] = Visit::Open,
         }
@@ -281,7 +197,7 @@ impl Sorter<'_> {
             rule.start.iter().for_each(|start| self.visit_reads(start));
             self.order.push(field);
         }
-        self.visits[field.index()] = Visit::Done(());
+        self.visits[field.index()] = Visit::Done;
     }
 
     fn visit_reads(&mut self, formula: &Expr) {

@@ -6,11 +6,13 @@ mod actions;
 mod activities;
 mod animators;
 mod body;
+mod bonds;
 mod calls;
 mod camera;
 mod checker;
 mod context;
 mod deeds;
+mod derived;
 mod dials;
 mod encoding;
 mod field_types;
@@ -20,6 +22,7 @@ mod inherit;
 mod kinds;
 mod link;
 mod look;
+mod minds;
 mod mistake;
 mod names;
 mod page;
@@ -55,6 +58,8 @@ const KEYS: &[&str] = &[
     "page",
     "kinds",
     "cast",
+    "bonds",
+    "memories",
     "activities",
     "matchmaker",
     "scenes",
@@ -86,8 +91,10 @@ impl Rules {
         reader.read_dials(world.get("dials"));
         reader.name_activities(world.get("activities"));
         reader.name_scenes(world.get("scenes"));
+        reader.name_bonds(world.get("bonds"), world.get("memories"));
         reader.name_fields();
         reader.read_kinds();
+        reader.read_bonds(world.get("bonds"));
         reader.read_action_heads(world.get("actions"));
         reader.read_activities();
         reader.read_scenes(world.get("matchmaker"));

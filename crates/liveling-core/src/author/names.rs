@@ -107,6 +107,9 @@ impl Checker<'_, '_> {
                 Named::Value(Typed::new(Expr::Me, Type::Being(self.context.me)))
             }
             (Form::Name(name), _) => self.word(start, name, hint),
+            (Form::Call(name, arguments), _) if name == "bond" && !names.is_empty() => {
+                Named::Value(self.relation(ast, name, arguments, Some(names.remove(0))))
+            }
             _ => Named::Value(self.check(start, &Type::Any)),
         };
         let mut names = &names[..];
@@ -130,7 +133,7 @@ impl Checker<'_, '_> {
             .map(|field| field.name.as_str())
     }
 
-    fn is_own(&self, name: &str) -> bool {
+    pub(super) fn is_own(&self, name: &str) -> bool {
         let me = self.context.me;
         self.field_names(me).any(|field| field.split('.').next() == Some(name))
             || (!me.is_empty() && PROPERTIES.iter().any(|property| property.0 == name))
@@ -163,6 +166,9 @@ impl Checker<'_, '_> {
         }
         match name {
             "true" | "false" => value(Expr::constant(name == "true"), Type::Truth),
+            "known" if !me.is_empty() => {
+                Named::Group(Group::Known, Type::Being(self.reader.every_kind()))
+            }
             "none" => Named::Value(Typed::NONE),
             "self" if !me.is_empty() => value(Expr::Me, Type::Being(me)),
             _ => Named::Value(self.fail(ast, self.unknown(name, hint))),
@@ -193,7 +199,7 @@ impl Checker<'_, '_> {
             .chain(reader.kind_names())
             .chain(PROPERTIES.map(|property| property.0))
             .chain(GLOBALS.map(|global| global.0))
-            .chain(["self", "none", "true", "false"]);
+            .chain(["self", "known", "none", "true", "false"]);
         match suggestion(name, known) {
             near if near.ends_with('?') => format!("nothing is called `{name}`{near}"),
             _ if *hint == Type::Text => format!(

@@ -11,7 +11,8 @@ pub(super) struct Signature {
     needs: &'static [&'static str],
 }
 
-pub(super) const QUERIES: [Signature; 11] = [
+pub(super) const QUERIES: [Signature; 12] = [
+    Signature { name: "each", fold: Fold::Each, needs: &["group"] },
     Signature { name: "nearest", fold: Fold::Nearest, needs: &["group"] },
     Signature { name: "one_of", fold: Fold::OneOf, needs: &["group"] },
     Signature { name: "best", fold: Fold::Best, needs: &["group", "by"] },
@@ -65,7 +66,9 @@ impl Checker<'_, '_> {
         query.within = given("within").map(|within| self.expect(within, &Type::LENGTH));
         query.term = given("place").map(|place| self.expect(place, &Type::PLAIN));
         let has_place = matches!(item, Type::Being(_) | Type::POINT | Type::Any);
-        if !has_place && (query.fold == Fold::Nearest || query.within.is_some()) {
+        if !has_place
+            && (matches!(query.fold, Fold::Nearest | Fold::Each) || query.within.is_some())
+        {
             return self
                 .fail(ast, format!("{} is nowhere, so it cannot be near", self.name_of(&item)));
         }

@@ -12,7 +12,7 @@ impl Reader<'_> {
     pub(super) fn read_reactions(&mut self, rules: Option<&Node>) {
         for entry in self.named(rules) {
             let of_event = entry.node.get("event").is_some();
-            let keys: &[&str] = if of_event { &[] } else { &["near", "for", "every"] };
+            let keys: &[&str] = if of_event { &["aimed"] } else { &["near", "for", "every"] };
             let table = self
                 .table(&entry.node, &[&["who", "event", "when", "within", "steps"], keys].concat());
             let who = self.required(table, "who");
@@ -53,7 +53,13 @@ impl Reader<'_> {
             Expr::Local(ACTOR),
             anyone,
         );
-        (Trigger::Event { within }, context)
+        if !self.switch(table.get("aimed")) {
+            return (Trigger::Event { within }, context);
+        }
+        if let Some(within) = table.get("within") {
+            self.fail(within.place, "an `aimed` event reaches its second party at any distance");
+        }
+        (Trigger::Aimed, context)
     }
 
     fn watcher(&mut self, table: Table, mut context: Context) -> (Trigger, Context) {

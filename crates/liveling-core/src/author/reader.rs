@@ -50,6 +50,8 @@ pub(crate) struct Reader<'t> {
     pub(super) targets: Vec<Option<Type>>,
     pub(super) scenes: Vec<&'t Entry>,
     pub(super) actions: Vec<&'t Entry>,
+    pub(super) bond_fields: Vec<&'t Entry>,
+    pub(super) memories: Vec<&'t Entry>,
     pub(super) usage: Usage,
 }
 
@@ -65,6 +67,8 @@ impl<'t> Reader<'t> {
             targets: Vec::new(),
             scenes: Vec::new(),
             actions: Vec::new(),
+            bond_fields: Vec::new(),
+            memories: Vec::new(),
             usage: Usage::default(),
         };
         reader.usage.emitted = FIRST_TEXTS.map(|text| reader.symbol(text))[1..].to_vec();

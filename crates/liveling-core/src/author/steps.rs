@@ -26,7 +26,7 @@ const MOVING: &[Owner] = &[Activity, Role];
 
 /// Each step: its verb, its other keys, and who may take it. Any step also takes `if`, `for` and `until`.
 #[rustfmt::skip]
-const VERBS: [(&str, &[&str], &[Owner]); 32] = [
+const VERBS: [(&str, &[&str], &[Owner]); 36] = [
     ("go", &["pace", "within"], MOVING), ("face", &[], MOVING), ("look", &[], TIMED), ("jump", &[], ANY),
     ("wait", &[], TIMED), ("beat", &[], TIMED), ("meet", &[], &[Role]),
     ("take", &[], ANY), ("drop", &[], ANY), ("put", &["at"], ANY),
@@ -36,6 +36,8 @@ const VERBS: [(&str, &[&str], &[Owner]); 32] = [
     ("emit", &["about", "tell", "quiet"], ANY), ("act", &["with"], ANY), ("do", &["target"], TIMED),
     ("start", &["as"], ANY), ("stop", &[], ANY),
     ("invite", &["to"], &[Activity]), ("swap", &[], &[Role]),
+    ("remember", &["about", "with", "weight"], ANY), ("forget", &["about"], ANY),
+    ("gossip", &[], ANY), ("pin", &[], ANY),
     ("need", &[], TIMED), ("finish", &[], TIMED),
     ("steps", &[], ANY), ("then", &["else"], ANY), ("repeat", &["times"], TIMED),
     ("together", &[], TIMED), ("race", &[], TIMED), ("until", &[], TIMED),

@@ -9,8 +9,10 @@ use toml_datetime::{Datetime, Offset};
 const LARGEST_FILE: usize = 1 << 20;
 const MOST_ENTRIES: usize = 2000;
 /// A table with any of these keys describes one field. Any other table is a record of fields.
-pub(crate) const FIELD_KEYS: &[&str] =
-    &["value", "type", "roll", "range", "optional", "list", "rate", "lives", "spring", "chase"];
+pub(crate) const FIELD_KEYS: &[&str] = &[
+    "value", "type", "roll", "range", "optional", "list", "rate", "lives", "spring", "chase",
+    "drift",
+];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {

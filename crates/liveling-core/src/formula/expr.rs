@@ -42,6 +42,16 @@ pub(crate) enum Global {
     Partner,
 }
 
+/// What one being can be asked about another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Relation {
+    /// This field of its bond.
+    Bond(usize),
+    /// The strength of this kind of memory.
+    Recall(u16),
+    Sees,
+}
+
 #[derive(Clone)]
 pub(crate) enum Expr {
     Const(Value),
@@ -62,6 +72,8 @@ pub(crate) enum Expr {
     Property(Box<Expr>, Property),
     /// Whether a reference is to something that is still there and of one of these kinds.
     Is(Box<Expr>, KindSet),
+    /// Who is asked, then about whom.
+    Relation(Relation, Box<[Expr; 2]>),
     /// Whether a target can take one more claim from this activity.
     HasRoom(Box<Expr>, ActivityId),
     /// A condition, then the value if it holds, then the value if not.
@@ -120,7 +132,9 @@ impl Expr {
             | Self::Is(inner, _)
             | Self::HasRoom(inner, _) => vec![inner],
             Self::If(parts) => parts.iter().collect(),
-            Self::Otherwise(parts) | Self::Binary(_, parts) => parts.iter().collect(),
+            Self::Otherwise(parts) | Self::Binary(_, parts) | Self::Relation(_, parts) => {
+                parts.iter().collect()
+            }
             Self::Call(_, _, parts) => parts.iter().collect(),
             Self::Pick(_, options) => options.iter().map(|option| &option.1).collect(),
             Self::Query(query) => query.parts().collect(),

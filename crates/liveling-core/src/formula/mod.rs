@@ -15,7 +15,7 @@ mod value;
 
 pub(crate) use date::{date_text, seconds_since_1970};
 pub(crate) use dice::Dice;
-pub(crate) use expr::{Expr, Global, Property};
+pub(crate) use expr::{Expr, Global, Property, Relation};
 pub(crate) use functions::{FUNCTIONS, Function, Shape, Work};
 pub(crate) use noise::even_noise;
 pub(crate) use operators::{negation, operation};

@@ -16,6 +16,8 @@ pub(crate) enum Group {
     Kinds(KindSet),
     /// The members of the running scene, or of one of its roles.
     Cast(Option<u8>),
+    /// The individuals toward whom the asker holds a bond.
+    Known,
     /// A list field of a being.
     List(Expr, FieldId),
     /// Random points of open ground in a ring: its centre, then its inner and outer radius.
@@ -29,6 +31,8 @@ pub(crate) enum Group {
 pub(crate) enum Fold {
     First,
     Nearest,
+    /// As an activity's target, every candidate in turn. Anywhere else, the nearest.
+    Each,
     OneOf,
     /// The candidate with the greatest term.
     Best,
@@ -98,7 +102,7 @@ impl Query {
                 0 => Value::NONE,
                 count => self.nth(scope, term(scope).number().rem_euclid(count as f64) as usize),
             },
-            Fold::Nearest => self.least(scope, |_, apart| apart.into()),
+            Fold::Nearest | Fold::Each => self.least(scope, |_, apart| apart.into()),
             Fold::OneOf => self.least(scope, |scope, _| scope.dice(self.name).unit()),
             Fold::Best => self.least(scope, |scope, _| -term(scope).raw()),
             Fold::Sum | Fold::Mean => {
@@ -204,6 +208,8 @@ impl Query {
             Group::Cast(role) => (scope.scene.iter().flat_map(|scene| &scene.members))
                 .filter(|member| role.is_none_or(|role| role == member.role))
                 .try_for_each(|member| offer_value(member.id.into())),
+            Group::Known => (scope.me.iter().flat_map(|me| world.bonds(me.row())))
+                .try_for_each(|bond| offer_value(bond.toward.0)),
             Group::List(owner, field) => (scope.row(owner).into_iter())
                 .flat_map(|row| world.list(row, *field))
                 .try_for_each(|&item| offer_value(item)),

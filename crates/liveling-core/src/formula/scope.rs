@@ -1,9 +1,10 @@
 //! Evaluates a formula for one asker.
 
-use super::{Dice, Expr, Global, MOST_NESTED_QUERIES, Property, Value, Work};
-use crate::social::Scene;
+use super::{Dice, Expr, Global, MOST_NESTED_QUERIES, Property, Relation, Value, Work};
+use crate::social::{Memory, Scene, Subject};
 use crate::world::{FieldId, Id, Row, World};
 use glam::Vec2;
+use std::sync::Mutex;
 
 /// The most arguments that a function takes.
 const MOST_ARGUMENTS: usize = 4;
@@ -25,6 +26,8 @@ pub(crate) struct Scope<'a> {
     pub locals: &'a [Value],
     pub scene: Option<&'a Scene>,
     pub view: Option<&'a dyn ViewValues>,
+    /// Collects each memory that is read, with whose it is.
+    pub consulted: Option<&'a Mutex<Vec<(Row, Memory)>>>,
     /// Replaces the usual key of seed, being and step.
     pub dice: Option<Dice>,
     /// The candidates of the queries that are under way.
@@ -42,6 +45,7 @@ impl World {
             locals: &[],
             scene: None,
             view: None,
+            consulted: None,
             dice: None,
             its,
         }
@@ -56,6 +60,11 @@ impl World {
 impl Scope<'_> {
     pub fn with_locals<'b>(&'b self, locals: &'b [Value]) -> Scope<'b> {
         Scope { locals, ..*self }
+    }
+
+    /// The scope of a formula that belongs to this row, and that is read from here.
+    pub fn as_row(&self, row: Row) -> Self {
+        Scope { view: self.view, consulted: self.consulted, ..self.world.scope(row) }
     }
 
     /// The dice for the roll of this name, here and now.
@@ -123,6 +132,10 @@ impl Scope<'_> {
                 self.row(of).map(|row| world.property(row, *property)).into()
             }
             Expr::Is(of, kinds) => self.row(of).is_some_and(|row| world.is(row, *kinds)).into(),
+            Expr::Relation(relation, sides) => self
+                .row(&sides[0])
+                .map(|row| self.relation(*relation, row, self.eval(&sides[1])))
+                .into(),
             Expr::HasRoom(of, activity) => {
                 world.free_seat(*activity, self.eval(of)).is_some().into()
             }
@@ -155,6 +168,17 @@ impl Scope<'_> {
             Work::Pure(work) => work(&values),
             Work::Rolled(work) => work(self.dice(name), &values),
             Work::Seeded(work) => work(self.world.dice(), &values),
+        }
+    }
+
+    fn relation(&self, relation: Relation, row: Row, other: Value) -> Value {
+        match relation {
+            Relation::Bond(field) => self.bond(row, Subject(other), field),
+            Relation::Recall(kind) => self.recall(row, kind, other),
+            Relation::Sees => {
+                let other = other.id().and_then(|id| self.world.row(id));
+                other.is_some_and(|other| self.world.sees(row, other)).into()
+            }
         }
     }
 

@@ -1,8 +1,9 @@
 //! The life of an activity: it begins with a claim, runs, and is wound up however it ends.
 
+use super::chooser::Choice;
 use super::runner::{Flow, Runner};
 use super::{ProgramId, Task};
-use crate::formula::{Expr, Symbol, Value};
+use crate::formula::{Expr, Scope, Symbol, Value};
 use crate::motion::Intent;
 use crate::social::Scene;
 use crate::story::TellingId;
@@ -29,14 +30,37 @@ pub(crate) struct Offer {
     pub capacity: Option<u32>,
 }
 
+/// One thing that must hold for an activity to be chosen.
+pub(crate) struct Condition {
+    /// As the author wrote it. A chance has none.
+    pub text: Option<String>,
+    pub formula: Expr,
+}
+
+impl Condition {
+    /// Says that it does not hold. It is tried again, so that the scope sees the memories that it reads.
+    pub(super) fn failure(&self, scope: &Scope) -> String {
+        scope.eval(&self.formula);
+        match &self.text {
+            Some(text) => format!("`{text}` does not hold"),
+            None => format!(
+                "its chance of {:.2} did not come up",
+                scope.number(self.formula.parts()[0])
+            ),
+        }
+    }
+}
+
 pub(crate) struct Activity {
     pub symbol: Symbol,
     pub who: KindSet,
     /// Conditions and chances that need no target, and so are tried before one is sought.
-    pub before: Vec<Expr>,
+    pub before: Vec<Condition>,
     pub target: Option<Expr>,
     pub target_is_being: bool,
-    pub after: Vec<Expr>,
+    pub after: Vec<Condition>,
+    /// Named terms, which are added up.
+    pub score: Vec<(String, Expr)>,
     /// How many may do it with the same target at once.
     pub capacity: Option<u32>,
     pub offers: Vec<Offer>,
@@ -81,22 +105,25 @@ impl World {
     }
 
     /// Starts an activity for a being that has none, unless its target has no seat left.
-    pub(super) fn begin(&mut self, row: Row, id: ActivityId, target: Value, at: Tick) -> bool {
-        let Some(seat) = self.free_seat(id, target) else { return false };
+    pub(super) fn begin(&mut self, row: Row, choice: Choice, at: Tick) {
+        let Choice { activity: id, target, score } = choice;
+        let Some(seat) = self.free_seat(id, target).filter(|_| self.is_occupied(row)) else {
+            return;
+        };
         let seat = self.capacity(id, target).map(|_| f64::from(seat));
         let activity = &self.rules.activities[id.index()];
         let (symbol, telling, program) = (activity.symbol, activity.telling, activity.program);
         let other = target.id().filter(|_| activity.target_is_being);
         let locals = [target, seat.into()];
         let task = Task::new(program, &self.rules.programs[program.index()], &locals);
-        let task = Task { activity: Some(id), ..task };
+        let rethink = score.map_or(Tick::NEVER, |_| self.next_rethink(row));
+        let task = Task { activity: Some(id), score: score.unwrap_or(0.0) as f32, rethink, ..task };
         if let Some((key, seat)) = Self::claim(&task) {
             *self.thinking.claims.entry(key).or_default() |= seat;
         }
         self.assign(row, task, symbol, at);
         let who = [self.id(row), other.unwrap_or(self.id(row))];
         self.emit(symbol, &who[..1 + usize::from(other.is_some())], telling, &locals);
-        true
     }
 
     /// Gives a being that has no task this one, to start at the given moment.
@@ -149,6 +176,10 @@ impl World {
             } else if let Some(mut task) = self.state.minds.task[row].take() {
                 let mut runner = Runner::new(self, &rules, row, &mut task);
                 let (flow, wake) = (runner.resume(), runner.wake);
+                if task.rethink <= now {
+                    task.rethink = self.next_rethink(row);
+                }
+                let wake = wake.min(task.rethink);
                 (self.state.minds.task[row], self.state.minds.wake[row]) =
                     (Some(task), wake.min(ends));
                 match flow {
@@ -198,7 +229,11 @@ impl World {
             target.is_none_or(|target| !target.is_none() && self.free_seat(id, target).is_some());
         if possible && self.is(row, activity.who) {
             self.interrupt(row);
-            self.begin(row, id, target.into(), self.now().next());
+            self.begin(
+                row,
+                Choice { activity: id, target: target.into(), score: None },
+                self.now().next(),
+            );
         }
     }
 }

@@ -4,7 +4,7 @@ use super::runner::{Flow, Runner};
 use super::{ActivityId, LANDED, Pointer, ProgramId, REFUSE, Request};
 use crate::formula::{Expr, Symbol, Value};
 use crate::motion::Goal;
-use crate::social::ScenePlanId;
+use crate::social::{ScenePlanId, Subject};
 use crate::story::TellingId;
 use crate::world::{FieldId, Id, KindId};
 use smallvec::SmallVec;
@@ -14,6 +14,8 @@ pub(crate) enum Place {
     Local(u16),
     Shared(u16),
     Field(Expr, FieldId),
+    /// A field of the bond that the first holds toward the second.
+    Bond(Box<[Expr; 2]>, usize),
 }
 
 pub(crate) enum Deed {
@@ -59,6 +61,16 @@ pub(crate) enum Deed {
     },
     /// Changes roles with another member of the scene.
     Swap(Expr),
+    Remember {
+        kind: u16,
+        about: Expr,
+        other: Expr,
+        weight: Expr,
+    },
+    /// Drops one kind of memory about someone, or else the whole bond.
+    Forget(Expr, Option<u16>),
+    Gossip(Expr),
+    Pin(Expr),
     Need(Expr),
     /// Ends these steps, and with `scene` everyone else's too.
     Finish {
@@ -158,6 +170,9 @@ impl Runner<'_> {
                 self.world.request(Request::Swap(me, with));
                 return Flow::Halted;
             }
+            Deed::Remember { .. } | Deed::Forget(..) | Deed::Gossip(_) | Deed::Pin(_) => {
+                self.mind(deed)
+            }
             Deed::Need(condition) => {
                 if !self.scope().holds(condition) {
                     return Flow::Failed;
@@ -173,10 +188,48 @@ impl Runner<'_> {
         Flow::Done
     }
 
+    /// The deeds that change what a being holds about others.
+    fn mind(&mut self, deed: &Deed) {
+        let row = self.row;
+        match deed {
+            Deed::Remember { kind, about, other, weight } => {
+                if let Some(about) = self.value(about).id() {
+                    self.world.remember(
+                        row,
+                        *kind,
+                        about,
+                        self.value(other),
+                        self.value(weight).single(),
+                    );
+                }
+            }
+            Deed::Forget(about, Some(kind)) => {
+                self.world.forget_memory(row, *kind, self.value(about))
+            }
+            Deed::Forget(subject, None) => self.world.forget(row, Subject(self.value(subject))),
+            Deed::Gossip(listener) => {
+                if let Some(listener) = self.scope().row(listener) {
+                    self.world.gossip(row, listener);
+                }
+            }
+            Deed::Pin(subject) => {
+                if let Some(bond) = self.world.touch_bond(row, Subject(self.value(subject))) {
+                    bond.pinned = true;
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn set(&mut self, place: &Place, value: Value) {
         match place {
             Place::Local(slot) => self.task.locals[usize::from(*slot)] = value,
             Place::Shared(slot) => self.world.share(self.row, *slot, value),
+            Place::Bond(sides, field) => {
+                if let Some(holder) = self.scope().row(&sides[0]) {
+                    self.world.set_bond(holder, Subject(self.value(&sides[1])), *field, value);
+                }
+            }
             Place::Field(owner, field) => {
                 if let Some(owner) = self.scope().row(owner) {
                     self.world.set_field(owner, *field, value);

@@ -5,15 +5,17 @@ mod animator;
 mod chooser;
 mod deed;
 mod errand;
+mod explain;
 mod program;
 mod reaction;
 mod runner;
 
-pub(crate) use activity::{Activity, ActivityId, Offer, Request, TARGET};
+pub(crate) use activity::{Activity, ActivityId, Condition, Offer, Request, TARGET};
 pub(crate) use animator::{Animator, Cue, Cues};
-pub(crate) use chooser::Chooser;
+pub(crate) use chooser::{Chooser, Rule};
 pub(crate) use deed::{Deed, Place};
 pub(crate) use errand::{Action, ActionParam};
+pub use explain::{Candidate, Explanation, Mention, Recalled, Tie};
 pub(crate) use program::{Pointer, Program, ProgramId, Step, Task};
 pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, Watcher};
 
@@ -23,12 +25,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The first texts of every world: the empty one, then the events that the engine itself gives.
-pub(crate) const FIRST_TEXTS: [&str; 6] = ["", "created", "landed", "join", "leave", "refuse"];
+pub(crate) const FIRST_TEXTS: [&str; 7] =
+    ["", "created", "landed", "join", "leave", "refuse", "gossip"];
 pub(crate) const CREATED: Symbol = Symbol(1);
 pub(crate) const LANDED: Symbol = Symbol(2);
 pub(crate) const JOIN: Symbol = Symbol(3);
 pub(crate) const LEAVE: Symbol = Symbol(4);
 pub(crate) const REFUSE: Symbol = Symbol(5);
+pub(crate) const GOSSIP: Symbol = Symbol(6);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Minds {

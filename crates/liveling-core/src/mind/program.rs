@@ -3,7 +3,7 @@
 use super::{ActivityId, Deed};
 use crate::formula::{Expr, Scope, Value};
 use crate::motion::Aim;
-use crate::world::FieldId;
+use crate::world::{FieldId, Tick};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
@@ -99,6 +99,10 @@ pub(crate) struct Task {
     pub program: ProgramId,
     /// The activity that it runs, if it is not a role or an errand.
     pub activity: Option<ActivityId>,
+    /// What its activity scored when it was chosen.
+    pub score: f32,
+    /// When its mind next looks for something better.
+    pub rethink: Tick,
     pub begun: bool,
     pub locals: SmallVec<[Value; 4]>,
     pub marks: SmallVec<[u64; 6]>,
@@ -112,6 +116,8 @@ impl Task {
         Self {
             program: id,
             activity: None,
+            score: 0.0,
+            rethink: Tick::NEVER,
             begun: false,
             locals,
             marks: smallvec![0; program.marks],

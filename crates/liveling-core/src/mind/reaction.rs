@@ -23,6 +23,8 @@ pub(crate) enum Trigger {
     Event {
         within: Option<Expr>,
     },
+    /// An event whose second party one is.
+    Aimed,
     Watch(Watcher),
 }
 
@@ -68,8 +70,10 @@ impl World {
                         Continue(())
                     });
                 reacting.sort_unstable();
-            } else if self.is(row, reaction.who) {
-                reacting.push(row);
+            } else {
+                let aimed = matches!(reaction.trigger, Trigger::Aimed);
+                let party = who.get(usize::from(aimed)).and_then(|&id| self.row(id));
+                reacting.extend(party.filter(|&party| self.is(party, reaction.who)));
             }
             let program = reaction.program;
             for &row in &reacting {

@@ -1,7 +1,14 @@
-//! What beings do together: scenes, and how they are cast.
+//! What beings are to each other: what they see, remember and hold about one another, and the
+//! scenes that they play together.
 
+mod bond;
 mod casting;
+mod memory;
 mod scene;
+mod sight;
 
+pub(crate) use bond::{BondField, BondRules, Recollections, Subject};
 pub(crate) use casting::Casting;
+pub(crate) use memory::{Memory, MemoryKind};
 pub(crate) use scene::{Company, Role, Scene, ScenePlan, ScenePlanId};
+pub(crate) use sight::{Faculties, Sight};

@@ -30,6 +30,8 @@ impl World {
         for row in self.occupied().collect::<Vec<_>>() {
             self.revise_limits(row);
         }
+        // A dial may set a range of steering, and so the height of the grid's strips.
+        self.layers.iter_mut().for_each(|layer| layer.fresh = false);
         Ok(())
     }
 }

@@ -36,6 +36,8 @@ pub(crate) struct FieldRule {
     pub whole: bool,
     /// Whether it may be none. Otherwise none is stored as zero.
     pub optional: bool,
+    /// How far it may move from its value at birth, which its second cell keeps.
+    pub drift: Option<f64>,
 }
 
 pub(crate) enum Nature {
@@ -99,7 +101,7 @@ impl Scope<'_> {
         }
         let Some(rule) = &world.kind(row).fields[field.index()] else { return Value::NONE };
         match &rule.nature {
-            Nature::Derived(formula) => Scope { view: self.view, ..world.scope(row) }.eval(formula),
+            Nature::Derived(formula) => self.as_row(row).eval(formula),
             Nature::Rising(_) => {
                 let rise = cells[1].number() * world.now().since(Tick(cells[2].0));
                 rule.admit((cells[0].raw() + rise).into())
@@ -113,7 +115,7 @@ impl World {
     /// Does nothing if the row's kind has no such stored field.
     pub(crate) fn set_field(&mut self, row: Row, field: FieldId, value: Value) {
         let Some(rule) = &self.kind(row).fields[field.index()] else { return };
-        let value = rule.admit(value);
+        let (mut value, drift) = (rule.admit(value), rule.drift);
         let rises = match rule.nature {
             Nature::Derived(_) => return,
             Nature::Rising(_) => true,
@@ -121,6 +123,10 @@ impl World {
         };
         let now = self.now();
         let cells = self.state.fields[field.index()].of_mut(row);
+        if let Some(drift) = drift {
+            cells[1] = cells[1].or(value);
+            value = value.raw().max(cells[1].raw() - drift).min(cells[1].raw() + drift).into();
+        }
         cells[0] = value;
         if rises {
             cells[2] = Value(now.0);

@@ -108,7 +108,6 @@ impl World {
     /// Applies an input, which takes effect in the next step.
     pub fn send(&mut self, input: &Input) -> Result<(), Refusal> {
         self.chronicle.open();
-        self.sense();
         let known_texts = self.state.texts.len();
         let outcome = self.apply(input);
         if outcome.is_err() {
@@ -116,6 +115,7 @@ impl World {
         }
         self.settle();
         self.recycle();
+        self.sense();
         outcome
     }
 

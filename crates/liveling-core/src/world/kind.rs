@@ -1,10 +1,11 @@
 //! The design of a being or a thing.
 
-use super::{FieldId, FieldRule};
+use super::{FieldId, FieldRule, KindSet};
 use crate::body::{Design, Param, ParamKind, Recipe, Setting};
 use crate::formula::{Expr, Scope, Symbol, Value};
 use crate::mind::Chooser;
 use crate::motion::Mover;
+use crate::social::Faculties;
 
 pub(crate) struct Kind {
     /// Its key in the world's files.
@@ -31,6 +32,9 @@ pub(crate) struct Kind {
     /// Fields whose rate is not fixed at birth.
     pub changing_rates: Vec<FieldId>,
     pub chooser: Option<Chooser>,
+    pub faculties: Faculties,
+    /// Itself and all that are like it.
+    pub family: KindSet,
     pub mover: Mover,
     pub body: Option<BodyPlan>,
     /// Its layer of the neighbour grid, if anything searches for it by range.

@@ -61,7 +61,6 @@ impl World {
     /// Lets a thirtieth of a second pass.
     pub fn step(&mut self) {
         self.chronicle.open();
-        self.sense();
         self.watch();
         self.choose();
         self.cast();
@@ -73,6 +72,7 @@ impl World {
         self.state.now = self.now().next();
         self.revise_rates();
         self.recycle();
+        self.sense();
         self.chronicle.close();
     }
 

@@ -22,11 +22,13 @@ pub struct Options {
     pub scale: u32,
     /// Dials to set before anyone is placed, by name.
     pub dials: Vec<(String, Argument)>,
+    /// Whether beings keep bonds and memories. Without them, a world shows what they add.
+    pub memory: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 1, scale: 1, dials: Vec::new() }
+        Self { seed: 1, scale: 1, dials: Vec::new(), memory: true }
     }
 }
 
@@ -41,6 +43,7 @@ impl World {
         }
         let mut world = Self::around_state(State::new(&rules, options.seed, scale), rules.clone());
         world.state.dealt = vec![0; world.land.patches as usize * rules.name_lists.len()];
+        world.state.recollections.off = !options.memory;
         for (name, value) in &options.dials {
             world.set_dial(name, value)?;
         }

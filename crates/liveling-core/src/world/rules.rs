@@ -5,7 +5,7 @@ use crate::body::Look;
 use crate::formula::{Expr, Symbol};
 use crate::mind::{Action, Activity, Animator, Program, Reaction};
 use crate::motion::Herd;
-use crate::social::ScenePlan;
+use crate::social::{BondRules, MemoryKind, ScenePlan};
 use crate::space::{Ground, LayerPlan};
 use crate::story::Telling;
 use crate::view::{Direction, Layout};
@@ -32,6 +32,8 @@ pub struct Rules {
     pub(crate) entrances: Vec<KindId>,
     pub(crate) visitor: KindId,
     pub(crate) solids: KindSet,
+    /// The solids that cannot be seen through.
+    pub(crate) opaque: KindSet,
     pub(crate) layers: Vec<LayerPlan>,
     pub(crate) name_lists: Vec<Vec<String>>,
     pub(crate) fields: Vec<Field>,
@@ -40,6 +42,8 @@ pub struct Rules {
     /// Every name and text in the files, by symbol.
     pub(crate) texts: Vec<String>,
     pub(crate) symbols: FxHashMap<String, Symbol>,
+    pub(crate) bonds: BondRules,
+    pub(crate) memories: Vec<MemoryKind>,
     pub(crate) activities: Vec<Activity>,
     pub(crate) scenes: Vec<ScenePlan>,
     /// Steps from one scan of the matchmaker to the next.

@@ -38,6 +38,7 @@ pub(crate) struct State {
     pub minds: mind::Minds,
     pub cues: mind::Cues,
     pub company: social::Company,
+    pub recollections: social::Recollections,
 }
 
 impl State {
@@ -58,6 +59,7 @@ impl State {
             minds: mind::Minds::new(rules),
             cues: mind::Cues::default(),
             company: social::Company::default(),
+            recollections: social::Recollections::default(),
         }
     }
 
@@ -79,6 +81,7 @@ impl State {
         self.hands.clear(row);
         self.minds.clear(row);
         self.company.clear(row);
+        self.recollections.clear(row);
         row
     }
 }

@@ -1,0 +1,182 @@
+//! Bonds: what one being holds about another being, a thing or a kind.
+
+use super::Memory;
+use crate::formula::{Expr, Scope, Value};
+use crate::world::{Id, KindId, KindSet, Row, Tick, World};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// One of the numbers that every bond has.
+pub(crate) struct BondField {
+    pub name: String,
+    /// Toward a stranger. It is also what a stored value fades back to.
+    pub start: f32,
+    pub range: [f32; 2],
+    /// Seconds in which it fades half of the way.
+    pub half_life: Option<f32>,
+    /// Whether a change is made on both sides.
+    pub shared: bool,
+    /// If it is derived, its formula, whose one local is the bond's subject.
+    pub formula: Option<Expr>,
+}
+
+#[derive(Default)]
+pub(crate) struct BondRules {
+    /// Those that are stored come first.
+    pub fields: Vec<BondField>,
+    /// How much a bond matters. The one that matters least makes room for a new one.
+    pub worth: Option<Expr>,
+}
+
+/// Whom or what a bond is toward.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Subject(pub Value);
+
+impl Subject {
+    /// A kind is written as an id of a generation that no row reaches.
+    const KIND: u64 = 0xffff_fffe << 32;
+
+    pub fn of_kind(kind: KindId) -> Self {
+        Self(Value(Self::KIND | u64::from(kind.0)))
+    }
+
+    pub fn kind(self) -> Option<KindId> {
+        (self.0.0 & !0xff == Self::KIND).then_some(KindId(self.0.0 as u8))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Bond {
+    pub toward: Subject,
+    /// When its values last changed. They have faded since.
+    pub touched: Tick,
+    pub pinned: bool,
+    pub values: SmallVec<[f32; 2]>,
+}
+
+/// All that one being holds about others.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Recollection {
+    pub bonds: Vec<Bond>,
+    pub memories: Vec<Memory>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Recollections {
+    /// Whether nobody remembers anything, for comparing a world with itself.
+    pub off: bool,
+    /// It reaches only as far as the last row that has had a bond, so a world with none pays nothing.
+    pub rows: Vec<Recollection>,
+}
+
+impl Recollections {
+    pub fn clear(&mut self, row: Row) {
+        self.rows.get_mut(row.index()).map(std::mem::take);
+    }
+}
+
+impl Scope<'_> {
+    /// A field of a being's bond. With none toward an individual, the bond toward its kind counts.
+    pub(crate) fn bond(&self, row: Row, subject: Subject, field: usize) -> Value {
+        let world = self.world;
+        match &world.rules.bonds.fields[field].formula {
+            Some(formula) => self.as_row(row).with_locals(&[subject.0]).eval(formula),
+            None => world.stored(world.bond_for(row, subject), field).into(),
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn bonds(&self, row: Row) -> &[Bond] {
+        self.state.recollections.rows.get(row.index()).map_or(&[], |own| &own.bonds)
+    }
+
+    fn kinds_of(&self, subject: Subject) -> Option<KindSet> {
+        let kind = |id: Id| self.row(id).map(|row| KindSet::of(self.state.rows.kind[row]));
+        let family = |kind: KindId| self.rules.kinds.get(kind.index()).map(|kind| kind.family);
+        subject.kind().map_or_else(|| kind(subject.0.id()?), family)
+    }
+
+    fn bond_for(&self, row: Row, subject: Subject) -> Option<&Bond> {
+        let bonds = self.bonds(row);
+        bonds.iter().find(|bond| bond.toward == subject).or_else(|| {
+            let covers = |bond: &Bond| {
+                let family =
+                    self.kinds_of(Some(bond.toward).filter(|toward| toward.kind().is_some())?)?;
+                self.kinds_of(subject)?.without(family).is_empty().then(|| family.iter().count())
+            };
+            let general = bonds.iter().filter_map(|bond| Some((covers(bond)?, bond)));
+            general.min_by_key(|(breadth, _)| *breadth).map(|(_, bond)| bond)
+        })
+    }
+
+    fn stored(&self, bond: Option<&Bond>, index: usize) -> f32 {
+        let field = &self.rules.bonds.fields[index];
+        let Some(bond) = bond else { return field.start };
+        let left = |half_life| libm::exp2f(-(self.now().since(bond.touched) as f32) / half_life);
+        field.half_life.map_or(bond.values[index], |half_life| {
+            field.start + (bond.values[index] - field.start) * left(half_life)
+        })
+    }
+
+    /// The bond toward this subject with its values brought up to date, made if there was none.
+    /// Nothing if the being can hold no more.
+    pub(crate) fn touch_bond(&mut self, row: Row, toward: Subject) -> Option<&mut Bond> {
+        let room = self.kind(row).faculties.bonds;
+        self.kinds_of(toward)?;
+        if self.state.recollections.off || room == 0 || toward.0 == self.id(row).into() {
+            return None;
+        }
+        let stored = self.rules.bonds.fields.iter().take_while(|field| field.formula.is_none());
+        let like = self.bond_for(row, toward);
+        let values = (0..stored.count()).map(|field| self.stored(like, field)).collect();
+        let pinned = like.is_some_and(|bond| bond.toward == toward && bond.pinned);
+        let bond = Bond { toward, touched: self.now(), pinned, values };
+
+        let known = self.bonds(row).iter().position(|bond| bond.toward == toward);
+        if known.is_none() && self.bonds(row).len() >= room {
+            self.forget(row, self.least_bond(row)?);
+        }
+        let rows = &mut self.state.recollections.rows;
+        rows.resize_with(rows.len().max(row.index() + 1), Recollection::default);
+        let bonds = &mut rows[row].bonds;
+        bonds.reserve_exact(room.saturating_sub(bonds.len()));
+        let at = known.unwrap_or(bonds.len());
+        Row::at(at).clear(bonds, bond);
+        bonds.get_mut(at)
+    }
+
+    /// A bond toward someone who has gone goes first. Of equal worth, the older goes.
+    fn least_bond(&self, row: Row) -> Option<Subject> {
+        let scope = self.scope(row);
+        let worth = |bond: &Bond| match (self.kinds_of(bond.toward), &self.rules.bonds.worth) {
+            (None, _) => f64::NEG_INFINITY,
+            (_, Some(worth)) => scope.with_locals(&[bond.toward.0]).number(worth),
+            (_, None) => 0.0,
+        };
+        let loose =
+            self.bonds(row).iter().filter(|bond| !bond.pinned).map(|bond| (worth(bond), bond));
+        let least = loose.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.touched.cmp(&b.1.touched)));
+        least.map(|(_, bond)| bond.toward)
+    }
+
+    /// Drops a bond, and the memories behind it.
+    pub(crate) fn forget(&mut self, row: Row, subject: Subject) {
+        if let Some(own) = self.state.recollections.rows.get_mut(row.index()) {
+            own.bonds.retain(|bond| bond.toward != subject);
+            own.memories.retain(|memory| Value::from(memory.about) != subject.0);
+        }
+    }
+
+    pub(crate) fn set_bond(&mut self, row: Row, toward: Subject, index: usize, value: Value) {
+        let field = &self.rules.bonds.fields[index];
+        let value = value.single().clamp(field.range[0], field.range[1]);
+        let other = toward.0.id().and_then(|id| self.row(id)).filter(|_| field.shared);
+        let back = other.map(|other| (other, Subject(self.id(row).into())));
+        for (row, toward) in [(row, toward)].into_iter().chain(back) {
+            if let Some(bond) = self.touch_bond(row, toward) {
+                bond.values[index] = value;
+            }
+        }
+    }
+}
