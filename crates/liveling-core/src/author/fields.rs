@@ -31,6 +31,7 @@ impl Reader<'_> {
                 most,
                 in_view,
                 plain: false,
+                changes: false,
                 width: 0,
                 ended,
             });

@@ -103,6 +103,7 @@ impl Reader<'_> {
             let drifts = self.rules_of(index).any(|rule| rule.drift.is_some());
             let field = &mut self.rules.fields[index];
             let animated = !field.in_view && (follows || self.usage.animated.contains(&id));
+            field.changes = animated || self.usage.set.contains(&id);
             field.plain = !(rises || derived || field.in_view);
             field.width = match field.most {
                 Some(most) => 1 + most as u32,

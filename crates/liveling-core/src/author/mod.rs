@@ -80,6 +80,7 @@ impl Rules {
         let designs = inherit::designs(&root, &mut log);
         let mut reader = Reader::new(log, &designs, recipes);
         let world = reader.table(&root, KEYS);
+        reader.rules.source = source.as_read(&reader.log);
         reader.rules.name = source.name().into();
         reader.rules.title =
             world.get("title").and_then(|node| reader.text(node)).unwrap_or(source.name()).into();

@@ -31,7 +31,8 @@ impl Reader<'_> {
                 steps = script.guarded(when, steps, None);
             }
             let program = script.finish(steps, None);
-            self.rules.reactions.push(Reaction { who: context.me, trigger, program });
+            let name = entry.key.clone();
+            self.rules.reactions.push(Reaction { name, who: context.me, trigger, program });
         }
     }
 

@@ -2,24 +2,29 @@
 
 use super::mistake::{Log, Place, suggestion};
 use super::tree::Node;
+use std::sync::Arc;
 
 /// The text of a world. Core reads no files: the host hands them over.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     name: String,
     files: Vec<(String, String)>,
-    library: &'static [(&'static str, &'static str)],
+    library: Arc<[(String, String)]>,
 }
 
 impl Source {
     /// `files` are the world's own, each as its path and its text. `library` holds what it may
     /// build on: `NAME/world.toml` with its neighbours for `extends`, and `packages/NAME.toml`
     /// for `use`.
-    pub fn new(
-        name: &str,
-        mut files: Vec<(String, String)>,
-        library: &'static [(&'static str, &'static str)],
-    ) -> Self {
+    pub fn new(name: &str, files: Vec<(String, String)>, library: &[(&str, &str)]) -> Self {
+        Self::of(
+            name,
+            files,
+            library.iter().map(|&(path, text)| (path.into(), text.into())).collect(),
+        )
+    }
+
+    fn of(name: &str, mut files: Vec<(String, String)>, library: Arc<[(String, String)]>) -> Self {
         files.sort_by_cached_key(|(path, _)| {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
             (name != "world.toml", name)
@@ -28,20 +33,30 @@ impl Source {
     }
 
     /// The world of this name in the library, if there is one.
-    pub fn shipped(name: &str, library: &'static [(&'static str, &'static str)]) -> Option<Self> {
-        let folder = format!("{name}/");
-        let files =
-            library.iter().filter(|file| file.0.starts_with(&folder) && file.0.ends_with(".toml"));
-        let files = files.map(|&(path, text)| (path.into(), text.into())).collect();
-        library
-            .iter()
-            .any(|file| file.0 == format!("{name}/world.toml"))
-            .then(|| Self::new(name, files, library))
+    pub fn shipped(name: &str, library: &[(&str, &str)]) -> Option<Self> {
+        Self::new(name, Vec::new(), library).base("extends", name)
     }
 
     /// The world's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The world's own files, each as its path and its text.
+    pub fn files(&self) -> &[(String, String)] {
+        &self.files
+    }
+
+    /// The files that it may build on, each as its path and its text.
+    pub fn library(&self) -> &[(String, String)] {
+        &self.library
+    }
+
+    /// This source, with only those files of the library that were gathered into `log`.
+    pub(super) fn as_read(&self, log: &Log) -> Self {
+        let bases = &log.files[self.files.len()..];
+        let used = self.library.iter().filter(|file| bases.iter().any(|base| base.0 == file.0));
+        Self::of(&self.name, self.files.clone(), used.cloned().collect())
     }
 
     /// Everything that the world says, as one tree.
@@ -91,11 +106,16 @@ impl Source {
     }
 
     fn base(&self, key: &str, name: &str) -> Option<Self> {
-        if key == "extends" {
-            return Self::shipped(name, self.library);
-        }
-        let &(path, text) =
-            self.library.iter().find(|file| file.0 == format!("packages/{name}.toml"))?;
-        Some(Self::new(name, vec![(path.into(), text.into())], self.library))
+        let (main, folder) = match key {
+            "extends" => (format!("{name}/world.toml"), Some(format!("{name}/"))),
+            _ => (format!("packages/{name}.toml"), None),
+        };
+        self.library.iter().find(|file| file.0 == main)?;
+        let beside = |path: &str| {
+            folder.as_ref().is_some_and(|folder| path.starts_with(folder))
+                && path.ends_with(".toml")
+        };
+        let files = self.library.iter().filter(|file| file.0 == main || beside(&file.0));
+        Some(Self::of(name, files.cloned().collect(), self.library.clone()))
     }
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// The local that holds an activity's target.
 pub(crate) const TARGET: u16 = 0;
 /// The local that holds which of the target's seats it has claimed.
-const SEAT: usize = 1;
+pub(crate) const SEAT: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ActivityId(pub u16);

@@ -91,7 +91,7 @@ pub(crate) struct Cues {
     pub running: BTreeMap<(Id, FieldId), Cue>,
     /// Those aimed at views, oldest first.
     pub impulses: VecDeque<Impulse>,
-    started: u64,
+    pub started: u64,
 }
 
 impl Cues {

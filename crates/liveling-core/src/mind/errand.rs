@@ -37,22 +37,22 @@ impl ActionParam {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Errand {
-    being: Id,
+pub(crate) struct Errand {
+    pub being: Id,
     /// What a handle holds.
     serial: u64,
-    handle: Option<FieldId>,
+    pub handle: Option<FieldId>,
     wake: Tick,
     stopped: bool,
     /// Absent while it runs, and once it has ended.
-    task: Option<Task>,
+    pub task: Option<Task>,
 }
 
 /// In the order that they were started.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Errands {
-    list: Vec<Errand>,
-    started: u64,
+pub(crate) struct Errands {
+    pub list: Vec<Errand>,
+    pub started: u64,
 }
 
 impl World {

@@ -10,14 +10,14 @@ mod program;
 mod reaction;
 mod runner;
 
-pub(crate) use activity::{Activity, ActivityId, Condition, Offer, Request, TARGET};
+pub(crate) use activity::{Activity, ActivityId, Condition, Offer, Request, SEAT, TARGET};
 pub(crate) use animator::{Animator, Cue, Cues};
 pub(crate) use chooser::{Chooser, Rule};
 pub(crate) use deed::{Deed, Place};
 pub(crate) use errand::{Action, ActionParam};
 pub use explain::{Candidate, Explanation, Mention, Recalled, Tie};
 pub(crate) use program::{Pointer, Program, ProgramId, Step, Task};
-pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, Watcher};
+pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, Watch, Watcher};
 
 use crate::formula::{Symbol, Value};
 use crate::world::{Harvest, Row, Rules, Tick};
@@ -42,9 +42,9 @@ pub(crate) struct Minds {
     pub wake: Vec<Tick>,
     /// The name of its activity or scene. It stays until the next begins.
     pub doing: Vec<Symbol>,
-    errands: errand::Errands,
+    pub errands: errand::Errands,
     /// For each reaction, the conditions that held when it last looked.
-    watches: Vec<Vec<reaction::Watch>>,
+    pub watches: Vec<Vec<reaction::Watch>>,
 }
 
 impl Minds {

@@ -13,6 +13,7 @@ pub(crate) const OTHER: u16 = 0;
 pub(crate) const ACTOR: u16 = 1;
 
 pub(crate) struct Reaction {
+    pub name: String,
     pub who: KindSet,
     pub trigger: Trigger,
     pub program: ProgramId,
@@ -44,11 +45,11 @@ pub(crate) struct Watcher {
 
 /// A condition that holds.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Watch {
-    being: Id,
-    other: Value,
+pub(crate) struct Watch {
+    pub being: Id,
+    pub other: Value,
     /// When it fires, and never once it has.
-    due: Tick,
+    pub due: Tick,
 }
 
 impl World {

@@ -17,7 +17,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// Bounds speeds, forces and sizes, so that their squares stay finite.
-const LARGEST_LIMIT: f32 = 1e6;
+pub(crate) const LARGEST_LIMIT: f32 = 1e6;
 
 /// How a kind moves.
 pub(crate) struct Mover {

@@ -28,6 +28,12 @@ pub(crate) struct BondRules {
     pub worth: Option<Expr>,
 }
 
+impl BondRules {
+    pub fn stored(&self) -> impl Iterator<Item = &BondField> {
+        self.fields.iter().take_while(|field| field.formula.is_none())
+    }
+}
+
 /// Whom or what a bond is toward.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Subject(pub Value);
@@ -110,7 +116,7 @@ impl World {
         })
     }
 
-    fn stored(&self, bond: Option<&Bond>, index: usize) -> f32 {
+    pub(crate) fn stored(&self, bond: Option<&Bond>, index: usize) -> f32 {
         let field = &self.rules.bonds.fields[index];
         let Some(bond) = bond else { return field.start };
         let left = |half_life| libm::exp2f(-(self.now().since(bond.touched) as f32) / half_life);
@@ -127,7 +133,7 @@ impl World {
         if self.state.recollections.off || room == 0 || toward.0 == self.id(row).into() {
             return None;
         }
-        let stored = self.rules.bonds.fields.iter().take_while(|field| field.formula.is_none());
+        let stored = self.rules.bonds.stored();
         let like = self.bond_for(row, toward);
         let values = (0..stored.count()).map(|field| self.stored(like, field)).collect();
         let pinned = like.is_some_and(|bond| bond.toward == toward && bond.pinned);
@@ -147,7 +153,7 @@ impl World {
     }
 
     /// A bond toward someone who has gone goes first. Of equal worth, the older goes.
-    fn least_bond(&self, row: Row) -> Option<Subject> {
+    pub(crate) fn least_bond(&self, row: Row) -> Option<Subject> {
         let scope = self.scope(row);
         let worth = |bond: &Bond| match (self.kinds_of(bond.toward), &self.rules.bonds.worth) {
             (None, _) => f64::NEG_INFINITY,

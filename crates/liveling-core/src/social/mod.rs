@@ -7,7 +7,7 @@ mod memory;
 mod scene;
 mod sight;
 
-pub(crate) use bond::{BondField, BondRules, Recollections, Subject};
+pub(crate) use bond::{Bond, BondField, BondRules, Recollection, Recollections, Subject};
 pub(crate) use casting::Casting;
 pub(crate) use memory::{Memory, MemoryKind};
 pub(crate) use scene::{Company, Role, Scene, ScenePlan, ScenePlanId};

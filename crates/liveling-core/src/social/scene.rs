@@ -64,7 +64,7 @@ pub(crate) struct Scene {
     pub began: Tick,
     pub ends: Tick,
     pub members: SmallVec<[Member; 6]>,
-    shared: SmallVec<[Value; 4]>,
+    pub shared: SmallVec<[Value; 4]>,
 }
 
 impl Scene {
@@ -100,11 +100,11 @@ impl Scene {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Company {
     /// Which of the scenes each row is in.
-    place: Vec<Option<u32>>,
+    pub place: Vec<Option<u32>>,
     /// When each row's cooldown ends.
-    rested: Vec<Tick>,
-    scenes: Vec<Option<Scene>>,
-    vacant: Vec<u32>,
+    pub rested: Vec<Tick>,
+    pub scenes: Vec<Option<Scene>>,
+    pub vacant: Vec<u32>,
 }
 
 impl Company {

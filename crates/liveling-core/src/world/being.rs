@@ -40,22 +40,12 @@ impl World {
         let given = self.text(given.unwrap_or(Value::NONE).symbol());
         let visitor = self.state.visitors.iter().find(|visitor| visitor.1.row() == row);
         let (kind, dealt) = (self.kind(row), self.state.rows.name[row] as usize);
-        let names = &self.rules.name_lists[kind.names];
         if !given.is_empty() {
             given.into()
         } else if kind.placed {
             kind.key.clone()
-        } else if !names.is_empty() {
-            // Each patch shuffles the list in its own way.
-            let dice = self.dice().with(self.state.rows.patch[row].into()).with(kind.names as u64);
-            let mut order: Vec<_> = (0..names.len()).collect();
-            let place = dealt % names.len();
-            let (_, pick, _) =
-                order.select_nth_unstable_by_key(place, |&at| dice.with(at as u64).bits());
-            match dealt / names.len() {
-                0 => names[*pick].clone(),
-                round => format!("{} {}", names[*pick], round + 1),
-            }
+        } else if let Some(name) = self.listed_name(row) {
+            name
         } else if let Some((key, _)) = visitor {
             key.clone()
         } else if kind.thing {
@@ -63,6 +53,25 @@ impl World {
         } else {
             format!("{} {}", kind.key, dealt + 1)
         }
+    }
+
+    /// The name that it was dealt from a list, if it was.
+    pub(super) fn listed_name(&self, row: Row) -> Option<String> {
+        if let Some(kept) = self.state.kept_names.get(&self.id(row)) {
+            return Some(kept.clone());
+        }
+        let (kind, dealt) = (self.kind(row), self.state.rows.name[row] as usize);
+        let names = &self.rules.name_lists[kind.names];
+        let place = dealt.checked_rem(names.len())?;
+        // Each patch shuffles the list in its own way.
+        let dice = self.dice().with(self.state.rows.patch[row].into()).with(kind.names as u64);
+        let mut order: Vec<_> = (0..names.len()).collect();
+        let (_, pick, _) =
+            order.select_nth_unstable_by_key(place, |&at| dice.with(at as u64).bits());
+        Some(match dealt / names.len() {
+            0 => names[*pick].clone(),
+            round => format!("{} {}", names[*pick], round + 1),
+        })
     }
 }
 

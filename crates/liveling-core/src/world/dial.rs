@@ -25,8 +25,11 @@ impl World {
         let dial = &rules.dials[index];
         let value = self.read_argument(argument, &dial.of, dial.range);
         let value = value.map_err(|why| Refusal(format!("dial `{name}`: {why}")))?;
-        self.state.dials[index] =
+        let value =
             if dial.whole && dial.range.is_some() { value.raw().round().into() } else { value };
+        if std::mem::replace(&mut self.state.dials[index], value) == value {
+            return Ok(());
+        }
         for row in self.occupied().collect::<Vec<_>>() {
             self.revise_limits(row);
         }

@@ -15,6 +15,8 @@ pub(crate) struct Field {
     pub in_view: bool,
     /// Whether its first cell is its value, for every kind.
     pub plain: bool,
+    /// Whether any step sets or animates it.
+    pub changes: bool,
     /// Cells for each row: see [`Nature`].
     pub width: u32,
     /// For a handle, the event of its end.
@@ -74,6 +76,10 @@ pub(crate) struct Column {
 impl Column {
     pub fn new(width: u32) -> Self {
         Self { width, cells: Vec::new() }
+    }
+
+    pub fn is_sized(&self, width: u32, rows: usize) -> bool {
+        self.width == width && self.cells.len() as u64 == rows as u64 * u64::from(width)
     }
 
     pub fn clear(&mut self, row: Row) {
@@ -162,6 +168,12 @@ impl World {
                 self.revise_rates_of(row);
             }
         }
+    }
+
+    /// If the field drifts, its value at birth.
+    pub(super) fn origin(&self, row: Row, field: FieldId) -> Option<Value> {
+        let drifts = self.kind(row).fields[field.index()].as_ref()?.drift;
+        drifts.map(|_| self.state.fields[field.index()].of(row)[1])
     }
 
     pub(crate) fn list(&self, row: Row, field: FieldId) -> &[Value] {

@@ -124,6 +124,11 @@ impl World {
         self.state.visitors.iter().find(|visitor| visitor.0 == name).map(|visitor| visitor.1)
     }
 
+    /// The names of the visitors who have joined.
+    pub fn visitors(&self) -> impl Iterator<Item = &str> {
+        self.state.visitors.iter().map(|visitor| visitor.0.as_str())
+    }
+
     fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
         let read = |world: &mut Self, name: &str, of: &Type, range| {
             let value =
@@ -254,7 +259,7 @@ impl World {
         }
     }
 
-    fn intern(&mut self, text: &str) -> Result<Symbol, String> {
+    pub(super) fn intern(&mut self, text: &str) -> Result<Symbol, String> {
         if text.chars().count() > LONGEST_TEXT {
             return Err(format!("a text has at most {LONGEST_TEXT} characters"));
         }

@@ -51,6 +51,8 @@ pub struct World {
     pub(crate) census: Vec<u32>,
     /// Rows whose occupants left in this step. The grid may still hold them.
     pub(crate) vacated: Vec<Row>,
+    /// What was lost, if it was migrated from a snapshot.
+    losses: Option<Vec<String>>,
     pub(crate) chronicle: story::Chronicle,
     pub(crate) thinking: mind::Thinking,
     pub(crate) casting: social::Casting,

@@ -1,7 +1,7 @@
 //! Fills a world from its seed, and lets beings and things come and go.
 
-use super::{Argument, Id, KindId, Refusal, Row, Rules, State, World};
-use crate::formula::{Dice, Scope, Value};
+use super::{Argument, FieldId, Id, KindId, Refusal, Row, Rules, State, World};
+use crate::formula::{Dice, Expr, Scope, Value};
 use crate::mind::CREATED;
 use crate::space::{Land, Layer, Rosters};
 use glam::Vec2;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(crate) const MOST_ROWS: usize = 4_000_000;
 /// The most values in all their fields, which is 2 GB.
 const MOST_CELLS: usize = 250_000_000;
-const LARGEST_SCALE: u32 = 100_000;
+pub(super) const LARGEST_SCALE: u32 = 100_000;
 
 /// What makes one world differ from another of the same rules.
 #[derive(Clone, Debug)]
@@ -85,6 +85,7 @@ impl World {
             headcount: vec![0; rules.kinds.len()],
             census: vec![0; rules.texts.len()],
             vacated: Vec::new(),
+            losses: None,
             chronicle: Default::default(),
             thinking: Default::default(),
             casting: Default::default(),
@@ -100,12 +101,12 @@ impl World {
         world
     }
 
-    fn most_rows(&self) -> usize {
+    pub(super) fn most_rows(&self) -> usize {
         let cells: u32 = self.rules.fields.iter().map(|field| field.width).sum();
         MOST_ROWS.min(MOST_CELLS / cells.max(1) as usize)
     }
 
-    fn wanted(&self, kind: KindId, patch: u32) -> f64 {
+    pub(super) fn wanted(&self, kind: KindId, patch: u32) -> f64 {
         let kind = &self.rules.kinds[kind.index()];
         let times = if self.rules.ground.grows && !kind.placed { self.state.scale } else { 1 };
         self.patch_scope(patch).number(&kind.count).round().max(0.0) * f64::from(times)
@@ -119,7 +120,7 @@ impl World {
         (0..self.state.len()).map(Row::at).filter(|&row| self.is_occupied(row))
     }
 
-    fn enrol(&mut self, row: Row) {
+    pub(super) fn enrol(&mut self, row: Row) {
         let kind = self.state.rows.kind[row];
         self.rosters.insert(self.state.rows.patch[row], kind, row);
         self.headcount[kind.index()] += 1;
@@ -139,37 +140,21 @@ impl World {
         }
         let rules = self.rules.clone();
         let kind = &rules.kinds[kind_id.index()];
-        let index = [Value::from(self.rosters.of(patch, kind_id).len() as f64)];
+        let index = self.rosters.of(patch, kind_id).len();
         let row = self.state.blank_row();
-        let dealt = &mut self.state.dealt[patch as usize * rules.name_lists.len() + kind.names];
-        let rows = &mut self.state.rows;
-        (rows.kind[row], rows.patch[row], rows.name[row]) = (kind_id, patch, *dealt);
-        *dealt = dealt.wrapping_add(1);
+        (self.state.rows.kind[row], self.state.rows.patch[row]) = (kind_id, patch);
+        self.deal_name(row);
         self.state.motion.position[row] = self.land.centre(patch);
         self.enrol(row);
 
-        let dice = Some(self.own_dice(row));
-        let eval = |world: &Self, formula| {
-            Scope { dice, locals: &index, ..world.scope(row) }.eval(formula)
-        };
-        let roll = |world: &mut Self, fields: &[super::FieldId]| {
-            for &field in fields {
-                for start in kind.fields[field.index()].iter().flat_map(|rule| &rule.start) {
-                    match rules.fields[field.index()].most {
-                        Some(_) => world.push_item(row, field, eval(world, start)),
-                        None => world.set_field(row, field, eval(world, start)),
-                    }
-                }
-            }
-            world.revise_limits(row);
-        };
-        roll(self, &kind.rolls[..kind.early_rolls]);
+        let eval = |world: &Self, formula| world.at_birth(row, index, formula);
+        self.roll_fields(row, index, &kind.rolls[..kind.early_rolls]);
         let anywhere = || self.land.spot(patch, self.own_dice(row));
         let at = at.or_else(|| eval(self, &kind.at).vector()).unwrap_or_else(anywhere);
         self.place(row, at);
         let facing = kind.facing.as_ref().and_then(|facing| eval(self, facing).vector());
         self.set_off(row, facing.and_then(Vec2::try_normalize));
-        roll(self, &kind.rolls[kind.early_rolls..]);
+        self.roll_fields(row, index, &kind.rolls[kind.early_rolls..]);
         // A rate may read fields that were rolled after its own.
         kind.rolls.iter().for_each(|&field| self.restart_rate(row, field));
 
@@ -179,6 +164,52 @@ impl World {
         let id = self.id(row);
         self.notify(CREATED, &[id], self.now());
         Some(id)
+    }
+
+    /// `index` is how many of its kind came before it in its patch.
+    fn at_birth(&self, row: Row, index: usize, formula: &Expr) -> Value {
+        let (dice, locals) = (Some(self.own_dice(row)), [Value::from(index as f64)]);
+        Scope { dice, locals: &locals, ..self.scope(row) }.eval(formula)
+    }
+
+    /// Gives these fields their starting values.
+    pub(super) fn roll_fields(&mut self, row: Row, index: usize, fields: &[FieldId]) {
+        let rules = self.rules.clone();
+        let kind = &rules.kinds[self.state.rows.kind[row].index()];
+        for &field in fields {
+            for start in kind.fields[field.index()].iter().flat_map(|rule| &rule.start) {
+                let value = self.at_birth(row, index, start);
+                match rules.fields[field.index()].most {
+                    Some(_) => self.push_item(row, field, value),
+                    None => self.set_field(row, field, value),
+                }
+            }
+        }
+        self.revise_limits(row);
+    }
+
+    /// Where the state counts the names that a patch has dealt from this kind's list.
+    pub(super) fn dealer(&self, kind: KindId, patch: u32) -> usize {
+        patch as usize * self.rules.name_lists.len() + self.rules.kinds[kind.index()].names
+    }
+
+    /// Passes over any name that someone in the patch has kept from an earlier list.
+    fn deal_name(&mut self, row: Row) {
+        let patch = self.state.rows.patch[row];
+        let dealer = self.dealer(self.state.rows.kind[row], patch);
+        for _ in 0..=self.state.kept_names.len() {
+            let state = &mut self.state;
+            state.rows.name[row] = state.dealt[dealer];
+            state.dealt[dealer] = state.dealt[dealer].wrapping_add(1);
+            let (kept, patches) = (&self.state.kept_names, &self.state.rows.patch);
+            let name = (!kept.is_empty()).then(|| self.listed_name(row)).flatten();
+            if !kept
+                .iter()
+                .any(|(id, kept)| patches[id.row()] == patch && Some(kept) == name.as_ref())
+            {
+                return;
+            }
+        }
     }
 
     /// Takes a being or thing out of the world, after its clean-up has run.
@@ -192,6 +223,7 @@ impl World {
         self.state.cues.forget(id);
         self.state.visitors.retain(|visitor| visitor.1 != id);
         self.chronicle.remember(id, self.name(row));
+        self.state.kept_names.remove(&id);
 
         let kind = self.state.rows.kind[row];
         self.rosters.remove(self.state.rows.patch[row], kind, row);

@@ -1,6 +1,7 @@
 //! A world's files, checked and compiled.
 
 use super::{Dial, Field, FieldId, Kind, KindId, KindSet};
+use crate::author::Source;
 use crate::body::Look;
 use crate::formula::{Expr, Symbol};
 use crate::mind::{Action, Activity, Animator, Program, Reaction};
@@ -17,7 +18,9 @@ pub struct Rules {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) about: String,
-    /// A hash of the files, which ties a snapshot to them.
+    /// Its files, and those of the library that it builds on.
+    pub(crate) source: Source,
+    /// A hash of their text.
     pub(crate) fingerprint: u64,
     /// Whether it is a canvas in pixels, and not ground in metres.
     pub(crate) flat: bool,
@@ -66,6 +69,11 @@ impl Rules {
         &self.name
     }
 
+    /// All the text that they were loaded from, and none of the library that they did not use.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// The world's `title`.
     pub fn title(&self) -> &str {
         &self.title
@@ -87,6 +95,10 @@ impl Rules {
 
     pub(crate) fn field_named(&self, name: &str) -> Option<FieldId> {
         self.fields.iter().position(|field| field.name == name).map(|index| FieldId(index as u16))
+    }
+
+    pub(crate) fn kind_named(&self, key: &str) -> Option<KindId> {
+        self.kinds.iter().position(|kind| kind.key == key).map(|index| KindId(index as u8))
     }
 
     pub(crate) fn kinds_where(&self, test: impl Fn(&Kind) -> bool) -> KindSet {

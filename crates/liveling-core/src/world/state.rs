@@ -5,6 +5,7 @@ use super::{Id, KindId, Row, Rules, Tick};
 use crate::formula::{Value, seconds_since_1970};
 use crate::{mind, motion, social};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Rows {
@@ -30,6 +31,8 @@ pub(crate) struct State {
     pub texts: Vec<String>,
     /// How many names have been dealt, by patch and then by list.
     pub dealt: Vec<u32>,
+    /// Names that their lists have been edited out from under.
+    pub kept_names: BTreeMap<Id, String>,
     pub visitors: Vec<(String, Id)>,
     pub rows: Rows,
     pub fields: Vec<Column>,
@@ -51,6 +54,7 @@ impl State {
             dials: rules.dials.iter().map(|dial| dial.start).collect(),
             texts: Vec::new(),
             dealt: Vec::new(),
+            kept_names: BTreeMap::new(),
             visitors: Vec::new(),
             rows: Rows::default(),
             fields: rules.fields.iter().map(|field| Column::new(field.width)).collect(),

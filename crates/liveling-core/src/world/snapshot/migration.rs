@@ -1,0 +1,301 @@
+//! Builds a world from a record, under rules that may differ from those it was taken with.
+//!
+//! Everything goes in through the doors that a running world uses, so no record can make a state
+//! that the engine could not have reached.
+
+use super::cell::{Cell, type_name};
+use super::record::{self, Record};
+use super::{LARGEST_COUNT, damaged};
+use crate::formula::Value;
+use crate::mind::{CREATED, Deed, Step, Trigger, Watch};
+use crate::world::population::LARGEST_SCALE;
+use crate::world::{FieldId, KindId, Refusal, Row, Rules, State, Tick, World};
+use glam::Vec2;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A world on its way from a record.
+pub(super) struct Migration<'a> {
+    pub world: World,
+    pub rules: Arc<Rules>,
+    record: &'a Record,
+    /// The recorded kinds that the rules still have.
+    pub kinds: Vec<(KindId, &'a record::Kind)>,
+    /// For each row, the fields that still need a value.
+    unrolled: Vec<Vec<FieldId>>,
+    /// Each sentence, with how many values or beings it is about.
+    losses: BTreeMap<String, usize>,
+}
+
+pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refusal> {
+    let mut migration = Migration::begin(record, rules)?;
+    migration.carry_dials();
+    migration.carry_beings()?;
+    migration.carry_fields();
+    migration.carry_conditions();
+    migration.fill_in()?;
+    migration.carry_recollections();
+    migration.set_going();
+
+    let Migration { mut world, losses, .. } = migration;
+    let sentence = |(what, count)| if count > 1 { format!("{what} ({count} times)") } else { what };
+    world.losses = Some(losses.into_iter().map(sentence).collect());
+    Ok(world)
+}
+
+impl<'a> Migration<'a> {
+    /// Makes a world with all the record's rows, and nobody in them.
+    fn begin(record: &'a Record, rules: Arc<Rules>) -> Result<Self, Refusal> {
+        let in_range = (1..=LARGEST_SCALE).contains(&record.scale)
+            && record.steps.max(record.epoch.unsigned_abs()) < LARGEST_COUNT;
+        let beings = record.kinds.iter().flat_map(|kind| &kind.beings).map(|being| being.id);
+        let mut ids: Vec<_> = beings.chain(record.unused.iter().copied()).collect();
+        ids.sort_by_key(|id| id.row());
+        if !in_range || ids.iter().enumerate().any(|(at, id)| id.row().index() != at) {
+            return Err(damaged());
+        }
+
+        let mut state = State::new(&rules, record.seed, record.scale);
+        (state.now, state.epoch) = (Tick(record.steps), record.epoch);
+        state.recollections.off = !record.memory;
+        let mut world = World::around_state(state, rules.clone());
+        if ids.len() > world.most_rows() {
+            return Err(too_many(&world));
+        }
+        world.state.dealt = vec![0; world.land.patches as usize * rules.name_lists.len()];
+        for id in &ids {
+            let row = world.state.blank_row();
+            world.state.rows.generation[row] = (id.number() >> 32) as u32;
+        }
+        world.state.rows.vacant = record.unused.iter().map(|id| id.row()).collect();
+
+        let known = |kind: &'a record::Kind| Some((rules.kind_named(&kind.name)?, kind));
+        let kinds = record.kinds.iter().filter_map(known).collect();
+        let unrolled = vec![Vec::new(); ids.len()];
+        Ok(Self { world, rules, record, kinds, unrolled, losses: BTreeMap::new() })
+    }
+
+    pub fn lose(&mut self, what: String) {
+        *self.losses.entry(what).or_default() += 1;
+    }
+
+    fn carry_dials(&mut self) {
+        let rules = self.rules.clone();
+        for record::Dial { name, of, value } in &self.record.dials {
+            let Some(index) = rules.dials.iter().position(|dial| dial.name == *name) else {
+                self.lose(format!("the dial `{name}` is gone"));
+                continue;
+            };
+            let dial = &rules.dials[index];
+            let fits = |value: &Value| {
+                let within = |[low, high]: [f64; 2]| (low..=high).contains(&value.raw());
+                *of == type_name(&dial.of, false, rules.flat)
+                    && !value.is_none()
+                    && dial.range.is_none_or(within)
+                    && (!dial.whole || value.raw().fract() == 0.0)
+            };
+            match value.value(&mut self.world, &dial.of).filter(fits) {
+                Some(value) => self.world.state.dials[index] = value,
+                None => self.lose(format!("the dial `{name}` cannot be set as it was")),
+            }
+        }
+    }
+
+    fn carry_beings(&mut self) -> Result<(), Refusal> {
+        for kind in &self.record.kinds {
+            let id = self.rules.kind_named(&kind.name);
+            for being in &kind.beings {
+                match id {
+                    Some(id) => self.carry_being(id, being).ok_or_else(damaged)?,
+                    None => self.drop_being(&kind.name, being.id.row()),
+                }
+            }
+        }
+        let world = &mut self.world;
+        for &(id, kind) in &self.kinds {
+            for (patch, &dealt) in (0..world.land.patches).zip(&kind.dealt) {
+                let dealer = world.dealer(id, patch);
+                world.state.dealt[dealer] = world.state.dealt[dealer].max(dealt);
+            }
+            for being in &kind.beings {
+                if let Some(load) = being.holding.and_then(|load| world.row(load)) {
+                    world.pick_up(being.id.row(), load);
+                }
+            }
+        }
+        let visitors =
+            self.record.visitors.iter().filter(|visitor| world.row(visitor.id).is_some());
+        world.state.visitors = visitors.map(|visitor| (visitor.name.clone(), visitor.id)).collect();
+        Ok(())
+    }
+
+    fn carry_being(&mut self, kind: KindId, being: &record::Being) -> Option<()> {
+        let (world, row) = (&mut self.world, being.id.row());
+        let vector = |parts: [f32; 2]| Value::from(Vec2::from(parts)).vector();
+        let State { rows, motion, company, .. } = &mut world.state;
+        (rows.kind[row], rows.name[row]) = (kind, being.ordinal);
+        rows.patch[row] = being.patch.min(world.land.patches - 1);
+        motion.position[row] = vector(being.position)?;
+        motion.velocity[row] = vector(being.velocity)?;
+        motion.bearing[row].heading = vector(being.heading)?.normalize_or(Vec2::X);
+        company.rested[row] = Tick(being.rested);
+        world.enrol(row);
+        // An edit of its list would otherwise deal it another name.
+        if let Some(name) = being.name.clone().filter(|_| being.name != world.listed_name(row)) {
+            world.state.kept_names.insert(being.id, name);
+        }
+        self.unrolled[row] = self.rules.kinds[kind.index()].rolls.clone();
+        Some(())
+    }
+
+    fn drop_being(&mut self, kind: &str, row: Row) {
+        let rows = &mut self.world.state.rows;
+        rows.generation[row] = rows.generation[row].wrapping_add(1);
+        rows.vacant.push(row);
+        self.lose(format!("a `{kind}` is gone with its kind"));
+    }
+
+    fn carry_fields(&mut self) {
+        let rules = self.rules.clone();
+        for (id, kind) in self.kinds.clone() {
+            for record::Field { name, of, values, at_birth } in &kind.fields {
+                let stored = |field: &FieldId| rules.kinds[id.index()].rolls.contains(field);
+                let field = rules.field_named(name).filter(stored).map(|id| {
+                    let field = &rules.fields[id.index()];
+                    (id, type_name(&field.of, field.most.is_some(), rules.flat))
+                });
+                for (at, (being, cell)) in kind.beings.iter().zip(values).enumerate() {
+                    match &field {
+                        Some((field, now)) if now == of => {
+                            self.carry_origin(being.id.row(), *field, at_birth.get(at).copied());
+                            if !self.carry_value(being.id.row(), *field, cell) {
+                                self.lose(format!("a value of `{name}` no longer fits it"));
+                            }
+                        }
+                        Some((_, now)) => {
+                            self.lose(format!("a value of `{name}` was {of}, which is now {now}"))
+                        }
+                        None => self.lose(format!("a value of `{name}` is gone with its field")),
+                    }
+                }
+            }
+        }
+    }
+
+    fn carry_origin(&mut self, row: Row, field: FieldId, at_birth: Option<f64>) {
+        let rule = self.world.kind(row).fields[field.index()].as_ref();
+        if let Some((rule, at_birth)) = rule.filter(|rule| rule.drift.is_some()).zip(at_birth) {
+            let at_birth = rule.admit(at_birth.into());
+            self.world.state.fields[field.index()].of_mut(row)[1] = at_birth;
+        }
+    }
+
+    /// Whether the field now holds all that it did. A number is brought into range, a list keeps
+    /// the last items that fit, and anything else that does not fit is left to be rolled.
+    fn carry_value(&mut self, row: Row, id: FieldId, cell: &Cell) -> bool {
+        let (world, field) = (&mut self.world, &self.rules.fields[id.index()]);
+        let whole = match (cell, field.most) {
+            (Cell::List(items), Some(_)) => {
+                let values: Vec<_> =
+                    items.iter().map(|item| item.value(world, &field.of)).collect();
+                values.iter().flatten().for_each(|&value| world.push_item(row, id, value));
+                world.list(row, id).iter().copied().map(Some).eq(values)
+            }
+            (_, Some(_)) => return false,
+            (_, None) => {
+                let optional = world.kind(row).fields[id.index()].iter().any(|rule| rule.optional);
+                let value = cell.value(world, &field.of);
+                let Some(value) = value.filter(|value| optional || !value.is_none()) else {
+                    return *cell == Cell::None;
+                };
+                world.set_field(row, id, value);
+                world.state.fields[id.index()].of(row)[0] == value
+            }
+        };
+        self.unrolled[row].retain(|&other| other != id);
+        whole
+    }
+
+    fn carry_conditions(&mut self) {
+        for (reaction, watches) in
+            self.rules.reactions.iter().zip(&mut self.world.state.minds.watches)
+        {
+            let watched = matches!(reaction.trigger, Trigger::Watch(_));
+            let own = self.record.conditions.iter().filter(|c| watched && c.rule == reaction.name);
+            watches.extend(own.map(|condition| Watch {
+                being: condition.being,
+                other: condition.other.into(),
+                due: condition.due.map_or(Tick::NEVER, Tick),
+            }));
+        }
+    }
+
+    /// Rolls what is new and places who is new, in the order of a spawn, so that each formula finds
+    /// what it would have found then.
+    fn fill_in(&mut self) -> Result<(), Refusal> {
+        let world = &mut self.world;
+        world.occupied().collect::<Vec<_>>().into_iter().for_each(|row| world.revise_limits(row));
+        for patch in 0..world.land.patches {
+            for &id in &self.rules.entrances {
+                for (index, row) in world.rosters.of(patch, id).to_vec().into_iter().enumerate() {
+                    world.roll_fields(row, index, &self.unrolled[row]);
+                    let stored = &self.rules.kinds[id.index()].rolls;
+                    stored.iter().for_each(|&field| world.restart_rate(row, field));
+                }
+                let kind = self.kinds.iter().find(|kind| kind.0 == id);
+                let before = kind.and_then(|kind| kind.1.count.get(patch as usize));
+                let more = world.wanted(id, patch) - f64::from(before.copied().unwrap_or(0));
+                if world.state.len() as f64 + more > world.most_rows() as f64 {
+                    return Err(too_many(world));
+                }
+                for _ in 0..more as usize {
+                    world.create(id, patch, None);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves the old inhabitants off ground that is gone or built on, and wakes them.
+    fn set_going(&mut self) {
+        let (world, rules) = (&mut self.world, &self.rules);
+        let reactions = rules.listeners[CREATED.index()].iter();
+        let lifelong: Vec<_> = (reactions.map(|&at| &rules.reactions[usize::from(at)]))
+            .filter(|reaction| matches!(reaction.trigger, Trigger::Event { within: None }))
+            .filter(|reaction| never_ends(rules, &rules.programs[reaction.program.index()].steps))
+            .collect();
+        for &(kind, recorded) in &self.kinds {
+            for id in recorded.beings.iter().map(|being| being.id) {
+                let row = id.row();
+                if world.state.hands.holder[row].is_none() {
+                    world.place(row, world.state.motion.position[row]);
+                }
+                if world.kind(row).chooser.is_some() {
+                    world.state.minds.wake[row] = world.now();
+                }
+                for reaction in lifelong.iter().filter(|r| r.who.contains(kind)) {
+                    let locals = [Value::NONE, id.into()];
+                    world.send_on_errand(row, reaction.program, &locals, world.now());
+                }
+            }
+        }
+    }
+}
+
+/// Whether these steps can loop for life, or start some that do.
+fn never_ends(rules: &Rules, step: &Step) -> bool {
+    let endless = |step: &Step| never_ends(rules, step);
+    match step {
+        Step::Repeat { times, body, .. } => times.is_none() || endless(body),
+        Step::Together { race: true, steps, .. } => steps.iter().all(endless),
+        Step::Sequence { steps, .. } | Step::Together { steps, .. } => steps.iter().any(endless),
+        Step::If { branches, .. } => branches.iter().any(endless),
+        Step::Deed(Deed::Start(program, _)) => endless(&rules.programs[program.index()].steps),
+        _ => false,
+    }
+}
+
+fn too_many(world: &World) -> Refusal {
+    let most = world.most_rows();
+    Refusal(format!("under these rules the world would have more than {most} beings and things"))
+}

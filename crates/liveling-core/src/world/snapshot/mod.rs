@@ -1,0 +1,121 @@
+//! A world as bytes and back, and its hash.
+//!
+//! A snapshot holds its world twice. The *record* has what lasts, by name, and every later release
+//! reads it. The *image* is the [`State`] as this engine lays it out, down to each running step,
+//! and is used only by rules with the same fingerprint. So `State` is free to change, and the
+//! record is not. `docs/saves.md` has the layout.
+
+mod cell;
+mod fingerprint;
+mod migration;
+mod recollection;
+mod record;
+mod soundness;
+
+use super::{Refusal, Rules, State, World};
+use record::Record;
+use serde::de::DeserializeOwned;
+use std::sync::Arc;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+const MARK: &[u8; 8] = b"liveling";
+/// Rises when a record holds something that an earlier release would misread or drop.
+const VERSION: u64 = 1;
+/// More nesting than any snapshot has, and little enough for any stack.
+const DEEPEST: usize = 32;
+/// Past every step, serial number and date that a world reaches, and far from overflowing.
+const LARGEST_COUNT: u64 = 1 << 48;
+
+impl World {
+    /// A hash of the whole state. Two worlds with the same hash have the same future.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = std::io::BufWriter::new(Xxh3::new());
+        let written = rmp_serde::encode::write(&mut hasher, &self.state);
+        written.expect("the state is plain data, and hashing cannot fail");
+        let (mut hasher, rest) = hasher.into_parts();
+        hasher.update(&rest.unwrap_or_default());
+        hasher.digest()
+    }
+
+    /// The whole state, for [`World::restore`] in this release or any later one.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let plain = "the state is plain data";
+        let image = rmp_serde::to_vec(&self.state).expect(plain);
+        // Only these rules know how to end what is running, so a copy is wound up now.
+        let mut copy = Self::around_state(decode(&image).expect(plain), self.rules.clone());
+        copy.wind_up();
+        let record = rmp_serde::to_vec_named(&Record::of(&copy)).expect(plain);
+
+        let head = [VERSION, fingerprint::of(&self.rules), record.len() as u64];
+        let mut bytes = [MARK, head.map(u64::to_le_bytes).as_flattened(), &record, &image].concat();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// The world that a snapshot was taken of.
+    ///
+    /// With the same files it goes on exactly as the original does. If they were edited, or this
+    /// release compiles them differently, it is migrated: see [`World::migration`].
+    pub fn restore(rules: Arc<Rules>, snapshot: &[u8]) -> Result<Self, Refusal> {
+        let (fingerprint, record, image) = split(snapshot)?;
+        let state = (fingerprint == fingerprint::of(&rules)).then(|| decode::<State>(image));
+        let mut world = match state.flatten().filter(|state| soundness::holds(state, &rules)) {
+            Some(state) => Self::around_state(state, rules),
+            None => migration::migrate(&decode(record).ok_or_else(damaged)?, rules)?,
+        };
+        world.sense();
+        Ok(world)
+    }
+
+    /// If [`World::restore`] had to migrate this world, a sentence for each thing that was lost.
+    ///
+    /// A migration keeps everyone's id, name, place and fields, and ends whatever they were doing.
+    pub fn migration(&self) -> Option<&[String]> {
+        self.losses.as_deref()
+    }
+
+    /// Lets inputs take effect, then ends every activity and scene with its clean-up.
+    fn wind_up(&mut self) {
+        self.sense();
+        self.react();
+        for id in self.occupied().map(|row| self.id(row)).collect::<Vec<_>>() {
+            if let Some(row) = self.row(id) {
+                self.interrupt(row);
+                self.settle();
+            }
+        }
+        self.react();
+        self.recycle();
+    }
+}
+
+fn damaged() -> Refusal {
+    Refusal("the snapshot is damaged or cut short".into())
+}
+
+/// Its fingerprint, record and image.
+fn split(snapshot: &[u8]) -> Result<(u64, &[u8], &[u8]), Refusal> {
+    let rest = snapshot.strip_prefix(MARK);
+    let mut rest = rest.ok_or_else(|| Refusal("this is not a snapshot".into()))?;
+    let mut number = || {
+        let (bytes, after) = rest.split_first_chunk().ok_or_else(damaged)?;
+        rest = after;
+        Ok(u64::from_le_bytes(*bytes))
+    };
+    let (version, fingerprint, length) = (number()?, number()?, number()?);
+    let (rest, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
+    if xxh3_64(&snapshot[..snapshot.len() - 8]).to_le_bytes() != *checksum {
+        return Err(damaged());
+    }
+    if version > VERSION {
+        return Err(Refusal("the snapshot is from a newer version of liveling".into()));
+    }
+    let parts = length.try_into().ok().and_then(|length| rest.split_at_checked(length));
+    parts.map(|(record, image)| (fingerprint, record, image)).ok_or_else(damaged)
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+    reader.set_max_depth(DEEPEST);
+    T::deserialize(&mut reader).ok()
+}

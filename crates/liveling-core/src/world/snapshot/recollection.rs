@@ -1,0 +1,134 @@
+//! Bonds and memories in a record: how they are written, and how they are carried over.
+
+use super::cell::Cell;
+use super::migration::Migration;
+use crate::formula::Value;
+use crate::social::{self, Recollection, Subject};
+use crate::world::{Id, Row, Tick, World};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Bond {
+    /// A being, or the name of a kind.
+    toward: Cell,
+    pinned: bool,
+    /// As far as they have faded.
+    values: BTreeMap<String, f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Memory {
+    name: String,
+    about: Id,
+    other: Option<Id>,
+    /// The witness first.
+    tellers: Vec<Id>,
+    times: u16,
+    /// As far as it has faded.
+    strength: f32,
+    /// The step at which it last happened.
+    happened: u64,
+}
+
+pub(super) fn bonds(world: &World, row: Row) -> Vec<Bond> {
+    let record = |bond: &social::Bond| {
+        let stored = world.rules.bonds.stored().enumerate();
+        let values = stored.map(|(at, field)| (field.name.clone(), world.stored(Some(bond), at)));
+        let kind = bond.toward.kind().map(|kind| world.rules.kinds[kind.index()].key.clone());
+        let toward = kind.map_or(Cell::Being(bond.toward.0.0), Cell::Text);
+        Bond { toward, pinned: bond.pinned, values: values.collect() }
+    };
+    world.bonds(row).iter().map(record).collect()
+}
+
+pub(super) fn memories(world: &World, row: Row) -> Vec<Memory> {
+    let record = |memory: &social::Memory| Memory {
+        name: world.text(world.rules.memories[usize::from(memory.kind)].symbol).into(),
+        about: memory.about,
+        other: memory.other.id(),
+        tellers: memory.tellers().collect(),
+        times: memory.times,
+        strength: world.strength(memory),
+        happened: memory.happened.0,
+    };
+    world.memories(row).iter().map(record).filter(|memory| memory.strength > 0.0).collect()
+}
+
+impl Migration<'_> {
+    pub(super) fn carry_recollections(&mut self) {
+        for being in self.kinds.clone().into_iter().flat_map(|kind| &kind.1.beings) {
+            let bonds: Vec<_> = being.bonds.iter().filter_map(|bond| self.bond(bond)).collect();
+            let memories: Vec<_> = being.memories.iter().filter_map(|m| self.memory(m)).collect();
+            if !bonds.is_empty() || !memories.is_empty() {
+                let (rows, row) = (&mut self.world.state.recollections.rows, being.id.row());
+                rows.resize_with(rows.len().max(row.index() + 1), Recollection::default);
+                rows[row] = Recollection { bonds, memories };
+                self.make_room(row);
+            }
+        }
+    }
+
+    fn bond(&mut self, bond: &Bond) -> Option<social::Bond> {
+        let rules = self.rules.clone();
+        let toward = match &bond.toward {
+            Cell::Being(id) => Some(Subject(Value(*id))).filter(|being| being.kind().is_none()),
+            Cell::Text(kind) => rules.kind_named(kind).map(Subject::of_kind),
+            _ => None,
+        };
+        let Some(toward) = toward else {
+            self.lose("a bond toward a kind is gone with that kind".into());
+            return None;
+        };
+        let mut values: Vec<_> = rules.bonds.stored().map(|field| field.start).collect();
+        for (name, &was) in bond.values.iter().filter(|value| value.1.is_finite()) {
+            let Some(at) = rules.bonds.stored().position(|field| field.name == *name) else {
+                self.lose(format!("a bond's `{name}` is gone with its field"));
+                continue;
+            };
+            let [low, high] = rules.bonds.fields[at].range;
+            values[at] = was.clamp(low, high);
+            if values[at] != was {
+                self.lose(format!("a bond's `{name}` no longer fits it"));
+            }
+        }
+        let (touched, pinned) = (self.world.now(), bond.pinned);
+        Some(social::Bond { toward, touched, pinned, values: values.into() })
+    }
+
+    fn memory(&mut self, memory: &Memory) -> Option<social::Memory> {
+        let mut names = self.rules.memories.iter().map(|kind| self.world.text(kind.symbol));
+        let Some(kind) = names.position(|name| name == memory.name) else {
+            self.lose(format!("a memory of `{}` is gone with its kind", memory.name));
+            return None;
+        };
+        (memory.strength > 0.0).then(|| social::Memory {
+            kind: kind as u16,
+            times: memory.times,
+            strength: memory.strength.min(1.0),
+            renewed: self.world.now(),
+            happened: Tick(memory.happened),
+            about: memory.about,
+            other: memory.other.into(),
+            tellers: std::array::from_fn(|at| memory.tellers.get(at).copied().into()),
+        })
+    }
+
+    /// A mind that has shrunk loses what matters least to it, as a full one does.
+    fn make_room(&mut self, row: Row) {
+        let room = &self.world.kind(row).faculties;
+        let (bonds, memories) = (room.bonds, room.memories);
+        while let Some(last) = self.world.bonds(row).get(bonds..).and_then(<[_]>::last) {
+            let least = self.world.least_bond(row).unwrap_or(last.toward);
+            self.world.forget(row, least);
+            self.lose("a bond has no room in its being's mind".into());
+        }
+        let held = &mut self.world.state.recollections.rows[row].memories;
+        if held.len() > memories {
+            held.sort_by(|one, other| other.strength.total_cmp(&one.strength));
+            for _ in held.split_off(memories) {
+                self.lose("a memory has no room in its being's mind".into());
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The record: all that outlasts an edit of the world or a change of the engine, by name.
+//!
+//! These structs are the stored format, with their field names as its keys. A key is never renamed
+//! or given a new meaning, and a new one needs `#[serde(default)]`.
+
+use super::cell::{Cell, type_name};
+use super::recollection::{self, Bond, Memory};
+use crate::formula::{Type, Value};
+use crate::world::{FieldId, Id, KindId, KindSet, Nature, Row, Tick, World};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    pub seed: u64,
+    pub scale: u32,
+    pub steps: u64,
+    /// The date at the first step, in seconds since 1970.
+    pub epoch: i64,
+    /// Whether beings keep bonds and memories.
+    pub memory: bool,
+    /// Only those that were turned, so that the others follow the world's files.
+    pub dials: Vec<Dial>,
+    pub kinds: Vec<Kind>,
+    /// The ids that newcomers will get, last first. With the beings' ids they cover every row.
+    pub unused: Vec<Id>,
+    pub visitors: Vec<Visitor>,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Dial {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub of: String,
+    pub value: Cell,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Kind {
+    pub name: String,
+    /// Its `count` in each patch. If an edit raises that, the difference is placed.
+    pub count: Vec<u32>,
+    /// How many names have been dealt from its list, in each patch.
+    pub dealt: Vec<u32>,
+    pub beings: Vec<Being>,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Being {
+    pub id: Id,
+    pub patch: u32,
+    /// How many names had been dealt before its own.
+    pub ordinal: u32,
+    /// Its name, if that came from a list.
+    pub name: Option<String>,
+    pub position: [f32; 2],
+    pub velocity: [f32; 2],
+    pub heading: [f32; 2],
+    pub holding: Option<Id>,
+    /// The step at which its cooldown ends.
+    pub rested: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bonds: Vec<Bond>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub memories: Vec<Memory>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Field {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub of: String,
+    /// One for each of the kind's beings.
+    pub values: Vec<Cell>,
+    /// If it drifts, the values at birth that it drifts from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub at_birth: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Visitor {
+    pub name: String,
+    pub id: Id,
+}
+
+/// The condition of an `on` rule that holds. Without this, a rule that has fired would fire again.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Condition {
+    pub rule: String,
+    pub being: Id,
+    pub other: Option<Id>,
+    /// The step at which it fires, unless it already has.
+    pub due: Option<u64>,
+}
+
+impl Record {
+    /// Of a world that has been wound up.
+    pub fn of(world: &World) -> Self {
+        let (state, rules) = (&world.state, &world.rules);
+        let turned = rules.dials.iter().zip(&state.dials).filter(|(dial, now)| dial.start != **now);
+        let dials = turned.map(|(dial, &value)| Dial {
+            name: dial.name.clone(),
+            of: type_name(&dial.of, false, rules.flat),
+            value: Cell::of(world, value, &dial.of),
+        });
+        let visitors = state.visitors.iter().cloned().map(|(name, id)| Visitor { name, id });
+        let watches = rules.reactions.iter().zip(&state.minds.watches);
+        let conditions = watches.flat_map(|(reaction, watches)| {
+            watches.iter().map(|watch| Condition {
+                rule: reaction.name.clone(),
+                being: watch.being,
+                other: watch.other.id(),
+                due: (watch.due != Tick::NEVER).then_some(watch.due.0),
+            })
+        });
+        Self {
+            seed: state.seed,
+            scale: state.scale,
+            steps: state.now.0,
+            epoch: state.epoch,
+            memory: !state.recollections.off,
+            dials: dials.collect(),
+            kinds: (0..rules.kinds.len() as u8).map(|at| Kind::of(world, KindId(at))).collect(),
+            unused: state.rows.vacant.iter().map(|&row| world.id(row)).collect(),
+            visitors: visitors.collect(),
+            conditions: conditions.collect(),
+        }
+    }
+}
+
+impl Kind {
+    fn of(world: &World, id: KindId) -> Self {
+        let (kind, patches) = (&world.rules.kinds[id.index()], 0..world.land.patches);
+        let rows: Vec<_> = world.rows_of(KindSet::of(id)).collect();
+        let lasting = kind.rolls.iter().filter(|&&field| lasts(world, id, field, &rows));
+        Self {
+            name: kind.key.clone(),
+            count: patches.clone().map(|patch| world.wanted(id, patch) as u32).collect(),
+            dealt: patches.map(|patch| world.state.dealt[world.dealer(id, patch)]).collect(),
+            beings: rows.iter().map(|&row| Being::of(world, row)).collect(),
+            fields: lasting.map(|&field| Field::of(world, field, &rows)).collect(),
+        }
+    }
+}
+
+/// Whether a field is these beings' own. A constant that nothing can change belongs to the world's
+/// files, so that an edit of it shows, and so does whatever lives in the view.
+fn lasts(world: &World, kind: KindId, id: FieldId, rows: &[Row]) -> bool {
+    let field = &world.rules.fields[id.index()];
+    let Some(rule) = &world.rules.kinds[kind.index()].fields[id.index()] else { return false };
+    let is_constant = || match (&rule.start[..], &rule.nature) {
+        ([start], Nature::Stored) if field.most.is_none() && !field.changes => {
+            let start = start.known().map(|start| rule.admit(start));
+            rows.iter().all(|&row| Some(world.scope(row).field(row, id)) == start)
+        }
+        _ => false,
+    };
+    !(rows.is_empty() || field.in_view || field.of == Type::Handle || is_constant())
+}
+
+impl Being {
+    fn of(world: &World, row: Row) -> Self {
+        let state = &world.state;
+        Self {
+            id: world.id(row),
+            patch: state.rows.patch[row],
+            ordinal: state.rows.name[row],
+            name: world.listed_name(row),
+            position: state.motion.position[row].into(),
+            velocity: state.motion.velocity[row].into(),
+            heading: world.heading(row).into(),
+            holding: state.hands.holding[row],
+            rested: state.company.rested[row].0,
+            bonds: recollection::bonds(world, row),
+            memories: recollection::memories(world, row),
+        }
+    }
+}
+
+impl Field {
+    fn of(world: &World, id: FieldId, rows: &[Row]) -> Self {
+        let field = &world.rules.fields[id.index()];
+        let cell = |value: Value| Cell::of(world, value, &field.of);
+        let value = |&row: &Row| match field.most {
+            Some(_) => Cell::List(world.list(row, id).iter().copied().map(cell).collect()),
+            None => cell(world.scope(row).field(row, id)),
+        };
+        Self {
+            name: field.name.clone(),
+            of: type_name(&field.of, field.most.is_some(), world.rules.flat),
+            values: rows.iter().map(value).collect(),
+            at_birth: rows
+                .iter()
+                .filter_map(|&row| Some(world.origin(row, id)?.number()))
+                .collect(),
+        }
+    }
+}
