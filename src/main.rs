@@ -27,6 +27,8 @@ enum Command {
     Run(cli::run::Run),
     /// Find every mistake in a world's files
     Check(cli::check::Check),
+    /// Explain what one being is doing at a moment, and why
+    Why(cli::why::Why),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
 }
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         Command::Play(options) => cli::play::run(options),
         Command::Run(options) => cli::run::run(options),
         Command::Check(options) => cli::check::run(options),
+        Command::Why(options) => cli::why::run(options),
         Command::Bench(options) => cli::bench::run(options),
     };
     match outcome {

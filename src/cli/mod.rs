@@ -7,6 +7,7 @@ mod outputs;
 #[cfg(feature = "server")]
 pub mod play;
 pub mod run;
+pub mod why;
 
 use liveling::{Argument, Options};
 use std::io::Write;

@@ -1,0 +1,191 @@
+//! `liveling why`.
+
+use super::inputs::Script;
+use super::{Outcome, Spawn, duration, print};
+use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, World};
+use liveling_core::suggestion;
+use serde::Serialize;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Why {
+    /// A shipped world's name, a folder or a file
+    world: PathBuf,
+    /// The being's name, or its id
+    name: String,
+    /// The moment to explain, such as 90s or 3min
+    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
+    at: f64,
+    #[command(flatten)]
+    spawn: Spawn,
+    /// Send the inputs in this JSON Lines file, each at its time
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<PathBuf>,
+    /// Print the explanation as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    id: Id,
+    name: String,
+    kind: String,
+    now: Explanation,
+    /// As it stood when it chose what it is doing. Absent if it did not choose that.
+    choice: Option<Explanation>,
+    /// The sentence of the event that began what it is doing.
+    began: Option<String>,
+}
+
+fn find<'a>(world: &'a World, name: &str) -> Option<Being<'a>> {
+    let (name, id) = (name.trim().to_lowercase(), name.trim().parse().map(Id::from_number));
+    let called = |being: &Being| being.name().to_lowercase() == name;
+    world.beings().find(called).or_else(|| world.get(id.ok()?))
+}
+
+pub fn run(why: Why) -> Outcome {
+    let mut script = why.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+    let mut world = World::spawn(liveling::load(&why.world)?, why.spawn.options())?;
+    let (mut id, mut choice, mut began) = (None, None, None);
+    for step in 0..(why.at * f64::from(STEPS_PER_SECOND)).round() as u64 {
+        script.feed(&mut world)?;
+        // It may be born at any time, but looking costs too much to do at every step.
+        if step % u64::from(STEPS_PER_SECOND) == 0 && id.is_none_or(|id| world.get(id).is_none()) {
+            id = find(&world, &why.name).map(Being::id);
+        }
+        let deciding = id.filter(|&id| world.get(id).is_some_and(Being::is_deciding));
+        let weighed = deciding.and_then(|id| world.explain(id));
+        world.step();
+
+        let Some(being) = id.and_then(|id| world.get(id)) else { continue };
+        let in_scene = being.scene().next().is_some();
+        let own =
+            |who: &[Id]| if in_scene { who.contains(&being.id()) } else { who[0] == being.id() };
+        if let Some(event) = world
+            .events()
+            .filter(|event| event.name() == being.activity() && own(event.who()))
+            .last()
+        {
+            let led_to_it =
+                |candidate: &Candidate| candidate.chosen && candidate.activity == being.activity();
+            let weighed = weighed.filter(|weighed| weighed.candidates.iter().any(led_to_it));
+            // A host's last choice is what led to its scene.
+            let hosts = in_scene && event.who()[0] == being.id();
+            choice = weighed.or(choice.take().filter(|_| hosts));
+            began = Some(format!("{} {}", clock(event.time()), event.text()));
+        }
+    }
+
+    let Some(being) = find(&world, &why.name) else {
+        let names: Vec<_> = world.beings().map(Being::name).collect();
+        let hint = Some(suggestion(&why.name, names.iter().map(String::as_str)))
+            .filter(|hint| !hint.is_empty());
+        let some =
+            || format!(": some who are there are `{}`", names[..names.len().min(8)].join("`, `"));
+        let hint = hint.unwrap_or_else(|| if names.is_empty() { String::new() } else { some() });
+        return Err(
+            format!("at {} nobody is called `{}`{hint}", clock(world.time()), why.name).into()
+        );
+    };
+    let now = world.explain(being.id()).ok_or("that being has left")?;
+    let answer = Answer {
+        id: being.id(),
+        name: being.name(),
+        kind: being.kind().into(),
+        now,
+        choice,
+        began,
+    };
+    print(&if why.json { serde_json::to_string(&answer)? } else { answer.lines().join("\n") })
+}
+
+/// As in `3:07.5`.
+fn clock(seconds: f64) -> String {
+    let tenths = (seconds * 10.0).round() as u64;
+    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+}
+
+fn terms(terms: &[(String, f64)]) -> String {
+    terms
+        .iter()
+        .map(|(name, value)| format!("{name} {:+.2}", value + 0.0))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn memory_line(memory: &Recalled) -> String {
+    let tellers: Vec<_> = memory.tellers.iter().rev().map(|teller| teller.name.as_str()).collect();
+    let source = match tellers[..] {
+        [] => "first hand".into(),
+        _ => format!("heard from {}", tellers.join(", who heard it from ")),
+    };
+    let times =
+        if memory.times > 1 { format!("{} times, last at ", memory.times) } else { String::new() };
+    format!(
+        "        · {} ({times}{}, strength {:.2}, {source})",
+        memory.text,
+        clock(memory.time),
+        memory.strength
+    )
+}
+
+fn candidate_lines(explanation: &Explanation) -> Vec<String> {
+    let label = |candidate: &Candidate| match &candidate.target {
+        Some(target) => format!("{} → {}", candidate.activity, target.name),
+        None => candidate.activity.clone(),
+    };
+    let width = explanation
+        .candidates
+        .iter()
+        .map(|candidate| label(candidate).chars().count())
+        .max()
+        .unwrap_or(0);
+    let scored = explanation.chooser.as_deref() == Some("scored");
+    let mut lines = Vec::new();
+    for candidate in &explanation.candidates {
+        let verdict = match (candidate.score, &candidate.veto) {
+            (Some(score), _) if scored => format!("{score:5.2}  {}", terms(&candidate.terms)),
+            (Some(_), _) => format!("fires  {}", terms(&candidate.terms)),
+            (None, veto) => format!("  out  {}", veto.as_deref().unwrap_or_default()),
+        };
+        let mark = if candidate.chosen { '>' } else { ' ' };
+        lines.push(format!("  {mark} {:width$}  {verdict}", label(candidate)).trim_end().into());
+        lines.extend(candidate.memories.iter().map(memory_line));
+    }
+    lines
+}
+
+impl Answer {
+    fn lines(&self) -> Vec<String> {
+        let Self { id, name, kind, now, choice, began } = self;
+        let doing = now.doing.as_deref().unwrap_or("between activities");
+        let mut lines = vec![format!(
+            "{name} ({kind}, id {id}) at {}: {doing}, {}.",
+            clock(now.time),
+            now.movement
+        )];
+        lines.extend(began.iter().map(|began| format!("Since {began}")));
+        let heading = match (choice, &now.chooser) {
+            (Some(choice), _) => {
+                let bar = choice.to_beat.zip(choice.doing.as_ref());
+                let bar = bar.map(|(bar, doing)| format!(", needing {bar:.2} to break off from {doing}"));
+                format!("\nWhat it weighed at {}{}:", clock(choice.time), bar.unwrap_or_default())
+            }
+            (None, Some(_)) if began.is_some() => "\nIt did not choose this: a scene or a rule set it off. Left to itself, it would weigh:".into(),
+            (None, Some(_)) => "\nWhat it weighs:".into(),
+            (None, None) => "\nIt has no mind, so it chooses nothing.".into(),
+        };
+        lines.push(heading);
+        lines.extend(candidate_lines(choice.as_ref().unwrap_or(now)));
+        if !now.bonds.is_empty() {
+            lines.push("\nBonds:".into());
+        }
+        for bond in &now.bonds {
+            let pinned = if bond.pinned { " (pinned)" } else { "" };
+            lines.push(format!("    {}{pinned}: {}", bond.toward.name, terms(&bond.fields)));
+            lines.extend(bond.memories.iter().map(memory_line));
+        }
+        lines
+    }
+}
