@@ -8,3 +8,4 @@ mod commands;
 mod meadow;
 #[cfg(feature = "server")]
 mod server;
+mod view;

@@ -34,8 +34,9 @@ async function drag({ page }) {
 
 test("the scene is drawn, with no error and nothing from another host", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const tab = await watch(t, server);
-  await settled(tab, (await server.step(6)).time);
+  const tab = await visit(t, server, { deviceScaleFactor: 1, reducedMotion: "no-preference" });
+  await until(() => tab.frame);
+  await settled(tab, (await server.step(8)).time);
   const first = await picture(tab);
   assert.ok(first.colours > 500 && first.dark > 300, `${first.colours} colours, ${first.dark} dark`);
   await settled(tab, (await server.step(1)).time);
@@ -52,7 +53,7 @@ test("a drag takes the camera, and the director returns after 28 s", async (t) =
   await until(() => tab.frame.camera.operator === "viewer");
   await settled(tab);
   const { orbit } = tab.frame.camera;
-  assert.ok(yaw - orbit.yaw > 0.5);
+  assert.ok(Math.sin(yaw - orbit.yaw) > 0.5, `from ${yaw} to ${orbit.yaw}`);
   await tab.page.getByRole("button", { name: "Back to the director" }).waitFor();
 
   await settled(tab, (await server.step(27.5)).time);
@@ -77,7 +78,7 @@ test("a scroll and the keys take the camera too, and Escape gives it back", asyn
 
 test("a click follows a creature and shows its card", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const tab = await watch(t, server, { reducedMotion: "reduce" });
+  const tab = await watch(t, server);
   // N puts a creature in the middle of the picture, and closing its card leaves it there.
   await tab.page.keyboard.press("n");
   await tab.page.getByRole("button", { name: "Close card" }).click();
@@ -86,16 +87,18 @@ test("a click follows a creature and shows its card", async (t) => {
   await settled(tab);
 
   await tab.page.mouse.click(320, 200);
-  const id = await until(() => tab.frame.camera.operator === "follower" && tab.frame.camera).then(
-    (camera) => camera.subject,
-  );
+  await until(() => tab.frame.camera.operator === "follower");
+  const id = tab.frame.camera.subject;
   await tab.page.locator(".card", { hasText: "boldness" }).waitFor();
   await tab.page.keyboard.press("m");
+  await until(() => tab.panels.plan);
   await settled(tab, (await server.step(25)).time);
   const { name, at } = tab.panels.plan.marks.find((mark) => mark.id === id);
-  const [x, , z] = tab.frame.camera.orbit.target;
   assert.equal(await tab.page.locator(".card .name").textContent(), name);
-  assert.ok(Math.hypot(x - at[0], z - at[1]) < 0.3, `the camera is at ${x}, ${z} and ${name} at ${at}`);
+  await until(() => {
+    const [x, , z] = tab.frame.camera.orbit.target;
+    return Math.hypot(x - at[0], z - at[1]) < 0.1;
+  });
 });
 
 test("two tabs see the same world, and their plans label what it does", async (t) => {

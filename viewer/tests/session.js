@@ -13,8 +13,10 @@ export async function serve(test, ...args) {
   return server;
 }
 
+/** With few pixels and no glides to wait for, a tab is quick even when drawn in software. */
 export async function visit(test, server, options) {
-  const tab = await harness.open(browser, server.address, options);
+  const quick = { deviceScaleFactor: 0.5, reducedMotion: "reduce" };
+  const tab = await harness.open(browser, server.address, { ...quick, ...options });
   test.after(() => tab.page.close());
   return tab;
 }
