@@ -21,7 +21,7 @@ fn watch(world: &mut World, seconds: u32, mut look: impl FnMut(&World, Frame)) {
 #[test]
 fn the_meadows_director_goes_to_what_is_worth_filming() {
     let listed =
-        |activity| ["dance", "tag", "guard", "greet", "steal", "chase"].contains(&activity);
+        |activity: &str| ["dance", "tag", "guard", "greet", "steal", "chase"].contains(&activity);
     let mut world = shipped("meadow", 3, 1);
     let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
     let mut choices = 0;

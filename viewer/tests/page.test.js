@@ -79,10 +79,10 @@ test("a scroll and the keys take the camera too, and Escape gives it back", asyn
 test("a click follows a creature and shows its card", async (t) => {
   const server = await serve(t, ...MEADOW);
   const tab = await watch(t, server);
-  // N puts a creature in the middle of the picture, and closing its card leaves it there.
+  // N puts a creature in the middle of the picture. Panning away and back lets go of it there.
   await tab.page.keyboard.press("n");
   await tab.page.getByRole("button", { name: "Close card" }).click();
-  await tab.page.keyboard.press("+");
+  for (const way of ["Left", "Right"]) await tab.page.keyboard.press(`Shift+Arrow${way}`);
   await until(() => tab.frame.camera.operator === "viewer" && tab.frame.selected === null);
   await settled(tab);
 
