@@ -162,6 +162,7 @@ test("the page says when the server is gone, and finds it again", async (t) => {
 test("without WebGL the page says so, and the plan still works", async (t) => {
   const [server, browser] = [await serve(t, ...MEADOW), await launch("--disable-3d-apis")];
   t.after(() => browser.close());
+  await server.step(1);
   const { page } = await open(browser, server.address);
   await page.getByText("needs WebGL").waitFor();
   await page.locator(".plan .beings text").nth(23).waitFor();
