@@ -1,6 +1,7 @@
 //! The project's chores. Each is a file of its own and a row of [`CHORES`].
 
 mod hashes;
+mod pictures;
 mod shell;
 mod test;
 mod tools;
@@ -17,6 +18,7 @@ const CHORES: &[(&str, &str, Chore)] = &[
         "Run every check, or the stages named: rust-lint viewer-lint rust hashes browser",
         test::run,
     ),
+    ("pictures", "Draw the contact sheets and the pictures in docs, or those named", pictures::run),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

@@ -61,7 +61,7 @@ fn claw(creature: &mut Creature, side: f32) {
 
     let idle = Wave { frequency: 0.31, phase: side * 0.2 };
     let armature = &mut creature.armature;
-    armature.control(arm, Shift(Vec3::new(side * 0.3, 0.7, 0.0)), [0.0, 0.09], &[(CLAWS, 0.09)]);
+    armature.control(arm, Shift(Vec3::new(side * 0.3, 0.7, 0.0)), [0.0, 0.13], &[(CLAWS, 0.11)]);
     let lift = Vec3::new(-0.28, 0.0, side * 0.96);
     armature.control(arm, Turn(lift), [-0.3, 1.1], &[(CLAWS, 1.0), (idle, 0.06)]);
     armature.control(hand, Turn(-lift), [-0.2, 1.1], &[(CLAWS, 1.0)]);

@@ -1,0 +1,63 @@
+// Draws the sheets that `cargo xtask pictures` lays out in a folder, with the viewer's own renderer.
+// Usage: CHROMIUM=path node pictures/develop.js FOLDER
+
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { createServer } from "vite";
+
+/** Runs in the page. Gives the sheet as a data URL. */
+async function develop({ columns, cell: [width, height], reel }) {
+  const { readFrame } = await import("/src/frame.ts");
+  const { SolidRenderer } = await import("/src/renderers/solid.ts");
+  const canvas = document.createElement("canvas");
+  const renderer = new SolidRenderer(canvas);
+  renderer.resize(width, height, 1.5);
+
+  const sheet = document.createElement("canvas");
+  sheet.width = width * columns;
+  sheet.height = height * Math.ceil(reel.flatMap(({ orbits }) => orbits).length / columns);
+  const paper = sheet.getContext("2d");
+  let drawn = 0;
+  for (const { file, orbits } of reel) {
+    const frame = readFrame(await (await fetch(`/${file}`)).arrayBuffer());
+    renderer.receive(frame);
+    for (const orbit of orbits) {
+      const moment = { from: frame, to: frame, share: 1 };
+      renderer.draw({ moment, orbit, fieldOfView: Math.PI / 6, calm: false });
+      const [column, row] = [drawn % columns, Math.floor(drawn++ / columns)];
+      paper.drawImage(canvas, column * width, row * height, width, height);
+    }
+  }
+  return sheet.toDataURL("image/jpeg", 0.9);
+}
+
+const folder = process.argv[2];
+const server = await createServer({
+  publicDir: folder,
+  logLevel: "warn",
+  server: { host: "127.0.0.1", port: 0, hmr: false, watch: null },
+  optimizeDeps: { noDiscovery: true },
+});
+await server.listen();
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+});
+try {
+  const page = await browser.newPage();
+  page.on("console", (message) => {
+    if (message.type() !== "error") return;
+    console.error(message.text());
+    process.exitCode = 1;
+  });
+  await page.goto(`${server.resolvedUrls.local[0]}pictures/blank.html`);
+  for (const sheet of JSON.parse(await readFile(join(folder, "sheets.json"), "utf8"))) {
+    const picture = await page.evaluate(develop, sheet);
+    await writeFile(sheet.file, picture.split(",")[1], "base64");
+    console.log(sheet.file);
+  }
+} finally {
+  await browser.close();
+  await server.close();
+}

@@ -1,0 +1,45 @@
+//! Contact sheets and the README's picture. All are frames of the real meadow, as a view sends them
+//! and the viewer draws them.
+
+mod reel;
+mod sheets;
+
+use crate::shell::{Run, command, root, target};
+use crate::tools;
+use anyhow::{Context, Result, ensure};
+use reel::Recorder;
+use serde_json::json;
+use sheets::SHEETS;
+use std::fs;
+
+pub fn run(names: &[String]) -> Result<()> {
+    let known: Vec<_> = SHEETS.iter().map(|sheet| sheet.name).collect();
+    for name in names {
+        ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
+    }
+    let (folder, docs) = (target().join("pictures"), root().join("docs/pictures"));
+    let frames = folder.join("frames");
+    let mut recorder = Recorder::new(frames.clone())?;
+    fs::create_dir_all(&docs)?;
+
+    let mut jobs = Vec::new();
+    for sheet in
+        SHEETS.iter().filter(|it| names.is_empty() || names.iter().any(|name| name == it.name))
+    {
+        let file =
+            if sheet.in_docs { &docs } else { &folder }.join(sheet.name).with_extension("jpg");
+        let reel = (sheet.record)(&mut recorder).with_context(|| format!("for {}", sheet.name))?;
+        jobs.push(
+            json!({ "file": file, "columns": sheet.columns, "cell": sheet.cell, "reel": reel }),
+        );
+    }
+    fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
+
+    tools::node_packages()?;
+    let mut node = command("node", "pictures/develop.js");
+    node.arg(&frames)
+        .env("CHROMIUM", tools::chromium()?)
+        .current_dir(root().join("viewer"))
+        .run()?;
+    Ok(fs::remove_dir_all(frames)?)
+}

@@ -1,0 +1,107 @@
+//! Finds a moment of the real meadow, and records a view's frames of it for the viewer to draw.
+
+use anyhow::{Context, Result};
+use liveling_core::view::{Control, Orbit, View, Wardrobe};
+use liveling_core::{Being, Id, Options, Rules, STEPS_PER_SECOND, Source, World};
+use liveling_looks::{Looks, RECIPES};
+use serde_json::{Value, json};
+use std::{fs, path::PathBuf, sync::Arc};
+
+/// A view opens this many steps early, so that every body is built and every spring has settled.
+const LEAD_IN: u64 = 45;
+/// How long to look for a moment in one seed, and in how many.
+const PATIENCE: (u64, u64) = (600 * STEPS_PER_SECOND as u64, 20);
+
+/// One being at one step of one seed.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub seed: u64,
+    pub step: u64,
+    pub being: Id,
+}
+
+/// One picture of a [`Moment`].
+#[derive(Clone, Copy)]
+pub struct Shot {
+    /// Steps after the moment.
+    pub after: u64,
+    /// Gives the camera from where the being is by then.
+    pub camera: fn(Being) -> Orbit,
+}
+
+pub struct Recorder {
+    rules: Arc<Rules>,
+    folder: PathBuf,
+    frames: usize,
+}
+
+impl Recorder {
+    /// Frames go into `folder`, which is emptied first.
+    pub fn new(folder: PathBuf) -> Result<Self> {
+        _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder)?;
+        let source = Source::shipped("meadow", liveling_worlds::FILES).context("no meadow")?;
+        Ok(Self { rules: Rules::load(&source, RECIPES)?, folder, frames: 0 })
+    }
+
+    fn spawn(&self, seed: u64) -> Result<World> {
+        Ok(World::spawn(self.rules.clone(), Options { seed, ..Options::default() })?)
+    }
+
+    /// The first moment at which some being passes a test.
+    pub fn find(&self, test: impl Fn(&World, Being) -> bool) -> Result<Moment> {
+        for seed in 1..=PATIENCE.1 {
+            let mut world = self.spawn(seed)?;
+            for step in 1..=PATIENCE.0 {
+                world.step();
+                let found = world.beings().find(|&being| step > LEAD_IN && test(&world, being));
+                if let Some(being) = found {
+                    return Ok(Moment { seed, step, being: being.id() });
+                }
+            }
+        }
+        anyhow::bail!("that never happens in the meadow")
+    }
+
+    /// The moment with the highest score, in the first few minutes of a few seeds.
+    pub fn best(&self, score: impl Fn(&World, Being) -> f32) -> Result<Moment> {
+        let mut best = (f32::MIN, None);
+        for seed in 1..=6 {
+            let mut world = self.spawn(seed)?;
+            for step in 1..=PATIENCE.0 / 2 {
+                world.step();
+                for being in world.beings().filter(|_| step > LEAD_IN && step % 10 == 0) {
+                    let points = score(&world, being);
+                    if points > best.0 {
+                        best = (points, Some(Moment { seed, step, being: being.id() }));
+                    }
+                }
+            }
+        }
+        best.1.context("no moment scored")
+    }
+
+    /// Each frame that the viewer must receive, with the cameras from which to draw it.
+    pub fn record(&mut self, moment: Moment, shots: &[Shot]) -> Result<Vec<Value>> {
+        let mut world = self.spawn(moment.seed)?;
+        (0..moment.step - LEAD_IN).for_each(|_| world.step());
+        let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+        let mut reel = Vec::new();
+        let last = moment.step + shots.iter().map(|shot| shot.after).max().unwrap_or(0);
+        while world.steps() < last {
+            world.step();
+            view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
+            let being = world.get(moment.being).context("the being has gone")?;
+            // From far back, the view poses all that any of the shots can see.
+            let orbit = Orbit { distance: 30.0, ..(shots[0].camera)(being) };
+            view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
+            self.frames += 1;
+            let file = format!("{}.frame", self.frames);
+            fs::write(self.folder.join(&file), view.frame(&world, &mut wardrobe).to_bytes())?;
+            let due = shots.iter().filter(|shot| moment.step + shot.after == world.steps());
+            let orbits: Vec<Orbit> = due.map(|shot| (shot.camera)(being)).collect();
+            reel.push(json!({ "file": file, "orbits": orbits }));
+        }
+        Ok(reel)
+    }
+}
