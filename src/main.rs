@@ -1,6 +1,7 @@
 //! The `liveling` command.
 
 mod cli;
+mod report;
 #[cfg(feature = "server")]
 mod server;
 
@@ -29,6 +30,8 @@ enum Command {
     Check(cli::check::Check),
     /// Explain what one being is doing at a moment, and why
     Why(cli::why::Why),
+    /// Measure how alive a world is
+    Report(cli::report::Report),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
 }
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Command::Run(options) => cli::run::run(options),
         Command::Check(options) => cli::check::run(options),
         Command::Why(options) => cli::why::run(options),
+        Command::Report(options) => cli::report::run(options),
         Command::Bench(options) => cli::bench::run(options),
     };
     match outcome {

@@ -6,6 +6,7 @@ mod inputs;
 mod outputs;
 #[cfg(feature = "server")]
 pub mod play;
+pub mod report;
 pub mod run;
 pub mod why;
 

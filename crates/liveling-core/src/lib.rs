@@ -8,6 +8,7 @@ pub mod body;
 mod formula;
 mod mind;
 mod motion;
+pub mod report;
 mod social;
 mod space;
 mod story;

@@ -29,6 +29,7 @@ mod page;
 mod queries;
 mod reactions;
 mod reader;
+mod report;
 mod scenes;
 mod source;
 mod steering;
@@ -65,6 +66,7 @@ const KEYS: &[&str] = &[
     "scenes",
     "on",
     "actions",
+    "report",
     "look",
 ];
 
@@ -104,6 +106,7 @@ impl Rules {
         reader.read_look(world.get("look"));
         reader.read_camera(world.get("camera"));
         reader.read_page(world.get("page"));
+        reader.observing(|reader| reader.read_report(world.get("report")));
         reader.link()
     }
 }

@@ -80,6 +80,14 @@ impl<'t> Reader<'t> {
         self.log.add(place, message);
     }
 
+    /// Reads formulas that only watch the world. Their searches do not shape the neighbour grid,
+    /// since its order decides how sums round, and so where beings go.
+    pub fn observing(&mut self, read: impl FnOnce(&mut Self)) {
+        let searched = self.usage.searched.len();
+        read(self);
+        self.usage.searched.truncate(searched);
+    }
+
     pub fn symbol(&mut self, text: &str) -> Symbol {
         let Rules { texts, symbols, .. } = &mut self.rules;
         *symbols.entry(text.into()).or_insert_with(|| {

@@ -47,6 +47,8 @@ impl World {
         mut visit: impl FnMut(Row, Vec2) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let layer = kinds.iter().next().and_then(|kind| self.rules.kinds[kind.index()].layer);
+        // A report or a story may search kinds that share no layer.
+        let layer = layer.filter(|&layer| kinds.without(self.rules.layers[layer].kinds).is_empty());
         // There is no grid while the first cast is being placed.
         match within.zip(layer.map(|layer| &self.layers[layer]).filter(|layer| layer.is_built())) {
             Some((radius, layer)) => layer.near(centre, radius, |entry| {

@@ -61,6 +61,10 @@ impl<'a> Event<'a> {
         self.world.text(self.record.name)
     }
 
+    pub(crate) fn symbol(self) -> Symbol {
+        self.record.name
+    }
+
     /// Seconds since the world was spawned.
     pub fn time(self) -> f64 {
         self.record.at.since(Tick(0))

@@ -58,6 +58,7 @@ pub struct Rules {
     pub(crate) programs: Vec<Program>,
     pub(crate) animators: Vec<Animator>,
     pub(crate) tellings: Vec<Telling>,
+    pub(crate) report: crate::report::Plan,
     pub(crate) herds: Vec<Herd>,
     /// Steering formulas that are the same for everyone, worked out once a step.
     pub(crate) uniforms: Vec<Expr>,

@@ -1,0 +1,10 @@
+//! Puts a report into words, for the terminal and as a page.
+
+mod findings;
+mod markup;
+mod page;
+mod plots;
+mod text;
+
+pub use page::page;
+pub use text::text;
