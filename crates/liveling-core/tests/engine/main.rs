@@ -3,4 +3,6 @@
 mod harness;
 mod observer;
 
+mod bonds;
+mod scoring;
 mod spawning;
