@@ -148,7 +148,8 @@ impl World {
             if !mover.steering.is_empty() {
                 force += self.own_steering(row, limits, &mut memo[at]);
             }
-            if mover.glides && !mover.heeds && self.rules.solids.is_empty() {
+            let unhindered = mover.hover.is_some() || self.rules.solids.is_empty();
+            if mover.glides && !mover.heeds && unhindered {
                 let speed = old.velocity[row] + capped(force, 1.0) * (limits.top_force * STEP);
                 velocity[at] = capped(speed, limits.top_speed);
                 position[at] = self.land.confine(position[at] + velocity[at] * STEP, limits.radius);
@@ -223,7 +224,7 @@ impl Stride<'_> {
         if to == free || self.mover.glides {
             (to, velocity)
         } else {
-            (to, capped((to - from) / STEP, top_speed))
+            (to, capped((to - from) * (1.0 / STEP), top_speed))
         }
     }
 
@@ -261,6 +262,6 @@ impl Stride<'_> {
         } else {
             Vec2::new(most.x, most.y.copysign(from.perp_dot(toward))).rotate(from).normalize()
         };
-        bearing.turning = bearing.heading.perp_dot(from) / STEP;
+        bearing.turning = bearing.heading.perp_dot(from) * (1.0 / STEP);
     }
 }

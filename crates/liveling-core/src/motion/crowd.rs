@@ -1,19 +1,14 @@
-//! Steering by neighbours: separate, align, cohere and flee, all in one pass.
-//!
-//! Each vector lane holds a different being, and neighbours are shown to all lanes one at a time,
-//! in the grid's order. So every being adds up the same terms in the same order whatever the
-//! number of lanes, and no sum ever crosses lanes.
+//! Steering by neighbours: separate, align, cohere and flee, shared out by strip and herd.
 
 use super::Sample;
-use crate::space::{Entry, Layer};
+use super::lanes::Job;
+use crate::space::Layer;
 use crate::world::{KindSet, World, in_parallel};
-use fearless_simd::{Simd, dispatch, prelude::*};
+use fearless_simd::dispatch;
 use glam::Vec2;
 
-/// Added to a squared distance, so that one of zero divides to no force.
-const TINY: f32 = 1e-12;
-/// A neighbour at this share of the range pushes `separate` with the top force.
-const FULL_PUSH: f32 = 0.1;
+/// Candidates come from this many ranges away, so that rounding never decides who counts.
+pub(super) const BEYOND: f32 = 1.01;
 /// Bounds a range, so that its square stays finite.
 const FURTHEST: f32 = 1e6;
 
@@ -54,27 +49,15 @@ pub(super) struct StripForces {
 }
 
 /// A pass with its ranges worked out.
-struct Ranges {
-    of_urge: [f32; 4],
+pub(super) struct Ranges {
+    pub of_urge: [f32; 4],
     /// The squared range of each urge toward each kind, and 0 where it ignores the kind.
-    by_kind: [[f32; 4]; KindSet::ROOM],
-    furthest: f32,
+    pub by_kind: [[f32; 4]; KindSet::ROOM],
+    pub furthest: f32,
     /// Whether separate, align and cohere share one range over the whole layer, with no fleeing.
-    shared: bool,
-}
-
-/// For each lane, sums over the neighbours. A being counts as its own neighbour.
-struct Sums<V> {
-    /// Neighbours on exactly the same point.
-    touching: V,
-    /// Offsets over their length squared.
-    crowding: [V; 2],
-    aligned: V,
-    velocity: [V; 2],
-    cohering: V,
-    offset: [V; 2],
-    /// Directions, each fading from 1 to 0 at the range.
-    pressure: [V; 2],
+    pub shared: bool,
+    /// Whether every kind in the layer has the same ranges.
+    pub alike: bool,
 }
 
 impl World {
@@ -91,7 +74,7 @@ impl World {
     pub(crate) fn steering_reach(&self, kinds: KindSet) -> f32 {
         let herds = self.rules.herds.iter().filter(|herd| herd.kinds.overlaps(kinds));
         let terms = herds.flat_map(|herd| &herd.passes).flatten().flatten();
-        terms.map(|term| self.range(term)).fold(0.0, f32::max)
+        terms.map(|term| self.range(term) * BEYOND).fold(0.0, f32::max)
     }
 
     /// Works out the force of its neighbours on everyone who steers by them.
@@ -120,11 +103,11 @@ impl World {
         forces.sorted.clear();
         forces.sorted.resize(entries.len(), Vec2::ZERO);
         for herd in self.rules.herds.iter().filter(|herd| herd.kinds.overlaps(kinds)) {
-            let in_herd = herd.kinds.table();
-            let places =
-                entries.iter().zip(0..).filter(|(entry, _)| in_herd[entry.tag.kind().index()]);
             forces.members.clear();
-            forces.members.extend(places.map(|(_, place)| place));
+            forces.members.extend(0..entries.len() as u32);
+            if !kinds.without(herd.kinds).is_empty() {
+                forces.members.retain(|&at| herd.kinds.contains(entries[at as usize].tag.kind()));
+            }
             if forces.members.is_empty() {
                 continue;
             }
@@ -154,126 +137,9 @@ impl World {
         }
         let furthest = of_urge.into_iter().fold(0.0, f32::max);
         let all = furthest * furthest;
-        let shared = layer.iter().all(|kind| by_kind[kind.index()] == [all, all, all, 0.0]);
-        Ranges { of_urge, by_kind, furthest, shared }
-    }
-}
-
-/// One pass for one herd's members in one strip.
-struct Job<'a> {
-    world: &'a World,
-    layer: &'a Layer,
-    entries: &'a [Entry],
-    herd: &'a Herd,
-    pass: &'a Pass,
-    ranges: &'a Ranges,
-}
-
-// Everything here is inlined into `dispatch!`, which is what compiles it for each instruction set.
-impl Job<'_> {
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, members: &[u32], forces: &mut [Vec2]) {
-        for batch in members.chunks(S::f32s::LEN) {
-            // Spare lanes repeat the last member.
-            let entry = |lane: usize| &self.entries[batch[lane.min(batch.len() - 1)] as usize];
-            let x = S::f32s::from_fn(simd, |lane| entry(lane).position.x);
-            let y = S::f32s::from_fn(simd, |lane| entry(lane).position.y);
-            let sums = match self.ranges.shared {
-                true => self.sums::<S, true>(simd, x, y),
-                false => self.sums::<S, false>(simd, x, y),
-            };
-            for (lane, &place) in batch.iter().enumerate() {
-                forces[place as usize] += self.force::<S>(entry(lane), &sums, lane);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sums<S: Simd, const SHARED: bool>(&self, simd: S, x: S::f32s, y: S::f32s) -> Sums<S::f32s> {
-        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let (mut touching, mut aligned, mut cohering) = (zero, zero, zero);
-        let [mut crowding, mut velocity, mut offset, mut pressure] = [[zero; 2]; 4];
-        let Ranges { of_urge, by_kind, furthest, .. } = self.ranges;
-        let fade = 1.0 / of_urge[Urge::Flee as usize].max(TINY);
-        // A little beyond the range, so that rounding here never decides who counts.
-        let beyond = furthest * 1.01;
-        let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
-        let strips = self.layer.touching(y.reduce_min() - beyond, y.reduce_max() + beyond);
-        for strip in &self.layer.strips[strips] {
-            for other in strip.between(left, right) {
-                let dx = S::f32s::splat(simd, other.position.x) - x;
-                let dy = S::f32s::splat(simd, other.position.y) - y;
-                let squared = dx * dx + dy * dy;
-                let [separate, align, cohere, flee] = match SHARED {
-                    true => [furthest * furthest; 4],
-                    false => by_kind[other.tag.kind().index() % KindSet::ROOM],
-                };
-                if SHARED || separate > 0.0 || flee > 0.0 {
-                    touching += squared.simd_eq(zero).select(one, zero);
-                }
-                if SHARED || separate > 0.0 {
-                    let inverse = squared.simd_lt(separate).select(one / (squared + TINY), zero);
-                    crowding = [crowding[0] + dx * inverse, crowding[1] + dy * inverse];
-                }
-                if SHARED || align > 0.0 {
-                    let near = squared.simd_lt(align);
-                    aligned += near.select(one, zero);
-                    velocity[0] += near.select(S::f32s::splat(simd, other.velocity.x), zero);
-                    velocity[1] += near.select(S::f32s::splat(simd, other.velocity.y), zero);
-                }
-                if SHARED || cohere > 0.0 {
-                    let near = squared.simd_lt(cohere);
-                    if !SHARED {
-                        cohering += near.select(one, zero);
-                    }
-                    offset = [offset[0] + near.select(dx, zero), offset[1] + near.select(dy, zero)];
-                }
-                if !SHARED && flee > 0.0 {
-                    let near = squared.simd_lt(flee) & squared.simd_gt(zero);
-                    if near.any_true() {
-                        let share = near.select(one / (squared + TINY).sqrt() - fade, zero);
-                        pressure = [pressure[0] + dx * share, pressure[1] + dy * share];
-                    }
-                }
-            }
-        }
-        let cohering = if SHARED { aligned } else { cohering };
-        Sums { touching, crowding, aligned, velocity, cohering, offset, pressure }
-    }
-
-    /// One lane's force, as a share of its top force.
-    #[inline(always)]
-    fn force<S: Simd>(&self, own: &Entry, sums: &Sums<S::f32s>, lane: usize) -> Vec2 {
-        let (world, row) = (self.world, own.tag.row());
-        let one = |sum: &S::f32s| sum.as_slice()[lane];
-        let pair = |sum: &[S::f32s; 2]| Vec2::new(one(&sum[0]), one(&sum[1]));
-        let counts_itself = self.ranges.by_kind[own.tag.kind().index() % KindSet::ROOM];
-        let itself = |urge: Urge| f32::from(u8::from(counts_itself[urge as usize] > 0.0));
-        let weighed = |urge: Urge| {
-            let term = self.pass[urge as usize].as_ref()?;
-            Some((world.weight(&term.weight, row), self.ranges.of_urge[urge as usize]))
-        };
-
-        let touched = one(&sums.touching) > itself(Urge::Separate).max(itself(Urge::Flee));
-        let parting = if touched { world.tie_break(row) } else { Vec2::ZERO };
-        let mut force = Vec2::ZERO;
-        if let Some((weight, range)) = weighed(Urge::Separate) {
-            force += weight * (parting - pair(&sums.crowding) * (range * FULL_PUSH));
-        }
-        if let Some((weight, _)) = weighed(Urge::Flee) {
-            force += weight * (parting - pair(&sums.pressure));
-        }
-        let others = one(&sums.aligned) - itself(Urge::Align);
-        if let Some((weight, _)) = weighed(Urge::Align).filter(|_| others > 0.0) {
-            let top_speed =
-                self.herd.top_speed.unwrap_or_else(|| world.state.motion.limits[row].top_speed);
-            let lead = pair(&sums.velocity) - own.velocity * one(&sums.aligned);
-            force += lead * (weight / (others * top_speed.max(1e-6)));
-        }
-        let others = one(&sums.cohering) - itself(Urge::Cohere);
-        if let Some((weight, range)) = weighed(Urge::Cohere).filter(|_| others > 0.0) {
-            force += pair(&sums.offset) * (weight / (others * range));
-        }
-        force
+        let throughout = |ranges| layer.iter().all(|kind| by_kind[kind.index()] == ranges);
+        let (shared, alike) =
+            (throughout([all, all, all, 0.0]), throughout(of_urge.map(|range| range * range)));
+        Ranges { of_urge, by_kind, furthest, shared, alike }
     }
 }

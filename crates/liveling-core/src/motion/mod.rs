@@ -3,6 +3,7 @@
 mod advance;
 mod crowd;
 mod hands;
+mod lanes;
 mod solids;
 mod steering;
 
@@ -92,7 +93,10 @@ pub(crate) struct Bearing {
 pub(crate) struct Memo {
     /// Its place on the wander circle, relative to its heading.
     pub wander: Vec2,
-    /// It cannot come near a solid before this.
+    /// The centre of the solid that was nearest when it last looked, and that solid's radius with
+    /// its own. The radius is 0 if there was none.
+    pub beside: (Vec2, f32),
+    /// It cannot come near any other solid before this.
     pub clear_until: Tick,
 }
 
@@ -129,7 +133,7 @@ pub(crate) struct Motion {
     pub intent: Vec<Intent>,
     pub jump: Vec<Jump>,
     pub memo: Vec<Memo>,
-    /// When a solid last appeared, moved or changed size.
+    /// When a solid last came, went, moved or changed size.
     pub solids_changed: Tick,
 }
 
@@ -141,7 +145,7 @@ impl Motion {
         row.clear(&mut self.limits, Limits::default());
         row.clear(&mut self.intent, Intent::default());
         row.clear(&mut self.jump, Jump::default());
-        row.clear(&mut self.memo, Memo { wander: Vec2::X, clear_until: Tick(0) });
+        row.clear(&mut self.memo, Memo { wander: Vec2::X, ..Memo::default() });
     }
 }
 

@@ -8,8 +8,8 @@ use std::ops::ControlFlow::Continue;
 
 /// Seconds at top speed over which a walker looks ahead for solids.
 const LOOK_AHEAD: f32 = 0.7;
-/// Seconds at top speed for which a way can be known to be clear.
-const HORIZON: f32 = 4.0;
+/// Steps at top speed for which a way can be known to be clear.
+const HORIZON: u64 = 120;
 /// A detour passes this much further out than it must.
 const BERTH: f32 = 1.06;
 
@@ -75,23 +75,41 @@ impl World {
         });
     }
 
-    /// Searches only when the last search no longer shows that the way is clear.
+    /// Searches only when a solid other than the nearest of the last search may have come near.
+    #[inline]
     pub(super) fn obstacles(&self, row: Row, limits: Limits, memo: &mut Memo) -> Obstacles {
-        let mut obstacles = Obstacles::default();
-        // Every search from before a solid changed is out of date, until the longest has run out.
-        let settled = self.now() > self.state.motion.solids_changed.after(HORIZON.into());
-        if self.rules.solids.is_empty() || (settled && self.now() < memo.clear_until) {
+        let (motion, mut obstacles) = (&self.state.motion, Obstacles::default());
+        if self.rules.solids.is_empty() {
             return obstacles;
         }
-        let (near, far) = (LOOK_AHEAD * limits.top_speed, HORIZON * limits.top_speed);
-        let mut least = far;
+        // Every search from before a solid changed is out of date, until the longest has run out.
+        let settled = self.now().0 > motion.solids_changed.0.saturating_add(HORIZON);
+        if !settled || self.now() >= memo.clear_until {
+            return self.search_for_obstacles(row, limits, memo);
+        }
+        let (centre, radius) = memo.beside;
+        let near = radius + LOOK_AHEAD * limits.top_speed;
+        if radius > 0.0 && centre.distance_squared(motion.position[row]) <= near * near {
+            obstacles.0.push(memo.beside);
+        }
+        obstacles
+    }
+
+    fn search_for_obstacles(&self, row: Row, limits: Limits, memo: &mut Memo) -> Obstacles {
+        let (mut obstacles, stride) = (Obstacles::default(), limits.top_speed * STEP);
+        let (near, far) = (LOOK_AHEAD * limits.top_speed, HORIZON as f32 * stride);
+        let (mut least, mut next) = (far, far);
+        memo.beside = (Vec2::ZERO, 0.0);
         self.solids_around(row, self.state.motion.position[row], far, |centre, radius, gap| {
-            least = least.min(gap);
+            next = next.min(gap.max(least));
+            if gap < least {
+                (least, memo.beside) = (gap, (centre, radius));
+            }
             if gap <= near {
                 obstacles.0.push((centre, radius));
             }
         });
-        memo.clear_until = Tick(self.now().0 + ((least - near) / (limits.top_speed * STEP)) as u64);
+        memo.clear_until = Tick(self.now().0 + ((next - near) / stride) as u64);
         obstacles
     }
 
@@ -107,8 +125,8 @@ impl World {
         self.land.confine(obstacles.push_out(at).unwrap_or(at), self.radius(row))
     }
 
-    /// If this row is a solid, notes that it has appeared, moved or changed size.
-    pub(super) fn note_solid(&mut self, row: Row) {
+    /// If this row is a solid, notes that it has come, gone, moved or changed size.
+    pub(crate) fn note_solid(&mut self, row: Row) {
         if self.is(row, self.rules.solids) {
             self.widest_solid = self.widest_solid.max(self.radius(row));
             self.state.motion.solids_changed = self.now();

@@ -6,6 +6,7 @@ use super::{Limits, Memo};
 use crate::formula::{Dice, Expr, Value, even_noise};
 use crate::world::{Row, STEP, World};
 use glam::Vec2;
+use std::f32::consts::TAU;
 
 /// The share of its top force that a mover plans to brake with. The rest covers errors.
 const BRAKING: f32 = 0.9;
@@ -13,6 +14,9 @@ const BRAKING: f32 = 0.9;
 const RESPONSE: f32 = 0.1;
 /// Fleeing fades in over this outer share of its range, so that it starts with no jerk.
 const FADE: f32 = 0.25;
+/// Turns of the whole noise field for each of its changes. Even noise still lingers near its ends,
+/// and were those always the same direction, a crowd would gather on one side.
+const VEER: f64 = 1.0 / 16.0;
 /// Bounds a weight, so that sums of forces stay finite.
 const HEAVIEST: f32 = 1e6;
 
@@ -77,15 +81,21 @@ pub(super) fn capped(vector: Vec2, most: f32) -> Vec2 {
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub(super) fn sample(&self, sample: &Sample, row: Row) -> Value {
         match sample {
             Sample::Fixed(value) => *value,
             Sample::Uniform(index) => self.moving.uniforms[*index],
             Sample::Local(index) if self.land.patches == 1 => self.moving.uniforms[*index],
-            Sample::Local(index) => self.scope(row).eval(&self.rules.uniforms[*index]),
-            Sample::Own(formula) => self.scope(row).eval(formula),
+            Sample::Local(index) => self.work_out(&self.rules.uniforms[*index], row),
+            Sample::Own(formula) => self.work_out(formula, row),
         }
+    }
+
+    /// Kept apart, so that reading a constant stays a few instructions.
+    #[inline(never)]
+    fn work_out(&self, formula: &Expr, row: Row) -> Value {
+        self.scope(row).eval(formula)
     }
 
     #[inline]
@@ -123,7 +133,7 @@ impl World {
         // A walker's steering adds to the velocity that it wants, and its legs do the rest.
         let glides = self.kind(row).mover.glides;
         let reach = |wanted: Vec2, seconds: f32| match glides {
-            true => capped((wanted - velocity) / seconds, top_force) / top_force,
+            true => capped((wanted - velocity) / (seconds * top_force), 1.0),
             false => capped(wanted, top_speed) / top_speed.max(f32::EPSILON),
         };
         Some(match steer {
@@ -150,15 +160,19 @@ impl World {
             Steer::Noise { size, change } => {
                 let place = position / number(size).max(1e-3);
                 let at = [place.x.into(), place.y.into(), self.time() * f64::from(number(change))];
-                Vec2::from_angle((even_noise(self.dice(), at) * 2.0 * std::f64::consts::TAU) as f32)
+                let turns = 2.0 * even_noise(self.dice(), at) + at[2] * VEER;
+                Vec2::from_angle(turns.fract() as f32 * TAU)
             }
             Steer::Edge { margin } => {
                 let margin = number(margin).max(1e-3);
                 (self.land.confine(position, margin) - position) / margin
             }
             Steer::Tether { to, within } => {
-                let ((direction, distance), within) = (toward(to)?, number(within).max(1e-3));
-                direction * ((distance / within - 1.0) / FADE).clamp(0.0, 1.0)
+                let offset = self.sample(to, row).vector()? - position;
+                let within = number(within).max(1e-3);
+                let distance =
+                    (offset.length_squared() > within * within).then(|| offset.length())?;
+                offset / distance * ((distance / within - 1.0) / FADE).min(1.0)
             }
         })
     }

@@ -230,6 +230,7 @@ impl World {
         self.headcount[kind.index()] -= 1;
         self.census[self.state.minds.doing[row].index()] -= 1;
         self.disturb(kind);
+        self.note_solid(row);
         self.state.minds.clear(row);
         self.state.rows.kind[row] = KindId::VACANT;
         self.state.rows.generation[row] = self.state.rows.generation[row].wrapping_add(1);

@@ -4,5 +4,7 @@ mod harness;
 mod observer;
 
 mod bonds;
+mod flocking;
 mod scoring;
 mod spawning;
+mod steering;

@@ -117,7 +117,10 @@ impl Image<'_> {
         let limit = |limit: f32| (0.0..=LARGEST_LIMIT).contains(&limit) && !limit.is_subnormal();
         let vectors =
             [motion.position[row], motion.velocity[row], bearing.heading, motion.memo[row].wander];
+        let (centre, radius) = motion.memo[row].beside;
         goal && gaze.is_none_or(aim)
+            && is_vector(centre)
+            && limit(radius / 2.0)
             && vectors.into_iter().all(is_vector)
             && [limits.top_speed, limits.top_force, limits.radius].into_iter().all(limit)
             && [pace, reach, jump.speed, jump.seconds, bearing.turning]
