@@ -1,5 +1,6 @@
 //! The project's chores. Each is a file of its own and a row of [`CHORES`].
 
+mod bench;
 mod hashes;
 mod pictures;
 mod shell;
@@ -19,6 +20,7 @@ const CHORES: &[(&str, &str, Chore)] = &[
         test::run,
     ),
     ("pictures", "Draw the contact sheets and the pictures in docs, or those named", pictures::run),
+    ("bench", "Time every workload, or those named, beside its peers", bench::run),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

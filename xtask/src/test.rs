@@ -48,6 +48,7 @@ pub fn write_types(_: &[String]) -> Result<()> {
 fn rust_lint() -> Result<()> {
     tools::rust_linters()?;
     cargo("fmt --all --check").run()?;
+    cargo("fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
     cargo("clippy --locked --workspace --all-targets -- -D warnings").run()?;
     cargo("clippy --locked --no-default-features --all-targets -- -D warnings").run()
 }
