@@ -5,6 +5,7 @@ mod harness;
 mod observer;
 
 mod commands;
+mod drift;
 mod meadow;
 #[cfg(feature = "server")]
 mod server;

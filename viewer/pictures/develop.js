@@ -9,10 +9,9 @@ import { createServer } from "vite";
 /** Runs in the page. Gives the sheet as a data URL. */
 async function develop({ columns, cell: [width, height], reel }) {
   const { readFrame } = await import("/src/frame.ts");
-  const { SolidRenderer } = await import("/src/renderers/solid.ts");
+  const { RENDERERS } = await import("/src/renderers/renderer.ts");
   const canvas = document.createElement("canvas");
-  const renderer = new SolidRenderer(canvas);
-  renderer.resize(width, height, 1.5);
+  let renderer;
 
   const sheet = document.createElement("canvas");
   sheet.width = width * columns;
@@ -21,6 +20,10 @@ async function develop({ columns, cell: [width, height], reel }) {
   let drawn = 0;
   for (const { file, orbits } of reel) {
     const frame = readFrame(await (await fetch(`/${file}`)).arrayBuffer());
+    if (!renderer) {
+      renderer = new RENDERERS[frame.page.space](canvas);
+      renderer.resize(width, height, 1.5);
+    }
     renderer.receive(frame);
     for (const orbit of orbits) {
       const moment = { from: frame, to: frame, share: 1 };

@@ -33,9 +33,7 @@ export class Screen {
 
   /** Begins a world. Throws if it cannot be drawn here. */
   open(page: Page): void {
-    const Chosen = RENDERERS[page.space];
-    if (!Chosen) throw new Error(`This version cannot draw a ${page.space} world.`);
-    this.renderer ??= new Chosen(this.canvas);
+    this.renderer ??= new RENDERERS[page.space](this.canvas);
     this.camera = new CameraControl(page);
     this.canvas.setAttribute("aria-label", `${page.title}. ${page.about}`);
     this.fit();

@@ -1,6 +1,7 @@
 //! Meshes from numbers: the generators behind `body.make`, and the ground with its cover.
 
 mod creature;
+mod glow;
 mod land;
 mod props;
 mod sculpt;
@@ -10,8 +11,9 @@ use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recip
 /// A recipe, and the function that builds its designs.
 type Generator = (Recipe, fn(&Design) -> Body);
 
-const GENERATORS: [Generator; 9] = [
+const GENERATORS: [Generator; 10] = [
     creature::GENERATOR,
+    glow::GENERATOR,
     props::flier::GENERATOR,
     props::stone::GENERATOR,
     props::burrow::GENERATOR,

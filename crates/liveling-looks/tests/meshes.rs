@@ -59,6 +59,12 @@ fn volume(mesh: &Mesh) -> f32 {
 fn any_design_gives_a_closed_finite_skinned_mesh_that_stays_finite_in_any_pose() {
     for design in designs() {
         let body = Looks.make(&design);
+        if let Some(sprite) = &body.sprite {
+            let rim = &sprite.pixels[..sprite.columns as usize];
+            assert!(rim.iter().all(|pixel| *pixel == [0; 4]), "its edge shows: {design:?}");
+            assert!(sprite.pixels.contains(&[255, 255, 255, 0]), "{design:?}");
+            continue;
+        }
         let bones = &body.rig.bones;
         assert!(bones.len() <= MAX_BONES, "{design:?}");
         assert_eq!(bones.iter().map(|bone| &bone.name).collect::<BTreeSet<_>>().len(), bones.len());
@@ -107,7 +113,8 @@ fn every_key_changes_the_body_and_is_documented() {
                 let mut without = with.clone();
                 without.settings.retain(|(name, _)| *name != param.name);
                 let [with, without] = [with, without].map(|design| Looks.make(&design));
-                with.mesh != without.mesh || with.dangles != without.dangles
+                (with.mesh, with.dangles, with.sprite)
+                    != (without.mesh, without.dangles, without.sprite)
             });
             assert!(matters, "{}'s {} does nothing", recipe.name, param.name);
         }

@@ -4,6 +4,7 @@ import type { Received } from "../frame";
 import type { Spot } from "../gestures";
 import type { Moment } from "../playback";
 import type { Orbit, Space } from "../protocol";
+import { FlatRenderer } from "./flat";
 import { SolidRenderer } from "./solid";
 
 export interface Picture {
@@ -27,6 +28,7 @@ export interface Renderer {
 }
 
 /** Each throws if the browser cannot run it. */
-export const RENDERERS: Partial<Record<Space, new (canvas: HTMLCanvasElement) => Renderer>> = {
+export const RENDERERS: Record<Space, new (canvas: HTMLCanvasElement) => Renderer> = {
   solid: SolidRenderer,
+  flat: FlatRenderer,
 };

@@ -1,19 +1,22 @@
-//! Contact sheets and the README's picture. All are frames of the real meadow, as a view sends them
+//! Contact sheets and the README's picture. All are frames of real worlds, as a view sends them
 //! and the viewer draws them.
 
+mod posters;
 mod reel;
 mod sheets;
 
 use crate::shell::{Run, command, root, target};
 use crate::tools;
 use anyhow::{Context, Result, ensure};
+use posters::POSTERS;
 use reel::Recorder;
 use serde_json::json;
 use sheets::SHEETS;
 use std::fs;
 
 pub fn run(names: &[String]) -> Result<()> {
-    let known: Vec<_> = SHEETS.iter().map(|sheet| sheet.name).collect();
+    let known: Vec<_> =
+        SHEETS.iter().map(|sheet| sheet.name).chain(POSTERS.map(|it| it.0)).collect();
     for name in names {
         ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
     }
@@ -32,6 +35,10 @@ pub fn run(names: &[String]) -> Result<()> {
         jobs.push(
             json!({ "file": file, "columns": sheet.columns, "cell": sheet.cell, "reel": reel }),
         );
+    }
+    for poster in POSTERS.into_iter().filter(|it| names.is_empty() || names.contains(&it.0.into()))
+    {
+        jobs.push(posters::record(poster, &frames)?);
     }
     fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
 

@@ -65,6 +65,7 @@ impl Reader<'_> {
             }
             Some(id)
         };
-        Some(BodyPlan { recipe, settings, channels: recipe.channels.iter().map(channel).collect() })
+        let channels = recipe.channels.iter().map(channel).collect();
+        Some(BodyPlan { recipe, settings, channels, shine: None })
     }
 }

@@ -124,7 +124,7 @@ impl Reader<'_> {
             body: table
                 .get("body")
                 .filter(|body| !body.is_off())
-                .and_then(|body| self.body(body, &context, &[])),
+                .and_then(|body| self.body_of_kind(body, &context)),
             layer: None,
         }
     }

@@ -13,7 +13,7 @@ impl Reader<'_> {
     pub(super) fn read_look(&mut self, node: Option<&Node>) {
         let Some(node) = node else { return };
         let keys = ["sky", "haze", "ground", "patches", "shade", "accent", "wind", "cover"];
-        let table = self.table(node, &keys);
+        let table = self.table(node, &[&keys, self.flat_look_keys()].concat());
         let mut look = Look::default();
         let Look { sky, haze, ground, patches, shade, accent, .. } = &mut look;
         for (key, colour) in keys.into_iter().zip([sky, haze, ground, patches, shade, accent]) {
@@ -30,6 +30,7 @@ impl Reader<'_> {
         }
         look.cover = covers.into_iter().filter_map(|entry| self.cover(&entry.node)).collect();
         self.rules.look = look;
+        self.read_flat_look(table);
     }
 
     fn cover(&mut self, node: &Node) -> Option<Cover> {

@@ -17,6 +17,7 @@ mod dials;
 mod encoding;
 mod field_types;
 mod fields;
+mod flat;
 mod ground;
 mod inherit;
 mod kinds;

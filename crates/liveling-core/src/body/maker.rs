@@ -7,6 +7,8 @@ use super::{BoneId, Control, Dangle, Design, Gait, Look, Mesh, Recipe, Rig, Scen
 pub struct Body {
     /// Its surface.
     pub mesh: Mesh,
+    /// Its picture, which a flat world draws in place of a mesh.
+    pub sprite: Option<super::Sprite>,
     /// Its bones.
     pub rig: Rig,
     /// Which numbers move which bones.

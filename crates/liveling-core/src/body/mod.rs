@@ -13,6 +13,7 @@ mod poser;
 mod rig;
 mod scenery;
 mod spring;
+mod sprite;
 
 pub use colour::Colour;
 pub use control::{Control, Effect, Signal};
@@ -25,3 +26,4 @@ pub use poser::{Poser, Stance};
 pub use rig::{Bone, BoneId, MAX_BONES, Rig, Transform};
 pub use scenery::{Cover, Look, Placement, Scenery, Site, Terrain};
 pub use spring::{Spring, Tuning};
+pub use sprite::Sprite;

@@ -25,6 +25,10 @@ pub struct Look {
     pub wind: f32,
     /// What is scattered over the ground.
     pub cover: Vec<Cover>,
+    /// In a flat world, the spacing and colour of the lines on the ground.
+    pub grid: Option<(f32, Colour)>,
+    /// In a flat world, the seconds in which a trail fades to nothing.
+    pub trails: f32,
 }
 
 impl Default for Look {
@@ -38,6 +42,8 @@ impl Default for Look {
             accent: Colour([0xf0, 0x8a, 0x5d]),
             wind: 1.0,
             cover: Vec::new(),
+            grid: None,
+            trails: 0.0,
         }
     }
 }

@@ -116,7 +116,7 @@ struct Glide {
 pub(super) struct Director {
     direction: Direction,
     /// Where the camera opens, and rests when there is nobody to film.
-    home: Orbit,
+    pub home: Orbit,
     dice: Dice,
     operator: Operator,
     subject: Option<Id>,

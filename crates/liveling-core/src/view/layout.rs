@@ -86,6 +86,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         title: rules.title.clone(),
         about: rules.about.clone(),
         space: if rules.flat { Space::Flat } else { Space::Solid },
+        canvas: super::Canvas::of(world),
         palette: Palette { paper, ground, shade, accent },
         zoom,
         dials: rules

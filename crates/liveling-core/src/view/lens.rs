@@ -15,6 +15,7 @@ pub(super) struct Lens {
     /// The picture's width over its height.
     aspect: f32,
     bounds: [Vec2; 2],
+    patch_size: Vec2,
     /// The nearest and the furthest that the camera may be.
     pub zoom: [f32; 2],
     /// Shows the whole of the first patch.
@@ -34,11 +35,16 @@ impl Lens {
             (home, [direction.distance / 4.0, direction.distance.max(2.2 * distance)])
         };
         let (field_of_view, bounds) = (direction.field_of_view, world.land.bounds());
-        Self { flat, field_of_view, aspect: 16.0 / 9.0, bounds, zoom, home }
+        Self { flat, field_of_view, aspect: 16.0 / 9.0, bounds, patch_size: size, zoom, home }
     }
 
     pub fn set_aspect(&mut self, aspect: f32) {
         self.aspect = within(aspect, [0.25, 8.0]);
+        if self.flat {
+            // The whole width too, unless an upright screen would then show a mere strip.
+            let size = self.patch_size;
+            self.home.distance = (size.x / self.aspect).clamp(size.y, 1.5 * size.y);
+        }
     }
 
     /// Radians from the top of the picture to the bottom.
@@ -63,6 +69,13 @@ impl Lens {
             pitch: within(orbit.pitch, [0.0, FRAC_PI_2 - 0.01]),
             distance: within(orbit.distance, self.zoom),
         }
+    }
+
+    /// In a flat world, the corners of the picture with room for a drag or a large sprite.
+    pub fn span(&self, orbit: Orbit) -> [Vec2; 2] {
+        let reach = Vec2::new(self.aspect, 1.0) * orbit.distance / 2.0;
+        let reach = reach + (MARGIN * orbit.distance).max(self.zoom[0]);
+        [self.ground(orbit) - reach, self.ground(orbit) + reach]
     }
 
     /// A test of whether a ball, given by centre and radius, may be in the picture.

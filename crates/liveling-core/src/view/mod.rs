@@ -5,6 +5,7 @@
 
 mod director;
 mod fields;
+mod flat;
 mod frame;
 mod layout;
 mod lens;
@@ -22,6 +23,8 @@ mod watching;
 pub(crate) use director::Direction;
 pub use director::{Operator, Orbit};
 pub use fields::Fields;
+pub use flat::Canvas;
+pub(crate) use flat::Shine;
 pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
 pub(crate) use layout::{Layout, Readout};
 pub use page::{

@@ -13,6 +13,8 @@ pub struct Page {
     pub about: String,
     /// Which renderer draws it.
     pub space: Space,
+    /// What it is drawn on, if it is flat.
+    pub canvas: Option<super::Canvas>,
     /// The colours of the page.
     pub palette: Palette,
     /// The nearest and the furthest that the camera may be.

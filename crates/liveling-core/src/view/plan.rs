@@ -52,7 +52,7 @@ impl Plan {
                 name: being.name(),
                 at: at.into(),
                 radius: outfit.body.radius,
-                colour: outfit.colour.to_string(),
+                colour: super::Shine::tint(being).unwrap_or(outfit.colour).to_string(),
                 activity: (!being.is_thing()).then(|| being.activity().into()),
             });
             if being.scene().next() == Some(id) {

@@ -5,7 +5,7 @@ use super::wardrobe::Outfit;
 use super::{Fields, Section, Wardrobe};
 use crate::body::{Poser, Stance};
 use crate::world::{Being, Id, World};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ struct Actor {
 pub(super) struct Troupe {
     pub fields: Fields,
     actors: BTreeMap<Id, Actor>,
+    /// In place of actors, in a flat world.
+    sprites: super::flat::Sprites,
     /// The world's time at the last pose.
     posed_at: f64,
     /// The meshes that the viewer has.
@@ -79,6 +81,11 @@ impl Troupe {
         Some(self.actors.get(&id)?.outfit.body.height)
     }
 
+    /// The bodies of a flat world that lie between two corners.
+    pub fn sprites(&mut self, world: &World, seen: [Vec2; 2], wardrobe: &mut Wardrobe) -> Vec<u8> {
+        self.sprites.write(world, seen, &mut self.fields, wardrobe)
+    }
+
     pub fn figures(&self, world: &World) -> Vec<u8> {
         let mut bytes = Vec::new();
         for (&id, Actor { outfit, poser }) in &self.actors {
@@ -95,7 +102,7 @@ impl Troupe {
 
     /// The meshes in sight that the viewer lacks.
     pub fn new_meshes(&mut self, sections: &mut Sections) -> Vec<(String, Section)> {
-        let outfits = self.actors.values().map(|actor| &actor.outfit);
+        let outfits = self.actors.values().map(|actor| &actor.outfit).chain(self.sprites.outfits());
         let new = outfits.filter(|outfit| self.sent.insert(outfit.hash));
         new.map(|outfit| (format!("{:x}", outfit.hash), sections.add(outfit.mesh.clone())))
             .collect()
@@ -106,7 +113,8 @@ impl Troupe {
         if self.sent.len() <= MESHES_HELD {
             return Vec::new();
         }
-        let worn: BTreeSet<_> = self.actors.values().map(|actor| actor.outfit.hash).collect();
+        let worn = self.actors.values().map(|actor| &actor.outfit).chain(self.sprites.outfits());
+        let worn: BTreeSet<_> = worn.map(|outfit| outfit.hash).collect();
         self.sent
             .extract_if(.., |hash| !worn.contains(hash))
             .map(|hash| format!("{hash:x}"))

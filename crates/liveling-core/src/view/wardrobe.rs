@@ -29,6 +29,8 @@ pub struct Wardrobe {
     maker: &'static dyn BodyMaker,
     /// With the step at which each was last found to fit.
     outfits: FxHashMap<Id, (Arc<Outfit>, u64)>,
+    /// By kind: the one sprite of a kind whose design is constant.
+    uniforms: FxHashMap<usize, Arc<Outfit>>,
     /// The last that was built, with its patch.
     scenery: Option<(u32, Vec<u8>)>,
     builds_left: u32,
@@ -37,7 +39,13 @@ pub struct Wardrobe {
 impl Wardrobe {
     /// An empty one, which builds with `maker`.
     pub fn new(maker: &'static dyn BodyMaker) -> Self {
-        Self { maker, outfits: FxHashMap::default(), scenery: None, builds_left: BUILDS_A_FRAME }
+        Self {
+            maker,
+            outfits: FxHashMap::default(),
+            uniforms: FxHashMap::default(),
+            scenery: None,
+            builds_left: BUILDS_A_FRAME,
+        }
     }
 
     /// Starts the next frame's allowance, and says whether the last was used up.
@@ -47,6 +55,10 @@ impl Wardrobe {
 
     /// Nothing if the being has no body, or if that must wait for another frame.
     pub(super) fn outfit(&mut self, being: Being) -> Option<Arc<Outfit>> {
+        let kind = being.world.state.rows.kind[being.row].index();
+        if let Some(uniform) = self.uniforms.get(&kind) {
+            return Some(uniform.clone());
+        }
         let (id, now) = (being.id(), being.world.steps());
         if let Some((outfit, checked)) = self.outfits.get_mut(&id)
             && (now < *checked + RECHECK || being.design()? == outfit.design)
@@ -61,16 +73,24 @@ impl Wardrobe {
                 self.outfits.retain(|_, (_, checked)| now <= *checked + 2 * RECHECK);
             }
             let body = self.maker.make(&design);
-            let (mesh, colour) = (body.mesh.to_bytes(), main_colour(&body.mesh));
-            let outfit = Outfit { design, body, hash: mesh_hash(&mesh), mesh, colour };
-            self.outfits.insert(id, (Arc::new(outfit), now));
+            let mesh = match being.world.rules.flat {
+                true => body.sprite.as_ref().map_or(Vec::new(), |it| it.to_bytes(body.radius)),
+                false => body.mesh.to_bytes(),
+            };
+            let (hash, colour) = (mesh_hash(&mesh), main_colour(&body.mesh));
+            let outfit = Arc::new(Outfit { design, body, hash, mesh, colour });
+            let plan = being.world.kind(being.row).body.as_ref()?;
+            if plan.shine.is_some() && plan.settings.iter().all(|it| it.1.known().is_some()) {
+                self.uniforms.insert(kind, outfit.clone());
+            }
+            self.outfits.insert(id, (outfit, now));
         }
         self.outfits.get(&id).map(|(outfit, _)| outfit.clone())
     }
 
     /// The main colour of a being, as `#rrggbb`.
     pub(super) fn colour(&mut self, being: Being) -> Option<String> {
-        Some(self.outfit(being)?.colour.to_string())
+        Some(super::Shine::tint(being).unwrap_or(self.outfit(being)?.colour).to_string())
     }
 
     /// The bytes of the ground of a patch and of those around it.

@@ -68,6 +68,7 @@ impl View {
         match control {
             Control::Screen { aspect, calm } => {
                 self.lens.set_aspect(aspect);
+                self.director.home = self.lens.home;
                 if mem::replace(&mut self.director.calm, calm) != calm {
                     self.control(world, Control::Release);
                 }
@@ -170,6 +171,10 @@ impl View {
         let (mut sections, patch) = (Sections::default(), self.around.patch);
         let staged = self.staged.replace(patch);
         let needs_scenery = staged != Some(patch) && !world.rules.flat;
+        let bodies = match world.rules.flat {
+            true => self.troupe.sprites(world, self.lens.span(self.director.orbit()), wardrobe),
+            false => self.troupe.figures(world),
+        };
         let frame = Frame {
             clock: self.clock,
             time: world.time(),
@@ -177,7 +182,7 @@ impl View {
             scenery: needs_scenery.then(|| sections.add(wardrobe.scenery(world, patch))),
             meshes: self.troupe.new_meshes(&mut sections),
             dropped: self.troupe.spare_meshes(),
-            bodies: sections.add(self.troupe.figures(world)),
+            bodies: sections.add(bodies),
             landings: mem::take(&mut self.troupe.landings),
             camera: self.camera(),
             selected: self.selected.map(Id::number),

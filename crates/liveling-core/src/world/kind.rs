@@ -47,6 +47,8 @@ pub(crate) struct BodyPlan {
     pub settings: Vec<(Param, Expr)>,
     /// The field that each of the recipe's channels follows.
     pub channels: Vec<Option<FieldId>>,
+    /// In a flat world.
+    pub shine: Option<crate::view::Shine>,
 }
 
 impl BodyPlan {

@@ -1,0 +1,40 @@
+/** Reads a flat world's `Frame.bodies`: for each sprite, where and how its copies are drawn. */
+
+/** Words of 32 bits in one copy. */
+export const WORDS = 8;
+
+export interface Batch {
+  /** The sprite's hash, in hex. */
+  readonly sprite: string;
+  readonly count: number;
+  /** As the shaders read them. */
+  readonly words: Uint32Array;
+}
+
+export interface Copy {
+  /** Negative for a thing. */
+  readonly id: number;
+  readonly x: number;
+  readonly y: number;
+}
+
+export function readBatches(bytes: Uint8Array): Batch[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const batches: Batch[] = [];
+  for (let at = 0; at < bytes.length; ) {
+    const length = Number(view.getBigUint64(at + 8, true));
+    const words = new Uint32Array(bytes.buffer, bytes.byteOffset + at + 16, length / 4);
+    batches.push({ sprite: view.getBigUint64(at, true).toString(16), count: words.length / WORDS, words });
+    at += 16 + length;
+  }
+  return batches;
+}
+
+/** Each copy, `share` of the way from the frame before to its own. */
+export function* copiesOf({ words }: Batch, share: number): Generator<Copy> {
+  const view = new DataView(words.buffer, words.byteOffset, words.byteLength);
+  const part = (at: number) => view.getFloat32(at, true) * (1 - share) + view.getFloat32(at + 8, true) * share;
+  for (let at = 0; at < view.byteLength; at += 4 * WORDS) {
+    yield { id: view.getFloat64(at, true), x: part(at + 8), y: part(at + 12) };
+  }
+}

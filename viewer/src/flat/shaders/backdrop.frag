@@ -1,0 +1,56 @@
+uniform sampler2D trails;
+uniform vec4 corners;
+uniform vec3 paper, ground, lines, accent;
+// Of the grid's finest lines, or 0 for no grid.
+uniform float spacing;
+// The x, y and radius of the selected body.
+uniform vec3 ring;
+
+in vec2 clip;
+out vec4 colour;
+
+// Every fifth line is stronger, and every fifth of those, so that a grid shows at any zoom.
+const float MAJOR = 5.0;
+// In the page's pixels: lines that are closer than this have faded out.
+const float CLOSEST = 4.0;
+
+float scatter(vec2 cell) {
+  uvec2 bits = uvec2(ivec2(cell)) * uvec2(0x9e3779b1u, 0x85ebca77u);
+  uint mixed = (bits.x ^ (bits.y >> 7) ^ (bits.y << 11)) * 0xc2b2ae3du;
+  return float((mixed ^ (mixed >> 15)) * 0x27d4eb2fu >> 8) / 16777216.0;
+}
+
+// How much of the grid's colour lies on a point.
+float grid(vec2 place) {
+  float pixel = lens.z * ratio, strength = 0.0;
+  float every = spacing * pow(MAJOR, max(ceil(log(CLOSEST * pixel / spacing) / log(MAJOR)), 0.0));
+  for (int level = 0; level < 3; level++, every *= MAJOR) {
+    float rank = log(every / (CLOSEST * pixel)) / log(MAJOR);
+    vec2 cell = place / every, gap = abs(cell - round(cell)) * every / pixel;
+    vec2 line = clamp((0.5 - gap) * ratio + 0.5, 0.0, 1.0);
+    float weight = min(rank, 2.0) * 0.3;
+    // Crossings are points of light, and no two cells are quite the same shade.
+    float lamp = exp(-0.5 * dot(gap, gap)) * pow(scatter(round(cell)), 4.0) * 5.0;
+    float cellShade = scatter(floor(cell) + 977.0) * 0.13 * clamp(2.0 - rank, 0.0, 1.0);
+    strength = max(strength, weight * (max(line.x, line.y) + lamp)) + min(weight * 3.0, 1.0) * cellShade;
+  }
+  return strength;
+}
+
+void main() {
+  vec2 place = toWorld(clip);
+  float pixel = lens.z * ratio;
+  vec2 inset = min(place - corners.xy, corners.zw - place) / pixel;
+  float onCanvas = smoothstep(-14.0, 14.0, inset.x) * smoothstep(-14.0, 14.0, inset.y);
+  float lit = spacing > 0.0 ? grid(place - corners.xy) : 0.0;
+  vec3 shade = mix(paper, mix(ground, lines, lit), onCanvas);
+
+  // Lines catch the light. Film saturates, and where much light has gathered it burns toward white.
+  vec3 light = texture(trails, clip * 0.5 + 0.5).rgb;
+  light += min(light, 0.1) * 2.5 * lit;
+  float peak = greatest(light);
+  shade += (1.0 - shade) * (1.0 - exp(-1.9 * light - 0.12 * peak * peak));
+
+  float offRing = abs(distance(place, ring.xy) - 1.5 * ring.z - 6.0 * pixel) / pixel;
+  colour = vec4(mix(shade, accent, ring.z > 0.0 ? clamp(1.3 - offRing, 0.0, 1.0) : 0.0), 1);
+}

@@ -1,0 +1,27 @@
+// Unpacks one copy of a sprite, as `Frame.bodies` describes it.
+in vec3 position;
+in uvec4 path;
+in uvec2 style;
+
+// The stretch of the way between two frames that is being drawn.
+uniform vec2 shares;
+
+const uvec4 BYTES = uvec4(0, 8, 16, 24);
+
+vec2 placeAt(float share) {
+  vec4 ends = uintBitsToFloat(path);
+  return ends.xy + (ends.zw - ends.xy) * share;
+}
+
+vec3 tint() {
+  return vec3((uvec3(style.x) >> BYTES.xyz) & 255u) / 255.0;
+}
+
+// Its brightness, its scale, and the brightness of its trail.
+vec3 amounts() {
+  return vec3((style.xyy >> BYTES.wzw) & 255u) * (4.0 / 255.0);
+}
+
+vec2 heading() {
+  return normalize(vec2(ivec2(uvec2(style.y) << BYTES.wz) >> 24) + vec2(1e-3, 0));
+}

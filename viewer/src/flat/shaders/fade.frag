@@ -1,0 +1,22 @@
+// Fades the trails, and keeps them on the ground while the camera moves.
+uniform sampler2D film;
+// The lens that the film was exposed with.
+uniform vec3 earlier;
+// The share of a trail's life that has passed since.
+uniform float fade;
+
+in vec2 clip;
+out vec4 colour;
+
+// Light decays toward minus FLOOR, so that even the BRIGHTEST is exactly 0 at the end of its life.
+const float BRIGHTEST = 3.0, FLOOR = 0.025;
+
+void main() {
+  vec2 shift = (lens.xy - earlier.xy) / screen * vec2(2, -2);
+  vec2 was = (clip * lens.z + shift) / earlier.z;
+  bool kept = fade < 1.0 && all(lessThan(abs(was), vec2(1)));
+  vec3 light = kept ? textureLod(film, was * 0.5 + 0.5, 0.0).rgb : vec3(0);
+  float peak = greatest(light);
+  float left = (min(peak, BRIGHTEST) + FLOOR) * pow(FLOOR / (BRIGHTEST + FLOOR), fade) - FLOOR;
+  colour = vec4(left > 0.0 ? light * (left / peak) : vec3(0), 0);
+}

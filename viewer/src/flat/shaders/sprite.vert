@@ -1,0 +1,18 @@
+// Half the sprite's width and height.
+uniform vec2 reach;
+
+out vec2 texel;
+out vec4 light;
+
+// In the page's pixels. A sprite that would be smaller is drawn this wide and fainter, so that it
+// does not flicker.
+const float NARROWEST = 5.0;
+
+void main() {
+  vec2 size = reach * amounts().y;
+  float growth = max(1.0, 0.5 * NARROWEST * ratio * lens.z / max(size.x, 1e-6));
+  vec2 corner = position.xy * size * growth, ahead = heading();
+  texel = position.xy * 0.5 + 0.5;
+  light = vec4(tint(), amounts().x * pow(growth, -0.2));
+  gl_Position = toClip(placeAt(shares.x) + ahead * corner.x + vec2(-ahead.y, ahead.x) * corner.y);
+}

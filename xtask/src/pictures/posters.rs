@@ -1,0 +1,36 @@
+//! The gallery's pictures that need no composing: a world as its own camera shows it.
+
+use crate::shell::root;
+use anyhow::{Context, Result};
+use liveling_core::view::{View, Wardrobe};
+use liveling_core::{Options, Rules, STEPS_PER_SECOND, Source, World};
+use liveling_looks::{Looks, RECIPES};
+use serde_json::{Value, json};
+use std::{fs, path::Path};
+
+/// Each world, and the second at which its picture is taken.
+pub const POSTERS: [(&str, u32); 2] = [("drift", 36), ("flock", 20)];
+/// Frames before the picture: enough to build every body, and to lay the longest trail.
+const EXPOSURE: u32 = 110;
+const STEPS_A_FRAME: u32 = 3;
+
+/// Writes the frames into `folder`, and gives the job that `develop.js` draws them by.
+pub fn record((name, second): (&str, u32), folder: &Path) -> Result<Value> {
+    let source = Source::shipped(name, liveling_worlds::FILES).context("no such world")?;
+    let mut world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
+    (0..second * STEPS_PER_SECOND - EXPOSURE * STEPS_A_FRAME).for_each(|_| world.step());
+    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let mut reel = Vec::new();
+    for index in 1..=EXPOSURE {
+        for _ in 0..STEPS_A_FRAME {
+            world.step();
+            view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
+        }
+        let (frame, file) = (view.frame(&world, &mut wardrobe), format!("{name}-{index}.frame"));
+        fs::write(folder.join(&file), frame.to_bytes())?;
+        let orbits = Vec::from_iter((index == EXPOSURE).then_some(frame.camera.orbit));
+        reel.push(json!({ "file": file, "orbits": orbits }));
+    }
+    let file = root().join("worlds").join(name).join("picture.jpg");
+    Ok(json!({ "file": file, "columns": 1, "cell": [1120, 630], "reel": reel }))
+}
