@@ -2,8 +2,11 @@
 
 mod cli;
 mod report;
+#[cfg(feature = "save")]
+mod save;
 #[cfg(feature = "server")]
 mod server;
+mod session;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -32,6 +35,9 @@ enum Command {
     Why(cli::why::Why),
     /// Measure how alive a world is
     Report(cli::report::Report),
+    /// Run a save's history again, and see whether it ends on the stored hash
+    #[cfg(feature = "save")]
+    Replay(cli::replay::Replay),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
 }
@@ -44,6 +50,8 @@ fn main() -> ExitCode {
         Command::Check(options) => cli::check::run(options),
         Command::Why(options) => cli::why::run(options),
         Command::Report(options) => cli::report::run(options),
+        #[cfg(feature = "save")]
+        Command::Replay(options) => cli::replay::run(options),
         Command::Bench(options) => cli::bench::run(options),
     };
     match outcome {

@@ -1,7 +1,7 @@
 //! Reads `--inputs`: JSON Lines, each an input with its `time`.
 
 use super::Outcome;
-use liveling::{Input, STEPS_PER_SECOND, World};
+use liveling::{Input, Refusal, STEPS_PER_SECOND, World};
 use serde::Deserialize;
 use std::collections::VecDeque;
 use std::io::Read;
@@ -59,11 +59,25 @@ impl Script {
         Ok(Self { path: path.into(), waiting: waiting.into() })
     }
 
+    /// Drops those from before this step, and gives their number.
+    pub fn skip_to(&mut self, step: u64) -> usize {
+        let count = self.waiting.partition_point(|next| next.0 < step);
+        self.waiting.drain(..count).count()
+    }
+
     /// Sends those whose time has come.
     pub fn feed(&mut self, world: &mut World) -> Outcome {
-        while let Some((_, line, input)) = self.waiting.pop_front_if(|next| next.0 <= world.steps())
-        {
-            world.send(&input).map_err(|why| format!("{}:{line}: {why}", self.path.display()))?;
+        self.feed_at(world.steps(), |input| world.send(input))
+    }
+
+    /// Hands `send` those whose time has come at this step.
+    pub fn feed_at(
+        &mut self,
+        step: u64,
+        mut send: impl FnMut(&Input) -> Result<(), Refusal>,
+    ) -> Outcome {
+        while let Some((_, line, input)) = self.waiting.pop_front_if(|next| next.0 <= step) {
+            send(&input).map_err(|why| format!("{}:{line}: {why}", self.path.display()))?;
         }
         Ok(())
     }

@@ -6,11 +6,14 @@ mod inputs;
 mod outputs;
 #[cfg(feature = "server")]
 pub mod play;
+#[cfg(feature = "save")]
+pub mod replay;
 pub mod report;
 pub mod run;
+mod saving;
 pub mod why;
 
-use liveling::{Argument, Options};
+use liveling::{Argument, Options, STEPS_PER_SECOND};
 use std::io::Write;
 
 /// What a command gives. An error is a message for the user.
@@ -24,9 +27,9 @@ pub struct Spawn {
     /// Decides every roll [default: 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Lay out this many patches side by side, or grow the one this many times
-    #[arg(long, value_name = "K", default_value_t = 1)]
-    pub scale: u32,
+    /// Lay out this many patches side by side, or grow the one this many times [default: 1]
+    #[arg(long, value_name = "K")]
+    pub scale: Option<u32>,
     /// Set a dial, as in --set "range=220 px"
     #[arg(long, value_name = "DIAL=VALUE", value_parser = dial)]
     pub set: Vec<(String, Argument)>,
@@ -34,8 +37,9 @@ pub struct Spawn {
 
 impl Spawn {
     pub fn options(&self) -> Options {
-        let seed = self.seed.unwrap_or(Options::default().seed);
-        Options { seed, scale: self.scale, dials: self.set.clone(), ..Options::default() }
+        let usual = Options::default();
+        let (seed, scale) = (self.seed.unwrap_or(usual.seed), self.scale.unwrap_or(usual.scale));
+        Options { seed, scale, dials: self.set.clone(), ..usual }
     }
 }
 
@@ -62,6 +66,17 @@ pub fn on_threads<T: Send>(
 /// Text with the characters that would command a terminal made harmless.
 pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+/// A world's age after so many steps, as in 1:05:00.
+pub fn clock_time(steps: u64) -> String {
+    let seconds = steps / u64::from(STEPS_PER_SECOND);
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// Tells the user something that is not a result.
+pub fn note(text: &str) {
+    writeln!(std::io::stderr(), "{}", printable(text)).ok();
 }
 
 /// Prints a result. A reader that has stopped listening, such as `head`, is no error.

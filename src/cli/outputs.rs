@@ -5,7 +5,7 @@ use liveling::{Event, Id, World};
 use serde::Serialize;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// The columns that every trace starts with.
@@ -13,6 +13,32 @@ const COLUMNS: [&str; 8] = ["time", "id", "name", "kind", "x", "y", "z", "activi
 
 fn failure<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("cannot write {}: {error}", path.display())
+}
+
+/// Refuses to write over a world's file, a save, or a file that is read or written for something else.
+pub fn check_paths(read: &[&PathBuf], written: &[&PathBuf]) -> Outcome {
+    let real = |path: &PathBuf| {
+        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.clone())
+    };
+    let mut used: Vec<_> = read.iter().copied().map(real).collect();
+    for &path in written {
+        let of_a_world = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let in_use = used.contains(&real(path)) && !real(path).starts_with("/dev");
+        if in_use || of_a_world || is_database(path) {
+            let path = path.display();
+            return Err(
+                format!("{path} is needed for something else: write to another file").into()
+            );
+        }
+        used.push(real(path));
+    }
+    Ok(())
+}
+
+fn is_database(path: &Path) -> bool {
+    let mut start = [0; 13];
+    let mut read = || File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    path.is_file() && read().is_ok() && start == *b"SQLite format"
 }
 
 /// Seconds to the millisecond, which tells every step from the next.

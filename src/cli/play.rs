@@ -1,8 +1,10 @@
 //! `play`: serves a world, or a gallery of the shipped ones, and opens it in a browser.
 
+use super::saving::Saving;
 use super::{Outcome, Spawn, print};
 use crate::server::{self, Door, Show};
-use liveling::{Rules, World};
+use crate::session::Session;
+use liveling::{Input, Options, Rules};
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
@@ -18,6 +20,8 @@ pub struct Play {
     world: Option<PathBuf>,
     #[command(flatten)]
     spawn: Spawn,
+    #[command(flatten)]
+    saving: Saving,
     /// The port to listen on; 0 is any [default: 7470, or any if that is taken]
     #[arg(long, value_name = "P")]
     port: Option<u16>,
@@ -64,13 +68,18 @@ pub fn run(play: Play) -> Outcome {
     if !play.no_open && open::that_detached(link).is_err() {
         eprintln!("No browser could be opened, so open that address yourself.");
     }
-    Ok(server::serve(listener, door, play.world.is_none(), worlds)?)
+    server::serve(listener, door, play.world.is_none(), worlds)
 }
 
 impl Play {
-    fn spawn(&self, rules: Arc<Rules>) -> Outcome<(Show, World)> {
-        let (name, options) = (rules.name().to_owned(), self.spawn.options());
-        let world = World::spawn(rules.clone(), options.clone())?;
+    fn spawn(&self, rules: Arc<Rules>) -> Outcome<(Show, Session)> {
+        let mut world = self.saving.start(rules.clone(), &self.spawn, true)?;
+        // A save may hold visitors whose connections ended with the last process.
+        for visitor in world.visitors().map(String::from).collect::<Vec<_>>() {
+            world.send(&Input::new(&visitor, "leave"))?;
+        }
+        let (name, seed, scale) = (rules.name().to_owned(), world.seed(), world.scale());
+        let options = Options { seed, scale, ..self.spawn.options() };
         let picture = liveling_worlds::picture(&name).filter(|_| self.world.is_none());
         Ok((Show { name, rules, options, picture, paused: self.paused }, world))
     }

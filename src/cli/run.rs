@@ -1,15 +1,20 @@
 //! `liveling run`.
 
 use super::inputs::Script;
-use super::outputs::{Events, Trace};
-use super::{MOST_THREADS, Outcome, Spawn, duration, on_threads, print};
+use super::outputs::{Events, Trace, check_paths};
+use super::saving::Saving;
+use super::{MOST_THREADS, Outcome, Spawn, clock_time, duration, note, on_threads, print};
+use crate::session::Session;
 use indicatif::ProgressBar;
 use liveling::{STEPS_PER_SECOND, World};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
+
+/// The exit code of a run that Ctrl+C cut short, as shells give it.
+const STOPPED: i32 = 130;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -20,6 +25,8 @@ pub struct Run {
     seconds: f64,
     #[command(flatten)]
     spawn: Spawn,
+    #[command(flatten)]
+    saving: Saving,
     /// The result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
@@ -126,69 +133,71 @@ impl fmt::Display for Summary {
     }
 }
 
-impl Run {
-    /// Refuses to write over a file that is read or written for something else.
-    fn check_paths(&self) -> Outcome {
-        let real = |path: &Path| {
-            path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into())
-        };
-        let mut used: Vec<_> = self.inputs.iter().map(|path| real(path)).collect();
-        for path in self.events.iter().chain(&self.trace) {
-            let of_a_world =
-                path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-            if (used.contains(&real(path)) && !real(path).starts_with("/dev"))
-                || of_a_world
-                || real(path) == real(&self.world)
-            {
-                return Err(format!(
-                    "{} is needed for something else: write to another file",
-                    path.display()
-                )
-                .into());
-            }
-            used.push(real(path));
-        }
-        Ok(())
-    }
+fn steps(seconds: f64) -> u64 {
+    (seconds * f64::from(STEPS_PER_SECOND)).round() as u64
 }
 
 pub fn run(run: Run) -> Outcome {
-    let steps = |seconds: f64| (seconds * f64::from(STEPS_PER_SECOND)).round() as u64;
     if steps(run.every) == 0 {
         return Err(
             format!("--every must be at least one step, which is 1/{STEPS_PER_SECOND} s").into()
         );
     }
-    run.check_paths()?;
+    let read: Vec<_> = run.inputs.iter().chain([&run.world]).chain(&run.saving.save).collect();
+    check_paths(&read, &run.events.iter().chain(&run.trace).collect::<Vec<_>>())?;
     let rules = liveling::load(&run.world)?;
-    let mut script = run.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
-    let summary = on_threads(run.threads, || {
-        let mut world = World::spawn(rules, run.spawn.options())?;
-        let mut events = run.events.as_deref().map(Events::create).transpose()?;
-        let mut trace = run.trace.as_deref().map(|path| Trace::create(path, &world)).transpose()?;
-        let (mut tally, mut samples) = (Tally::default(), 0.0);
-        let progress = ProgressBar::new(steps(run.seconds));
-        for step in 0..=steps(run.seconds) {
-            let last = step == steps(run.seconds);
+    let script = run.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+    let (summary, finished) = on_threads(run.threads, || {
+        let mut world = run.saving.start(rules, &run.spawn, false)?;
+        let end = world.steps() + steps(run.seconds);
+        let tally = run.until(end, &mut world, script)?;
+        world.store()?;
+        Ok((Summary { steps: world.steps(), ..tally.summary(&world) }, world.steps() == end))
+    })?;
+    if !finished {
+        note(&format!("Stopped, and saved at {}.", clock_time(summary.steps)));
+        std::process::exit(STOPPED);
+    }
+    print(&if run.json { serde_json::to_string(&summary)? } else { summary.to_string() })
+}
+
+impl Run {
+    /// Times in inputs, events and traces count from the world's start, also when it is continued.
+    fn until(&self, end: u64, world: &mut Session, mut script: Script) -> Outcome<Tally> {
+        let skipped = script.skip_to(world.steps());
+        if skipped > 0 {
+            note(&format!("Inputs from before then are skipped: {skipped}."));
+        }
+        let mut events = self.events.as_deref().map(Events::create).transpose()?;
+        let mut trace = self.trace.as_deref().map(|path| Trace::create(path, world)).transpose()?;
+        let mut sample = (world.time() / self.every).floor();
+        sample += f64::from(steps(sample * self.every) < world.steps());
+        let (mut tally, progress) = (Tally::default(), ProgressBar::new(end - world.steps()));
+        loop {
+            // The inputs of the last moment are left for the run that continues this one.
+            let last = world.steps() == end || world.is_stopped();
             if !last {
-                script.feed(&mut world)?;
+                script.feed_at(world.steps(), |input| world.send(input))?;
             }
-            if let Some(trace) = trace.as_mut().filter(|_| step >= steps(samples * run.every)) {
-                trace.sample(&world)?;
-                samples += 1.0;
+            if let Some(trace) =
+                trace.as_mut().filter(|_| world.steps() >= steps(sample * self.every))
+            {
+                trace.sample(world)?;
+                sample += 1.0;
             }
-            if !last {
-                tally.step(&mut world);
-                events
-                    .iter_mut()
-                    .try_for_each(|file| world.events().try_for_each(|event| file.write(event)))?;
-                progress.inc(1);
+            if last {
+                break;
             }
+            world.step(|world| tally.step(world));
+            if let Some(file) = &mut events {
+                world.events().try_for_each(|event| file.write(event))?;
+            }
+            world.keep_up()?;
+            progress.inc(1);
         }
         progress.finish_and_clear();
         events.map(Events::finish).transpose()?;
         trace.map(Trace::finish).transpose()?;
-        Ok(tally.summary(&world))
-    })?;
-    print(&if run.json { serde_json::to_string(&summary)? } else { summary.to_string() })
+        Ok(tally)
+    }
 }

@@ -7,10 +7,11 @@ mod room;
 mod routes;
 mod viewer;
 
+use crate::{cli::Outcome, session::Session};
 use axum::serve::ListenerExt;
 pub use guard::Door;
-use liveling_core::{Options, Rules, World};
-use std::{io, net::TcpListener, sync::Arc};
+use liveling_core::{Options, Rules};
+use std::{net::TcpListener, sync::Arc};
 
 /// A world on offer.
 #[derive(Clone)]
@@ -30,20 +31,27 @@ pub fn has_viewer() -> bool {
     !routes::VIEWER.is_empty()
 }
 
-/// Serves until the process ends. In a `gallery`, a world runs only while someone watches it.
+/// Serves until the process ends, or a saved world is stopped or cannot be written. In a `gallery`,
+/// a world runs only while someone watches it.
 pub fn serve(
     listener: TcpListener,
     door: Door,
     gallery: bool,
-    worlds: Vec<(Show, World)>,
-) -> io::Result<()> {
-    let open = |(show, world): (Show, _)| Ok((show.clone(), room::open(show, world, gallery)?));
-    let rooms = worlds.into_iter().map(open).collect::<io::Result<_>>()?;
+    worlds: Vec<(Show, Session)>,
+) -> Outcome {
+    let (ended, mut endings) = tokio::sync::mpsc::unbounded_channel();
+    let open = |(show, world): (Show, _)| {
+        Ok((show.clone(), room::open(show, world, gallery, ended.clone())?))
+    };
+    let rooms = worlds.into_iter().map(open).collect::<Outcome<_>>()?;
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         // A frame is small and late at once, so it must not wait for the next.
         let listener = tokio::net::TcpListener::from_std(listener)?
             .tap_io(|stream| stream.set_nodelay(true).unwrap_or_default());
-        axum::serve(listener, routes::router(door, gallery, rooms)).await
+        tokio::select! {
+            served = axum::serve(listener, routes::router(door, gallery, rooms)) => Ok(served?),
+            Some(ending) = endings.recv() => ending,
+        }
     })
 }

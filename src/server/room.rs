@@ -1,6 +1,7 @@
 //! Runs one world in real time, on a thread of its own that never waits for a viewer.
 
 use super::{Show, guard::Role, limits, viewer::Viewer};
+use crate::{cli::Outcome, session::Session};
 use liveling_core::{
     Input, STEPS_PER_SECOND, World,
     view::{Command, Request, Status, Wardrobe},
@@ -71,8 +72,14 @@ impl Drop for Ticket {
     }
 }
 
-/// Starts running `world`. If it `rests`, it does so only while it has a viewer.
-pub fn open(show: Show, world: World, rests: bool) -> io::Result<Entrance> {
+/// Starts running `world`. If it `rests`, it does so only while it has a viewer. If it stops,
+/// it says why to `ended`.
+pub fn open(
+    show: Show,
+    world: Session,
+    rests: bool,
+    ended: frames::UnboundedSender<Outcome>,
+) -> io::Result<Entrance> {
     let (entrance, arrivals) = mpsc::channel();
     thread::Builder::new().name("world".into()).spawn(move || {
         let room = Room {
@@ -86,14 +93,14 @@ pub fn open(show: Show, world: World, rests: bool) -> io::Result<Entrance> {
             carried: 0.0,
             hash: None,
         };
-        room.run(&arrivals, rests);
+        ended.send(room.run(&arrivals, rests)).ok();
     })?;
     Ok(Entrance(entrance))
 }
 
 struct Room {
     show: Show,
-    world: World,
+    world: Session,
     wardrobe: Wardrobe,
     viewers: BTreeMap<u64, Viewer>,
     paused: bool,
@@ -107,10 +114,12 @@ struct Room {
 }
 
 impl Room {
-    fn run(mut self, arrivals: &mpsc::Receiver<(u64, Arrival)>, rests: bool) {
+    fn run(mut self, arrivals: &mpsc::Receiver<(u64, Arrival)>, rests: bool) -> Outcome {
         let mut due = Instant::now();
-        loop {
-            let asleep = self.viewers.is_empty() && self.owed == 0 && (rests || self.paused);
+        while !self.world.is_stopped() {
+            let idle = self.viewers.is_empty() && self.owed == 0 && (rests || self.paused);
+            // A saved world stays awake for Ctrl+C.
+            let asleep = idle && !self.world.is_saved();
             let wait = due.saturating_duration_since(Instant::now());
             match arrivals.recv_timeout(if asleep { Duration::MAX } else { wait }) {
                 Ok(first) => {
@@ -119,16 +128,21 @@ impl Room {
                     [first].into_iter().chain(waiting).for_each(|arrival| self.admit(arrival));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Disconnected) => break,
             }
             if Instant::now() >= due {
                 self.tick();
+                // Answers leave with the frames, so their inputs go to disk first.
+                self.world.confirm()?;
+                self.publish();
+                self.world.keep_up()?;
                 let speed = if self.paused { 1.0 } else { self.speed.min(1.0) };
                 // A world that cannot keep up runs slowly, and never races to make up for it.
                 let earliest = Instant::now().checked_sub(SLICE).unwrap_or(due);
                 due = (due + Duration::from_secs_f32(STEP / speed)).max(earliest);
             }
         }
+        self.world.store()
     }
 
     fn admit(&mut self, (number, arrival): (u64, Arrival)) {
@@ -180,6 +194,12 @@ impl Room {
                 (self.paused, self.owed) = (true, self.owed + steps);
             }
             Command::Step(_) => return Err(format!("At most {} steps can wait.", limits::STEPS)),
+            Command::Seed(_) if self.world.is_saved() => {
+                return Err(
+                    "This world is saved, so it keeps its seed. Start another with a new file."
+                        .into(),
+                );
+            }
             Command::Seed(seed) => {
                 let refusal = |_| format!("A seed is a whole number from 0 to {}.", u64::MAX);
                 self.restart(seed.trim().parse().map_err(refusal)?)?;
@@ -200,7 +220,7 @@ impl Room {
         let mut options = self.show.options.clone();
         options.seed = seed;
         let world = World::spawn(self.show.rules.clone(), options.clone());
-        self.world = world.map_err(|refusal| refusal.to_string())?;
+        self.world = Session::new(world.map_err(|refusal| refusal.to_string())?, None);
         (self.show.options, self.owed, self.hash) = (options, 0, None);
         self.wardrobe = Wardrobe::new(&Looks);
         self.viewers.values_mut().for_each(|viewer| viewer.restart(&self.world));
@@ -223,12 +243,11 @@ impl Room {
             self.owed -= 1;
             self.step(STEP, self.owed < ANIMATED);
         }
-        self.publish();
     }
 
     /// Takes a step that lasts `seconds` for those who watch.
     fn step(&mut self, seconds: f32, animated: bool) {
-        self.world.step();
+        self.world.step(World::step);
         self.hash = None;
         for viewer in self.viewers.values_mut() {
             viewer.view.follow(&self.world, seconds);

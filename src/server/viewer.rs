@@ -1,6 +1,7 @@
 //! One connection as its room sees it: a view, room for frames, and perhaps a visitor.
 
 use super::{guard::Role, limits};
+use crate::session::Session;
 use liveling_core::{
     Argument, Input, World,
     view::{Answer, Status, View, Wardrobe},
@@ -44,7 +45,7 @@ impl Viewer {
         (self.view, self.told) = (View::new(world), None);
     }
 
-    pub fn leave(self, world: &mut World) {
+    pub fn leave(self, world: &mut Session) {
         if world.visitor(&self.name).is_some() {
             world.send(&Input::new(&self.name, "leave")).ok();
         }
@@ -69,7 +70,7 @@ impl Viewer {
 
     pub fn act(
         &mut self,
-        world: &mut World,
+        world: &mut Session,
         serial: u32,
         name: String,
         arguments: BTreeMap<String, Argument>,

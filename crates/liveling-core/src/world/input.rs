@@ -150,6 +150,8 @@ impl World {
             }
             "leave" => {
                 input.takes_only(&[])?;
+                // An action that was accepted since the last step must not leave with its visitor.
+                self.react();
                 if let Some(id) = self.visitor(&input.visitor) {
                     self.emit(LEAVE, &[id], None, &[]);
                     self.remove(id);

@@ -88,6 +88,11 @@ impl World {
         self.state.seed
     }
 
+    /// The scale that it was spawned at.
+    pub fn scale(&self) -> u32 {
+        self.state.scale
+    }
+
     /// How many steps it has taken.
     pub fn steps(&self) -> u64 {
         self.now().0

@@ -122,6 +122,8 @@ impl Image<'_> {
             && is_vector(centre)
             && limit(radius / 2.0)
             && vectors.into_iter().all(is_vector)
+            && is_vector(motion.memo[row].beside.0)
+            && motion.memo[row].beside.1.is_finite()
             && [limits.top_speed, limits.top_force, limits.radius].into_iter().all(limit)
             && [pace, reach, jump.speed, jump.seconds, bearing.turning]
                 .iter()

@@ -1,0 +1,35 @@
+//! `--save`, for the commands that run a world.
+
+use super::{Outcome, Spawn};
+use crate::session::Session;
+use liveling::{Rules, World};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub struct Saving {
+    /// Keep the world in this file, and continue it if it exists
+    #[arg(long, value_name = "FILE", requires = "world")]
+    pub save: Option<PathBuf>,
+    /// Carry the inhabitants of another world's save over to this world
+    #[arg(long, requires = "save")]
+    pub adopt: bool,
+}
+
+impl Saving {
+    /// The saved world, or else a new one. `backups` is whether a save gets daily ones.
+    #[cfg_attr(not(feature = "save"), expect(unused_variables))]
+    pub fn start(&self, rules: Arc<Rules>, spawn: &Spawn, backups: bool) -> Outcome<Session> {
+        match &self.save {
+            None => Ok(Session::new(World::spawn(rules, spawn.options())?, None)),
+            #[cfg(feature = "save")]
+            Some(path) => crate::save::open(
+                path,
+                rules,
+                &crate::save::Wish { spawn, adopt: self.adopt, backups },
+            ),
+            #[cfg(not(feature = "save"))]
+            Some(_) => Err("this liveling was built without the feature `save`".into()),
+        }
+    }
+}
