@@ -20,6 +20,6 @@ mod files;
 
 pub use files::{LoadError, load, load_text, shipped};
 pub use liveling_core::{
-    Argument, Being, Candidate, Event, Explanation, Id, Input, Mention, Mistake, Mistakes, Options,
-    Recalled, Refusal, Rules, STEPS_PER_SECOND, Tie, World,
+    Argument, Being, Candidate, Cause, Event, Explanation, Id, Input, Mention, Mistake, Mistakes,
+    Options, Recalled, Refusal, Rules, STEPS_PER_SECOND, Story, Tie, World,
 };

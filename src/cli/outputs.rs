@@ -1,7 +1,7 @@
 //! Writes `--events` and `--trace`.
 
 use super::Outcome;
-use liveling::{Event, Id, World};
+use liveling::{Cause, Event, Id, World};
 use serde::Serialize;
 use std::fmt::Display;
 use std::fs::File;
@@ -66,12 +66,18 @@ impl Events {
             event: &'a str,
             who: &'a [Id],
             text: String,
+            /// Only a story has any.
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            causes: Vec<Cause>,
         }
+        let mut causes = event.story().map(|story| story.causes).unwrap_or_default();
+        causes.iter_mut().for_each(|cause| cause.time = rounded(cause.time));
         let line = Line {
             time: rounded(event.time()),
             event: event.name(),
             who: event.who(),
             text: event.text(),
+            causes,
         };
         Ok(writeln!(self.file, "{}", serde_json::to_string(&line)?).map_err(failure(&self.path))?)
     }

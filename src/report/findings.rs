@@ -25,7 +25,7 @@ impl Style {
     pub fn figure(self, figure: Option<f64>) -> String {
         match (self, figure) {
             (_, None) => "–".into(),
-            (Self::Correlation, Some(figure)) => format!("{figure:.2}"),
+            (Self::Correlation, Some(figure)) => format!("{figure:.2}").replace('-', "−"),
             (Self::Share, Some(figure)) => percent(figure),
             (Self::Ratio, Some(figure)) => format!("{figure:.2}×"),
         }
@@ -41,7 +41,7 @@ impl Style {
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{:.*}%", if share > 0.0 && share < 0.02 { 2 } else { 1 }, 100.0 * share)
+    format!("{:.*}%", if share > 0.0 && share < 0.01 { 2 } else { 1 }, 100.0 * share)
 }
 
 /// In the largest unit that keeps it at 1 or more.
@@ -100,7 +100,7 @@ fn temperament(report: &Report) -> Finding {
     let verdict = match answer.met {
         None => "Say under `[report.shows]` which behaviour should show which trait.".into(),
         Some(true) => "Yes. Every trait shows in what they do.".into(),
-        Some(false) => format!("Not enough. Too little shows of {}.", hidden.join(", ")),
+        Some(false) => format!("Not enough. Short of the target: {}.", hidden.join(", ")),
     };
     let measure = "The weakest rank correlation of a trait at birth with its behaviour";
     Finding::new(["Does temperament show?", measure], answer, Style::Correlation, verdict)

@@ -172,15 +172,21 @@ impl<'a> Palette<'a> {
             let kinds = || found.kinds.iter();
             let clouds: Vec<_> = kinds().map(|k| self.of_kind(&k.kind, &k.points[..])).collect();
             let legend = kinds().map(|kind| self.of_kind(&kind.kind, written(kind.correlation)));
-            let axes = format!("→ {} at birth   ↑ {}", found.name, found.against);
+            let (name, against) = (escaped(&found.name), escaped(&found.against));
+            let label = format!("{}: {}, against its value at birth", found.name, found.against);
             let plot = match clouds.is_empty() {
-                true => {
-                    r#"<p class="note">Nobody met this often enough to be measured.</p>"#.into()
-                }
-                false => plots::scatter(&axes, &clouds, diagonal) + &plots::legend(legend),
+                true => r#"<p class="note">Too few met this to be measured.</p>"#.into(),
+                false => format!(
+                    r#"{}<p class="axis">{name} at birth</p>{}"#,
+                    plots::scatter(&label, &clouds, diagonal),
+                    plots::legend(legend)
+                ),
             };
-            let (name, correlation) = (escaped(&found.name), written(found.correlation));
-            figure(&format!("<b>{name} {correlation}</b><small>{}</small>", escaped(&axes)), &plot)
+            let correlation = written(found.correlation);
+            figure(
+                &format!("<b>{name} <span>{correlation}</span></b><small>{against}</small>"),
+                &plot,
+            )
         });
         each(traits.first(), |_| format!(r#"<div class="pairs">{plots}</div>"#))
     }

@@ -63,7 +63,7 @@ struct Frame {
 
 impl Frame {
     /// Room for the labels: left, right, top and bottom.
-    const MARGINS: [f64; 4] = [40.0, 20.0, 8.0, 22.0];
+    const MARGINS: [f64; 4] = [36.0, 12.0, 8.0, 22.0];
 
     fn over_time(seconds: f64, height: f64) -> Self {
         let time = Axis::in_quarters(seconds, |at| if at > 0.0 { span(at) } else { "0".into() });
@@ -110,7 +110,7 @@ pub fn scatter(label: &str, clouds: &[Series<&[[f64; 2]]>], diagonal: bool) -> S
         true => Axis::covering(points().flatten().copied()),
         false => Axis::covering(points().map(|point| point[side])),
     });
-    let frame = Frame { size: [330.0, 220.0], axes };
+    let frame = Frame { size: [260.0, 220.0], axes };
     let ends = frame.path(frame.axes[0].range.map(|end| [end; 2]));
     let guide = diagonal.then(|| format!(r#"<polyline class="guide" points="{ends}"/>"#));
     let radius = (30.0 / (points().count() as f64).sqrt()).clamp(2.0, 4.5);

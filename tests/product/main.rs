@@ -7,6 +7,8 @@ mod observer;
 mod commands;
 mod drift;
 mod meadow;
+mod report;
 #[cfg(feature = "server")]
 mod server;
+mod stories;
 mod view;

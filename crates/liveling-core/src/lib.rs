@@ -17,5 +17,5 @@ mod world;
 
 pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
 pub use mind::{Candidate, Explanation, Mention, Recalled, Tie};
-pub use story::Event;
+pub use story::{Cause, Event, Story};
 pub use world::{Argument, Being, Id, Input, Options, Refusal, Rules, STEPS_PER_SECOND, World};

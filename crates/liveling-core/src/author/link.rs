@@ -48,7 +48,10 @@ impl Reader<'_> {
         self.rules.listeners = vec![Vec::new(); self.rules.texts.len()];
         for (event, place, reaction) in std::mem::take(&mut self.usage.awaited) {
             self.rules.listeners[event.index()].push(reaction);
-            if !self.usage.emitted.contains(&event) {
+            let is_story = self.rules.plots.iter().any(|plot| plot.symbol == event);
+            if is_story && !self.usage.emitted.contains(&event) {
+                self.fail(place, "this is a story, and stories only observe: react to its events");
+            } else if !self.usage.emitted.contains(&event) {
                 let texts = &self.rules.texts;
                 let hint = suggestion(
                     &texts[event.index()],

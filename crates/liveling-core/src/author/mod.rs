@@ -35,6 +35,7 @@ mod scenes;
 mod source;
 mod steering;
 mod steps;
+mod stories;
 mod tellings;
 mod tree;
 
@@ -67,6 +68,7 @@ const KEYS: &[&str] = &[
     "scenes",
     "on",
     "actions",
+    "stories",
     "report",
     "look",
 ];
@@ -107,6 +109,7 @@ impl Rules {
         reader.read_look(world.get("look"));
         reader.read_camera(world.get("camera"));
         reader.read_page(world.get("page"));
+        reader.observing(|reader| reader.read_stories(world.get("stories")));
         reader.observing(|reader| reader.read_report(world.get("report")));
         reader.link()
     }

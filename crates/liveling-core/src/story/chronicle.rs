@@ -1,8 +1,8 @@
 //! The events of the latest step.
 
-use super::TellingId;
-use crate::formula::{Scope, Symbol, Type, Value};
-use crate::world::{Id, KindSet, Tick, World};
+use super::{Plot, Story, TellingId, Thread};
+use crate::formula::{Scope, Symbol, Value};
+use crate::world::{Id, Tick, World};
 use std::ops::Range;
 
 struct Record {
@@ -12,6 +12,8 @@ struct Record {
     telling: Option<TellingId>,
     /// Where the telling's notes start.
     notes: usize,
+    /// Which of the step's stories it is.
+    story: Option<u32>,
 }
 
 #[derive(Default)]
@@ -19,6 +21,9 @@ pub(crate) struct Chronicle {
     records: Vec<Record>,
     who: Vec<Id>,
     notes: Vec<Value>,
+    stories: Vec<Thread>,
+    /// How many records have been searched for stories.
+    sifted: usize,
     /// The names of those who left in this step, so that its events can still be told.
     departed: Vec<(Id, String)>,
     /// Whether the step is over, so that the next input or step starts afresh.
@@ -31,12 +36,36 @@ impl Chronicle {
             self.records.clear();
             self.who.clear();
             self.notes.clear();
+            self.stories.clear();
+            self.sifted = 0;
             self.departed.clear();
         }
     }
 
     pub fn close(&mut self) {
         self.closed = true;
+    }
+
+    /// The name and parties of the next event that has not been searched for stories.
+    pub(super) fn next_to_sift(&mut self) -> Option<(Symbol, &[Id])> {
+        let record = self.records.get(self.sifted)?;
+        self.sifted += 1;
+        Some((record.name, &self.who[record.who.clone()]))
+    }
+
+    /// Nobody is notified, so nothing in the world can react to it.
+    pub(super) fn record_story(&mut self, plot: &Plot, story: Thread) {
+        let first = self.who.len();
+        self.who.extend(story.who(plot));
+        self.records.push(Record {
+            name: plot.symbol,
+            at: story.latest(),
+            who: first..self.who.len(),
+            telling: plot.telling,
+            notes: self.notes.len(),
+            story: Some(self.stories.len() as u32),
+        });
+        self.stories.push(story);
     }
 
     pub fn remember(&mut self, id: Id, name: String) {
@@ -48,7 +77,8 @@ impl Chronicle {
     }
 }
 
-/// Something that happened: an activity or scene began, or an action or a step emitted it.
+/// Something that happened: an activity or scene began, an action or a step emitted it, or a
+/// story came to its end.
 #[derive(Clone, Copy)]
 pub struct Event<'a> {
     world: &'a World,
@@ -80,17 +110,18 @@ impl<'a> Event<'a> {
         self.record.telling.is_some_and(|id| self.world.rules.tellings[id.0 as usize].quiet)
     }
 
+    /// If it is a story, that story with the events that made it.
+    pub fn story(self) -> Option<Story> {
+        self.record.story.map(|at| self.world.story(&self.world.chronicle.stories[at as usize]))
+    }
+
     /// A sentence that tells it.
     pub fn text(self) -> String {
         let (world, record) = (self.world, self.record);
         let telling = record.telling.map(|id| &world.rules.tellings[id.0 as usize]);
-        let told = telling
-            .and_then(|telling| telling.words(world, &world.chronicle.notes[record.notes..]));
-        told.unwrap_or_else(|| {
-            let who: Vec<_> = self.who().iter().map(|&id| id.into()).collect();
-            let names = world.describe_all(&who, &Type::Being(KindSet::EMPTY));
-            format!("{names}: {}.", self.name().replace('_', " "))
-        })
+        let told = || telling?.words(world, &world.chronicle.notes[record.notes..]);
+        let words = self.story().map(|story| story.text).or_else(told);
+        words.unwrap_or_else(|| world.plain_words(record.name, self.who()))
     }
 }
 
@@ -136,6 +167,7 @@ impl World {
             who: first..first + who.len(),
             telling,
             notes: first_note,
+            story: None,
         });
     }
 }

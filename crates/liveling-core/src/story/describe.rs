@@ -41,9 +41,19 @@ impl World {
         }
     }
 
+    /// For a sentence, in which one who has gone is still someone.
+    pub(super) fn in_sentence(&self, value: Value, of: &Type) -> String {
+        let forgotten =
+            |id| self.row(id).is_none() && self.chronicle.name_of_departed(id).is_none();
+        match of {
+            Type::Being(_) if value.id().is_some_and(forgotten) => "someone".into(),
+            _ => self.describe(value, of),
+        }
+    }
+
     /// As in "a, b and c".
     pub(crate) fn describe_all(&self, values: &[Value], of: &Type) -> String {
-        let names: Vec<_> = values.iter().map(|&value| self.describe(value, of)).collect();
+        let names: Vec<_> = values.iter().map(|&value| self.in_sentence(value, of)).collect();
         match names.split_last() {
             None => "none".into(),
             Some((only, [])) => only.clone(),

@@ -51,16 +51,16 @@ impl Telling {
         for phrase in self.variants.get(notes[0].0 as usize)? {
             match phrase {
                 Phrase::Words(words) => text += words,
-                Phrase::Value(_, of) => text += &world.describe(*rest.split_off_first()?, of),
+                Phrase::Value(_, of) => text += &world.in_sentence(*rest.split_off_first()?, of),
                 Phrase::Group(_, of) => {
                     let count = rest.split_off_first()?.0 as usize;
                     text += &world.describe_all(rest.split_off(..count)?, of);
                 }
             }
         }
-        // A thing's name starts with "the".
-        if text.starts_with("the ") {
-            text.replace_range(..1, "T");
+        // A thing's name starts with "the", and one who has gone is "someone".
+        if text.starts_with("the ") || text.starts_with("someone ") {
+            text[..1].make_ascii_uppercase();
         }
         Some(text)
     }

@@ -114,6 +114,7 @@ impl World {
             self.state.texts.truncate(known_texts);
         }
         self.settle();
+        self.sift();
         self.recycle();
         self.sense();
         outcome

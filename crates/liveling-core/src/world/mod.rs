@@ -71,6 +71,7 @@ impl World {
         self.advance();
         self.react();
         self.animate();
+        self.sift();
         self.state.now = self.now().next();
         self.revise_rates();
         self.recycle();

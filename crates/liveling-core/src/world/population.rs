@@ -76,7 +76,8 @@ impl World {
     }
 
     /// Builds all that follows from a state.
-    pub(super) fn around_state(state: State, rules: Arc<Rules>) -> Self {
+    pub(super) fn around_state(mut state: State, rules: Arc<Rules>) -> Self {
+        state.stories.align(&rules.plots);
         let land = Land::new(rules.ground, state.scale, rules.flat);
         let mut world = Self {
             rosters: Rosters::new(land.patches, rules.kinds.len()),

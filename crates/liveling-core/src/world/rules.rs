@@ -8,7 +8,7 @@ use crate::mind::{Action, Activity, Animator, Program, Reaction};
 use crate::motion::Herd;
 use crate::social::{BondRules, MemoryKind, ScenePlan};
 use crate::space::{Ground, LayerPlan};
-use crate::story::Telling;
+use crate::story::{Plot, Telling};
 use crate::view::{Direction, Layout};
 use rustc_hash::FxHashMap;
 
@@ -58,6 +58,9 @@ pub struct Rules {
     pub(crate) programs: Vec<Program>,
     pub(crate) animators: Vec<Animator>,
     pub(crate) tellings: Vec<Telling>,
+    pub(crate) plots: Vec<Plot>,
+    /// The plots that each event has a place in, by its symbol.
+    pub(crate) plots_of_event: Vec<Vec<u8>>,
     pub(crate) report: crate::report::Plan,
     pub(crate) herds: Vec<Herd>,
     /// Steering formulas that are the same for everyone, worked out once a step.

@@ -3,7 +3,7 @@
 use super::field::Column;
 use super::{Id, KindId, Row, Rules, Tick};
 use crate::formula::{Value, seconds_since_1970};
-use crate::{mind, motion, social};
+use crate::{mind, motion, social, story};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -42,6 +42,7 @@ pub(crate) struct State {
     pub cues: mind::Cues,
     pub company: social::Company,
     pub recollections: social::Recollections,
+    pub stories: story::Ledger,
 }
 
 impl State {
@@ -64,6 +65,7 @@ impl State {
             cues: mind::Cues::default(),
             company: social::Company::default(),
             recollections: social::Recollections::default(),
+            stories: story::Ledger::default(),
         }
     }
 
@@ -86,6 +88,7 @@ impl State {
         self.minds.clear(row);
         self.company.clear(row);
         self.recollections.clear(row);
+        self.stories.clear(row);
         row
     }
 }

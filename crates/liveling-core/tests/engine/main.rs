@@ -5,6 +5,8 @@ mod observer;
 
 mod bonds;
 mod flocking;
+mod report;
 mod scoring;
 mod spawning;
 mod steering;
+mod stories;

@@ -67,6 +67,8 @@ impl<'a> Migration<'a> {
             let row = world.state.blank_row();
             world.state.rows.generation[row] = (id.number() >> 32) as u32;
         }
+        world.state.stories = record.stories.clone();
+        world.state.stories.align(&rules.plots);
         world.state.rows.vacant = record.unused.iter().map(|id| id.row()).collect();
 
         let known = |kind: &'a record::Kind| Some((rules.kind_named(&kind.name)?, kind));

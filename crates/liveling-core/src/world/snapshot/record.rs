@@ -6,6 +6,7 @@
 use super::cell::{Cell, type_name};
 use super::recollection::{self, Bond, Memory};
 use crate::formula::{Type, Value};
+use crate::story::Ledger;
 use crate::world::{FieldId, Id, KindId, KindSet, Nature, Row, Tick, World};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,9 @@ pub(super) struct Record {
     pub unused: Vec<Id>,
     pub visitors: Vec<Visitor>,
     pub conditions: Vec<Condition>,
+    /// It names its own plots, so it is stored as it is.
+    #[serde(default, skip_serializing_if = "Ledger::is_empty")]
+    pub stories: Ledger,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -119,6 +123,7 @@ impl Record {
             scale: state.scale,
             steps: state.now.0,
             epoch: state.epoch,
+            stories: state.stories.clone(),
             memory: !state.recollections.off,
             dials: dials.collect(),
             kinds: (0..rules.kinds.len() as u8).map(|at| Kind::of(world, KindId(at))).collect(),
