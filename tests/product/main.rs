@@ -6,6 +6,7 @@ mod observer;
 
 mod commands;
 mod drift;
+mod looks;
 mod meadow;
 mod report;
 #[cfg(feature = "server")]

@@ -76,6 +76,9 @@ export type Control = { "screen": {
   /** Comes back in [`Camera::heard`](super::Camera::heard). */
   serial: number, } } | "release" | { "select": number | null } | { "select_next": boolean };
 
+/** A symbol over a head. */
+export type Emote = "heart" | "spark" | "note" | "cloud" | "tear" | "anger" | "sleep" | "exclamation" | "question";
+
 /** One value that a person sets: a dial, or an argument of an action. */
 export type Entry = {
   /** Its name in the world. */
@@ -116,6 +119,8 @@ export type Frame = {
   bodies: Section,
   /** Where a body came down, and from what height. */
   landings: Array<[[number, number, number], number]>,
+  /** Who has a symbol over its head, and how fully it shows, from 0 to 1. */
+  emotes: Array<[number, Emote, number]>,
   /** The camera. */
   camera: Camera,
   /** The selected being. */
@@ -164,7 +169,7 @@ export type Operator = "director" | "viewer" | "follower";
 
 /** Where a camera stands, seen from the point that it looks at. */
 export type Orbit = {
-  /** The point in the middle of the picture. */
+  /** The point in the middle of the picture. In a solid world its y is above the ground there. */
   target: [number, number, number],
   /** Radians anticlockwise from above. At 0 the camera is south of its target. */
   yaw: number,

@@ -76,6 +76,8 @@ impl Land<'_> {
             let at = self.site.centre - reach + step * Vec2::new(column as f32, row as f32);
             let across = |axis: Vec2| self.point(at + axis * step) - self.point(at - axis * step);
             let normal = across(Vec2::Y).cross(across(Vec2::X)).normalize_or(Vec3::Y);
+            // A slope's shade fades with its colour.
+            let normal = Vec3::Y.lerp(normal, self.presence(at)).normalize();
             let coat = Coat::plain(look.haze.mix(look.ground, self.presence(at)));
             mesh.vertices
                 .push(Vertex { sway: self.lushness(at), ..coat.vertex(self.point(at), normal) });

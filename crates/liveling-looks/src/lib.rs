@@ -11,17 +11,19 @@ use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recip
 /// A recipe, and the function that builds its designs.
 type Generator = (Recipe, fn(&Design) -> Body);
 
-const GENERATORS: [Generator; 10] = [
+const GENERATORS: [Generator; 12] = [
     creature::GENERATOR,
     glow::GENERATOR,
     props::flier::GENERATOR,
     props::stone::GENERATOR,
+    props::berry::GENERATOR,
     props::burrow::GENERATOR,
     props::pool::GENERATOR,
     props::plants::TUFT,
     props::plants::FLOWER,
     props::plants::MUSHROOM,
     props::plants::BUSH,
+    props::plants::HEATHER,
 ];
 
 /// Every value that `body.make` can have, with the keys that go with it.

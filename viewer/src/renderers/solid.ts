@@ -3,7 +3,7 @@
 import type { Received } from "../frame";
 import type { Spot } from "../gestures";
 import { blend, blendAngle, blendPoint } from "../playback";
-import type { Figure, Point } from "../stage/shot";
+import type { Figure, Point, Shot } from "../stage/shot";
 import { Stage } from "../stage/stage";
 import type { Picture, Renderer } from "./renderer";
 
@@ -69,7 +69,11 @@ export class SolidRenderer implements Renderer {
     );
     const time = blend(from.time, to.time, share);
     const lens = { eye, target, fieldOfView };
-    this.stage.draw({ time, lens, figures, selected: to.selected, calm });
+    const emotes = to.emotes.map(([id, emote, fullness]): Shot["emotes"][number] => {
+      const before = from.emotes.find((other) => other[0] === id && other[1] === emote);
+      return [id, emote, blend(before?.[2] ?? 0, fullness, share)];
+    });
+    this.stage.draw({ time, lens, figures, emotes, selected: to.selected, calm });
   }
 
   resize(width: number, height: number, pixelRatio: number): void {

@@ -1,9 +1,10 @@
 /** Keeps a set of meshes in step with the figures of each shot. */
 
-import { type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere } from "three";
+import { type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere, Vector2, type Vector3 } from "three";
 import { Detail, type PixelSize } from "./detail";
 import { readGeometry } from "./geometry";
 import { LAYER, type Materials, MAX_BONES, type Pass } from "./materials";
+import type { Relief } from "./relief";
 import type { Figure } from "./shot";
 
 /** A pose or a shadow may reach this many times as far as the mesh does at rest. */
@@ -21,6 +22,8 @@ interface Shape {
 
 /** One figure, with a mesh for each pass. */
 class Puppet extends Group {
+  /** That of the ground under it, on which its shadow lies. */
+  readonly slope = new Vector2();
   private readonly altitude = { value: 0 };
   private readonly bones = { value: new Float32Array(MAX_BONES * 12) };
   private readonly meshes: Record<Pass, Mesh<BufferGeometry, ShaderMaterial>>;
@@ -31,7 +34,7 @@ class Puppet extends Group {
     skinned: boolean,
   ) {
     super();
-    const own = { altitude: this.altitude, ...(skinned && { bones: this.bones }) };
+    const own = { altitude: this.altitude, slope: { value: this.slope }, ...(skinned && { bones: this.bones }) };
     const mesh = (pass: Pass) => {
       const made = new Mesh(shape.detail.coarsest, materials.body(pass, own));
       made.layers.set(LAYER[pass]);
@@ -86,7 +89,7 @@ export class Figures extends Group {
     this.show([], () => 0);
   }
 
-  show(figures: readonly Figure[], pixelSize: PixelSize): void {
+  show(figures: readonly Figure[], pixelSize: PixelSize, relief?: Relief): void {
     const gone = new Map(this.puppets);
     this.puppets.clear();
     for (const figure of figures) {
@@ -100,9 +103,17 @@ export class Figures extends Group {
         this.add(puppet);
       }
       puppet.pose(figure, pixelSize);
+      if (relief?.isLevel === false) puppet.slope.copy(relief.slope(puppet.position));
       this.puppets.set(figure.id, puppet);
     }
     for (const puppet of gone.values()) puppet.release();
+  }
+
+  /** The point over a figure's origin that is as high as its top, at rest. */
+  crown(id: number): Vector3 | undefined {
+    const puppet = this.puppets.get(id);
+    const box = puppet?.shape.detail.finest.boundingBox;
+    return puppet && box ? puppet.position.clone().setY(puppet.position.y + box.max.y) : undefined;
   }
 
   /** The x, z and radius of a ring round a figure's feet. */

@@ -35,7 +35,7 @@ const SETTINGS: Record<Pass, ShaderMaterialParameters> = {
   surface: {},
   outline: { side: BackSide },
   // Where shadows overlap, the darker one shows.
-  shadow: { side: DoubleSide, blending: CustomBlending, blendEquation: MaxEquation, depthTest: false },
+  shadow: { side: DoubleSide, blending: CustomBlending, blendEquation: MaxEquation, depthWrite: false },
 };
 
 export class Materials {
@@ -65,7 +65,7 @@ export class Materials {
   }
 
   /** For a figure or for cover. It is skinned if `own` has `bones`. */
-  body(pass: Pass, own: Uniforms = { altitude: { value: 0 } }): ShaderMaterial {
+  body(pass: Pass, own: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
     const defines = { [pass.toUpperCase()]: true, BONES: "bones" in own && MAX_BONES };
     return this.make(bodyVertex, bodyFragment, own, { ...SETTINGS[pass], defines });
   }

@@ -5,6 +5,7 @@ import {
   InstancedMesh,
   Matrix4,
   Mesh,
+  MeshBasicMaterial,
   type Raycaster,
   type ShaderMaterial,
   Vector3,
@@ -12,6 +13,7 @@ import {
 import { Detail, type PixelSize } from "./detail";
 import { isOutlined, readGeometry } from "./geometry";
 import { LAYER, type Materials, PASSES, type Pass } from "./materials";
+import { Relief } from "./relief";
 import groundFragment from "./shaders/ground.frag?raw";
 import groundVertex from "./shaders/ground.vert?raw";
 
@@ -26,11 +28,13 @@ export class Scenery extends Group {
   readonly ring = new Vector3();
   /** The look's wind. */
   wind = 0;
+  relief: Relief | undefined;
   private ground: Mesh | undefined;
   private readonly details: Detail[] = [];
   /** Those whose detail depends on their distance. */
   private readonly tiles: [InstancedMesh, Detail][] = [];
   private readonly groundMaterial: ShaderMaterial;
+  private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false });
   private readonly coverMaterials: [Pass, ShaderMaterial][];
 
   constructor(private readonly materials: Materials) {
@@ -57,6 +61,14 @@ export class Scenery extends Group {
     // After the bodies, so that what they hide is never shaded.
     this.ground.renderOrder = 1;
     this.add(this.ground);
+    this.relief = new Relief(this.ground.geometry);
+    if (!this.relief.isLevel) {
+      // Hills hide the shadows behind them.
+      const screen = new Mesh(this.ground.geometry, this.depthOnly);
+      screen.layers.set(LAYER.shadow);
+      screen.renderOrder = -1;
+      this.add(screen);
+    }
     while (offset < bytes.length) {
       this.scatter(new Detail(readGeometry(section())), new Float32Array(new Uint8Array(section()).buffer));
     }
@@ -67,7 +79,7 @@ export class Scenery extends Group {
     for (const detail of this.details.splice(0)) detail.dispose();
     this.tiles.length = 0;
     this.ground?.geometry.dispose();
-    this.ground = undefined;
+    this.ground = this.relief = undefined;
     this.clear();
   }
 

@@ -22,7 +22,7 @@ const SIZE = 480;
 const SOFTNESS = 0.04;
 
 export class Shadows {
-  private readonly sharp = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });
+  private readonly sharp = new WebGLRenderTarget(1, 1, { samples: 4 });
   private readonly smeared = new WebGLRenderTarget(1, 1, { depthBuffer: false });
   private readonly soft = new WebGLRenderTarget(1, 1, { depthBuffer: false });
   private readonly uniforms = {

@@ -1,5 +1,7 @@
 /** What the shell hands the stage for each display frame. Lengths are in metres, and y is up. */
 
+import type { Frame } from "../protocol";
+
 export type Point = readonly [x: number, y: number, z: number];
 
 /** One being or thing. */
@@ -16,6 +18,7 @@ export interface Figure {
   readonly bones: Float32Array;
 }
 
+/** Both heights are above the ground at the target. The stage lifts the eye clear of any hill. */
 export interface Lens {
   readonly eye: Point;
   readonly target: Point;
@@ -28,6 +31,7 @@ export interface Shot {
   readonly time: number;
   readonly lens: Lens;
   readonly figures: readonly Figure[];
+  readonly emotes: Frame["emotes"];
   /** The figure that gets a ring. */
   readonly selected: number | null;
   /** For reduced motion: no wind, ripples or dust. */

@@ -3,6 +3,7 @@
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { PixelSize } from "./detail";
 import { Dust } from "./dust";
+import { Emotes } from "./emotes";
 import { Figures } from "./figures";
 import { Materials } from "./materials";
 import { Scenery } from "./scenery";
@@ -22,13 +23,14 @@ export class Stage {
   private readonly scenery = new Scenery(this.materials);
   private readonly figures = new Figures(this.materials);
   private readonly dust = new Dust(this.materials);
+  private readonly emotes = new Emotes(this.materials);
   private readonly spread = { value: new Vector2() };
 
   /** Throws if the browser has no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     const sky = this.materials.backdrop(skyFragment, { spread: this.spread });
-    this.scene.add(this.scenery, this.figures, this.dust, sky);
+    this.scene.add(this.scenery, this.figures, this.dust, this.emotes, sky);
   }
 
   /** The canvas's size in CSS pixels, and the device's pixels for each of those. */
@@ -68,7 +70,8 @@ export class Stage {
     const focus = this.aim(shot.lens);
     const pixel = (2 * this.spread.value.y) / shared.screen.value.y;
     const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
-    this.figures.show(shot.figures, pixelSize);
+    this.figures.show(shot.figures, pixelSize, this.scenery.relief);
+    this.emotes.show(shot, (id) => this.figures.crown(id));
     this.scenery.refine(pixelSize);
     const ring = shot.selected === null ? undefined : this.figures.footprint(shot.selected);
     this.scenery.ring.fromArray(ring ?? [0, 0, 0]);
@@ -103,13 +106,15 @@ export class Stage {
   private aim(lens: Lens): number {
     const { camera } = this;
     const { sun, hazeRange } = this.materials.shared;
-    const back = new Vector3(...lens.eye).sub(new Vector3(...lens.target));
+    const [eye, target] = [new Vector3(...lens.eye), new Vector3(...lens.target)];
+    this.scenery.relief?.mount(eye, target);
+    const back = eye.clone().sub(target);
     const focus = back.length();
     sun.value.setFromSphericalCoords(1, SUN.fromOverhead, Math.atan2(back.x, back.z) + SUN.aside);
     hazeRange.value.set(focus * 1.1, focus * 2.2 + 16);
 
-    camera.position.set(...lens.eye);
-    camera.lookAt(...lens.target);
+    camera.position.copy(eye);
+    camera.lookAt(target);
     camera.fov = MathUtils.radToDeg(lens.fieldOfView);
     camera.near = focus * 0.04;
     camera.far = hazeRange.value.y;

@@ -22,7 +22,8 @@ pub fn run(names: &[String]) -> Result<()> {
     }
     let (folder, docs) = (target().join("pictures"), root().join("docs/pictures"));
     let frames = folder.join("frames");
-    let mut recorder = Recorder::new(frames.clone())?;
+    _ = fs::remove_dir_all(&frames);
+    fs::create_dir_all(&frames)?;
     fs::create_dir_all(&docs)?;
 
     let mut jobs = Vec::new();
@@ -31,10 +32,15 @@ pub fn run(names: &[String]) -> Result<()> {
     {
         let file =
             if sheet.in_docs { &docs } else { &folder }.join(sheet.name).with_extension("jpg");
+        let mut recorder = Recorder::new(sheet.world, sheet.name, frames.clone())?;
         let reel = (sheet.record)(&mut recorder).with_context(|| format!("for {}", sheet.name))?;
         jobs.push(
             json!({ "file": file, "columns": sheet.columns, "cell": sheet.cell, "reel": reel }),
         );
+        if sheet.name == sheet.world {
+            let file = root().join("worlds").join(sheet.world).join("picture.jpg");
+            jobs.push(json!({ "file": file, "columns": 1, "cell": [960, 540], "reel": reel }));
+        }
     }
     for poster in POSTERS.into_iter().filter(|it| names.is_empty() || names.contains(&it.0.into()))
     {

@@ -1,5 +1,6 @@
-//! Finds a moment of the real meadow, and records a view's frames of it for the viewer to draw.
+//! Finds a moment of a real world, and records a view's frames of it for the viewer to draw.
 
+use crate::shell::root;
 use anyhow::{Context, Result};
 use liveling_core::view::{Control, Orbit, View, Wardrobe};
 use liveling_core::{Being, Id, Options, Rules, STEPS_PER_SECOND, Source, World};
@@ -31,17 +32,21 @@ pub struct Shot {
 
 pub struct Recorder {
     rules: Arc<Rules>,
+    sheet: &'static str,
     folder: PathBuf,
     frames: usize,
 }
 
 impl Recorder {
-    /// Frames go into `folder`, which is emptied first.
-    pub fn new(folder: PathBuf) -> Result<Self> {
-        _ = fs::remove_dir_all(&folder);
-        fs::create_dir_all(&folder)?;
-        let source = Source::shipped("meadow", liveling_worlds::FILES).context("no meadow")?;
-        Ok(Self { rules: Rules::load(&source, RECIPES)?, folder, frames: 0 })
+    /// Reads the world's own files from disk. Frames go into `folder`, named after the `sheet`.
+    pub fn new(world: &str, sheet: &'static str, folder: PathBuf) -> Result<Self> {
+        let shipped = Source::shipped(world, liveling_worlds::FILES).context("no such world")?;
+        let read = |(path, _): &(String, String)| {
+            Ok((path.clone(), fs::read_to_string(root().join("worlds").join(path))?))
+        };
+        let files = shipped.files().iter().map(read).collect::<Result<_>>()?;
+        let rules = Rules::load(&Source::new(world, files, liveling_worlds::FILES), RECIPES)?;
+        Ok(Self { rules, sheet, folder, frames: 0 })
     }
 
     fn spawn(&self, seed: u64) -> Result<World> {
@@ -60,17 +65,22 @@ impl Recorder {
                 }
             }
         }
-        anyhow::bail!("that never happens in the meadow")
+        anyhow::bail!("that never happens in {}", self.rules.name())
     }
 
-    /// The moment with the highest score, in the first few minutes of a few seeds.
-    pub fn best(&self, score: impl Fn(&World, Being) -> f32) -> Result<Moment> {
+    /// The moment with the highest score, of `every` so many steps early in the first `seeds`.
+    pub fn best(
+        &self,
+        seeds: u64,
+        every: u64,
+        score: impl Fn(&World, Being) -> f32,
+    ) -> Result<Moment> {
         let mut best = (f32::MIN, None);
-        for seed in 1..=6 {
+        for seed in 1..=seeds {
             let mut world = self.spawn(seed)?;
             for step in 1..=PATIENCE.0 / 2 {
                 world.step();
-                for being in world.beings().filter(|_| step > LEAD_IN && step % 10 == 0) {
+                for being in world.beings().filter(|_| step > LEAD_IN && step % every == 0) {
                     let points = score(&world, being);
                     if points > best.0 {
                         best = (points, Some(Moment { seed, step, being: being.id() }));
@@ -92,11 +102,11 @@ impl Recorder {
             world.step();
             view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
             let being = world.get(moment.being).context("the being has gone")?;
-            // From far back, the view poses all that any of the shots can see.
-            let orbit = Orbit { distance: 30.0, ..(shots[0].camera)(being) };
+            // From further back, the view poses all that any of the shots can see.
+            let orbit = Orbit { distance: 9.0, ..(shots[0].camera)(being) };
             view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
             self.frames += 1;
-            let file = format!("{}.frame", self.frames);
+            let file = format!("{}-{}.frame", self.sheet, self.frames);
             fs::write(self.folder.join(&file), view.frame(&world, &mut wardrobe).to_bytes())?;
             let due = shots.iter().filter(|shot| moment.step + shot.after == world.steps());
             let orbits: Vec<Orbit> = due.map(|shot| (shot.camera)(being)).collect();

@@ -8,7 +8,9 @@ use liveling_core::{Being, World};
 use serde_json::Value;
 
 pub struct Sheet {
+    /// A sheet that is named after its world is also that world's picture in the gallery.
     pub name: &'static str,
+    pub world: &'static str,
     /// Whether the docs show it.
     pub in_docs: bool,
     pub columns: u32,
@@ -17,11 +19,13 @@ pub struct Sheet {
     pub record: fn(&mut Recorder) -> Result<Vec<Value>>,
 }
 
+#[rustfmt::skip]
 pub const SHEETS: &[Sheet] = &[
-    Sheet { name: "species", in_docs: true, columns: 5, cell: [300, 280], record: species },
-    Sheet { name: "walk", in_docs: false, columns: 8, cell: [220, 220], record: walk },
-    Sheet { name: "gestures", in_docs: false, columns: 8, cell: [240, 190], record: gestures },
-    Sheet { name: "meadow", in_docs: true, columns: 1, cell: [1760, 920], record: meadow },
+    Sheet { name: "species", world: "meadow", in_docs: true, columns: 5, cell: [300, 280], record: species },
+    Sheet { name: "walk", world: "meadow", in_docs: false, columns: 8, cell: [220, 220], record: walk },
+    Sheet { name: "gestures", world: "meadow", in_docs: false, columns: 8, cell: [240, 190], record: gestures },
+    Sheet { name: "meadow", world: "meadow", in_docs: true, columns: 1, cell: [1760, 920], record: meadow },
+    Sheet { name: "heath", world: "heath", in_docs: true, columns: 1, cell: [1600, 840], record: heath },
 ];
 
 const SPECIES: [&str; 4] = ["crab", "pip", "wisp", "mumble"];
@@ -191,5 +195,26 @@ fn composition(world: &World, subject: Being) -> f32 {
 }
 
 fn meadow(recorder: &mut Recorder) -> Result<Vec<Value>> {
-    recorder.record(recorder.best(composition)?, &[Shot { after: 0, camera: wide }])
+    recorder.record(recorder.best(6, 10, composition)?, &[Shot { after: 0, camera: wide }])
+}
+
+/// Composed like the meadow's, around a greeting, with feeling in the company and a hill behind.
+fn heath(recorder: &mut Recorder) -> Result<Vec<Value>> {
+    let moment = recorder.best(2, 15, |world, subject| {
+        if subject.activity() != "greet" {
+            return f32::MIN;
+        }
+        let orbit = wide(subject);
+        let around = |ahead: f32, within: f32| {
+            let middle = place(subject) - orbit.back().with_y(0.0) * ahead;
+            world.beings().filter(move |&other| place(other).distance(middle) < within)
+        };
+        let feeling = around(2.0, 3.5).filter(|other| {
+            ["nap", "frolic", "guard"].contains(&other.activity())
+                || other.number("mood").is_some_and(|mood| mood.abs() > 0.25)
+        });
+        let rise = around(13.0, 5.0).map(|other| other.position()[1] - subject.position()[1]);
+        composition(world, subject) + 1.5 * feeling.count() as f32 + 2.0 * rise.fold(0.0, f32::max)
+    })?;
+    recorder.record(moment, &[Shot { after: 0, camera: wide }])
 }

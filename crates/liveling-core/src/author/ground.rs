@@ -1,13 +1,16 @@
 //! Reads `[ground]`.
 
 use super::reader::{Reader, Table};
+use super::tree::Node;
 use crate::formula::{Dims, Type};
-use crate::space::Ground;
+use crate::space::{Ground, Hills};
 use glam::Vec2;
 
 const SIDE: [f64; 2] = [0.1, 100_000.0];
 /// The radius of a world that says nothing of its ground, in metres.
 const USUAL_RADIUS: f32 = 20.0;
+/// In metres. The mesh of the ground could not follow a narrower one.
+const NARROWEST_HILL: f64 = 4.0;
 /// In metres a second squared.
 const USUAL_GRAVITY: f64 = 9.81;
 
@@ -21,7 +24,8 @@ impl Reader<'_> {
         };
         self.rules.gravity = USUAL_GRAVITY as f32;
         let Some(node) = world.get("ground") else { return };
-        let table = self.table(node, &["radius", "size", "canvas", "centre", "grows", "gravity"]);
+        let table =
+            self.table(node, &["radius", "size", "canvas", "centre", "grows", "gravity", "hills"]);
         // The last one given wins, so that a world can change the shape of one that it extends.
         let mut shapes = node
             .entries()
@@ -64,5 +68,24 @@ impl Reader<'_> {
             .get("gravity")
             .and_then(|node| self.number(node, Dims::ACCELERATION, [0.01, 1e5]));
         self.rules.gravity = gravity.unwrap_or(USUAL_GRAVITY) as f32;
+        let hills = table.get("hills").filter(|hills| !hills.is_off());
+        self.rules.hills = hills.and_then(|hills| self.hills(hills));
+    }
+
+    fn hills(&mut self, node: &Node) -> Option<Hills> {
+        let table = self.table(node, &["height", "width"]);
+        if self.rules.flat {
+            self.fail(node.place, "a `canvas` cannot have `hills`");
+            return None;
+        }
+        let [height, width] = [("height", 0.0), ("width", NARROWEST_HILL)].map(|(key, least)| {
+            let length = self.required(table, key)?;
+            Some(self.number(length, Dims::LENGTH, [least, SIDE[1]])? as f32)
+        });
+        let (height, width) = (height?, width?);
+        if height > width / 2.0 {
+            self.fail(node.place, "too steep to walk: `height` may be at most half of `width`");
+        }
+        Some(Hills { height, width })
     }
 }

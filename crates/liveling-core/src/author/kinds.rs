@@ -21,6 +21,7 @@ const KEYS: &[&str] = &[
     "mind",
     "offers",
     "body",
+    "emotes",
     "solid",
     "radius",
     "top_speed",
@@ -125,6 +126,7 @@ impl Reader<'_> {
                 .get("body")
                 .filter(|body| !body.is_off())
                 .and_then(|body| self.body_of_kind(body, &context)),
+            emotes: self.emotes(table, &context),
             layer: None,
         }
     }

@@ -14,6 +14,7 @@ mod context;
 mod deeds;
 mod derived;
 mod dials;
+mod emotes;
 mod encoding;
 mod field_types;
 mod fields;

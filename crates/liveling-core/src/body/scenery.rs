@@ -92,7 +92,8 @@ pub struct Placement {
 /// Everything in a picture that is not a being or a thing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenery {
-    /// The ground. The look's patches show where its vertices' sway is over a half.
+    /// The ground: a grid whose rows run along x, and whose first triangle's second corner starts
+    /// the second row. The look's patches show where its vertices' sway is over a half.
     pub ground: Mesh,
     /// Each scattered mesh, with its copies.
     pub cover: Vec<(Mesh, Vec<Placement>)>,

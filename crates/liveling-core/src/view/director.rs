@@ -11,7 +11,7 @@ use std::f32::consts::{PI, TAU};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Orbit {
-    /// The point in the middle of the picture.
+    /// The point in the middle of the picture. In a solid world its y is above the ground there.
     pub target: [f32; 3],
     /// Radians anticlockwise from above. At 0 the camera is south of its target.
     pub yaw: f32,

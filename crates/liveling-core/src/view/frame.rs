@@ -1,6 +1,6 @@
 //! What a viewer is sent, and the bytes in which it travels.
 
-use super::{Operator, Orbit, Page, Panels};
+use super::{Emote, Operator, Orbit, Page, Panels};
 use glam::{Affine3A, Vec3};
 use serde::Serialize;
 
@@ -32,6 +32,8 @@ pub struct Frame {
     pub bodies: Section,
     /// Where a body came down, and from what height.
     pub landings: Vec<([f32; 3], f32)>,
+    /// Who has a symbol over its head, and how fully it shows, from 0 to 1.
+    pub emotes: Vec<(u64, Emote, f32)>,
     /// The camera.
     pub camera: Camera,
     /// The selected being.

@@ -7,6 +7,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// Radians around the picture that count as in sight, since a viewer turns ahead of its frames.
 const MARGIN: f32 = 0.45;
+/// The viewer's haze has hidden all that lies past so many camera distances and so many metres.
+const HAZE: (f32, f32) = (3.0, 18.0);
 
 pub(super) struct Lens {
     flat: bool,
@@ -88,6 +90,7 @@ impl Lens {
             // What surrounds the target is in the picture from some side, a quick drag away.
             centre.distance(target) < 2.0 * orbit.distance + radius
                 || radius - ray.dot(back) > cosine * (ray.length() - radius)
+                    && ray.length() - radius < HAZE.0 * orbit.distance + HAZE.1
         }
     }
 }

@@ -4,6 +4,7 @@
 //! room, it asks for a [`View::frame`].
 
 mod director;
+mod emote;
 mod fields;
 mod flat;
 mod frame;
@@ -22,6 +23,7 @@ mod watching;
 
 pub(crate) use director::Direction;
 pub use director::{Operator, Orbit};
+pub use emote::Emote;
 pub use fields::Fields;
 pub use flat::Canvas;
 pub(crate) use flat::Shine;

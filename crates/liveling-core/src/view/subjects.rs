@@ -31,7 +31,7 @@ impl Subjects<'_> {
         focus += (sum / count.max(1.0)).clamp_length_max(OFF_CENTRE * distance);
         if !self.world.rules.flat {
             // Things may hover, but a being's altitude is a hop, which the camera should sit out.
-            let base = if being.is_thing() { focus.y } else { 0.0 };
+            let base = if being.is_thing() { self.world.altitude(being.row) } else { 0.0 };
             focus.y =
                 base + self.troupe.height(being.id()).map_or(0.04 * distance, |tall| 0.55 * tall);
         }

@@ -1,11 +1,12 @@
 //! Poses the bodies that one viewer can see, and writes them into its frames.
 
+use super::emote::{Emote, Emoter};
 use super::frame::{Figure, Sections};
 use super::wardrobe::Outfit;
 use super::{Fields, Section, Wardrobe};
 use crate::body::{Poser, Stance};
 use crate::world::{Being, Id, World};
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ const LANDINGS: usize = 32;
 struct Actor {
     outfit: Arc<Outfit>,
     poser: Poser,
+    emoter: Emoter,
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ impl Troupe {
             let moves = known.is_none() || seconds > 0.0;
             let mut actor = known.unwrap_or_else(|| Actor {
                 poser: Poser::new(&outfit.body, outfit.design.seed),
+                emoter: Emoter::new(outfit.design.seed, world.time()),
                 outfit,
             });
             if moves {
@@ -66,9 +69,12 @@ impl Troupe {
                     altitude: world.altitude(being.row),
                     gaze: gaze(being, wardrobe),
                     channels: &channels,
-                    terrain: &|_| 0.0,
+                    terrain: &|at| world.ground_height(at),
                 };
                 actor.poser.advance(&actor.outfit.body, &stance, seconds);
+                let mut emotes = world.kind(being.row).emotes.iter();
+                let wanted = emotes.find(|(_, when)| scope.eval(when).truth());
+                actor.emoter.advance(wanted.map(|&(emote, _)| emote), world.time());
                 let landing = actor.poser.landing().filter(|_| self.landings.len() < LANDINGS);
                 self.landings.extend(landing.map(|fall| (being.position(), fall)));
             }
@@ -88,16 +94,25 @@ impl Troupe {
 
     pub fn figures(&self, world: &World) -> Vec<u8> {
         let mut bytes = Vec::new();
-        for (&id, Actor { outfit, poser }) in &self.actors {
+        for (&id, Actor { outfit, poser, .. }) in &self.actors {
             let Some(being) = world.get(id) else { continue };
             let holder = being.holder().and_then(|holder| self.actors.get(&holder));
             let position = holder.map_or(being.position().into(), |holder| holder.poser.socket());
             let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
-            let (id, mesh, altitude) = (id.number(), outfit.hash, position.y);
+            let altitude = position.y - world.ground_height(position.xz());
+            let (id, mesh) = (id.number(), outfit.hash);
             Figure { id, mesh, position, heading, altitude, bones: poser.bones() }
                 .write(&mut bytes);
         }
         bytes
+    }
+
+    pub fn emotes(&self) -> Vec<(u64, Emote, f32)> {
+        let shown = |(id, actor): (&Id, &Actor)| {
+            let (emote, fullness) = actor.emoter.shown(self.posed_at)?;
+            Some((id.number(), emote, fullness))
+        };
+        self.actors.iter().filter_map(shown).collect()
     }
 
     /// The meshes in sight that the viewer lacks.
@@ -125,7 +140,7 @@ impl Troupe {
 /// The point that a being looks at: another's eyes, or a place on the ground.
 fn gaze(being: Being, wardrobe: &mut Wardrobe) -> Option<Vec3> {
     match being.world.state.motion.intent[being.row].gaze? {
-        crate::motion::Aim::Point(at) => Some(Vec3::new(at.x, 0.0, at.y)),
+        crate::motion::Aim::Point(at) => Some(Vec3::new(at.x, being.world.ground_height(at), at.y)),
         crate::motion::Aim::Being(id) => {
             let other = being.world.get(id)?;
             let eyes = wardrobe.outfit(other).map_or(0.0, |outfit| outfit.body.eye_height);

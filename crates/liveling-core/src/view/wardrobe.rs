@@ -114,7 +114,7 @@ fn build_scenery(maker: &dyn BodyMaker, world: &World, patch: u32) -> Vec<u8> {
         centre: (least + most) / 2.0,
         reach: (most - least) / 2.0,
         round: world.rules.ground.disc && land.patches == 1,
-        terrain: &|_| 0.0,
+        terrain: &|at| world.ground_height(at),
         solids: &solids,
         seed: world.seed(),
     };

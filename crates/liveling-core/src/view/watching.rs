@@ -135,7 +135,8 @@ impl View {
         if world.rules.flat {
             return;
         }
-        let orbit = self.director.orbit();
+        let mut orbit = self.director.orbit();
+        orbit.target[1] += world.ground_height(self.lens.ground(orbit));
         let sees = self.lens.sight(orbit);
         let is_seen = |being: &Being| sees(being.position().into(), world.radius(being.row));
         let mut in_sight: Vec<_> = self.around.members(world).filter(is_seen).collect();
@@ -184,6 +185,7 @@ impl View {
             dropped: self.troupe.spare_meshes(),
             bodies: sections.add(bodies),
             landings: mem::take(&mut self.troupe.landings),
+            emotes: self.troupe.emotes(),
             camera: self.camera(),
             selected: self.selected.map(Id::number),
             events: mem::take(&mut self.untold),

@@ -102,10 +102,11 @@ impl<'a> Being<'a> {
 
     /// x east, y up and z south, in metres. In a flat world, x right and y down, in pixels.
     pub fn position(self) -> [f32; 3] {
-        self.spatial(self.world.state.motion.position[self.row], self.world.altitude(self.row))
+        let at = self.world.state.motion.position[self.row];
+        self.spatial(at, self.world.ground_height(at) + self.world.altitude(self.row))
     }
 
-    /// The change of its position in a second.
+    /// The change of its position in a second, apart from the rise and fall of the ground.
     pub fn velocity(self) -> [f32; 3] {
         let motion = &self.world.state.motion;
         self.spatial(motion.velocity[self.row], motion.jump[self.row].climb(self.world.now()))

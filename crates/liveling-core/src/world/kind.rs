@@ -6,6 +6,7 @@ use crate::formula::{Expr, Scope, Symbol, Value};
 use crate::mind::Chooser;
 use crate::motion::Mover;
 use crate::social::Faculties;
+use crate::view::Emote;
 
 pub(crate) struct Kind {
     /// Its key in the world's files.
@@ -37,6 +38,8 @@ pub(crate) struct Kind {
     pub family: KindSet,
     pub mover: Mover,
     pub body: Option<BodyPlan>,
+    /// The first whose condition holds shows over its head.
+    pub emotes: Vec<(Emote, Expr)>,
     /// Its layer of the neighbour grid, if anything searches for it by range.
     pub layer: Option<usize>,
 }

@@ -7,7 +7,7 @@ use crate::formula::{Expr, Symbol};
 use crate::mind::{Action, Activity, Animator, Program, Reaction};
 use crate::motion::Herd;
 use crate::social::{BondRules, MemoryKind, ScenePlan};
-use crate::space::{Ground, LayerPlan};
+use crate::space::{Ground, Hills, LayerPlan};
 use crate::story::{Plot, Telling};
 use crate::view::{Direction, Layout};
 use rustc_hash::FxHashMap;
@@ -25,6 +25,7 @@ pub struct Rules {
     /// Whether it is a canvas in pixels, and not ground in metres.
     pub(crate) flat: bool,
     pub(crate) ground: Ground,
+    pub(crate) hills: Option<Hills>,
     pub(crate) gravity: f32,
     pub(crate) look: Look,
     pub(crate) camera: Direction,

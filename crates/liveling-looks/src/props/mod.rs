@@ -1,5 +1,6 @@
 //! Things, plants and small fliers.
 
+pub mod berry;
 pub mod burrow;
 pub mod flier;
 pub mod plants;

@@ -61,6 +61,25 @@ pub const BUSH: Generator =
         grown(design, bush(&mut dice(design), leaves, design.colour("trim")), 0.9)
     });
 
+pub const HEATHER: Generator = (
+    Recipe {
+        name: "heather",
+        params: &[
+            HEIGHT,
+            COLOUR,
+            param("stem", ParamKind::Colour),
+            param("spikes", ParamKind::Whole(1, 24)),
+        ],
+        channels: &[],
+    },
+    |design| {
+        let colours = [("colour", rgb(0xc78ac4)), ("stem", GREEN)];
+        let colours = colours.map(|(name, default)| design.colour(name).unwrap_or(default));
+        let spikes = design.number("spikes").unwrap_or(9.0) as u32;
+        grown(design, heather(&mut dice(design), spikes, colours), 0.34)
+    },
+);
+
 fn grown(design: &Design, mesh: Mesh, height: f32) -> Body {
     rigid(mesh, design.number("height").unwrap_or(height))
 }
@@ -137,6 +156,38 @@ pub fn flower(dice: &mut Rng, petals: u32, [petal, heart, stem]: [Colour; 3]) ->
     let head = pointing(path[2], Vec3::Y + nod * 0.3) * Affine3A::from_scale(Vec3::splat(0.34));
     mesh.append(&place(bloom(petals, 0.38, [petal, heart]), head, None));
     supple(mesh, 0.55)
+}
+
+/// A dome of beaded spikes that fan out of a low tuft.
+fn heather(dice: &mut Rng, spikes: u32, [bloom, stem]: [Colour; 2]) -> Mesh {
+    /// The radius and height of each ring of a spike.
+    const BEADS: [(f32, f32); 7] = [
+        (0.0, 0.0),
+        (0.03, 0.38),
+        (0.115, 0.5),
+        (0.07, 0.64),
+        (0.095, 0.73),
+        (0.05, 0.93),
+        (0.0, 1.0),
+    ];
+    let mut mesh = stand(tuft(dice, 5, 0.2, stem), Vec3::ZERO, 0.0, 0.45);
+    for index in 0..spikes {
+        let splay = (index as f32 / spikes as f32).sqrt();
+        let outward = direction(index as f32 * 2.4 + roll(dice, -0.3, 0.3), 0.0) * splay;
+        let mut spike = lathe(&BEADS.map(Vec2::from), 5, Coat::plain(stem));
+        let tint = roll(dice, -0.05, 0.05);
+        for vertex in spike.vertices.iter_mut().filter(|vertex| vertex.position.y > 0.4) {
+            vertex.colour = bloom.shift([0.0, 0.0, tint + 0.3 * (vertex.position.y - 0.7)]);
+        }
+        let length = (1.0 - 0.2 * splay) * roll(dice, 0.85, 1.05);
+        let frame = pointing(outward * 0.2 - Vec3::Y * 0.04, Vec3::Y + outward * 0.75);
+        let mut spike = place(spike, frame * Affine3A::from_scale(Vec3::splat(length)), None);
+        for vertex in &mut spike.vertices {
+            vertex.normal = (vertex.normal + Vec3::Y * 1.2).normalize();
+        }
+        mesh.append(&spike);
+    }
+    supple(mesh, 0.3)
 }
 
 fn bush(dice: &mut Rng, leaves: Colour, berries: Option<Colour>) -> Mesh {

@@ -7,6 +7,7 @@ in vec4 joints, weights;
 uniform vec4 bones[BONES * 3];
 #endif
 uniform float altitude;
+uniform vec2 slope; // of the ground, along x and z
 
 out vec3 place, facing;
 out vec4 tint;
@@ -25,7 +26,7 @@ void main() {
 #ifdef USE_INSTANCING
   model *= instanceMatrix;
 #endif
-  float level = model[3].y - altitude;
+  vec3 foot = model[3].xyz - vec3(0.0, altitude, 0.0);
   float size = length(model[1].xyz);
 #ifdef BONES
   model *= mat4(bone(joints.x) * weights.x + bone(joints.y) * weights.y
@@ -53,12 +54,15 @@ void main() {
 #endif
 #ifdef SHADOW
   drawn = kind != WATER;
-  float height = max(place.y - level, 0.0);
+  float height = max(place.y - foot.y - dot(slope, place.xz - foot.xz), 0.0);
   // What is near the ground casts the darkest shadow, and what lies flat on it none.
   tint.a = (0.5 + 0.5 * exp(-height * 4.5)) * exp(-height * 0.25);
   if (kind == PLAIN) tint.a *= 0.75 * smoothstep(0.05, 0.09, height);
   place += facing * (kind == PLAIN ? 0.0 : 0.035);
-  place = vec3(place.x, level, place.z) - vec3(sun.x, 0.0, sun.z) * height * 0.45;
+  place.xz -= sun.xz * height * 0.45;
+  place.y = foot.y + dot(slope, place.xz - foot.xz);
+  // Brought forward along its ray, it is hidden by a hill in front but not by the ground under it.
+  place = mix(place, cameraPosition, 0.12);
 #endif
   gl_Position = drawn ? projectionMatrix * viewMatrix * vec4(place, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }

@@ -1,0 +1,59 @@
+/** The height of the ground anywhere, read from the grid of its mesh. */
+
+import { type BufferGeometry, MathUtils, Vector2, Vector3 } from "three";
+
+/** A camera stays this many metres above the ground. */
+const HEADROOM = 0.35;
+/** How many points of its line of sight are kept clear. */
+const SOUNDINGS = 24;
+
+export class Relief {
+  private readonly columns: number;
+  private readonly rows: number;
+  private readonly least: Vector3;
+  private readonly size: Vector3;
+
+  constructor(private readonly grid: BufferGeometry) {
+    this.columns = grid.index?.getX(1) ?? 1;
+    this.rows = grid.getAttribute("position").count / this.columns;
+    this.least = grid.boundingBox?.min ?? new Vector3();
+    this.size = grid.boundingBox?.getSize(new Vector3()) ?? new Vector3();
+  }
+
+  get isLevel(): boolean {
+    return this.size.y === 0;
+  }
+
+  /** Past the edge, it is that of the edge. */
+  height(x: number, z: number): number {
+    const cell = (share: number, count: number) => {
+      const along = MathUtils.clamp(share, 0, 1) * (count - 1);
+      const first = Math.min(Math.floor(along), count - 2);
+      return [first, along - first];
+    };
+    const [column, across] = cell((x - this.least.x) / this.size.x, this.columns);
+    const [row, down] = cell((z - this.least.z) / this.size.z, this.rows);
+    const points = this.grid.getAttribute("position");
+    const line = (first: number) => MathUtils.lerp(points.getY(first), points.getY(first + 1), across);
+    const corner = row * this.columns + column;
+    return MathUtils.lerp(line(corner), line(corner + this.columns), down);
+  }
+
+  /** The rise in a metre along x, and along z. */
+  slope({ x, z }: Vector3): Vector2 {
+    const rise = (east: number, south: number) => this.height(x + east, z + south) - this.height(x - east, z - south);
+    return new Vector2(rise(0.5, 0), rise(0, 0.5));
+  }
+
+  /** Sets a camera on the ground under its target, and lifts its eye until no hill is in the way. */
+  mount(eye: Vector3, target: Vector3): void {
+    const base = this.height(target.x, target.z);
+    target.y += base;
+    eye.y += base;
+    for (let sounding = 1; sounding <= SOUNDINGS; sounding++) {
+      const share = sounding / SOUNDINGS;
+      const ground = this.height(MathUtils.lerp(target.x, eye.x, share), MathUtils.lerp(target.z, eye.z, share));
+      eye.y = Math.max(eye.y, target.y + (ground - target.y) / share + HEADROOM);
+    }
+  }
+}
