@@ -24,12 +24,11 @@ pub fn run(check: Check) -> Outcome {
     }
     // Spawning is what shows that the counts that depend on dials are within the limits.
     let world = World::spawn(loaded?, Options::default())?;
-    let (name, beings) = (world.rules().name(), world.beings().count());
-    print(&match check.json {
-        true => json!({"mistakes": []}).to_string(),
-        false => format!(
-            "{name} has no mistakes: {beings} beings and {} things",
-            world.all().count() - beings
-        ),
-    })
+    if check.json {
+        return print(&json!({"mistakes": []}).to_string());
+    }
+    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let beings = counted(world.being_count(), "being");
+    let things = counted(world.all().count() - world.being_count(), "thing");
+    print(&format!("{} has no mistakes: {beings} and {things}", world.rules().name()))
 }

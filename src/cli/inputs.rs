@@ -11,9 +11,21 @@ const LARGEST_FILE: u64 = 256 << 20;
 
 #[derive(Deserialize)]
 struct Line {
-    time: f64,
+    time: serde_json::Value,
     #[serde(flatten)]
     input: Input,
+}
+
+/// One line's step and input.
+fn parse(text: &str) -> Result<(u64, Input), String> {
+    if !text.trim_start().starts_with('{') {
+        return Err(r#"each line is one JSON object, as in {"time": 0, "action": …}"#.into());
+    }
+    let Line { time, input } = serde_json::from_str(text)
+        .map_err(|error| error.to_string().replace(" at line 1 column ", ", at column "))?;
+    let seconds = time.as_f64().filter(|&seconds| seconds >= 0.0);
+    let seconds = seconds.ok_or(format!("`time` is a number of seconds from 0, not {time}"))?;
+    Ok(((seconds * f64::from(STEPS_PER_SECOND)).round() as u64, input))
 }
 
 /// Inputs that are still to be sent, in order of time.
@@ -38,22 +50,8 @@ impl Script {
         for (text, number) in
             text.split(['\n', '\r']).zip(1..).filter(|(text, _)| !text.trim().is_empty())
         {
-            let line: Line = serde_json::from_str(text).map_err(|error| {
-                let why = error.to_string();
-                format!(
-                    "{shown}:{number}:{}: {}",
-                    error.column(),
-                    why.split(" at line ").next().unwrap_or(&why)
-                )
-            })?;
-            if line.time < 0.0 {
-                return Err(format!("{shown}:{number}: `time` counts seconds from 0").into());
-            }
-            waiting.push((
-                (line.time * f64::from(STEPS_PER_SECOND)).round() as u64,
-                number,
-                line.input,
-            ));
+            let (step, input) = parse(text).map_err(|why| format!("{shown}:{number}: {why}"))?;
+            waiting.push((step, number, input));
         }
         waiting.sort_by_key(|&(step, number, _)| (step, number));
         Ok(Self { path: path.into(), waiting: waiting.into() })

@@ -182,7 +182,7 @@ impl<'t> Reader<'t> {
         if !offers.is_empty() {
             self.fail(node.place, "this activity is offered, so its target is whoever offers it");
         }
-        let typed = self.typed(node, context, &Type::Any);
+        let typed = self.defining(node, context);
         Some(match typed.of {
             Type::Being(_) => (typed.expr, typed.of),
             // With no target of its own, it takes one from `do`.

@@ -5,6 +5,9 @@ use super::mistake::suggestion;
 use super::queries::QUERIES;
 use crate::formula::{Argument, Ast, Dims, Expr, FUNCTIONS, Function, Shape, Type, Value, Work};
 
+/// `min` and `max` nest one deeper for each number, and depth takes stack.
+const MOST_COMPARED: usize = 8;
+
 impl Checker<'_, '_> {
     pub(super) fn call(
         &mut self,
@@ -19,7 +22,9 @@ impl Checker<'_, '_> {
             "one_of" if arguments.len() > 1 && arguments.iter().all(|a| a.name.is_none()) => {
                 let options =
                     arguments.iter().map(|argument| self.check(&argument.value, hint)).collect();
-                let Some((of, options)) = self.alike(ast, options) else { return Typed::NONE };
+                let Some((of, options)) = self.alike(ast, options, hint) else {
+                    return Typed::NONE;
+                };
                 let options = options.into_iter().map(|option| (1.0, option)).collect();
                 return Typed::new(Expr::Pick(self.next_roll(), options), of);
             }
@@ -41,6 +46,9 @@ impl Checker<'_, '_> {
         let given: Vec<_> =
             arguments.iter().map(|argument| self.check(&argument.value, &Type::Any)).collect();
         if matches!(name, "min" | "max") && given.len() > 2 {
+            if given.len() > MOST_COMPARED {
+                return self.fail(ast, format!("`{name}` takes at most {MOST_COMPARED} numbers"));
+            }
             let pairwise = |all: Typed, next: Typed| {
                 self.apply(ast, overloads[0], &arguments[..2], &[all, next])
             };
@@ -63,7 +71,7 @@ impl Checker<'_, '_> {
         };
         let condition = self.expect(&condition.value, &Type::Truth);
         let options = vec![self.check(&then.value, hint), self.check(&otherwise.value, hint)];
-        let Some((of, options)) = self.alike(ast, options) else { return Typed::NONE };
+        let Some((of, options)) = self.alike(ast, options, hint) else { return Typed::NONE };
         let Ok([then, otherwise]) = <[Expr; 2]>::try_from(options) else { return Typed::NONE };
         Typed::new(Expr::If(Box::new([condition, then, otherwise])), of)
     }

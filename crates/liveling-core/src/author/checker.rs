@@ -38,6 +38,12 @@ impl Typed {
     }
 }
 
+/// Whether it is words with no formula's marks, and cannot be read as one.
+fn is_prose(text: &str) -> bool {
+    let plain = |letter: char| letter.is_alphabetic() || " ,.!?".contains(letter);
+    text.chars().all(plain) && formula::parse(text).is_err()
+}
+
 pub(crate) struct Checker<'r, 't> {
     pub reader: &'r mut Reader<'t>,
     pub context: Context,
@@ -97,6 +103,12 @@ impl<'r, 't> Checker<'r, 't> {
     /// Any TOML value can stand for a formula.
     pub fn read(&mut self, node: &Node, hint: &Type) -> Typed {
         match &node.item {
+            Item::Text(text) if *hint == Type::Text && is_prose(text) => {
+                let fix =
+                    "this is read as a formula: text goes in single quotes, as in \"'hello'\"";
+                self.reader.fail(node.place, fix);
+                Typed::NONE
+            }
             Item::Text(_) => self.parse_all(node).map_or(Typed::NONE, |ast| self.check(&ast, hint)),
             Item::Number(number) => self.quantity(Quantity::plain(*number), node.place),
             Item::Switch(on) => Typed::new(Expr::constant(*on), Type::Truth),
@@ -267,7 +279,9 @@ impl<'r, 't> Checker<'r, 't> {
                 Type::Truth,
             );
         }
-        let Some((of, sides)) = self.alike(ast, vec![left, right]) else { return Typed::NONE };
+        let Some((of, sides)) = self.alike(ast, vec![left, right], hint) else {
+            return Typed::NONE;
+        };
         let Ok([first, second]) = <[Expr; 2]>::try_from(sides) else { return Typed::NONE };
         let first = match of {
             // Reading a property is what finds out whether a being is still there.
@@ -278,9 +292,16 @@ impl<'r, 't> Checker<'r, 't> {
     }
 
     /// Brings several alternatives to one type. Beings among points stand for their positions.
-    pub fn alike(&mut self, ast: &Ast, options: Vec<Typed>) -> Option<(Type, Vec<Expr>)> {
-        let mut firm = options.iter().filter(|option| !option.bare).peekable();
-        let first = firm.peek().copied().or(options.first())?.of.clone();
+    pub fn alike(
+        &mut self,
+        ast: &Ast,
+        options: Vec<Typed>,
+        hint: &Type,
+    ) -> Option<(Type, Vec<Expr>)> {
+        let mut firm =
+            options.iter().filter(|option| !option.bare && option.of != Type::Any).peekable();
+        let bare = || options.iter().find(|option| option.bare);
+        let first = firm.peek().copied().or_else(bare).or(options.first())?.beside(hint);
         let points = options.iter().any(|option| matches!(option.of, Type::Vector(_)));
         let own = |of: &Type| {
             if points && matches!(of, Type::Being(_)) { Type::POINT } else { of.clone() }
@@ -342,8 +363,9 @@ impl<'r, 't> Checker<'r, 't> {
                 }
                 Typed::new(expr, of)
             }
+            // Its parts are kept, so that a value that depends on itself is still found out.
             None if types.contains(&Type::Any) => Typed::new(
-                Expr::NONE,
+                Expr::binary(|_, _| Value::NONE, left.expr, right.expr),
                 if scales || matches!(operator, Add | Subtract) { Type::Any } else { Type::Truth },
             ),
             None => {

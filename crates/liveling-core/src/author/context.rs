@@ -90,6 +90,18 @@ impl Reader<'_> {
         Checker::new(self, node, context).read(node, hint)
     }
 
+    /// A formula whose type a name takes on for good. A name of no type could be given a number and
+    /// read as a point, so `none` stands for nobody, and a bare list for a point.
+    pub fn defining(&mut self, node: &Node, context: &Context) -> Typed {
+        let typed = self.typed(node, context, &Type::Any);
+        let of = match typed.of {
+            Type::Any if self.log.is_empty() => Type::Being(self.every_kind()),
+            Type::Vector(_) if typed.bare => Type::POINT,
+            of => of,
+        };
+        Typed::new(typed.expr, of)
+    }
+
     /// A formula of this type.
     pub fn formula(&mut self, node: &Node, context: &Context, of: &Type) -> Expr {
         let mut checker = Checker::new(self, node, context);

@@ -41,11 +41,8 @@ impl Script<'_, '_> {
             "set" | "add" => self.change(verb, subject, table)?,
             "let" => {
                 let value = self.reader.required(table, "be");
-                let value = value.map(|value| self.reader.typed(value, &self.context, &Type::Any));
-                let of = value.as_ref().map_or(Type::Any, |value| match value.of {
-                    Type::Vector(_) if value.bare => Type::POINT,
-                    _ => value.of.clone(),
-                });
+                let value = value.map(|value| self.reader.defining(value, &self.context));
+                let of = value.as_ref().map_or(Type::Any, |value| value.of.clone());
                 Deed::Set(Place::Local(self.local(Some(subject), of, subject)), value?.expr)
             }
             "remove" => match table.get("from").map(|list| (self.changed(list), list)) {

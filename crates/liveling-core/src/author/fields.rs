@@ -110,6 +110,8 @@ impl Reader<'_> {
                         (Type::Number(dims), Some(range)) => {
                             self.measure(value, &birth, *dims, range)
                         }
+                        // Most often it has no type because it was meant as text.
+                        (Type::Any, _) => self.typed(value, &birth, &Type::Text).expr,
                         _ => self.formula(value, &birth, &of),
                     }
                 };

@@ -3,7 +3,7 @@
 use super::context::{Context, FRACTION, POSITIVE};
 use super::inherit::Design;
 use super::reader::{Reader, Table};
-use super::tree::Node;
+use super::tree::{Item, Node};
 use crate::formula::{Dims, Expr, Fold, Group, Property, Query, Type};
 use crate::motion::Mover;
 use crate::world::{Kind, KindId, KindSet, MOST_ROWS, STEP};
@@ -96,6 +96,9 @@ impl Reader<'_> {
             self.rules.opaque = self.rules.opaque | KindSet::of(id);
         }
         let count = table.get("count").map(|count| {
+            if matches!(count.item, Item::Number(number) if number.fract() > 0.0) {
+                self.fail(count.place, "expected a whole number");
+            }
             self.measure(count, &Context::default(), Dims::PLAIN, [0.0, MOST_ROWS as f64])
         });
         let anywhere = Query { of_beings: false, ..Query::over(Group::Anywhere, Fold::First) };

@@ -35,7 +35,7 @@ impl Reader<'_> {
         self.lay_out_fields();
         self.settle_movers();
         self.lay_out_grid();
-        let texts = self.log.files.iter().map(|file| Dice::name(&file.1.replace("\r\n", "\n")));
+        let texts = self.log.files.iter().map(|file| Dice::name(&file.1));
         self.rules.fingerprint = texts.fold(Dice::new(0), Dice::with).bits();
         Ok(Arc::new(self.rules))
     }

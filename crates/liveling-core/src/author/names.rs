@@ -210,6 +210,17 @@ impl Checker<'_, '_> {
         }
     }
 
+    fn no_field(&self, name: &str, kinds: KindSet) -> String {
+        let record = format!("{name}.");
+        match self.field_names(kinds).find(|field| field.starts_with(&record)) {
+            Some(part) => format!("`{name}` is a record, with parts such as `{part}`"),
+            None => {
+                let known = self.field_names(kinds).chain(PROPERTIES.map(|p| p.0));
+                format!("there is no field `{name}`{}", suggestion(name, known))
+            }
+        }
+    }
+
     /// Reads the first of `names`, or several for a field of a record. Gives those left over.
     fn member<'n>(
         &mut self,
@@ -240,11 +251,8 @@ impl Checker<'_, '_> {
                 }
                 let Some(&(_, property)) = PROPERTIES.iter().find(|property| property.0 == name)
                 else {
-                    let name = names.join(".");
-                    let hint =
-                        suggestion(&name, self.field_names(kinds).chain(PROPERTIES.map(|p| p.0)));
                     return (
-                        Named::Value(self.fail(ast, format!("there is no field `{name}`{hint}"))),
+                        Named::Value(self.fail(ast, self.no_field(&names.join("."), kinds))),
                         &[],
                     );
                 };

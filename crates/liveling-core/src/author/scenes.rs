@@ -136,7 +136,7 @@ impl<'t> Reader<'t> {
         let led = |context: &Context| Context { me: parts[0].context.me, ..context.clone() };
         let (mut running, mut shared) = (casting.clone(), Vec::new());
         for entry in self.named(table.get("let")) {
-            let value = self.typed(&entry.node, &led(&running), &Type::Any);
+            let value = self.defining(&entry.node, &led(&running));
             running
                 .bind(&entry.key, Meaning::Value(Expr::Shared(shared.len() as u16)), value.of)
                 .of_scene = true;

@@ -66,6 +66,9 @@ impl Source {
         if log.files.is_empty() {
             log.files.push((self.name.clone(), String::new()));
         }
+        if log.is_empty() && root.entries().is_empty() {
+            log.add(root.place, "this world is empty: start with a kind, as in `[kinds.hen]`");
+        }
         root
     }
 

@@ -152,7 +152,14 @@ impl<'r, 't> Script<'r, 't> {
             self.reader.fail(node.place, message);
             return None;
         };
-        let table = self.reader.table(node, &[&[verb], keys, &["if", "for", "until"]].concat());
+        let keys = [&[verb], keys, &["if", "for", "until"]].concat();
+        let mut others = VERBS.iter().map(|other| other.0).filter(|other| !keys.contains(other));
+        if let Some(other) = others.find(|other| node.get(other).is_some()) {
+            let message = format!("`{verb}` and `{other}` cannot be one step: give each its own");
+            self.reader.fail(node.place, message);
+            return None;
+        }
+        let table = self.reader.table(node, &keys);
         if !owners.contains(&self.owner) {
             let why = match self.owner {
                 _ if owners == [Role] => "belongs in a scene",

@@ -55,10 +55,13 @@ impl Node {
             log.add(start, "a world's file may be at most 1 MB");
             return Self::empty(start);
         }
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n");
         log.files.push((path.into(), text.into()));
         let (table, errors) = DeTable::parse_recoverable(text);
         let mut lines = Vec::new();
-        for error in errors {
+        // One with no place would be laid at the first line, and says nothing that the others do not.
+        let placed = errors.iter().any(|error| error.span().is_some());
+        for error in errors.iter().filter(|error| error.span().is_some() == placed) {
             let span = error.span().unwrap_or_default();
             // One slip sets off several errors on its line, and the first says most.
             let line = text.as_bytes()[..span.start.min(text.len())]
@@ -66,7 +69,9 @@ impl Node {
                 .rposition(|&byte| byte == b'\n');
             if !log.is_full() && !lines.contains(&line) {
                 lines.push(line);
-                log.add(Place { file, start: span.start, end: span.end }, error.message());
+                let written = text[line.map_or(0, |end| end + 1)..].lines().next().unwrap_or("");
+                let place = Place { file, start: span.start, end: span.end };
+                log.add(place, plainly(error.message(), written));
             }
         }
         let mut root =
@@ -144,7 +149,7 @@ impl Node {
     fn spell_out(&mut self) {
         for section in self.entries_mut() {
             if section.key == "dials" {
-                section.node.spell_out_values();
+                section.node.entries_mut().iter_mut().for_each(Entry::spell_out_value);
             } else if section.key == "kinds" || section.key == "cast" {
                 let parts =
                     section.node.entries_mut().iter_mut().flat_map(|kind| kind.node.entries_mut());
@@ -156,17 +161,34 @@ impl Node {
     }
 
     fn spell_out_values(&mut self) {
-        for Entry { node, place, .. } in self.entries_mut() {
-            if node.is_record() {
-                node.spell_out_values();
-            } else if !node.is_table() {
-                node.item = Item::Table(vec![Entry {
-                    key: "value".into(),
-                    place: *place,
-                    node: node.clone(),
-                }]);
+        for entry in self.entries_mut() {
+            if entry.node.is_record() {
+                entry.node.spell_out_values();
+            } else {
+                entry.spell_out_value();
             }
         }
+    }
+}
+
+impl Entry {
+    fn spell_out_value(&mut self) {
+        if !self.node.is_table() {
+            self.node.item = Item::Table(vec![Self { key: "value".into(), ..self.clone() }]);
+        }
+    }
+}
+
+/// The TOML parser's message, unless it is one that would puzzle an author.
+fn plainly<'a>(message: &'a str, line: &str) -> &'a str {
+    if line.contains(['\u{a0}', '“', '”']) {
+        "this line has a no-break space or curly quotes, as pasted text often does: type it again"
+    } else if message.contains("recurs") {
+        "tables and lists are nested too deep here"
+    } else if message.starts_with("string values must be quoted") {
+        "a word, a formula or a number with a unit goes in quotes, as in \"2 m\""
+    } else {
+        message
     }
 }
 

@@ -3,11 +3,13 @@
 use super::{Pointer, Step, Task};
 use crate::formula::{Expr, Scope};
 use crate::motion::{Aim, Goal};
-use crate::world::{FieldId, Row, Rules, Tick, World};
+use crate::world::{FieldId, Row, Rules, STEP, Tick, World};
+use std::f32::consts::PI;
 
 /// Rounds that the loops of one task may run in one step, before they wait for the next.
 const FUEL: u32 = 1000;
-/// A walker gives up on a fixed goal that has come no nearer in this many seconds.
+/// A walker gives up on a fixed goal that has come no nearer in this many seconds, beyond those
+/// that it needs to turn round.
 const PATIENCE: f64 = 3.0;
 /// How near counts as there, when a step does not say: in metres, and in pixels.
 const THERE: [f32; 2] = [0.05, 2.0];
@@ -219,6 +221,14 @@ impl<'a> Runner<'a> {
         true
     }
 
+    fn patience(&self) -> f64 {
+        let motion = &self.world.state.motion;
+        let braking = motion.velocity[self.row].length() / motion.limits[self.row].top_force;
+        let turning = PI * STEP / self.world.kind(self.row).mover.turn.to_angle().abs();
+        // Braking and coming back take 1 + √2 times as long as braking alone.
+        PATIENCE + f64::from(2.5 * braking + turning)
+    }
+
     fn travel(&mut self, mark: usize) -> Flow {
         let (motion, now) = (&self.world.state.motion, self.world.now());
         let intent = motion.intent[self.row];
@@ -234,8 +244,8 @@ impl<'a> Runner<'a> {
             Some((squared, flees)) => {
                 let before = f32::from_bits(self.task.marks[mark + 1] as u32);
                 let next = if flees { f32::INFINITY } else { squared };
-                self.task.marks[mark..][..2]
-                    .copy_from_slice(&[now.after(PATIENCE).0, next.to_bits().into()]);
+                let deadline = now.after(self.patience());
+                self.task.marks[mark..][..2].copy_from_slice(&[deadline.0, next.to_bits().into()]);
                 let gain = 0.01 * motion.limits[self.row].top_speed * intent.pace;
                 if flees || squared.sqrt() < before.sqrt() - gain {
                     Flow::Waiting

@@ -151,10 +151,12 @@ impl World {
             }
             "leave" => {
                 input.takes_only(&[])?;
-                // An action that was accepted since the last step must not leave with its visitor.
+                // Neither an action that was accepted since the last step, nor the visitor's own
+                // reactions to leaving, may be lost with them.
                 self.react();
                 if let Some(id) = self.visitor(&input.visitor) {
                     self.emit(LEAVE, &[id], None, &[]);
+                    self.react();
                     self.remove(id);
                 }
             }

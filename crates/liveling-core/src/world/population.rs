@@ -62,7 +62,9 @@ impl World {
         for patch in 0..world.land.patches {
             for &kind in &rules.entrances {
                 let count = world.wanted(kind, patch);
-                let total = world.state.len() as f64 + count;
+                // Some counts depend on what is already placed, so the rest are judged from these.
+                let so_far = world.state.len() as f64 + count;
+                let total = so_far * f64::from(world.land.patches) / f64::from(patch + 1);
                 if total > world.most_rows() as f64 {
                     return Err(too_many(&world, total));
                 }
