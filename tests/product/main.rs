@@ -5,9 +5,11 @@ mod harness;
 mod observer;
 
 mod commands;
+mod docs;
 mod drift;
 mod looks;
 mod meadow;
+mod mutations;
 mod report;
 #[cfg(feature = "server")]
 mod server;

@@ -1,5 +1,6 @@
 //! Turns text into worlds.
 
+use crate::observer::{Happening, Observer};
 use liveling_core::{Mistakes, Options, Rules, Source, World};
 use std::sync::Arc;
 
@@ -18,4 +19,17 @@ pub fn spawn(text: &str) -> World {
 #[track_caller]
 pub fn spawn_with(text: &str, options: Options) -> World {
     World::spawn(load(text).unwrap(), options).unwrap()
+}
+
+/// Each of these events with the step in which it happened, as in `peck@0 cluck@30`.
+pub fn timeline(happenings: &[Happening], names: &[&str]) -> String {
+    let wanted = happenings.iter().filter(|event| names.contains(&event.name.as_str()));
+    let moments = wanted.map(|event| format!("{}@{:.0}", event.name, event.time * 30.0));
+    moments.collect::<Vec<_>>().join(" ")
+}
+
+/// A field as a person reads it.
+#[track_caller]
+pub fn field(world: &World, name: &str, field: &str) -> String {
+    world.named(name).field(field).unwrap_or_else(|| panic!("{name} has no field `{field}`"))
 }

@@ -3,10 +3,21 @@
 mod harness;
 mod observer;
 
+mod activities;
 mod bonds;
+mod determinism;
+mod fields;
 mod flocking;
+mod formulas;
+mod inputs;
+mod miniatures;
+mod mistakes;
+mod reactions;
 mod report;
+mod scenes;
 mod scoring;
 mod spawning;
 mod steering;
+mod steps;
 mod stories;
+mod walking;

@@ -1,0 +1,93 @@
+//! The `go` step's hard cases.
+
+use crate::harness::spawn;
+use crate::observer::{Observer, assert_near, distance};
+
+/// Where ada is after each step of a minute in which she goes to the goal, and whether she got there.
+fn walk(kind: &str, goal: &str, scenery: &str) -> (Vec<[f32; 3]>, bool) {
+    let mut world = spawn(&format!(
+        r#"
+        ground.radius = "200 m"
+        kinds.hen = {{ {kind}, mind.ladder = ["walk"] }}
+        kinds.rock = {{ thing = true, solid = true, radius = "2 m" }}
+        cast.ada = {{ kind = "hen", at = [0, 0], facing = "direction(0)" }}
+        {scenery}
+        [activities.walk]
+        when = "time == 0 s"
+        steps = [{{ go = {goal}, pace = 1 }}, {{ emit = "arrived" }}, {{ face = "self" }}, {{ wait = "1 h" }}]
+        "#
+    ));
+    let (mut path, mut arrived) = (Vec::new(), false);
+    for _ in 0..1800 {
+        world.step();
+        arrived |= world.events().any(|event| event.name() == "arrived");
+        path.push(world.named("ada").position());
+    }
+    (path, arrived)
+}
+
+const FAST: &str = "top_speed = '10 m/s', start_speed = '10 m/s', top_force = '1 m/s^2'";
+
+#[test]
+fn arriving_fast_with_weak_brakes_stops_within_five_centimetres_without_overshoot() {
+    for glides in [false, true] {
+        let (path, arrived) = walk(&format!("{FAST}, glides = {glides}"), "[80, 0]", "");
+        assert!(arrived && path.iter().all(|at| at[0] <= 80.0), "glides = {glides}");
+        assert_near(path[1799][0], 80.0, 0.05);
+    }
+}
+
+#[test]
+fn a_goal_inside_the_turning_circle_or_behind_is_reached_and_never_orbited() {
+    let kinds = [
+        FAST.into(),
+        format!("{FAST}, glides = true"),
+        "top_speed = '3 m/s', start_speed = '3 m/s', turn = '20 deg/s'".into(),
+    ];
+    for kind in kinds {
+        for [x, z] in [[0.0, 1.0], [0.5, -0.3], [-2.0, 0.0]] {
+            let (path, arrived) = walk(&kind, &format!("[{x}, {z}]"), "");
+            let left = distance(path[1799], [x, 0.0, z]);
+            assert!(arrived && left <= 0.1, "{kind} ends {left} m from {x}, {z}");
+        }
+    }
+}
+
+#[test]
+fn a_walker_already_on_its_goal_stays_there() {
+    let (path, arrived) = walk("top_speed = '2 m/s'", "[0, 0]", "");
+    assert!(arrived && path.iter().all(|at| *at == [0.0; 3]));
+}
+
+#[test]
+fn a_solid_dead_ahead_is_walked_round_and_a_goal_inside_it_is_met_at_its_edge() {
+    for (goal, end) in [("[10, 0]", [10.0, 0.0, 0.0]), ("[5.5, 0]", [7.25, 0.0, 0.0])] {
+        let rock = "cast.boulder = { kind = 'rock', at = [5, 0] }";
+        let (path, arrived) = walk("top_speed = '2 m/s', radius = '0.25 m'", goal, rock);
+        assert!(arrived && path.iter().all(|&at| distance(at, [5.0, 0.0, 0.0]) >= 2.249));
+        assert_near(distance(path[1799], end), 0.0, 0.05);
+    }
+}
+
+#[test]
+fn a_walker_that_is_walled_in_gives_up_and_chooses_again() {
+    let mut world = spawn(
+        r#"
+        [kinds.rock]
+        thing = true
+        solid = true
+        count = 8
+        radius = "1.5 m"
+        at = "centre + direction(index / 8 * 1 turn) * 3 m"
+        [kinds.hen]
+        count = 1
+        at = "centre"
+        top_speed = "2 m/s"
+        mind.ladder = ["escape"]
+        [activities.escape]
+        steps = [{ go = [10, 1] }, { emit = "out" }]
+        "#,
+    );
+    let events = world.run(30.0);
+    assert!(events.len() >= 3 && events.iter().all(|event| event.name == "escape"), "{events:?}");
+}
