@@ -2,7 +2,7 @@
 
 use super::inputs::Script;
 use super::{Outcome, Spawn, duration, print};
-use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, World};
+use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
 use liveling_core::suggestion;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -36,6 +36,7 @@ struct Answer {
     choice: Option<Explanation>,
     /// The sentence of the event that began what it is doing.
     began: Option<String>,
+    biography: Vec<Story>,
 }
 
 fn find<'a>(world: &'a World, name: &str) -> Option<Being<'a>> {
@@ -96,6 +97,7 @@ pub fn run(why: Why) -> Outcome {
         now,
         choice,
         began,
+        biography: being.biography(),
     };
     print(&if why.json { serde_json::to_string(&answer)? } else { answer.lines().join("\n") })
 }
@@ -158,7 +160,7 @@ fn candidate_lines(explanation: &Explanation) -> Vec<String> {
 
 impl Answer {
     fn lines(&self) -> Vec<String> {
-        let Self { id, name, kind, now, choice, began } = self;
+        let Self { id, name, kind, now, choice, began, biography } = self;
         let doing = now.doing.as_deref().unwrap_or("between activities");
         let mut lines = vec![format!(
             "{name} ({kind}, id {id}) at {}: {doing}, {}.",
@@ -185,6 +187,18 @@ impl Answer {
             let pinned = if bond.pinned { " (pinned)" } else { "" };
             lines.push(format!("    {}{pinned}: {}", bond.toward.name, terms(&bond.fields)));
             lines.extend(bond.memories.iter().map(memory_line));
+        }
+        if !biography.is_empty() {
+            lines.push("\nBiography:".into());
+        }
+        for story in biography {
+            lines.push(format!("    {} {}", clock(story.time), story.text));
+            lines.extend(
+                story
+                    .causes
+                    .iter()
+                    .map(|cause| format!("        · {} {}", clock(cause.time), cause.text)),
+            );
         }
         lines
     }

@@ -7,6 +7,7 @@ mod observer;
 mod commands;
 mod docs;
 mod drift;
+mod heath;
 mod looks;
 mod meadow;
 mod mutations;

@@ -104,7 +104,8 @@ impl<'t> Reader<'t> {
         self.usage.emitted.push(symbol);
         let activity = Activity {
             symbol,
-            who: context.me,
+            // With no `who`, the steps are checked for those who may choose it, but `do` reaches anyone.
+            who: given(table, "who").map_or(self.every_kind(), |_| context.me),
             before,
             target,
             target_is_being: matches!(of, Some(Type::Being(_))),

@@ -128,11 +128,8 @@ impl<'t> Reader<'t> {
         let mut found = stated;
         // A `0` says least, since it fits any unit.
         let mut fallback = Type::Any;
-        for spec in specs
-            .iter()
-            .filter(|spec| spec.derived || (found.is_empty() && !spec.derived))
-            .collect::<Vec<_>>()
-        {
+        let unstated = found.is_empty();
+        for spec in specs.iter().filter(|spec| spec.derived || unstated) {
             let formula = if spec.derived { Some(spec.node) } else { spec.node.get("value") };
             let list = self.fields[id.index()].most.is_some();
             let Some(formula) = formula

@@ -47,7 +47,7 @@ impl Reader<'_> {
                 phrases.push(match named {
                     Named::Value(typed) => Phrase::Value(typed.expr, typed.of),
                     Named::Group(group, of) => {
-                        Phrase::Group(checker.bare_query(group, &of, Fold::Count), of)
+                        Phrase::Group(Box::new(checker.bare_query(group, &of, Fold::Count)), of)
                     }
                 });
             }

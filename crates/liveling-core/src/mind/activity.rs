@@ -69,6 +69,7 @@ pub(crate) struct Activity {
 }
 
 /// A change to tasks that a step asks for. It is made once that step's own task is back in place.
+#[expect(clippy::large_enum_variant, reason = "a box would be an allocation in the step")]
 pub(crate) enum Request {
     Begin(Id, ActivityId, Option<Value>),
     Scene(Scene),

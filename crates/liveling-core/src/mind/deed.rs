@@ -132,13 +132,6 @@ impl Runner<'_> {
                 let born = self.world.create(*kind, self.world.state.rows.patch[row], at);
                 self.set(&Place::Local(*local), born.into());
             }
-            Deed::Remove(what) => {
-                let Some(what) = self.value(what).id() else { return Flow::Done };
-                self.world.request(Request::Remove(what));
-                if what == me {
-                    return Flow::Halted;
-                }
-            }
             Deed::Start(program, handle) => {
                 self.world.start(row, *program, &self.task.locals, *handle)
             }
@@ -151,6 +144,30 @@ impl Runner<'_> {
                     .map(|(a, param)| param.admit(self.value(a)));
                 let values: SmallVec<[Value; 4]> = values.collect();
                 self.world.send_on_errand(row, action.program, &values, now);
+            }
+            Deed::Remember { .. } | Deed::Forget(..) | Deed::Gossip(_) | Deed::Pin(_) => {
+                self.mind(deed)
+            }
+            Deed::Remove(_)
+            | Deed::Do { .. }
+            | Deed::Invite { .. }
+            | Deed::Swap(_)
+            | Deed::Need(_)
+            | Deed::Finish { .. } => return self.redirect(deed),
+        }
+        Flow::Done
+    }
+
+    /// The deeds that may end these steps, or someone else's.
+    fn redirect(&mut self, deed: &Deed) -> Flow {
+        let me = self.world.id(self.row);
+        match deed {
+            Deed::Remove(what) => {
+                let Some(what) = self.value(what).id() else { return Flow::Done };
+                self.world.request(Request::Remove(what));
+                if what == me {
+                    return Flow::Halted;
+                }
             }
             Deed::Do { activity, target, halts } => {
                 let target = target.as_ref().map(|target| self.value(target));
@@ -170,9 +187,6 @@ impl Runner<'_> {
                 self.world.request(Request::Swap(me, with));
                 return Flow::Halted;
             }
-            Deed::Remember { .. } | Deed::Forget(..) | Deed::Gossip(_) | Deed::Pin(_) => {
-                self.mind(deed)
-            }
             Deed::Need(condition) => {
                 if !self.scope().holds(condition) {
                     return Flow::Failed;
@@ -184,6 +198,8 @@ impl Runner<'_> {
                 }
                 return Flow::Halted;
             }
+
+            _ => {}
         }
         Flow::Done
     }

@@ -12,7 +12,7 @@ pub(crate) enum Phrase {
     Words(String),
     Value(Expr, Type),
     /// Everyone in a group, by name.
-    Group(Query, Type),
+    Group(Box<Query>, Type),
 }
 
 pub(crate) struct Telling {

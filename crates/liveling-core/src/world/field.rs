@@ -3,7 +3,6 @@
 use super::{FieldId, Row, STEPS_PER_SECOND, Tick, World};
 use crate::formula::{Expr, Scope, Symbol, Type, Value};
 use crate::mind::Animator;
-use serde::{Deserialize, Serialize};
 
 /// A field's name has one type throughout a world.
 pub(crate) struct Field {
@@ -64,36 +63,6 @@ impl FieldRule {
         let value = value.or(Value::ZERO);
         let value = if self.whole { value.raw().round().into() } else { value };
         self.range.map_or(value, |[low, high]| value.raw().clamp(low, high).into())
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Column {
-    width: u32,
-    cells: Vec<Value>,
-}
-
-impl Column {
-    pub fn new(width: u32) -> Self {
-        Self { width, cells: Vec::new() }
-    }
-
-    pub fn is_sized(&self, width: u32, rows: usize) -> bool {
-        self.width == width && self.cells.len() as u64 == rows as u64 * u64::from(width)
-    }
-
-    pub fn clear(&mut self, row: Row) {
-        let end = (row.index() + 1) * self.width as usize;
-        self.cells.resize(self.cells.len().max(end), Value::NONE);
-        self.of_mut(row).fill(Value::NONE);
-    }
-
-    pub fn of(&self, row: Row) -> &[Value] {
-        &self.cells[row.index() * self.width as usize..][..self.width as usize]
-    }
-
-    pub fn of_mut(&mut self, row: Row) -> &mut [Value] {
-        &mut self.cells[row.index() * self.width as usize..][..self.width as usize]
     }
 }
 

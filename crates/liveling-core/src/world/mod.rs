@@ -1,6 +1,7 @@
 //! A running world: its rules, its state, and the step that leads from one state to the next.
 
 mod being;
+mod column;
 mod dial;
 mod field;
 mod ids;

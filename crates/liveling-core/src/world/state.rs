@@ -1,6 +1,6 @@
 //! Everything about a world that changes, as columns with one row for each being or thing.
 
-use super::field::Column;
+use super::column::Column;
 use super::{Id, KindId, Row, Rules, Tick};
 use crate::formula::{Value, seconds_since_1970};
 use crate::{mind, motion, social, story};
