@@ -33,7 +33,7 @@ fn ten_minutes_of_the_heath_tell_a_few_stories_whose_causes_happened() {
         }
         kinds.extend(stories.into_iter().map(|story| story.name));
     }
-    assert!(kinds.len() >= 3, "{kinds:?}");
+    assert_eq!(Vec::from_iter(kinds), HEATH);
 }
 
 #[test]
