@@ -2,8 +2,13 @@
 
 use super::inputs::Script;
 use super::{Outcome, Spawn, duration, print};
+<<<<<<< HEAD
 use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
 use liveling_core::suggestion;
+=======
+use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, World};
+use liveling_core::{Inquiry, suggestion};
+>>>>>>> 61841cc (Add the inspector, and pace the ticker around stories)
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -48,35 +53,24 @@ fn find<'a>(world: &'a World, name: &str) -> Option<Being<'a>> {
 pub fn run(why: Why) -> Outcome {
     let mut script = why.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
     let mut world = World::spawn(liveling::load(&why.world)?, why.spawn.options())?;
-    let (mut id, mut choice, mut began) = (None, None, None);
+    let mut inquiry: Option<Inquiry> = None;
     for step in 0..(why.at * f64::from(STEPS_PER_SECOND)).round() as u64 {
         script.feed(&mut world)?;
+        inquiry.take_if(|inquiry| world.get(inquiry.id).is_none());
         // It may be born at any time, but looking costs too much to do at every step.
-        if step % u64::from(STEPS_PER_SECOND) == 0 && id.is_none_or(|id| world.get(id).is_none()) {
-            id = find(&world, &why.name).map(Being::id);
+        if step % u64::from(STEPS_PER_SECOND) == 0 && inquiry.is_none() {
+            inquiry = find(&world, &why.name).map(|being| Inquiry::new(being.id()));
         }
-        let deciding = id.filter(|&id| world.get(id).is_some_and(Being::is_deciding));
-        let weighed = deciding.and_then(|id| world.explain(id));
+        if let Some(inquiry) = &mut inquiry {
+            inquiry.anticipate(&world);
+        }
         world.step();
-
-        let Some(being) = id.and_then(|id| world.get(id)) else { continue };
-        let in_scene = being.scene().next().is_some();
-        let own =
-            |who: &[Id]| if in_scene { who.contains(&being.id()) } else { who[0] == being.id() };
-        if let Some(event) = world
-            .events()
-            .filter(|event| event.name() == being.activity() && own(event.who()))
-            .last()
-        {
-            let led_to_it =
-                |candidate: &Candidate| candidate.chosen && candidate.activity == being.activity();
-            let weighed = weighed.filter(|weighed| weighed.candidates.iter().any(led_to_it));
-            // A host's last choice is what led to its scene.
-            let hosts = in_scene && event.who()[0] == being.id();
-            choice = weighed.or(choice.take().filter(|_| hosts));
-            began = Some(format!("{} {}", clock(event.time()), event.text()));
+        if let Some(inquiry) = &mut inquiry {
+            inquiry.follow(&world);
         }
     }
+    let (choice, began) = inquiry.map(|kept| (kept.choice, kept.began)).unwrap_or_default();
+    let began = began.map(|began| format!("{} {}", clock(began.time), began.text));
 
     let Some(being) = find(&world, &why.name) else {
         let names: Vec<_> = world.beings().map(Being::name).collect();

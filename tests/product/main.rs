@@ -8,6 +8,7 @@ mod commands;
 mod docs;
 mod drift;
 mod heath;
+mod inspector;
 mod looks;
 mod meadow;
 mod mutations;

@@ -10,6 +10,13 @@ export type Answer = {
 /** A value from outside the world. Its meaning follows from the type that is expected. */
 export type Argument = boolean | number | string | Array<number>;
 
+/** The event that began an activity or a scene. */
+export type Beginning = {
+  /** Seconds since the world was spawned. */
+  time: number,
+  /** A sentence that tells it. */
+  text: string, };
+
 /** The camera of a [`Frame`]. */
 export type Camera = {
   /** Where it stands. */
@@ -24,6 +31,23 @@ export type Camera = {
   cuts: number,
   /** The serial of the last [`Control::Take`](super::Control::Take). */
   heard: number, };
+
+/** One activity with one target. */
+export type Candidate = {
+  /** The activity's name. */
+  activity: string,
+  /** Absent if the activity has none, or was ruled out before one was found. */
+  target: Mention | null,
+  /** Whether the being would take it now. */
+  chosen: boolean,
+  /** The sum of the terms. Absent if it is ruled out. */
+  score: number | null,
+  /** Each term's name and value. */
+  terms: Array<[string, number]>,
+  /** What rules it out. */
+  veto: string | null,
+  /** The being's memories that its terms or its veto read. */
+  memories: Array<Recalled>, };
 
 /** What a flat world is drawn on. */
 export type Canvas = {
@@ -56,6 +80,17 @@ export type Card = {
   /** The rows that apply to its kind. */
   rows: Array<Row>, };
 
+/** One of the events that made a story. */
+export type Cause = {
+  /** The event's name. */
+  event: string,
+  /** When it happened, in seconds since the world was spawned. */
+  time: number,
+  /** A sentence that tells it. */
+  text: string,
+  /** Those of its parties who have a part in the story. */
+  who: Array<number>, };
+
 /** What only a world's owner may do. */
 export type Command = { "pause": boolean } | { "speed": number } | { "step": number } | { "seed": string } | { "dial": {
   /** The dial. */
@@ -68,7 +103,7 @@ export type Control = { "screen": {
   /** Width over height. */
   aspect: number,
   /** Whether the person asks for reduced motion. */
-  calm: boolean, } } | { "plan": boolean } | { "take": {
+  calm: boolean, } } | { "plan": boolean } | { "inspect": boolean } | { "take": {
   /** Where to. */
   orbit: Orbit,
   /** Whether the viewer moved the target, and did not only circle it. */
@@ -87,6 +122,25 @@ export type Entry = {
   label: string,
   /** How it is set. */
   widget: Widget, };
+
+/** What a being is doing, what it would choose now, and what it holds about others. */
+export type Explanation = {
+  /** Seconds since the world was spawned. */
+  time: number,
+  /** The name of its activity or scene, if it has one under way. */
+  doing: string | null,
+  /** That activity's target. */
+  target: Mention | null,
+  /** Where it is going, or why it is not moving. */
+  movement: string,
+  /** `ladder` or `scored`, if it has a mind. */
+  chooser: string | null,
+  /** The score that another activity needs in order to break in, if any can. */
+  to_beat: number | null,
+  /** A ladder's are in its order. Scored ones are best first, then those ruled out. */
+  candidates: Array<Candidate>,
+  /** Its bonds. */
+  bonds: Array<Tie>, };
 
 /** An action as the page offers it. */
 export type Form = {
@@ -129,10 +183,29 @@ export type Frame = {
   events: Array<Line>,
   /** A few times a second. */
   panels: Panels | null,
+  /** Of the selected being, about once a second while the inspector is open. */
+  inspection: Inspection | null,
   /** Filled in by the host, when it changes. */
   status: Status | null,
   /** Filled in by the host. */
   answers: Array<Answer>, };
+
+/** All that the inspector shows of one being. */
+export type Inspection = {
+  /** Which. */
+  id: number,
+  /** The heading. */
+  caption: Caption,
+  /** As it is now. */
+  now: Explanation,
+  /** As it was when it chose what it is doing, if it did and the inspector saw it. */
+  choice: Explanation | null,
+  /** How that began, if the inspector saw it. */
+  began: Beginning | null,
+  /** The main colour of each whom it has a bond with, as `#rrggbb`. */
+  colours: Array<[number, string]>,
+  /** Its stories, oldest first. */
+  biography: Array<Story>, };
 
 /** A sentence for the ticker. */
 export type Line = {
@@ -147,7 +220,11 @@ export type Line = {
   /** The sentence. */
   text: string,
   /** Whether it is routine, and told only because it happened on camera. */
-  quiet: boolean, };
+  quiet: boolean,
+  /** Whether the ticker has no room for it, and shows it only on demand. */
+  aside: boolean,
+  /** If it is a story, that story. */
+  story: Story | null, };
 
 /** One being or thing on the [`Plan`]. */
 export type Mark = {
@@ -163,6 +240,13 @@ export type Mark = {
   colour: string,
   /** What it is doing. A thing has none. */
   activity: string | null, };
+
+/** Someone, something, a kind or a place. */
+export type Mention = {
+  /** Absent for a kind or a place. */
+  id: number | null,
+  /** As a person would read it. */
+  name: string, };
 
 /** Who moves the camera. */
 export type Operator = "director" | "viewer" | "follower";
@@ -257,6 +341,23 @@ export type Programme = {
   /** The worlds. */
   worlds: Array<Poster>, };
 
+/** A memory. */
+export type Recalled = {
+  /** The name of its kind. */
+  kind: string,
+  /** Whom it is about. */
+  about: Mention,
+  /** A sentence that tells it. */
+  text: string,
+  /** When it last happened, in seconds since the world was spawned. */
+  time: number,
+  /** How often it has happened. */
+  times: number,
+  /** From 0 to 1. */
+  strength: number,
+  /** From the witness to whoever told this being. Empty if the being was there itself. */
+  tellers: Array<Mention>, };
+
 /** One message from a viewer. */
 export type Request = { "ready": number } | { "view": Control } | { "act": {
   /** Comes back in the [`Answer`](super::Answer). */
@@ -295,6 +396,30 @@ export type Status = {
   seed: string,
   /** The world's hash, while it stands still. */
   hash: string | null, };
+
+/** A match of one of the world's `[stories]`. */
+export type Story = {
+  /** Its name in the world's files. */
+  name: string,
+  /** When it came to its end, in seconds since the world was spawned. */
+  time: number,
+  /** A sentence that tells it. */
+  text: string,
+  /** Its hero, and then the others in it. */
+  who: Array<number>,
+  /** The events that made it, in order. */
+  causes: Array<Cause>, };
+
+/** A bond. */
+export type Tie = {
+  /** Its subject. */
+  toward: Mention,
+  /** Whether it is never forgotten. */
+  pinned: boolean,
+  /** Each field's name and value. */
+  fields: Array<[string, number]>,
+  /** The memories behind it. */
+  memories: Array<Recalled>, };
 
 /** How an [`Entry`] is set. */
 export type Widget = { "type": "number",

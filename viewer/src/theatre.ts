@@ -9,7 +9,8 @@ import { Actions } from "./ui/actions";
 import { CardPanel } from "./ui/card";
 import { element } from "./ui/dom";
 import { Heading } from "./ui/heading";
-import { helpPanel } from "./ui/help";
+import { HelpPanel } from "./ui/help";
+import { Inspector } from "./ui/inspector/inspector";
 import type { Notice } from "./ui/notice";
 import { paint } from "./ui/palette";
 import { PlanPanel } from "./ui/plan";
@@ -25,6 +26,8 @@ export class Theatre implements Listener {
   private readonly ticker: Ticker;
   private readonly plan: PlanPanel;
   private readonly card: CardPanel;
+  private readonly inspector: Inspector;
+  private readonly help = new HelpPanel();
   private readonly settings: SettingsPanel;
   private readonly actions: Actions;
   private readonly toolbar: Toolbar;
@@ -38,12 +41,18 @@ export class Theatre implements Listener {
     const send = (this.send = connect(this));
     this.screen = new Screen(send);
     this.heading = new Heading(send, inGallery);
-    this.ticker = new Ticker(send);
+    this.inspector = new Inspector(send);
+    this.ticker = new Ticker(send, (story) => this.inspector.trace(story));
     this.plan = new PlanPanel(send);
     this.card = new CardPanel(send);
     this.settings = new SettingsPanel(send);
     this.actions = new Actions(send, notice);
-    const panels = { plan: this.plan.panel, settings: this.settings.panel, help: helpPanel() };
+    const panels = {
+      plan: this.plan.panel,
+      inspector: this.inspector.panel,
+      settings: this.settings.panel,
+      help: this.help.panel,
+    };
     const save = () => this.screen.save(`${document.title} ${Math.floor(this.latest?.time ?? 0)}s`);
     this.toolbar = new Toolbar(send, panels, save);
 
@@ -68,6 +77,7 @@ export class Theatre implements Listener {
     this.heading.show(frame);
     this.settings.show(frame);
     this.plan.show(frame);
+    this.inspector.show(frame);
     if (frame.panels) this.card.show(frame.panels.card);
     if (frame.status) this.toolbar.show(frame.status);
   }
@@ -80,9 +90,8 @@ export class Theatre implements Listener {
   private open(page: Page): void {
     document.title = page.title;
     paint(page.palette);
-    for (const part of [this.heading, this.ticker, this.plan, this.settings, this.actions]) {
-      part.open(page);
-    }
+    const { heading, ticker, plan, inspector, settings, help, actions } = this;
+    for (const part of [heading, ticker, plan, inspector, settings, help, actions]) part.open(page);
     this.element.dataset.state = "live";
     try {
       this.screen.open(page);
@@ -112,13 +121,15 @@ export class Theatre implements Listener {
       if (!this.actions.cancel()) this.send({ view: "release" });
       return true;
     }
-    const owned = key === " " ? "input, select, button, a" : "input, select";
+    const owned = key === " " ? "input, select, button, a, summary" : "input, select";
     if (target instanceof Element && target.closest(owned)) return false;
     if (this.actions.press(key.toLowerCase()) || this.toolbar.press(key.toLowerCase())) return true;
     if (key.toLowerCase() === "n") {
       this.send({ view: { select_next: !event.shiftKey } });
       return true;
     }
+    // Up and down scroll a panel that has the focus.
+    if (target instanceof Element && target.closest(".inspector") && /^Arrow(Up|Down)$/.test(key)) return false;
     return this.screen.camera !== undefined && pressCameraKey(event, this.screen.camera);
   }
 }

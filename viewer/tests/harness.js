@@ -73,7 +73,7 @@ export async function play(...args) {
 export async function open(browser, address, options = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
   page.setDefaultTimeout(PATIENCE);
-  const tab = { page, frame: null, panels: null, status: null, events: [], errors: [], hosts: new Set() };
+  const tab = { page, frame: null, panels: null, status: null, events: [], answers: [], errors: [], hosts: new Set() };
   page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
   page.on("pageerror", (error) => tab.errors.push(String(error)));
   page.on("request", (request) => tab.hosts.add(new URL(request.url()).host));
@@ -83,6 +83,7 @@ export async function open(browser, address, options = {}) {
       tab.panels = tab.frame.panels ?? tab.panels;
       tab.status = tab.frame.status ?? tab.status;
       tab.events.push(...tab.frame.events);
+      tab.answers.push(...tab.frame.answers);
     }),
   );
   await page.goto(address);

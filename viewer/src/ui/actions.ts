@@ -2,7 +2,7 @@
 
 import type { Send } from "../connection";
 import type { Argument, Form, Frame, Page, Pointer } from "../protocol";
-import { button, element } from "./dom";
+import { button, element, set } from "./dom";
 import { EntryInput } from "./entry";
 import type { Notice } from "./notice";
 
@@ -22,7 +22,9 @@ export class Actions {
   private readonly sheet = element("form", { class: "panel", hidden: "" });
   readonly element = element("div", { class: "actions" }, [this.sheet, this.buttons]);
   private forms: readonly Form[] = [];
-  /** The selected being and the middle of the picture, which a key aims at. */
+  private offered = new Map<Form, HTMLElement>();
+  private selected: number | null = null;
+  /** What a key aims at: the selected being or else the one on camera, and the middle of the picture. */
   private standing: Aim = { being: null, place: null };
   /** An action that waits for a click in the world. */
   private armed: { form: Form; values: Values } | null = null;
@@ -37,16 +39,22 @@ export class Actions {
   ) {}
 
   open(page: Page): void {
+    this.cancel();
     this.forms = page.actions;
     const offered = page.actions.filter((form) => !form.pointer.length);
     const title = ({ label, keys: [key] }: Form) => (key ? `${label} (${key.toUpperCase()})` : label);
-    this.buttons.replaceChildren(
-      ...offered.map((form) => button(title(form), form.label, () => this.begin(form, false))),
+    // A click that no pointer made came from a key. A second press puts an armed action away.
+    const press = (form: Form, { detail }: MouseEvent) =>
+      this.armed?.form === form ? this.disarm() : this.begin(form, detail === 0);
+    this.offered = new Map(
+      offered.map((form) => [form, button(title(form), form.label, (click) => press(form, click))]),
     );
+    this.buttons.replaceChildren(...this.offered.values());
   }
 
   show({ answers, selected, camera }: Frame): void {
-    this.standing = { being: selected, place: camera.orbit.target };
+    this.selected = selected;
+    this.standing = { being: selected ?? camera.subject, place: camera.orbit.target };
     for (const { serial, refusal } of answers) {
       if (refusal) this.notice.show("passing", refusal);
       else if (serial === this.awaited) this.sheet.hidden = true;
@@ -105,14 +113,17 @@ export class Actions {
   }
 
   private aim(form: Form, values: Values, byKey: boolean): void {
-    if (this.act(form, values, { ...this.standing, ...(byKey ? {} : { place: null }) })) return;
+    if (this.act(form, values, byKey ? this.standing : { being: this.selected, place: null })) return;
     this.armed = { form, values };
-    this.notice.show("passing", `${form.label}: click on ${needsBeing(form) ? "whom" : "where"}.`);
+    const pressed = this.offered.get(form);
+    if (pressed) set(pressed, { "aria-pressed": "true" });
+    this.notice.show("passing", `${form.label}: click or tap ${needsBeing(form) ? "someone" : "a place"}.`);
   }
 
   private disarm(): void {
     if (this.armed) this.notice.hide();
     this.armed = null;
+    for (const each of this.offered.values()) each.removeAttribute("aria-pressed");
   }
 
   /** Sends the action, unless `aim` lacks something that it needs. */

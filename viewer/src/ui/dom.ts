@@ -36,7 +36,7 @@ export function icon(drawing: IconNode): SVGElement {
 }
 
 /** A button that shows `face` and is called `label`. */
-export function button(label: string, face: IconNode | string, press: () => void): HTMLButtonElement {
+export function button(label: string, face: IconNode | string, press: (click: MouseEvent) => void): HTMLButtonElement {
   const content = typeof face === "string" ? face : icon(face);
   const made = element("button", { type: "button", title: label, "aria-label": label }, [content]);
   made.addEventListener("click", press);
@@ -52,6 +52,31 @@ export function swatch(colour: string | null): HTMLElement {
 /** Leaves equal text alone, which spares the layout and screen readers. */
 export function write(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
+}
+
+/** Makes the children of `parent` look like `wanted`. Those that stay keep their focus and any press. */
+export function patch(parent: Element, wanted: readonly Node[]): void {
+  wanted.forEach((node, index) => {
+    const old = parent.childNodes[index] as ChildNode | undefined;
+    if (!old) parent.append(node);
+    else if (old.nodeName !== node.nodeName) old.replaceWith(node);
+    else if (old instanceof Element && node instanceof Element) patchElement(old, node);
+    else write(old, node.textContent ?? "");
+  });
+  while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
+}
+
+function patchElement(old: Element, wanted: Element): void {
+  // Whether a disclosure is open is up to the person.
+  const stale = old.getAttributeNames().filter((name) => name !== "open" && !wanted.hasAttribute(name));
+  for (const name of stale) old.removeAttribute(name);
+  for (const { name, value } of wanted.attributes) {
+    if (old.getAttribute(name) === value) continue;
+    // The content security policy allows a style only through the element's own object.
+    if (name === "style" && old instanceof HTMLElement) old.style.cssText = value;
+    else old.setAttribute(name, value);
+  }
+  patch(old, [...wanted.childNodes]);
 }
 
 /** A name from a world file, as words. */

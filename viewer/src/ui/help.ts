@@ -1,9 +1,12 @@
 /** Lists the page's gestures and keys. */
 
+import type { Page } from "../protocol";
 import { element } from "./dom";
 import { Panel } from "./panel";
 
-const ROWS: readonly (readonly [does: string, gesture: string, ...keys: string[]])[] = [
+type Row = readonly [does: string, gesture: string, ...keys: string[]];
+
+const ROWS: readonly Row[] = [
   ["Look around", "drag", "←", "→"],
   ["Zoom", "scroll, pinch", "+", "−"],
   ["Move", "two fingers, Shift-drag"],
@@ -13,14 +16,22 @@ const ROWS: readonly (readonly [does: string, gesture: string, ...keys: string[]
   ["One step", "", "."],
   ["Slower, faster", "", "[", "]"],
   ["Plan", "", "M"],
+  ["Inspector", "", "I"],
   ["Seed and dials", "", "O"],
   ["Save a picture", "", "P"],
 ];
 
-export function helpPanel(): Panel {
-  const rows = ROWS.flatMap(([does, gesture, ...keys]) => [
-    element("dt", {}, [does]),
-    element("dd", {}, [gesture, ...keys.map((key) => element("kbd", {}, [key]))]),
-  ]);
-  return new Panel("help", "Help", [element("dl", {}, rows)]);
+export class HelpPanel {
+  private readonly list = element("dl");
+  readonly panel = new Panel("help", "Help", [this.list]);
+
+  open({ actions }: Page): void {
+    const bound = actions.filter(({ keys }) => keys.length);
+    const own = bound.map(({ label, keys }): Row => [label, "", ...keys.map((key) => key.toUpperCase())]);
+    const rows = [...own, ...ROWS].flatMap(([does, gesture, ...keys]) => [
+      element("dt", {}, [does]),
+      element("dd", {}, [gesture, ...keys.map((key) => element("kbd", {}, [key]))]),
+    ]);
+    this.list.replaceChildren(...rows);
+  }
 }

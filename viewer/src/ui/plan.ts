@@ -1,8 +1,9 @@
 /** Draws the world from above, with each being's activity, and the world's counters under it. */
 
+import { ZoomIn, ZoomOut } from "lucide";
 import type { Send } from "../connection";
 import type { Camera, Frame, Mark, Page, Plan } from "../protocol";
-import { element, set, shape, words, write } from "./dom";
+import { button, element, icon, set, shape, words, write } from "./dom";
 import { arrange, offset, type Label } from "./labels";
 import { Panel } from "./panel";
 
@@ -11,6 +12,11 @@ const SIZE = 320;
 const MARGIN = 8;
 /** About the width of a letter. */
 const LETTER = 4.9;
+/** With more beings than this on the sheet, dots shrink and only those followed are labelled. */
+const CROWD = 40;
+const MAGNIFICATION = 4;
+
+type Place = Pick<Label, "x" | "y">;
 
 interface Drawn {
   readonly group: SVGGElement;
@@ -27,12 +33,17 @@ export class PlanPanel {
   private readonly scenes = shape("g", { class: "scenes" });
   private readonly beings = shape("g", { class: "beings" });
   private readonly counters = element("dl", { class: "counters" });
+  private readonly drawing: SVGElement;
+  private readonly lens = button("Closer", ZoomIn, () => this.magnify(!this.close));
   private readonly drawn = new Map<number, Drawn>();
+  /** Whether the sheet shows only the ground around the camera. */
+  private close = false;
+  private latest?: Frame;
 
   constructor(private readonly send: Send) {
     const layers = [this.ground, this.sight, this.things, this.scenes, this.beings];
-    const drawing = shape("svg", { viewBox: `0 0 ${SIZE} ${SIZE}`, class: "drawing" }, layers);
-    this.panel = new Panel("plan", "Plan", [drawing, this.counters]);
+    this.drawing = shape("svg", { viewBox: `0 0 ${SIZE} ${SIZE}`, class: "drawing" }, layers);
+    this.panel = new Panel("plan", "Plan", [this.lens, this.drawing, this.counters]);
     this.panel.toggle(matchMedia("(min-width: 1100px) and (min-height: 600px)").matches);
     this.panel.addEventListener("toggle", () => send({ view: { plan: this.panel.open } }));
   }
@@ -44,36 +55,56 @@ export class PlanPanel {
     this.send({ view: { plan: this.panel.open } });
   }
 
-  show({ panels, camera, selected }: Frame): void {
+  show(frame: Frame): void {
+    const { panels, camera, selected } = frame;
     if (!panels?.plan) return;
+    this.latest = frame;
     this.counters.querySelectorAll("dd").forEach((value, i) => write(value, panels.counters[i]));
     this.draw(panels.plan, camera, selected);
   }
 
+  private magnify(close: boolean): void {
+    this.close = close;
+    this.drawing.classList.toggle("close", close);
+    const label = close ? "The whole ground" : "Closer";
+    set(this.lens, { title: label, "aria-label": label });
+    this.lens.replaceChildren(icon(close ? ZoomOut : ZoomIn));
+    if (this.latest) this.show(this.latest);
+  }
+
   private draw(plan: Plan, camera: Camera, selected: number | null): void {
-    const scale = (SIZE / 2 - MARGIN) / Math.max(...plan.reach);
-    const place = (at: readonly number[]) =>
-      [0, 1].map((axis) => SIZE / 2 + (at[axis] - plan.centre[axis]) * scale);
+    const { target, yaw, pitch, distance } = camera.orbit;
+    const scale = ((this.close ? MAGNIFICATION : 1) * (SIZE / 2 - MARGIN)) / Math.max(...plan.reach);
+    const middle = this.close ? [target[0], target[2]] : plan.centre;
+    const place = (at: readonly number[]) => [0, 1].map((axis) => SIZE / 2 + (at[axis] - middle[axis]) * scale);
+    const [east, south] = place(plan.centre);
     const [across, down] = plan.reach.map((reach) => reach * scale);
-    set(this.ground, { x: SIZE / 2 - across, y: SIZE / 2 - down, width: 2 * across, height: 2 * down });
+    set(this.ground, { x: east - across, y: south - down, width: 2 * across, height: 2 * down });
     set(this.ground, { rx: plan.round ? across : 10 });
 
-    const { target, yaw, pitch, distance } = camera.orbit;
     const level = distance * Math.cos(pitch) * scale;
     const [x, y] = place([target[0], target[2]]);
     const wedge = `M0 ${level}L${-0.7 * level} ${-0.6 * level}Q0 ${-level} ${0.7 * level} ${-0.6 * level}Z`;
     set(this.sight, { d: wedge, transform: `translate(${x} ${y}) rotate(${(-yaw * 180) / Math.PI})` });
 
     this.keepOnly(plan.marks);
+    const onSheet = ({ at }: Mark) => place(at).every((along) => along >= 0 && along <= SIZE);
+    const crowded = plan.marks.filter((mark) => mark.activity !== null && onSheet(mark)).length > CROWD;
+    this.lens.hidden = !crowded && !this.close;
+    const together = new Set(plan.scenes.flat());
+    const places = new Map<number, Place>();
     const labels = new Map<number, Label>();
     for (const mark of plan.marks) {
       const drawn = this.drawn.get(mark.id) ?? this.add(mark);
       const [x, y] = place(mark.at);
-      const activity = words(mark.activity ?? "");
+      const followed = mark.id === selected || (crowded && mark.id === camera.subject);
+      const activity = followed || (!crowded && onSheet(mark)) ? words(mark.activity ?? "") : "";
+      const least = mark.activity === null ? (crowded ? 1.1 : 1.8) : crowded && !followed ? 2.4 : 4;
+      places.set(mark.id, { x, y });
       set(drawn.group, { transform: `translate(${x} ${y})` });
-      set(drawn.dot, { r: Math.max(mark.radius * scale, activity ? 4 : 1.8), fill: mark.colour });
-      drawn.group.classList.toggle("selected", mark.id === selected);
-      drawn.group.classList.toggle("together", plan.scenes.some((cast) => cast.includes(mark.id)));
+      set(drawn.dot, { r: Math.max(mark.radius * scale, least), fill: mark.colour });
+      drawn.group.classList.toggle("selected", followed);
+      drawn.group.classList.toggle("together", together.has(mark.id));
       write(drawn.text, activity);
       if (activity) labels.set(mark.id, { x, y, width: activity.length * LETTER, side: drawn.side });
     }
@@ -85,7 +116,7 @@ export class PlanPanel {
       drawn.side = label.side;
       set(drawn.text, { x, y });
     }
-    const members = plan.scenes.map((cast) => cast.flatMap((id) => labels.get(id) ?? []));
+    const members = plan.scenes.map((cast) => cast.flatMap((id) => places.get(id) ?? []));
     this.scenes.replaceChildren(...members.map(ring));
   }
 
@@ -111,9 +142,9 @@ export class PlanPanel {
 }
 
 /** Joins a scene's members in order around their middle, so that the lines never cross. */
-function ring(members: readonly Label[]): SVGElement {
+function ring(members: readonly Place[]): SVGElement {
   const mean = (axis: "x" | "y") => members.reduce((sum, at) => sum + at[axis], 0) / members.length;
-  const bearing = ({ x, y }: Label) => Math.atan2(y - mean("y"), x - mean("x"));
+  const bearing = ({ x, y }: Place) => Math.atan2(y - mean("y"), x - mean("x"));
   const around = members.toSorted((one, other) => bearing(one) - bearing(other));
   return shape("polygon", { points: around.map(({ x, y }) => `${x},${y}`).join(" ") });
 }

@@ -1,36 +1,66 @@
-/** Tells what happens, a sentence at a time. Older lines fade, and come back on a scroll. */
+/** Tells what happens, a sentence at a time, under the latest stories. Unfolded, it shows the asides too. */
 
+import { BookOpen, ChevronsUpDown } from "lucide";
 import type { Send } from "../connection";
-import type { Line } from "../protocol";
-import { clockTime, element, swatch } from "./dom";
+import type { Line, Story } from "../protocol";
+import { button, clockTime, element, icon, set, swatch } from "./dom";
 
+/** Of stories, of asides and of other lines, so that no sort pushes out another. */
 const KEPT = 200;
 
 export class Ticker {
-  private readonly list = element("ol");
-  readonly element = element(
-    "section",
-    { class: "ticker", role: "log", "aria-label": "What is happening", tabindex: "0" },
-    [this.list],
-  );
+  private readonly stories = element("ol");
+  private readonly lines = element("ol");
+  private readonly unfold = button("Everything that happened", ChevronsUpDown, () => this.toggle());
+  readonly element = element("div", { class: "ticker" }, [
+    element("section", { role: "log", "aria-label": "What is happening" }, [
+      element("div", { class: "stories" }, [this.stories]),
+      element("div", { class: "lines", tabindex: "0" }, [this.lines]),
+    ]),
+    this.unfold,
+  ]);
 
-  constructor(private readonly send: Send) {}
+  constructor(
+    private readonly send: Send,
+    private readonly trace: (story: Story) => void,
+  ) {
+    this.toggle(false);
+  }
 
   open(): void {
-    this.list.replaceChildren();
+    this.stories.replaceChildren();
+    this.lines.replaceChildren();
   }
 
   add(lines: readonly Line[]): void {
     if (!lines.length) return;
-    this.list.append(...lines.slice(-KEPT).map((line) => this.row(line)));
-    while (this.list.childElementCount > KEPT) this.list.firstElementChild?.remove();
+    const stories = lines.flatMap(({ story }) => story ?? []);
+    const plain = lines.filter(({ story }) => !story);
+    const latest = (aside: boolean) => plain.filter((line) => line.aside === aside).slice(-KEPT);
+    const kept = new Set([...latest(true), ...latest(false)]);
+    this.stories.append(...stories.slice(-KEPT).map((story) => this.headline(story)));
+    this.lines.append(...plain.filter((line) => kept.has(line)).map((line) => this.row(line)));
+    for (const sort of [".stories li", ".lines .aside", ".lines li:not(.aside)"]) {
+      for (const row of [...this.element.querySelectorAll(sort)].slice(0, -KEPT)) row.remove();
+    }
   }
 
-  private row({ time, who, colour, text, quiet }: Line): HTMLElement {
-    const row = element("li", { class: quiet ? "quiet" : "", title: clockTime(time) }, [
-      swatch(colour),
-      element("span", {}, [text]),
-    ]);
+  private toggle(unfolded = !this.element.classList.contains("unfolded")): void {
+    this.element.classList.toggle("unfolded", unfolded);
+    set(this.unfold, { "aria-expanded": String(unfolded) });
+  }
+
+  private headline(story: Story): HTMLElement {
+    const attributes = { type: "button", title: `${clockTime(story.time)} · See how it came about` };
+    const made = element("button", attributes, [icon(BookOpen), element("span", {}, [story.text])]);
+    made.addEventListener("click", () => this.trace(story));
+    return element("li", {}, [made]);
+  }
+
+  private row({ time, who, colour, text, quiet, aside }: Line): HTMLElement {
+    const row = element("li", { title: clockTime(time) }, [swatch(colour), element("span", {}, [text])]);
+    row.classList.toggle("quiet", quiet);
+    row.classList.toggle("aside", aside);
     if (who !== null) row.addEventListener("click", () => this.send({ view: { select: who } }));
     return row;
   }

@@ -1,6 +1,6 @@
 /** The few buttons that every world has, and their keys. */
 
-import { Camera, CircleHelp, Map, Pause, Play, RedoDot, SlidersHorizontal } from "lucide";
+import { Camera, CircleHelp, Map, Pause, Play, RedoDot, ScanSearch, SlidersHorizontal } from "lucide";
 import type { Send } from "../connection";
 import type { Status } from "../protocol";
 import { button, element, icon, set, write } from "./dom";
@@ -18,27 +18,28 @@ export class Toolbar {
 
   constructor(
     private readonly send: Send,
-    panels: Record<"plan" | "settings" | "help", Panel>,
+    panels: Record<"plan" | "inspector" | "settings" | "help", Panel>,
     savePicture: () => void,
   ) {
     this.pause = button("Pause", Pause, () => send({ host: { pause: !this.status?.paused } }));
     this.step = button("One step", RedoDot, () => send({ host: { step: 1 } }));
     this.speed = button("Speed", "1×", () => this.shift(1, true));
     const opener = (label: string, face: typeof Map, panel: Panel) => {
-      const made = button(label, face, () => {
-        panel.toggle();
-        for (const other of Object.values(panels)) if (other !== panel) other.toggle(false);
-      });
-      const mark = () => set(made, { "aria-expanded": String(panel.open) });
+      const made = button(label, face, () => panel.toggle());
+      const mark = () => {
+        set(made, { "aria-expanded": String(panel.open) });
+        if (panel.open) for (const other of Object.values(panels)) if (other !== panel) other.toggle(false);
+      };
       panel.addEventListener("toggle", mark);
       mark();
       return made;
     };
     const plan = opener("Plan", Map, panels.plan);
+    const inspector = opener("Inspector", ScanSearch, panels.inspector);
     const settings = opener("Seed and dials", SlidersHorizontal, panels.settings);
     const help = opener("Help", CircleHelp, panels.help);
     const picture = button("Save a picture", Camera, savePicture);
-    const buttons = [this.step, this.pause, this.speed, plan, settings, picture, help];
+    const buttons = [this.step, this.pause, this.speed, plan, inspector, settings, picture, help];
     this.element = element("nav", { class: "toolbar", "aria-label": "Controls" }, buttons);
     this.keys = {
       " ": () => this.pause.click(),
@@ -46,6 +47,7 @@ export class Toolbar {
       "[": () => this.shift(-1, false),
       "]": () => this.shift(1, false),
       m: () => plan.click(),
+      i: () => inspector.click(),
       o: () => settings.click(),
       p: savePicture,
       "?": () => help.click(),

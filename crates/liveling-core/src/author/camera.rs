@@ -10,6 +10,7 @@ const KEYS: &[&str] = &[
     "activities",
     "distance",
     "hold",
+    "after_story",
     "circling",
     "returns_after",
     "pitch",
@@ -37,6 +38,7 @@ impl Reader<'_> {
         let degrees = |range: [f64; 2]| range.map(f64::to_radians);
         for (key, setting, dims, range) in [
             ("distance", &mut direction.distance, Dims::LENGTH, DISTANCE),
+            ("after_story", &mut direction.after_story, Dims::TIME, POSITIVE),
             ("circling", &mut direction.circling, Dims::RATE, [-1.0, 1.0]),
             ("returns_after", &mut direction.returns_after, Dims::TIME, POSITIVE),
             ("pitch", &mut direction.pitch, Dims::PLAIN, degrees([3.0, 88.0])),

@@ -6,6 +6,7 @@ mod chooser;
 mod deed;
 mod errand;
 mod explain;
+mod inquiry;
 mod program;
 mod reaction;
 mod runner;
@@ -16,6 +17,7 @@ pub(crate) use chooser::{Chooser, Rule};
 pub(crate) use deed::{Deed, Place};
 pub(crate) use errand::{Action, ActionParam};
 pub use explain::{Candidate, Explanation, Mention, Recalled, Tie};
+pub use inquiry::{Beginning, Inquiry};
 pub(crate) use program::{Pointer, Program, ProgramId, Step, Task};
 pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, Watch, Watcher};
 

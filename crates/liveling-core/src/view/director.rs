@@ -40,6 +40,8 @@ pub(crate) struct Direction {
     pub distance: f32,
     /// The shortest and longest shot, in seconds.
     pub hold: [f32; 2],
+    /// Seconds for which those in a story come before anyone else.
+    pub after_story: f32,
     /// Radians a second.
     pub circling: f32,
     /// Seconds without input until the director takes the camera back.
@@ -57,6 +59,7 @@ impl Default for Direction {
             activities: Vec::new(),
             distance: 8.0,
             hold: [10.0, 15.0],
+            after_story: 15.0,
             circling: 0.0,
             returns_after: 30.0,
             pitch: 23f32.to_radians(),
@@ -187,6 +190,13 @@ impl Director {
     pub fn follow(&mut self, subject: Subject) {
         self.film(Some(subject));
         (self.operator, self.wait) = (Operator::Follower, self.direction.returns_after);
+    }
+
+    /// Puts off taking the camera back from a viewer who follows someone.
+    pub fn linger(&mut self) {
+        if self.operator == Operator::Follower {
+            self.wait = self.wait.max(self.direction.returns_after);
+        }
     }
 
     /// Picks a subject now, at random among the most interesting.

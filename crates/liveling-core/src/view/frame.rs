@@ -1,6 +1,7 @@
 //! What a viewer is sent, and the bytes in which it travels.
 
-use super::{Emote, Operator, Orbit, Page, Panels};
+use super::{Emote, Inspection, Operator, Orbit, Page, Panels};
+use crate::story::Story;
 use glam::{Affine3A, Vec3};
 use serde::Serialize;
 
@@ -42,6 +43,8 @@ pub struct Frame {
     pub events: Vec<Line>,
     /// A few times a second.
     pub panels: Option<Panels>,
+    /// Of the selected being, about once a second while the inspector is open.
+    pub inspection: Option<Inspection>,
     /// Filled in by the host, when it changes.
     pub status: Option<Status>,
     /// Filled in by the host.
@@ -101,6 +104,10 @@ pub struct Line {
     pub text: String,
     /// Whether it is routine, and told only because it happened on camera.
     pub quiet: bool,
+    /// Whether the ticker has no room for it, and shows it only on demand.
+    pub aside: bool,
+    /// If it is a story, that story.
+    pub story: Option<Story>,
 }
 
 /// How the host is running the world.

@@ -8,9 +8,11 @@ mod emote;
 mod fields;
 mod flat;
 mod frame;
+mod inspector;
 mod layout;
 mod lens;
 mod neighbourhood;
+mod pacing;
 mod page;
 mod plan;
 mod request;
@@ -28,6 +30,7 @@ pub use fields::Fields;
 pub use flat::Canvas;
 pub(crate) use flat::Shine;
 pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
+pub use inspector::Inspection;
 pub(crate) use layout::{Layout, Readout};
 pub use page::{
     Caption, Card, Entry, Form, Page, Palette, Panels, Pointer, Poster, Programme, Row, Space,

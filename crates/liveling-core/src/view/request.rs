@@ -41,6 +41,8 @@ pub enum Control {
     },
     /// Opens or closes the plan.
     Plan(bool),
+    /// Opens or closes the inspector. With nobody selected, it opens on the being on camera.
+    Inspect(bool),
     /// Takes the camera.
     Take {
         /// Where to.

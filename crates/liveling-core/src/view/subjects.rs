@@ -35,8 +35,7 @@ impl Subjects<'_> {
             focus.y =
                 base + self.troupe.height(being.id()).map_or(0.04 * distance, |tall| 0.55 * tall);
         }
-        // A story stays news until the shot that it fell in has ended and the next is picked.
-        let in_story = being.since_story().is_some_and(|ago| ago <= direction.hold[1].into());
+        let in_story = being.since_story().is_some_and(|ago| ago < direction.after_story.into());
         let interest = if in_story { 2 } else { listed.is_some().into() };
         Subject { id: being.id(), focus, distance, interest }
     }

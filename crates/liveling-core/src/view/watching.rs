@@ -1,12 +1,15 @@
 //! One viewer's watch over a world: its camera, its selection, and the news it has yet to be told.
 
 use super::director::{Cast, Director};
+use super::inspector::Inspector;
 use super::lens::Lens;
 use super::neighbourhood::Neighbourhood;
+use super::pacing::{Concern, Pacing};
 use super::subjects::{Subjects, is_filmable};
 use super::troupe::Troupe;
 use super::{Camera, Control, Frame, Line, Operator, Panels, Plan, Sections, Wardrobe, layout};
 use crate::formula::Dice;
+use crate::story::Event;
 use crate::world::{Being, Id, World};
 use glam::Vec3;
 use std::mem;
@@ -17,6 +20,8 @@ const PANELS_EVERY: f64 = 0.095;
 const GATHER_EVERY: u64 = 15;
 /// A camera that moves less than this share of its distance in a tick has come to rest.
 const STILL: f32 = 1e-4;
+/// An event within this many of the camera's distances from its target is near.
+const NEAR: f32 = 1.5;
 
 /// What one viewer sees of one world.
 pub struct View {
@@ -26,11 +31,13 @@ pub struct View {
     troupe: Troupe,
     selected: Option<Id>,
     plan_is_open: bool,
+    inspector: Option<Inspector>,
     /// The serial of the last move of the camera.
     heard: u32,
     /// Seconds of watching.
     clock: f64,
     untold: Vec<Line>,
+    pacing: Pacing,
     /// Whether the next frame would differ from the last.
     has_news: bool,
     /// When the panels are next due, on the clock.
@@ -51,9 +58,11 @@ impl View {
             troupe: Troupe::default(),
             selected: None,
             plan_is_open: false,
+            inspector: None,
             heard: 0,
             clock: 0.0,
             untold: Vec::new(),
+            pacing: Pacing::default(),
             has_news: true,
             panels_due: 0.0,
             staged: None,
@@ -74,6 +83,13 @@ impl View {
                 }
             }
             Control::Plan(open) => self.plan_is_open = open,
+            Control::Inspect(false) => self.inspector = None,
+            Control::Inspect(true) => {
+                self.inspector.get_or_insert_default();
+                if self.selected.is_none() {
+                    self.select(world, self.next(world, true));
+                }
+            }
             Control::Take { orbit, pans, serial } => {
                 self.director.take(self.lens.confine(orbit), pans);
                 (self.heard, self.has_news) = (serial, true);
@@ -87,23 +103,22 @@ impl View {
             Control::Select(id) => self.select(world, id.map(Id::from_number)),
             Control::SelectNext(forward) => self.select(world, self.next(world, forward)),
         }
+        if let Some(inspector) = &mut self.inspector {
+            inspector.turn_to(world, self.selected);
+        }
         self.refresh();
     }
 
     /// Takes in the world's last step, which lasted `seconds` for the viewer. Every step needs it.
     pub fn follow(&mut self, world: &World, seconds: f32) {
-        let on_camera =
-            |id: &Id| Some(*id) == self.director.subject() || Some(*id) == self.selected;
-        // One with no body, as a visitor may be, is nowhere in particular.
-        let is_bodiless = |being: Being| world.kind(being.row).body.is_none();
-        let near = |&id: &Id| self.around.holds(id) || world.get(id).is_some_and(is_bodiless);
+        self.pacing.advance(seconds);
         for event in world.events() {
-            let (who, quiet) = (event.who(), event.is_quiet());
-            if who.iter().any(|id| if quiet { on_camera(id) } else { near(id) }) {
-                let (time, text, who) =
-                    (event.time(), event.text(), who.first().map(|id| id.number()));
-                let event = event.name().into();
-                self.untold.push(Line { time, event, who, colour: None, text, quiet });
+            self.hear(world, event);
+        }
+        if let Some(inspector) = &mut self.inspector {
+            inspector.follow(world);
+            if self.selected.is_some() {
+                self.director.linger();
             }
         }
         let (director, cast) = self.crew(world);
@@ -149,6 +164,7 @@ impl View {
     /// Has the next frame bring everything up to date, as after an input to a paused world.
     pub fn refresh(&mut self) {
         (self.has_news, self.panels_due) = (true, 0.0);
+        self.inspector.iter_mut().for_each(Inspector::refresh);
     }
 
     /// Whether a frame is worth sending.
@@ -190,6 +206,10 @@ impl View {
             selected: self.selected.map(Id::number),
             events: mem::take(&mut self.untold),
             panels: (self.clock >= self.panels_due).then(|| self.panels(world, wardrobe)),
+            inspection: self
+                .inspector
+                .as_mut()
+                .and_then(|open| open.inspect(world, wardrobe, self.clock)),
             status: None,
             answers: Vec::new(),
             sections,
@@ -197,6 +217,40 @@ impl View {
         // If the wardrobe has run out of builds, more bodies are on their way.
         self.has_news = wardrobe.renew();
         frame
+    }
+
+    /// Keeps an event for the ticker, if it is this viewer's news.
+    fn hear(&mut self, world: &World, event: Event) {
+        let (who, quiet) = (event.who(), event.is_quiet());
+        let on_camera = |&id: &Id| [self.director.subject(), self.selected].contains(&Some(id));
+        let beings = || who.iter().filter_map(|&id| world.get(id));
+        // One with no body, as a visitor may be, is nowhere in particular.
+        let bodiless = || beings().any(|being| world.kind(being.row).body.is_none());
+        let is_close = who.iter().any(on_camera) || !quiet && bodiless();
+        if !is_close && (quiet || !who.iter().any(|&id| self.around.holds(id))) {
+            return;
+        }
+        let (story, orbit) = (event.story(), self.director.orbit());
+        let is_near = |being: Being| {
+            Vec3::from(being.position()).distance(orbit.target.into()) < NEAR * orbit.distance
+        };
+        let concern = if is_close || story.is_some() {
+            Concern::Close
+        } else if beings().any(is_near) {
+            Concern::Near
+        } else {
+            Concern::Far
+        };
+        self.untold.push(Line {
+            time: event.time(),
+            event: event.name().into(),
+            who: who.first().map(|id| id.number()),
+            colour: None,
+            text: event.text(),
+            quiet,
+            aside: self.pacing.sets_aside(concern),
+            story,
+        });
     }
 
     fn camera(&self) -> Camera {

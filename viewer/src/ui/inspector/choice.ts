@@ -1,0 +1,58 @@
+/** The inspector's sheet on a choice: each candidate's score, and what ruled out the rest. */
+
+import type { Candidate, Inspection } from "../../protocol";
+import { clockTime, element, words } from "../dom";
+import { memories, mention, remark, signed } from "./parts";
+
+function label({ activity, target }: Candidate): HTMLElement {
+  const name = element("b", {}, [words(activity)]);
+  return element("span", {}, target ? [name, " → ", mention(target)] : [name]);
+}
+
+/** `longest` is the value that fills a bar. */
+function term([name, value]: [string, number], longest: number): HTMLElement {
+  const bar = element("i", { class: value < 0 ? "against" : "" });
+  bar.style.setProperty("--share", (Math.abs(value) / longest).toFixed(3));
+  return element("div", {}, [element("dt", {}, [words(name)]), element("dd", {}, [bar, signed(value)])]);
+}
+
+function row(candidate: Candidate, scored: boolean, longest: number): HTMLElement {
+  const { chosen, score, veto, terms } = candidate;
+  const verdict =
+    score === null
+      ? element("small", {}, [veto ?? ""])
+      : element("b", { class: "score" }, [scored ? signed(score).replace("+", "") : "fires"]);
+  const bars = terms.map((each) => term(each, longest));
+  return element("li", { class: chosen ? "chosen" : score === null ? "out" : "" }, [
+    element("div", {}, [label(candidate), verdict]),
+    ...(bars.length ? [element("dl", { class: "terms" }, bars)] : []),
+    ...memories(candidate.memories),
+  ]);
+}
+
+function introduction({ choice, began, now }: Inspection): string {
+  if (choice) {
+    const { time, to_beat: bar, doing } = choice;
+    const hurdle = bar !== null && doing ? `, needing ${bar.toFixed(2)} to break off from ${words(doing)}` : "";
+    return `What it weighed at ${clockTime(time)}${hurdle}:`;
+  }
+  if (!now.chooser) return "It has no mind, so it chooses nothing.";
+  if (began) return "It did not choose this: a scene or a rule set it off. Left to itself, it would weigh:";
+  return "Its next choice will be kept here. As things stand, it would weigh:";
+}
+
+export function choiceSheet(inspection: Inspection): Node[] {
+  const { candidates, chooser } = inspection.choice ?? inspection.now;
+  const scored = chooser === "scored";
+  const longest = Math.max(1, ...candidates.flatMap(({ terms }) => terms.map(([, value]) => Math.abs(value))));
+  const list = (some: Candidate[]) =>
+    element("ol", { class: "candidates" }, some.map((candidate) => row(candidate, scored, longest)));
+  // A ladder is read from the top, so its vetoes stay in their places.
+  const out = candidates.filter(({ score }) => scored && score === null);
+  const vetoes = element("details", {}, [element("summary", {}, [`${out.length} ruled out`]), list(out)]);
+  return [
+    remark(introduction(inspection)),
+    list(candidates.filter((candidate) => !out.includes(candidate))),
+    ...(out.length ? [vetoes] : []),
+  ];
+}
