@@ -3,6 +3,7 @@
 mod bench;
 mod hashes;
 mod pictures;
+mod reports;
 mod shell;
 mod test;
 mod tools;
@@ -16,7 +17,7 @@ type Chore = fn(&[String]) -> Result<()>;
 const CHORES: &[(&str, &str, Chore)] = &[
     (
         "test",
-        "Run every check, or the stages named: rust-lint viewer-lint rust hashes browser",
+        "Run every check, or the stages named: rust-lint viewer-lint rust hashes reports browser",
         test::run,
     ),
     ("pictures", "Draw the contact sheets and the pictures in docs, or those named", pictures::run),

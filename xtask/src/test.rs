@@ -1,7 +1,7 @@
 //! Every check that the project has, in stages.
 
 use crate::{
-    hashes,
+    hashes, reports,
     shell::{Run, cargo, liveling, npm},
     tools,
 };
@@ -15,6 +15,7 @@ const STAGES: &[(&str, Stage)] = &[
     ("viewer-lint", viewer_lint),
     ("rust", rust),
     ("hashes", hashes::compare),
+    ("reports", reports::check),
     ("browser", browser),
 ];
 
