@@ -2,13 +2,8 @@
 
 use super::inputs::Script;
 use super::{Outcome, Spawn, duration, print};
-<<<<<<< HEAD
 use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
-use liveling_core::suggestion;
-=======
-use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, World};
 use liveling_core::{Inquiry, suggestion};
->>>>>>> 61841cc (Add the inspector, and pace the ticker around stories)
 use serde::Serialize;
 use std::path::PathBuf;
 
