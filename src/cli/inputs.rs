@@ -57,6 +57,13 @@ impl Script {
         Ok(Self { path: path.into(), waiting: waiting.into() })
     }
 
+    /// The inputs that the save at `path` recorded.
+    #[cfg(feature = "save")]
+    pub fn recorded(path: &Path, inputs: Vec<crate::save::Sent>) -> Self {
+        let waiting = inputs.into_iter().map(|sent| (sent.step, sent.serial as usize, sent.input));
+        Self { path: path.into(), waiting: waiting.collect() }
+    }
+
     /// Drops those from before this step, and gives their number.
     pub fn skip_to(&mut self, step: u64) -> usize {
         let count = self.waiting.partition_point(|next| next.0 < step);

@@ -2,7 +2,7 @@
 
 use super::outputs::{Events, check_paths};
 use super::{MOST_THREADS, Outcome, clock_time, note, on_threads, print};
-use crate::save::{self, Sent, Tables};
+use crate::save::{self, History, Sent};
 use indicatif::ProgressBar;
 use liveling::{Input, STEPS_PER_SECOND, World};
 use serde::Serialize;
@@ -75,22 +75,14 @@ pub fn run(replay: Replay) -> Outcome {
 
 impl Replay {
     fn judge(&self) -> Outcome<Verdict> {
-        let tables = Tables::read_only(&self.save)?;
-        let ((source, flags), first, latest) = (tables.world()?, tables.first()?, tables.latest()?);
-        let mut inputs = tables.inputs_since(&first)?;
-        drop(tables);
+        let History { mut world, mut inputs, latest, flags } = History::read(&self.save, None)?;
         self.write_inputs.as_deref().map(|path| write_inputs(path, &inputs)).transpose()?;
         // Those after the latest snapshot have no hash to reach.
         inputs.retain(|sent| sent.serial <= latest.inputs);
 
-        let mut world = save::restore(&self.save, &save::compile(&source)?, &first.bytes)?;
-        if world.migration().is_some() {
-            let release = &first.release;
-            note(&format!("This engine differs from the one that saved it, liveling {release}."));
-        }
+        let from = world.steps();
         let mut events = self.events.as_deref().map(Events::create).transpose()?;
-        let (progress, mut written) =
-            (ProgressBar::new(latest.step.saturating_sub(first.step)), Ok(()));
+        let (progress, mut written) = (ProgressBar::new(latest.step.saturating_sub(from)), Ok(()));
         let mut stepped = |world: &World| {
             progress.inc(1);
             if let (Some(file), Ok(())) = (&mut events, &written) {
@@ -110,10 +102,10 @@ impl Replay {
 
         let hash = format!("{:016x}", world.hash());
         Ok(Verdict {
-            world: source.name().into(),
+            world: world.rules().name().into(),
             flags,
             release: latest.release,
-            from: first.step,
+            from,
             to: latest.step,
             inputs: inputs.len(),
             reached: hash == latest.hash,

@@ -21,6 +21,10 @@ pub struct Why {
     /// Send the inputs in this JSON Lines file, each at its time
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
+    /// Replay this save's history up to that moment. The file is not changed
+    #[cfg(feature = "save")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "seed", "scale", "set"])]
+    save: Option<PathBuf>,
     /// Print the explanation as one JSON object
     #[arg(long)]
     json: bool,
@@ -45,11 +49,28 @@ fn find<'a>(world: &'a World, name: &str) -> Option<Being<'a>> {
     world.beings().find(called).or_else(|| world.get(id.ok()?))
 }
 
+impl Why {
+    /// The world at its earliest, and the inputs still to come.
+    fn start(&self) -> Outcome<(World, Script)> {
+        let rules = liveling::load(&self.world)?;
+        #[cfg(feature = "save")]
+        if let Some(path) = &self.save {
+            let history = crate::save::History::read(path, Some(rules))?;
+            if self.at < history.world.time() {
+                let (file, start) = (path.display(), super::clock_time(history.world.steps()));
+                return Err(format!("the history in {file} starts at {start}").into());
+            }
+            return Ok((history.world, Script::recorded(path, history.inputs)));
+        }
+        let script = self.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+        Ok((World::spawn(rules, self.spawn.options())?, script))
+    }
+}
+
 pub fn run(why: Why) -> Outcome {
-    let mut script = why.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
-    let mut world = World::spawn(liveling::load(&why.world)?, why.spawn.options())?;
+    let (mut world, mut script) = why.start()?;
     let mut inquiry: Option<Inquiry> = None;
-    for step in 0..(why.at * f64::from(STEPS_PER_SECOND)).round() as u64 {
+    for step in world.steps()..(why.at * f64::from(STEPS_PER_SECOND)).round() as u64 {
         script.feed(&mut world)?;
         inquiry.take_if(|inquiry| world.get(inquiry.id).is_none());
         // It may be born at any time, but looking costs too much to do at every step.

@@ -150,7 +150,7 @@ fn inspect(path: &Path) -> Result<(), Fault> {
     match header.len() {
         0 => Ok(()),
         length if !header.starts_with(&MAGIC[..length.min(MAGIC.len())]) => Err(Fault::Foreign),
-        ..HEADER => Err(Fault::Damaged("it is cut short".into())),
+        1..HEADER => Err(Fault::Damaged("it is cut short".into())),
         _ => match (number(68), number(60)) {
             (APPLICATION, 1..=VERSION) => Ok(()),
             (APPLICATION, ..1) => Err(Fault::Damaged("it has no format version".into())),

@@ -2,9 +2,11 @@
 
 mod backups;
 mod database;
+mod history;
 mod journal;
 mod opening;
 mod tables;
 
-pub use opening::{Wish, catch_up, compile, open, restore};
-pub use tables::{Sent, Tables};
+pub use history::History;
+pub use opening::{Wish, catch_up, open};
+pub use tables::Sent;

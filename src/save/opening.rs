@@ -117,12 +117,12 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
 }
 
 /// The rules of a source that a save holds.
-pub fn compile(source: &Source) -> Result<Arc<Rules>, Mistakes> {
+pub(super) fn compile(source: &Source) -> Result<Arc<Rules>, Mistakes> {
     Rules::load(source, liveling_looks::RECIPES)
 }
 
 /// A snapshot from the save at `path`, as a world.
-pub fn restore(path: &Path, rules: &Arc<Rules>, snapshot: &[u8]) -> Outcome<World> {
+pub(super) fn restore(path: &Path, rules: &Arc<Rules>, snapshot: &[u8]) -> Outcome<World> {
     World::restore(rules.clone(), snapshot).map_err(|refusal| {
         let advice = super::backups::newest(path)
             .map(|backup| format!(". Its last backup is {}", backup.display()));

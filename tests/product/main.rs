@@ -9,10 +9,15 @@ mod docs;
 mod drift;
 mod heath;
 mod inspector;
+#[cfg(all(unix, feature = "save", feature = "server"))]
+mod kills;
 mod looks;
 mod meadow;
 mod mutations;
 mod report;
+mod resuming;
+#[cfg(feature = "save")]
+mod saves;
 #[cfg(feature = "server")]
 mod server;
 mod stories;

@@ -2,7 +2,7 @@
 
 use super::mistake::{Mistakes, suggestion};
 use super::reader::Reader;
-use crate::formula::{Dice, Expr, Global, Group, Type};
+use crate::formula::{Expr, Global, Group, Type};
 use crate::space::LayerPlan;
 use crate::world::{FieldId, FieldRule, Kind, KindSet, Nature, Rules};
 use std::sync::Arc;
@@ -35,8 +35,6 @@ impl Reader<'_> {
         self.lay_out_fields();
         self.settle_movers();
         self.lay_out_grid();
-        let texts = self.log.files.iter().map(|file| Dice::name(&file.1));
-        self.rules.fingerprint = texts.fold(Dice::new(0), Dice::with).bits();
         Ok(Arc::new(self.rules))
     }
 

@@ -47,6 +47,7 @@ pub use mistake::{Mistake, Mistakes, suggestion};
 pub use source::Source;
 
 use crate::body::Recipe;
+use crate::formula::Dice;
 use crate::world::Rules;
 use reader::Reader;
 use std::sync::Arc;
@@ -86,6 +87,7 @@ impl Rules {
         let designs = inherit::designs(&root, &mut log);
         let mut reader = Reader::new(log, &designs, recipes);
         let world = reader.table(&root, KEYS);
+        reader.rules.fingerprint = root.digest(Dice::new(0)).bits();
         reader.rules.source = source.as_read(&reader.log);
         reader.rules.name = source.name().into();
         reader.rules.title =

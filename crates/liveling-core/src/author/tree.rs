@@ -80,6 +80,21 @@ impl Node {
         root
     }
 
+    /// Mixes in all that it says, in order, and nothing of how that was laid out or commented.
+    pub fn digest(&self, sum: Dice) -> Dice {
+        let entry = |sum: Dice, entry: &Entry| entry.node.digest(sum.with(Dice::name(&entry.key)));
+        match &self.item {
+            Item::Text(text) => sum.with(0).with(Dice::name(text)),
+            Item::Number(number) => sum.with(1).with(number.to_bits()),
+            Item::Switch(on) => sum.with(2).with((*on).into()),
+            Item::Date(date) => sum.with(3).with(date.cast_unsigned()),
+            Item::List(items) => {
+                items.iter().fold(sum.with(4), |sum, item| item.digest(sum)).with(5)
+            }
+            Item::Table(entries) => entries.iter().fold(sum.with(6), entry).with(7),
+        }
+    }
+
     pub fn entries(&self) -> &[Entry] {
         if let Item::Table(entries) = &self.item { entries } else { &[] }
     }

@@ -146,6 +146,11 @@ impl Ledger {
         }
     }
 
+    /// How many stories there are in all biographies.
+    pub fn told_count(&self) -> usize {
+        self.rows.iter().map(|dossier| dossier.told.len()).sum()
+    }
+
     pub(super) fn of(&mut self, row: Row) -> &mut Dossier {
         self.rows.resize_with(self.rows.len().max(row.index() + 1), Dossier::default);
         &mut self.rows[row]

@@ -20,7 +20,7 @@ pub struct Rules {
     pub(crate) about: String,
     /// Its files, and those of the library that it builds on.
     pub(crate) source: Source,
-    /// A hash of their text.
+    /// A hash of what they say.
     pub(crate) fingerprint: u64,
     /// Whether it is a canvas in pixels, and not ground in metres.
     pub(crate) flat: bool,

@@ -5,11 +5,13 @@ mod observer;
 
 mod activities;
 mod bonds;
+mod damage;
 mod determinism;
 mod fields;
 mod flocking;
 mod formulas;
 mod inputs;
+mod migration;
 mod miniatures;
 mod mistakes;
 mod reactions;

@@ -14,6 +14,14 @@ use glam::Vec2;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// What a loss is counted in: one, and several.
+type Noun = [&'static str; 2];
+const MEMBERS: Noun = ["member", "members"];
+pub(super) const VALUES: Noun = ["value", "values"];
+const ENTRIES: Noun = ["entry", "entries"];
+pub(super) const BONDS: Noun = ["bond", "bonds"];
+pub(super) const MEMORIES: Noun = ["memory", "memories"];
+
 /// A world on its way from a record.
 pub(super) struct Migration<'a> {
     pub world: World,
@@ -23,8 +31,8 @@ pub(super) struct Migration<'a> {
     pub kinds: Vec<(KindId, &'a record::Kind)>,
     /// For each row, the fields that still need a value.
     unrolled: Vec<Vec<FieldId>>,
-    /// Each sentence, with how many values or beings it is about.
-    losses: BTreeMap<String, usize>,
+    /// How many were lost, by what they were.
+    losses: BTreeMap<(Noun, String), usize>,
 }
 
 pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refusal> {
@@ -33,12 +41,15 @@ pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refus
     migration.carry_beings()?;
     migration.carry_fields();
     migration.carry_conditions();
+    migration.carry_stories();
     migration.fill_in()?;
     migration.carry_recollections();
     migration.set_going();
 
     let Migration { mut world, losses, .. } = migration;
-    let sentence = |(what, count)| if count > 1 { format!("{what} ({count} times)") } else { what };
+    let sentence = |((noun, which), count): ((Noun, String), usize)| {
+        format!("{count} {} {which}", noun[usize::from(count > 1)])
+    };
     world.losses = Some(losses.into_iter().map(sentence).collect());
     Ok(world)
 }
@@ -46,7 +57,9 @@ pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refus
 impl<'a> Migration<'a> {
     /// Makes a world with all the record's rows, and nobody in them.
     fn begin(record: &'a Record, rules: Arc<Rules>) -> Result<Self, Refusal> {
+        let patches = if record.grows { 1 } else { record.scale as usize };
         let in_range = (1..=LARGEST_SCALE).contains(&record.scale)
+            && record.kinds.iter().all(|kind| [kind.count.len(), kind.dealt.len()] == [patches; 2])
             && record.steps.max(record.epoch.unsigned_abs()) < LARGEST_COUNT;
         let beings = record.kinds.iter().flat_map(|kind| &kind.beings).map(|being| being.id);
         let mut ids: Vec<_> = beings.chain(record.unused.iter().copied()).collect();
@@ -67,8 +80,6 @@ impl<'a> Migration<'a> {
             let row = world.state.blank_row();
             world.state.rows.generation[row] = (id.number() >> 32) as u32;
         }
-        world.state.stories = record.stories.clone();
-        world.state.stories.align(&rules.plots);
         world.state.rows.vacant = record.unused.iter().map(|id| id.row()).collect();
 
         let known = |kind: &'a record::Kind| Some((rules.kind_named(&kind.name)?, kind));
@@ -77,15 +88,15 @@ impl<'a> Migration<'a> {
         Ok(Self { world, rules, record, kinds, unrolled, losses: BTreeMap::new() })
     }
 
-    pub fn lose(&mut self, what: String) {
-        *self.losses.entry(what).or_default() += 1;
+    pub fn lose(&mut self, noun: Noun, which: String) {
+        *self.losses.entry((noun, which)).or_default() += 1;
     }
 
     fn carry_dials(&mut self) {
         let rules = self.rules.clone();
         for record::Dial { name, of, value } in &self.record.dials {
             let Some(index) = rules.dials.iter().position(|dial| dial.name == *name) else {
-                self.lose(format!("the dial `{name}` is gone"));
+                self.lose(VALUES, format!("of the dial `{name}`, which is gone"));
                 continue;
             };
             let dial = &rules.dials[index];
@@ -98,7 +109,7 @@ impl<'a> Migration<'a> {
             };
             match value.value(&mut self.world, &dial.of).filter(fits) {
                 Some(value) => self.world.state.dials[index] = value,
-                None => self.lose(format!("the dial `{name}` cannot be set as it was")),
+                None => self.lose(VALUES, format!("that the dial `{name}` no longer takes")),
             }
         }
     }
@@ -154,7 +165,7 @@ impl<'a> Migration<'a> {
         let rows = &mut self.world.state.rows;
         rows.generation[row] = rows.generation[row].wrapping_add(1);
         rows.vacant.push(row);
-        self.lose(format!("a `{kind}` is gone with its kind"));
+        self.lose(MEMBERS, format!("of the kind `{kind}`, which is gone"));
     }
 
     fn carry_fields(&mut self) {
@@ -171,13 +182,17 @@ impl<'a> Migration<'a> {
                         Some((field, now)) if now == of => {
                             self.carry_origin(being.id.row(), *field, at_birth.get(at).copied());
                             if !self.carry_value(being.id.row(), *field, cell) {
-                                self.lose(format!("a value of `{name}` no longer fits it"));
+                                self.lose(
+                                    VALUES,
+                                    format!("that the field `{name}` no longer takes"),
+                                );
                             }
                         }
-                        Some((_, now)) => {
-                            self.lose(format!("a value of `{name}` was {of}, which is now {now}"))
-                        }
-                        None => self.lose(format!("a value of `{name}` is gone with its field")),
+                        Some((_, now)) => self.lose(
+                            VALUES,
+                            format!("of the field `{name}`, retyped from {of} to {now}"),
+                        ),
+                        None => self.lose(VALUES, format!("of the field `{name}`, which is gone")),
                     }
                 }
             }
@@ -229,6 +244,15 @@ impl<'a> Migration<'a> {
                 other: condition.other.into(),
                 due: condition.due.map_or(Tick::NEVER, Tick),
             }));
+        }
+    }
+
+    fn carry_stories(&mut self) {
+        let stories = &mut self.world.state.stories;
+        stories.clone_from(&self.record.stories);
+        stories.align(&self.rules.plots);
+        for _ in stories.told_count()..self.record.stories.told_count() {
+            self.lose(ENTRIES, "in biographies, whose story is gone or has other events".into());
         }
     }
 

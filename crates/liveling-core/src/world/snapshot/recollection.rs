@@ -1,7 +1,7 @@
 //! Bonds and memories in a record: how they are written, and how they are carried over.
 
 use super::cell::Cell;
-use super::migration::Migration;
+use super::migration::{BONDS, MEMORIES, Migration, VALUES};
 use crate::formula::Value;
 use crate::social::{self, Recollection, Subject};
 use crate::world::{Id, Row, Tick, World};
@@ -77,19 +77,19 @@ impl Migration<'_> {
             _ => None,
         };
         let Some(toward) = toward else {
-            self.lose("a bond toward a kind is gone with that kind".into());
+            self.lose(BONDS, "toward a kind that is gone".into());
             return None;
         };
         let mut values: Vec<_> = rules.bonds.stored().map(|field| field.start).collect();
         for (name, &was) in bond.values.iter().filter(|value| value.1.is_finite()) {
             let Some(at) = rules.bonds.stored().position(|field| field.name == *name) else {
-                self.lose(format!("a bond's `{name}` is gone with its field"));
+                self.lose(VALUES, format!("of the bonds' field `{name}`, which is gone"));
                 continue;
             };
             let [low, high] = rules.bonds.fields[at].range;
             values[at] = was.clamp(low, high);
             if values[at] != was {
-                self.lose(format!("a bond's `{name}` no longer fits it"));
+                self.lose(VALUES, format!("that the bonds' field `{name}` no longer takes"));
             }
         }
         let (touched, pinned) = (self.world.now(), bond.pinned);
@@ -99,7 +99,7 @@ impl Migration<'_> {
     fn memory(&mut self, memory: &Memory) -> Option<social::Memory> {
         let mut names = self.rules.memories.iter().map(|kind| self.world.text(kind.symbol));
         let Some(kind) = names.position(|name| name == memory.name) else {
-            self.lose(format!("a memory of `{}` is gone with its kind", memory.name));
+            self.lose(MEMORIES, format!("of `{}`, which is gone", memory.name));
             return None;
         };
         (memory.strength > 0.0).then(|| social::Memory {
@@ -121,13 +121,13 @@ impl Migration<'_> {
         while let Some(last) = self.world.bonds(row).get(bonds..).and_then(<[_]>::last) {
             let least = self.world.least_bond(row).unwrap_or(last.toward);
             self.world.forget(row, least);
-            self.lose("a bond has no room in its being's mind".into());
+            self.lose(BONDS, "that a smaller mind has no room for".into());
         }
         let held = &mut self.world.state.recollections.rows[row].memories;
         if held.len() > memories {
             held.sort_by(|one, other| other.strength.total_cmp(&one.strength));
             for _ in held.split_off(memories) {
-                self.lose("a memory has no room in its being's mind".into());
+                self.lose(MEMORIES, "that a smaller mind has no room for".into());
             }
         }
     }

@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Record {
     pub seed: u64,
     pub scale: u32,
+    /// Whether the scale grew one patch, and did not lay out more.
+    pub grows: bool,
     pub steps: u64,
     /// The date at the first step, in seconds since 1970.
     pub epoch: i64,
@@ -121,6 +123,7 @@ impl Record {
         Self {
             seed: state.seed,
             scale: state.scale,
+            grows: rules.ground.grows,
             steps: state.now.0,
             epoch: state.epoch,
             stories: state.stories.clone(),

@@ -1,0 +1,36 @@
+//! Reads what a save remembers, without changing it.
+
+use super::opening::{compile, restore};
+use super::tables::{Sent, Snapshot, Tables};
+use crate::cli::{Outcome, note};
+use liveling::{Rules, World};
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct History {
+    /// As it was at the oldest snapshot.
+    pub world: World,
+    /// All that it has been sent since.
+    pub inputs: Vec<Sent>,
+    pub latest: Snapshot,
+    /// What it was first spawned with.
+    pub flags: String,
+}
+
+impl History {
+    /// Under these rules, or else under those that the save holds.
+    pub fn read(path: &Path, rules: Option<Arc<Rules>>) -> Outcome<Self> {
+        let tables = Tables::read_only(path)?;
+        let ((source, flags), first, latest) = (tables.world()?, tables.first()?, tables.latest()?);
+        let inputs = tables.inputs_since(&first)?;
+        let world = restore(path, &rules.map_or_else(|| compile(&source), Ok)?, &first.bytes)?;
+        if world.migration().is_some() {
+            let (file, release) = (path.display(), &first.release);
+            note(&format!(
+                "{file} was saved with other files or another engine (liveling {release}), so its \
+                 history may go another way."
+            ));
+        }
+        Ok(Self { world, inputs, latest, flags })
+    }
+}
