@@ -246,7 +246,7 @@ impl Stride<'_> {
                 };
                 let reach = self.intent.reach;
                 let gap = distance - reach + (reach / 2.0).min(self.limits.top_speed * OVERRUN);
-                let closing = stopping_speed(gap, self.limits.top_force)
+                let closing = stopping_speed(gap, speed, self.limits.top_force)
                     + its_velocity.dot(direction).max(0.0);
                 let way = self.obstacles.detour(from, direction, distance);
                 (Some(way * closing.min(speed)), Some(way))

@@ -13,7 +13,9 @@ const BRAKING: f32 = 0.9;
 /// Seconds over which seeking and fleeing aim to reach the velocity that they want.
 const RESPONSE: f32 = 0.1;
 /// Fleeing fades in over this outer share of its range, so that it starts with no jerk.
-const FADE: f32 = 0.25;
+const FADE: f32 = 0.1;
+/// A tether pulls with the top force this share of its range beyond it.
+const STRETCH: f32 = 0.25;
 /// Turns of the whole noise field for each of its changes. Even noise still lingers near its ends,
 /// and were those always the same direction, a crowd would gather on one side.
 const VEER: f64 = 1.0 / 16.0;
@@ -66,10 +68,13 @@ pub(crate) struct Behaviour {
     pub weight: Sample,
 }
 
-/// The greatest speed from which a mover can still stop within `gap`, one step after this.
-pub(super) fn stopping_speed(gap: f32, top_force: f32) -> f32 {
+/// The greatest speed, up to `most`, from which a mover can stop within `gap` a step after this.
+pub(super) fn stopping_speed(gap: f32, most: f32, top_force: f32) -> f32 {
     let (brakes, gap) = (BRAKING * top_force, gap.max(0.0));
     let in_step = brakes * STEP;
+    if 2.0 * brakes * gap >= most * (most + 2.0 * in_step) {
+        return most;
+    }
     2.0 * brakes * gap / (in_step + (in_step * in_step + 2.0 * brakes * gap).sqrt())
 }
 
@@ -140,7 +145,7 @@ impl World {
             Steer::Seek(goal) => reach(toward(goal)?.0 * top_speed, RESPONSE),
             Steer::Arrive(goal) => {
                 let (direction, distance) = toward(goal)?;
-                reach(direction * stopping_speed(distance, top_force).min(top_speed), STEP)
+                reach(direction * stopping_speed(distance, top_speed, top_force), STEP)
             }
             Steer::Flee { from, within } => {
                 let (direction, distance) = toward(from)?;
@@ -172,7 +177,7 @@ impl World {
                 let within = number(within).max(1e-3);
                 let distance =
                     (offset.length_squared() > within * within).then(|| offset.length())?;
-                offset / distance * ((distance / within - 1.0) / FADE).min(1.0)
+                offset / distance * ((distance / within - 1.0) / STRETCH).min(1.0)
             }
         })
     }
