@@ -44,7 +44,10 @@ impl Flock for Model {
     fn boids(&self) -> Vec<Boid> {
         let Square { field, side } = &self.square;
         let middle = Real2D { x: side / 2.0, y: side / 2.0 };
-        let everyone = field.get_neighbors_within_relax_distance(middle, *side);
+        let mut everyone = field.get_neighbors_within_relax_distance(middle, *side);
+        // A search wider than the field finds its members several times.
+        everyone.sort_by_key(|member| member.id);
+        everyone.dedup();
         everyone.into_iter().map(|member| member.boid).collect()
     }
 }
