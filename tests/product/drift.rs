@@ -143,7 +143,7 @@ fn two_ghosts_that_start_together_go_separate_ways() {
         let mut world =
             World::spawn(rules.clone(), Options { seed, ..Options::default() }).unwrap();
         world.run(10.0);
-        assert!(place(world.named("ghost 1")).distance(place(world.named("ghost 2"))) > 90.0);
+        assert!(place(world.named("ghost 1")).distance(place(world.named("ghost 2"))) > 200.0);
     }
 }
 
@@ -198,11 +198,11 @@ fn a_split_divides_the_seekers_between_two_signals_until_they_merge() {
         let [signal, echo] = beacons(&world);
         let strayed = |seeker: Being| {
             let nearer_signal = place(seeker).distance(signal) < place(seeker).distance(echo);
-            f32::from(nearer_signal != (seeker.field("loyal").unwrap() == "true"))
+            f32::from(nearer_signal != (seeker.field("loyal").unwrap() == "yes"))
         };
         strays.extend(all(&world, "seeker").filter(|_| signal.distance(echo) > 400.0).map(strayed));
     }
-    assert!(mean(strays) < 0.1);
+    assert_near(mean(strays), 0.0, 0.1);
     world.run(4.0);
     assert_near(beacons(&world)[0].distance(beacons(&world)[1]), 0.0, 0.01);
 }

@@ -9,7 +9,7 @@ import { settled, until } from "./harness.js";
 import { serve, watch } from "./session.js";
 
 /** Two pixels of drift's canvas to each of the page's. */
-const SCREEN = { viewport: { width: 800, height: 450 } };
+const SCREEN = { viewport: { width: 800, height: 450 }, deviceScaleFactor: 1 };
 
 /** Saves a picture as a person would. Counts its pixels by colour, and finds the middle of the white. */
 async function picture({ page }) {
@@ -27,7 +27,7 @@ async function picture({ page }) {
       seen.reddened += red > 0;
       seen.amber += red > 120 && red > green && green > blue + 20;
       seen.teal += green > 100 && green > red + 50;
-      seen.violet += blue > 90 && blue > red + 20 && red > green + 8;
+      seen.violet += blue > 55 && blue > red + 20 && red > green;
       seen.lines += red < 30 && blue > 50 && blue > 1.5 * green;
       if (red < 250 || green < 250 || blue < 250) continue;
       seen.white++;
@@ -75,7 +75,7 @@ test("a trail stays while the world is paused, then fades to nothing and leaves 
      body = { make = "glow", tint = "#ff8000", brightness = 0, trail = "if(time < 1 s, 4, 0)" }`,
   );
   const server = await serve(t, join(folder, "comet.toml"), "--paused");
-  const tab = await watch(t, server);
+  const tab = await watch(t, server, { deviceScaleFactor: 1 });
   const blank = await picture(tab);
   assert.ok(blank.reddened === 0 && blank.lines > 5000, JSON.stringify(blank));
 

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use std::{fs, path::Path};
 
 /// Each world, and the second at which its picture is taken.
-pub const POSTERS: [(&str, u32); 2] = [("drift", 36), ("flock", 20)];
-/// Frames before the picture: enough to build every body, and to lay the longest trail.
+pub const POSTERS: [(&str, u32); 2] = [("drift", 36), ("flock", 2)];
+/// The most frames before the picture: enough to build every body, and to lay the longest trail.
 const EXPOSURE: u32 = 110;
 const STEPS_A_FRAME: u32 = 3;
 
@@ -18,17 +18,18 @@ const STEPS_A_FRAME: u32 = 3;
 pub fn record((name, second): (&str, u32), folder: &Path) -> Result<Value> {
     let source = Source::shipped(name, liveling_worlds::FILES).context("no such world")?;
     let mut world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
-    (0..second * STEPS_PER_SECOND - EXPOSURE * STEPS_A_FRAME).for_each(|_| world.step());
+    let frames = EXPOSURE.min(second * STEPS_PER_SECOND / STEPS_A_FRAME);
+    (0..second * STEPS_PER_SECOND - frames * STEPS_A_FRAME).for_each(|_| world.step());
     let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
     let mut reel = Vec::new();
-    for index in 1..=EXPOSURE {
+    for index in 1..=frames {
         for _ in 0..STEPS_A_FRAME {
             world.step();
             view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
         }
         let (frame, file) = (view.frame(&world, &mut wardrobe), format!("{name}-{index}.frame"));
         fs::write(folder.join(&file), frame.to_bytes())?;
-        let orbits = Vec::from_iter((index == EXPOSURE).then_some(frame.camera.orbit));
+        let orbits = Vec::from_iter((index == frames).then_some(frame.camera.orbit));
         reel.push(json!({ "file": file, "orbits": orbits }));
     }
     let file = root().join("worlds").join(name).join("picture.jpg");
