@@ -90,7 +90,7 @@ fn any_design_gives_a_closed_finite_skinned_mesh_that_stays_finite_in_any_pose()
                 velocity: Vec3::new(wild(30.0), 0.0, wild(30.0)),
                 altitude: position.y,
                 gaze: Some(position + Vec3::Y * body.eye_height),
-                channels: &[(); 9].map(|()| wild(1e6)),
+                channels: &[(); 10].map(|()| wild(1e6)),
                 terrain: &|_| 0.0,
             };
             poser.advance(&body, &stance, seconds);

@@ -204,6 +204,17 @@ fn the_head_turns_to_what_it_watches() {
 }
 
 #[test]
+fn a_frown_takes_the_place_of_the_smile() {
+    let mut actor = Actor::legged(2, 1.0);
+    for (frown, shown, hidden) in [(0.0, "smile", "frown"), (1.0, "frown", "smile")] {
+        actor.set("frown", frown);
+        actor.go(0.0, 0.0);
+        let [shown, hidden] = [shown, hidden].map(|bone| actor.bone(bone).matrix3.x_axis.length());
+        assert!(shown > 0.9 && hidden < 0.02, "{shown} {hidden}");
+    }
+}
+
+#[test]
 fn eyes_blink_every_few_seconds_and_are_mostly_open() {
     let mut actor = Actor::legged(2, 1.0);
     let shut = [(); 900].map(|()| {

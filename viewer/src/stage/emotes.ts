@@ -9,7 +9,7 @@ import type { Shot } from "./shot";
 import { sticker } from "./stickers";
 
 /** A sticker's side, in metres. */
-const SIZE = 0.44;
+const SIZE = 0.38;
 
 export class Emotes extends Group {
   /** It stands on its origin. */
@@ -31,7 +31,7 @@ export class Emotes extends Group {
       const [left, lively] = [1 - fullness, Number(!calm)];
       // It swells a little past its size before it settles.
       card.scale.setScalar(SIZE * (1 - left ** 3 + lively * 2.2 * left ** 2 * fullness));
-      card.position.copy(top).y += 0.04 - 0.12 * left ** 2 + lively * 0.02 * Math.sin(time * 3.1 + id);
+      card.position.copy(top).y += lively * 0.02 * Math.sin(time * 3.1 + id) - 0.12 * left ** 2;
       card.rotation.z = lively * 0.12 * Math.sin(time * 2.3 + id);
       card.material = this.face(emote);
       this.add(card);

@@ -13,6 +13,8 @@ const SLACK = 1.6;
 const FINGER = 0.02;
 /** Outlines are left off where a pixel covers more than this many metres. */
 const OUTLINED = 0.03;
+/** One vertex in so many is enough to find the top of a pose. */
+const SAMPLE_EVERY = 13;
 
 interface Shape {
   readonly detail: Detail;
@@ -31,7 +33,7 @@ class Puppet extends Group {
   constructor(
     readonly shape: Shape,
     materials: Materials,
-    skinned: boolean,
+    private readonly skinned: boolean,
   ) {
     super();
     const own = { altitude: this.altitude, slope: { value: this.slope }, ...(skinned && { bones: this.bones }) };
@@ -54,6 +56,19 @@ class Puppet extends Group {
     const pixel = pixelSize(this.position, detail.radius);
     surface.geometry = outline.geometry = detail.at(pixel);
     outline.visible = pixel < OUTLINED;
+  }
+
+  /** How high it reaches above its origin in this pose, judged from a sample of its vertices. */
+  height(): number {
+    const { position, joints } = this.shape.detail.finest.attributes;
+    const bones = this.bones.value;
+    let top = 0;
+    for (let vertex = 0; vertex < position.count; vertex += SAMPLE_EVERY) {
+      const [x, y, z] = [position.getX(vertex), position.getY(vertex), position.getZ(vertex)];
+      const up = joints.getX(vertex) * 12 + 1;
+      top = Math.max(top, this.skinned ? bones[up] * x + bones[up + 3] * y + bones[up + 6] * z + bones[up + 9] : y);
+    }
+    return top;
   }
 
   release(): void {
@@ -109,11 +124,10 @@ export class Figures extends Group {
     for (const puppet of gone.values()) puppet.release();
   }
 
-  /** The point over a figure's origin that is as high as its top, at rest. */
+  /** The point over a figure's origin that is as high as its top. */
   crown(id: number): Vector3 | undefined {
     const puppet = this.puppets.get(id);
-    const box = puppet?.shape.detail.finest.boundingBox;
-    return puppet && box ? puppet.position.clone().setY(puppet.position.y + box.max.y) : undefined;
+    return puppet?.position.clone().setY(puppet.position.y + puppet.height());
   }
 
   /** The x, z and radius of a ring round a figure's feet. */

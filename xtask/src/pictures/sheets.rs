@@ -198,23 +198,36 @@ fn meadow(recorder: &mut Recorder) -> Result<Vec<Value>> {
     recorder.record(recorder.best(6, 10, composition)?, &[Shot { after: 0, camera: wide }])
 }
 
+/// Lower than [`wide`], to take in the skyline.
+fn low(being: Being) -> Orbit {
+    let orbit = wide(being);
+    Orbit { target: (Vec3::from(orbit.target) + Vec3::Y * 0.25).into(), pitch: 0.22, ..orbit }
+}
+
 /// Composed like the meadow's, around a greeting, with feeling in the company and a hill behind.
 fn heath(recorder: &mut Recorder) -> Result<Vec<Value>> {
-    let moment = recorder.best(2, 15, |world, subject| {
+    let moment = recorder.best(4, 15, |world, subject| {
         if subject.activity() != "greet" {
             return f32::MIN;
         }
-        let orbit = wide(subject);
-        let around = |ahead: f32, within: f32| {
-            let middle = place(subject) - orbit.back().with_y(0.0) * ahead;
-            world.beings().filter(move |&other| place(other).distance(middle) < within)
+        let back = low(subject).back().with_y(0.0);
+        // Whatever lies round a point so far behind the subject.
+        let around = |behind: f32, within: f32| {
+            let middle = place(subject) - back * behind;
+            world.all().filter(move |&other| place(other).distance(middle) < within)
+        };
+        let rise = |behind, within| {
+            let grounded = around(behind, within).filter(|other| other.kind() != "butterfly");
+            grounded.map(|other| other.position()[1] - subject.position()[1]).fold(0.0, f32::max)
         };
         let feeling = around(2.0, 3.5).filter(|other| {
-            ["nap", "frolic", "guard"].contains(&other.activity())
-                || other.number("mood").is_some_and(|mood| mood.abs() > 0.25)
+            ["nap", "frolic", "dance"].contains(&other.activity())
+                || other.number("mood").is_some_and(|mood| mood > 0.2)
         });
-        let rise = around(13.0, 5.0).map(|other| other.position()[1] - subject.position()[1]);
-        composition(world, subject) + 1.5 * feeling.count() as f32 + 2.0 * rise.fold(0.0, f32::max)
+        composition(world, subject) + feeling.count().min(3) as f32 + 4.0 * rise(13.0, 6.0)
+            - 8.0 * rise(-5.0, 5.0)
+            - 3.0 * around(-4.0, 2.5).count() as f32
+            - 1.5 * around(0.0, 2.0).count() as f32
     })?;
-    recorder.record(moment, &[Shot { after: 0, camera: wide }])
+    recorder.record(moment, &[Shot { after: 0, camera: low }])
 }

@@ -39,7 +39,7 @@ pub const RECIPE: Recipe = Recipe {
         param("accent", ParamKind::Colour),
         param("looseness", Number(0.25, 3.0)),
     ],
-    channels: &["lean", "bank", "squash", "head", "tilt", "eyes", "ears", "tail", "claws"],
+    channels: &["lean", "bank", "squash", "head", "tilt", "eyes", "ears", "tail", "claws", "frown"],
 };
 
 pub const LEAN: Signal = Signal::Channel(0);
@@ -51,6 +51,7 @@ pub const EYES: Signal = Signal::Channel(5);
 pub const EARS: Signal = Signal::Channel(6);
 pub const TAIL: Signal = Signal::Channel(7);
 pub const CLAWS: Signal = Signal::Channel(8);
+pub const FROWN: Signal = Signal::Channel(9);
 
 /// A design with its gaps filled. `docs/bodies.md` says what each key means.
 #[derive(Clone, Copy, Debug)]

@@ -201,8 +201,8 @@ fn bush(dice: &mut Rng, leaves: Colour, berries: Option<Colour>) -> Mesh {
     let mut mesh = clay.finish(clay.mesh(0.085, leaves), 0.2);
     blush(&mut mesh, leaves.shift([-0.04, 0.05, 0.12]), |point| ramp(0.3, 1.0, point.y));
     if let Some(colour) = berries {
-        for outward in (0..14).map(|index| spread(index, 30)) {
-            let berry = ball(Vec3::splat(0.05), 8, Coat::plain(colour));
+        for outward in (0..26).map(|index| spread(index, 50)) {
+            let berry = ball(Vec3::splat(0.07), 6, Coat::plain(colour));
             mesh.append(&stand(berry, clay.surface(Vec3::Y * 0.3, outward), 0.0, 1.0));
         }
     }

@@ -13,7 +13,11 @@ void main() {
     + 0.35 * smoothstep(0.64 - soft, 0.64 + soft, lush);
   vec3 colour = mix(tint.rgb, patches, depth);
 
-  float slope = clamp(sun.y - dot(normalize(facing), sun), -0.1, 1.0);
+  vec3 normal = normalize(facing), toEye = normalize(cameraPosition - place);
+  float slope = clamp(1.5 * (sun.y - dot(normal, sun)), -0.16, 0.7);
+  // The brow of a hill darkens as it turns away, which parts it from the ground behind.
+  float faced = dot(normal, toEye);
+  slope += 0.55 * smoothstep(0.2, 0.0, faced) * smoothstep(0.0, 0.1, toEye.y - faced);
   colour = shaded(colour, slope + 0.95 * texture(shadows, gl_FragCoord.xy / screen).r);
 
   if (ring.z > 0.0) {
