@@ -232,7 +232,8 @@ impl View {
         }
         let (story, orbit) = (event.story(), self.director.orbit());
         let is_near = |being: Being| {
-            Vec3::from(being.position()).distance(orbit.target.into()) < NEAR * orbit.distance
+            let at = world.state.motion.position[being.row];
+            at.distance(self.lens.ground(orbit)) < NEAR * orbit.distance
         };
         let concern = if is_close || story.is_some() {
             Concern::Close
