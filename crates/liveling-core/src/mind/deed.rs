@@ -187,11 +187,7 @@ impl Runner<'_> {
                 self.world.request(Request::Swap(me, with));
                 return Flow::Halted;
             }
-            Deed::Need(condition) => {
-                if !self.scope().holds(condition) {
-                    return Flow::Failed;
-                }
-            }
+            Deed::Need(condition) if !self.scope().holds(condition) => return Flow::Failed,
             Deed::Finish { scene } => {
                 if *scene {
                     self.world.request(Request::EndScene(me));
