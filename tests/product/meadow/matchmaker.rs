@@ -1,8 +1,8 @@
 //! Who is cast for each scene, how often, and how it is played.
 
-use super::study::{Moment, STUDY, Study, apart, assert_span};
+use super::study::{MEADOW, Moment, STUDY, Study, apart, assert_span};
 use crate::observer::assert_near;
-use liveling::{Being, Id};
+use liveling::{Being, Id, Options, World};
 use std::collections::HashMap;
 
 /// Steps from one scan to the next, which is 0.8 s.
@@ -129,6 +129,19 @@ impl Notes {
     }
 }
 
+/// The study's samples, and those of first scans in a crowd, where the rare ends of a range are common.
+fn with_crowds(name: &'static str) -> Vec<f64> {
+    let crowded = liveling::load_text("crowded", &format!("{MEADOW}\nkinds.wisp.count = 100"));
+    let (crowded, mut study) = (crowded.unwrap(), Study::default());
+    for seed in 0..200 {
+        let spawn = || World::spawn(crowded.clone(), Options { seed, ..Options::default() });
+        let (before, mut after) = (spawn().unwrap(), spawn().unwrap());
+        after.step();
+        scan(&Moment { before: &before, after: &after }, &mut study);
+    }
+    [STUDY.samples(name), study.samples(name)].concat()
+}
+
 #[test]
 fn each_scene_is_cast_with_its_chance() {
     STUDY.assert_kept("at most one of each in a scan, and none between");
@@ -139,14 +152,14 @@ fn each_scene_is_cast_with_its_chance() {
 fn three_to_six_wisps_dance_on_one_beat_and_recruits_need_not_be_rested() {
     STUDY.assert_kept("dancers are wisps within 6 m");
     STUDY.assert_kept("a hop is in the first step of a beat");
-    assert_span("troupe", STUDY.samples("troupe"), [3.0, 6.0], 0.0);
+    assert_span("troupe", &with_crowds("troupe"), [3.0, 6.0], 0.0);
     assert!(STUDY.samples("dancers on cooldown").iter().any(|&count| count > 0.0));
 }
 
 #[test]
 fn two_who_are_free_and_near_greet() {
     STUDY.assert_kept("two who are free greet");
-    assert_span("gap", STUDY.samples("greeting's gap"), [0.4, 2.4], 1e-6);
+    assert_span("gap", &with_crowds("greeting's gap"), [0.4, 2.4], 1e-6);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 const SEEDS: u64 = 8;
 pub const STEPS: u64 = 30 * 60 * 30;
 /// Makes the end of a cooldown visible, and changes nothing.
-const MEADOW: &str = "extends = 'meadow'\nkinds.critter.derive.rested = 'if(free, 1, 0)'";
+pub const MEADOW: &str = "extends = 'meadow'\nkinds.critter.derive.rested = 'if(free, 1, 0)'";
 
 /// One step, from both sides.
 pub struct Moment<'a> {
