@@ -316,7 +316,7 @@ fn what_each_creature_does_and_holds_does_not_grow_with_the_world() {
     let world = &LONG.world;
     assert_eq!(
         world.beings().map(|being| world.explain(being.id()).unwrap().bonds.len()).max(),
-        Some(7)
+        Some(6)
     );
 }
 

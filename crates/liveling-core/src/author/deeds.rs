@@ -265,6 +265,9 @@ impl Script<'_, '_> {
         let of = kind.map_or(Type::Any, |kind| Type::Being(KindSet::of(kind)));
         let local = self.local(table.get("as"), of, subject);
         let mut steps = vec![Step::Deed(Deed::Spawn { kind: kind?, at, local })];
+        if let Some(with) = table.get("with").filter(|with| !with.is_table()) {
+            return self.refuse(with, "expected a table of the newborn's fields");
+        }
         for entry in table.get("with").map_or(&[][..], Node::entries) {
             let name = Node { item: Item::Text(entry.key.clone()), place: entry.place, path: 0 };
             let Some((field, of)) =

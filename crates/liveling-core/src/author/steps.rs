@@ -123,8 +123,14 @@ impl<'r, 't> Script<'r, 't> {
     }
 
     pub fn block(&mut self, node: Option<&Node>) -> Step {
-        let steps =
-            node.into_iter().flat_map(Node::items).filter_map(|item| self.step(item)).collect();
+        // Only one of them runs at a time, so they share their marks, which keeps a task small.
+        let (first, mut end, mut steps) = (self.marks, self.marks, Vec::new());
+        for item in node.into_iter().flat_map(Node::items) {
+            self.marks = first;
+            steps.extend(self.step(item));
+            end = end.max(self.marks);
+        }
+        self.marks = end;
         self.sequence(steps)
     }
 
