@@ -15,6 +15,10 @@ pub struct Body {
     pub controls: Vec<Control>,
     /// Its legs, if it has any.
     pub gait: Gait,
+    /// Present if it is a person, who then needs no `gait`.
+    pub humanoid: Option<super::Humanoid>,
+    /// The motions that its artist gave it.
+    pub clips: Vec<super::Clip>,
     /// The bones that lag behind the rest.
     pub dangles: Vec<Dangle>,
     /// The bone on which a carried thing stands.

@@ -1,11 +1,13 @@
 //! Bodies as plain data, and the small jobs that move them.
 
 mod attention;
+mod clip;
 mod colour;
 mod control;
 mod dangle;
 mod design;
 mod gait;
+mod humanoid;
 mod limb;
 mod maker;
 mod mesh;
@@ -15,11 +17,13 @@ mod scenery;
 mod spring;
 mod sprite;
 
+pub use clip::{Clip, Track};
 pub use colour::Colour;
 pub use control::{Control, Effect, Signal};
 pub use dangle::Dangle;
 pub use design::{Design, Param, ParamKind, Recipe, Setting};
 pub use gait::{Gait, Leg};
+pub use humanoid::{Humanoid, Joint, Sole};
 pub use maker::{Body, BodyMaker};
 pub use mesh::{Finish, Mesh, Skin, Vertex, mesh_hash};
 pub use poser::{Poser, Stance};
