@@ -3,8 +3,7 @@
 use super::context::Context;
 use super::reader::Reader;
 use super::tree::Node;
-use crate::body::ParamKind;
-use crate::formula::{Dims, Type};
+use crate::formula::Type;
 use crate::world::BodyPlan;
 
 impl Reader<'_> {
@@ -19,37 +18,7 @@ impl Reader<'_> {
             return None;
         };
         let recipe = self.recipes[self.choice(make, "body generator", &recipes)?];
-        let keys: Vec<_> =
-            ["make"].into_iter().chain(recipe.params.iter().map(|param| param.name)).collect();
-        let table = self.table(node, &[&keys, others].concat());
-
-        let mut settings = Vec::new();
-        for (param, node) in
-            recipe.params.iter().filter_map(|param| Some((param, table.get(param.name)?)))
-        {
-            // Through text, so that a range's end of 0.1 means the 0.1 that an author writes.
-            let range =
-                |low: f32, high: f32| [low, high].map(|end| end.to_string().parse().unwrap_or(0.0));
-            let formula = match param.kind {
-                ParamKind::Number(low, high) => {
-                    self.measure(node, context, Dims::PLAIN, range(low, high))
-                }
-                ParamKind::Length(low, high) => {
-                    self.measure(node, context, Dims::LENGTH, range(low, high))
-                }
-                ParamKind::Whole(low, high) => {
-                    self.measure(node, context, Dims::PLAIN, [low.into(), high.into()])
-                }
-                ParamKind::Switch => self.condition(node, context),
-                ParamKind::Colour => self.formula(node, context, &Type::Colour),
-                ParamKind::Choice(words) => self.formula(
-                    node,
-                    context,
-                    &Type::Choice(words.iter().map(|&word| word.into()).collect()),
-                ),
-            };
-            settings.push((*param, formula));
-        }
+        let settings = self.blanks(node, context, recipe.params, &[&["make"], others].concat());
 
         let channel = |name: &&str| {
             let id = self

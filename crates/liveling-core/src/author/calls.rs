@@ -18,6 +18,8 @@ impl Checker<'_, '_> {
     ) -> Typed {
         match name {
             "if" => return self.branch(ast, arguments, hint),
+            "pick" => return self.pick(ast, arguments),
+            "latest_edition" => return self.latest_edition(ast, arguments),
             "bond" | "recall" | "sees" => return self.relation(ast, name, arguments, None),
             "one_of" if arguments.len() > 1 && arguments.iter().all(|a| a.name.is_none()) => {
                 let options =
@@ -39,7 +41,7 @@ impl Checker<'_, '_> {
                 .iter()
                 .map(|f| f.name)
                 .chain(QUERIES.iter().map(|q| q.name))
-                .chain(["if", "bond", "recall", "sees"]);
+                .chain(["if", "pick", "latest_edition", "bond", "recall", "sees"]);
             return self
                 .fail(ast, format!("no function is called `{name}`{}", suggestion(name, names)));
         }

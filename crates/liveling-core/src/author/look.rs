@@ -4,7 +4,7 @@ use super::context::Context;
 use super::reader::Reader;
 use super::tree::Node;
 use crate::body::{Cover, Look};
-use crate::formula::{Dims, Symbol, Type};
+use crate::formula::{Dims, Type};
 
 /// Each cover is built and scattered for every viewer, so there is a limit.
 const MOST_COVERS: usize = 32;
@@ -44,16 +44,8 @@ impl Reader<'_> {
         if self.log.count() > mistakes {
             return None;
         }
-        for (param, _) in plan.settings.iter().filter(|(_, formula)| formula.known().is_none()) {
-            let place = body.get(param.name).unwrap_or(body).place;
-            self.fail(
-                place,
-                format!("cover is made once, so its `{}` must be a constant", param.name),
-            );
-        }
-        let text = |symbol: Symbol| &*self.rules.texts[symbol.0 as usize];
         Some(Cover {
-            design: plan.settle(|formula| formula.known(), text, 0),
+            design: self.made_once(body, plan.recipe.name, &plan.settings),
             density: density.unwrap_or(0.5) as f32,
             cluster: cluster.unwrap_or(1) as u32,
             outside,

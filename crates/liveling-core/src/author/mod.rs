@@ -9,6 +9,7 @@ mod body;
 mod bonds;
 mod calls;
 mod camera;
+mod catalogues;
 mod checker;
 mod context;
 mod deeds;
@@ -28,6 +29,7 @@ mod minds;
 mod mistake;
 mod names;
 mod page;
+mod params;
 mod queries;
 mod reactions;
 mod reader;
@@ -61,6 +63,7 @@ const KEYS: &[&str] = &[
     "dials",
     "camera",
     "page",
+    "catalogues",
     "kinds",
     "cast",
     "bonds",
@@ -98,6 +101,7 @@ impl Rules {
         // Everything is named before anything is read, so files may refer forward.
         reader.read_ground(world);
         reader.read_dials(world.get("dials"));
+        reader.read_catalogues(world.get("catalogues"));
         reader.name_activities(world.get("activities"));
         reader.name_scenes(world.get("scenes"));
         reader.name_bonds(world.get("bonds"), world.get("memories"));

@@ -106,6 +106,14 @@ impl Checker<'_, '_> {
                 names.insert(0, name);
                 Named::Value(Typed::new(Expr::Me, Type::Being(self.context.me)))
             }
+            (Form::Name(name), _)
+                if self.context.binding(name).is_none()
+                    && let Some(&entry) = names.first()
+                    && let Some(entry) = self.catalogued(ast, name, entry) =>
+            {
+                names.remove(0);
+                Named::Value(entry)
+            }
             (Form::Name(name), _) => self.word(start, name, hint),
             (Form::Call(name, arguments), _) if name == "bond" && !names.is_empty() => {
                 Named::Value(self.relation(ast, name, arguments, Some(names.remove(0))))
@@ -261,6 +269,7 @@ impl Checker<'_, '_> {
                     self.property_type(property),
                 )
             }
+            Type::Choice(ref words) => self.fact(ast, owner.expr, words, name),
             ref other => self.fail(ast, format!("{} has no `{name}`", self.name_of(other))),
         };
         (Named::Value(typed), rest)

@@ -45,6 +45,7 @@ pub(crate) struct Reader<'t> {
     pub designs: &'t [Design],
     pub recipes: &'t [Recipe],
     pub(super) fields: Vec<Declared<'t>>,
+    pub(super) shelves: Vec<super::catalogues::Shelf<'t>>,
     pub(super) activities: Vec<&'t Entry>,
     /// The type of each activity's target, if it has one.
     pub(super) targets: Vec<Option<Type>>,
@@ -63,6 +64,7 @@ impl<'t> Reader<'t> {
             designs,
             recipes,
             fields: Vec::new(),
+            shelves: Vec::new(),
             activities: Vec::new(),
             targets: Vec::new(),
             scenes: Vec::new(),

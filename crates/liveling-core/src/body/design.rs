@@ -1,6 +1,7 @@
 //! What an author asks of a body generator, and what each generator accepts.
 
-use super::Colour;
+use super::{Catalogue, Colour, Entry, Formula, Grid};
+use std::sync::Arc;
 
 /// One generator, as the checker sees it. An author picks it with `body.make`.
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +39,24 @@ pub enum ParamKind {
     Colour,
     /// One of these words.
     Choice(&'static [&'static str]),
+    /// A whole number of 32 bits, all of which are kept.
+    Seed,
+    /// Text as it is written, which is not a formula.
+    Text,
+    /// A drawing in text, whose cells are `.` or one of these characters.
+    Grid(&'static str),
+    /// A formula that gives a number from plain variables of these names.
+    Formula(&'static [&'static str]),
+    /// The name of an entry of this catalogue.
+    Entry(&'static Catalogue),
+    /// Any number of these. One alone is a list of one.
+    List(&'static ParamKind),
+    /// A table with these keys.
+    Table(&'static [Param]),
 }
 
 /// The value of one [`Param`], within its range.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
     /// A number, length or whole number.
     Number(f32),
@@ -51,6 +66,20 @@ pub enum Setting {
     Colour(Colour),
     /// One of the choices.
     Choice(&'static str),
+    /// A seed.
+    Seed(u32),
+    /// Text.
+    Text(Arc<str>),
+    /// A drawing.
+    Grid(Arc<Grid>),
+    /// A formula for the generator to work out.
+    Formula(Formula),
+    /// An entry of a catalogue.
+    Entry(Arc<Entry>),
+    /// The items that are not none.
+    List(Arc<[Setting]>),
+    /// A table.
+    Table(Arc<Design>),
 }
 
 /// One being's `body` table with its formulas worked out. A key that the author left out is absent,
@@ -66,27 +95,92 @@ pub struct Design {
 }
 
 impl Design {
-    fn get(&self, name: &str) -> Option<Setting> {
-        self.settings.iter().find(|(key, _)| *key == name).map(|&(_, setting)| setting)
+    fn get(&self, name: &str) -> Option<&Setting> {
+        self.settings.iter().find(|(key, _)| *key == name).map(|(_, setting)| setting)
+    }
+
+    /// The items of the list under `name`, of which there are none if it was left out.
+    pub fn list(&self, name: &str) -> &[Setting] {
+        if let Some(Setting::List(items)) = self.get(name) { items } else { &[] }
     }
 
     /// The number, length or whole number under `name`.
     pub fn number(&self, name: &str) -> Option<f32> {
-        if let Setting::Number(number) = self.get(name)? { Some(number) } else { None }
+        if let Setting::Number(it) = self.get(name)? { Some(*it) } else { None }
     }
 
     /// The switch under `name`.
     pub fn switch(&self, name: &str) -> Option<bool> {
-        if let Setting::Switch(on) = self.get(name)? { Some(on) } else { None }
+        if let Setting::Switch(it) = self.get(name)? { Some(*it) } else { None }
     }
 
     /// The colour under `name`.
     pub fn colour(&self, name: &str) -> Option<Colour> {
-        if let Setting::Colour(colour) = self.get(name)? { Some(colour) } else { None }
+        if let Setting::Colour(it) = self.get(name)? { Some(*it) } else { None }
     }
 
     /// The choice under `name`.
     pub fn choice(&self, name: &str) -> Option<&'static str> {
-        if let Setting::Choice(word) = self.get(name)? { Some(word) } else { None }
+        if let Setting::Choice(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The seed under `name`.
+    pub fn given_seed(&self, name: &str) -> Option<u32> {
+        if let Setting::Seed(it) = self.get(name)? { Some(*it) } else { None }
+    }
+
+    /// The text under `name`.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        if let Setting::Text(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The drawing under `name`.
+    pub fn grid(&self, name: &str) -> Option<&Grid> {
+        if let Setting::Grid(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The formula under `name`.
+    pub fn formula(&self, name: &str) -> Option<&Formula> {
+        if let Setting::Formula(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The catalogue's entry under `name`.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        if let Setting::Entry(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The table under `name`.
+    pub fn table(&self, name: &str) -> Option<&Design> {
+        if let Setting::Table(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The numbers in the list under `name`.
+    pub fn numbers(&self, name: &str) -> impl Iterator<Item = f32> {
+        let items = self.list(name).iter();
+        items.filter_map(|it| if let Setting::Number(it) = it { Some(*it) } else { None })
+    }
+
+    /// The colours in the list under `name`.
+    pub fn colours(&self, name: &str) -> impl Iterator<Item = Colour> {
+        let items = self.list(name).iter();
+        items.filter_map(|it| if let Setting::Colour(it) = it { Some(*it) } else { None })
+    }
+
+    /// The grids in the list under `name`.
+    pub fn grids(&self, name: &str) -> impl Iterator<Item = &Grid> {
+        let items = self.list(name).iter();
+        items.filter_map(|it| if let Setting::Grid(it) = it { Some(&**it) } else { None })
+    }
+
+    /// The entries in the list under `name`.
+    pub fn entries(&self, name: &str) -> impl Iterator<Item = &Entry> {
+        let items = self.list(name).iter();
+        items.filter_map(|it| if let Setting::Entry(it) = it { Some(&**it) } else { None })
+    }
+
+    /// The tables in the list under `name`.
+    pub fn tables(&self, name: &str) -> impl Iterator<Item = &Design> {
+        let items = self.list(name).iter();
+        items.filter_map(|it| if let Setting::Table(it) = it { Some(&**it) } else { None })
     }
 }

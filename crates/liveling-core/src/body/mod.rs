@@ -1,6 +1,8 @@
 //! Bodies as plain data, and the small jobs that move them.
 
 mod attention;
+mod blank;
+mod catalogue;
 mod clip;
 mod colour;
 mod control;
@@ -17,6 +19,8 @@ mod scenery;
 mod spring;
 mod sprite;
 
+pub(crate) use blank::{Blank, Filler};
+pub use catalogue::{Catalogue, Entry, Formula, Grid};
 pub use clip::{Clip, Track};
 pub use colour::Colour;
 pub use control::{Control, Effect, Signal};

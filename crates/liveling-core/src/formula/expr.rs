@@ -3,6 +3,7 @@
 use super::{Query, Value, Work};
 use crate::mind::ActivityId;
 use crate::world::{FieldId, KindId, KindSet};
+use std::sync::Arc;
 
 /// What every being and thing has, besides its authored fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,6 +82,8 @@ pub(crate) enum Expr {
     /// The first of two that is not none.
     Otherwise(Box<[Expr; 2]>),
     Binary(fn(Value, Value) -> Value, Box<[Expr; 2]>),
+    /// Looks two values up in a catalogue.
+    Consult(Arc<dyn Fn(Value, Value) -> Value + Send + Sync>, Box<[Expr; 2]>),
     /// With the name that keys its dice.
     Call(Work, u64, Box<[Expr]>),
     /// One of several values, each with its weight.
@@ -111,6 +114,18 @@ impl Expr {
         }
     }
 
+    /// A look-up, done now if both sides are known.
+    pub fn consult(
+        table: impl Fn(Value, Value) -> Value + Send + Sync + 'static,
+        left: Self,
+        right: Self,
+    ) -> Self {
+        match left.known().zip(right.known()) {
+            Some((left, right)) => Self::Const(table(left, right)),
+            None => Self::Consult(Arc::new(table), Box::new([left, right])),
+        }
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self::If(Box::new([self, other, Self::constant(false)]))
     }
@@ -132,9 +147,10 @@ impl Expr {
             | Self::Is(inner, _)
             | Self::HasRoom(inner, _) => vec![inner],
             Self::If(parts) => parts.iter().collect(),
-            Self::Otherwise(parts) | Self::Binary(_, parts) | Self::Relation(_, parts) => {
-                parts.iter().collect()
-            }
+            Self::Otherwise(parts)
+            | Self::Binary(_, parts)
+            | Self::Consult(_, parts)
+            | Self::Relation(_, parts) => parts.iter().collect(),
             Self::Call(_, _, parts) => parts.iter().collect(),
             Self::Pick(_, options) => options.iter().map(|option| &option.1).collect(),
             Self::Query(query) => query.parts().collect(),

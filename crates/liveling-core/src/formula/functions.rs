@@ -2,6 +2,7 @@
 //!
 //! To add one, add a row. Functions that search the world are queries.
 
+use super::mulberry::mulberry32;
 use super::{Dice, Value, even_noise};
 use crate::body::Colour;
 use glam::Vec2;
@@ -85,6 +86,11 @@ fn clamp(values: &[Value]) -> Value {
     if values[0].is_none() { Value::NONE } else { bounded.into() }
 }
 
+fn seeded(values: &[Value]) -> Value {
+    let [seed, nth] = [0, 1].map(|index| values[index].number() as i64 as u32);
+    (f64::from(mulberry32(seed, nth)) / (1u64 << 32) as f64).into()
+}
+
 use Shape::{Arrow, Direction, Length, Measure, Plain, Point, Root, Truth};
 const ONE: Params = &[("number", Plain)];
 const MEASURE: Params = &[("number", Measure)];
@@ -131,6 +137,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
             |v| v[0].colour().shift([(v[1].number() / TAU) as f32, v[2].single(), v[3].single()]).into())
     },
 
+    pure("seeded", &[("seed", Plain), ("nth", Plain)], Plain, seeded),
     rolled("roll", RANGE, Measure, |dice, v| between(v, dice.unit())),
     rolled("bell", RANGE, Measure, |dice, v| between(v, (0..3).map(|draw| dice.with(draw).unit()).sum::<f64>() / 3.0)),
     rolled("whole", &[("low", Plain), ("high", Plain)], Plain,

@@ -1,9 +1,11 @@
 //! Formulas: pure expressions with types and units, parsed once and evaluated many times.
 
+mod apart;
 mod date;
 mod dice;
 mod expr;
 mod functions;
+mod mulberry;
 mod noise;
 mod operators;
 mod query;

@@ -7,7 +7,7 @@ use glam::Vec2;
 use std::sync::Mutex;
 
 /// The most arguments that a function takes.
-const MOST_ARGUMENTS: usize = 4;
+pub(super) const MOST_ARGUMENTS: usize = 4;
 
 /// The fields that one viewer keeps for itself.
 pub(crate) trait ViewValues: Sync {
@@ -145,6 +145,7 @@ impl Scope<'_> {
                 value => value,
             },
             Expr::Binary(work, sides) => work(self.eval(&sides[0]), self.eval(&sides[1])),
+            Expr::Consult(table, sides) => table(self.eval(&sides[0]), self.eval(&sides[1])),
             Expr::Call(work, name, arguments) => self.call(*work, *name, arguments),
             Expr::Pick(name, options) => {
                 let total: f64 = options.iter().map(|option| option.0).sum();

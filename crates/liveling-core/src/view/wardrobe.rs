@@ -80,7 +80,7 @@ impl Wardrobe {
             let (hash, colour) = (mesh_hash(&mesh), main_colour(&body.mesh));
             let outfit = Arc::new(Outfit { design, body, hash, mesh, colour });
             let plan = being.world.kind(being.row).body.as_ref()?;
-            if plan.shine.is_some() && plan.settings.iter().all(|it| it.1.known().is_some()) {
+            if plan.shine.is_some() && plan.settings.iter().all(|it| it.1.is_constant()) {
                 self.uniforms.insert(kind, outfit.clone());
             }
             self.outfits.insert(id, (outfit, now));

@@ -1,8 +1,8 @@
 //! The design of a being or a thing.
 
 use super::{FieldId, FieldRule, KindSet};
-use crate::body::{Design, Param, ParamKind, Recipe, Setting};
-use crate::formula::{Expr, Scope, Symbol, Value};
+use crate::body::{Blank, Design, Filler, Recipe};
+use crate::formula::{Expr, Scope, Symbol};
 use crate::mind::Chooser;
 use crate::motion::Mover;
 use crate::social::Faculties;
@@ -47,7 +47,7 @@ pub(crate) struct Kind {
 /// A `body` table.
 pub(crate) struct BodyPlan {
     pub recipe: Recipe,
-    pub settings: Vec<(Param, Expr)>,
+    pub settings: Vec<(&'static str, Blank)>,
     /// The field that each of the recipe's channels follows.
     pub channels: Vec<Option<FieldId>>,
     /// In a flat world.
@@ -57,36 +57,7 @@ pub(crate) struct BodyPlan {
 impl BodyPlan {
     pub fn design(&self, scope: &Scope) -> Design {
         let value = |formula: &Expr| Some(scope.eval(formula));
-        self.settle(value, |symbol| scope.world.text(symbol), scope.dice(0).bits() as u32)
-    }
-
-    /// The design in which each formula has this `value`.
-    pub fn settle<'t>(
-        &self,
-        value: impl Fn(&Expr) -> Option<Value>,
-        text: impl Fn(Symbol) -> &'t str,
-        seed: u32,
-    ) -> Design {
-        let setting = |(param, formula): &(Param, Expr)| {
-            let value = value(formula)?;
-            let setting = match param.kind {
-                _ if value.is_none() => return None,
-                ParamKind::Number(low, high) | ParamKind::Length(low, high) => {
-                    Setting::Number(value.single().clamp(low, high))
-                }
-                ParamKind::Whole(low, high) => {
-                    Setting::Number(value.single().round().clamp(low as f32, high as f32))
-                }
-                ParamKind::Switch => Setting::Switch(value.truth()),
-                ParamKind::Colour => Setting::Colour(value.colour()),
-                ParamKind::Choice(words) => {
-                    let word = text(value.symbol());
-                    Setting::Choice(words.iter().find(|&&known| known == word)?)
-                }
-            };
-            Some((param.name, setting))
-        };
-        let settings = self.settings.iter().filter_map(setting).collect();
-        Design { make: self.recipe.name, settings, seed }
+        let (text, seed) = (|symbol| scope.world.text(symbol), scope.dice(0).bits() as u32);
+        Filler { value: &value, text: &text, seed }.design(self.recipe.name, &self.settings)
     }
 }

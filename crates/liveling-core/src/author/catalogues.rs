@@ -1,0 +1,211 @@
+//! Reads `[catalogues]`, and checks the formulas that pick from them and read their facts.
+
+use super::checker::{Checker, Typed};
+use super::context::{Context, POSITIVE};
+use super::mistake::suggestion;
+use super::reader::Reader;
+use super::tree::{self, Node};
+use crate::body::{Catalogue, Entry, Param, ParamKind};
+use crate::formula::{Argument, Ast, Dims, Expr, Form, Symbol, Type, Value};
+use std::sync::Arc;
+
+/// The keys of any entry, besides those that a generator reads.
+const KEYS: [&str; 3] = ["weight", "edition", "facts"];
+const LAST_EDITION: f64 = 1e6;
+
+/// A catalogue, as far as it has been read.
+pub(super) struct Shelf<'t> {
+    name: &'t str,
+    written: Vec<&'t tree::Entry>,
+    /// Each entry's name, weight and edition.
+    odds: Vec<(Symbol, f64, f64)>,
+    facts: Vec<Fact<'t>>,
+    /// What a generator gets.
+    pub entries: Vec<(Symbol, Arc<Entry>)>,
+}
+
+/// Something that formulas can read of an entry, with its value for each that has one.
+struct Fact<'t> {
+    name: &'t str,
+    of: Type,
+    values: Vec<(Symbol, Value)>,
+}
+
+impl Shelf<'_> {
+    /// The type of its entries' names.
+    pub fn choice(&self) -> Type {
+        Type::Choice(self.written.iter().map(|entry| entry.key.clone()).collect())
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.written.iter().any(|entry| entry.key == name)
+    }
+}
+
+/// Adds the catalogues that a key reaches, each after those that its own entries name.
+fn reach(kind: &ParamKind, found: &mut Vec<Catalogue>) {
+    match kind {
+        ParamKind::Entry(catalogue) if found.iter().all(|it| it.name != catalogue.name) => {
+            catalogue.params.iter().for_each(|param| reach(&param.kind, found));
+            found.push(**catalogue);
+        }
+        ParamKind::List(item) => reach(item, found),
+        ParamKind::Table(params) => params.iter().for_each(|param| reach(&param.kind, found)),
+        _ => {}
+    }
+}
+
+impl<'t> Reader<'t> {
+    pub(super) fn read_catalogues(&mut self, node: Option<&'t Node>) {
+        let sections = self.named(node);
+        for section in &sections {
+            let written = self.named(Some(&section.node));
+            let odds = written.iter().map(|entry| self.odds(entry)).collect();
+            let (name, facts, entries) = (section.key.as_str(), Vec::new(), Vec::new());
+            self.shelves.push(Shelf { name, written, odds, facts, entries });
+        }
+        let mut declared = Vec::new();
+        let params = self.recipes.iter().flat_map(|recipe| recipe.params);
+        params.for_each(|param| reach(&param.kind, &mut declared));
+        for (index, section) in sections.iter().enumerate() {
+            self.shelves[index].facts = self.facts(index);
+            if declared.iter().any(|catalogue| catalogue.name == section.key) {
+                continue;
+            }
+            let hint = suggestion(&section.key, declared.iter().map(|catalogue| catalogue.name));
+            let mut keys = section.node.entries().iter().flat_map(|entry| entry.node.entries());
+            if hint.ends_with('?') && keys.any(|key| !KEYS.contains(&key.key.as_str())) {
+                self.fail(section.place, format!("no generator reads `{}`{hint}", section.key));
+            } else {
+                self.stock(index, "", &[]);
+            }
+        }
+        for Catalogue { name, params } in declared {
+            if let Some(index) = self.shelves.iter().position(|shelf| shelf.name == name) {
+                self.stock(index, name, params);
+            }
+        }
+    }
+
+    pub(super) fn shelf(&self, name: &str) -> Option<&Shelf<'t>> {
+        self.shelves.iter().find(|shelf| shelf.name == name)
+    }
+
+    fn odds(&mut self, entry: &tree::Entry) -> (Symbol, f64, f64) {
+        let [weight, edition] = ["weight", "edition"].map(|key| entry.node.get(key));
+        let weight = weight.and_then(|node| self.number(node, Dims::PLAIN, POSITIVE));
+        let edition = edition.and_then(|node| self.whole(node, [1.0, LAST_EDITION]));
+        (self.symbol(&entry.key), weight.unwrap_or(1.0), edition.unwrap_or(1) as f64)
+    }
+
+    fn facts(&mut self, index: usize) -> Vec<Fact<'t>> {
+        let Shelf { written, odds, .. } = &self.shelves[index];
+        let values = odds.iter().map(|&(name, weight, _)| (name, weight.into())).collect();
+        let mut facts = vec![Fact { name: "weight", of: Type::PLAIN, values }];
+        for entry in written.clone() {
+            for fact in self.named(entry.node.get("facts")) {
+                let at = facts.iter().position(|known| known.name == fact.key);
+                if at == Some(0) {
+                    self.fail(fact.place, "`weight` goes beside `facts`, not among them");
+                }
+                let at = at.unwrap_or_else(|| {
+                    let of = self.defining(&fact.node, &Context::default()).of;
+                    facts.push(Fact { name: &fact.key, of, values: Vec::new() });
+                    facts.len() - 1
+                });
+                let value = self.fixed(&fact.node, &facts[at].of);
+                facts[at].values.extend(value.map(|value| (self.symbol(&entry.key), value)));
+            }
+        }
+        facts
+    }
+
+    /// Reads the keys that a generator declares.
+    fn stock(&mut self, index: usize, make: &'static str, params: &[Param]) {
+        for entry in self.shelves[index].written.clone() {
+            let keys = self.constant_design(&entry.node, make, params, &KEYS);
+            let stocked = Arc::new(Entry { name: entry.key.clone(), keys });
+            let name = self.symbol(&entry.key);
+            self.shelves[index].entries.push((name, stocked));
+        }
+    }
+}
+
+impl Checker<'_, '_> {
+    /// `catalogue.entry`, if there is a catalogue of this name.
+    pub(super) fn catalogued(&mut self, ast: &Ast, catalogue: &str, name: &str) -> Option<Typed> {
+        let shelf = self.reader.shelf(catalogue)?;
+        if !shelf.holds(name) {
+            let hint = suggestion(name, shelf.written.iter().map(|entry| entry.key.as_str()));
+            return Some(self.fail(ast, format!("`{catalogue}` has no entry `{name}`{hint}")));
+        }
+        let of = shelf.choice();
+        Some(Typed::new(Expr::constant(self.reader.symbol(name)), of))
+    }
+
+    /// A fact of the entry that `entry` names, which is one of `words`.
+    pub(super) fn fact(&mut self, ast: &Ast, entry: Expr, words: &[String], name: &str) -> Typed {
+        let shelves = self.reader.shelves.iter();
+        let shelves = shelves.filter(|shelf| words.iter().all(|word| shelf.holds(word)));
+        let Some(shelf) = shelves.min_by_key(|shelf| shelf.written.len()) else {
+            return self.fail(ast, format!("only an entry of a catalogue can have `{name}`"));
+        };
+        let Some(Fact { of, values, .. }) = shelf.facts.iter().find(|fact| fact.name == name)
+        else {
+            let hint = suggestion(name, shelf.facts.iter().map(|fact| fact.name));
+            let message = format!("no entry of `{}` has the fact `{name}`{hint}", shelf.name);
+            return self.fail(ast, message);
+        };
+        let values = values.clone();
+        let look_up = move |entry: Value, _| {
+            values.iter().find(|(name, _)| entry == (*name).into()).map(|found| found.1).into()
+        };
+        Typed::new(Expr::consult(look_up, entry, Expr::NONE), of.clone())
+    }
+
+    /// `pick(catalogue, by, edition:)`: the entry that lies this share of the way along the weights.
+    pub(super) fn pick(&mut self, ast: &Ast, arguments: &[Argument]) -> Typed {
+        let params = ["catalogue", "by", "edition"];
+        let filled = self.bind_arguments((ast, "pick"), &params, (2, 2), arguments);
+        let Some(&[Some(catalogue), Some(by), edition]) = filled.as_deref() else {
+            return Typed::NONE;
+        };
+        let catalogue = &arguments[catalogue].value;
+        let name = if let Form::Name(name) = &catalogue.form { name.as_str() } else { "…" };
+        let Some(shelf) = self.reader.shelf(name) else {
+            let hint = suggestion(name, self.reader.shelves.iter().map(|shelf| shelf.name));
+            return self.fail(catalogue, format!("no catalogue is called `{name}`{hint}"));
+        };
+        let (of, odds, written) = (shelf.choice(), shelf.odds.clone(), shelf.written.clone());
+        if !odds.iter().any(|&(_, weight, _)| weight > 0.0) {
+            return self.fail(catalogue, format!("`{name}` needs an entry with a weight above 0"));
+        }
+        // Left in the first edition by oversight, an addition would change what every seed gives.
+        let added = written.iter().filter(|entry| entry.place.file != written[0].place.file);
+        for entry in added.filter(|entry| edition.is_some() && entry.node.get("edition").is_none())
+        {
+            let fix = "give it an `edition` above 1, so that what a seed gave before stays";
+            self.reader.fail(entry.place, format!("this adds to `{name}`: {fix}"));
+        }
+        let by = self.expect(&arguments[by].value, &Type::PLAIN);
+        let edition = edition.map(|at| self.expect(&arguments[at].value, &Type::PLAIN));
+        let pick = move |by: Value, edition: Value| {
+            let latest = edition.or(LAST_EDITION.into()).raw();
+            let offered = || odds.iter().filter(|entry| entry.1 > 0.0 && entry.2 <= latest);
+            let mut left = by.raw() * offered().map(|entry| entry.1).sum::<f64>();
+            let picked = offered().find(|entry| {
+                left -= entry.1;
+                left < 0.0
+            });
+            picked.or(offered().next_back()).filter(|_| !by.is_none()).map(|entry| entry.0).into()
+        };
+        Typed::new(Expr::consult(pick, by, edition.unwrap_or(Expr::NONE)), of)
+    }
+
+    /// `latest_edition()`: the highest of any entry in the world.
+    pub(super) fn latest_edition(&mut self, ast: &Ast, arguments: &[Argument]) -> Typed {
+        self.bind_arguments((ast, "latest_edition"), &[], (0, 0), arguments);
+        let odds = self.reader.shelves.iter().flat_map(|shelf| &shelf.odds);
+        Typed::new(Expr::constant(odds.map(|entry| entry.2).fold(1.0, f64::max)), Type::PLAIN)
+    }
+}
