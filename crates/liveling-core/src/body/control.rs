@@ -1,5 +1,6 @@
 //! The mapping from numbers to bones. A body lists its own, so nothing here knows any anatomy.
 
+use super::attention::wander;
 use super::{BoneId, Transform};
 use glam::{Quat, Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -27,6 +28,13 @@ pub enum Signal {
         frequency: f32,
         /// In turns.
         phase: f32,
+    },
+    /// A smooth wander between −1 and 1 that never repeats.
+    Noise {
+        /// About how many times it turns in a second.
+        frequency: f32,
+        /// Those of different streams wander apart.
+        stream: u8,
     },
     /// A sine of the gait's cycle, which dies away at a standstill.
     Stride {
@@ -75,6 +83,10 @@ pub(super) struct Signals<'a> {
 }
 
 impl Signals<'_> {
+    pub fn sum(&self, terms: &[(Signal, f32)]) -> f32 {
+        terms.iter().map(|&(signal, by)| self.read(signal) * by).sum()
+    }
+
     fn read(&self, signal: Signal) -> f32 {
         match signal {
             Signal::Constant => 1.0,
@@ -87,6 +99,7 @@ impl Signals<'_> {
             Signal::Wave { frequency, phase } => {
                 libm::sinf(TAU * ((self.time * f64::from(frequency)).fract() as f32 + phase))
             }
+            Signal::Noise { frequency, stream } => wander(stream, self.time * f64::from(frequency)),
             Signal::Stride { beats, phase } => {
                 self.effort * libm::sinf(TAU * (self.cycle * f32::from(beats) + phase))
             }
@@ -96,8 +109,7 @@ impl Signals<'_> {
 
 impl Control {
     pub(super) fn apply(&self, signals: &Signals, bone: &mut Transform) {
-        let sum: f32 = self.terms.iter().map(|&(signal, by)| signals.read(signal) * by).sum();
-        let value = sum.max(self.range[0]).min(self.range[1]);
+        let value = signals.sum(&self.terms).max(self.range[0]).min(self.range[1]);
         match self.effect {
             Effect::Turn(axis) => bone.rotation *= Quat::from_axis_angle(axis, value),
             Effect::Shift(offset) => bone.translation += offset * value,

@@ -13,6 +13,8 @@ pub struct Body {
     pub rig: Rig,
     /// Which numbers move which bones.
     pub controls: Vec<Control>,
+    /// Which numbers weigh which of the mesh's morphs.
+    pub morph_controls: Vec<super::MorphControl>,
     /// Its legs, if it has any.
     pub gait: Gait,
     /// Present if it is a person, who then needs no `gait`.

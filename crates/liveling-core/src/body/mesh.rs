@@ -1,6 +1,6 @@
 //! Skinned, coloured triangles, and the bytes in which they reach a viewer.
 
-use super::{BoneId, Colour};
+use super::{BoneId, Colour, Morph, Shift, morph};
 use glam::Vec3;
 
 /// How a surface takes the light.
@@ -17,6 +17,14 @@ pub enum Finish {
     Plain,
     /// Level, rippling and open to shadows.
     Water,
+    /// A person's skin: soft, and warm where the light turns to shade.
+    Skin,
+    /// What a person wears: soft, with no shine.
+    Cloth,
+    /// With a broad sheen.
+    Hair,
+    /// Wet, with a catch-light from wherever it is seen.
+    Eye,
 }
 
 /// The bones that carry a vertex.
@@ -59,14 +67,45 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Indices into the corners.
     pub triangles: Vec<[u32; 3]>,
+    /// At most [`MAX_MORPHS`](super::MAX_MORPHS).
+    pub morphs: Vec<Morph>,
 }
 
 impl Mesh {
-    /// Adds another mesh's triangles to this one.
+    /// Adds another mesh's triangles to this one. Morphs of the same name become one.
     pub fn append(&mut self, other: &Self) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(&other.vertices);
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|i| i + first)));
+        for Morph { name, shifts } in &other.morphs {
+            let index = self.morph(name).unwrap_or_else(|| {
+                self.morphs.push(Morph { name: name.clone(), shifts: Vec::new() });
+                self.morphs.len() - 1
+            });
+            let moved = shifts.iter().map(|&shift| Shift { vertex: shift.vertex + first, ..shift });
+            self.morphs[index].shifts.extend(moved);
+        }
+    }
+
+    /// The index of the morph of this name.
+    pub fn morph(&self, name: &str) -> Option<usize> {
+        self.morphs.iter().position(|morph| morph.name == name)
+    }
+
+    /// The vertices with each morph applied by its weight, as the viewer applies them.
+    pub fn morphed(&self, weights: &[f32]) -> Vec<Vertex> {
+        let mut vertices = self.vertices.clone();
+        for (morph, &weight) in self.morphs.iter().zip(weights).filter(|it| *it.1 != 0.0) {
+            for shift in &morph.shifts {
+                let vertex = &mut vertices[shift.vertex as usize];
+                vertex.position += shift.position * weight;
+                vertex.normal += shift.normal * weight;
+            }
+        }
+        for vertex in &mut vertices {
+            vertex.normal = vertex.normal.normalize_or_zero();
+        }
+        vertices
     }
 
     /// The form that `viewer/src/stage/geometry.ts` reads. All of it is little-endian:
@@ -80,8 +119,16 @@ impl Mesh {
     /// | vertices | bones, `u8` × 4 |
     /// | vertices | weights, `u8` × 4 |
     /// | triangles | corners, `u16` × 3, or `u32` × 3 if there are over 65,535 vertices |
+    ///
+    /// A mesh with morphs goes on with their shifts, in the order of their vertices:
+    ///
+    /// | Count | Holds |
+    /// |---|---|
+    /// | vertices | how many shifts it has, `u8` |
+    /// | shifts | position × 32,768, then the morph's index, `i16` × 4 |
+    /// | shifts | normal × 63, then 0, `i8` × 4 |
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { vertices, triangles } = self;
+        let Self { vertices, triangles, morphs } = self;
         let mut bytes = Vec::with_capacity(8 + vertices.len() * 28 + triangles.len() * 6);
         bytes.extend([vertices.len(), triangles.len()].map(|n| (n as u32).to_le_bytes()).concat());
         bytes
@@ -100,6 +147,9 @@ impl Mesh {
         bytes.extend(
             triangles.iter().flatten().flat_map(|i| i.to_le_bytes().into_iter().take(width)),
         );
+        if !morphs.is_empty() {
+            morph::write(morphs, vertices.len(), &mut bytes);
+        }
         bytes
     }
 }

@@ -48,6 +48,7 @@ pub struct Poser {
     local: Vec<Transform>,
     posed: Vec<Affine3A>,
     skin: Vec<Affine3A>,
+    weights: Vec<f32>,
     attention: Attention,
     walk: Walk,
     swings: Vec<Swing>,
@@ -71,6 +72,7 @@ impl Poser {
             posed: bind.clone(),
             skin: vec![Affine3A::IDENTITY; bind.len()],
             bind,
+            weights: vec![0.0; body.mesh.morphs.len()],
             attention: Attention::new(seed),
             swings: vec![Swing::default(); body.dangles.len()],
             time: f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16) / 997.0,
@@ -110,6 +112,16 @@ impl Poser {
         &self.skin
     }
 
+    /// The weight of each of the mesh's morphs, from 0 to 1.
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// Says how far away the nearest camera is. Beyond 40 m, the face rests.
+    pub fn watch_from(&mut self, metres: f32) {
+        self.attention.watch_from(metres);
+    }
+
     /// Where a carried thing's origin belongs, in the world's space.
     pub fn socket(&self) -> Vec3 {
         self.socket
@@ -135,6 +147,13 @@ impl Poser {
         }
         for control in &body.controls {
             control.apply(&signals, &mut self.local[control.bone.index()]);
+        }
+        if self.attention.is_noticed() {
+            for control in &body.morph_controls {
+                control.apply(&signals, &mut self.weights);
+            }
+        } else {
+            self.weights.fill(0.0);
         }
     }
 

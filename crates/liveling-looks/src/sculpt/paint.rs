@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 /// Gives `colour` to the part of the surface where `region` is negative.
 pub fn paint(mesh: &mut Mesh, colour: Colour, region: impl Fn(Vec3) -> f32) {
-    let Mesh { vertices, triangles } = mesh;
+    let Mesh { vertices, triangles, .. } = mesh;
     let depths: Vec<f32> = vertices.iter().map(|vertex| region(vertex.position)).collect();
     let inside = |vertex: u32| depths[vertex as usize] < 0.0;
     for (vertex, _) in vertices.iter_mut().zip(&depths).filter(|(_, depth)| **depth < 0.0) {
