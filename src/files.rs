@@ -1,5 +1,6 @@
 //! Finds a world's files, on disk or among those that ship, and hands them to core.
 
+use liveling_core::model::LARGEST_MODEL;
 use liveling_core::{Mistakes, Rules, Source, suggestion};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -88,7 +89,30 @@ fn source(world: &Path) -> Result<Source, String> {
     }
     let files = paths.iter().map(|path| Ok((path.display().to_string(), read_text(path)?)));
     let name = home.file_name().unwrap_or_default().to_string_lossy();
-    Ok(Source::new(&name, files.collect::<Result<_, String>>()?, liveling_worlds::FILES))
+    let source = Source::new(&name, files.collect::<Result<_, String>>()?, liveling_worlds::FILES);
+    let folder = paths[0].parent().unwrap_or(Path::new(""));
+    Ok(source.with_assets(|name| read_within(folder, name)))
+}
+
+/// Reads a model or a picture by its path from a folder, unless a link leads out of that folder.
+/// Of one that is too large, it reads only enough to tell.
+#[doc(hidden)]
+pub fn read_within(folder: &Path, name: &str) -> Result<Vec<u8>, String> {
+    let why = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        _ => error.to_string(),
+    };
+    let folder = Path::new(".").join(folder).canonicalize().map_err(why)?;
+    let path = folder.join(name).canonicalize().map_err(why)?;
+    if !path.starts_with(&folder) {
+        return Err("it leads outside the folder: copy the file in".into());
+    }
+    if !path.is_file() {
+        return Err("it is not a file".into());
+    }
+    let (mut bytes, file) = (Vec::new(), fs::File::open(path).map_err(why)?);
+    file.take(LARGEST_MODEL as u64 + 1).read_to_end(&mut bytes).map_err(why)?;
+    Ok(bytes)
 }
 
 /// Hidden files are left out, since editors keep their own beside the one that is open.

@@ -18,7 +18,7 @@
 
 mod files;
 
-pub use files::{LoadError, load, load_text, shipped};
+pub use files::{LoadError, load, load_text, read_within, shipped};
 pub use liveling_core::{
     Argument, Being, Candidate, Cause, Event, Explanation, Id, Input, Mention, Mistake, Mistakes,
     Options, Recalled, Refusal, Rules, STEPS_PER_SECOND, Story, Tie, World,

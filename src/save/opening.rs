@@ -150,7 +150,9 @@ pub fn catch_up(
 
 fn is_same_text(one: &Source, other: &Source) -> bool {
     let texts = |source| own_files(source).into_iter().map(|file| file.1);
-    texts(one).eq(texts(other)) && one.library() == other.library()
+    texts(one).eq(texts(other))
+        && one.library() == other.library()
+        && one.assets().eq(other.assets())
 }
 
 fn check_flags(path: &Path, world: &World, spawn: &Spawn) -> Outcome {

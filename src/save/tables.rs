@@ -15,6 +15,9 @@ pub(super) const MOST_EVENTS: usize = 10_000;
 const LANDMARK_STEPS: u64 = 6 * 3600 * STEPS_PER_SECOND as u64;
 const LANDMARK_INPUTS: u64 = 50_000;
 
+/// The `own` of a model or a picture. It is 1 for the world's text, and 0 for what that builds on.
+const ASSET: u8 = 2;
+
 const SCHEMA: &str = "
 CREATE TABLE world (name TEXT NOT NULL, flags TEXT NOT NULL, seal INTEGER NOT NULL);
 CREATE TABLE files (serial INTEGER PRIMARY KEY, own INTEGER NOT NULL, path TEXT NOT NULL,
@@ -82,6 +85,12 @@ fn seal(columns: &Value) -> i64 {
     xxhash_rust::xxh3::xxh3_64(columns.to_string().as_bytes()).cast_signed()
 }
 
+/// The same, over a world's models and pictures too.
+fn seal_with<'a>(columns: &Value, assets: impl Iterator<Item = (&'a str, &'a [u8])>) -> i64 {
+    let hash = xxhash_rust::xxh3::xxh3_64;
+    assets.fold(seal(columns), |sum, (path, bytes)| seal(&json!([sum, path, hash(bytes)])))
+}
+
 fn broken(what: &str) -> Fault {
     Fault::Damaged(format!("{what} fails its checksum"))
 }
@@ -113,11 +122,19 @@ impl Tables {
                 rows(sql, (query, [own]), |row| Ok(<(String, String)>::try_from(row)?))
             };
             let (own, library) = (files(true)?, files(false)?);
-            if seal(&json!([name, flags, own, library])) != sealed {
+            let query = "SELECT path, content FROM files WHERE own = ? ORDER BY serial";
+            let read = |row: &Row| Ok(<(String, Vec<u8>)>::try_from(row)?);
+            let assets = rows(sql, (query, [ASSET]), read)?;
+            let named = assets.iter().map(|(path, bytes)| (&**path, &**bytes));
+            if seal_with(&json!([name, flags, own, library]), named) != sealed {
                 return Err(broken("the world's text"));
             }
             let library: Vec<_> = library.iter().map(|(path, text)| (&**path, &**text)).collect();
-            Ok((Source::new(&name, own, &library), flags))
+            let source = Source::new(&name, own, &library).with_assets(|name| {
+                let found = assets.iter().find(|(path, _)| path == name);
+                found.map(|(_, bytes)| bytes.clone()).ok_or("the save does not hold it".into())
+            });
+            Ok((source, flags))
         })
     }
 
@@ -187,10 +204,11 @@ pub(super) fn own_files(source: &Source) -> Vec<(&str, &str)> {
 fn write_world(sql: &Connection, source: &Source, flags: &str) -> rusqlite::Result<()> {
     let (name, own, library) = (source.name(), own_files(source), source.library());
     sql.execute_batch("DELETE FROM world; DELETE FROM files")?;
-    let sealed = seal(&json!([name, flags, own, library]));
+    let sealed = seal_with(&json!([name, flags, own, library]), source.assets());
     sql.execute("INSERT INTO world VALUES (?, ?, ?)", (name, flags, sealed))?;
     let mut insert = sql.prepare("INSERT INTO files (own, path, content) VALUES (?, ?, ?)")?;
     own.iter().try_for_each(|(path, text)| insert.execute((true, path, text)).map(drop))?;
+    source.assets().try_for_each(|(path, bytes)| insert.execute((ASSET, path, bytes)).map(drop))?;
     library.iter().try_for_each(|(path, text)| insert.execute((false, path, text)).map(drop))
 }
 

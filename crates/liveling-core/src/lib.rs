@@ -7,6 +7,7 @@ mod author;
 pub mod body;
 mod formula;
 mod mind;
+pub mod model;
 mod motion;
 pub mod report;
 mod social;

@@ -1,7 +1,10 @@
 //! A world's files, and how they are laid over the worlds and packages that they build on.
 
+mod assets;
+
 use super::mistake::{Log, Place, suggestion};
 use super::tree::Node;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The text of a world. Core reads no files: the host hands them over.
@@ -10,6 +13,7 @@ pub struct Source {
     name: String,
     files: Vec<(String, String)>,
     library: Arc<[(String, String)]>,
+    assets: BTreeMap<String, assets::Content>,
 }
 
 impl Source {
@@ -29,7 +33,7 @@ impl Source {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
             (name != "world.toml", name)
         });
-        Self { name: name.into(), files, library }
+        Self { name: name.into(), files, library, assets: BTreeMap::new() }
     }
 
     /// The world of this name in the library, if there is one.
@@ -56,7 +60,7 @@ impl Source {
     pub(super) fn as_read(&self, log: &Log) -> Self {
         let bases = &log.files[self.files.len()..];
         let used = self.library.iter().filter(|file| bases.iter().any(|base| base.0 == file.0));
-        Self::of(&self.name, self.files.clone(), used.cloned().collect())
+        Self { library: used.cloned().collect(), ..self.clone() }
     }
 
     /// Everything that the world says, as one tree.

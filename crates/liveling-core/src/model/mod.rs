@@ -1,0 +1,41 @@
+//! Reads the OBJ and glTF files that authors bring.
+
+mod gltf;
+
+pub use self::gltf::Gltf;
+
+/// The most bytes in one model or picture.
+pub const LARGEST_MODEL: usize = 32 << 20;
+
+/// The path of a `file` that is named from within the file at `from`. Both paths start at the same
+/// folder, and one that would leave it is refused.
+pub fn beside(from: &str, file: &str) -> Result<String, String> {
+    let outside = || format!("`{file}` is outside the folder: move it in, and name it from there");
+    if file.starts_with(['/', '\\', '~']) || file.contains([':', '\0']) {
+        return Err(outside());
+    }
+    let mut parts: Vec<_> = from.split('/').collect();
+    parts.pop();
+    for part in file.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop().ok_or_else(outside)?),
+            part => parts.push(part),
+        }
+    }
+    Ok(parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::beside;
+
+    #[test]
+    fn a_path_is_tidied_and_never_leaves_the_folder() {
+        assert_eq!(beside("", r".\art\\hat.glb").unwrap(), "art/hat.glb");
+        assert_eq!(beside("art/hats/top.gltf", "../top.bin").unwrap(), "art/top.bin");
+        for file in ["../a.obj", "art/../../a.obj", "/a.obj", r"C:\a.obj", "file:///a.obj"] {
+            assert!(beside("", file).unwrap_err().contains("outside the folder"), "{file}");
+        }
+    }
+}
