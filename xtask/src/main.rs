@@ -5,6 +5,7 @@ mod hashes;
 mod pictures;
 mod reports;
 mod shell;
+mod survey;
 mod test;
 mod tools;
 
@@ -22,6 +23,7 @@ const CHORES: &[(&str, &str, Chore)] = &[
     ),
     ("pictures", "Draw the contact sheets and the pictures in docs, or those named", pictures::run),
     ("bench", "Time every workload, or those named, beside its peers", bench::run),
+    ("survey", "Fit the model of measures to the ANSUR II file at the path given", survey::run),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

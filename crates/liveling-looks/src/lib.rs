@@ -3,6 +3,7 @@
 mod creature;
 mod glow;
 mod land;
+pub mod person;
 mod props;
 mod sculpt;
 

@@ -1,0 +1,3 @@
+//! People, built from measures.
+
+pub mod survey;
