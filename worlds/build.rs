@@ -9,6 +9,19 @@ fn sorted(folder: &str) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Adds each TOML file in a folder, and in those within it.
+fn list_texts(folder: &str, list: &mut String) -> io::Result<()> {
+    for file in sorted(folder)? {
+        let path = format!("{folder}/{}", file.file_name().unwrap_or_default().to_string_lossy());
+        if file.is_dir() {
+            list_texts(&path, list)?;
+        } else if file.extension().is_some_and(|extension| extension == "toml") {
+            *list += &format!("({path:?}, include_str!({:?})),\n", std::path::absolute(&file)?);
+        }
+    }
+    Ok(())
+}
+
 fn main() -> io::Result<()> {
     let (mut list, mut pictures) = (String::from("&[\n"), String::from("&[\n"));
     println!("cargo::rerun-if-changed=.");
@@ -18,13 +31,7 @@ fn main() -> io::Result<()> {
         if picture.is_file() {
             pictures += &format!("(\"{folder}\", include_bytes!({picture:?})),\n");
         }
-        for file in sorted(&folder)? {
-            if file.extension().is_some_and(|extension| extension == "toml") {
-                let name = file.file_name().unwrap_or_default().to_string_lossy();
-                let source = std::path::absolute(&file)?;
-                list += &format!("(\"{folder}/{name}\", include_str!({source:?})),\n");
-            }
-        }
+        list_texts(&folder, &mut list)?;
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     fs::write(out.join("pictures.rs"), pictures + "]")?;

@@ -1,9 +1,11 @@
 //! Meshes from numbers: the generators behind `body.make`, and the ground with its cover.
 
 mod creature;
+mod fish;
 mod glow;
 mod land;
 pub mod person;
+mod pixel;
 mod props;
 mod sculpt;
 
@@ -12,9 +14,13 @@ use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recip
 /// A recipe, and the function that builds its designs.
 type Generator = (Recipe, fn(&Design) -> Body);
 
-const GENERATORS: [Generator; 12] = [
+const GENERATORS: [Generator; 16] = [
     creature::GENERATOR,
     glow::GENERATOR,
+    fish::GENERATOR,
+    pixel::picture::GENERATOR,
+    pixel::weed::GENERATOR,
+    pixel::coral::GENERATOR,
     props::flier::GENERATOR,
     props::stone::GENERATOR,
     props::berry::GENERATOR,

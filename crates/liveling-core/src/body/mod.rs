@@ -36,4 +36,4 @@ pub use poser::{Poser, Stance};
 pub use rig::{Bone, BoneId, MAX_BONES, Rig, Transform};
 pub use scenery::{Cover, Look, Placement, Scenery, Site, Terrain};
 pub use spring::{Spring, Tuning};
-pub use sprite::Sprite;
+pub use sprite::{Flipbook, Sprite};

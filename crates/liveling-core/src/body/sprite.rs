@@ -1,6 +1,7 @@
 //! The picture that stands for a body in a flat world.
 
-/// A picture whose middle is the body's position, and whose right is its front.
+/// A picture whose right is the body's front. Unless it is a [`Flipbook`], its middle is the body's
+/// position, and it turns with the body.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
     /// Pixels in a row.
@@ -10,13 +11,54 @@ pub struct Sprite {
     pub pixels: Vec<[u8; 4]>,
     /// The length of a row, in the world.
     pub width: f32,
+    /// If it is pixel art, how that moves.
+    pub flipbook: Option<Flipbook>,
+}
+
+/// Pixel art, which stays upright and is mirrored to face left. Its frames lie one under another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flipbook {
+    /// How many frames it has.
+    pub frames: u8,
+    /// Frames in a second.
+    pub rate: f32,
+    /// Whether it stops at its last frame.
+    pub once: bool,
+    /// The column and row of the pixel whose top left corner is the body's position.
+    pub anchor: [i32; 2],
+    /// For each pixel, the light of its own that shows in the dark. Empty if none has any.
+    pub glow: Vec<[u8; 3]>,
+}
+
+impl Flipbook {
+    /// The frame that shows after it has played for so many seconds.
+    pub(crate) fn frame(&self, seconds: f64) -> u8 {
+        let (turned, frames) = ((seconds * f64::from(self.rate)) as u64, u64::from(self.frames));
+        (if self.once { turned.min(frames - 1) } else { turned % frames }) as u8
+    }
 }
 
 impl Sprite {
-    /// The form that `viewer/src/flat/sprites.ts` reads, little-endian: `columns`, `u32`; `width`
-    /// and the body's `radius`, `f32` × 2; and the pixels.
+    /// How many frames it has.
+    pub fn frames(&self) -> u32 {
+        self.flipbook.as_ref().map_or(1, |book| book.frames.into())
+    }
+
+    /// Rows in one frame.
+    pub fn rows(&self) -> u32 {
+        self.pixels.len() as u32 / self.columns / self.frames()
+    }
+
+    /// The form that `viewer/src/flat/sheets.ts` reads, little-endian: columns and rows, `u32` × 2;
+    /// `width` and the body's `radius`, `f32` × 2; a flipbook's frames, or else 0, `u32`; its
+    /// anchor, `i32` × 2; the pixels; and any glow, with four bytes for each pixel.
     pub(crate) fn to_bytes(&self, radius: f32) -> Vec<u8> {
-        let head = [self.columns.to_le_bytes(), self.width.to_le_bytes(), radius.to_le_bytes()];
-        [head.as_flattened(), self.pixels.as_flattened()].concat()
+        let book = self.flipbook.as_ref();
+        let (frames, anchor) = book.map_or((0, [0; 2]), |book| (book.frames.into(), book.anchor));
+        let glow = book.iter().flat_map(|book| &book.glow).map(|&[r, g, b]| [r, g, b, 0]);
+        let words = ([self.columns, self.rows()].map(u32::to_le_bytes).into_iter())
+            .chain([self.width, radius].map(f32::to_le_bytes))
+            .chain([frames, anchor[0], anchor[1]].map(i32::to_le_bytes));
+        words.chain(self.pixels.iter().copied()).chain(glow).collect::<Vec<_>>().into_flattened()
     }
 }

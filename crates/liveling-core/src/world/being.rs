@@ -172,7 +172,7 @@ impl<'a> Being<'a> {
     }
 
     /// What its body is made from, if it has one.
-    pub(crate) fn design(self) -> Option<Design> {
+    pub fn design(self) -> Option<Design> {
         let scope =
             Scope { dice: Some(self.world.own_dice(self.row)), ..self.world.scope(self.row) };
         self.world.kind(self.row).body.as_ref().map(|body| body.design(&scope))
