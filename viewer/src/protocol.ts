@@ -169,7 +169,7 @@ export type Frame = {
   meshes: Array<[string, Section]>,
   /** The meshes that it no longer needs. */
   dropped: Array<string>,
-  /** Everything in sight. In a solid world these are figures, each of them, little-endian: id and mesh hash, `u64` × 2; position, heading and altitude, `f32` × 5; the number of bones, `u32`; and for each bone its matrix × 2048, `i16` × 12. In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2, then each copy. That is its id, or −1 for a thing, `f64`; its place in the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4. */
+  /** Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them. In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2, then each copy. That is its id, or −1 for a thing, `f64`; its place in the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4. */
   bodies: Section,
   /** Where a body came down, and from what height. */
   landings: Array<[[number, number, number], number]>,

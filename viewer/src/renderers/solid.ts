@@ -5,25 +5,8 @@ import type { Spot } from "../gestures";
 import { blend, blendAngle, blendPoint } from "../playback";
 import type { Figure, Point, Shot } from "../stage/shot";
 import { Stage } from "../stage/stage";
+import { FigureReader } from "./figures";
 import type { Picture, Renderer } from "./renderer";
-
-/** Reads `Frame.bodies`. */
-function readFigures(bytes: Uint8Array): Map<number, Figure> {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const figures = new Map<number, Figure>();
-  for (let at = 0; at < bytes.length; ) {
-    const id = Number(view.getBigUint64(at, true));
-    const mesh = view.getBigUint64(at + 8, true).toString(16);
-    const [x, y, z, heading, altitude] = [16, 20, 24, 28, 32].map((offset) =>
-      view.getFloat32(at + offset, true),
-    );
-    const bones = new Float32Array(12 * view.getUint32(at + 36, true));
-    at += 40;
-    for (let i = 0; i < bones.length; i++, at += 2) bones[i] = view.getInt16(at, true) / 2048;
-    figures.set(id, { id, mesh, position: [x, y, z], heading, altitude, bones });
-  }
-  return figures;
-}
 
 function blendFigure(from: Figure | undefined, to: Figure, share: number): Figure {
   if (from?.mesh !== to.mesh) return to;
@@ -32,12 +15,14 @@ function blendFigure(from: Figure | undefined, to: Figure, share: number): Figur
     position: blendPoint(from.position, to.position, share),
     heading: blendAngle(from.heading, to.heading, share),
     altitude: blend(from.altitude, to.altitude, share),
+    morphs: to.morphs.map((weight, i) => blend(from.morphs[i], weight, share)),
     bones: to.bones.map((number, i) => blend(from.bones[i], number, share)),
   };
 }
 
 export class SolidRenderer implements Renderer {
   private readonly stage: Stage;
+  private reader = new FigureReader();
   private readonly figures = new WeakMap<Received, Map<number, Figure>>();
 
   constructor(canvas: HTMLCanvasElement) {
@@ -47,12 +32,15 @@ export class SolidRenderer implements Renderer {
   receive(frame: Received): void {
     // The stage keeps what it is given, and a copy lets the rest of the frame go.
     const copy = (section: number) => frame.sections[section].slice();
-    if (frame.page) this.stage.clear();
+    if (frame.page) {
+      this.stage.clear();
+      this.reader = new FigureReader();
+    }
     if (frame.scenery !== null) this.stage.setScenery(copy(frame.scenery));
     for (const hash of frame.dropped) this.stage.dropMesh(hash);
     for (const [hash, section] of frame.meshes) this.stage.addMesh(hash, copy(section));
     for (const [at, fall] of frame.landings) this.stage.puff(at, fall, frame.time);
-    this.figures.set(frame, readFigures(frame.sections[frame.bodies]));
+    this.figures.set(frame, this.reader.read(frame.sections[frame.bodies]));
   }
 
   draw({ moment: { from, to, share }, orbit, fieldOfView, calm }: Picture): void {

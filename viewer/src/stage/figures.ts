@@ -32,7 +32,7 @@ class Puppet extends Group {
 
   constructor(
     readonly shape: Shape,
-    materials: Materials,
+    private readonly materials: Materials,
     private readonly skinned: boolean,
   ) {
     super();
@@ -52,9 +52,11 @@ class Puppet extends Group {
     this.altitude.value = figure.altitude;
     this.bones.value.set(figure.bones);
     const { detail } = this.shape;
-    const { surface, outline } = this.meshes;
+    const { surface, outline, shadow } = this.meshes;
     const pixel = pixelSize(this.position, detail.radius);
     surface.geometry = outline.geometry = detail.at(pixel);
+    // A body takes the shadows of a fixed sun, so it has to cast them with the same shape.
+    if (this.materials.shared.sunny.value) shadow.geometry = surface.geometry;
     outline.visible = pixel < OUTLINED;
   }
 

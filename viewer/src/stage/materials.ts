@@ -14,6 +14,7 @@ import {
   Vector2,
   Vector3,
 } from "three";
+import { Daylight } from "./daylight";
 import bodyFragment from "./shaders/body.frag?raw";
 import bodyVertex from "./shaders/body.vert?raw";
 import scene from "./shaders/scene.glsl?raw";
@@ -34,11 +35,12 @@ type Uniforms = Record<string, IUniform>;
 const SETTINGS: Record<Pass, ShaderMaterialParameters> = {
   surface: {},
   outline: { side: BackSide },
-  // Where shadows overlap, the darker one shows.
+  // Where flattened shadows overlap, the darker one shows.
   shadow: { side: DoubleSide, blending: CustomBlending, blendEquation: MaxEquation, depthWrite: false },
 };
 
 export class Materials {
+  readonly daylight = new Daylight();
   /** Those of `scene.glsl`. */
   readonly shared = {
     sky: { value: new Vector3(1, 1, 1) },
@@ -52,6 +54,7 @@ export class Materials {
     time: { value: 0 },
     wind: { value: 0 },
     shadows: { value: null as Texture | null },
+    ...this.daylight.uniforms,
   };
 
   /** A material whose shaders can use `scene.glsl`. */
@@ -67,7 +70,11 @@ export class Materials {
   /** For a figure or for cover. It is skinned if `own` has `bones`. */
   body(pass: Pass, own: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
     const defines = { [pass.toUpperCase()]: true, BONES: "bones" in own && MAX_BONES };
-    return this.make(bodyVertex, bodyFragment, own, { ...SETTINGS[pass], defines });
+    const material = this.make(bodyVertex, bodyFragment, own, { ...SETTINGS[pass], defines });
+    // A fixed sun needs the depth of what casts a shadow, and nothing else.
+    const { sunny } = this.shared;
+    if (pass === "shadow") material.onBeforeRender = () => (material.colorWrite = !(material.depthWrite = sunny.value));
+    return material;
   }
 
   /** A sheet that fills whatever of the screen is still empty. */

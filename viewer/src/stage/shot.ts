@@ -14,6 +14,8 @@ export interface Figure {
   readonly heading: number;
   /** Its height above the ground, on which its shadow falls. */
   readonly altitude: number;
+  /** The weight of each of its mesh's morph targets, from 0 to 1. */
+  readonly morphs: Float32Array;
   /** Twelve numbers for each bone: the x, y and z axes and the translation of its matrix. */
   readonly bones: Float32Array;
 }

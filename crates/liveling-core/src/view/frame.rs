@@ -2,7 +2,6 @@
 
 use super::{Emote, Inspection, Operator, Orbit, Page, Panels};
 use crate::story::Story;
-use glam::{Affine3A, Vec3};
 use serde::Serialize;
 
 /// One moment of a view, with all the news since the frame before.
@@ -23,9 +22,7 @@ pub struct Frame {
     pub meshes: Vec<(String, Section)>,
     /// The meshes that it no longer needs.
     pub dropped: Vec<String>,
-    /// Everything in sight. In a solid world these are figures, each of them, little-endian:
-    /// id and mesh hash, `u64` × 2; position, heading and altitude, `f32` × 5; the number of
-    /// bones, `u32`; and for each bone its matrix × 2048, `i16` × 12.
+    /// Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them.
     /// In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2,
     /// then each copy. That is its id, or −1 for a thing, `f64`; its place in the frame before and
     /// in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and
@@ -149,27 +146,5 @@ impl Frame {
             bytes.resize(bytes.len().next_multiple_of(4), 0);
         }
         bytes
-    }
-}
-
-/// One of [`Frame::bodies`] in a solid world.
-pub(super) struct Figure<'a> {
-    pub id: u64,
-    pub mesh: u64,
-    pub position: Vec3,
-    pub heading: f32,
-    pub altitude: f32,
-    pub bones: &'a [Affine3A],
-}
-
-impl Figure<'_> {
-    pub fn write(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.id.to_le_bytes());
-        bytes.extend(self.mesh.to_le_bytes());
-        let [x, y, z] = self.position.to_array();
-        bytes.extend([x, y, z, self.heading, self.altitude].into_iter().flat_map(f32::to_le_bytes));
-        bytes.extend((self.bones.len() as u32).to_le_bytes());
-        let numbers = self.bones.iter().flat_map(Affine3A::to_cols_array);
-        bytes.extend(numbers.flat_map(|number| ((number * 2048.0).round() as i16).to_le_bytes()));
     }
 }

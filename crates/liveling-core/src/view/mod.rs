@@ -6,6 +6,7 @@
 mod director;
 mod emote;
 mod fields;
+mod figures;
 mod flat;
 mod frame;
 mod inspector;

@@ -1,7 +1,8 @@
 //! Poses the bodies that one viewer can see, and writes them into its frames.
 
 use super::emote::{Emote, Emoter};
-use super::frame::{Figure, Sections};
+use super::figures::{Figure, Packed};
+use super::frame::Sections;
 use super::wardrobe::Outfit;
 use super::{Fields, Section, Wardrobe};
 use crate::body::{Poser, Stance};
@@ -41,7 +42,7 @@ fn heading(being: Being) -> f32 {
 
 impl Troupe {
     /// Catches up with the world for those `in_sight`, and forgets all others.
-    pub fn pose(&mut self, world: &World, in_sight: &[Being], wardrobe: &mut Wardrobe) {
+    pub fn pose(&mut self, world: &World, in_sight: &[Being], eye: Vec3, wardrobe: &mut Wardrobe) {
         let seconds = (world.time() - std::mem::replace(&mut self.posed_at, world.time())) as f32;
         self.fields.advance(world, in_sight.iter().map(|being| being.id()));
         let mut before = std::mem::take(&mut self.actors);
@@ -71,6 +72,7 @@ impl Troupe {
                     channels: &channels,
                     terrain: &|at| world.ground_height(at),
                 };
+                actor.poser.watch_from(eye.distance(stance.position));
                 actor.poser.advance(&actor.outfit.body, &stance, seconds);
                 let mut emotes = world.kind(being.row).emotes.iter();
                 let wanted = emotes.find(|(_, when)| scope.eval(when).truth());
@@ -92,19 +94,20 @@ impl Troupe {
         self.sprites.write(world, seen, &mut self.fields, wardrobe)
     }
 
-    pub fn figures(&self, world: &World) -> Vec<u8> {
-        let mut bytes = Vec::new();
+    pub fn figures(&self, world: &World) -> Vec<(u64, Packed)> {
+        let mut figures = Vec::new();
         for (&id, Actor { outfit, poser, .. }) in &self.actors {
             let Some(being) = world.get(id) else { continue };
             let holder = being.holder().and_then(|holder| self.actors.get(&holder));
             let position = holder.map_or(being.position().into(), |holder| holder.poser.socket());
             let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
             let altitude = position.y - world.ground_height(position.xz());
-            let (id, mesh) = (id.number(), outfit.hash);
-            Figure { id, mesh, position, heading, altitude, bones: poser.bones() }
-                .write(&mut bytes);
+            let (mesh, rig, bones) = (outfit.hash, &outfit.body.rig, poser.bones());
+            let figure =
+                Figure { mesh, position, heading, altitude, rig, bones, morphs: poser.weights() };
+            figures.push((id.number(), figure.pack()));
         }
-        bytes
+        figures
     }
 
     pub fn emotes(&self) -> Vec<(u64, Emote, f32)> {

@@ -1,6 +1,7 @@
 //! One viewer's watch over a world: its camera, its selection, and the news it has yet to be told.
 
 use super::director::{Cast, Director};
+use super::figures::Held;
 use super::inspector::Inspector;
 use super::lens::Lens;
 use super::neighbourhood::Neighbourhood;
@@ -29,6 +30,7 @@ pub struct View {
     director: Director,
     around: Neighbourhood,
     troupe: Troupe,
+    held: Held,
     selected: Option<Id>,
     plan_is_open: bool,
     inspector: Option<Inspector>,
@@ -56,6 +58,7 @@ impl View {
             lens,
             around: Neighbourhood::default(),
             troupe: Troupe::default(),
+            held: Held::default(),
             selected: None,
             plan_is_open: false,
             inspector: None,
@@ -158,7 +161,7 @@ impl View {
         // The nearest come first, so that they are built first.
         let target = Vec3::from(orbit.target);
         in_sight.sort_by_cached_key(|being| target.distance(being.position().into()).to_bits());
-        self.troupe.pose(world, &in_sight, wardrobe);
+        self.troupe.pose(world, &in_sight, target + orbit.back() * orbit.distance, wardrobe);
     }
 
     /// Has the next frame bring everything up to date, as after an input to a paused world.
@@ -190,7 +193,7 @@ impl View {
         let needs_scenery = staged != Some(patch) && !world.rules.flat;
         let bodies = match world.rules.flat {
             true => self.troupe.sprites(world, self.lens.span(self.director.orbit()), wardrobe),
-            false => self.troupe.figures(world),
+            false => self.held.replace(self.troupe.figures(world)),
         };
         let frame = Frame {
             clock: self.clock,

@@ -9,7 +9,14 @@ float over(float level, float value, float pixel) {
   return smoothstep(level - pixel, level + pixel, value);
 }
 
+// Water that is not level runs down in streaks.
+vec3 fall(vec3 normal) {
+  float streak = noise(vec2(place.x * 23.0 + place.z * 31.0, place.y * 7.0 + time * 7.0));
+  return mix(tint.rgb, vec3(1.0, 1.0, 0.97), 0.25 + 0.7 * smoothstep(0.4, 0.75, streak + 0.15 * dot(normal, sun)));
+}
+
 vec3 water(float pixel) {
+  if (facing.y < 0.98) return fall(normalize(facing));
   float drift = noise(place.xz * 1.1 + time * vec2(0.16, 0.1));
   float shore = tint.a + 0.09 * (drift - 0.5);
   float foam = over(0.915 + 0.014 * sin(time * 1.4), shore, pixel);
@@ -19,21 +26,24 @@ vec3 water(float pixel) {
   float net = 1.0 - over(0.035, abs(glint - 1.0), pixel * 1.5);
   float light = max(0.75 * foam, max(0.4 * over(0.8, ring, pixel * 12.0), 0.17 * net * (1.0 - tint.a)));
   vec3 colour = mix(tint.rgb, vec3(1.0, 1.0, 0.97), light);
-  return shaded(colour, 0.7 * texture(shadows, gl_FragCoord.xy / screen).r);
+  float shadow = sunny ? 1.0 - sunlit(place, facing) : texture(shadows, gl_FragCoord.xy / screen).r;
+  return shaded(colour, 0.7 * shadow);
 }
 
 vec3 solid() {
   vec3 normal = normalize(facing), toEye = normalize(cameraPosition - place);
   float lit = dot(normal, sun);
   float dark = 0.62 * smoothstep(0.2, 0.06, lit) + 0.3 * smoothstep(0.75, -0.7, lit);
-  vec3 colour = shaded(tint.rgb, dark);
+  float light = sunlit(place, normal);
+  vec3 colour = sunny ? daylit(tint.rgb, normal, light * sunward(lit)) : shaded(tint.rgb, dark);
   // Light from the ground warms an underside, and a pale edge looks like the nap of felt.
   float edge = smoothstep(0.5, 0.05, dot(normal, toEye));
   float glow = 0.1 * smoothstep(0.78, 0.9, lit) + 0.22 * smoothstep(-0.3, -1.0, normal.y);
   if (kind != PLAIN) colour = mix(colour, sqrt(tint.rgb) * haze, glow * 1.5 + 0.3 * edge);
   if (kind == GLOSSY) {
     float shine = dot(normal, normalize(sun + toEye));
-    colour = mix(colour, vec3(1.0), 0.85 * smoothstep(0.968, 0.978, shine) + 0.16 * smoothstep(0.86, 0.88, shine));
+    float glint = 0.85 * smoothstep(0.968, 0.978, shine) + 0.16 * smoothstep(0.86, 0.88, shine);
+    colour = mix(colour, vec3(1.0), glint * (0.6 + 0.4 * light));
   }
   return colour;
 }

@@ -54,15 +54,17 @@ void main() {
 #endif
 #ifdef SHADOW
   drawn = kind != WATER;
-  float height = max(place.y - foot.y - dot(slope, place.xz - foot.xz), 0.0);
-  // What is near the ground casts the darkest shadow, and what lies flat on it none.
-  tint.a = (0.5 + 0.5 * exp(-height * 4.5)) * exp(-height * 0.25);
-  if (kind == PLAIN) tint.a *= 0.75 * smoothstep(0.05, 0.09, height);
-  place += facing * (kind == PLAIN ? 0.0 : 0.035);
-  place.xz -= sun.xz * height * 0.45;
-  place.y = foot.y + dot(slope, place.xz - foot.xz);
-  // Brought forward along its ray, it is hidden by a hill in front but not by the ground under it.
-  place = mix(place, cameraPosition, 0.12);
+  if (!sunny) {
+    float height = max(place.y - foot.y - dot(slope, place.xz - foot.xz), 0.0);
+    // What is near the ground casts the darkest shadow, and what lies flat on it none.
+    tint.a = (0.5 + 0.5 * exp(-height * 4.5)) * exp(-height * 0.25);
+    if (kind == PLAIN) tint.a *= 0.75 * smoothstep(0.05, 0.09, height);
+    place += facing * (kind == PLAIN ? 0.0 : 0.035);
+    place.xz -= sun.xz * height * 0.45;
+    place.y = foot.y + dot(slope, place.xz - foot.xz);
+    // Brought forward along its ray, it is hidden by a hill in front but not by the ground under it.
+    place = mix(place, cameraPosition, 0.12);
+  }
 #endif
   gl_Position = drawn ? projectionMatrix * viewMatrix * vec4(place, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
 }

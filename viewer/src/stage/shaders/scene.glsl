@@ -10,8 +10,46 @@ uniform vec2 screen; // in pixels
 uniform float time, wind;
 uniform sampler2D shadows;
 
+// With a sun that is fixed in the world. `daylight.ts` sets these.
+uniform bool sunny;
+uniform vec3 sunlight, sunTexel;
+uniform mat4 toSun;
+uniform sampler2DShadow sunDepths;
+
+// The haze along a line of sight. It glows toward a fixed sun.
+vec3 hazeAlong(vec3 along) {
+  float toward = max(dot(along, sun), 0.0);
+  return mix(mix(haze, sky, 0.28), sunlight * vec3(1.0, 0.98, 0.92), 0.85 * toward * toward);
+}
+
 vec3 hazed(vec3 colour, vec3 at) {
-  return mix(colour, haze, smoothstep(hazeRange.x, hazeRange.y, distance(at, cameraPosition)));
+  float away = distance(at, cameraPosition);
+  if (!sunny) return mix(colour, haze, smoothstep(hazeRange.x, hazeRange.y, away));
+  return mix(colour, hazeAlong((at - cameraPosition) / away), 1.0 - exp(-max(away - hazeRange.x, 0.0) / hazeRange.y));
+}
+
+// 1 where a fixed sun reaches a surface, and 0 in a cast shadow.
+float sunlit(vec3 at, vec3 normal) {
+  if (sunTexel.z == 0.0) return 1.0;
+  // Looking from a little way off the surface keeps it from shadowing itself.
+  vec3 seen = (toSun * vec4(at + (normal * 2.2 + sun * 2.5) * sunTexel.z, 1.0)).xyz * 0.5 + 0.5;
+  vec2 inside = min(seen.xy, 1.0 - seen.xy), a = vec2(1.1, 0.4) * sunTexel.xy, b = vec2(-0.4, 1.1) * sunTexel.xy;
+  if (min(inside.x, inside.y) < 0.0 || seen.z > 1.0) return 1.0;
+  return 0.25 * (textureLod(sunDepths, vec3(seen.xy + a, seen.z), 0.0) + textureLod(sunDepths, vec3(seen.xy - a, seen.z), 0.0)
+    + textureLod(sunDepths, vec3(seen.xy + b, seen.z), 0.0) + textureLod(sunDepths, vec3(seen.xy - b, seen.z), 0.0));
+}
+
+// How much of a fixed sun a surface takes, from the cosine of the angle between them.
+float sunward(float cosine) {
+  return 0.72 * smoothstep(0.0, 0.22, cosine) + 0.28 * smoothstep(0.2, 0.8, cosine);
+}
+
+// A colour under a fixed sun, of which it gets `light`. The sky cools its shade from above, and
+// the ground warms it from below.
+vec3 daylit(vec3 colour, vec3 normal, float light) {
+  vec3 ambient = shade * mix(vec3(1.08), colour, 0.2) * (vec3(1.0, 0.99, 0.97) + normal.y * vec3(0.02, 0.07, 0.13));
+  ambient *= 1.0 + 0.07 * dot(normal.xz, sun.zx * vec2(1.0, -1.0));
+  return mix(colour * ambient, colour * sunlight * 1.12 + 0.035 * sunlight, light);
 }
 
 // Multiplying a colour by itself as it darkens keeps shade rich where plain darkening turns grey.
