@@ -38,6 +38,8 @@ enum Command {
     /// Run a save's history again, and see whether it ends on the stored hash
     #[cfg(feature = "save")]
     Replay(cli::replay::Replay),
+    /// Write a body as a file for other programs
+    Export(cli::export::Export),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
 }
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Report(options) => cli::report::run(options),
         #[cfg(feature = "save")]
         Command::Replay(options) => cli::replay::run(options),
+        Command::Export(options) => cli::export::run(options),
         Command::Bench(options) => cli::bench::run(options),
     };
     match outcome {

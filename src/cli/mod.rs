@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod check;
+pub mod export;
 mod inputs;
 mod outputs;
 #[cfg(feature = "server")]

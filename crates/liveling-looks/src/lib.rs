@@ -1,13 +1,18 @@
 //! Meshes from numbers: the generators behind `body.make`, and the ground with its cover.
 
+mod baking;
 mod creature;
 mod fish;
 mod glow;
+pub mod gltf;
 mod land;
 pub mod person;
 mod pixel;
 mod props;
+mod puppets;
 mod sculpt;
+
+pub use puppets::puppet;
 
 use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recipe, Scenery, Site};
 

@@ -26,6 +26,8 @@ pub struct Clip {
     pub seconds: f32,
     /// At most one for each bone.
     pub tracks: Vec<Track>,
+    /// The keys of each morph that it moves, by the morph's index in the mesh.
+    pub morphs: Vec<(usize, Vec<(f32, f32)>)>,
 }
 
 impl Clip {
@@ -39,6 +41,14 @@ impl Clip {
                 rotation: between(&track.rotation, time, Quat::slerp).unwrap_or(local.rotation),
                 scale: between(&track.scale, time, Vec3::lerp).unwrap_or(local.scale),
             };
+        }
+    }
+
+    /// Writes the weights at `time` over `weights`, which has an entry for each morph of the mesh.
+    pub fn weigh(&self, time: f32, weights: &mut [f32]) {
+        for (morph, keys) in &self.morphs {
+            let Some(weight) = weights.get_mut(*morph) else { continue };
+            *weight = between(keys, time, |a, b, share| a + (b - a) * share).unwrap_or(*weight);
         }
     }
 }

@@ -27,6 +27,22 @@ impl Colour {
         self.0.map(|part| f32::from(part) / 255.0)
     }
 
+    /// From red, green and blue in linear light, as glTF has them.
+    pub fn from_linear(parts: [f32; 3]) -> Self {
+        Self::from_unit(parts.map(|part| match part {
+            ..=0.003_130_8 => part * 12.92,
+            _ => 1.055 * libm::powf(part, 1.0 / 2.4) - 0.055,
+        }))
+    }
+
+    /// Red, green and blue in linear light.
+    pub fn linear(self) -> [f32; 3] {
+        self.unit().map(|part| match part {
+            ..=0.04045 => part / 12.92,
+            _ => libm::powf((part + 0.055) / 1.055, 2.4),
+        })
+    }
+
     /// The colour `share` of the way to `other`.
     pub fn mix(self, other: Self, share: f32) -> Self {
         let (from, to) = (self.unit(), other.unit());
@@ -81,6 +97,7 @@ mod tests {
             let colour = Colour([red, green, blue]);
             assert_eq!(Colour::parse(&colour.to_string()), Some(colour));
             assert_eq!(colour.shift([0.0; 3]), colour);
+            assert_eq!(Colour::from_linear(colour.linear()), colour);
         }
     }
 

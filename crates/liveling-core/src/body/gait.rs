@@ -35,6 +35,13 @@ pub struct Gait {
     pub cadence: [f32; 2],
 }
 
+impl Gait {
+    /// How many cycles it takes in a second, at a speed in metres a second.
+    pub fn cadence_at(&self, speed: f32) -> f32 {
+        (speed * WALKING_DUTY / self.stride).clamp(self.cadence[0], self.cadence[1])
+    }
+}
+
 /// One foot, in the world's space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Foot {
@@ -94,8 +101,7 @@ impl Walk {
         let travel = Quat::from_rotation_y(-stance.heading) * stance.velocity.with_y(0.0);
         let velocity_of = |foot: &Foot| travel + Vec3::Y.cross(foot.home) * turning;
         let speed = self.feet.iter().map(|foot| velocity_of(foot).length()).fold(0.0, f32::max);
-        let [slowest, fastest] = gait.cadence;
-        let cadence = (speed * WALKING_DUTY / gait.stride).clamp(slowest, fastest);
+        let (slowest, cadence) = (gait.cadence[0], gait.cadence_at(speed));
         let duty = (gait.stride * cadence / speed.max(STILL)).min(WALKING_DUTY);
         let brisk = (speed / (gait.stride * slowest * 2.0)).min(1.0);
         let wanted = if stance.airborne() { 0.0 } else { brisk };

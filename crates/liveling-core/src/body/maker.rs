@@ -20,7 +20,7 @@ pub struct Body {
     /// Present if it is a person, who then needs no `gait`.
     pub humanoid: Option<super::Humanoid>,
     /// The motions that its artist gave it.
-    pub clips: Vec<super::Clip>,
+    pub clips: Vec<std::sync::Arc<super::Clip>>,
     /// The bones that lag behind the rest.
     pub dangles: Vec<Dangle>,
     /// The bone on which a carried thing stands.

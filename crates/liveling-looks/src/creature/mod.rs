@@ -9,6 +9,7 @@ mod ears;
 mod eyes;
 mod legs;
 mod plan;
+pub mod repertoire;
 mod snout;
 mod tail;
 mod torso;

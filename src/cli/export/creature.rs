@@ -1,0 +1,49 @@
+//! `liveling export creature`.
+
+use super::{Outcome, glb_path, write};
+use crate::cli::print;
+use liveling::{Being, Options, World};
+use liveling_core::suggestion;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Creature {
+    /// A kind, such as crab, or one being's name [default: the seed picks one]
+    who: Option<String>,
+    /// A shipped world's name, a folder or a file
+    #[arg(long, default_value = "meadow")]
+    world: PathBuf,
+    /// Decides its size, colours and features
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE.glb", value_parser = glb_path)]
+    output: PathBuf,
+}
+
+pub fn run(Creature { who, world, seed, output }: Creature) -> Outcome {
+    let world = World::spawn(liveling::load(&world)?, Options { seed, ..Options::default() })?;
+    let embodied = || world.all().filter(|being| being.design().is_some());
+    let is_called = |being: &Being, who: &str| {
+        being.kind().eq_ignore_ascii_case(who) || being.name().eq_ignore_ascii_case(who)
+    };
+    let found = match &who {
+        Some(who) => embodied().find(|being| is_called(being, who)),
+        None => {
+            let beings: Vec<_> = embodied().filter(|being| !being.is_thing()).collect();
+            seed.checked_rem(beings.len() as u64).map(|place| beings[place as usize])
+        }
+    };
+    let name = world.rules().name();
+    let (being, design) = found.and_then(|it| Some((it, it.design()?))).ok_or_else(|| {
+        let kinds: BTreeSet<_> = embodied().map(Being::kind).collect();
+        match &who {
+            Some(who) => format!("{name} has no body called `{who}`{}", suggestion(who, kinds)),
+            None => format!("{name} has no being with a body"),
+        }
+    })?;
+    let puppet = liveling_looks::puppet(&being.name(), &design, world.rules())?;
+    write(&output, &puppet.to_glb())?;
+    print(&format!("wrote {}: {}, of the kind {}", output.display(), puppet.name, being.kind()))
+}

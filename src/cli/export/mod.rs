@@ -1,0 +1,50 @@
+//! `liveling export`, with a file for each subject.
+
+mod creature;
+
+use super::Outcome;
+use super::outputs::check_paths;
+use std::path::{Path, PathBuf};
+use std::{fs, process};
+
+#[derive(clap::Args)]
+pub struct Export {
+    #[command(subcommand)]
+    subject: Subject,
+}
+
+#[derive(clap::Subcommand)]
+enum Subject {
+    /// Write a creature as glTF, rigged and with clips
+    Creature(creature::Creature),
+}
+
+pub fn run(export: Export) -> Outcome {
+    match export.subject {
+        Subject::Creature(options) => creature::run(options),
+    }
+}
+
+/// Writes a whole file or leaves what was there, and never writes over a world or a save.
+fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    check_paths(&[], &[&path.to_path_buf()])?;
+    let failure = |error| format!("cannot write {}: {error}", path.display()).into();
+    // A link, a pipe or a device is written through.
+    if path.symlink_metadata().is_ok_and(|there| !there.is_file()) {
+        return fs::write(path, bytes).map_err(failure);
+    }
+    let draft = path.with_added_extension(format!("{}.part", process::id()));
+    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(failure)
+}
+
+/// Reads the name of a glTF file to write.
+fn glb_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    match path.extension() {
+        Some(ending) if !ending.eq_ignore_ascii_case("glb") => {
+            Err("the file is binary glTF, so its name must end in .glb".into())
+        }
+        _ => Ok(path),
+    }
+}
