@@ -142,24 +142,35 @@ fn memory_line(memory: &Recalled) -> String {
     )
 }
 
-fn candidate_lines(explanation: &Explanation) -> Vec<String> {
+fn choice_lines(explanation: &Explanation) -> Vec<String> {
+    let Explanation { candidates, filters, chooser, .. } = explanation;
+    if filters.is_empty() {
+        return candidate_lines(candidates, chooser.as_deref() == Some("scored"));
+    }
+    let out: Vec<_> = candidates.iter().filter(|it| it.veto.is_some()).cloned().collect();
+    let mut lines = candidate_lines(&out, true);
+    for filter in filters {
+        lines.push(format!("\n  After {}, {} left:", filter.name, filter.kept.len()));
+        lines.extend(candidate_lines(&filter.kept, true));
+    }
+    lines
+}
+
+fn candidate_lines(candidates: &[Candidate], scored: bool) -> Vec<String> {
     let label = |candidate: &Candidate| match &candidate.target {
         Some(target) => format!("{} → {}", candidate.activity, target.name),
         None => candidate.activity.clone(),
     };
-    let width = explanation
-        .candidates
-        .iter()
-        .map(|candidate| label(candidate).chars().count())
-        .max()
-        .unwrap_or(0);
-    let scored = explanation.chooser.as_deref() == Some("scored");
+    let width =
+        candidates.iter().map(|candidate| label(candidate).chars().count()).max().unwrap_or(0);
+
     let mut lines = Vec::new();
-    for candidate in &explanation.candidates {
+    for candidate in candidates {
         let verdict = match (candidate.score, &candidate.veto) {
             (Some(score), _) if scored => format!("{score:5.2}  {}", terms(&candidate.terms)),
             (Some(_), _) => format!("fires  {}", terms(&candidate.terms)),
-            (None, veto) => format!("  out  {}", veto.as_deref().unwrap_or_default()),
+            (None, Some(veto)) => format!("  out  {veto}"),
+            (None, None) => String::new(),
         };
         let mark = if candidate.chosen { '>' } else { ' ' };
         lines.push(format!("  {mark} {:width$}  {verdict}", label(candidate)).trim_end().into());
@@ -189,7 +200,7 @@ impl Answer {
             (None, None) => "\nIt has no mind, so it chooses nothing.".into(),
         };
         lines.push(heading);
-        lines.extend(candidate_lines(choice.as_ref().unwrap_or(now)));
+        lines.extend(choice_lines(choice.as_ref().unwrap_or(now)));
         if !now.bonds.is_empty() {
             lines.push("\nBonds:".into());
         }

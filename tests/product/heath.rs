@@ -172,14 +172,14 @@ fn a_creature_shuns_a_thief_that_it_has_only_heard_of() {
             r#"{THIEF}
             [cast]
             witness = {{ kind = "wisp", at = [7, 0], facing = [1, 0], mind = false }}
-            stranger = {{ kind = "mumble", at = [-40, 0], top_speed = "0.001 m/s" }}
+            stranger = {{ kind = "mumble", at = [-40, 0] }}
             [on.tells]
             who = "witness"
             event = "created"
             steps = [
                 {{ wait = "20 s" }},
                 {{ gossip = "stranger", if = {tells} }},
-                {{ put = "sly", at = "stranger.position + [2 m, 0 m]" }},
+                {{ repeat = {{ put = "sly", at = "stranger.position + [2 m, 0 m]" }} }},
             ]"#
         ));
         (times(&world.run(60.0), "shun").len(), tie(&world, "stranger", "sly"))
@@ -200,7 +200,8 @@ fn a_reputation_reaches_creatures_far_from_the_thief() {
         let mut thieves = thieves.filter_map(|memory| world.get(memory.about.id?));
         thieves.any(|thief| distance(thief.position(), being.position()) > 40.0)
     };
-    assert!(world.beings().filter(far_hearsay).count() >= 10);
+    let reached = world.beings().filter(far_hearsay).count();
+    assert!(reached >= 10, "{reached}");
 }
 
 #[test]

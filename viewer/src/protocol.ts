@@ -133,12 +133,14 @@ export type Explanation = {
   target: Mention | null,
   /** Where it is going, or why it is not moving. */
   movement: string,
-  /** `ladder` or `scored`, if it has a mind. */
+  /** `ladder`, `scored` or `drama`, if it has a mind. */
   chooser: string | null,
   /** The score that another activity needs in order to break in, if any can. */
   to_beat: number | null,
   /** A ladder's are in its order. Scored ones are best first, then those ruled out. */
   candidates: Array<Candidate>,
+  /** For a `drama`, all that is possible and then what each filter kept. */
+  filters: Array<Shortlist>,
   /** Its bonds. */
   bonds: Array<Tie>, };
 
@@ -241,9 +243,9 @@ export type Mark = {
   /** What it is doing. A thing has none. */
   activity: string | null, };
 
-/** Someone, something, a kind or a place. */
+/** Someone, something, a kind, an activity or a place. */
 export type Mention = {
-  /** Absent for a kind or a place. */
+  /** Absent for all but someone or something. */
   id: number | null,
   /** As a person would read it. */
   name: string, };
@@ -380,6 +382,13 @@ export type Row = {
 
 /** The index of some bytes that follow a frame's JSON. */
 export type Section = number;
+
+/** The opportunities that are left after one filter. */
+export type Shortlist = {
+  /** The filter's name. The first list is `situation`. */
+  name: string,
+  /** Best first, with this filter's terms. */
+  kept: Array<Candidate>, };
 
 /** How many dimensions a world has. */
 export type Space = "solid" | "flat";

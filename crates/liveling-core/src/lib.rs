@@ -17,6 +17,6 @@ pub mod view;
 mod world;
 
 pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
-pub use mind::{Beginning, Candidate, Explanation, Inquiry, Mention, Recalled, Tie};
+pub use mind::{Beginning, Candidate, Explanation, Inquiry, Mention, Recalled, Shortlist, Tie};
 pub use story::{Cause, Event, Story};
 pub use world::{Argument, Being, Id, Input, Options, Refusal, Rules, STEPS_PER_SECOND, World};

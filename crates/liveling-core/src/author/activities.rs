@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::context::{Context, POSITIVE};
+use super::doings::DOING_KEYS;
 use super::minds::OFFERS;
 use super::reader::{Reader, Table};
 use super::steps::{Owner, Script};
@@ -12,12 +13,24 @@ use crate::world::KindSet;
 
 const KEYS: &[&str] = &[
     "steps", "who", "when", "target", "within", "chance", "score", "capacity", "cleanup", "tell",
-    "quiet",
+    "quiet", "scene",
 ];
 
 impl<'t> Reader<'t> {
     pub(super) fn name_activities(&mut self, activities: Option<&'t Node>) {
         self.activities = self.named(activities);
+        for entry in self.parts_of_minds("activities") {
+            if self.activities.iter().any(|other| other.key == entry.key) {
+                self.fail(
+                    entry.place,
+                    format!("`{}` is already the name of an activity", entry.key),
+                );
+            }
+            if let Some(like) = entry.node.get("like") {
+                self.fail(like.place, "an activity of a mind cannot be `like` another");
+            }
+            self.activities.push(entry);
+        }
         if let Some(entry) = self.activities.iter().find(|entry| entry.key == OFFERS) {
             self.fail(
                 entry.place,
@@ -42,27 +55,36 @@ impl<'t> Reader<'t> {
         // Every target's type is known before any steps are read, since `do` may hand one over.
         let mut contexts = Vec::new();
         for (offers, id) in offers.into_iter().zip(ids) {
-            let table = self.table(&self.activities[id.index()].node, KEYS);
+            let entry = self.activities[id.index()];
+            let table = self.table(&entry.node, &[KEYS, DOING_KEYS].concat());
             let minded = self.rules.kinds_where(|kind| kind.chooser.is_some());
             let listing = self
                 .rules
                 .kinds_where(|kind| kind.chooser.iter().any(|mind| mind.options.contains(&id)));
-            let context = match (
+            let usual = match (
                 given(table, "who"),
                 [listing, minded].into_iter().find(|kinds| !kinds.is_empty()),
             ) {
                 (None, Some(kinds)) => Context::of(kinds),
                 (who, _) => self.context_for(who),
             };
+            let context = match self.context_of_part(entry) {
+                Some(of_mind) if given(table, "who").is_none() => of_mind,
+                Some(of_mind) => Context { bindings: of_mind.bindings, ..usual },
+                None => usual,
+            };
             contexts.push((table, self.activity_head(id, table, context, offers)));
         }
         for (index, (table, context)) in contexts.into_iter().enumerate() {
             let steps = self.required(table, "steps");
-            let program = Script::new(self, &context, Owner::Activity, 2)
-                .program(steps, given(table, "cleanup"));
+            let proposes = self.proposal(self.activities[index]);
+            let mut script = Script::new(self, &context, Owner::Activity, 2);
+            script.proposes = proposes;
+            let program = script.program(steps, given(table, "cleanup"));
+            let proposes = proposes.map(|scene| self.symbol(&self.scenes[scene].key));
             let telling = self.telling(given(table, "tell"), table.get("quiet"), &context);
             let activity = &mut self.rules.activities[index];
-            (activity.program, activity.telling) = (program, telling);
+            (activity.program, activity.telling, activity.proposes) = (program, telling, proposes);
         }
         for kind in self.every_kind().iter() {
             if let Some(mind) = &mut self.rules.kinds[kind.index()].chooser {
@@ -102,10 +124,12 @@ impl<'t> Reader<'t> {
 
         let symbol = self.symbol(&self.activities[id.index()].key);
         self.usage.emitted.push(symbol);
+        let is_open = given(table, "who").is_none()
+            && self.context_of_part(self.activities[id.index()]).is_none();
         let activity = Activity {
             symbol,
             // With no `who`, the steps are checked for those who may choose it, but `do` reaches anyone.
-            who: given(table, "who").map_or(self.every_kind(), |_| context.me),
+            who: if is_open { self.every_kind() } else { context.me },
             before,
             target,
             target_is_being: matches!(of, Some(Type::Being(_))),
@@ -115,6 +139,7 @@ impl<'t> Reader<'t> {
             offers,
             program: ProgramId(0),
             telling: None,
+            proposes: None,
         };
         self.rules.activities.push(activity);
         self.targets.push(of);
@@ -146,7 +171,7 @@ impl<'t> Reader<'t> {
     }
 
     /// One formula, or a table of named terms that are added up.
-    fn score(&mut self, node: Option<&Node>, context: &Context) -> Vec<(String, Expr)> {
+    pub(super) fn score(&mut self, node: Option<&Node>, context: &Context) -> Vec<(String, Expr)> {
         let terms = match node {
             Some(node) if !node.is_table() => vec![("score", node)],
             _ => self

@@ -125,7 +125,7 @@ impl<'t> Reader<'t> {
 }
 
 impl Checker<'_, '_> {
-    /// A being, a thing, or a kind by its name.
+    /// A being or a thing, a kind by its name, or an activity, a scene or a group of them.
     pub(super) fn subject(&mut self, ast: &Ast) -> Expr {
         let kind = match &ast.form {
             Form::Name(name) if self.context.binding(name).is_none() && !self.is_own(name) => {
@@ -135,7 +135,14 @@ impl Checker<'_, '_> {
         };
         match kind.filter(|kind| !self.reader.designs[kind.index()].placed) {
             Some(kind) => Expr::Const(Subject::of_kind(kind).0),
-            None => self.expect(ast, &Type::Being(self.reader.every_kind())),
+            None => {
+                let is_own = matches!(&ast.form, Form::Name(name) if self.is_own(name) || self.context.binding(name).is_some());
+                let hint = if is_own { Type::Any } else { self.reader.any_doing_or_group() };
+                let (typed, anyone) = (self.check(ast, &hint), self.reader.every_kind());
+                self.doing_as_subject(&typed).unwrap_or_else(|| {
+                    self.convert(typed, &Type::Being(anyone), self.place(&ast.span))
+                })
+            }
         }
     }
 

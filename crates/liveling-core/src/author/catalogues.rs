@@ -1,7 +1,8 @@
 //! Reads `[catalogues]`, and checks the formulas that pick from them and read their facts.
 
 use super::checker::{Checker, Typed};
-use super::context::{Context, POSITIVE};
+use super::context::POSITIVE;
+use super::facts::Fact;
 use super::mistake::suggestion;
 use super::reader::Reader;
 use super::tree::{self, Node};
@@ -22,13 +23,6 @@ pub(super) struct Shelf<'t> {
     facts: Vec<Fact<'t>>,
     /// What a generator gets.
     pub entries: Vec<(Symbol, Arc<Entry>)>,
-}
-
-/// Something that formulas can read of an entry, with its value for each that has one.
-struct Fact<'t> {
-    name: &'t str,
-    of: Type,
-    values: Vec<(Symbol, Value)>,
 }
 
 impl Shelf<'_> {
@@ -103,21 +97,17 @@ impl<'t> Reader<'t> {
         let values = odds.iter().map(|&(name, weight, _)| (name, weight.into())).collect();
         let mut facts = vec![Fact { name: "weight", of: Type::PLAIN, values }];
         for entry in written.clone() {
-            for fact in self.named(entry.node.get("facts")) {
-                let at = facts.iter().position(|known| known.name == fact.key);
-                if at == Some(0) {
-                    self.fail(fact.place, "`weight` goes beside `facts`, not among them");
-                }
-                let at = at.unwrap_or_else(|| {
-                    let of = self.defining(&fact.node, &Context::default()).of;
-                    facts.push(Fact { name: &fact.key, of, values: Vec::new() });
-                    facts.len() - 1
-                });
-                let value = self.fixed(&fact.node, &facts[at].of);
-                facts[at].values.extend(value.map(|value| (self.symbol(&entry.key), value)));
-            }
+            self.read_facts(&mut facts, (&entry.key, &entry.node), "weight");
         }
         facts
+    }
+
+    /// The facts and the name of the smallest catalogue that holds all these entries.
+    pub(super) fn facts_of_entries(&self, words: &[String]) -> Option<(&[Fact<'t>], &str)> {
+        let shelves =
+            self.shelves.iter().filter(|shelf| words.iter().all(|word| shelf.holds(word)));
+        let shelf = shelves.min_by_key(|shelf| shelf.written.len())?;
+        Some((&shelf.facts, shelf.name))
     }
 
     /// Reads the keys that a generator declares.
@@ -141,26 +131,6 @@ impl Checker<'_, '_> {
         }
         let of = shelf.choice();
         Some(Typed::new(Expr::constant(self.reader.symbol(name)), of))
-    }
-
-    /// A fact of the entry that `entry` names, which is one of `words`.
-    pub(super) fn fact(&mut self, ast: &Ast, entry: Expr, words: &[String], name: &str) -> Typed {
-        let shelves = self.reader.shelves.iter();
-        let shelves = shelves.filter(|shelf| words.iter().all(|word| shelf.holds(word)));
-        let Some(shelf) = shelves.min_by_key(|shelf| shelf.written.len()) else {
-            return self.fail(ast, format!("only an entry of a catalogue can have `{name}`"));
-        };
-        let Some(Fact { of, values, .. }) = shelf.facts.iter().find(|fact| fact.name == name)
-        else {
-            let hint = suggestion(name, shelf.facts.iter().map(|fact| fact.name));
-            let message = format!("no entry of `{}` has the fact `{name}`{hint}", shelf.name);
-            return self.fail(ast, message);
-        };
-        let values = values.clone();
-        let look_up = move |entry: Value, _| {
-            values.iter().find(|(name, _)| entry == (*name).into()).map(|found| found.1).into()
-        };
-        Typed::new(Expr::consult(look_up, entry, Expr::NONE), of.clone())
     }
 
     /// `pick(catalogue, by, edition:)`: the entry that lies this share of the way along the weights.

@@ -71,14 +71,13 @@ impl Script<'_, '_> {
             "stop" => Deed::Stop(self.handle(subject)?),
             "invite" => {
                 let guest = given.then(|| self.formula(subject, &anyone));
-                let node = self.reader.required(table, "to")?;
-                let scene = self.reader.entry_named(node, "scene", &self.reader.scenes.clone())?;
-                if self.reader.scenes[scene].node.get("cast").and_then(Node::text)
-                    != Some("invited")
-                {
-                    return self
-                        .refuse(node, "only a scene with `cast = \"invited\"` can be invited to");
-                }
+                let scene = match self.proposes.filter(|_| table.get("to").is_none()) {
+                    Some(proposed) => proposed,
+                    None => {
+                        let node = self.reader.required(table, "to")?;
+                        self.reader.invited_scene(node)?
+                    }
+                };
                 Deed::Invite { scene: ScenePlanId(scene as u16), guest }
             }
             "remember" => {

@@ -1,14 +1,17 @@
 //! Reads a kind's `mind`, and the `offers` that add to every mind.
 
 use super::context::{Context, POSITIVE};
-use super::reader::Reader;
+use super::reader::{Reader, Table};
 use super::tree::{Item, Node};
-use crate::formula::{Dims, Expr};
-use crate::mind::{ActivityId, Chooser, Offer, Rule};
+use crate::formula::{Dims, Expr, Type};
+use crate::mind::{ActivityId, Chooser, Filter, OPTION, Offer, Rule, TARGET};
 use crate::world::{KindId, KindSet, Tick};
 
 /// The option of a mind that stands for every offered activity that it does not name.
 pub(super) const OFFERS: &str = "offers";
+/// The ways of choosing, then the keys that go with them.
+pub(super) const CHOOSER_KEYS: &[&str] =
+    &["ladder", "scored", "drama", "commitment", "rethink", "filters"];
 const CAPACITY: [f64; 2] = [1.0, 64.0];
 const USUAL_COMMITMENT: f64 = 0.25;
 
@@ -47,22 +50,23 @@ impl Reader<'_> {
     /// Offers come first among its options, unless it gives them a place.
     pub(super) fn mind(&mut self, kind: KindId, offered: &[ActivityId]) -> Option<Chooser> {
         let node = self.designs[kind.index()].node.get("mind").filter(|mind| !mind.is_off())?;
+        let (node, context) = match node.text() {
+            Some(_) => self.dialled_mind(kind)?,
+            None => (self.table(node, CHOOSER_KEYS).0, Context::of(KindSet::of(kind))),
+        };
         // The last one given wins, so that a kind can change the way that it inherits.
-        let mut ways =
-            node.entries().iter().filter(|entry| entry.key == "ladder" || entry.key == "scored");
-        let way = ways.rfind(|way| !way.node.is_off());
-        let scored = way.is_some_and(|way| way.key == "scored");
-        let table = self.table(
-            node,
-            &["ladder", "scored", "commitment", "rethink"][..if scored { 4 } else { 2 }],
-        );
-        let Some(way) = way else {
-            self.fail(
-                node.place,
-                "a mind needs a list of activities, as its `ladder` or as `scored`",
-            );
+        let mut ways = node.entries().iter().filter(|it| CHOOSER_KEYS[..3].contains(&&*it.key));
+        let Some(way) = ways.rfind(|way| !way.node.is_off()) else {
+            let fix = "a mind needs a list of activities, as its `ladder`, `scored` or `drama`";
+            self.fail(node.place, fix);
             return None;
         };
+        for (key, owner) in [("commitment", "scored"), ("rethink", "scored"), ("filters", "drama")]
+        {
+            if let Some(stray) = node.get(key).filter(|it| !it.is_off() && way.key != owner) {
+                self.fail(stray.place, format!("`{key}` belongs to a `{owner}` mind"));
+            }
+        }
 
         let activities = self.activities.clone();
         let names: Vec<_> =
@@ -75,19 +79,40 @@ impl Reader<'_> {
         let unnamed: Vec<_> =
             offered.iter().copied().filter(|offer| !options.contains(offer)).collect();
         options.splice(at..at, unnamed);
-        if !scored {
-            return Some(Chooser { options, rule: Rule::Ladder });
-        }
-
-        let context = Context::of(KindSet::of(kind));
-        let commitment =
-            table.get("commitment").map(|node| self.measure(node, &context, Dims::PLAIN, POSITIVE));
-        let rethink = table.get("rethink").filter(|node| !node.is_off());
-        let rethink = rethink.and_then(|node| self.number(node, Dims::TIME, [0.03, f64::INFINITY]));
-        let rule = Rule::Scored {
-            commitment: commitment.unwrap_or(Expr::constant(USUAL_COMMITMENT)),
-            rethink: rethink.map(|seconds| Tick(0).after(seconds).0),
+        let rule = match way.key.as_str() {
+            "ladder" => Rule::Ladder,
+            "scored" => self.scored(Table(node), &context),
+            _ => self.drama(Table(node), context),
         };
         Some(Chooser { options, rule })
+    }
+
+    fn scored(&mut self, table: Table, context: &Context) -> Rule {
+        let commitment =
+            table.get("commitment").map(|node| self.measure(node, context, Dims::PLAIN, POSITIVE));
+        let rethink = table.get("rethink").filter(|node| !node.is_off());
+        let rethink = rethink.and_then(|node| self.number(node, Dims::TIME, [0.03, f64::INFINITY]));
+        Rule::Scored {
+            commitment: commitment.unwrap_or(Expr::constant(USUAL_COMMITMENT)),
+            rethink: rethink.map(|seconds| Tick(0).after(seconds).0),
+        }
+    }
+
+    fn drama(&mut self, table: Table, context: Context) -> Rule {
+        let context = context
+            .with("target", Expr::Local(TARGET), Type::Being(self.every_kind()))
+            .with("option", Expr::Local(OPTION), self.any_doing());
+        let written = self.required(table, "filters");
+        let mut filters = Vec::new();
+        for entry in self.named(written) {
+            let table = self.table(&entry.node, &["by", "keeps"]);
+            let (by, keeps) = (self.required(table, "by"), self.required(table, "keeps"));
+            filters.push(Filter {
+                name: entry.key.clone(),
+                keeps: keeps.and_then(|keeps| self.whole(keeps, [1.0, 1e6])).unwrap_or(1),
+                by: self.score(by, &context),
+            });
+        }
+        Rule::Drama(filters)
     }
 }

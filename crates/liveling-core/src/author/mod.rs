@@ -14,9 +14,12 @@ mod checker;
 mod context;
 mod deeds;
 mod derived;
+mod dialled;
 mod dials;
+mod doings;
 mod emotes;
 mod encoding;
+mod facts;
 mod field_types;
 mod fields;
 mod flat;
@@ -68,6 +71,7 @@ const KEYS: &[&str] = &[
     "cast",
     "bonds",
     "memories",
+    "minds",
     "activities",
     "matchmaker",
     "scenes",
@@ -82,12 +86,14 @@ impl Rules {
     /// Checks and compiles a world. `recipes` are the body generators that it may use.
     pub fn load(source: &Source, recipes: &[Recipe]) -> Result<Arc<Self>, Mistakes> {
         let mut log = mistake::Log::default();
-        let root = source.gather(&mut log);
+        let mut root = source.gather(&mut log);
         if !log.is_empty() {
             // What is left of a file with broken syntax would only give mistakes that are not there.
             return Err(log.into_mistakes());
         }
-        let designs = inherit::designs(&root, &mut log);
+        doings::copy_likes(&mut root, &mut log);
+        let mut designs = inherit::designs(&root, &mut log);
+        dialled::endow(&mut designs, root.get("minds"));
         let mut reader = Reader::new(log, &designs, recipes);
         let world = reader.table(&root, KEYS);
         reader.rules.fingerprint = root.digest(Dice::new(0)).bits();
@@ -102,12 +108,15 @@ impl Rules {
         reader.read_ground(world);
         reader.read_dials(world.get("dials"));
         reader.read_catalogues(world.get("catalogues"));
+        reader.name_minds(world.get("minds"));
         reader.name_activities(world.get("activities"));
         reader.name_scenes(world.get("scenes"));
+        reader.read_doings();
         reader.name_bonds(world.get("bonds"), world.get("memories"));
         reader.name_fields();
         reader.read_kinds();
         reader.read_bonds(world.get("bonds"));
+        reader.read_mind_calls();
         reader.read_action_heads(world.get("actions"));
         reader.read_activities();
         reader.read_scenes(world.get("matchmaker"));

@@ -312,14 +312,7 @@ impl Checker<'_, '_> {
             Property::Speed | Property::TopSpeed | Property::Climb => Type::Number(Dims::SPEED),
             Property::Radius | Property::Altitude => Type::LENGTH,
             Property::Turning => Type::Number(Dims::RATE),
-            Property::Activity => Type::Choice(
-                reader
-                    .activities
-                    .iter()
-                    .chain(&reader.scenes)
-                    .map(|entry| entry.key.clone())
-                    .collect(),
-            ),
+            Property::Activity => reader.any_doing(),
             Property::Kind => Type::Choice(
                 reader
                     .designs

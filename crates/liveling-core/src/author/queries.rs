@@ -33,7 +33,9 @@ impl Checker<'_, '_> {
         signature: &Signature,
         arguments: &[Argument],
     ) -> Typed {
-        let params = [signature.needs, &["where", "within", "to", "as"]].concat();
+        // A search of random points may take the best of them.
+        let by: &[&str] = if signature.needs.contains(&"group") { &[] } else { &["by"] };
+        let params = [signature.needs, by, &["where", "within", "to", "as"]].concat();
         let counts = (signature.needs.len(), signature.needs.len());
         let Some(filled) = self.bind_arguments((ast, signature.name), &params, counts, arguments)
         else {
@@ -61,7 +63,8 @@ impl Checker<'_, '_> {
         };
         // After a mistake in the group the rest is still checked, with candidates of any type.
         let (group, item) = group.unwrap_or((Group::Cast(None), Type::Any));
-        let mut query = self.bare_query(group, &item, signature.fold);
+        let fold = given("by").map_or(signature.fold, |_| Fold::Best);
+        let mut query = self.bare_query(group, &item, fold);
         query.origin = given("to").map(|to| self.expect(to, &Type::POINT));
         query.within = given("within").map(|within| self.expect(within, &Type::LENGTH));
         query.term = given("place").map(|place| self.expect(place, &Type::PLAIN));

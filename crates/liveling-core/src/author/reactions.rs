@@ -5,23 +5,32 @@ use super::reader::{Reader, Table};
 use super::steps::{Owner, Script};
 use super::tree::Node;
 use crate::formula::{Dims, Expr, Type};
-use crate::mind::{ACTOR, OTHER, Reaction, Trigger, Watcher};
+use crate::mind::{ACTOR, BEGAN, FINISHED, OTHER, Reaction, Trigger, WHAT, Watcher};
 use crate::world::Tick;
 
-impl Reader<'_> {
-    pub(super) fn read_reactions(&mut self, rules: Option<&Node>) {
-        for entry in self.named(rules) {
+impl<'t> Reader<'t> {
+    pub(super) fn read_reactions(&mut self, rules: Option<&'t Node>) {
+        for entry in [self.named(rules), self.parts_of_minds("on")].concat() {
             let of_event = entry.node.get("event").is_some();
             let keys: &[&str] = if of_event { &["aimed"] } else { &["near", "for", "every"] };
             let table = self
                 .table(&entry.node, &[&["who", "event", "when", "within", "steps"], keys].concat());
-            let who = self.required(table, "who");
-            let context = self.context_for(who);
+            let context = match (self.context_of_part(entry), table.get("who")) {
+                (Some(of_mind), None) => of_mind,
+                (of_mind, _) => {
+                    let who = self.required(table, "who");
+                    Context {
+                        bindings: of_mind.unwrap_or_default().bindings,
+                        ..self.context_for(who)
+                    }
+                }
+            };
             let (trigger, context) =
                 if of_event { self.event(table, context) } else { self.watcher(table, context) };
 
             let steps = self.required(table, "steps");
-            let mut script = Script::new(self, &context, Owner::Errand, 2);
+            let locals = 2 + usize::from(context.binding("what").is_some());
+            let mut script = Script::new(self, &context, Owner::Errand, locals);
             let when = table
                 .get("when")
                 .filter(|_| of_event)
@@ -36,10 +45,13 @@ impl Reader<'_> {
         }
     }
 
-    fn event(&mut self, table: Table, context: Context) -> (Trigger, Context) {
+    fn event(&mut self, table: Table, mut context: Context) -> (Trigger, Context) {
         for node in table.get("event").map_or(&[][..], Node::items) {
             if let Some(name) = self.text(node) {
                 let event = self.symbol(name);
+                if [BEGAN, FINISHED].contains(&event) {
+                    context = context.with("what", Expr::Local(WHAT), self.any_doing());
+                }
                 self.usage.awaited.push((event, node.place, self.rules.reactions.len() as u16));
             }
         }

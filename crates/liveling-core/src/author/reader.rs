@@ -46,6 +46,9 @@ pub(crate) struct Reader<'t> {
     pub recipes: &'t [Recipe],
     pub(super) fields: Vec<Declared<'t>>,
     pub(super) shelves: Vec<super::catalogues::Shelf<'t>>,
+    pub(super) minds: Vec<super::dialled::Dialled<'t>>,
+    /// Of activities and scenes. The first is their group.
+    pub(super) doing_facts: Vec<super::facts::Fact<'t>>,
     pub(super) activities: Vec<&'t Entry>,
     /// The type of each activity's target, if it has one.
     pub(super) targets: Vec<Option<Type>>,
@@ -65,6 +68,8 @@ impl<'t> Reader<'t> {
             recipes,
             fields: Vec::new(),
             shelves: Vec::new(),
+            minds: Vec::new(),
+            doing_facts: Vec::new(),
             activities: Vec::new(),
             targets: Vec::new(),
             scenes: Vec::new(),

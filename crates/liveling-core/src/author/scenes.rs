@@ -1,6 +1,7 @@
 //! Reads `[scenes]` and `[matchmaker]`.
 
 use super::context::{Context, Meaning, POSITIVE};
+use super::doings::DOING_KEYS;
 use super::reader::{Reader, Table};
 use super::steps::{Owner, Script};
 use super::tree::{Entry, Node};
@@ -56,7 +57,7 @@ impl<'t> Reader<'t> {
         let every = every.and_then(|every| self.number(every, Dims::TIME, [0.03, 86_400.0]));
         self.rules.scan_every = Tick(0).after(every.unwrap_or(USUAL_SCAN)).0;
         for entry in self.scenes.clone() {
-            let table = self.table(&entry.node, KEYS);
+            let table = self.table(&entry.node, &[KEYS, DOING_KEYS].concat());
             let roles = self.required(table, "roles");
             let parts: Vec<_> = self.named(roles).into_iter().map(|role| self.part(role)).collect();
             let members = parts.iter().map(|part| part.counts[1]).sum::<usize>();

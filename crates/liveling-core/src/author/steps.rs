@@ -52,13 +52,15 @@ pub(super) struct Script<'r, 't> {
     pub context: Context,
     pub owner: Owner,
     pub locals: usize,
+    /// The scene that an `invite` with no `to` is for.
+    pub proposes: Option<usize>,
     marks: usize,
 }
 
 impl<'r, 't> Script<'r, 't> {
     /// The first `locals` slots are the caller's to fill.
     pub fn new(reader: &'r mut Reader<'t>, context: &Context, owner: Owner, locals: usize) -> Self {
-        Self { reader, context: context.clone(), owner, locals, marks: 0 }
+        Self { reader, context: context.clone(), owner, locals, proposes: None, marks: 0 }
     }
 
     pub fn program(mut self, steps: Option<&Node>, cleanup: Option<&Node>) -> ProgramId {

@@ -99,12 +99,22 @@ impl Node {
         if let Item::Table(entries) = &self.item { entries } else { &[] }
     }
 
-    fn entries_mut(&mut self) -> &mut [Entry] {
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
         if let Item::Table(entries) = &mut self.item { entries } else { &mut [] }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        self.entries_mut().iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.node)
+    }
+
+    /// A copy of a table with only these keys.
+    pub fn only(&self, keys: &[&str]) -> Self {
+        let kept = self.entries().iter().filter(|entry| keys.contains(&entry.key.as_str()));
+        Self { item: Item::Table(kept.cloned().collect()), ..*self }
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -165,7 +175,7 @@ impl Node {
         for section in self.entries_mut() {
             if section.key == "dials" {
                 section.node.entries_mut().iter_mut().for_each(Entry::spell_out_value);
-            } else if section.key == "kinds" || section.key == "cast" {
+            } else if ["kinds", "cast", "minds"].contains(&section.key.as_str()) {
                 let parts =
                     section.node.entries_mut().iter_mut().flat_map(|kind| kind.node.entries_mut());
                 parts

@@ -20,10 +20,14 @@ pub(crate) fn even_noise(dice: Dice, at: [f64; 3]) -> f64 {
     let plane = |z| blend(line(0, z), line(1, z), 1);
     let plain = blend(plane(0), plane(1), 2);
 
-    // A blend of even draws is nearly normal, with a variance that follows from its weights.
-    let weights: f64 =
-        ease.iter().map(|share| share * share + (1.0 - share) * (1.0 - share)).product();
-    let deviations = (plain - 0.5) / (weights / 12.0).sqrt();
+    // A blend of even draws is nearly normal, with a variance and a kurtosis that follow from its
+    // weights. One term of the Cornish-Fisher expansion makes up for the kurtosis.
+    let squares = ease.map(|share| [share * share, (1.0 - share) * (1.0 - share)]);
+    let second: f64 = squares.iter().map(|[near, far]| near + far).product();
+    let fourth: f64 = squares.iter().map(|[near, far]| near * near + far * far).product();
+    let (plain, kurtosis) =
+        ((plain - 0.5) / (second / 12.0).sqrt(), -1.2 * fourth / (second * second));
+    let deviations = plain - kurtosis / 24.0 * plain * (plain * plain - 3.0);
     0.5 + 0.5 * libm::erf(deviations / std::f64::consts::SQRT_2)
 }
 

@@ -2,7 +2,7 @@
 
 use super::chooser::Choice;
 use super::runner::{Flow, Runner};
-use super::{ProgramId, Task};
+use super::{BEGAN, FINISHED, ProgramId, Task};
 use crate::formula::{Expr, Scope, Symbol, Value};
 use crate::motion::Intent;
 use crate::social::Scene;
@@ -66,6 +66,8 @@ pub(crate) struct Activity {
     pub offers: Vec<Offer>,
     pub program: ProgramId,
     pub telling: Option<TellingId>,
+    /// The scene that it leads up to, and stands for in a choice.
+    pub proposes: Option<Symbol>,
 }
 
 /// A change to tasks that a step asks for. It is made once that step's own task is back in place.
@@ -124,7 +126,27 @@ impl World {
         }
         self.assign(row, task, symbol, at);
         let who = [self.id(row), other.unwrap_or(self.id(row))];
-        self.emit(symbol, &who[..1 + usize::from(other.is_some())], telling, &locals);
+        let who = &who[..1 + usize::from(other.is_some())];
+        self.emit(symbol, who, telling, &locals);
+        self.notify(BEGAN, who, self.now());
+    }
+
+    /// Tells the `on` rules that a row's steps have run to their end. A proposal's do so only when
+    /// it is refused, which does not count.
+    fn finish(&mut self, row: Row) {
+        if self.rules.listeners[FINISHED.index()].is_empty() {
+            return;
+        }
+        let (me, task) = (self.id(row), self.state.minds.task[row].as_ref());
+        let other = match task.and_then(|task| Some((task.activity?, task.locals.first()?))) {
+            Some((id, _)) if self.rules.activities[id.index()].proposes.is_some() => return,
+            Some((id, target)) => {
+                target.id().filter(|_| self.rules.activities[id.index()].target_is_being)
+            }
+            None => self.scene_of(row).and_then(|scene| scene.ids().find(|&id| id != me)),
+        };
+        let who = [me, other.unwrap_or(me)];
+        self.notify(FINISHED, &who[..1 + usize::from(other.is_some())], self.now());
     }
 
     /// Gives a being that has no task this one, to start at the given moment.
@@ -186,7 +208,11 @@ impl World {
                 match flow {
                     Flow::Waiting => {}
                     Flow::Failed => self.interrupt(row),
-                    Flow::Done | Flow::Halted => self.end_task(row),
+                    Flow::Done => {
+                        self.finish(row);
+                        self.end_task(row);
+                    }
+                    Flow::Halted => self.end_task(row),
                 }
                 self.settle();
                 self.end_scene_if_played_out(row);

@@ -1,6 +1,6 @@
 //! How a mind picks its next activity.
 
-use super::{ActivityId, Condition};
+use super::{ActivityId, Condition, Filter};
 use crate::formula::{Expr, Fold, Scope, Symbol, Value};
 use crate::world::{Row, Tick, World};
 use std::ops::ControlFlow::Continue;
@@ -23,6 +23,8 @@ pub(crate) enum Rule {
         /// Steps between its looks for something better.
         rethink: Option<u64>,
     },
+    /// The option and target that come through all of these.
+    Drama(Vec<Filter>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +105,9 @@ impl World {
 
     pub(super) fn pick(&self, row: Row) -> Option<Choice> {
         let (scope, chooser) = (self.scope(row), self.kind(row).chooser.as_ref()?);
+        if let Rule::Drama(filters) = &chooser.rule {
+            return self.filter(&scope, &chooser.options, filters, |_, _| {});
+        }
         let (current, bar) = self.bar(&scope, row).unzip();
         let (mut best, mut to_beat) = (None::<Choice>, bar.unwrap_or(f64::NEG_INFINITY));
         let apart = |target: Value| {

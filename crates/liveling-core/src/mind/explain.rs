@@ -1,6 +1,6 @@
 //! Lays out a being's choice, by running the chooser again and noting each step of it.
 
-use super::chooser::{Rule, Veto};
+use super::chooser::{Choice, Chooser, Rule, Veto};
 use super::{ActivityId, TARGET};
 use crate::formula::{Scope, Type, Value};
 use crate::motion::{Aim, Goal};
@@ -25,22 +25,35 @@ pub struct Explanation {
     pub target: Option<Mention>,
     /// Where it is going, or why it is not moving.
     pub movement: String,
-    /// `ladder` or `scored`, if it has a mind.
+    /// `ladder`, `scored` or `drama`, if it has a mind.
     pub chooser: Option<String>,
     /// The score that another activity needs in order to break in, if any can.
     pub to_beat: Option<f64>,
     /// A ladder's are in its order. Scored ones are best first, then those ruled out.
     pub candidates: Vec<Candidate>,
+    /// For a `drama`, all that is possible and then what each filter kept.
+    pub filters: Vec<Shortlist>,
     /// Its bonds.
     pub bonds: Vec<Tie>,
 }
 
-/// Someone, something, a kind or a place.
+/// The opportunities that are left after one filter.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Shortlist {
+    /// The filter's name. The first list is `situation`.
+    pub name: String,
+    /// Best first, with this filter's terms.
+    pub kept: Vec<Candidate>,
+}
+
+/// Someone, something, a kind, an activity or a place.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Mention {
-    /// Absent for a kind or a place.
+    /// Absent for all but someone or something.
     #[cfg_attr(test, ts(type = "number | null"))]
     pub id: Option<Id>,
     /// As a person would read it.
@@ -120,8 +133,12 @@ impl World {
         let options = chooser.iter().flat_map(|chooser| &chooser.options);
         let mut candidates: Vec<_> =
             options.flat_map(|&option| self.candidates(row, option)).collect();
-        let scored = chooser.map(|chooser| matches!(chooser.rule, Rule::Scored { .. }));
-        if scored == Some(true) {
+        let way = chooser.map(|chooser| match chooser.rule {
+            Rule::Ladder => "ladder",
+            Rule::Scored { .. } => "scored",
+            Rule::Drama(_) => "drama",
+        });
+        if way == Some("scored") {
             candidates.sort_by(by_score);
         }
         let under_way = task.is_some() || self.scene_of(row).is_some();
@@ -132,15 +149,45 @@ impl World {
             target: task
                 .and_then(|task| self.target(task.activity?, task.locals[usize::from(TARGET)])),
             movement: self.movement(row),
-            chooser: scored.map(|scored| if scored { "scored" } else { "ladder" }.into()),
+            chooser: way.map(String::from),
             to_beat: self.bar(&self.scope(row), row).filter(|_| open).map(|(_, bar)| bar),
             candidates,
+            filters: chooser.map_or(Vec::new(), |chooser| self.shortlists(row, chooser)),
             bonds: self
                 .bonds(row)
                 .iter()
                 .map(|bond| self.tie(row, bond.toward, bond.pinned))
                 .collect(),
         })
+    }
+
+    fn shortlists(&self, row: Row, chooser: &Chooser) -> Vec<Shortlist> {
+        let (scope, mut lists) = (self.scope(row), Vec::new());
+        let Rule::Drama(filters) = &chooser.rule else { return lists };
+        let winner = self.pick(row).map(|choice| (choice.activity, choice.target));
+        self.filter(&scope, &chooser.options, filters, |index, kept| {
+            let candidate = |&choice: &Choice| {
+                let terms = index.map(|index| self.terms(&scope, choice, &filters[index..]));
+                Candidate {
+                    activity: self
+                        .text(self.rules.activities[choice.activity.index()].symbol)
+                        .into(),
+                    target: self.target(choice.activity, choice.target),
+                    chosen: winner == Some((choice.activity, choice.target)),
+                    score: index.and(choice.score),
+                    terms: terms
+                        .into_iter()
+                        .flatten()
+                        .map(|(name, it)| (name.into(), it))
+                        .collect(),
+                    veto: None,
+                    memories: Vec::new(),
+                }
+            };
+            let name = index.map_or("situation", |index| &filters[index].name).into();
+            lists.push(Shortlist { name, kept: kept.iter().map(candidate).collect() });
+        });
+        lists
     }
 
     fn candidates(&self, row: Row, id: ActivityId) -> Vec<Candidate> {
@@ -177,7 +224,8 @@ impl World {
             });
         });
         found.sort_by(|one, other| {
-            by_score(one, other).then(other.memories.len().cmp(&one.memories.len()))
+            let by_memories = other.memories.len().cmp(&one.memories.len());
+            other.chosen.cmp(&one.chosen).then(by_score(one, other)).then(by_memories)
         });
         found.truncate(TARGETS_SHOWN);
         found
@@ -227,17 +275,16 @@ impl World {
 
     fn tie(&self, row: Row, toward: Subject, pinned: bool) -> Tie {
         let (scope, id) = (self.scope(row), Id::from_number(toward.0.0));
-        let of_kind = |kind: crate::world::KindId| Mention {
-            id: None,
-            name: format!("any {}", self.rules.kinds[kind.index()].key),
-        };
+        let of_kind =
+            toward.kind().map(|kind| format!("any {}", self.rules.kinds[kind.index()].key));
+        let general = of_kind.or(toward.doing().map(|doing| self.text(doing).replace('_', " ")));
         let fields = self.rules.bonds.fields.iter().enumerate();
         let memories = self
             .memories(row)
             .iter()
             .filter(|memory| memory.about == id && self.strength(memory) > 0.0);
         Tie {
-            toward: toward.kind().map_or_else(|| self.mention(id), of_kind),
+            toward: general.map_or_else(|| self.mention(id), |name| Mention { id: None, name }),
             pinned,
             fields: fields
                 .map(|(at, field)| (field.name.clone(), scope.bond(row, toward, at).number()))

@@ -4,6 +4,7 @@ mod activity;
 mod animator;
 mod chooser;
 mod deed;
+mod drama;
 mod errand;
 mod explain;
 mod inquiry;
@@ -15,11 +16,12 @@ pub(crate) use activity::{Activity, ActivityId, Condition, Offer, Request, SEAT,
 pub(crate) use animator::{Animator, Cue, Cues};
 pub(crate) use chooser::{Chooser, Rule};
 pub(crate) use deed::{Deed, Place};
+pub(crate) use drama::{Filter, OPTION};
 pub(crate) use errand::{Action, ActionParam};
-pub use explain::{Candidate, Explanation, Mention, Recalled, Tie};
+pub use explain::{Candidate, Explanation, Mention, Recalled, Shortlist, Tie};
 pub use inquiry::{Beginning, Inquiry};
 pub(crate) use program::{Pointer, Program, ProgramId, Step, Task};
-pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, Watch, Watcher};
+pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, WHAT, Watch, Watcher};
 
 use crate::formula::{Symbol, Value};
 use crate::world::{Harvest, Row, Rules, Tick};
@@ -27,14 +29,16 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// The first texts of every world: the empty one, then the events that the engine itself gives.
-pub(crate) const FIRST_TEXTS: [&str; 7] =
-    ["", "created", "landed", "join", "leave", "refuse", "gossip"];
+pub(crate) const FIRST_TEXTS: [&str; 9] =
+    ["", "created", "landed", "join", "leave", "refuse", "gossip", "began", "finished"];
 pub(crate) const CREATED: Symbol = Symbol(1);
 pub(crate) const LANDED: Symbol = Symbol(2);
 pub(crate) const JOIN: Symbol = Symbol(3);
 pub(crate) const LEAVE: Symbol = Symbol(4);
 pub(crate) const REFUSE: Symbol = Symbol(5);
 pub(crate) const GOSSIP: Symbol = Symbol(6);
+pub(crate) const BEGAN: Symbol = Symbol(7);
+pub(crate) const FINISHED: Symbol = Symbol(8);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Minds {

@@ -11,6 +11,8 @@ use std::ops::ControlFlow::Continue;
 pub(crate) const OTHER: u16 = 0;
 /// The local that holds whose event it was.
 pub(crate) const ACTOR: u16 = 1;
+/// The local that holds the activity or scene that began or finished.
+pub(crate) const WHAT: u16 = 2;
 
 pub(crate) struct Reaction {
     pub name: String,
@@ -56,7 +58,8 @@ impl World {
     /// Starts the reactions to an event, to run at the given moment.
     pub(crate) fn notify(&mut self, event: Symbol, who: &[Id], at: Tick) {
         let Some(row) = self.row(who[0]) else { return };
-        let locals = [who.get(1).copied().into(), who[0].into()];
+        let locals =
+            [who.get(1).copied().into(), who[0].into(), self.state.minds.doing[row].into()];
         for index in 0..self.rules.listeners[event.index()].len() {
             let reaction =
                 &self.rules.reactions[usize::from(self.rules.listeners[event.index()][index])];

@@ -1,7 +1,7 @@
-//! Bonds: what one being holds about another being, a thing or a kind.
+//! Bonds: what one being holds about another being, a thing, a kind or an activity.
 
 use super::Memory;
-use crate::formula::{Expr, Scope, Value};
+use crate::formula::{Expr, Scope, Symbol, Value};
 use crate::world::{Id, KindId, KindSet, Row, Tick, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -26,6 +26,8 @@ pub(crate) struct BondRules {
     pub fields: Vec<BondField>,
     /// How much a bond matters. The one that matters least makes room for a new one.
     pub worth: Option<Expr>,
+    /// Each activity and scene that has a group, with that group.
+    pub groups: Vec<(Symbol, Symbol)>,
 }
 
 impl BondRules {
@@ -41,6 +43,16 @@ pub(crate) struct Subject(pub Value);
 impl Subject {
     /// A kind is written as an id of a generation that no row reaches.
     const KIND: u64 = 0xffff_fffe << 32;
+    /// So is an activity, a scene or a group of them.
+    const DOING: u64 = 0xffff_fffd << 32;
+
+    pub fn of_doing(name: Symbol) -> Self {
+        Self(Value(Self::DOING | u64::from(name.0)))
+    }
+
+    pub fn doing(self) -> Option<Symbol> {
+        (self.0.0 >> 32 == Self::DOING >> 32).then(|| self.0.symbol())
+    }
 
     pub fn of_kind(kind: KindId) -> Self {
         Self(Value(Self::KIND | u64::from(kind.0)))
@@ -82,7 +94,8 @@ impl Recollections {
 }
 
 impl Scope<'_> {
-    /// A field of a being's bond. With none toward an individual, the bond toward its kind counts.
+    /// A field of a being's bond. With none toward an individual, the bond toward its kind counts,
+    /// and with none toward an activity, the bond toward its group.
     pub(crate) fn bond(&self, row: Row, subject: Subject, field: usize) -> Value {
         let world = self.world;
         match &world.rules.bonds.fields[field].formula {
@@ -103,9 +116,17 @@ impl World {
         subject.kind().map_or_else(|| kind(subject.0.id()?), family)
     }
 
+    fn exists(&self, subject: Subject) -> bool {
+        subject.doing().is_some() || self.kinds_of(subject).is_some()
+    }
+
     fn bond_for(&self, row: Row, subject: Subject) -> Option<&Bond> {
         let bonds = self.bonds(row);
         bonds.iter().find(|bond| bond.toward == subject).or_else(|| {
+            if let Some(doing) = subject.doing() {
+                let (_, group) = self.rules.bonds.groups.iter().find(|pair| pair.0 == doing)?;
+                return bonds.iter().find(|bond| bond.toward == Subject::of_doing(*group));
+            }
             let covers = |bond: &Bond| {
                 let family =
                     self.kinds_of(Some(bond.toward).filter(|toward| toward.kind().is_some())?)?;
@@ -129,8 +150,11 @@ impl World {
     /// Nothing if the being can hold no more.
     pub(crate) fn touch_bond(&mut self, row: Row, toward: Subject) -> Option<&mut Bond> {
         let room = self.kind(row).faculties.bonds;
-        self.kinds_of(toward)?;
-        if self.state.recollections.off || room == 0 || toward.0 == self.id(row).into() {
+        if self.state.recollections.off
+            || room == 0
+            || !self.exists(toward)
+            || toward.0 == self.id(row).into()
+        {
             return None;
         }
         let stored = self.rules.bonds.stored();
@@ -155,8 +179,8 @@ impl World {
     /// A bond toward someone who has gone goes first. Of equal worth, the older goes.
     pub(crate) fn least_bond(&self, row: Row) -> Option<Subject> {
         let scope = self.scope(row);
-        let worth = |bond: &Bond| match (self.kinds_of(bond.toward), &self.rules.bonds.worth) {
-            (None, _) => f64::NEG_INFINITY,
+        let worth = |bond: &Bond| match (self.exists(bond.toward), &self.rules.bonds.worth) {
+            (false, _) => f64::NEG_INFINITY,
             (_, Some(worth)) => scope.with_locals(&[bond.toward.0]).number(worth),
             (_, None) => 0.0,
         };

@@ -1,7 +1,7 @@
 //! A scene is an activity for several, kept outside them so that all agree that it is running.
 
 use crate::formula::{Expr, Scope, Symbol, Value};
-use crate::mind::{ProgramId, Task};
+use crate::mind::{BEGAN, ProgramId, Task};
 use crate::story::TellingId;
 use crate::world::{Id, KindSet, Row, Tick, World};
 use serde::{Deserialize, Serialize};
@@ -161,6 +161,7 @@ impl World {
         for index in 0..who.len() {
             who.swap(0, index);
             self.notify(plan.symbol, &who, self.now());
+            self.notify(BEGAN, &who, self.now());
         }
     }
 

@@ -260,7 +260,7 @@ mod tests {
             // Some lie outside the bounds.
             let point = |index| Vec2::new(draw(index, 0), draw(index, 1)) * 120.0 - 60.0;
             let positions: Vec<_> = (0..count).map(point).collect();
-            let kinds: Vec<_> = (0..count).map(|index| KindId(index as u8 % 3)).collect();
+            let kinds: Vec<_> = (0..count).map(|index| KindId((index % 3) as u8)).collect();
             let wanted = KindSet::of(KindId(0)) | KindSet::of(KindId(2));
             let all = Occupants { kinds: &kinds, positions: &positions, velocities: &positions };
             let mut layer = Layer::default();

@@ -7,6 +7,8 @@ mod activities;
 mod bonds;
 mod damage;
 mod determinism;
+mod dialled;
+mod drama;
 mod fields;
 mod flocking;
 mod formulas;

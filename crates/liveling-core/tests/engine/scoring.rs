@@ -115,5 +115,5 @@ fn a_drifting_field_stays_near_its_value_at_birth() {
 #[test]
 fn a_ladder_has_no_commitment() {
     let mistakes = load("kinds.hen.mind = { ladder = [], commitment = 1 }").err().unwrap();
-    assert!(mistakes.to_string().contains("`commitment` is not a key here"), "{mistakes}");
+    assert!(mistakes.to_string().contains("`commitment` belongs to a `scored` mind"), "{mistakes}");
 }

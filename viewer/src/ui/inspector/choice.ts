@@ -23,7 +23,7 @@ function row(candidate: Candidate, scored: boolean, longest: number): HTMLElemen
       ? element("small", {}, [veto ?? ""])
       : element("b", { class: "score" }, [scored ? signed(score).replace("+", "") : "fires"]);
   const bars = terms.map((each) => term(each, longest));
-  return element("li", { class: chosen ? "chosen" : score === null ? "out" : "" }, [
+  return element("li", { class: chosen ? "chosen" : veto === null ? "" : "out" }, [
     element("div", {}, [label(candidate), verdict]),
     ...(bars.length ? [element("dl", { class: "terms" }, bars)] : []),
     ...memories(candidate.memories),
@@ -41,18 +41,25 @@ function introduction({ choice, began, now }: Inspection): string {
   return "Its next choice will be kept here. As things stand, it would weigh:";
 }
 
-export function choiceSheet(inspection: Inspection): Node[] {
-  const { candidates, chooser } = inspection.choice ?? inspection.now;
-  const scored = chooser === "scored";
+function list(candidates: Candidate[], scored: boolean): HTMLElement {
   const longest = Math.max(1, ...candidates.flatMap(({ terms }) => terms.map(([, value]) => Math.abs(value))));
-  const list = (some: Candidate[]) =>
-    element("ol", { class: "candidates" }, some.map((candidate) => row(candidate, scored, longest)));
+  return element("ol", { class: "candidates" }, candidates.map((candidate) => row(candidate, scored, longest)));
+}
+
+function folded(summary: string, candidates: Candidate[]): HTMLElement {
+  return element("details", {}, [element("summary", {}, [summary]), list(candidates, true)]);
+}
+
+export function choiceSheet(inspection: Inspection): Node[] {
+  const { candidates, chooser, filters } = inspection.choice ?? inspection.now;
+  const scored = chooser !== "ladder";
   // A ladder is read from the top, so its vetoes stay in their places.
   const out = candidates.filter(({ score }) => scored && score === null);
-  const vetoes = element("details", {}, [element("summary", {}, [`${out.length} ruled out`]), list(out)]);
+  const left = filters.at(-1)?.kept ?? candidates.filter((candidate) => !out.includes(candidate));
   return [
     remark(introduction(inspection)),
-    list(candidates.filter((candidate) => !out.includes(candidate))),
-    ...(out.length ? [vetoes] : []),
+    list(left, scored),
+    ...filters.slice(0, -1).map(({ name, kept }) => folded(`${kept.length} left after ${words(name)}`, kept)).reverse(),
+    ...(out.length ? [folded(`${out.length} ruled out`, out)] : []),
   ];
 }

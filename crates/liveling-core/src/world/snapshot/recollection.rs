@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Bond {
-    /// A being, or the name of a kind.
+    /// A being, the name of a kind, or a list of the one name of an activity, scene or group.
     toward: Cell,
     pinned: bool,
     /// As far as they have faded.
@@ -36,7 +36,10 @@ pub(super) fn bonds(world: &World, row: Row) -> Vec<Bond> {
         let stored = world.rules.bonds.stored().enumerate();
         let values = stored.map(|(at, field)| (field.name.clone(), world.stored(Some(bond), at)));
         let kind = bond.toward.kind().map(|kind| world.rules.kinds[kind.index()].key.clone());
-        let toward = kind.map_or(Cell::Being(bond.toward.0.0), Cell::Text);
+        let toward = match bond.toward.doing() {
+            Some(doing) => Cell::List(vec![Cell::Text(world.text(doing).into())]),
+            None => kind.map_or(Cell::Being(bond.toward.0.0), Cell::Text),
+        };
         Bond { toward, pinned: bond.pinned, values: values.collect() }
     };
     world.bonds(row).iter().map(record).collect()
@@ -72,12 +75,18 @@ impl Migration<'_> {
     fn bond(&mut self, bond: &Bond) -> Option<social::Bond> {
         let rules = self.rules.clone();
         let toward = match &bond.toward {
-            Cell::Being(id) => Some(Subject(Value(*id))).filter(|being| being.kind().is_none()),
+            Cell::Being(id) => Some(Subject(Value(*id)))
+                .filter(|being| being.kind().is_none() && being.doing().is_none()),
             Cell::Text(kind) => rules.kind_named(kind).map(Subject::of_kind),
+            Cell::List(doing) if let [Cell::Text(name)] = &doing[..] => {
+                let groups = rules.bonds.groups.iter().map(|pair| pair.1);
+                let mut names = rules.doings().chain(groups);
+                names.find(|&known| self.world.text(known) == name).map(Subject::of_doing)
+            }
             _ => None,
         };
         let Some(toward) = toward else {
-            self.lose(BONDS, "toward a kind that is gone".into());
+            self.lose(BONDS, "toward a kind or an activity that is gone".into());
             return None;
         };
         let mut values: Vec<_> = rules.bonds.stored().map(|field| field.start).collect();
