@@ -1,8 +1,11 @@
 //! The world from above: who is where, doing what, with whom.
 
 use super::{Wardrobe, neighbourhood::Neighbourhood};
+use crate::body::Colour;
 use crate::world::World;
 use serde::Serialize;
+
+const UNBUILT: Colour = Colour([160; 3]);
 
 /// The stretch of the world around the camera, in x and z.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,13 +49,18 @@ impl Plan {
         for being in around.members(world) {
             let (id, at) = (being.id(), world.state.motion.position[being.row]);
             let on_sheet = (at - centre).abs().cmple(reach).all();
-            let Some(outfit) = on_sheet.then(|| wardrobe.outfit(being)).flatten() else { continue };
+            if !on_sheet || world.kind(being.row).body.is_none() {
+                continue;
+            }
+            // A body that waits its turn to be built has its mark all the same.
+            let outfit = wardrobe.outfit(being).map(|outfit| (outfit.body.radius, outfit.colour));
+            let (radius, colour) = outfit.unwrap_or((world.radius(being.row), UNBUILT));
             marks.push(Mark {
                 id: id.number(),
                 name: being.name(),
                 at: at.into(),
-                radius: outfit.body.radius,
-                colour: super::Shine::tint(being).unwrap_or(outfit.colour).to_string(),
+                radius,
+                colour: super::Shine::tint(being).unwrap_or(colour).to_string(),
                 activity: (!being.is_thing()).then(|| being.activity().into()),
             });
             if being.scene().next() == Some(id) {

@@ -97,6 +97,7 @@ fn one_who_flees_gets_out_of_a_corner() {
 fn a_patrol_goes_round_and_a_grazer_visits_every_spot() {
     let mut world = field(
         r#"kinds.post.count = 4
+        kinds.post.at = "direction(index * 90 deg) * 3 m"
         cast.rex = { kind = "dog", at = [6, 0], mind = "patrol(centre, at: 6 m, rests: 0)" }
         cast.ewe = { kind = "dog", mind = "graze(one_of(posts), linger: 3 s)" }"#,
     );
@@ -109,7 +110,7 @@ fn a_patrol_goes_round_and_a_grazer_visits_every_spot() {
         before = z.atan2(x);
     }
     assert_near(turned * 5.5 / 300.0, 1.4, 0.2);
-    assert!(times(&happenings, "linger").len() > 10);
+    assert!(times(&happenings, "linger").len() > 30);
     let lingerings = happenings.iter().filter(|event| event.name == "linger");
     let spots: std::collections::BTreeSet<_> = lingerings.map(|event| event.who[1]).collect();
     assert_eq!(spots.len(), 4);
