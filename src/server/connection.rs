@@ -27,10 +27,11 @@ pub async fn attend(
     mut socket: WebSocket,
     entrance: Entrance,
     role: Role,
+    key: Option<String>,
     seat: Option<OwnedSemaphorePermit>,
 ) {
     let ending = match seat {
-        Some(_seat) => relay(&mut socket, entrance.enter(role)).await,
+        Some(_seat) => relay(&mut socket, entrance.enter(role, key)).await,
         None => Err(FULL),
     };
     let farewell = async {

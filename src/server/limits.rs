@@ -10,6 +10,10 @@ pub const MESSAGE_RATE: f32 = 200.0;
 pub const MESSAGE_BURST: f32 = 600.0;
 /// Connections at a time, over all worlds.
 pub const VISITORS: usize = 64;
+/// How long a visitor stands waiting for a page that has lost its connection.
+pub const ABSENCE: Duration = Duration::from_secs(10);
+/// The length of the key by which a page's visitor is known: too long to guess.
+pub const KEY_LENGTH: std::ops::RangeInclusive<usize> = 32..=64;
 /// Frames on their way to one viewer.
 pub const FRAMES_IN_FLIGHT: u32 = 4;
 /// Events and answers that wait for one viewer. None may be dropped, so past this the viewer is.

@@ -2,6 +2,7 @@
 
 mod connection;
 mod guard;
+mod guests;
 mod limits;
 mod room;
 mod routes;

@@ -1,10 +1,10 @@
 //! Runs one world in real time, on a thread of its own that never waits for a viewer.
 
-use super::{Show, guard::Role, limits, viewer::Viewer};
+use super::{Show, guard::Role, guests::Guests, limits, viewer::Viewer};
 use crate::{cli::Outcome, session::Session};
 use liveling_core::{
     Input, STEPS_PER_SECOND, World,
-    view::{Command, Request, Status, Wardrobe},
+    view::{Command, Request, Status, View, Wardrobe, Workshop},
 };
 use liveling_looks::Looks;
 use std::{
@@ -27,7 +27,8 @@ const SLICE: Duration = Duration::from_millis(50);
 const ANIMATED: u32 = 60;
 
 enum Arrival {
-    Viewer(Role, frames::Sender<Vec<u8>>),
+    /// With the key of its visitor, unless it only watches.
+    Viewer(Role, Option<String>, frames::Sender<Vec<u8>>),
     Request(Request),
     Departure,
 }
@@ -45,12 +46,12 @@ pub struct Ticket {
 }
 
 impl Entrance {
-    pub fn enter(self, role: Role) -> Ticket {
+    pub fn enter(self, role: Role, key: Option<String>) -> Ticket {
         static NUMBERS: AtomicU64 = AtomicU64::new(1);
         let (outbox, frames) = frames::channel(limits::FRAMES_IN_FLIGHT as usize);
         let number = NUMBERS.fetch_add(1, Ordering::Relaxed);
         let ticket = Ticket { number, entrance: self, frames };
-        ticket.send(Arrival::Viewer(role, outbox));
+        ticket.send(Arrival::Viewer(role, key, outbox));
         ticket
     }
 }
@@ -81,13 +82,19 @@ pub fn open(
     ended: frames::UnboundedSender<Outcome>,
 ) -> io::Result<Entrance> {
     let (entrance, arrivals) = mpsc::channel();
+    let (workshop, jobs): (Workshop, _) = mpsc::channel();
+    thread::Builder::new()
+        .name("bodies".into())
+        .spawn(|| jobs.into_iter().for_each(|job| job()))?;
     thread::Builder::new().name("world".into()).spawn(move || {
         let room = Room {
             paused: show.paused,
             show,
             world,
             wardrobe: Wardrobe::new(&Looks),
+            workshop,
             viewers: BTreeMap::new(),
+            guests: Guests::default(),
             speed: 1.0,
             owed: 0,
             carried: 0.0,
@@ -102,7 +109,9 @@ struct Room {
     show: Show,
     world: Session,
     wardrobe: Wardrobe,
+    workshop: Workshop,
     viewers: BTreeMap<u64, Viewer>,
+    guests: Guests,
     paused: bool,
     speed: f32,
     /// Steps that the owner has asked for in a pause.
@@ -147,13 +156,20 @@ impl Room {
 
     fn admit(&mut self, (number, arrival): (u64, Arrival)) {
         match arrival {
-            Arrival::Viewer(role, outbox) => {
-                self.viewers.insert(number, Viewer::new(&self.world, number, role, outbox));
+            Arrival::Viewer(role, key, outbox) => {
+                let mut viewer = Viewer::new(&self.world, number, role, outbox);
+                if let Some(key) = key.filter(|_| View::can_embody(&self.world)) {
+                    let (name, stale) = self.guests.greet(key, number, viewer.name.clone());
+                    stale.into_iter().for_each(|stale| self.admit((stale, Arrival::Departure)));
+                    (viewer.name, viewer.walks) = (name, true);
+                }
+                self.viewers.insert(number, viewer);
             }
             Arrival::Request(request) => self.answer(number, request),
             Arrival::Departure => {
                 if let Some(viewer) = self.viewers.remove(&number) {
                     viewer.leave(&mut self.world);
+                    self.guests.miss(number, Instant::now());
                     self.hash = None;
                 }
             }
@@ -227,8 +243,24 @@ impl Room {
         Ok(())
     }
 
+    /// Gives a body to each page that walks and has none, and takes away those of pages long gone.
+    fn keep_visitors(&mut self, now: Instant) {
+        while let Some(name) = self.guests.give_up(now) {
+            self.world.send(&Input::new(&name, "leave")).ok();
+            self.hash = None;
+        }
+        for viewer in self.viewers.values_mut() {
+            if viewer.embody(&mut self.world) {
+                self.hash = None;
+            }
+        }
+    }
+
     fn tick(&mut self) {
         let start = Instant::now();
+        self.keep_visitors(start);
+        // A paused world has no step to hold up, and its frames should not depend on timing.
+        self.wardrobe.workshop = (!self.paused).then(|| self.workshop.clone());
         if !self.paused {
             self.carried += self.speed.max(1.0);
             while self.carried >= 1.0 && start.elapsed() < SLICE {

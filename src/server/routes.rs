@@ -8,7 +8,7 @@ use super::{
 };
 use axum::{
     Extension, Json, Router,
-    extract::{Path, State, WebSocketUpgrade},
+    extract::{Path, RawQuery, State, WebSocketUpgrade},
     http::{StatusCode, Uri, header},
     middleware,
     response::{IntoResponse, Response},
@@ -67,13 +67,18 @@ async fn socket(
     State(served): State<Arc<Served>>,
     Path(name): Path<String>,
     Extension(role): Extension<Role>,
+    RawQuery(query): RawQuery,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, StatusCode> {
     let entrance = served.world(&name)?.1.clone();
+    let key = query.as_deref().and_then(|query| query.strip_prefix("visitor=")).map(String::from);
+    if key.as_ref().is_some_and(|key| !limits::KEY_LENGTH.contains(&key.len())) {
+        return Err(StatusCode::BAD_REQUEST);
+    }
     let seat = served.seats.clone().try_acquire_owned().ok();
     let upgrade =
         upgrade.max_message_size(limits::MESSAGE_SIZE).max_frame_size(limits::MESSAGE_SIZE);
-    Ok(upgrade.on_upgrade(move |socket| connection::attend(socket, entrance, role, seat)))
+    Ok(upgrade.on_upgrade(move |socket| connection::attend(socket, entrance, role, key, seat)))
 }
 
 async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {

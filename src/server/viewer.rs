@@ -15,8 +15,11 @@ const STALLED: u32 = 15;
 pub struct Viewer {
     pub view: View,
     pub role: Role,
-    /// Its name as a visitor. It joins only when it first acts, so watching changes nothing.
-    name: String,
+    /// Its name as a visitor.
+    pub name: String,
+    /// Whether it has a body from the start. If not it joins when it first acts, so that watching
+    /// changes nothing.
+    pub walks: bool,
     outbox: mpsc::Sender<Vec<u8>>,
     /// How many more frames it has room for.
     credit: u32,
@@ -32,6 +35,7 @@ impl Viewer {
             view: View::new(world),
             role,
             name: format!("Visitor {number}"),
+            walks: false,
             outbox,
             credit: limits::FRAMES_IN_FLIGHT,
             missed: 0,
@@ -45,9 +49,21 @@ impl Viewer {
         (self.view, self.told) = (View::new(world), None);
     }
 
+    /// Puts the camera behind the body of one who walks. Says whether they had to join for that.
+    pub fn embody(&mut self, world: &mut Session) -> bool {
+        if !self.walks {
+            return false;
+        }
+        let joins = world.visitor(&self.name).is_none()
+            && world.send(&Input::new(&self.name, "join")).is_ok();
+        self.view.embody(world, world.visitor(&self.name));
+        joins
+    }
+
+    /// One who walks only stops, since the page may come back.
     pub fn leave(self, world: &mut Session) {
         if world.visitor(&self.name).is_some() {
-            world.send(&Input::new(&self.name, "leave")).ok();
+            world.send(&Input::new(&self.name, if self.walks { "move" } else { "leave" })).ok();
         }
     }
 
@@ -75,9 +91,9 @@ impl Viewer {
         name: String,
         arguments: BTreeMap<String, Argument>,
     ) {
-        // Setting a dial is an input like any other, but here it is the owner's command.
-        let refusal = if name == "dial" {
-            Some("`dial` is not an action.".into())
+        // These are inputs like any other, but here they are the owner's or the server's to give.
+        let refusal = if ["dial", "join", "leave"].contains(&name.as_str()) {
+            Some(format!("`{name}` is not an action."))
         } else {
             let input = Input { visitor: self.name.clone(), action: name, arguments };
             world.send(&input).err().map(|refusal| refusal.to_string())

@@ -19,6 +19,8 @@ export class CameraControl {
   /** Whether the viewer's orbit stands in for the host's. */
   private held = false;
   private panned = false;
+  /** Whether it is on the person's own body, from which it cannot be panned away. */
+  private tethered = false;
   private serial = 0;
   private unsent = false;
   private sentAt = 0;
@@ -36,6 +38,7 @@ export class CameraControl {
   pan(right: number, down: number): void {
     const { target, yaw, pitch, distance } = this.orbit;
     const [x, y, z] = target;
+    if (this.tethered) return;
     this.panned = true;
     if (this.page.space === "flat") {
       return this.take({ target: [x - right * distance, y - down * distance, z] });
@@ -56,7 +59,8 @@ export class CameraControl {
     const [start, end] = [from.camera.cuts === to.camera.cuts ? from.camera : to.camera, to.camera];
     const target = blendPoint(start.orbit.target, end.orbit.target, share);
     this.fieldOfView = end.field_of_view;
-    if (end.operator === "follower" && !this.panned) this.orbit = { ...this.orbit, target };
+    this.tethered = end.operator === "visitor";
+    if (this.tethered || (end.operator === "follower" && !this.panned)) this.orbit = { ...this.orbit, target };
     if (this.unsent) {
       if (performance.now() - this.sentAt < SEND_EVERY) return null;
       [this.unsent, this.sentAt] = [false, performance.now()];

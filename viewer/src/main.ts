@@ -1,6 +1,7 @@
 /** Asks the host what it has to show, and opens the gallery or one world. */
 
 import { connect } from "./connection";
+import { visitorKey } from "./identity";
 import type { Programme } from "./protocol";
 import { Theatre } from "./theatre";
 import { gallery } from "./ui/gallery";
@@ -12,12 +13,14 @@ async function start(): Promise<void> {
   const response = await fetch("worlds");
   if (!response.ok) throw new Error(await response.text());
   const programme = (await response.json()) as Programme;
-  const wanted = new URLSearchParams(location.search).get("world");
+  const query = new URLSearchParams(location.search);
+  const wanted = query.get("world");
   const world = programme.gallery
     ? programme.worlds.find(({ name }) => name === wanted)
     : programme.worlds[0];
   if (world) {
-    const address = `worlds/${encodeURIComponent(world.name)}/socket`;
+    const visitor = query.has("watch") ? "" : `?visitor=${visitorKey()}`;
+    const address = `worlds/${encodeURIComponent(world.name)}/socket${visitor}`;
     const theatre = new Theatre((listener) => connect(address, listener), notice, programme.gallery);
     document.body.prepend(theatre.element);
   } else {

@@ -251,7 +251,7 @@ export type Mention = {
   name: string, };
 
 /** Who moves the camera. */
-export type Operator = "director" | "viewer" | "follower";
+export type Operator = "director" | "viewer" | "follower" | "visitor";
 
 /** Where a camera stands, seen from the point that it looks at. */
 export type Orbit = {

@@ -17,6 +17,7 @@ import { PlanPanel } from "./ui/plan";
 import { SettingsPanel } from "./ui/settings";
 import { Ticker } from "./ui/ticker";
 import { Toolbar } from "./ui/toolbar";
+import { Walking } from "./walking";
 
 export class Theatre implements Listener {
   readonly element: HTMLElement;
@@ -31,6 +32,7 @@ export class Theatre implements Listener {
   private readonly settings: SettingsPanel;
   private readonly actions: Actions;
   private readonly toolbar: Toolbar;
+  private readonly walking: Walking;
   private latest?: Received;
 
   constructor(
@@ -40,6 +42,7 @@ export class Theatre implements Listener {
   ) {
     const send = (this.send = connect(this));
     this.screen = new Screen(send);
+    this.walking = new Walking(send, () => this.screen.camera);
     this.heading = new Heading(send, inGallery);
     this.inspector = new Inspector(send);
     this.ticker = new Ticker(send, (story) => this.inspector.trace(story));
@@ -63,6 +66,7 @@ export class Theatre implements Listener {
       element("div", { class: "controls" }, [this.actions.element, this.toolbar.element]),
       element("div", { class: "side" }, side),
       this.ticker.element,
+      this.walking.stick,
     ]);
     watchPointers(this.screen.canvas, () => this.screen.camera, this.point.bind(this));
     addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
@@ -70,6 +74,7 @@ export class Theatre implements Listener {
 
   receive(bytes: ArrayBuffer): void {
     const frame = (this.latest = readFrame(bytes));
+    this.walking.enabled = frame.camera.operator === "visitor";
     if (frame.page) this.open(frame.page);
     this.screen.receive(frame);
     this.ticker.add(frame.events);
@@ -90,8 +95,10 @@ export class Theatre implements Listener {
   private open(page: Page): void {
     document.title = page.title;
     paint(page.palette);
-    const { heading, ticker, plan, inspector, settings, help, actions } = this;
-    for (const part of [heading, ticker, plan, inspector, settings, help, actions]) part.open(page);
+    const { heading, ticker, plan, inspector, settings, actions } = this;
+    for (const part of [heading, ticker, plan, inspector, settings, actions]) part.open(page);
+    this.help.open(page, this.walking.enabled);
+    this.walking.restart();
     this.element.dataset.state = "live";
     try {
       this.screen.open(page);
@@ -130,6 +137,6 @@ export class Theatre implements Listener {
     }
     // Up and down scroll a panel that has the focus.
     if (target instanceof Element && target.closest(".inspector") && /^Arrow(Up|Down)$/.test(key)) return false;
-    return this.screen.camera !== undefined && pressCameraKey(event, this.screen.camera);
+    return this.walking.press(event) || (this.screen.camera !== undefined && pressCameraKey(event, this.screen.camera));
   }
 }

@@ -19,7 +19,7 @@ use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recip
 /// A recipe, and the function that builds its designs.
 type Generator = (Recipe, fn(&Design) -> Body);
 
-const GENERATORS: [Generator; 16] = [
+const GENERATORS: &[Generator] = &[
     creature::GENERATOR,
     glow::GENERATOR,
     fish::GENERATOR,
@@ -36,6 +36,20 @@ const GENERATORS: [Generator; 16] = [
     props::plants::MUSHROOM,
     props::plants::BUSH,
     props::plants::HEATHER,
+    props::tree::TREE,
+    props::tree::SHRUB,
+    props::bed::BED,
+    props::bed::FLOWERS,
+    props::cottage::GENERATOR,
+    props::fence::FENCE,
+    props::fence::WALL,
+    props::fence::GATE,
+    props::furniture::BENCH,
+    props::furniture::TABLE,
+    props::furniture::SWING,
+    props::fountain::GENERATOR,
+    props::playthings::BALL,
+    props::playthings::APPLE,
 ];
 
 /// Every value that `body.make` can have, with the keys that go with it.

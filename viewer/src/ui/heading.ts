@@ -31,7 +31,7 @@ export class Heading {
   }
 
   show({ camera, panels }: Frame): void {
-    this.release.hidden = camera.operator === "director";
+    this.release.hidden = camera.operator === "director" || camera.operator === "visitor";
     if (!panels) return;
     this.dot.style.background = panels.filmed?.colour ?? "";
     this.dot.parentElement?.toggleAttribute("hidden", !panels.filmed);

@@ -6,12 +6,22 @@ import { Panel } from "./panel";
 
 type Row = readonly [does: string, gesture: string, ...keys: string[]];
 
-const ROWS: readonly Row[] = [
+const WATCHING: readonly Row[] = [
   ["Look around", "drag", "←", "→"],
-  ["Zoom", "scroll, pinch", "+", "−"],
   ["Move", "two fingers, Shift-drag"],
   ["Follow someone", "click", "N"],
   ["Back to the director", "", "Esc"],
+];
+
+const WALKING: readonly Row[] = [
+  ["Walk", "stick, arrows", "W", "A", "S", "D"],
+  ["Run", "", "Shift"],
+  ["Look around", "drag", "Q", "E"],
+  ["Select someone", "click", "N"],
+];
+
+const ROWS: readonly Row[] = [
+  ["Zoom", "scroll, pinch", "+", "−"],
   ["Pause", "", "Space"],
   ["One step", "", "."],
   ["Slower, faster", "", "[", "]"],
@@ -25,10 +35,11 @@ export class HelpPanel {
   private readonly list = element("dl");
   readonly panel = new Panel("help", "Help", [this.list]);
 
-  open({ actions }: Page): void {
+  /** `walks` is whether the person has a body. */
+  open({ actions }: Page, walks: boolean): void {
     const bound = actions.filter(({ keys }) => keys.length);
     const own = bound.map(({ label, keys }): Row => [label, "", ...keys.map((key) => key.toUpperCase())]);
-    const rows = [...own, ...ROWS].flatMap(([does, gesture, ...keys]) => [
+    const rows = [...own, ...(walks ? WALKING : WATCHING), ...ROWS].flatMap(([does, gesture, ...keys]) => [
       element("dt", {}, [does]),
       element("dd", {}, [gesture, ...keys.map((key) => element("kbd", {}, [key]))]),
     ]);

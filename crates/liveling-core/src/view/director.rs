@@ -79,6 +79,8 @@ pub enum Operator {
     Viewer,
     /// The viewer, around a being that the camera follows.
     Follower,
+    /// The viewer, around a body of their own. The director never takes it back.
+    Visitor,
 }
 
 /// A being, as the director sees it.
@@ -101,6 +103,8 @@ pub(super) trait Cast {
 
 /// Keeps a runner within about a metre of the middle, and hides its small turns.
 const TRACKING: Tuning = Tuning { frequency: 0.9, damping: 1.0, response: 0.0 };
+/// One who walks their own body must see it answer at once.
+const CLOSE_TRACKING: Tuning = Tuning { frequency: 2.6, damping: 1.0, response: 0.0 };
 /// Slow enough that a hop does not shake the picture.
 const EASING: Tuning = Tuning { frequency: 0.35, damping: 1.0, response: 0.0 };
 /// A move longer than this many framing distances would be a blur, so it is a cut.
@@ -177,7 +181,7 @@ impl Director {
 
     /// The viewer sets the camera. If they were following someone, only a pan ends that.
     pub fn take(&mut self, orbit: Orbit, pans: bool) {
-        if pans || self.operator != Operator::Follower {
+        if self.operator != Operator::Visitor && (pans || self.operator != Operator::Follower) {
             (self.operator, self.subject, self.glide) = (Operator::Viewer, None, None);
             self.target = orbit.target.map(Spring::at);
         }
@@ -190,6 +194,12 @@ impl Director {
     pub fn follow(&mut self, subject: Subject) {
         self.film(Some(subject));
         (self.operator, self.wait) = (Operator::Follower, self.direction.returns_after);
+    }
+
+    /// Cuts to behind the viewer's own body, which faces away from `yaw`, and stays with it.
+    pub fn accompany(&mut self, subject: Subject, yaw: f32) {
+        self.cut(subject.focus, subject.distance);
+        (self.operator, self.subject, self.yaw) = (Operator::Visitor, Some(subject.id), yaw);
     }
 
     /// Puts off taking the camera back from a viewer who follows someone.
@@ -221,7 +231,8 @@ impl Director {
     /// Lets `seconds` of the viewer's time pass in a running world.
     pub fn advance(&mut self, cast: &impl Cast, seconds: f32) {
         self.wait -= seconds;
-        if self.wait <= 0.0 || self.subject.is_some_and(|id| cast.find(id).is_none()) {
+        let is_due = self.wait <= 0.0 && self.operator != Operator::Visitor;
+        if is_due || self.subject.is_some_and(|id| cast.find(id).is_none()) {
             self.direct(cast);
         }
         if self.operator == Operator::Director && !self.calm {
@@ -244,7 +255,8 @@ impl Director {
             focus += glide.offset * (1.0 - share * share * (3.0 - 2.0 * share));
             self.glide.take_if(|_| share == 1.0);
         }
-        for (axis, tuning) in [TRACKING, EASING, TRACKING].into_iter().enumerate() {
+        let level = if self.operator == Operator::Visitor { CLOSE_TRACKING } else { TRACKING };
+        for (axis, tuning) in [level, EASING, level].into_iter().enumerate() {
             self.target[axis].advance(tuning, focus[axis], seconds);
         }
         if !self.framed_by_viewer {
@@ -265,10 +277,14 @@ impl Director {
         let reach = offset.length() / distance.max(self.distance.value);
         self.glide = Some(Glide { offset, seconds: 0.8 + 2.0 * reach.sqrt(), elapsed: 0.0 });
         if self.calm || reach > LONGEST_GLIDE {
-            self.target = focus.to_array().map(Spring::at);
-            (self.pitch, self.distance) = (Spring::at(self.direction.pitch), Spring::at(distance));
-            (self.glide, self.cuts) = (None, self.cuts.wrapping_add(1));
+            self.cut(focus, distance);
         }
+    }
+
+    fn cut(&mut self, focus: Vec3, distance: f32) {
+        self.target = focus.to_array().map(Spring::at);
+        (self.pitch, self.distance) = (Spring::at(self.direction.pitch), Spring::at(distance));
+        (self.glide, self.cuts) = (None, self.cuts.wrapping_add(1));
     }
 
     /// A number from 0 up to 1.

@@ -39,5 +39,5 @@ pub use page::{
 };
 pub use plan::{Mark, Plan};
 pub use request::{Command, Control, Request};
-pub use wardrobe::Wardrobe;
+pub use wardrobe::{Wardrobe, Workshop};
 pub use watching::View;

@@ -15,13 +15,17 @@ pub(super) struct Subjects<'a> {
     pub troupe: &'a Troupe,
     /// Whether to make room in the picture for the rest of a subject's scene.
     pub with_company: bool,
+    /// The viewer's own body.
+    pub own: Option<Id>,
 }
 
 impl Subjects<'_> {
     fn subject(&self, being: Being) -> Subject {
         let direction = &self.world.rules.camera;
+        let is_own = self.own == Some(being.id());
         let listed = direction.activities.iter().find(|(name, _)| name == being.activity());
-        let distance = listed.map_or(direction.distance, |&(_, distance)| distance);
+        let distance =
+            listed.filter(|_| !is_own).map_or(direction.distance, |&(_, distance)| distance);
         let mut focus = Vec3::from(being.position());
         let company =
             being.scene().filter(|_| self.with_company).filter_map(|id| self.world.get(id));
@@ -32,8 +36,10 @@ impl Subjects<'_> {
         if !self.world.rules.flat {
             // Things may hover, but a being's altitude is a hop, which the camera should sit out.
             let base = if being.is_thing() { self.world.altitude(being.row) } else { 0.0 };
+            // One who walks needs to see over their own head.
+            let share = if is_own { 0.85 } else { 0.55 };
             focus.y =
-                base + self.troupe.height(being.id()).map_or(0.04 * distance, |tall| 0.55 * tall);
+                base + self.troupe.height(being.id()).map_or(0.04 * distance, |tall| share * tall);
         }
         let in_story = being.since_story().is_some_and(|ago| ago < direction.after_story.into());
         let interest = if in_story { 2 } else { listed.is_some().into() };

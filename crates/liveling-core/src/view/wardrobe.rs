@@ -5,7 +5,7 @@ use crate::world::{Being, Id, World};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock, mpsc};
 
 /// Past this many bodies, those that nobody has asked for lately are let go.
 const ROOM: usize = 1000;
@@ -24,8 +24,27 @@ pub(super) struct Outfit {
     pub colour: Colour,
 }
 
+impl Outfit {
+    fn build(maker: &dyn BodyMaker, design: Design, flat: bool) -> Arc<Self> {
+        let body = maker.make(&design);
+        let mesh = match flat {
+            true => body.sprite.as_ref().map_or(Vec::new(), |it| it.to_bytes(body.radius)),
+            false => body.mesh.to_bytes(),
+        };
+        let (hash, colour) = (mesh_hash(&mesh), main_colour(&body.mesh));
+        Arc::new(Self { design, body, hash, mesh, colour })
+    }
+}
+
+/// Takes jobs to a thread of the host's, which must run every one.
+pub type Workshop = mpsc::Sender<Box<dyn FnOnce() + Send>>;
+
 /// The bodies and scenery of one world.
 pub struct Wardrobe {
+    /// If there is one, meshes are built there, and a being is left out of frames until it has its own.
+    pub workshop: Option<Workshop>,
+    /// What the workshop is building, or has built since it was last asked for.
+    ordered: FxHashMap<Id, Arc<OnceLock<Arc<Outfit>>>>,
     maker: &'static dyn BodyMaker,
     /// With the step at which each was last found to fit.
     outfits: FxHashMap<Id, (Arc<Outfit>, u64)>,
@@ -40,6 +59,8 @@ impl Wardrobe {
     /// An empty one, which builds with `maker`.
     pub fn new(maker: &'static dyn BodyMaker) -> Self {
         Self {
+            workshop: None,
+            ordered: FxHashMap::default(),
             maker,
             outfits: FxHashMap::default(),
             uniforms: FxHashMap::default(),
@@ -66,19 +87,12 @@ impl Wardrobe {
             *checked = if now < *checked + RECHECK { *checked } else { now };
             return Some(outfit.clone());
         }
-        let design = being.design()?;
-        if self.builds_left > 0 {
-            self.builds_left -= 1;
-            if self.outfits.len() >= ROOM {
-                self.outfits.retain(|_, (_, checked)| now <= *checked + 2 * RECHECK);
-            }
-            let body = self.maker.make(&design);
-            let mesh = match being.world.rules.flat {
-                true => body.sprite.as_ref().map_or(Vec::new(), |it| it.to_bytes(body.radius)),
-                false => body.mesh.to_bytes(),
-            };
-            let (hash, colour) = (mesh_hash(&mesh), main_colour(&body.mesh));
-            let outfit = Arc::new(Outfit { design, body, hash, mesh, colour });
+        being.world.kind(being.row).body.as_ref()?;
+        if let Some(outfit) = self.build(being) {
+            let is_full = self.outfits.len() >= ROOM;
+            self.outfits.retain(|&id, (_, checked)| {
+                being.world.get(id).is_some() && !(is_full && now > *checked + 2 * RECHECK)
+            });
             let plan = being.world.kind(being.row).body.as_ref()?;
             if plan.shine.is_some() && plan.settings.iter().all(|it| it.1.is_constant()) {
                 self.uniforms.insert(kind, outfit.clone());
@@ -86,6 +100,30 @@ impl Wardrobe {
             self.outfits.insert(id, (outfit, now));
         }
         self.outfits.get(&id).map(|(outfit, _)| outfit.clone())
+    }
+
+    /// A new outfit, if one can be had in this frame.
+    fn build(&mut self, being: Being) -> Option<Arc<Outfit>> {
+        let (world, maker) = (being.world, self.maker);
+        if let Some(order) = self.ordered.get(&being.id()) {
+            let outfit = if self.workshop.is_some() { order.get()? } else { order.wait() }.clone();
+            self.ordered.remove(&being.id());
+            return Some(outfit);
+        }
+        self.builds_left = self.builds_left.checked_sub(1)?;
+        let design = being.design()?;
+        let Some(workshop) = self.workshop.as_ref().filter(|_| !world.rules.flat) else {
+            return Some(Outfit::build(maker, design, world.rules.flat));
+        };
+        let order = Arc::new(OnceLock::new());
+        // An order for someone who has gone by the time that its turn comes is skipped.
+        let wanted = Arc::downgrade(&order);
+        let job =
+            move || _ = wanted.upgrade().map(|it| it.set(Outfit::build(maker, design, false)));
+        workshop.send(Box::new(job)).ok()?;
+        self.ordered.retain(|&id, _| world.get(id).is_some());
+        self.ordered.insert(being.id(), order);
+        None
     }
 
     /// The main colour of a being, as `#rrggbb`.

@@ -32,6 +32,8 @@ pub struct View {
     troupe: Troupe,
     held: Held,
     selected: Option<Id>,
+    /// The viewer's own body.
+    own: Option<Id>,
     plan_is_open: bool,
     inspector: Option<Inspector>,
     /// The serial of the last move of the camera.
@@ -60,6 +62,7 @@ impl View {
             troupe: Troupe::default(),
             held: Held::default(),
             selected: None,
+            own: None,
             plan_is_open: false,
             inspector: None,
             heard: 0,
@@ -73,6 +76,30 @@ impl View {
         view.gather(world);
         view.control(world, Control::Release);
         view
+    }
+
+    /// Whether a world's visitors have bodies that they can walk about in.
+    pub fn can_embody(world: &World) -> bool {
+        let kind = &world.rules.kinds[world.rules.visitor.index()];
+        !world.rules.flat && kind.body.is_some() && kind.mover.moves
+    }
+
+    /// Makes a being the viewer's own body, which the camera then stays behind.
+    pub fn embody(&mut self, world: &World, id: Option<Id>) {
+        if mem::replace(&mut self.own, id) == id {
+            return;
+        }
+        let (director, cast) = self.crew(world);
+        match id.and_then(|id| Subjects { with_company: false, ..cast }.find(id).zip(world.get(id)))
+        {
+            Some((subject, being)) => {
+                let [east, _, south] = being.heading();
+                director.accompany(subject, libm::atan2f(-east, -south));
+            }
+            None => director.direct(&cast),
+        }
+        self.gather(world);
+        self.refresh();
     }
 
     /// Does as the viewer asks. Numbers out of range are brought into it.
@@ -98,6 +125,7 @@ impl View {
                 (self.heard, self.has_news) = (serial, true);
                 return;
             }
+            Control::Release if self.own.is_some() => self.selected = None,
             Control::Release => {
                 let (director, cast) = self.crew(world);
                 director.direct(&cast);
@@ -283,7 +311,8 @@ impl View {
 
     fn crew<'a>(&'a mut self, world: &'a World) -> (&'a mut Director, Subjects<'a>) {
         let with_company = self.director.operator() == Operator::Director;
-        let cast = Subjects { world, around: &self.around, troupe: &self.troupe, with_company };
+        let (around, troupe, own) = (&self.around, &self.troupe, self.own);
+        let cast = Subjects { world, around, troupe, with_company, own };
         (&mut self.director, cast)
     }
 
@@ -294,7 +323,8 @@ impl View {
     fn select(&mut self, world: &World, id: Option<Id>) {
         let (director, cast) = self.crew(world);
         let subject = id.and_then(|id| Subjects { with_company: false, ..cast }.find(id));
-        subject.into_iter().for_each(|subject| director.follow(subject));
+        let followed = subject.filter(|_| cast.own.is_none());
+        followed.into_iter().for_each(|subject| director.follow(subject));
         self.selected = subject.map(|subject| subject.id);
     }
 

@@ -1,16 +1,29 @@
-//! Things, plants and small fliers.
+//! Buildings, things, plants and small fliers.
 
+pub mod bed;
 pub mod berry;
 pub mod burrow;
+pub mod cottage;
+pub mod fence;
 pub mod flier;
+mod foliage;
+pub mod fountain;
+pub mod furniture;
+mod joinery;
 pub mod plants;
+pub mod playthings;
 pub mod pool;
 pub mod stone;
+pub mod tree;
 
+use crate::param;
 use crate::sculpt::place;
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
-use liveling_core::body::{Body, Design, Mesh};
+use liveling_core::body::{Body, Design, Mesh, Param, ParamKind};
+
+const COLOUR: Param = param("colour", ParamKind::Colour);
+const TRIM: Param = param("trim", ParamKind::Colour);
 
 fn dice(design: &Design) -> Rng {
     Rng::with_seed(design.seed.into())

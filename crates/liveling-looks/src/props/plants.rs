@@ -1,6 +1,6 @@
 //! Small plants. Each is made 1 tall, and has few triangles because there are thousands.
 
-use super::{dice, rigid, stand};
+use super::{COLOUR, TRIM, dice, rigid, stand};
 use crate::sculpt::{
     Clay, Coat, Shape, ball, blush, curve, direction, lathe, place, pointing, ramp, rgb, roll,
     sheet, spread, tube,
@@ -13,8 +13,6 @@ use std::f32::consts::{PI, TAU};
 
 pub const GREEN: Colour = rgb(0x8db56b);
 const HEIGHT: Param = param("height", ParamKind::Length(0.02, 5.0));
-const COLOUR: Param = param("colour", ParamKind::Colour);
-const TRIM: Param = param("trim", ParamKind::Colour);
 
 pub const TUFT: Generator = (
     Recipe {

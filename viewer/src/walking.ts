@@ -1,0 +1,138 @@
+/** Turns held keys, or a stick on a touch screen, into the visitor's moves. */
+
+import type { CameraControl } from "./camera";
+import type { Send } from "./connection";
+import { element } from "./ui/dom";
+
+/** Rightward and forward, by where a key is on the keyboard and not by its letter. */
+const WAYS: Partial<Record<string, readonly [number, number]>> = {
+  KeyW: [0, 1],
+  KeyA: [-1, 0],
+  KeyS: [0, -1],
+  KeyD: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowDown: [0, -1],
+  ArrowRight: [1, 0],
+};
+/** How fast a held key turns the camera, as a drag of so many heights of the picture a second. */
+const TURNS: Partial<Record<string, number>> = { KeyQ: -0.6, KeyE: 0.6 };
+/** The stick's tilts, from 0 to 1, at which the visitor starts, is up to a walk, and runs. */
+const TILT = { starts: 0.15, walks: 0.45, runs: 0.9 };
+/** While only the direction drifts, it is sent once it is this many radians out. */
+const DRIFT = 0.04;
+/** Milliseconds between such corrections. */
+const SEND_EVERY = 40;
+
+export class Walking {
+  private readonly knob = element("i");
+  readonly stick = element("div", { class: "stick", "aria-hidden": "true", hidden: "" }, [this.knob]);
+  private readonly held = new Set<string>();
+  private running = false;
+  /** The stick's, rightward and forward. */
+  private tilt = [0, 0];
+  /** What the host was last told. */
+  private told = { bearing: 0, pace: 0, at: 0 };
+  private lastTick = 0;
+
+  constructor(
+    private readonly send: Send,
+    private readonly camera: () => CameraControl | undefined,
+  ) {
+    const watch = (event: KeyboardEvent) => {
+      this.running = event.shiftKey;
+      // While Meta is down, macOS does not say that other keys have come up.
+      if (event.metaKey) this.held.clear();
+      if (event.type === "keyup") this.held.delete(event.code);
+      this.tell(true);
+    };
+    addEventListener("keydown", watch);
+    addEventListener("keyup", watch);
+    addEventListener("blur", () => this.letGo());
+    document.addEventListener("visibilitychange", () => this.letGo());
+    this.watchStick();
+    requestAnimationFrame((now) => this.tick(now));
+  }
+
+  /** Whether the person has a body to walk. */
+  get enabled(): boolean {
+    return !this.stick.hidden;
+  }
+
+  set enabled(enabled: boolean) {
+    if (enabled === this.enabled) return;
+    this.stick.hidden = !enabled;
+    this.tell(true);
+  }
+
+  /** For a host that has stood the visitor still, as on a new connection. */
+  restart(): void {
+    this.told.pace = 0;
+  }
+
+  /** Says whether the key is one for walking. */
+  press({ code }: KeyboardEvent): boolean {
+    if (!this.enabled || !(code in WAYS || code in TURNS)) return false;
+    this.held.add(code);
+    this.tell(true);
+    return true;
+  }
+
+  private letGo(): void {
+    this.held.clear();
+    this.running = false;
+    this.push([0, 0]);
+  }
+
+  private watchStick(): void {
+    const { stick } = this;
+    const follow = (event: PointerEvent) => {
+      if (event.type === "pointerdown") stick.setPointerCapture(event.pointerId);
+      else if (!stick.hasPointerCapture(event.pointerId)) return;
+      const { left, top, width } = stick.getBoundingClientRect();
+      const [right, forward] = [(2 * (event.clientX - left)) / width - 1, 1 - (2 * (event.clientY - top)) / width];
+      const reach = Math.max(1, Math.hypot(right, forward));
+      this.push([right / reach, forward / reach]);
+    };
+    stick.addEventListener("pointerdown", follow);
+    stick.addEventListener("pointermove", follow);
+    stick.addEventListener("lostpointercapture", () => this.push([0, 0]));
+  }
+
+  private push(tilt: [number, number]): void {
+    this.tilt = tilt;
+    this.knob.style.translate = `${tilt[0] * 80}% ${-tilt[1] * 80}%`;
+    this.tell(!tilt.some(Boolean));
+  }
+
+  private tick(now: number): void {
+    requestAnimationFrame((next) => this.tick(next));
+    const turn = [...this.held].reduce((sum, code) => sum + (TURNS[code] ?? 0), 0);
+    if (turn) this.camera()?.turn((turn * Math.min(now - this.lastTick, 100)) / 1000, 0);
+    this.lastTick = now;
+    this.tell(false);
+  }
+
+  /** Rightward, forward, and the pace: 0 stands, 1 walks and 2 runs. */
+  private wish(): [number, number, number] {
+    const [right, forward] = [0, 1].map((axis) =>
+      Math.sign([...this.held].reduce((sum, code) => sum + (WAYS[code]?.[axis] ?? 0), 0)),
+    );
+    if (right || forward) return [right, forward, this.running ? 2 : 1];
+    const tilt = Math.hypot(...this.tilt);
+    const pace = tilt < TILT.starts ? 0 : tilt < TILT.walks ? 0.5 : tilt < TILT.runs ? 1 : 2;
+    return [this.tilt[0], this.tilt[1], pace];
+  }
+
+  private tell(atOnce: boolean): void {
+    const [camera, at] = [this.camera(), performance.now()];
+    if (!camera || !this.enabled || (!atOnce && at - this.told.at < SEND_EVERY)) return;
+    const [right, forward, pace] = this.wish();
+    // Anticlockwise from north, as the camera's yaw is.
+    const bearing = camera.orbit.yaw - Math.atan2(right, forward);
+    if (pace === this.told.pace && (!pace || Math.cos(bearing - this.told.bearing) > Math.cos(DRIFT))) return;
+    this.told = { bearing, pace, at };
+    const direction = pace ? [-Math.sin(bearing), -Math.cos(bearing)] : [0, 0];
+    this.send({ act: { serial: 0, name: "move", arguments: { direction, pace } } });
+  }
+}
