@@ -2,8 +2,9 @@
 
 import { type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere, Vector2, type Vector3 } from "three";
 import { Detail, type PixelSize } from "./detail";
-import { readGeometry } from "./geometry";
+import { isOutlined, readGeometry } from "./geometry";
 import { LAYER, type Materials, MAX_BONES, type Pass } from "./materials";
+import { MAX_MORPHS, Morphs } from "./morphs";
 import type { Relief } from "./relief";
 import type { Figure } from "./shot";
 
@@ -20,6 +21,8 @@ interface Shape {
   readonly detail: Detail;
   /** Round the mesh at rest. */
   readonly bounds: Sphere;
+  readonly morphs: Morphs | undefined;
+  readonly outlined: boolean;
 }
 
 /** One figure, with a mesh for each pass. */
@@ -28,6 +31,7 @@ class Puppet extends Group {
   readonly slope = new Vector2();
   private readonly altitude = { value: 0 };
   private readonly bones = { value: new Float32Array(MAX_BONES * 12) };
+  private readonly weights = { value: new Float32Array(MAX_MORPHS) };
   private readonly meshes: Record<Pass, Mesh<BufferGeometry, ShaderMaterial>>;
 
   constructor(
@@ -36,7 +40,12 @@ class Puppet extends Group {
     private readonly skinned: boolean,
   ) {
     super();
-    const own = { altitude: this.altitude, slope: { value: this.slope }, ...(skinned && { bones: this.bones }) };
+    const own = {
+      altitude: this.altitude,
+      slope: { value: this.slope },
+      ...(skinned && { bones: this.bones }),
+      ...(shape.morphs && { ...shape.morphs.uniforms, morphs: this.weights }),
+    };
     const mesh = (pass: Pass) => {
       const made = new Mesh(shape.detail.coarsest, materials.body(pass, own));
       made.layers.set(LAYER[pass]);
@@ -51,13 +60,14 @@ class Puppet extends Group {
     this.rotation.y = figure.heading;
     this.altitude.value = figure.altitude;
     this.bones.value.set(figure.bones);
-    const { detail } = this.shape;
+    this.weights.value.set(figure.morphs.subarray(0, MAX_MORPHS));
+    const { detail, outlined } = this.shape;
     const { surface, outline, shadow } = this.meshes;
     const pixel = pixelSize(this.position, detail.radius);
     surface.geometry = outline.geometry = detail.at(pixel);
     // A body takes the shadows of a fixed sun, so it has to cast them with the same shape.
     if (this.materials.shared.sunny.value) shadow.geometry = surface.geometry;
-    outline.visible = pixel < OUTLINED;
+    outline.visible = outlined && pixel < OUTLINED;
   }
 
   /** How high it reaches above its origin in this pose, judged from a sample of its vertices. */
@@ -91,13 +101,15 @@ export class Figures extends Group {
     if (this.shapes.has(key)) return;
     const geometry = readGeometry(bytes);
     const bounds = geometry.boundingSphere?.clone() ?? new Sphere();
+    const morphs = Morphs.read(geometry, bytes);
     const detail = new Detail(geometry);
     geometry.boundingSphere?.set(bounds.center, bounds.radius * SLACK);
-    this.shapes.set(key, { detail, bounds });
+    this.shapes.set(key, { detail, bounds, morphs, outlined: isOutlined(geometry) });
   }
 
   dropMesh(key: string): void {
     this.shapes.get(key)?.detail.dispose();
+    this.shapes.get(key)?.morphs?.dispose();
     this.shapes.delete(key);
   }
 

@@ -15,8 +15,11 @@ import {
   Vector3,
 } from "three";
 import { Daylight } from "./daylight";
+import { MAX_MORPHS } from "./morphs";
 import bodyFragment from "./shaders/body.frag?raw";
 import bodyVertex from "./shaders/body.vert?raw";
+import morph from "./shaders/morph.glsl?raw";
+import person from "./shaders/person.glsl?raw";
 import scene from "./shaders/scene.glsl?raw";
 import screenVertex from "./shaders/screen.vert?raw";
 
@@ -67,10 +70,14 @@ export class Materials {
     });
   }
 
-  /** For a figure or for cover. It is skinned if `own` has `bones`. */
+  /** For a figure or for cover. It is skinned if `own` has `bones`, and morphed if it has `morphs`. */
   body(pass: Pass, own: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
-    const defines = { [pass.toUpperCase()]: true, BONES: "bones" in own && MAX_BONES };
-    const material = this.make(bodyVertex, bodyFragment, own, { ...SETTINGS[pass], defines });
+    const defines = {
+      [pass.toUpperCase()]: true,
+      BONES: "bones" in own && MAX_BONES,
+      MORPHS: "morphs" in own && MAX_MORPHS,
+    };
+    const material = this.make(morph + bodyVertex, person + bodyFragment, own, { ...SETTINGS[pass], defines });
     // A fixed sun needs the depth of what casts a shadow, and nothing else.
     const { sunny } = this.shared;
     if (pass === "shadow") material.onBeforeRender = () => (material.colorWrite = !(material.depthWrite = sunny.value));

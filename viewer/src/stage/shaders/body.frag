@@ -1,4 +1,4 @@
-// Toon shading for every finish, and the flat colours of an OUTLINE and a SHADOW.
+// Toon shading for creatures and things, and the flat colours of an OUTLINE and a SHADOW.
 
 in vec3 place, facing;
 in vec4 tint;
@@ -57,6 +57,7 @@ void main() {
   float pixel = length(fwidth(place)) * 0.35;
   vec3 colour = tint.rgb;
   if (kind == WATER) colour = water(pixel);
+  else if (kind >= SKIN) colour = person(colour, kind, place, normalize(facing));
   else if (kind != FLAT) colour = solid();
   gl_FragColor = vec4(hazed(colour, place), 1.0);
 #endif

@@ -32,8 +32,10 @@ void main() {
   model *= mat4(bone(joints.x) * weights.x + bone(joints.y) * weights.y
     + bone(joints.z) * weights.z + bone(joints.w) * weights.w);
 #endif
-  place = (model * vec4(position, 1.0)).xyz;
-  facing = normalize(mat3(model) * normal);
+  vec3 at = position, outward = normal;
+  morph(at, outward);
+  place = (model * vec4(at, 1.0)).xyz;
+  facing = normalize(mat3(model) * outward);
   tint = paint;
   kind = int(finish);
 

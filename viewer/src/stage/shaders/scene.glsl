@@ -1,7 +1,7 @@
 // What every shader knows about the scene. Colours stay in sRGB from mesh to screen, as paint does.
 
 // The values of `Finish` in core.
-const int MATTE = 0, GLOSSY = 1, FLAT = 2, PLAIN = 3, WATER = 4;
+const int MATTE = 0, GLOSSY = 1, FLAT = 2, PLAIN = 3, WATER = 4, SKIN = 5, CLOTH = 6, HAIR = 7, EYE = 8;
 
 uniform vec3 sky, haze, patches, shade, accent;
 uniform vec3 sun; // toward the light
