@@ -1,0 +1,65 @@
+//! Carved hair: locks combed over a cap, some of which swing on bones of their own.
+
+mod beard;
+mod lock;
+mod scalp;
+mod styles;
+
+pub(super) use beard::within_beard;
+pub(super) use scalp::within_hairline;
+
+use super::head::carving::{Carving, Tissue};
+use super::head::form::Form;
+use super::head::traits::Traits;
+use glam::Vec3;
+use liveling_core::body::{Body, Bone, BoneId, Dangle, Finish, Joint, Transform, Tuning};
+
+pub(super) const STYLES: &[&str] =
+    &["none", "crop", "short", "bob", "bun", "ponytail", "long", "curls"];
+pub(super) const BEARDS: &[&str] = &["none", "stubble", "moustache", "full"];
+
+/// A loose bone. The first hangs from the head, and each other from the one before.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Swing {
+    pub joint: Vec3,
+    pub tip: Vec3,
+    /// In radians.
+    limit: f32,
+}
+
+impl Swing {
+    /// They come straight after the humanoid's.
+    fn bone(index: usize) -> BoneId {
+        BoneId((Joint::COUNT + index) as u8)
+    }
+
+    /// Hair that the first two carry by these shares.
+    fn carried(shares: [f32; 2]) -> Tissue {
+        Tissue::Loose([0, 1].map(|index| (Self::bone(index), shares[index])))
+    }
+}
+
+pub(super) fn carve(form: &Form, traits: &Traits) -> (Carving, Vec<Swing>) {
+    let mut hair = Carving::new(Finish::Hair);
+    let swings = styles::carve(&mut hair, form, traits);
+    beard::carve(&mut hair, form, traits);
+    (hair, swings)
+}
+
+/// Adds the bones of some swings, which are in the body's space.
+pub(super) fn rig(swings: &[Swing], body: &mut Body) {
+    debug_assert_eq!(body.rig.bones.len(), Joint::COUNT, "the hair's weights name its bones");
+    let mut parent = BoneId(Joint::Head.index() as u8);
+    for (index, &Swing { joint, tip, limit }) in swings.iter().enumerate() {
+        let rest =
+            Transform::at(joint - Vec3::from(body.rig.bind_pose()[parent.index()].translation));
+        body.rig.bones.push(Bone {
+            name: format!("hair{}", index + 1),
+            parent: Some(parent),
+            rest,
+        });
+        parent = Swing::bone(index);
+        let tuning = Tuning { frequency: 1.7, damping: 0.35, response: 0.0 };
+        body.dangles.push(Dangle { bone: parent, tip: tip - joint, tuning, limit });
+    }
+}
