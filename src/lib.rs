@@ -21,5 +21,5 @@ mod files;
 pub use files::{LoadError, load, load_text, read_within, shipped};
 pub use liveling_core::{
     Argument, Being, Candidate, Cause, Event, Explanation, Id, Input, Mention, Mistake, Mistakes,
-    Options, Recalled, Refusal, Rules, STEPS_PER_SECOND, Shortlist, Story, Tie, World,
+    Moment, Options, Recalled, Refusal, Rules, STEPS_PER_SECOND, Shortlist, Story, Tie, World,
 };

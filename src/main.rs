@@ -1,6 +1,8 @@
 //! The `liveling` command.
 
 mod cli;
+#[cfg(feature = "server")]
+mod clock;
 mod report;
 #[cfg(feature = "save")]
 mod save;
@@ -40,6 +42,9 @@ enum Command {
     Replay(cli::replay::Replay),
     /// Write a body as a file for other programs
     Export(cli::export::Export),
+    /// Put a snapshot in the place of a saved world
+    #[cfg(feature = "save")]
+    Import(cli::transfer::Import),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
 }
@@ -55,6 +60,8 @@ fn main() -> ExitCode {
         #[cfg(feature = "save")]
         Command::Replay(options) => cli::replay::run(options),
         Command::Export(options) => cli::export::run(options),
+        #[cfg(feature = "save")]
+        Command::Import(options) => options.run(),
         Command::Bench(options) => cli::bench::run(options),
     };
     match outcome {

@@ -1,8 +1,14 @@
 //! A world as a command runs it: with its save, if it has one, told of every input and step.
 
-use crate::cli::Outcome;
+use crate::cli::{Outcome, note};
+#[cfg(feature = "server")]
+use crate::clock::{self, Timekeeper};
 use liveling::{Input, Refusal, World};
 use std::ops::Deref;
+
+/// The most bytes in a snapshot that is imported.
+#[cfg(any(feature = "save", feature = "server"))]
+pub const LARGEST_SNAPSHOT: usize = 64 << 20;
 
 /// What keeps a world between runs.
 pub trait Keeper: Send {
@@ -17,6 +23,9 @@ pub trait Keeper: Send {
     fn is_due(&self) -> bool;
     /// Puts the world on disk as it stands.
     fn store(&mut self, world: &World) -> Outcome;
+    /// Stores `new` in the place of `old`, and gives the backup that it made of that.
+    #[cfg(any(feature = "save", feature = "server"))]
+    fn replace(&mut self, old: &World, new: &World) -> Outcome<Option<std::path::PathBuf>>;
     /// Whether the user has asked the process to stop.
     fn is_stopped(&self) -> bool;
 }
@@ -25,6 +34,9 @@ pub trait Keeper: Send {
 pub struct Session {
     world: World,
     keeper: Option<Box<dyn Keeper>>,
+    /// If the world follows the real clock.
+    #[cfg(feature = "server")]
+    pub timekeeper: Option<Timekeeper>,
 }
 
 impl Deref for Session {
@@ -37,7 +49,12 @@ impl Deref for Session {
 
 impl Session {
     pub fn new(world: World, keeper: Option<Box<dyn Keeper>>) -> Self {
-        Self { world, keeper }
+        Self {
+            world,
+            keeper,
+            #[cfg(feature = "server")]
+            timekeeper: None,
+        }
     }
 
     #[cfg(feature = "server")]
@@ -47,9 +64,51 @@ impl Session {
 
     /// Nobody may be told that the input was accepted before [`Self::confirm`].
     pub fn send(&mut self, input: &Input) -> Result<(), Refusal> {
+        let before = self.world.welcome().map(String::from);
         self.world.send(input)?;
         self.keeper.iter_mut().for_each(|keeper| keeper.sent(&self.world, input));
+        if let Some(news) = self.world.welcome().filter(|&news| Some(news) != before.as_deref()) {
+            note(news);
+        }
         Ok(())
+    }
+
+    /// Tells a world that follows the real clock the date, if it has strayed from that.
+    #[cfg(feature = "server")]
+    pub fn keep_time(&mut self) {
+        let keeper = self.timekeeper.as_mut();
+        if let Some(input) = keeper.and_then(|k| k.correction(self.world.moment(), clock::now())) {
+            // A date that no calendar has is refused, and the world then goes by its own.
+            self.send(&input).ok();
+        }
+    }
+
+    /// Starts a world that is not saved afresh.
+    #[cfg(feature = "server")]
+    pub fn respawn(&mut self, options: liveling::Options) -> Result<(), Refusal> {
+        self.world = self.world.respawn(options)?;
+        Ok(())
+    }
+
+    /// Puts the world of a snapshot in the place of this one, and says what came of it.
+    #[cfg(any(feature = "save", feature = "server"))]
+    pub fn import(&mut self, snapshot: &[u8]) -> Outcome<String> {
+        let new = self.world.import(snapshot)?;
+        let backup = self.keeper.as_mut().map(|keeper| keeper.replace(&self.world, &new));
+        let mut words = String::from("Imported.");
+        if let Some(backup) = backup.transpose()?.flatten() {
+            words += &format!(" The world as it was is kept in {}.", backup.display());
+        }
+        if let Some(losses) = new.migration().filter(|losses| !losses.is_empty()) {
+            words += &format!(" These files have no place for {}.", losses.join(", "));
+        }
+        self.world = new;
+        // It has been away since it was exported.
+        #[cfg(feature = "server")]
+        self.timekeeper
+            .iter_mut()
+            .for_each(|keeper| *keeper = Timekeeper::new(self.world.moment()));
+        Ok(words)
     }
 
     /// `step` must take one step, and may measure it.

@@ -12,9 +12,11 @@ pub mod replay;
 pub mod report;
 pub mod run;
 mod saving;
+#[cfg(feature = "save")]
+pub mod transfer;
 pub mod why;
 
-use liveling::{Argument, Options, STEPS_PER_SECOND};
+use liveling::{Argument, Moment, Options, STEPS_PER_SECOND};
 use std::io::Write;
 
 /// What a command gives. An error is a message for the user.
@@ -23,7 +25,7 @@ pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 const MOST_THREADS: i64 = 256;
 
 /// The flags that decide which world is spawned from a set of rules.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Spawn {
     /// Decides every roll [default: 1]
     #[arg(long, value_name = "N")]
@@ -34,13 +36,22 @@ pub struct Spawn {
     /// Set a dial, as in --set "range=220 px"
     #[arg(long, value_name = "DIAL=VALUE", value_parser = dial)]
     pub set: Vec<(String, Argument)>,
+    /// The date to start at, as in 2026-06-01T14:00:00+02:00. A save catches up to it
+    #[arg(long, value_name = "DATE")]
+    pub clock: Option<Moment>,
 }
 
 impl Spawn {
     pub fn options(&self) -> Options {
         let usual = Options::default();
         let (seed, scale) = (self.seed.unwrap_or(usual.seed), self.scale.unwrap_or(usual.scale));
-        Options { seed, scale, dials: self.set.clone(), ..usual }
+        Options {
+            seed,
+            scale,
+            dials: self.set.clone(),
+            clock: self.clock.unwrap_or_default(),
+            ..usual
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! `play`: serves a world, or a gallery of the shipped ones, and opens it in a browser.
 
-use super::saving::Saving;
-use super::{Outcome, Spawn, print};
+use super::saving::{Saving, usual_save};
+use super::{Outcome, Spawn, note, print};
+use crate::clock::{self, Timekeeper};
 use crate::server::{self, Door, Show};
 use crate::session::Session;
 use liveling::{Input, Options, Rules};
@@ -22,6 +23,9 @@ pub struct Play {
     spawn: Spawn,
     #[command(flatten)]
     saving: Saving,
+    /// Do not use the save that a world such as the aquarium has in your data folder
+    #[arg(long, conflicts_with = "save")]
+    no_save: bool,
     /// The port to listen on; 0 is any [default: 7470, or any if that is taken]
     #[arg(long, value_name = "P")]
     port: Option<u16>,
@@ -43,10 +47,7 @@ pub fn run(play: Play) -> Outcome {
     let worlds = match &play.world {
         Some(world) => vec![play.spawn(liveling::load(world)?)?],
         None if !play.spawn.set.is_empty() => return Err("--set needs a world to set it in".into()),
-        None => {
-            let shipped = liveling_worlds::names().map(|name| play.spawn(liveling::shipped(name)?));
-            shipped.collect::<Outcome<_>>()?
-        }
+        None => play.gallery()?,
     };
     let listener = play.listen()?;
     let address = listener.local_addr()?;
@@ -72,8 +73,40 @@ pub fn run(play: Play) -> Outcome {
 }
 
 impl Play {
+    /// A world whose save cannot be opened, as when it is being played already, is left out.
+    fn gallery(&self) -> Outcome<Vec<(Show, Session)>> {
+        let mut worlds = Vec::new();
+        for name in liveling_worlds::names() {
+            let rules = liveling::shipped(name)?;
+            match self.spawn(rules.clone()) {
+                Err(why) if rules.is_saved() => note(&format!("`{name}` is left out: {why}.")),
+                world => worlds.push(world?),
+            }
+        }
+        Ok(worlds)
+    }
+
+    /// The flags as they apply to this world.
+    fn settings(&self, rules: &Rules) -> Outcome<(Saving, Spawn)> {
+        let (mut saving, mut spawn) = (self.saving.clone(), self.spawn.clone());
+        if cfg!(feature = "save") && rules.is_saved() && saving.save.is_none() && !self.no_save {
+            let path = usual_save(rules)?;
+            if self.world.is_none() {
+                // The gallery's flags are not meant for a world that someone keeps.
+                spawn = Spawn::default();
+            }
+            note(&format!("{} is saved in {}.", rules.title(), path.display()));
+            saving.save = Some(path);
+        }
+        Ok((saving, spawn))
+    }
+
     fn spawn(&self, rules: Arc<Rules>) -> Outcome<(Show, Session)> {
-        let mut world = self.saving.start(rules.clone(), &self.spawn, true)?;
+        let (saving, mut spawn) = self.settings(&rules)?;
+        let now = (rules.is_real_time() && spawn.clock.is_none()).then(clock::now);
+        spawn.clock = spawn.clock.or(now);
+        let mut world = saving.start(rules.clone(), &spawn, true)?;
+        world.timekeeper = now.map(Timekeeper::new);
         // A save may hold visitors whose connections ended with the last process.
         for visitor in world.visitors().map(String::from).collect::<Vec<_>>() {
             world.send(&Input::new(&visitor, "leave"))?;

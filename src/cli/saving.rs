@@ -6,7 +6,7 @@ use liveling::{Rules, World};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Saving {
     /// Keep the world in this file, and continue it if it exists
     #[arg(long, value_name = "FILE", requires = "world")]
@@ -14,6 +14,20 @@ pub struct Saving {
     /// Carry the inhabitants of another world's save over to this world
     #[arg(long, requires = "save")]
     pub adopt: bool,
+}
+
+/// Where a world with `saved = true` is kept. The folder is made if need be.
+#[cfg(any(feature = "save", feature = "server"))]
+pub fn usual_save(rules: &Rules) -> Outcome<PathBuf> {
+    let chosen = std::env::var_os("LIVELING_DATA").filter(|folder| !folder.is_empty());
+    let usual = || Some(directories::BaseDirs::new()?.data_dir().join("liveling"));
+    let folder = chosen.map(PathBuf::from).or_else(usual);
+    let folder =
+        folder.ok_or("there is no home folder to save in: set LIVELING_DATA to a folder")?;
+    std::fs::create_dir_all(&folder).map_err(|why| {
+        format!("cannot make {}: {why}. Set LIVELING_DATA to another folder", folder.display())
+    })?;
+    Ok(folder.join(format!("{}.save", rules.name())))
 }
 
 impl Saving {

@@ -1,9 +1,9 @@
 //! Reads what a save remembers, without changing it.
 
-use super::opening::{compile, restore};
+use super::opening::{catch_up, compile, restore};
 use super::tables::{Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
-use liveling::{Rules, World};
+use liveling::{Options, Rules, World};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,6 +15,16 @@ pub struct History {
     pub latest: Snapshot,
     /// What it was first spawned with.
     pub flags: String,
+}
+
+/// The world as the save has it, carried over to these rules.
+pub fn latest(path: &Path, rules: &Arc<Rules>) -> Outcome<World> {
+    let tables = Tables::read_only(path)?;
+    let (snapshot, own) = (tables.latest()?, compile(&tables.world()?.0).ok());
+    let mut world = restore(path, own.as_ref().unwrap_or(rules), &snapshot.bytes)?;
+    catch_up(&mut world, &tables.inputs_since(&snapshot)?, |_| {});
+    let fresh = World::spawn(rules.clone(), Options::default())?;
+    Ok(fresh.import(&world.snapshot()).map_err(|why| format!("{}: {why}", path.display()))?)
 }
 
 impl History {

@@ -5,6 +5,7 @@ use crate::cli::{Outcome, note};
 use crate::session::Keeper;
 use liveling::{Input, World};
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -118,6 +119,16 @@ impl Keeper for Journal {
             self.back_up();
         }
         Ok(())
+    }
+
+    fn replace(&mut self, old: &World, new: &World) -> Outcome<Option<PathBuf>> {
+        self.store(old)?;
+        let has_lived = self.stored != (0, 0);
+        let backup = has_lived.then(|| self.tables.0.back_up_for_good()).transpose()?;
+        let flags = format!("--seed {} --scale {}", new.seed(), new.scale());
+        let world = Some((new.rules().source(), flags.as_str()));
+        self.store_with(new, Change { world, restart: true, ..Change::default() })?;
+        Ok(backup)
     }
 
     fn is_stopped(&self) -> bool {

@@ -7,6 +7,6 @@ mod journal;
 mod opening;
 mod tables;
 
-pub use history::History;
+pub use history::{History, latest};
 pub use opening::{Wish, catch_up, open};
 pub use tables::Sent;

@@ -47,6 +47,9 @@ pub fn open(path: &Path, rules: Arc<Rules>, wish: &Wish) -> Outcome<Session> {
     for (name, value) in wish.spawn.set.iter().filter(|_| !is_new) {
         session.send(&Input::dial(name, value.clone()))?;
     }
+    if let Some(now) = wish.spawn.clock.filter(|_| !is_new) {
+        session.send(&Input::clock(now, true))?;
+    }
     Ok(session)
 }
 
@@ -58,6 +61,7 @@ fn begin(tables: Tables, world: World, wish: &Wish) -> Outcome<(World, Journal)>
             flags += &format!(" --set \"{name}={value}\"");
         }
     }
+    flags.extend(wish.spawn.clock.map(|clock| format!(" --clock {clock}")));
     let mut journal = Journal::new(tables, (0, 0));
     let change = Change { world: Some((world.rules().source(), &flags)), ..Change::default() };
     journal.store_with(&world, change)?;
@@ -161,7 +165,7 @@ fn check_flags(path: &Path, world: &World, spawn: &Spawn) -> Outcome {
         if let Some(given) = given.filter(|&given| given != saved) {
             return Err(format!(
                 "{} has {flag} {saved}, not {given}: leave out --{flag} to continue it, or name \
-                 another file to start anew",
+                 another file with --save to start anew",
                 path.display()
             )
             .into());

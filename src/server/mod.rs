@@ -6,6 +6,7 @@ mod guests;
 mod limits;
 mod room;
 mod routes;
+mod transfer;
 mod viewer;
 
 use crate::{cli::Outcome, session::Session};
@@ -41,6 +42,7 @@ pub fn serve(
     worlds: Vec<(Show, Session)>,
 ) -> Outcome {
     let (ended, mut endings) = tokio::sync::mpsc::unbounded_channel();
+    let saved = worlds.iter().filter(|(_, world)| world.is_saved()).count();
     let open = |(show, world): (Show, _)| {
         Ok((show.clone(), room::open(show, world, gallery, ended.clone())?))
     };
@@ -50,9 +52,16 @@ pub fn serve(
         // A frame is small and late at once, so it must not wait for the next.
         let listener = tokio::net::TcpListener::from_std(listener)?
             .tap_io(|stream| stream.set_nodelay(true).unwrap_or_default());
+        // Ctrl+C stops each saved world, and all of them must get to the disk.
+        let stopped = async {
+            for _ in 0..saved.max(1) {
+                endings.recv().await.transpose()?;
+            }
+            Ok(())
+        };
         tokio::select! {
             served = axum::serve(listener, routes::router(door, gallery, rooms)) => Ok(served?),
-            Some(ending) = endings.recv() => ending,
+            ending = stopped => ending,
         }
     })
 }

@@ -3,7 +3,7 @@
 use super::{Show, guard::Role, guests::Guests, limits, viewer::Viewer};
 use crate::{cli::Outcome, session::Session};
 use liveling_core::{
-    Input, STEPS_PER_SECOND, World,
+    Input, Options, STEPS_PER_SECOND, World,
     view::{Command, Request, Status, View, Wardrobe, Workshop},
 };
 use liveling_looks::Looks;
@@ -17,7 +17,7 @@ use std::{
     thread,
     time::{Duration, Instant},
 };
-use tokio::sync::mpsc as frames;
+use tokio::sync::{mpsc as frames, oneshot};
 
 /// Seconds in a step.
 const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
@@ -31,6 +31,8 @@ enum Arrival {
     Viewer(Role, Option<String>, frames::Sender<Vec<u8>>),
     Request(Request),
     Departure,
+    /// Work for someone who is no viewer.
+    Call(Box<dyn FnOnce(&mut Room) + Send>),
 }
 
 /// The way into a room.
@@ -53,6 +55,28 @@ impl Entrance {
         let ticket = Ticket { number, entrance: self, frames };
         ticket.send(Arrival::Viewer(role, key, outbox));
         ticket
+    }
+
+    /// Nothing if the room is gone.
+    async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Room) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (answer, answered) = oneshot::channel();
+        self.0.send((0, Arrival::Call(Box::new(|room| drop(answer.send(work(room))))))).ok()?;
+        answered.await.ok()
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&World) -> T + Send + 'static,
+    ) -> Option<T> {
+        self.call(|room| read(&room.world)).await
+    }
+
+    pub async fn import(&self, snapshot: axum::body::Bytes) -> Option<Outcome<String>> {
+        self.call(move |room| room.world.import(&snapshot).inspect(|_| room.turn_to_new_world()))
+            .await
     }
 }
 
@@ -140,7 +164,9 @@ impl Room {
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             if Instant::now() >= due {
-                self.tick();
+                if !idle {
+                    self.tick();
+                }
                 // Answers leave with the frames, so their inputs go to disk first.
                 self.world.confirm()?;
                 self.publish();
@@ -166,6 +192,7 @@ impl Room {
                 self.viewers.insert(number, viewer);
             }
             Arrival::Request(request) => self.answer(number, request),
+            Arrival::Call(work) => work(self),
             Arrival::Departure => {
                 if let Some(viewer) = self.viewers.remove(&number) {
                     viewer.leave(&mut self.world);
@@ -233,14 +260,16 @@ impl Room {
 
     /// Spawns the world afresh, with its dials as they stand.
     fn restart(&mut self, seed: u64) -> Result<(), String> {
-        let mut options = self.show.options.clone();
-        options.seed = seed;
-        let world = World::spawn(self.show.rules.clone(), options.clone());
-        self.world = Session::new(world.map_err(|refusal| refusal.to_string())?, None);
-        (self.show.options, self.owed, self.hash) = (options, 0, None);
+        let options = Options { seed, ..self.show.options.clone() };
+        self.world.respawn(options).map_err(|refusal| refusal.to_string())?;
+        self.turn_to_new_world();
+        Ok(())
+    }
+
+    fn turn_to_new_world(&mut self) {
+        (self.show.options.seed, self.owed, self.hash) = (self.world.seed(), 0, None);
         self.wardrobe = Wardrobe::new(&Looks);
         self.viewers.values_mut().for_each(|viewer| viewer.restart(&self.world));
-        Ok(())
     }
 
     /// Gives a body to each page that walks and has none, and takes away those of pages long gone.
@@ -262,6 +291,7 @@ impl Room {
         // A paused world has no step to hold up, and its frames should not depend on timing.
         self.wardrobe.workshop = (!self.paused).then(|| self.workshop.clone());
         if !self.paused {
+            self.world.keep_time();
             self.carried += self.speed.max(1.0);
             while self.carried >= 1.0 && start.elapsed() < SLICE {
                 self.carried -= 1.0;

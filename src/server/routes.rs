@@ -21,14 +21,14 @@ use tokio::sync::Semaphore;
 /// The built viewer, as (path, content). It is empty if the build found no Node.
 pub const VIEWER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/viewer.rs"));
 
-struct Served {
+pub(super) struct Served {
     gallery: bool,
     worlds: Vec<(Show, Entrance)>,
     seats: Arc<Semaphore>,
 }
 
 impl Served {
-    fn world(&self, name: &str) -> Result<&(Show, Entrance), StatusCode> {
+    pub fn world(&self, name: &str) -> Result<&(Show, Entrance), StatusCode> {
         self.worlds.iter().find(|(show, _)| show.name == name).ok_or(StatusCode::NOT_FOUND)
     }
 }
@@ -39,6 +39,7 @@ pub fn router(door: Door, gallery: bool, worlds: Vec<(Show, Entrance)>) -> Route
         .route("/worlds", get(programme))
         .route("/worlds/{name}/picture", get(picture))
         .route("/worlds/{name}/socket", get(socket))
+        .merge(super::transfer::routes())
         .fallback(get(file))
         .with_state(Arc::new(served));
     // The guard takes the token off the path, so it has to run before the routing does.

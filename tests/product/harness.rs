@@ -38,6 +38,7 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_liveling"));
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env("LIVELING_DATA", self.path("data"));
         command
     }
 

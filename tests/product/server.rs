@@ -19,11 +19,14 @@ struct Server {
     /// The owner's path, then the guests' if there is one.
     paths: Vec<String>,
     socket: String,
+    /// In place of the user's data folder.
+    _data: tempfile::TempDir,
 }
 
 impl Server {
     fn play(args: &str) -> Self {
-        let mut command = Command::new(LIVELING);
+        let (mut command, data) = (Command::new(LIVELING), tempfile::tempdir().unwrap());
+        command.env("LIVELING_DATA", data.path());
         command.args(["play", "--port", "0", "--no-open"]).args(args.split_whitespace());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -35,7 +38,7 @@ impl Server {
             paths.push(parts.1.to_owned());
         }
         let world = if args.contains(FAIR) { "fair" } else { "meadow" };
-        Self { child, host, paths, socket: format!("worlds/{world}/socket") }
+        Self { child, host, paths, socket: format!("worlds/{world}/socket"), _data: data }
     }
 
     fn connect(&self) -> TcpStream {

@@ -78,7 +78,9 @@ export type Card = {
   /** The names of the others in its scene. */
   with: Array<string>,
   /** The rows that apply to its kind. */
-  rows: Array<Row>, };
+  rows: Array<Row>,
+  /** The actions that have a button on it. */
+  actions: Array<string>, };
 
 /** One of the events that made a story. */
 export type Cause = {
@@ -121,7 +123,9 @@ export type Entry = {
   /** Its name on the page. */
   label: string,
   /** How it is set. */
-  widget: Widget, };
+  widget: Widget,
+  /** Whether it may be left out. */
+  optional: boolean, };
 
 /** What a being is doing, what it would choose now, and what it holds about others. */
 export type Explanation = {
@@ -155,7 +159,11 @@ export type Form = {
   /** The keys that do it. */
   keys: Array<string>,
   /** What the pointer does to do it. Such an action has no button. */
-  pointer: Array<Pointer>, };
+  pointer: Array<Pointer>,
+  /** Whether its button is on the card of the being that it is done to. */
+  on_card: boolean,
+  /** What to ask before doing it. */
+  confirm: string | null, };
 
 /** One moment of a view, with all the news since the frame before. A host drops frames by not asking for them. One that it has asked for must be delivered. */
 export type Frame = {
@@ -209,6 +217,13 @@ export type Inspection = {
   /** Its stories, oldest first. */
   biography: Array<Story>, };
 
+/** One member of a [`Listing`]. */
+export type Item = {
+  /** The being or thing. */
+  id: number,
+  /** Its value in each column, in words. */
+  texts: Array<string>, };
+
 /** A sentence for the ticker. */
 export type Line = {
   /** The world's time. */
@@ -227,6 +242,13 @@ export type Line = {
   aside: boolean,
   /** If it is a story, that story. */
   story: Story | null, };
+
+/** One of a page's lists, as it stands. */
+export type Listing = {
+  /** The label of each column. */
+  columns: Array<string>,
+  /** In the list's order. */
+  items: Array<Item>, };
 
 /** One being or thing on the [`Plan`]. */
 export type Mark = {
@@ -266,6 +288,8 @@ export type Orbit = {
 
 /** The parts of a page that never change. */
 export type Page = {
+  /** The world's name, as in an address. */
+  name: string,
   /** The world's title. */
   title: string,
   /** A line about it. */
@@ -283,7 +307,11 @@ export type Page = {
   /** What visitors can do. */
   actions: Array<Form>,
   /** The counters' labels. */
-  counters: Array<string>, };
+  counters: Array<string>,
+  /** The name and the label of each list. */
+  lists: Array<[string, string]>,
+  /** Whether the world is meant to be saved, and so can be exported and imported. */
+  portable: boolean, };
 
 /** A world's own colours, as `#rrggbb`. */
 export type Palette = {
@@ -307,7 +335,9 @@ export type Panels = {
   /** The counters' values, while the plan is open. */
   counters: Array<string>,
   /** The dials' values. */
-  dials: Array<Argument>, };
+  dials: Array<Argument>,
+  /** What happened while the world was away. */
+  welcome: string | null, };
 
 /** The stretch of the world around the camera, in x and z. */
 export type Plan = {
@@ -373,6 +403,8 @@ export type Request = { "ready": number } | { "view": Control } | { "act": {
 export type Row = {
   /** What it shows. */
   label: string,
+  /** The heading that it is folded under. */
+  under: string | null,
   /** The value, in words. */
   text: string,
   /** How full its bar is, from 0 to 1, if it has one. */
@@ -439,4 +471,8 @@ export type Widget = { "type": "number",
   /** Shown after it. */
   unit: string, } | { "type": "switch" } | { "type": "choice",
   /** The words. */
-  options: Array<string>, } | { "type": "text" } | { "type": "colour" } | { "type": "point" } | { "type": "being" };
+  options: Array<string>, } | { "type": "text",
+  /** The most characters, counted as Unicode's scalar values. */
+  longest: number,
+  /** Whether it has room for several lines. */
+  lines: boolean, } | { "type": "colour" } | { "type": "point" } | { "type": "being" };

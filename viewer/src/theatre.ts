@@ -47,9 +47,9 @@ export class Theatre implements Listener {
     this.inspector = new Inspector(send);
     this.ticker = new Ticker(send, (story) => this.inspector.trace(story));
     this.plan = new PlanPanel(send);
-    this.card = new CardPanel(send);
-    this.settings = new SettingsPanel(send);
     this.actions = new Actions(send, notice);
+    this.card = new CardPanel(send, this.actions.onCard);
+    this.settings = new SettingsPanel(send);
     const panels = {
       plan: this.plan.panel,
       inspector: this.inspector.panel,

@@ -2,6 +2,9 @@
 
 import { spawn } from "node:child_process";
 import { on, once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 import WebSocket from "ws";
@@ -23,6 +26,10 @@ export function launch(...flags) {
 function header(bytes) {
   return JSON.parse(bytes.subarray(4, 4 + bytes.readUInt32LE(0)));
 }
+
+/** Stands in for the user's data folder, so that no test touches a world that someone keeps. */
+export const DATA = (process.env.LIVELING_DATA = mkdtempSync(join(tmpdir(), "liveling-")));
+process.on("exit", () => rmSync(DATA, { recursive: true, force: true }));
 
 /** Starts a server, on a free port unless `args` name one. */
 export async function play(...args) {

@@ -19,4 +19,6 @@ mod world;
 pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
 pub use mind::{Beginning, Candidate, Explanation, Inquiry, Mention, Recalled, Shortlist, Tie};
 pub use story::{Cause, Event, Story};
-pub use world::{Argument, Being, Id, Input, Options, Refusal, Rules, STEPS_PER_SECOND, World};
+pub use world::{
+    Argument, Being, Id, Input, Moment, Options, Refusal, Rules, STEPS_PER_SECOND, World,
+};

@@ -17,16 +17,26 @@ pub struct Export {
 enum Subject {
     /// Write a creature as glTF, rigged and with clips
     Creature(creature::Creature),
+    /// Write a saved world as one file, for `import` or for the page
+    #[cfg(feature = "save")]
+    Snapshot(super::transfer::ExportSnapshot),
+    /// Write one of a saved world's lists, such as the aquarium's notes
+    #[cfg(feature = "save")]
+    List(super::transfer::ExportList),
 }
 
 pub fn run(export: Export) -> Outcome {
     match export.subject {
         Subject::Creature(options) => creature::run(options),
+        #[cfg(feature = "save")]
+        Subject::Snapshot(options) => options.run(),
+        #[cfg(feature = "save")]
+        Subject::List(options) => options.run(),
     }
 }
 
 /// Writes a whole file or leaves what was there, and never writes over a world or a save.
-fn write(path: &Path, bytes: &[u8]) -> Outcome {
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
     check_paths(&[], &[&path.to_path_buf()])?;
     let failure = |error| format!("cannot write {}: {error}", path.display()).into();
     // A link, a pipe or a device is written through.

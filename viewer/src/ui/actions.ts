@@ -1,10 +1,12 @@
 /** Offers a world's actions: as buttons, forms, keys and what the pointer does. */
 
 import type { Send } from "../connection";
-import type { Argument, Form, Frame, Page, Pointer } from "../protocol";
+import type { Card, Form, Frame, Page, Pointer } from "../protocol";
 import { button, element, set } from "./dom";
-import { EntryInput } from "./entry";
 import type { Notice } from "./notice";
+import { Sheet, typedArguments, type Values } from "./sheet";
+import { Shelf } from "./shelf";
+import { Welcome } from "./welcome";
 
 /** What an action is aimed at. */
 export interface Aim {
@@ -12,70 +14,94 @@ export interface Aim {
   readonly place: [number, number, number] | null;
 }
 
-type Values = Record<string, Argument>;
-
 /** Milliseconds between the messages of a moving pointer. */
 const SEND_EVERY = 33;
 
 export class Actions {
+  /** The buttons that belong on the card. */
+  readonly onCard = element("footer");
+  readonly element: HTMLElement;
   private readonly buttons = element("div", { class: "buttons" });
-  private readonly sheet = element("form", { class: "panel", hidden: "" });
-  readonly element = element("div", { class: "actions" }, [this.sheet, this.buttons]);
+  private readonly sheet = new Sheet();
+  private readonly welcome = new Welcome();
+  private readonly shelf: Shelf;
   private forms: readonly Form[] = [];
   private offered = new Map<Form, HTMLElement>();
   private selected: number | null = null;
+  private card: Card | null = null;
   /** What a key aims at: the selected being or else the one on camera, and the middle of the picture. */
   private standing: Aim = { being: null, place: null };
   /** An action that waits for a click in the world. */
   private armed: { form: Form; values: Values } | null = null;
   private serial = 0;
-  /** The serial whose success closes the sheet. Until then, what was typed stays in it. */
-  private awaited: number | null = null;
+  /** The action of a form that has been sent and not yet answered. */
+  private awaited: { serial: number; name: string } | null = null;
   private movedAt = 0;
 
   constructor(
     private readonly send: Send,
     private readonly notice: Notice,
-  ) {}
+  ) {
+    this.shelf = new Shelf(send, () => this.cancel());
+    const parts = [this.welcome.element, this.shelf.element, this.sheet.element, this.buttons];
+    this.element = element("div", { class: "actions" }, parts);
+  }
 
   open(page: Page): void {
-    this.cancel();
-    this.forms = page.actions;
-    const offered = page.actions.filter((form) => !form.pointer.length);
+    this.disarm();
+    // An id may mean someone else now. Any other form stays open through a lost connection.
+    if (this.forms.some((form) => form.name === this.sheet.action && needsBeing(form))) this.sheet.close();
+    [this.forms, this.awaited] = [page.actions, null];
     const title = ({ label, keys: [key] }: Form) => (key ? `${label} (${key.toUpperCase()})` : label);
     // A click that no pointer made came from a key. A second press puts an armed action away.
     const press = (form: Form, { detail }: MouseEvent) =>
       this.armed?.form === form ? this.disarm() : this.begin(form, detail === 0);
+    const offered = page.actions.filter((form) => !form.pointer.length);
     this.offered = new Map(
       offered.map((form) => [form, button(title(form), form.label, (click) => press(form, click))]),
     );
-    this.buttons.replaceChildren(...this.offered.values());
+    const placed = (onCard: boolean) =>
+      [...this.offered].filter(([form]) => form.on_card === onCard).map(([, made]) => made);
+    this.buttons.replaceChildren(...placed(false), ...this.shelf.open(page));
+    this.onCard.replaceChildren(...placed(true));
   }
 
-  show({ answers, selected, camera }: Frame): void {
+  show({ answers, selected, camera, panels, status }: Frame): void {
     this.selected = selected;
     this.standing = { being: selected ?? camera.subject, place: camera.orbit.target };
+    if (status) this.shelf.allow(status.owner);
+    if (panels) {
+      this.card = panels.card;
+      this.welcome.show(panels.welcome);
+      this.onCard.hidden = !panels.card?.actions.length;
+      for (const [form, made] of this.offered) made.hidden = !this.applies(form);
+    }
     for (const { serial, refusal } of answers) {
-      if (refusal) this.notice.show("passing", refusal);
-      else if (serial === this.awaited) this.sheet.hidden = true;
+      const awaited = this.awaited?.serial === serial ? this.awaited : null;
+      if (awaited) this.awaited = null;
+      const shown = awaited !== null && this.sheet.hear(awaited.name, refusal);
+      if (refusal && !shown) this.notice.show("passing", refusal);
     }
   }
 
   /** Says whether the key is an action's. */
   press(key: string): boolean {
     const form = this.forms.find((form) => form.keys.includes(key));
-    if (form) this.begin(form, true);
+    if (form && this.applies(form)) this.begin(form, true);
+    else if (form) this.notice.show("passing", `${form.label}: first choose someone, with a click or with N.`);
     return form !== undefined;
   }
 
-  /** Says whether an action took the gesture. A click on a being is left to select it. */
+  /** Says whether an action took the gesture. A click that selects someone or lets them go is left to do so. */
   point(what: Pointer, aim: Aim): boolean {
     if (what === "click" && this.armed) {
       if (this.act(this.armed.form, this.armed.values, aim)) this.disarm();
       return true;
     }
     const form = this.forms.find((form) => form.pointer.includes(what));
-    if (!form || (what === "click" && aim.being !== null && !needsBeing(form))) return false;
+    if (!form) return false;
+    const selects = aim.being !== null || (this.selected !== null && !form.pointer.includes("move"));
+    if (what === "click" && selects && !needsBeing(form)) return false;
     if (what === "move") {
       if (performance.now() - this.movedAt < SEND_EVERY) return true;
       this.movedAt = performance.now();
@@ -85,35 +111,30 @@ export class Actions {
 
   /** Says whether there was anything to cancel. */
   cancel(): boolean {
-    const begun = this.armed !== null || !this.sheet.hidden;
-    this.sheet.hidden = true;
+    const begun = [this.armed !== null, this.sheet.close(), this.shelf.close()].includes(true);
     this.disarm();
     return begun;
   }
 
-  private begin(form: Form, byKey: boolean): void {
-    this.cancel();
-    const typed = form.arguments.filter(({ widget }) => !["point", "being"].includes(widget.type));
-    if (!typed.length) return this.aim(form, {}, byKey);
-    const inputs = typed.map((entry) => new EntryInput(entry));
-    this.sheet.replaceChildren(
-      ...inputs.map((input) => input.element),
-      element("footer", {}, [
-        button("Cancel", "Cancel", () => this.cancel()),
-        element("button", { class: "primary" }, [form.label]),
-      ]),
-    );
-    this.sheet.onsubmit = (event) => {
-      event.preventDefault();
-      this.awaited = null;
-      this.aim(form, Object.fromEntries(inputs.map(({ entry, value }) => [entry.name, value])), byKey);
-    };
-    this.sheet.hidden = false;
-    inputs[0].input.focus();
+  private applies(form: Form): boolean {
+    return !form.on_card || (this.card?.actions.includes(form.name) ?? false);
   }
 
-  private aim(form: Form, values: Values, byKey: boolean): void {
-    if (this.act(form, values, byKey ? this.standing : { being: this.selected, place: null })) return;
+  private begin(form: Form, byKey: boolean): void {
+    this.cancel();
+    // The being on the card is settled now, so that a form never acts on another than it names.
+    const [being, whom] = form.on_card ? [this.selected, this.card?.caption.name] : [];
+    const submit = (values: Values) => {
+      const aim = byKey ? this.standing : { being: this.selected, place: null };
+      // A second press while the first is on its way would do it twice.
+      if (this.awaited?.name !== form.name) this.aim(form, values, { ...aim, being: being ?? aim.being });
+    };
+    if (hasSheet(form)) this.sheet.open(form, whom ?? null, submit);
+    else submit({});
+  }
+
+  private aim(form: Form, values: Values, aim: Aim): void {
+    if (this.act(form, values, aim)) return;
     this.armed = { form, values };
     const pressed = this.offered.get(form);
     if (pressed) set(pressed, { "aria-pressed": "true" });
@@ -129,17 +150,22 @@ export class Actions {
   /** Sends the action, unless `aim` lacks something that it needs. */
   private act(form: Form, typed: Values, aim: Aim): boolean {
     const values = { ...typed };
-    for (const { name, widget } of form.arguments) {
-      const value = widget.type === "point" ? aim.place : widget.type === "being" ? aim.being : typed[name];
-      if (value === null) return false;
-      values[name] = value;
+    for (const { name, widget, optional } of form.arguments) {
+      if (widget.type !== "point" && widget.type !== "being") continue;
+      const value = widget.type === "point" ? aim.place : aim.being;
+      if (value !== null) values[name] = value;
+      else if (!optional) return false;
     }
     this.send({ act: { serial: ++this.serial, name: form.name, arguments: values } });
-    if (Object.keys(typed).length) this.awaited = this.serial;
+    if (hasSheet(form)) this.awaited = { serial: this.serial, name: form.name };
     return true;
   }
 }
 
 function needsBeing(form: Form): boolean {
   return form.arguments.some(({ widget }) => widget.type === "being");
+}
+
+function hasSheet(form: Form): boolean {
+  return typedArguments(form).length > 0 || form.confirm !== null;
 }

@@ -2,7 +2,7 @@
 
 import type { Send } from "../connection";
 import type { Card, Row } from "../protocol";
-import { element, swatch, words, write } from "./dom";
+import { element, patch, swatch, words, write } from "./dom";
 import { Panel } from "./panel";
 
 function value({ label, text, bar, swatches }: Row): Node[] {
@@ -17,19 +17,38 @@ function value({ label, text, bar, swatches }: Row): Node[] {
   return [track, number];
 }
 
+/** Text that is longer than this gets the card's whole width. */
+const NARROW = 14;
+
+function list(rows: readonly Row[]): HTMLElement {
+  const pair = (row: Row) => {
+    const isWide = !row.swatches.length && (row.text.length > NARROW || row.text.includes("\n"));
+    const width: Record<string, string> = isWide ? { class: "wide" } : {};
+    return [element("dt", width, [row.label]), element("dd", { ...width, ...(isWide && { dir: "auto" }) }, value(row))];
+  };
+  return element("dl", {}, rows.flatMap(pair));
+}
+
+/** The rows under no heading, and then each heading with its rows folded under it. */
+function sections(rows: readonly Row[]): HTMLElement[] {
+  const under = (heading: string | null) => list(rows.filter((row) => row.under === heading));
+  const folded = (heading: string) => element("details", {}, [element("summary", {}, [heading]), under(heading)]);
+  return [under(null), ...[...new Set(rows.flatMap((row) => row.under ?? []))].map(folded)];
+}
+
 export class CardPanel {
   readonly panel: Panel;
   private readonly dot = swatch(null);
   private readonly name = element("span", { class: "name" });
   private readonly kind = element("small");
   private readonly doing = element("p", { class: "doing" });
-  private readonly rows = element("dl");
+  private readonly rows = element("div");
   private shownRows = "";
 
-  constructor(send: Send) {
+  constructor(send: Send, buttons: HTMLElement) {
     const title = element("span", { "aria-live": "polite" }, [this.dot, this.name, this.kind]);
     const close = () => send({ view: { select: null } });
-    this.panel = new Panel("card", title, [this.doing, this.rows], close);
+    this.panel = new Panel("card", title, [this.doing, this.rows, buttons], close);
   }
 
   show(card: Card | null): void {
@@ -45,7 +64,6 @@ export class CardPanel {
     const rows = JSON.stringify(card.rows);
     if (rows === this.shownRows) return;
     this.shownRows = rows;
-    const pair = (row: Row) => [element("dt", {}, [row.label]), element("dd", {}, value(row))];
-    this.rows.replaceChildren(...card.rows.flatMap(pair));
+    patch(this.rows, sections(card.rows));
   }
 }

@@ -1,18 +1,28 @@
 /** The slider, switch, list or box with which a person sets one value. */
 
 import type { Entry, Argument } from "../protocol";
-import { element, words, write } from "./dom";
+import { element, set, words, write } from "./dom";
 
 /** A round step that gives a slider 100 to 1,000 stops. */
 function stepOver([least, most]: [number, number]): number {
   return 10 ** Math.floor(Math.log10((most - least) / 100 || 1));
 }
 
-function inputFor({ widget }: Entry): HTMLInputElement | HTMLSelectElement {
+type Box = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+/** A slider over more whole numbers than this could not reach them all. */
+const MOST_STOPS = 10_000;
+
+function inputFor({ widget, optional }: Entry): Box {
   switch (widget.type) {
     case "number": {
       const { range, whole } = widget;
-      if (!range) return element("input", { type: "number", step: whole ? 1 : "any", required: "" });
+      if (!range || optional || (whole && range[1] - range[0] > MOST_STOPS)) {
+        const box = element("input", { type: "number", step: whole ? 1 : "any" });
+        if (range) set(box, { min: range[0], max: range[1] });
+        box.required = !optional;
+        return box;
+      }
       const step = whole ? 1 : stepOver(range);
       return element("input", { type: "range", min: range[0], max: range[1], step });
     }
@@ -22,6 +32,11 @@ function inputFor({ widget }: Entry): HTMLInputElement | HTMLSelectElement {
       const option = (value: string) => element("option", { value }, [words(value)]);
       return element("select", {}, widget.options.map(option));
     }
+    case "text":
+      // A `maxlength` would cut pasted text short, without a word.
+      return widget.lines
+        ? element("textarea", { rows: 4, dir: "auto" })
+        : element("input", { type: "text", dir: "auto", autocomplete: "off" });
     default:
       return element("input", { type: widget.type === "colour" ? "color" : "text" });
   }
@@ -29,7 +44,7 @@ function inputFor({ widget }: Entry): HTMLInputElement | HTMLSelectElement {
 
 export class EntryInput {
   readonly element: HTMLElement;
-  readonly input: HTMLInputElement | HTMLSelectElement;
+  readonly input: Box;
   private readonly reading = element("span", { class: "reading", "aria-hidden": "true" });
 
   constructor(readonly entry: Entry) {
@@ -46,15 +61,33 @@ export class EntryInput {
     return entry.widget.type === "number" ? Number(input.value) : input.value;
   }
 
+  get isLeftOut(): boolean {
+    return this.entry.optional && this.input.value === "";
+  }
+
+  /** Why the world would refuse it, as far as the page can tell. */
+  get fault(): string | undefined {
+    const { widget } = this.entry;
+    if (widget.type !== "text" || this.length <= widget.longest) return undefined;
+    return `That is ${this.length} characters, and there is room for ${widget.longest}.`;
+  }
+
   set value(value: Argument) {
     if (this.input instanceof HTMLInputElement) this.input.checked = value === true;
     this.input.value = String(value);
     this.showReading();
   }
 
+  /** In code points, as the world counts. */
+  private get length(): number {
+    return Array.from(this.input.value).length;
+  }
+
   private showReading(): void {
     const { widget } = this.entry;
+    if (widget.type === "text") write(this.reading, `${this.length} / ${widget.longest}`);
+    this.reading.classList.toggle("over", this.fault !== undefined);
     if (widget.type !== "number") return;
-    write(this.reading, `${widget.range ? this.input.value : ""} ${widget.unit}`.trim());
+    write(this.reading, `${this.input.type === "range" ? this.input.value : ""} ${widget.unit}`.trim());
   }
 }

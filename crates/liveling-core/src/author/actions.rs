@@ -6,9 +6,11 @@ use super::steps::{Owner, Script};
 use super::tree::{Entry, Node};
 use crate::formula::{Expr, Type};
 use crate::mind::{Action, ActionParam, Deed, ProgramId, Step};
-use crate::world::Input;
+use crate::world::{Input, LONGEST_TEXT};
 
-const KEYS: &[&str] = &["steps", "who", "label", "takes", "when", "tell", "quiet"];
+const KEYS: &[&str] =
+    &["steps", "who", "label", "takes", "when", "tell", "quiet", "refusal", "confirm", "at_once"];
+const PARAM_KEYS: &[&str] = &["type", "range", "optional", "label", "longest", "lines"];
 const MOST_ARGUMENTS: usize = 16;
 
 impl<'t> Reader<'t> {
@@ -34,17 +36,23 @@ impl<'t> Reader<'t> {
                 );
             }
             let label = self.label(&entry.key, table.get("label"));
+            let confirm = table.get("confirm").and_then(|node| self.text(node)).map(String::from);
+            // Left for the step, an action that was accepted might find that its `when` no longer holds.
+            let at_once = self.switch(table.get("at_once")) || table.get("refusal").is_some();
             self.rules.actions.push(Action {
                 name: entry.key.clone(),
                 label,
                 who,
                 params,
+                confirm,
+                gate: None,
+                at_once,
                 program: ProgramId(0),
             });
         }
     }
 
-    /// A type, or a table with a `type` and a `range`.
+    /// A type, or a table with a `type`.
     fn param(&mut self, entry: &Entry) -> ActionParam {
         if ["time", "visitor", "action"].contains(&entry.key.as_str()) {
             self.fail(
@@ -52,7 +60,7 @@ impl<'t> Reader<'t> {
                 format!("every input already has `{}`, so it cannot name an argument", entry.key),
             );
         }
-        let table = entry.node.is_table().then(|| self.table(&entry.node, &["type", "range"]));
+        let table = entry.node.is_table().then(|| self.table(&entry.node, PARAM_KEYS));
         let node = table.map_or(Some(&entry.node), |table| self.required(table, "type"));
         let (of, range, whole) = node
             .map(|node| self.type_named(node))
@@ -61,7 +69,16 @@ impl<'t> Reader<'t> {
             self.fail(entry.place, "an action cannot take a handle");
         }
         let range = entry.node.get("range").and_then(|range| self.range(range, &of)).or(range);
-        ActionParam { name: entry.key.clone(), of, range, whole }
+        let (name, node) = (entry.key.clone(), &entry.node);
+        let label = node.get("label").and_then(|label| self.text(label));
+        let label = label.map_or_else(|| name.replace('_', " "), String::from);
+        if let Some(key) = node.get("longest").or(node.get("lines")).filter(|_| of != Type::Text) {
+            self.fail(key.place, "only a text has `longest` or `lines`");
+        }
+        let longest = node.get("longest").and_then(|n| self.whole(n, [1.0, LONGEST_TEXT as f64]));
+        let longest = longest.unwrap_or(LONGEST_TEXT);
+        let (optional, lines) = (self.switch(node.get("optional")), self.switch(node.get("lines")));
+        ActionParam { name, label, of, range, whole, optional, longest, lines }
     }
 
     pub(super) fn read_action_steps(&mut self) {
@@ -81,9 +98,13 @@ impl<'t> Reader<'t> {
             let (event, node) = (self.symbol(&entry.key), &entry.node);
             self.usage.emitted.push(event);
             let telling = self.telling(node.get("tell"), node.get("quiet"), &context);
+            let when = node.get("when").map(|when| self.condition(when, &context));
+            let refusal = self.telling(node.get("refusal"), None, &context);
+            let gate =
+                refusal.map(|refusal| (when.clone().unwrap_or(Expr::constant(true)), refusal));
+            self.rules.actions[index].gate = gate;
 
             let mut script = Script::new(self, &context, Owner::Errand, locals);
-            let when = node.get("when").map(|when| script.formula(when, &Type::Truth));
             let steps = vec![
                 Step::Deed(Deed::Emit { event, about, telling }),
                 script.block(node.get("steps")),

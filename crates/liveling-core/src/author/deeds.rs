@@ -54,7 +54,7 @@ impl Script<'_, '_> {
                     return found.and_then(|_| self.refuse(list, "expected a list field"));
                 }
             },
-            "spawn" => return self.spawn(subject, table),
+            "spawn" => self.spawn(subject, table)?,
             "emit" => self.emit(subject, table)?,
             "act" => self.act(subject, table)?,
             "do" => self.divert(subject, table)?,
@@ -258,16 +258,16 @@ impl Script<'_, '_> {
         }
     }
 
-    fn spawn(&mut self, subject: &Node, table: Table) -> Option<Step> {
+    fn spawn(&mut self, subject: &Node, table: Table) -> Option<Deed> {
         let at = table.get("at").map(|at| self.formula(at, &Type::POINT));
         let kind = self.reader.kind(subject);
         let of = kind.map_or(Type::Any, |kind| Type::Being(KindSet::of(kind)));
-        let local = self.local(table.get("as"), of, subject);
-        let mut steps = vec![Step::Deed(Deed::Spawn { kind: kind?, at, local })];
-        if let Some(with) = table.get("with").filter(|with| !with.is_table()) {
-            return self.refuse(with, "expected a table of the newborn's fields");
+        let with = table.get("with").filter(|_| kind.is_some());
+        if let Some(with) = with.filter(|with| !with.is_table()) {
+            self.reader.fail(with.place, "expected a table of the newborn's fields");
         }
-        for entry in table.get("with").map_or(&[][..], Node::entries) {
+        let mut given = Vec::new();
+        for entry in with.map_or(&[][..], Node::entries) {
             let name = Node { item: Item::Text(entry.key.clone()), place: entry.place, path: 0 };
             let Some((field, of)) =
                 Script::new(self.reader, &Context::of(KindSet::of(kind?)), self.owner, 0)
@@ -276,12 +276,10 @@ impl Script<'_, '_> {
                 continue;
             };
             self.reader.usage.set.insert(field);
-            steps.push(Step::Deed(Deed::Set(
-                Place::Field(Expr::Local(local), field),
-                self.formula(&entry.node, &of),
-            )));
+            given.push((field, self.formula(&entry.node, &of)));
         }
-        Some(self.sequence(steps))
+        let local = self.local(table.get("as"), of, subject);
+        Some(Deed::Spawn { kind: kind?, at, given, local })
     }
 
     fn emit(&mut self, subject: &Node, table: Table) -> Option<Deed> {

@@ -25,6 +25,7 @@ mod fields;
 mod flat;
 mod ground;
 mod inherit;
+mod keeping;
 mod kinds;
 mod link;
 mod look;
@@ -77,6 +78,10 @@ const KEYS: &[&str] = &[
     "scenes",
     "on",
     "actions",
+    "away",
+    "real_time",
+    "saved",
+    "kept",
     "stories",
     "report",
     "look",
@@ -122,6 +127,7 @@ impl Rules {
         reader.read_scenes(world.get("matchmaker"));
         reader.read_action_steps();
         reader.read_reactions(world.get("on"));
+        reader.read_keeping(world);
         reader.read_look(world.get("look"));
         reader.read_camera(world.get("camera"));
         reader.read_page(world.get("page"));

@@ -6,7 +6,7 @@
 use super::checker::{Checker, Typed};
 use super::context::Meaning;
 use super::mistake::suggestion;
-use crate::formula::{Ast, Dims, Expr, Form, Global, Group, Property, Type};
+use crate::formula::{Ast, Calendar, Dims, Expr, Form, Global, Group, Property, Type};
 use crate::world::{FieldId, KindSet};
 
 pub(super) const PROPERTIES: [(&str, Property); 15] = [
@@ -27,9 +27,14 @@ pub(super) const PROPERTIES: [(&str, Property); 15] = [
     ("free", Property::Free),
 ];
 
-const GLOBALS: [(&str, Global, Type); 4] = [
+const GLOBALS: [(&str, Global, Type); 9] = [
     ("time", Global::Time, Type::TIME),
     ("date", Global::Date, Type::Date),
+    ("time_of_day", Global::Local(Calendar::TimeOfDay), Type::TIME),
+    ("time_of_year", Global::Local(Calendar::TimeOfYear), Type::PLAIN),
+    ("month", Global::Local(Calendar::Month), Type::PLAIN),
+    ("weekday", Global::Local(Calendar::Weekday), Type::PLAIN),
+    ("away", Global::Away, Type::Truth),
     ("centre", Global::Centre, Type::POINT),
     ("extent", Global::Extent, Type::POINT),
 ];
@@ -177,10 +182,26 @@ impl Checker<'_, '_> {
             "known" if !me.is_empty() => {
                 Named::Group(Group::Known, Type::Being(self.reader.every_kind()))
             }
+            "season" => Named::Value(self.season()),
             "none" => Named::Value(Typed::NONE),
             "self" if !me.is_empty() => value(Expr::Me, Type::Being(me)),
             _ => Named::Value(self.fail(ast, self.unknown(name, hint))),
         }
+    }
+
+    /// By the month, as in the northern hemisphere.
+    fn season(&mut self) -> Typed {
+        let words = ["winter", "spring", "summer", "autumn"];
+        let [mut season, later @ ..] = words.map(|word| Expr::constant(self.reader.symbol(word)));
+        for (word, place) in later.into_iter().zip(1..) {
+            let is = Expr::binary(
+                |month, place| (month.raw() as u8 / 3 == place.raw() as u8).into(),
+                Expr::Global(Global::Local(Calendar::Month)),
+                Expr::constant(f64::from(place)),
+            );
+            season = Expr::If(Box::new([is, word, season]));
+        }
+        Typed::new(season, Type::Choice(words.map(String::from).into()))
     }
 
     fn unknown(&self, name: &str, hint: &Type) -> String {
@@ -207,7 +228,7 @@ impl Checker<'_, '_> {
             .chain(reader.kind_names())
             .chain(PROPERTIES.map(|property| property.0))
             .chain(GLOBALS.map(|global| global.0))
-            .chain(["self", "known", "none", "true", "false"]);
+            .chain(["self", "known", "season", "none", "true", "false"]);
         match suggestion(name, known) {
             near if near.ends_with('?') => format!("nothing is called `{name}`{near}"),
             _ if *hint == Type::Text => format!(

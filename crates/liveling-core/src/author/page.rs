@@ -3,21 +3,25 @@
 use super::context::Context;
 use super::reader::Reader;
 use super::tree::{Entry, Node};
-use crate::formula::Type;
-use crate::view::{Layout, Pointer, Readout};
+use crate::formula::{Expr, Type};
+use crate::view::{Layout, ListPlan, Pointer, Readout};
+use crate::world::KindSet;
 
+const READOUT_KEYS: &[&str] = &["value", "tell", "label", "bar", "when", "under"];
 const GESTURES: [(&str, Pointer); 3] =
     [("click", Pointer::Click), ("move", Pointer::Move), ("leave", Pointer::Leave)];
 
 impl Reader<'_> {
     pub(super) fn read_page(&mut self, node: Option<&Node>) {
         let Some(node) = node else { return };
-        let table = self.table(node, &["counters", "card", "keys", "pointer"]);
+        let table = self.table(node, &["counters", "card", "lists", "on_card", "keys", "pointer"]);
         // Anyone can be selected, and a row is left out for a kind that lacks its field.
         let anyone = Context { lenient: true, ..Context::of(self.every_kind()).in_view() };
         self.rules.page = Layout {
             counters: self.readouts(table.get("counters"), &Context::default()),
             card: self.readouts(table.get("card"), &anyone),
+            lists: self.named(table.get("lists")).into_iter().map(|list| self.list(list)).collect(),
+            on_card: table.get("on_card").map(|node| self.on_card(node)).unwrap_or_default(),
             keys: table.get("keys").map(|keys| self.key_bindings(keys)).unwrap_or_default(),
             pointer: table.get("pointer").map(|node| self.gestures(node)).unwrap_or_default(),
         };
@@ -27,10 +31,15 @@ impl Reader<'_> {
         self.named(node).into_iter().map(|entry| self.readout(entry, context)).collect()
     }
 
-    /// A formula, a list of them, or a table with either as its `value`.
+    /// A formula, a list of them, or a table with either as its `value` or with a sentence.
     fn readout(&mut self, Entry { key, node, .. }: &Entry, context: &Context) -> Readout {
-        let table = node.is_table().then(|| self.table(node, &["value", "label", "bar"]));
-        let value = table.map_or(Some(node), |table| self.required(table, "value"));
+        let table = node.is_table().then(|| self.table(node, READOUT_KEYS));
+        let telling = self.telling(node.get("tell"), None, context);
+        let value = match table {
+            Some(table) if telling.is_some() => table.get("value"),
+            Some(table) => self.required(table, "value"),
+            None => Some(node),
+        };
         let formulas = value.into_iter().flat_map(Node::items);
         let typed = formulas.map(|formula| self.typed(formula, context, &Type::Any));
         let values: Vec<_> = typed.map(|typed| (typed.expr, typed.of)).collect();
@@ -42,7 +51,44 @@ impl Reader<'_> {
             Some(range)
         });
         let label = node.get("label").and_then(|label| self.text(label));
-        Readout { label: label.map_or(key.replace('_', " "), String::from), values, bar }
+        let label = label.map_or(key.replace('_', " "), String::from);
+        let under = node.get("under").and_then(|under| self.text(under)).map(String::from);
+        let when = node.get("when").map(|when| self.condition(when, context));
+        Readout { label, under, when, values, telling, bar }
+    }
+
+    fn list(&mut self, Entry { key, node, .. }: &Entry) -> ListPlan {
+        let table = self.table(node, &["who", "columns", "by", "label"]);
+        let who = self.required(table, "who");
+        let context = self.context_for(who);
+        let by = table.get("by").map_or(Expr::NONE, |by| {
+            let typed = self.typed(by, &context, &Type::Any);
+            if !matches!(typed.of, Type::Number(_) | Type::Date | Type::Any) {
+                self.fail(by.place, "a list is sorted by a number or a date");
+            }
+            typed.expr
+        });
+        let columns = self.required(table, "columns");
+        let (label, columns) =
+            (self.label(key, table.get("label")), self.readouts(columns, &context));
+        ListPlan { name: key.clone(), label, who: context.me, by, columns }
+    }
+
+    fn on_card(&mut self, node: &Node) -> Vec<(KindSet, String)> {
+        let mut actions = Vec::new();
+        for item in node.items() {
+            let Some(index) = self.bound_action(item) else { continue };
+            let action = &self.rules.actions[index];
+            let kinds = action.params.iter().find_map(|param| match param.of {
+                Type::Being(kinds) => Some(kinds),
+                _ => None,
+            });
+            match kinds {
+                Some(kinds) => actions.push((kinds, action.name.clone())),
+                None => self.fail(item.place, "an action on a card must take a being"),
+            }
+        }
+        actions
     }
 
     fn key_bindings(&mut self, node: &Node) -> Vec<(char, String)> {

@@ -171,7 +171,9 @@ impl<'r, 't> Script<'r, 't> {
         if !owners.contains(&self.owner) {
             let why = match self.owner {
                 _ if owners == [Role] => "belongs in a scene",
-                Cleanup => "cannot be part of a clean-up, which takes no time",
+                Cleanup => {
+                    "cannot be part of a clean-up, which takes no time, or of an `away` rule"
+                }
                 Errand => "belongs in an activity: start one with `do`",
                 _ => "belongs in an activity",
             };

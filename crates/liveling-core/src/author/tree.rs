@@ -1,10 +1,9 @@
 //! TOML as a tree that remembers where each part was written, and how two trees merge.
 
 use super::mistake::{Log, Place};
-use crate::formula::{Dice, seconds_since_1970};
+use crate::formula::{Dice, seconds_of};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_datetime::{Datetime, Offset};
 
 const LARGEST_FILE: usize = 1 << 20;
 const MOST_ENTRIES: usize = 2000;
@@ -244,7 +243,7 @@ fn node(value: &Spanned<DeValue>, file: usize, path: u64, log: &mut Log) -> Node
         ),
         DeValue::Float(number) => Item::Number(number.as_str().parse().unwrap_or(f64::NAN)),
         DeValue::Boolean(on) => Item::Switch(*on),
-        DeValue::Datetime(moment) => Item::Date(date(moment).unwrap_or_else(|| {
+        DeValue::Datetime(moment) => Item::Date(seconds_of(moment).unwrap_or_else(|| {
             log.add(place, "a time needs its date, as in 2026-06-01T12:00:00Z");
             0
         })),
@@ -255,17 +254,4 @@ fn node(value: &Spanned<DeValue>, file: usize, path: u64, log: &mut Log) -> Node
         DeValue::Table(table) => table_item(table, file, path, log),
     };
     Node { item, place, path }
-}
-
-fn date(moment: &Datetime) -> Option<i64> {
-    let day = moment.date?;
-    let minutes = moment.time.map_or(0, |time| i64::from(time.hour) * 60 + i64::from(time.minute));
-    let ahead =
-        if let Some(Offset::Custom { minutes }) = moment.offset { minutes.into() } else { 0 };
-    let seconds = i64::from(moment.time.and_then(|time| time.second).unwrap_or(0));
-    Some(
-        seconds_since_1970(day.year.into(), day.month.into(), day.day.into())
-            + (minutes - ahead) * 60
-            + seconds,
-    )
 }

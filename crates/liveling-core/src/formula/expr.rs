@@ -1,6 +1,6 @@
 //! A checked formula, in which every name has become an index.
 
-use super::{Query, Value, Work};
+use super::{Calendar, Query, Value, Work};
 use crate::mind::ActivityId;
 use crate::world::{FieldId, KindId, KindSet};
 use std::sync::Arc;
@@ -33,6 +33,9 @@ pub(crate) enum Property {
 pub(crate) enum Global {
     Time,
     Date,
+    Local(Calendar),
+    /// Whether a gap in the date is being crossed.
+    Away,
     /// A patch's width and depth.
     Extent,
     Centre,

@@ -15,7 +15,7 @@ mod types;
 mod unit;
 mod value;
 
-pub(crate) use date::{date_text, seconds_since_1970};
+pub(crate) use date::{Calendar, date_text, day_in_words, seconds_of};
 pub(crate) use dice::Dice;
 pub(crate) use expr::{Expr, Global, Property, Relation};
 pub(crate) use functions::{FUNCTIONS, Function, Shape, Work};

@@ -189,6 +189,8 @@ impl Scope<'_> {
         match global {
             Global::Time => world.time().into(),
             Global::Date => (world.state.epoch as f64 + world.time()).into(),
+            Global::Local(part) => part.of(world.moment().local(), world.time().fract()).into(),
+            Global::Away => world.is_away.into(),
             Global::Extent => world.land.patch_size().into(),
             Global::Centre => world.land.centre(self.patch).into(),
             Global::Clock => self.scene.map(|scene| world.now().since(scene.began)).into(),

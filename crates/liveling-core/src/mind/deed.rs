@@ -41,6 +41,8 @@ pub(crate) enum Deed {
     Spawn {
         kind: KindId,
         at: Option<Expr>,
+        /// Fields that start with these values.
+        given: Vec<(FieldId, Expr)>,
         local: u16,
     },
     Remove(Expr),
@@ -127,9 +129,11 @@ impl Runner<'_> {
                 let who: SmallVec<[Id; 4]> = std::iter::once(me).chain(others).collect();
                 self.world.emit(*event, &who, *telling, &self.task.locals);
             }
-            Deed::Spawn { kind, at, local } => {
+            Deed::Spawn { kind, at, given, local } => {
                 let at = at.as_ref().and_then(|at| self.value(at).vector());
-                let born = self.world.create(*kind, self.world.state.rows.patch[row], at);
+                let given = given.iter().map(|(field, value)| (*field, self.value(value)));
+                let given: SmallVec<[_; 8]> = given.collect();
+                let born = self.world.create(*kind, self.world.state.rows.patch[row], at, &given);
                 self.set(&Place::Local(*local), born.into());
             }
             Deed::Start(program, handle) => {

@@ -2,7 +2,8 @@
 
 use super::runner::{Flow, Runner};
 use super::{ProgramId, Task};
-use crate::formula::{Type, Value};
+use crate::formula::{Expr, Type, Value};
+use crate::story::TellingId;
 use crate::world::{FieldId, Id, KindSet, Row, Rules, Tick, World};
 use serde::{Deserialize, Serialize};
 
@@ -18,15 +19,27 @@ pub(crate) struct Action {
     pub label: String,
     pub who: KindSet,
     pub params: Vec<ActionParam>,
+    /// What the page asks before doing it.
+    pub confirm: Option<String>,
+    /// What must hold for an input to be accepted, and what is said if it does not.
+    pub gate: Option<(Expr, TellingId)>,
+    /// Whether its steps begin as its input is sent, and so also in a paused world.
+    pub at_once: bool,
     pub program: ProgramId,
 }
 
 #[derive(Clone)]
 pub(crate) struct ActionParam {
     pub name: String,
+    pub label: String,
     pub of: Type,
     pub range: Option<[f64; 2]>,
     pub whole: bool,
+    /// Whether an input may leave it out, which makes it none.
+    pub optional: bool,
+    /// For a text: its most characters, and whether the page gives it several lines.
+    pub longest: usize,
+    pub lines: bool,
 }
 
 impl ActionParam {
@@ -56,6 +69,10 @@ pub(crate) struct Errands {
 }
 
 impl World {
+    pub(crate) fn has_room_for_errand(&self) -> bool {
+        self.state.minds.errands.list.len() < ROOM[0] * self.state.len() + ROOM[1]
+    }
+
     /// Gives the errand's serial number, unless there is no room for it.
     pub(crate) fn send_on_errand(
         &mut self,
@@ -64,9 +81,9 @@ impl World {
         locals: &[Value],
         wake: Tick,
     ) -> Option<u64> {
-        let (being, room) = (self.id(row), ROOM[0] * self.state.len() + ROOM[1]);
+        let (being, has_room) = (self.id(row), self.has_room_for_errand());
         let errands = &mut self.state.minds.errands;
-        (errands.list.len() < room).then(|| {
+        has_room.then(|| {
             errands.started += 1;
             let task = Some(Task::new(program, &self.rules.programs[program.index()], locals));
             errands.list.push(Errand {

@@ -1,7 +1,7 @@
 //! Values as a person reads them.
 
-use crate::formula::{Dims, Type, Value, date_text};
-use crate::world::World;
+use crate::formula::{Dims, Type, Value, date_text, day_in_words};
+use crate::world::{Moment, World};
 
 /// With three significant figures, or as a whole number if it is larger.
 pub(crate) fn number_text(number: f64, dims: Dims, flat: bool) -> String {
@@ -13,6 +13,13 @@ pub(crate) fn number_text(number: f64, dims: Dims, flat: bool) -> String {
         &digits
     };
     format!("{digits} {}", dims.unit(flat)).trim_end().into()
+}
+
+/// In the largest unit of which there are at least two.
+fn time_in_words(seconds: f64) -> Option<String> {
+    let units = [("years", 31_557_600.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    let (unit, size) = units.into_iter().find(|(_, size)| seconds >= 2.0 * size)?;
+    Some(format!("{:.0} {unit}", seconds / size))
 }
 
 impl World {
@@ -41,13 +48,26 @@ impl World {
         }
     }
 
+    /// As [`Self::describe`], but a long time is rounded and a date is its local day.
+    pub(crate) fn in_words(&self, value: Value, of: &Type) -> String {
+        let words = match of {
+            _ if value.is_none() => None,
+            &Type::TIME => time_in_words(value.raw()),
+            Type::Date => {
+                Some(day_in_words(Moment { seconds: value.raw() as i64, ..self.moment() }.local()))
+            }
+            _ => None,
+        };
+        words.unwrap_or_else(|| self.describe(value, of))
+    }
+
     /// For a sentence, in which one who has gone is still someone.
     pub(super) fn in_sentence(&self, value: Value, of: &Type) -> String {
         let forgotten =
             |id| self.row(id).is_none() && self.chronicle.name_of_departed(id).is_none();
         match of {
             Type::Being(_) if value.id().is_some_and(forgotten) => "someone".into(),
-            _ => self.describe(value, of),
+            _ => self.in_words(value, of),
         }
     }
 

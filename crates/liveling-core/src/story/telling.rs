@@ -45,6 +45,13 @@ impl Telling {
         }
     }
 
+    /// The sentence, as things stand.
+    pub fn say(&self, scope: &Scope) -> String {
+        let mut notes = Vec::new();
+        self.note(scope, &mut notes);
+        self.words(scope.world, &notes).unwrap_or_default()
+    }
+
     /// Nothing if the author gave no words.
     pub fn words(&self, world: &World, notes: &[Value]) -> Option<String> {
         let (mut text, mut rest) = (String::new(), &notes[1..]);

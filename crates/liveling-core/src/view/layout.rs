@@ -1,15 +1,22 @@
 //! A world's `[page]` table, and how the page's parts are worked out from it.
 
 use super::{
-    Caption, Card, Entry, Fields, Form, Page, Palette, Pointer, Row, Space, Wardrobe, Widget,
+    Caption, Card, Entry, Fields, Form, ListPlan, Page, Palette, Pointer, Row, Space, Wardrobe,
+    Widget,
 };
 use crate::formula::{Expr, Scope, Type, Value};
-use crate::world::{Argument, Being, World};
+use crate::mind::ActionParam;
+use crate::story::TellingId;
+use crate::world::{Argument, Being, KindSet, LONGEST_TEXT, World};
 
-/// A counter, or a row of the card.
+/// A counter, a row of the card, or a column of a list.
 pub(crate) struct Readout {
     pub label: String,
+    pub under: Option<String>,
+    pub when: Option<Expr>,
     pub values: Vec<(Expr, Type)>,
+    /// Shown in place of the values.
+    pub telling: Option<TellingId>,
     /// The values at which its bar is empty and full.
     pub bar: Option<[f64; 2]>,
 }
@@ -18,7 +25,10 @@ pub(crate) struct Readout {
 pub(crate) struct Layout {
     pub counters: Vec<Readout>,
     pub card: Vec<Readout>,
-    /// Each with the name of its action.
+    pub lists: Vec<ListPlan>,
+    /// Whose cards have a button, each with the name of its action.
+    pub on_card: Vec<(KindSet, String)>,
+    /// Likewise.
     pub keys: Vec<(char, String)>,
     /// Likewise.
     pub pointer: Vec<(Pointer, String)>,
@@ -26,16 +36,24 @@ pub(crate) struct Layout {
 
 impl Readout {
     /// Nothing if it has no value here, as for a field that this kind lacks.
-    fn row(&self, scope: &Scope) -> Option<Row> {
+    pub(super) fn row(&self, scope: &Scope) -> Option<Row> {
+        let world = scope.world;
+        if self.when.as_ref().is_some_and(|when| !scope.holds(when)) {
+            return None;
+        }
         let values = self.values.iter().map(|(formula, of)| (scope.eval(formula), of));
         let values: Vec<_> = values.filter(|(value, _)| !value.is_none()).collect();
-        let first = values.first()?.0.number();
-        let texts: Vec<_> =
-            values.iter().map(|(value, of)| scope.world.describe(*value, of)).collect();
+        if values.is_empty() && !self.values.is_empty() {
+            return None;
+        }
+        let first = values.first().map_or(0.0, |first| first.0.number());
+        let texts: Vec<_> = values.iter().map(|(value, of)| world.in_words(*value, of)).collect();
+        let told = self.telling.map(|id| world.rules.tellings[id.0 as usize].say(scope));
         let are_colours = values.iter().all(|(_, of)| **of == Type::Colour);
         Some(Row {
             label: self.label.clone(),
-            text: texts.join(", "),
+            under: self.under.clone(),
+            text: told.unwrap_or_else(|| texts.join(", ")),
             bar: self
                 .bar
                 .map(|[empty, full]| ((first - empty) / (full - empty)).clamp(0.0, 1.0) as f32),
@@ -53,7 +71,9 @@ fn widget(world: &World, of: &Type, range: Option<[f64; 2]>, whole: bool) -> Wid
         Type::Colour => Widget::Colour,
         Type::Vector(_) => Widget::Point,
         Type::Being(_) => Widget::Being,
-        Type::Text | Type::Handle | Type::Any => Widget::Text,
+        Type::Text | Type::Handle | Type::Any => {
+            Widget::Text { longest: LONGEST_TEXT, lines: false }
+        }
     }
 }
 
@@ -67,22 +87,30 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         name: name.into(),
         label: label.replace('_', " "),
         widget: widget(world, of, range, whole),
+        optional: false,
+    };
+    let argument = |param: &ActionParam| {
+        let &ActionParam { range, whole, optional, longest, lines, .. } = param;
+        let widget = match param.of {
+            Type::Text => Widget::Text { longest, lines },
+            _ => widget(world, &param.of, range, whole),
+        };
+        Entry { name: param.name.clone(), label: param.label.clone(), widget, optional }
     };
     let actions = rules.actions.iter().filter(|action| action.who.contains(rules.visitor));
     let actions = actions.map(|action| Form {
         name: action.name.clone(),
         label: action.label.clone(),
-        arguments: action
-            .params
-            .iter()
-            .map(|p| entry(&p.name, &p.name, &p.of, p.range, p.whole))
-            .collect(),
+        arguments: action.params.iter().map(argument).collect(),
         keys: bound(&rules.page.keys, &action.name),
         pointer: bound(&rules.page.pointer, &action.name),
+        on_card: !bound(&rules.page.on_card, &action.name).is_empty(),
+        confirm: action.confirm.clone(),
     });
     let [paper, ground, shade, accent] =
         [look.haze, look.ground, look.shade, look.accent].map(|colour| colour.to_string());
     Page {
+        name: rules.name.clone(),
         title: rules.title.clone(),
         about: rules.about.clone(),
         space: if rules.flat { Space::Flat } else { Space::Solid },
@@ -96,6 +124,13 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
             .collect(),
         actions: actions.collect(),
         counters: rules.page.counters.iter().map(|counter| counter.label.clone()).collect(),
+        lists: rules
+            .page
+            .lists
+            .iter()
+            .map(|list| (list.name.clone(), list.label.clone()))
+            .collect(),
+        portable: rules.keeping.saved,
     }
 }
 
@@ -134,7 +169,9 @@ pub(super) fn card(being: Being, fields: &Fields, wardrobe: &mut Wardrobe) -> Ca
     let world = being.world;
     let scope = fields.scope(world, being.row);
     let others = being.scene().filter(|&id| id != being.id()).filter_map(|id| world.get(id));
+    let actions = world.rules.page.on_card.iter().filter(|action| world.is(being.row, action.0));
     Card {
+        actions: actions.map(|action| action.1.clone()).collect(),
         caption: caption(being, wardrobe),
         with: others.map(Being::name).collect(),
         rows: world.rules.page.card.iter().filter_map(|readout| readout.row(&scope)).collect(),

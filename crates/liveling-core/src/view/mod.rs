@@ -12,6 +12,7 @@ mod frame;
 mod inspector;
 mod layout;
 mod lens;
+mod listing;
 mod neighbourhood;
 mod pacing;
 mod page;
@@ -33,6 +34,8 @@ pub(crate) use flat::Shine;
 pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
 pub use inspector::Inspection;
 pub(crate) use layout::{Layout, Readout};
+pub(crate) use listing::ListPlan;
+pub use listing::{Item, Listing};
 pub use page::{
     Caption, Card, Entry, Form, Page, Palette, Panels, Pointer, Poster, Programme, Row, Space,
     Widget,

@@ -7,6 +7,8 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Page {
+    /// The world's name, as in an address.
+    pub name: String,
     /// The world's title.
     pub title: String,
     /// A line about it.
@@ -25,6 +27,10 @@ pub struct Page {
     pub actions: Vec<Form>,
     /// The counters' labels.
     pub counters: Vec<String>,
+    /// The name and the label of each list.
+    pub lists: Vec<(String, String)>,
+    /// Whether the world is meant to be saved, and so can be exported and imported.
+    pub portable: bool,
 }
 
 /// How many dimensions a world has.
@@ -62,6 +68,8 @@ pub struct Entry {
     pub label: String,
     /// How it is set.
     pub widget: Widget,
+    /// Whether it may be left out.
+    pub optional: bool,
 }
 
 /// How an [`Entry`] is set.
@@ -85,8 +93,13 @@ pub enum Widget {
         /// The words.
         options: Vec<String>,
     },
-    /// A line of text.
-    Text,
+    /// A box for text.
+    Text {
+        /// The most characters, counted as Unicode's scalar values.
+        longest: usize,
+        /// Whether it has room for several lines.
+        lines: bool,
+    },
     /// A colour.
     Colour,
     /// A place, which is pointed at.
@@ -109,6 +122,10 @@ pub struct Form {
     pub keys: Vec<char>,
     /// What the pointer does to do it. Such an action has no button.
     pub pointer: Vec<Pointer>,
+    /// Whether its button is on the card of the being that it is done to.
+    pub on_card: bool,
+    /// What to ask before doing it.
+    pub confirm: Option<String>,
 }
 
 /// Something that a pointer does over the world.
@@ -138,6 +155,8 @@ pub struct Panels {
     pub counters: Vec<String>,
     /// The dials' values.
     pub dials: Vec<Argument>,
+    /// What happened while the world was away.
+    pub welcome: Option<String>,
 }
 
 /// Who a being is and what it is doing.
@@ -164,6 +183,8 @@ pub struct Card {
     pub with: Vec<String>,
     /// The rows that apply to its kind.
     pub rows: Vec<Row>,
+    /// The actions that have a button on it.
+    pub actions: Vec<String>,
 }
 
 /// One line of a [`Card`].
@@ -172,6 +193,8 @@ pub struct Card {
 pub struct Row {
     /// What it shows.
     pub label: String,
+    /// The heading that it is folded under.
+    pub under: Option<String>,
     /// The value, in words.
     pub text: String,
     /// How full its bar is, from 0 to 1, if it has one.

@@ -1,6 +1,6 @@
 //! Holds the viewer's `protocol.ts` to the Rust types that cross to it.
 
-use super::{Frame, Programme, Request};
+use super::{Frame, Listing, Programme, Request};
 use std::{collections::BTreeMap, env, fs};
 use ts_rs::{Config, TS, TypeVisitor};
 
@@ -37,6 +37,7 @@ fn tidy(text: &str) -> String {
 fn the_viewers_types_are_current() {
     let mut declarations = Declarations::default();
     declarations.visit::<Frame>();
+    declarations.visit::<Listing>();
     declarations.visit::<Programme>();
     declarations.visit::<Request>();
     let types = tidy(&declarations.0.into_values().collect::<String>());

@@ -306,6 +306,7 @@ impl View {
             plan: self.plan_is_open.then(|| Plan::of(world, &self.around, wardrobe)),
             counters: counters.unwrap_or_default(),
             dials: layout::dials(world),
+            welcome: world.welcome().map(String::from),
         }
     }
 

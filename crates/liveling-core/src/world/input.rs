@@ -3,16 +3,14 @@
 use super::{Id, Row, World};
 use crate::author::{constant, suggestion};
 use crate::body::Colour;
-use crate::formula::{Symbol, Type, Value};
-use crate::mind::{JOIN, LEAVE};
+use crate::formula::{Scope, Type, Value};
+use crate::mind::{Action, ActionParam, JOIN, LEAVE};
 use crate::motion::Goal;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
-/// The longest text that an input may hold, in characters.
-const LONGEST_TEXT: usize = 2000;
 const LONGEST_VISITOR: usize = 64;
 const MOST_VISITORS: usize = 1000;
 
@@ -51,6 +49,7 @@ pub enum Argument {
 /// | `move` | `direction`, and `pace`: 0 stands, 1 walks, 2 runs |
 /// | `leave` | |
 /// | `dial` | `name` and `value`. It needs no visitor |
+/// | `clock` | `date`, as a [`Moment`](super::Moment) is written, and `away`, which is true if left out. It needs no visitor |
 /// | one of the world's own | those it declares |
 ///
 /// A visitor who acts without having joined joins first.
@@ -68,7 +67,7 @@ pub struct Input {
 
 impl Input {
     /// The actions that every world has.
-    pub(crate) const BUILT_IN: [&str; 4] = ["join", "move", "leave", "dial"];
+    pub(crate) const BUILT_IN: [&str; 5] = ["join", "move", "leave", "dial", "clock"];
 
     /// An action with no arguments yet.
     pub fn new(visitor: &str, action: &str) -> Self {
@@ -105,14 +104,10 @@ impl Input {
 }
 
 impl World {
-    /// Applies an input, which takes effect in the next step.
+    /// Applies an input. An action takes effect in the next step, unless it says `at_once`.
     pub fn send(&mut self, input: &Input) -> Result<(), Refusal> {
         self.chronicle.open();
-        let known_texts = self.state.texts.len();
-        let outcome = self.apply(input);
-        if outcome.is_err() {
-            self.state.texts.truncate(known_texts);
-        }
+        let outcome = self.with_new_texts(|world| world.apply(input));
         self.settle();
         self.sift();
         self.recycle();
@@ -143,6 +138,16 @@ impl World {
                     return Err(input.refuse("`name` must be text"));
                 };
                 self.set_dial(name, input.needs("value")?)?;
+            }
+            "clock" => {
+                input.takes_only(&["date", "away"])?;
+                let date = match input.needs("date")? {
+                    Argument::Text(date) => date.as_str(),
+                    _ => "",
+                };
+                let date = date.parse().map_err(|why| input.refuse(format!("`date`: {why}")))?;
+                let away = read(self, "away", &Type::Truth, None)?;
+                self.set_clock(date, away.is_none_or(Value::truth));
             }
             "join" => {
                 input.takes_only(&["at"])?;
@@ -181,20 +186,57 @@ impl World {
                     let hint = suggestion(name, names);
                     return Err(Refusal(format!("this world has no action `{name}`{hint}")));
                 };
-                input.takes_only(
-                    &action.params.iter().map(|p| p.name.as_str()).collect::<Vec<_>>(),
-                )?;
-                let mut values = Vec::new();
-                for param in &action.params {
-                    input.needs(&param.name)?;
-                    values
-                        .push(param.admit(read(self, &param.name, &param.of, param.range)?.into()));
-                }
-                let row = self.admit(input, None)?;
-                self.send_on_errand(row, action.program, &values, self.now());
+                self.take_action(action, input)?;
             }
         }
         Ok(())
+    }
+
+    fn take_action(&mut self, action: &Action, input: &Input) -> Result<(), Refusal> {
+        input.takes_only(&action.params.iter().map(|p| p.name.as_str()).collect::<Vec<_>>())?;
+        let values = action.params.iter().map(|param| self.read_param(param, input));
+        let values = values.collect::<Result<Vec<_>, _>>()?;
+        if let Some((when, refusal)) = &action.gate {
+            let visitor = self.visitor(&input.visitor);
+            let scope = visitor.map_or_else(|| self.patch_scope(0), |id| self.scope(id.row()));
+            let scope = Scope { locals: &values, ..scope };
+            if !scope.holds(when) {
+                return Err(Refusal(self.rules.tellings[refusal.0 as usize].say(&scope)));
+            }
+        }
+        if !self.has_room_for_errand() {
+            return Err(input.refuse("too many steps are already running"));
+        }
+        let row = self.admit(input, None)?;
+        self.send_on_errand(row, action.program, &values, self.now());
+        self.welcome = None;
+        if action.at_once {
+            self.sense();
+            self.react();
+        }
+        Ok(())
+    }
+
+    fn read_param(&mut self, param: &ActionParam, input: &Input) -> Result<Value, Refusal> {
+        let refuse = |why: String| input.refuse(format!("`{}`: {why}", param.name));
+        if param.optional && !input.arguments.contains_key(&param.name) {
+            return Ok(Value::NONE);
+        }
+        let given = input.needs(&param.name)?;
+        if let (Argument::Text(text), Type::Text) = (given, &param.of) {
+            let (length, longest) = (text.chars().count(), param.longest);
+            if length > longest {
+                return Err(refuse(format!("it takes at most {longest} characters, not {length}")));
+            }
+            if text.trim().is_empty() {
+                return if param.optional {
+                    Ok(Value::NONE)
+                } else {
+                    Err(refuse("it is blank".into()))
+                };
+            }
+        }
+        Ok(param.admit(self.read_argument(given, &param.of, param.range).map_err(refuse)?))
     }
 
     /// The visitor's row, after they have joined if they had not.
@@ -211,7 +253,7 @@ impl World {
             return Err(input.refuse(format!("a world holds at most {MOST_VISITORS} visitors")));
         }
         let patch = at.map_or(0, |at| self.land.patch_at(at));
-        let id = self.create(self.rules.visitor, patch, at);
+        let id = self.create(self.rules.visitor, patch, at, &[]);
         let id = id.ok_or_else(|| input.refuse("the world is full"))?;
         self.state.visitors.push((input.visitor.clone(), id));
         self.emit(JOIN, &[id], None, &[]);
@@ -242,7 +284,7 @@ impl World {
                 _ => None,
             }
             .map(|(x, y)| Vec2::new(x as f32, y as f32).into()),
-            (Argument::Text(text), Type::Text) => Some(self.intern(text)?.into()),
+            (Argument::Text(text), Type::Text) => Some(self.intern(text).into()),
             (Argument::Text(text), Type::Choice(words)) => {
                 let word = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim()));
                 word.and_then(|word| self.rules.symbols.get(word)).map(|&symbol| symbol.into())
@@ -262,20 +304,5 @@ impl World {
             }
             _ => Ok(value),
         }
-    }
-
-    pub(super) fn intern(&mut self, text: &str) -> Result<Symbol, String> {
-        if text.chars().count() > LONGEST_TEXT {
-            return Err(format!("a text has at most {LONGEST_TEXT} characters"));
-        }
-        if let Some(&symbol) = self.rules.symbols.get(text) {
-            return Ok(symbol);
-        }
-        let texts = &mut self.state.texts;
-        let at = texts.iter().position(|known| known == text).unwrap_or_else(|| {
-            texts.push(text.into());
-            texts.len() - 1
-        });
-        Ok(Symbol((self.rules.texts.len() + at) as u32))
     }
 }

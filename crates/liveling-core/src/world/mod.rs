@@ -1,6 +1,8 @@
 //! A running world: its rules, its state, and the step that leads from one state to the next.
 
+mod absence;
 mod being;
+mod clock;
 mod column;
 mod dial;
 mod field;
@@ -12,8 +14,11 @@ mod population;
 mod rules;
 mod snapshot;
 mod state;
+mod texts;
 
+pub(crate) use absence::{AwayRule, Keeping, Stage};
 pub use being::Being;
+pub use clock::Moment;
 pub(crate) use dial::Dial;
 pub(crate) use field::{Field, FieldRule, Nature};
 pub use ids::Id;
@@ -25,10 +30,12 @@ pub(crate) use population::MOST_ROWS;
 pub use population::Options;
 pub use rules::Rules;
 pub(crate) use state::State;
+pub(crate) use texts::LONGEST_TEXT;
 
-use crate::formula::{Dice, Symbol};
+use crate::formula::Dice;
 use crate::space::{Land, Layer, Rosters};
 use crate::{mind, motion, social, story};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How many steps make a second.
@@ -54,6 +61,11 @@ pub struct World {
     pub(crate) vacated: Vec<Row>,
     /// What was lost, if it was migrated from a snapshot.
     losses: Option<Vec<String>>,
+    /// Whether a gap in the date is being crossed.
+    pub(crate) is_away: bool,
+    welcome: Option<String>,
+    /// The texts that were last freed, by place. The events of that step may still tell them.
+    freed_texts: BTreeMap<usize, String>,
     pub(crate) chronicle: story::Chronicle,
     pub(crate) thinking: mind::Thinking,
     pub(crate) casting: social::Casting,
@@ -76,6 +88,7 @@ impl World {
         self.state.now = self.now().next();
         self.revise_rates();
         self.recycle();
+        self.sweep_texts();
         self.sense();
         self.chronicle.close();
     }
@@ -140,11 +153,5 @@ impl World {
     /// Everyone of these kinds, in every patch.
     pub(crate) fn rows_of(&self, kinds: KindSet) -> impl Iterator<Item = Row> {
         (0..self.land.patches).flat_map(move |patch| self.rosters.among(patch, kinds))
-    }
-
-    pub(crate) fn text(&self, symbol: Symbol) -> &str {
-        let typed = |at: usize| self.state.texts.get(at - self.rules.texts.len());
-        let text = self.rules.texts.get(symbol.index()).or_else(|| typed(symbol.index()));
-        text.map_or("", String::as_str)
     }
 }

@@ -1,6 +1,6 @@
 //! Fills a world from its seed, and lets beings and things come and go.
 
-use super::{Argument, FieldId, Id, KindId, Refusal, Row, Rules, State, World};
+use super::{Argument, FieldId, Id, KindId, Moment, Refusal, Row, Rules, State, World};
 use crate::formula::{Dice, Expr, Scope, Value};
 use crate::mind::CREATED;
 use crate::space::{Land, Layer, Rosters};
@@ -24,11 +24,13 @@ pub struct Options {
     pub dials: Vec<(String, Argument)>,
     /// Whether beings keep bonds and memories. Without them, a world shows what they add.
     pub memory: bool,
+    /// The date at its first step.
+    pub clock: Moment,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: 1, scale: 1, dials: Vec::new(), memory: true }
+        Self { seed: 1, scale: 1, dials: Vec::new(), memory: true, clock: Moment::default() }
     }
 }
 
@@ -41,7 +43,9 @@ impl World {
                 "the scale must be from 1 to {LARGEST_SCALE}, not {scale}"
             )));
         }
+        let Moment { seconds, offset } = options.clock.to_string().parse()?;
         let mut world = Self::around_state(State::new(&rules, options.seed, scale), rules.clone());
+        (world.state.epoch, world.state.offset) = (seconds, offset);
         world.state.dealt = vec![0; world.land.patches as usize * rules.name_lists.len()];
         world.state.recollections.off = !options.memory;
         for (name, value) in &options.dials {
@@ -69,7 +73,7 @@ impl World {
                     return Err(too_many(&world, total));
                 }
                 for _ in 0..count as usize {
-                    world.create(kind, patch, None);
+                    world.create(kind, patch, None, &[]);
                 }
             }
         }
@@ -89,6 +93,9 @@ impl World {
             census: vec![0; rules.texts.len()],
             vacated: Vec::new(),
             losses: None,
+            is_away: false,
+            welcome: None,
+            freed_texts: Default::default(),
             chronicle: Default::default(),
             thinking: Default::default(),
             casting: Default::default(),
@@ -136,8 +143,15 @@ impl World {
         self.kind(row).seed.map_or_else(|| self.dice().with(self.id(row).number()), Dice::new)
     }
 
-    /// Rolls and places one more. Gives nothing if the world is full.
-    pub(crate) fn create(&mut self, kind_id: KindId, patch: u32, at: Option<Vec2>) -> Option<Id> {
+    /// Rolls and places one more. A value that is `given`, and is not none, takes the place of its
+    /// field's roll. Gives nothing if the world is full.
+    pub(crate) fn create(
+        &mut self,
+        kind_id: KindId,
+        patch: u32,
+        at: Option<Vec2>,
+        given: &[(FieldId, Value)],
+    ) -> Option<Id> {
         if self.state.rows.vacant.is_empty() && self.state.len() >= self.most_rows() {
             return None;
         }
@@ -151,13 +165,13 @@ impl World {
         self.enrol(row);
 
         let eval = |world: &Self, formula| world.at_birth(row, index, formula);
-        self.roll_fields(row, index, &kind.rolls[..kind.early_rolls]);
+        self.roll_fields(row, index, &kind.rolls[..kind.early_rolls], given);
         let anywhere = || self.land.spot(patch, self.own_dice(row));
         let at = at.or_else(|| eval(self, &kind.at).vector()).unwrap_or_else(anywhere);
         self.place(row, at);
         let facing = kind.facing.as_ref().and_then(|facing| eval(self, facing).vector());
         self.set_off(row, facing.and_then(Vec2::try_normalize));
-        self.roll_fields(row, index, &kind.rolls[kind.early_rolls..]);
+        self.roll_fields(row, index, &kind.rolls[kind.early_rolls..], given);
         // A rate may read fields that were rolled after its own.
         kind.rolls.iter().for_each(|&field| self.restart_rate(row, field));
 
@@ -176,12 +190,19 @@ impl World {
     }
 
     /// Gives these fields their starting values.
-    pub(super) fn roll_fields(&mut self, row: Row, index: usize, fields: &[FieldId]) {
+    pub(super) fn roll_fields(
+        &mut self,
+        row: Row,
+        index: usize,
+        fields: &[FieldId],
+        given: &[(FieldId, Value)],
+    ) {
         let rules = self.rules.clone();
         let kind = &rules.kinds[self.state.rows.kind[row].index()];
         for &field in fields {
+            let given = given.iter().find(|given| given.0 == field && !given.1.is_none());
             for start in kind.fields[field.index()].iter().flat_map(|rule| &rule.start) {
-                let value = self.at_birth(row, index, start);
+                let value = given.map_or_else(|| self.at_birth(row, index, start), |given| given.1);
                 match rules.fields[field.index()].most {
                     Some(_) => self.push_item(row, field, value),
                     None => self.set_field(row, field, value),

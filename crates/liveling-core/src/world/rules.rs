@@ -1,6 +1,6 @@
 //! A world's files, checked and compiled.
 
-use super::{Dial, Field, FieldId, Kind, KindId, KindSet};
+use super::{Dial, Field, FieldId, Keeping, Kind, KindId, KindSet};
 use crate::author::Source;
 use crate::body::Look;
 use crate::formula::{Expr, Symbol};
@@ -30,6 +30,7 @@ pub struct Rules {
     pub(crate) look: Look,
     pub(crate) camera: Direction,
     pub(crate) page: Layout,
+    pub(crate) keeping: Keeping,
     pub(crate) dials: Vec<Dial>,
     pub(crate) kinds: Vec<Kind>,
     /// The kinds in the order that they are first placed.
@@ -87,6 +88,16 @@ impl Rules {
     /// The world's `about` line.
     pub fn about(&self) -> &str {
         &self.about
+    }
+
+    /// Whether a host that runs the world live should keep telling it the real date.
+    pub fn is_real_time(&self) -> bool {
+        self.keeping.real_time
+    }
+
+    /// Whether such a host should save the world without being asked.
+    pub fn is_saved(&self) -> bool {
+        self.keeping.saved
     }
 
     /// The fields that hold one number in the world's state, which is what a trace shows.

@@ -1,8 +1,8 @@
 //! Everything about a world that changes, as columns with one row for each being or thing.
 
 use super::column::Column;
-use super::{Id, KindId, Row, Rules, Tick};
-use crate::formula::{Value, seconds_since_1970};
+use super::{Id, KindId, Moment, Row, Rules, Tick};
+use crate::formula::Value;
 use crate::{mind, motion, social, story};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -26,8 +26,12 @@ pub(crate) struct State {
     pub now: Tick,
     /// The date at the first step, in seconds since 1970.
     pub epoch: i64,
+    /// Minutes by which local time is ahead of UTC.
+    pub offset: i16,
+    /// The date from which the clock was last set back, until it is past that again.
+    pub turned_back: Option<i64>,
     pub dials: Vec<Value>,
-    /// Texts that visitors typed. Their symbols follow those of the rules.
+    /// Texts that visitors typed. Their symbols follow those of the rules. An empty one is free.
     pub texts: Vec<String>,
     /// How many names have been dealt, by patch and then by list.
     pub dealt: Vec<u32>,
@@ -51,7 +55,9 @@ impl State {
             seed,
             scale,
             now: Tick(0),
-            epoch: seconds_since_1970(2026, 6, 1) + 12 * 3600,
+            epoch: Moment::default().seconds,
+            offset: 0,
+            turned_back: None,
             dials: rules.dials.iter().map(|dial| dial.start).collect(),
             texts: Vec::new(),
             dealt: Vec::new(),

@@ -68,7 +68,7 @@ impl Cell {
             (Self::Switch(on), Type::Truth) => (*on).into(),
             (Self::Text(text), Type::Colour) => Colour::parse(text).into(),
             (Self::Text(word), Type::Choice(words)) if !words.contains(word) => return None,
-            (Self::Text(text), Type::Text | Type::Choice(_)) => world.intern(text).ok().into(),
+            (Self::Text(text), Type::Text | Type::Choice(_)) => world.intern(text).into(),
             (Self::Being(number), Type::Being(kinds)) => {
                 let id = Id::from_number(*number);
                 let fits = world.row(id).map_or(world.has_gone(id), |row| world.is(row, *kinds));

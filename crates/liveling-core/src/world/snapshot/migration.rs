@@ -39,7 +39,7 @@ pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refus
     let mut migration = Migration::begin(record, rules)?;
     migration.carry_dials();
     migration.carry_beings()?;
-    migration.carry_fields();
+    migration.carry_fields()?;
     migration.carry_conditions();
     migration.carry_stories();
     migration.fill_in()?;
@@ -70,6 +70,7 @@ impl<'a> Migration<'a> {
 
         let mut state = State::new(&rules, record.seed, record.scale);
         (state.now, state.epoch) = (Tick(record.steps), record.epoch);
+        (state.offset, state.turned_back) = (record.offset, record.turned_back);
         state.recollections.off = !record.memory;
         let mut world = World::around_state(state, rules.clone());
         if ids.len() > world.most_rows() {
@@ -120,6 +121,7 @@ impl<'a> Migration<'a> {
             for being in &kind.beings {
                 match id {
                     Some(id) => self.carry_being(id, being).ok_or_else(damaged)?,
+                    None if kind.kept => return Err(is_kept(kind, "it is gone")),
                     None => self.drop_being(&kind.name, being.id.row()),
                 }
             }
@@ -168,7 +170,7 @@ impl<'a> Migration<'a> {
         self.lose(MEMBERS, format!("of the kind `{kind}`, which is gone"));
     }
 
-    fn carry_fields(&mut self) {
+    fn carry_fields(&mut self) -> Result<(), Refusal> {
         let rules = self.rules.clone();
         for (id, kind) in self.kinds.clone() {
             for record::Field { name, of, values, at_birth } in &kind.fields {
@@ -178,25 +180,30 @@ impl<'a> Migration<'a> {
                     (id, type_name(&field.of, field.most.is_some(), rules.flat))
                 });
                 for (at, (being, cell)) in kind.beings.iter().zip(values).enumerate() {
-                    match &field {
+                    let which = match &field {
                         Some((field, now)) if now == of => {
                             self.carry_origin(being.id.row(), *field, at_birth.get(at).copied());
-                            if !self.carry_value(being.id.row(), *field, cell) {
-                                self.lose(
-                                    VALUES,
-                                    format!("that the field `{name}` no longer takes"),
-                                );
+                            if self.carry_value(being.id.row(), *field, cell) {
+                                continue;
                             }
+                            format!("that the field `{name}` no longer takes")
                         }
-                        Some((_, now)) => self.lose(
-                            VALUES,
-                            format!("of the field `{name}`, retyped from {of} to {now}"),
-                        ),
-                        None => self.lose(VALUES, format!("of the field `{name}`, which is gone")),
+                        Some((_, now)) => {
+                            format!("of the field `{name}`, retyped from {of} to {now}")
+                        }
+                        None => format!("of the field `{name}`, which is gone"),
+                    };
+                    if kind.kept && (of.ends_with("text") || of.ends_with("date")) {
+                        return Err(is_kept(
+                            kind,
+                            &format!("its field `{name}` is gone or changed"),
+                        ));
                     }
+                    self.lose(VALUES, which);
                 }
             }
         }
+        Ok(())
     }
 
     fn carry_origin(&mut self, row: Row, field: FieldId, at_birth: Option<f64>) {
@@ -264,7 +271,7 @@ impl<'a> Migration<'a> {
         for patch in 0..world.land.patches {
             for &id in &self.rules.entrances {
                 for (index, row) in world.rosters.of(patch, id).to_vec().into_iter().enumerate() {
-                    world.roll_fields(row, index, &self.unrolled[row]);
+                    world.roll_fields(row, index, &self.unrolled[row], &[]);
                     let stored = &self.rules.kinds[id.index()].rolls;
                     stored.iter().for_each(|&field| world.restart_rate(row, field));
                 }
@@ -275,7 +282,7 @@ impl<'a> Migration<'a> {
                     return Err(too_many(world));
                 }
                 for _ in 0..more as usize {
-                    world.create(id, patch, None);
+                    world.create(id, patch, None, &[]);
                 }
             }
         }
@@ -319,6 +326,14 @@ fn never_ends(rules: &Rules, step: &Step) -> bool {
         Step::Deed(Deed::Start(program, _)) => endless(&rules.programs[program.index()].steps),
         _ => false,
     }
+}
+
+fn is_kept(kind: &record::Kind, but: &str) -> Refusal {
+    Refusal(format!(
+        "the kind `{}` is `kept`, but in the world's files {but}. Put that back; or, to lose it, \
+         first open this with nothing changed but `kept`",
+        kind.name
+    ))
 }
 
 fn too_many(world: &World) -> Refusal {

@@ -11,6 +11,7 @@ mod migration;
 mod recollection;
 mod record;
 mod soundness;
+mod succession;
 
 use super::{Refusal, Rules, State, World};
 use record::Record;
@@ -25,6 +26,7 @@ const VERSION: u64 = 1;
 const DEEPEST: usize = 32;
 /// Past every step, serial number and date that a world reaches, and far from overflowing.
 const LARGEST_COUNT: u64 = 1 << 48;
+const PLAIN: &str = "the state is plain data";
 
 impl World {
     /// A hash of the whole state. Two worlds with the same hash have the same future.
@@ -39,12 +41,11 @@ impl World {
 
     /// The whole state, for [`World::restore`] in this release or any later one.
     pub fn snapshot(&self) -> Vec<u8> {
-        let plain = "the state is plain data";
-        let image = rmp_serde::to_vec(&self.state).expect(plain);
+        let image = self.image();
         // Only these rules know how to end what is running, so a copy is wound up now.
-        let mut copy = Self::around_state(decode(&image).expect(plain), self.rules.clone());
+        let mut copy = self.of_image(&image);
         copy.wind_up();
-        let record = rmp_serde::to_vec_named(&Record::of(&copy)).expect(plain);
+        let record = rmp_serde::to_vec_named(&Record::of(&copy)).expect(PLAIN);
 
         let head = [VERSION, fingerprint::of(&self.rules), record.len() as u64];
         let mut bytes = [MARK, head.map(u64::to_le_bytes).as_flattened(), &record, &image].concat();
@@ -74,8 +75,16 @@ impl World {
         self.losses.as_deref()
     }
 
+    fn image(&self) -> Vec<u8> {
+        rmp_serde::to_vec(&self.state).expect(PLAIN)
+    }
+
+    fn of_image(&self, image: &[u8]) -> Self {
+        Self::around_state(decode(image).expect(PLAIN), self.rules.clone())
+    }
+
     /// Lets inputs take effect, then ends every activity and scene with its clean-up.
-    fn wind_up(&mut self) {
+    pub(super) fn wind_up(&mut self) {
         self.sense();
         self.react();
         for id in self.occupied().map(|row| self.id(row)).collect::<Vec<_>>() {

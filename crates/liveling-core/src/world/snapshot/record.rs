@@ -19,6 +19,12 @@ pub(super) struct Record {
     pub steps: u64,
     /// The date at the first step, in seconds since 1970.
     pub epoch: i64,
+    /// Minutes by which local time is ahead of UTC.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offset: i16,
+    /// The date from which the clock was last set back, unless it is past that again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turned_back: Option<i64>,
     /// Whether beings keep bonds and memories.
     pub memory: bool,
     /// Only those that were turned, so that the others follow the world's files.
@@ -44,6 +50,9 @@ pub(super) struct Dial {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Kind {
     pub name: String,
+    /// Whether no migration may lose its members, or their texts and dates.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: bool,
     /// Its `count` in each patch. If an edit raises that, the difference is placed.
     pub count: Vec<u32>,
     /// How many names have been dealt from its list, in each patch.
@@ -100,6 +109,10 @@ pub(super) struct Condition {
     pub due: Option<u64>,
 }
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 impl Record {
     /// Of a world that has been wound up.
     pub fn of(world: &World) -> Self {
@@ -126,6 +139,8 @@ impl Record {
             grows: rules.ground.grows,
             steps: state.now.0,
             epoch: state.epoch,
+            offset: state.offset,
+            turned_back: state.turned_back,
             stories: state.stories.clone(),
             memory: !state.recollections.off,
             dials: dials.collect(),
@@ -144,6 +159,7 @@ impl Kind {
         let lasting = kind.rolls.iter().filter(|&&field| lasts(world, id, field, &rows));
         Self {
             name: kind.key.clone(),
+            kept: world.rules.keeping.kept.contains(id),
             count: patches.clone().map(|patch| world.wanted(id, patch) as u32).collect(),
             dealt: patches.map(|patch| world.state.dealt[world.dealer(id, patch)]).collect(),
             beings: rows.iter().map(|&row| Being::of(world, row)).collect(),

@@ -1,0 +1,98 @@
+//! The world's date. It moves with the steps, and the input `clock` sets it.
+
+use super::{Argument, Input, Refusal, World};
+use crate::formula::{date_text, seconds_of};
+use std::fmt;
+use std::str::FromStr;
+use toml_datetime::{Datetime, Offset};
+
+/// A shorter gap, in seconds, is no absence.
+const SHORTEST_ABSENCE: i64 = 60;
+/// A clock that goes back by less than this was only being corrected.
+const SLIGHT: i64 = 3600;
+
+/// A date and time, and the offset from UTC of the place where it is. As text it is in RFC 3339,
+/// such as `2026-06-01T14:00:00+02:00`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    /// Since 1970 began in UTC.
+    pub seconds: i64,
+    /// Minutes by which local time is ahead of UTC.
+    pub offset: i16,
+}
+
+impl Default for Moment {
+    /// 2026-06-01T12:00:00Z.
+    fn default() -> Self {
+        Self { seconds: 1_780_315_200, offset: 0 }
+    }
+}
+
+impl Moment {
+    /// What a clock on the wall there shows, as seconds since 1970.
+    pub(crate) fn local(self) -> i64 {
+        self.seconds.saturating_add(i64::from(self.offset) * 60)
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (text, minutes) = (date_text(self.local()), self.offset.unsigned_abs());
+        if minutes == 0 {
+            return out.write_str(&text);
+        }
+        let sign = if self.offset < 0 { '-' } else { '+' };
+        write!(out, "{}{sign}{:02}:{:02}", text.trim_end_matches('Z'), minutes / 60, minutes % 60)
+    }
+}
+
+impl FromStr for Moment {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let refusal = |what: &str| {
+            Refusal(format!("{what}, as in 2026-06-01T12:00:00Z or 2026-06-01T14:00:00+02:00"))
+        };
+        let written = text.trim().parse::<Datetime>().ok().filter(|written| written.time.is_some());
+        let seconds = written.as_ref().and_then(seconds_of);
+        let seconds = seconds.ok_or_else(|| refusal("expected a date and time that exist"))?;
+        match written.and_then(|written| written.offset) {
+            Some(Offset::Z) => Ok(Self { seconds, offset: 0 }),
+            Some(Offset::Custom { minutes }) => Ok(Self { seconds, offset: minutes }),
+            None => Err(refusal("a time needs its offset from UTC")),
+        }
+    }
+}
+
+impl Input {
+    /// Sets the world's date. If it was `away` until then, the gap is caught up.
+    pub fn clock(now: Moment, away: bool) -> Self {
+        let input = Self::new("", "clock").with("date", Argument::Text(now.to_string()));
+        input.with("away", Argument::Switch(away))
+    }
+}
+
+impl World {
+    /// Its date, to the second.
+    pub fn moment(&self) -> Moment {
+        Moment { seconds: self.state.epoch + self.time() as i64, offset: self.state.offset }
+    }
+
+    pub(super) fn set_clock(&mut self, to: Moment, away: bool) {
+        let from = self.moment().seconds;
+        self.state.offset = to.offset;
+        let mut lived_until = from;
+        if to.seconds < from - SLIGHT {
+            self.state.turned_back = Some(from);
+        } else if let Some(reached) = self.state.turned_back.take_if(|then| *then <= to.seconds) {
+            // The clock was wrong and has been put right. Those years are not lived twice.
+            lived_until = from.max(reached);
+        }
+        let gap = to.seconds - lived_until;
+        let gap = if away && gap >= SHORTEST_ABSENCE { gap } else { 0 };
+        self.state.epoch += to.seconds - gap - from;
+        if gap > 0 {
+            self.cross(gap);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! `export snapshot`, `export list` and `import`: a saved world, or a part of it, to and from a file.
+
+use super::export::write;
+use super::saving::usual_save;
+use super::{Outcome, Spawn, note};
+use crate::save::{self, Wish};
+use crate::session::LARGEST_SNAPSHOT;
+use liveling::{Options, Rules, World};
+use liveling_core::view::Listing;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Which world, and where it is saved.
+#[derive(clap::Args)]
+struct Saved {
+    /// A shipped world's name, a folder or a file
+    world: PathBuf,
+    /// The save [default: the one that `play` keeps for this world]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct ExportSnapshot {
+    #[command(flatten)]
+    saved: Saved,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct ExportList {
+    #[command(flatten)]
+    saved: Saved,
+    /// The name of one of the world's lists
+    list: String,
+    /// The file to write: JSON if it ends in .json, and otherwise plain text
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    #[command(flatten)]
+    saved: Saved,
+    /// A snapshot, from `export snapshot` or from the page
+    file: PathBuf,
+}
+
+impl Saved {
+    fn find(&self) -> Outcome<(Arc<Rules>, PathBuf)> {
+        let rules = liveling::load(&self.world)?;
+        let path = match &self.save {
+            Some(path) => path.clone(),
+            None if rules.is_saved() => usual_save(&rules)?,
+            None => return Err(format!("name the save of `{}` with --save", rules.name()).into()),
+        };
+        Ok((rules, path))
+    }
+
+    /// Writes what `make` makes of the saved world, and leaves the save as it is.
+    fn export(&self, output: &Path, make: impl FnOnce(&World) -> Outcome<Vec<u8>>) -> Outcome {
+        let (rules, path) = self.find()?;
+        write(output, &make(&save::latest(&path, &rules)?)?)
+    }
+}
+
+impl ExportSnapshot {
+    pub fn run(self) -> Outcome {
+        self.saved.export(&self.output, |world| Ok(world.snapshot()))
+    }
+}
+
+impl ExportList {
+    pub fn run(self) -> Outcome {
+        let json = self.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
+        self.saved.export(&self.output, |world| {
+            let listing = Listing::of(world, &self.list)?;
+            Ok(if json { listing.json() } else { listing.text() }.into_bytes())
+        })
+    }
+}
+
+impl Import {
+    pub fn run(self) -> Outcome {
+        let (rules, path) = self.saved.find()?;
+        let refusal = |why: &dyn ToString| {
+            format!("cannot import {}: {}", self.file.display(), why.to_string())
+        };
+        let bytes = read(&self.file).map_err(|why| refusal(&why))?;
+        // A file that is refused must not leave a new save behind.
+        let trial = World::spawn(rules.clone(), Options::default())?.import(&bytes);
+        trial.map_err(|why| refusal(&why))?;
+        let wish = Wish { spawn: &Spawn::default(), adopt: false, backups: false };
+        note(&save::open(&path, rules, &wish)?.import(&bytes)?);
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(LARGEST_SNAPSHOT as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > LARGEST_SNAPSHOT {
+        return Err(format!("a snapshot may be at most {} MB", LARGEST_SNAPSHOT >> 20).into());
+    }
+    Ok(bytes)
+}

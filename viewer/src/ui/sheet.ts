@@ -1,0 +1,85 @@
+/** The form of an action: its boxes, its question, and what was typed in it and not yet accepted. */
+
+import type { Argument, Form } from "../protocol";
+import { button, element, words, write } from "./dom";
+import { EntryInput } from "./entry";
+
+export type Values = Record<string, Argument>;
+
+/** The arguments that are not pointed at. */
+export function typedArguments(form: Form): Form["arguments"] {
+  return form.arguments.filter(({ widget }) => !["point", "being"].includes(widget.type));
+}
+
+export class Sheet {
+  readonly element = element("form", { class: "panel sheet", hidden: "" });
+  /** The name of the action that it last opened for. */
+  action?: string;
+  private readonly complaint = element("p", { class: "complaint", role: "alert" });
+  /** By action. They outlast a cancel and a lost connection, so that no text is lost by a slip. */
+  private readonly drafts = new Map<string, EntryInput[]>();
+  private opener: Element | null = null;
+
+  constructor() {
+    // What is typed here is not meant for the page's own keys.
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.element.requestSubmit();
+      if (event.key !== "Escape") event.stopPropagation();
+    });
+  }
+
+  /** `whom` is the name of the being that it will be done to, if that is settled. */
+  open(form: Form, whom: string | null, submit: (values: Values) => void): void {
+    [this.opener, this.action] = [document.activeElement, form.name];
+    const title = element("h2", {}, whom === null ? [form.label] : [`${form.label} `, element("bdi", {}, [whom])]);
+    const cancel = button("Cancel", "Cancel", () => this.close());
+    const typed = typedArguments(form);
+    const only = typed.length === 1 && !form.confirm ? typed[0] : undefined;
+    write(this.complaint, "");
+    this.element.ariaLabel = form.label;
+    if (only?.widget.type === "choice") {
+      const choose = (word: string) => button(words(word), words(word), () => submit({ [only.name]: word }));
+      const choices = only.widget.options.map(choose);
+      const list = element("div", { class: "choices", role: "group", "aria-label": only.label }, choices);
+      this.show([title, list, this.complaint, element("footer", {}, [cancel])], choices[0]);
+      this.element.onsubmit = (event) => event.preventDefault();
+      return;
+    }
+    const inputs = this.drafts.get(form.name) ?? typed.map((entry) => new EntryInput(entry));
+    this.drafts.set(form.name, inputs);
+    const question = form.confirm ? [element("p", {}, [form.confirm])] : [];
+    const footer = element("footer", {}, [cancel, element("button", { class: "primary" }, [form.label])]);
+    const boxes = inputs.map((input) => input.element);
+    this.show([title, ...question, ...boxes, this.complaint, footer], inputs.at(0)?.input ?? cancel);
+    this.element.onsubmit = (event) => {
+      event.preventDefault();
+      const fault = inputs.map((input) => input.fault).find(Boolean);
+      write(this.complaint, fault ?? "");
+      const given = inputs.filter((input) => !input.isLeftOut);
+      if (!fault) submit(Object.fromEntries(given.map(({ entry, value }) => [entry.name, value])));
+    };
+  }
+
+  /** Says whether it was open. */
+  close(): boolean {
+    const wasOpen = !this.element.hidden;
+    if (this.element.contains(document.activeElement) && this.opener instanceof HTMLElement) this.opener.focus();
+    this.element.hidden = true;
+    return wasOpen;
+  }
+
+  /** Takes in the world's answer to an action, and says whether its form is open to show a refusal. */
+  hear(action: string, refusal: string | null): boolean {
+    const isOpen = !this.element.hidden && this.action === action;
+    if (isOpen) write(this.complaint, refusal ?? "");
+    if (!refusal) this.drafts.delete(action);
+    if (!refusal && isOpen) this.close();
+    return isOpen;
+  }
+
+  private show(parts: Node[], first: HTMLElement): void {
+    this.element.replaceChildren(...parts);
+    this.element.hidden = false;
+    first.focus();
+  }
+}
