@@ -9,6 +9,7 @@ mod formula;
 mod mind;
 pub mod model;
 mod motion;
+pub mod navigation;
 pub mod report;
 mod social;
 mod space;

@@ -16,6 +16,7 @@ const KEYS: &[&str] = &[
     "thing",
     "at",
     "facing",
+    "floor",
     "seed",
     "names",
     "mind",
@@ -72,6 +73,7 @@ impl Reader<'_> {
             }
             self.rules.kinds.push(kind);
         }
+        self.sort_for_navigation();
         // Things are placed first, so that beings can be given one as they are rolled.
         let kinds = &self.rules.kinds;
         self.rules.entrances = self.every_kind().iter().collect();
@@ -85,8 +87,11 @@ impl Reader<'_> {
             .parent
             .filter(|_| design.placed)
             .map_or(design, |parent| &self.designs[parent.index()]);
-        if self.switch(table.get("solid")) {
-            self.required(table, "radius");
+        let mover = self.mover(table, &context);
+        if table.get("solid").is_some_and(Node::is_table) || self.switch(table.get("solid")) {
+            if mover.bulk.size.is_none() {
+                self.required(table, "radius");
+            }
             self.rules.solids = self.rules.solids | KindSet::of(id);
         }
         if self.switch(table.get("opaque")) {
@@ -111,7 +116,10 @@ impl Reader<'_> {
             at: table.get("at").map_or(Expr::Query(Box::new(anywhere)), |at| {
                 self.formula(at, &birth, &Type::POINT)
             }),
-            facing: table.get("facing").map(|facing| self.facing(facing, &birth)),
+            facing: table
+                .get("facing")
+                .map(|facing| self.facing(facing, &birth))
+                .or(mover.bulk.size.map(|_| Expr::constant(Vec2::Y))),
             seed: table
                 .get("seed")
                 .and_then(|seed| self.number(seed, Dims::PLAIN, POSITIVE))
@@ -124,7 +132,7 @@ impl Reader<'_> {
             chooser: None,
             faculties: self.faculties(table),
             family: design.family,
-            mover: self.mover(table, &context),
+            mover,
             body: table
                 .get("body")
                 .filter(|body| !body.is_off())
@@ -164,6 +172,7 @@ impl Reader<'_> {
     }
 
     fn mover(&mut self, table: Table, context: &Context) -> Mover {
+        let bulk = self.bulk(table);
         let mut measure =
             |key, dims| table.get(key).map(|node| self.measure(node, context, dims, POSITIVE));
         let top_speed = measure("top_speed", Dims::SPEED).unwrap_or(Expr::constant(0.0));
@@ -175,7 +184,8 @@ impl Reader<'_> {
             )
         };
         let top_force = measure("top_force", Dims::ACCELERATION).unwrap_or_else(usual_force);
-        let radius = measure("radius", Dims::LENGTH).unwrap_or(Expr::constant(0.0));
+        let radius = measure("radius", Dims::LENGTH)
+            .unwrap_or(Expr::constant(bulk.size.map_or(0.0, |size| size.length() / 2.0)));
         let start_speed = measure("start_speed", Dims::SPEED).unwrap_or(Expr::constant(0.0));
         let hover = measure("hover", Dims::LENGTH);
         let walk = table.get("walk").and_then(|walk| self.number(walk, Dims::PLAIN, FRACTION));
@@ -190,6 +200,11 @@ impl Reader<'_> {
             walk: walk.unwrap_or(USUAL_WALK) as f32,
             turn: Vec2::from_angle((turn.unwrap_or(USUAL_TURN) * f64::from(STEP)).min(PI) as f32),
             glides: self.switch(table.get("glides")),
+            routed: self.rules.navigation.is_some()
+                && table.get("top_speed").is_some()
+                && hover.is_none(),
+            floor: self.floor(table.get("floor")),
+            bulk,
             hover,
             heeds: false,
             moves: table.get("top_speed").is_some(),

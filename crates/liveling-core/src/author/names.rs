@@ -164,6 +164,9 @@ impl Checker<'_, '_> {
         if let Some(index) = rules.dials.iter().position(|dial| dial.name == name) {
             return value(Expr::Dial(index as u16), rules.dials[index].of.clone());
         }
+        if let Some(index) = rules.areas.iter().position(|area| area.name == name) {
+            return Named::Group(Group::Area(index), Type::POINT);
+        }
         if let Some((_, global, of)) = GLOBALS.into_iter().find(|global| global.0 == name) {
             return value(Expr::Global(global), of);
         }
@@ -225,6 +228,7 @@ impl Checker<'_, '_> {
             .chain(self.context.bindings.iter().map(|binding| binding.name.as_str()))
             .chain(self.field_names(me))
             .chain(reader.rules.dials.iter().map(|dial| dial.name.as_str()))
+            .chain(reader.rules.areas.iter().map(|area| area.name.as_str()))
             .chain(reader.kind_names())
             .chain(PROPERTIES.map(|property| property.0))
             .chain(GLOBALS.map(|global| global.0))

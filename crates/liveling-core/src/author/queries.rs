@@ -127,6 +127,9 @@ impl Checker<'_, '_> {
                 kinds,
             );
         }
+        if let Group::Area(area) = group {
+            return Expr::Inside(Box::new(self.expect(member, &Type::POINT)), area);
+        }
         if usize::from(self.context.depth) == MOST_NESTED_QUERIES {
             return self
                 .fail(

@@ -20,6 +20,7 @@ mod scenery;
 mod spring;
 mod sprite;
 
+pub use crate::navigation::{Area, Gap, Outline, Run, Wall};
 pub(crate) use blank::{Blank, Filler};
 pub use catalogue::{Catalogue, Entry, Formula, Grid};
 pub use clip::{Clip, Track};

@@ -76,6 +76,8 @@ pub(crate) enum Expr {
     Property(Box<Expr>, Property),
     /// Whether a reference is to something that is still there and of one of these kinds.
     Is(Box<Expr>, KindSet),
+    /// Whether a point is in one of the world's areas.
+    Inside(Box<Expr>, usize),
     /// Who is asked, then about whom.
     Relation(Relation, Box<[Expr; 2]>),
     /// Whether a target can take one more claim from this activity.
@@ -148,6 +150,7 @@ impl Expr {
             Self::Field(inner, _)
             | Self::Property(inner, _)
             | Self::Is(inner, _)
+            | Self::Inside(inner, _)
             | Self::HasRoom(inner, _) => vec![inner],
             Self::If(parts) => parts.iter().collect(),
             Self::Otherwise(parts)

@@ -24,6 +24,8 @@ pub(crate) enum Group {
     Ring(Box<[Expr; 3]>),
     /// Random points of open ground in the asker's patch.
     Anywhere,
+    /// Random points of open ground in one of the world's areas.
+    Area(usize),
 }
 
 /// How a query turns its candidates into one value.
@@ -81,7 +83,8 @@ impl Query {
     }
 
     pub fn rolls(&self) -> bool {
-        self.fold == Fold::OneOf || matches!(self.group, Group::Ring(_) | Group::Anywhere)
+        self.fold == Fold::OneOf
+            || matches!(self.group, Group::Ring(_) | Group::Anywhere | Group::Area(_))
     }
 
     /// Adds a condition that is tried before the author's own.
@@ -219,6 +222,15 @@ impl Query {
                 self.spots(scope, offer, |dice| {
                     let area = inner * inner + (outer * outer - inner * inner) * dice.unit();
                     centre + dice.with(1).direction() * area.sqrt() as f32
+                })
+            }
+            Group::Area(area) => {
+                let (area, shift) = (&world.rules.areas[*area], world.land.shift(scope.patch));
+                let mut inside = |value, at: Vec2| {
+                    if area.distance(at - shift) <= 0.0 { offer(value, at) } else { Continue(()) }
+                };
+                self.spots(scope, &mut inside, |dice| {
+                    shift + area.spot(Vec2::new(dice.unit() as f32, dice.with(0).unit() as f32))
                 })
             }
             Group::Anywhere => self.spots(scope, offer, |dice| world.land.spot(scope.patch, dice)),

@@ -131,6 +131,11 @@ impl Scope<'_> {
             Expr::Property(of, property) => {
                 self.row(of).map(|row| world.property(row, *property)).into()
             }
+            Expr::Inside(point, area) => {
+                let (land, area) = (&self.world.land, &self.world.rules.areas[*area]);
+                let inside = |at| area.distance(at - land.shift(land.patch_at(at))) <= 0.0;
+                self.eval(point).vector().is_some_and(inside).into()
+            }
             Expr::Is(of, kinds) => self.row(of).is_some_and(|row| world.is(row, *kinds)).into(),
             Expr::Relation(relation, sides) => self
                 .row(&sides[0])

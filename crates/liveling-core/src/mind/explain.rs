@@ -251,6 +251,11 @@ impl World {
         let (intent, speed) = (motion.intent[row], motion.velocity[row].length());
         match intent.goal {
             _ if self.state.hands.holder[row].is_some() => "being carried".into(),
+            goal if let Some(route) = self.describe_route(row) => match goal {
+                Goal::Reach(aim) => format!("going to {}: {route}", name(aim)),
+                _ if speed > 0.0 => format!("moving: {route}"),
+                _ => format!("standing: {route}"),
+            },
             Goal::Reach(aim) => {
                 let left = self.locate(aim).map(|(goal, _)| goal.distance(motion.position[row]));
                 let state = match motion.limits[row].top_speed * intent.pace {

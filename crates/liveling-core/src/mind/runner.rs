@@ -218,6 +218,7 @@ impl<'a> Runner<'a> {
         (intent.goal, intent.pace, intent.reach) = (Goal::Reach(aim), pace.clamp(0.0, 1.0), reach);
         intent.gaze = matches!(aim, Aim::Being(_)).then_some(aim);
         self.task.marks[mark..][..2].copy_from_slice(&[0, f32::INFINITY.to_bits().into()]);
+        self.world.set_out(row);
         true
     }
 
@@ -234,6 +235,9 @@ impl<'a> Runner<'a> {
         let intent = motion.intent[self.row];
         // Another step has given it somewhere else to be.
         let Goal::Reach(aim) = intent.goal else { return Flow::Done };
+        if self.world.kind(self.row).mover.routed {
+            return self.follow_route(aim, intent.reach);
+        }
         let left = self.world.locate(aim).map(|(goal, velocity)| {
             (goal.distance_squared(motion.position[self.row]), velocity != glam::Vec2::ZERO)
         });
@@ -259,6 +263,15 @@ impl<'a> Runner<'a> {
         }
         self.world.state.motion.intent[self.row].goal = Goal::Stand;
         flow
+    }
+
+    /// A walker's route knows how it is getting on, and wakes its mind when it ends.
+    fn follow_route(&mut self, aim: Aim, reach: f32) -> Flow {
+        let Some(arrived) = self.world.outcome(self.row, aim, reach) else {
+            return self.wait_until(self.world.now().after(PATIENCE));
+        };
+        self.world.state.motion.intent[self.row].goal = Goal::Stand;
+        if arrived { Flow::Done } else { Flow::Failed }
     }
 
     fn animate(&mut self, mark: usize, field: FieldId, animator: u32, fresh: bool) -> Flow {

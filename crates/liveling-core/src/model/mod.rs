@@ -1,6 +1,8 @@
 //! Reads the OBJ and glTF files that authors bring.
 
 mod gltf;
+mod level;
+mod obj;
 
 pub use self::gltf::Gltf;
 

@@ -5,6 +5,7 @@
 use super::crowd::StripForces;
 use super::solids::Obstacles;
 use super::steering::{capped, stopping_speed};
+use super::walkers::{Columns, Walking};
 use super::{Aim, Bearing, Goal, Intent, Limits, Memo, Mover};
 use crate::formula::Value;
 use crate::world::{CHUNK, Harvest, KindSet, Row, STEP, Tick, World};
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 use std::mem::{swap, take};
 
 /// Seconds at top speed by which a walker aims inside its reach, so that it arrives briskly.
-const OVERRUN: f32 = 0.1;
+pub(super) const OVERRUN: f32 = 0.1;
 
 /// Room for the stages that steer and move.
 pub(crate) struct Moving {
@@ -23,6 +24,7 @@ pub(crate) struct Moving {
     pub(super) uniforms: Vec<Value>,
     /// By layer, then by strip.
     pub(super) forces: Vec<Vec<StripForces>>,
+    pub(super) walking: Walking,
     limits: Harvest<(Row, Limits)>,
     position: Vec<Vec2>,
     velocity: Vec<Vec2>,
@@ -35,6 +37,7 @@ impl Default for Moving {
             level: Level::new(),
             uniforms: Vec::new(),
             forces: Vec::new(),
+            walking: Walking::default(),
             limits: Harvest::default(),
             position: Vec::new(),
             velocity: Vec::new(),
@@ -85,6 +88,13 @@ impl World {
                 .enumerate()
                 .for_each(|(at, chunk)| self.advance_chunk(at, chunk));
         }
+        self.walk(Columns {
+            position: &mut position,
+            velocity: &mut velocity,
+            bearing: &mut bearing,
+            memo: &mut memo,
+            wake: &mut wake,
+        });
 
         let motion = &mut self.state.motion;
         swap(&mut motion.position, &mut position);
@@ -99,6 +109,7 @@ impl World {
             layer.fresh &= !plan.moves;
             if plan.moves && plan.kinds.overlaps(self.rules.solids) {
                 self.state.motion.solids_changed = self.state.now;
+                self.moving.walking.fresh = false;
             }
         }
     }
@@ -119,6 +130,7 @@ impl World {
                 self.state.motion.memo[row].clear_until = Tick(0);
                 self.note_solid(row);
             }
+            self.moving.walking.fresh &= limits.radius == old.radius;
         }
         self.moving.limits = revised;
     }
@@ -144,9 +156,13 @@ impl World {
             let (row, mut force) = (Row::at(first + at), take(&mut velocity[at]));
             let mover = self.rules.kinds.get(kind.index()).map(|kind| &kind.mover);
             let Some(mover) = mover.filter(|mover| mover.moves) else { continue };
+            if mover.routed {
+                velocity[at] = force;
+                continue;
+            }
             let limits = old.limits[row];
             if !mover.steering.is_empty() {
-                force += self.own_steering(row, limits, &mut memo[at]);
+                force += self.own_steering(row, limits, &mut memo[at], None);
             }
             let unhindered = mover.hover.is_some() || self.rules.solids.is_empty();
             if mover.glides && !mover.heeds && unhindered {
@@ -197,20 +213,12 @@ impl Stride<'_> {
         let in_step = top_force * STEP;
 
         let change = if self.mover.glides {
-            bearing.heading = was.normalize_or(bearing.heading);
-            capped(
-                force * in_step + wish.map_or(Vec2::ZERO, |wish| capped(wish - was, in_step)),
-                in_step,
-            )
+            self.mover.face(bearing, None, was);
+            glide(wish, force, was, in_step)
         } else {
-            let drift = capped(force, 1.0) * top_speed;
-            // Being jostled does not turn a walker round, but being driven along does.
-            let driven = || {
-                (drift.length_squared() > 0.1 * top_speed * top_speed).then(|| drift.normalize())
-            };
-            self.turn(bearing, look.or_else(driven));
-            // It turns before it runs.
-            let ready = look.map_or(1.0, |look| bearing.heading.dot(look).max(0.0));
+            let (drift, driven) = drift(force, top_speed);
+            self.mover.face(bearing, look.or(driven), was);
+            let ready = readiness(bearing.heading, look);
             capped(wish.unwrap_or_default() * ready + drift - was, in_step)
         };
         let velocity = capped(was + change, top_speed);
@@ -253,9 +261,34 @@ impl Stride<'_> {
             }
         }
     }
+}
 
-    fn turn(&self, bearing: &mut Bearing, toward: Option<Vec2>) {
-        let (from, most) = (bearing.heading, self.mover.turn);
+impl Mover {
+    /// The velocity that it wants and the way to face, from those that its intent asks for and
+    /// from the force of its steering.
+    #[inline]
+    pub(super) fn wanted(
+        &self,
+        (asked, look): (Option<Vec2>, Option<Vec2>),
+        force: Vec2,
+        Limits { top_speed, top_force, .. }: Limits,
+        (heading, was): (Vec2, Vec2),
+    ) -> (Vec2, Option<Vec2>) {
+        if self.glides {
+            return (was + glide(asked, force, was, top_force * STEP), None);
+        }
+        let (drift, driven) = drift(force, top_speed);
+        (asked.unwrap_or_default() * readiness(heading, look) + drift, look.or(driven))
+    }
+
+    /// Turns for one step toward a direction. A glider faces the way that it was going.
+    #[inline]
+    pub(super) fn face(&self, bearing: &mut Bearing, toward: Option<Vec2>, was: Vec2) {
+        if self.glides {
+            bearing.heading = was.normalize_or(bearing.heading);
+            return;
+        }
+        let (from, most) = (bearing.heading, self.turn);
         let toward = toward.unwrap_or(from);
         bearing.heading = if from.dot(toward) >= most.x {
             toward
@@ -264,4 +297,27 @@ impl Stride<'_> {
         };
         bearing.turning = bearing.heading.perp_dot(from) * (1.0 / STEP);
     }
+}
+
+/// A glider's change of velocity, of which it has `in_step` to spend.
+#[inline]
+fn glide(asked: Option<Vec2>, force: Vec2, was: Vec2, in_step: f32) -> Vec2 {
+    capped(
+        force * in_step + asked.map_or(Vec2::ZERO, |asked| capped(asked - was, in_step)),
+        in_step,
+    )
+}
+
+/// The velocity that steering gives a walker, and its direction if that is enough to face.
+#[inline]
+fn drift(force: Vec2, top_speed: f32) -> (Vec2, Option<Vec2>) {
+    let drift = capped(force, 1.0) * top_speed;
+    // Being jostled does not turn a walker round, but being driven along does.
+    (drift, (drift.length_squared() > 0.1 * top_speed * top_speed).then(|| drift.normalize()))
+}
+
+/// The share of its pace that a walker takes, since it turns before it runs.
+#[inline]
+fn readiness(heading: Vec2, look: Option<Vec2>) -> f32 {
+    look.map_or(1.0, |look| heading.dot(look).max(0.0))
 }

@@ -39,6 +39,7 @@ impl World {
         let (_, load) = hands.loads.remove(place);
         (hands.holding[row], hands.holder[load]) = (None, None);
         let ahead = self.heading(row) * (self.radius(row) + self.radius(load));
+        self.choose_floor(load, self.storey(row));
         self.place(load, at.unwrap_or(self.state.motion.position[row] + ahead));
     }
 

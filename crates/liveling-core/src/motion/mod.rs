@@ -6,11 +6,13 @@ mod hands;
 mod lanes;
 mod solids;
 mod steering;
+mod walkers;
 
 pub(crate) use advance::Moving;
 pub(crate) use crowd::{Herd, Pass, Term, Urge};
 pub(crate) use hands::Hands;
 pub(crate) use steering::{Behaviour, Sample, Steer};
+pub(crate) use walkers::Bulk;
 
 use crate::formula::{Expr, Value};
 use crate::world::{Id, Row, Tick, World};
@@ -41,6 +43,11 @@ pub(crate) struct Mover {
     pub heeds: bool,
     /// Whether it ever moves by itself.
     pub moves: bool,
+    /// Whether it keeps to a navigation mesh.
+    pub routed: bool,
+    /// On a level, it starts on the floor that is nearest to this height.
+    pub floor: Option<f32>,
+    pub bulk: Bulk,
     /// The steering that needs no neighbours. The rest is in its [`Herd`].
     pub steering: Vec<Behaviour>,
 }
@@ -135,6 +142,8 @@ pub(crate) struct Motion {
     pub memo: Vec<Memo>,
     /// When a solid last came, went, moved or changed size.
     pub solids_changed: Tick,
+    #[serde(default, skip_serializing_if = "walkers::Ways::is_empty")]
+    ways: walkers::Ways,
 }
 
 impl Motion {
@@ -146,6 +155,7 @@ impl Motion {
         row.clear(&mut self.intent, Intent::default());
         row.clear(&mut self.jump, Jump::default());
         row.clear(&mut self.memo, Memo { wander: Vec2::X, ..Memo::default() });
+        self.ways.clear(row);
     }
 }
 
@@ -197,7 +207,11 @@ impl World {
 
     /// Puts a row at the nearest point where it can stand, with no journey.
     pub(crate) fn place(&mut self, row: Row, at: Vec2) {
-        self.state.motion.position[row] = self.open_point(row, at);
+        let at = self.open_point(row, at);
+        match self.rules.navigation {
+            Some(_) => self.stand(row, at),
+            None => self.state.motion.position[row] = at,
+        }
         self.state.motion.memo[row].clear_until = Tick(0);
         self.disturb(self.state.rows.kind[row]);
         self.note_solid(row);

@@ -116,8 +116,8 @@ impl World {
     /// The nearest point at which this row can stand.
     pub(crate) fn open_point(&self, row: Row, at: Vec2) -> Vec2 {
         let at = self.land.confine(at, self.radius(row));
-        if self.is(row, self.rules.solids) {
-            // Solids may overlap one another.
+        if self.is(row, self.rules.solids) || self.kind(row).mover.routed {
+            // Solids may overlap one another, and the mesh keeps a walker out of them.
             return at;
         }
         let mut obstacles = Obstacles::default();
@@ -130,6 +130,7 @@ impl World {
         if self.is(row, self.rules.solids) {
             self.widest_solid = self.widest_solid.max(self.radius(row));
             self.state.motion.solids_changed = self.now();
+            self.moving.walking.fresh = false;
         }
     }
 }

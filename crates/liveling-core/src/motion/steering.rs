@@ -2,6 +2,7 @@
 //!
 //! Each gives a force as a share of the mover's top force.
 
+use super::walkers::Guide;
 use super::{Limits, Memo};
 use crate::formula::{Dice, Expr, Value, even_noise};
 use crate::world::{Row, STEP, World};
@@ -113,19 +114,35 @@ impl World {
         Dice::new(self.id(row).number()).direction()
     }
 
-    /// The weighted sum of a row's own behaviours.
-    pub(super) fn own_steering(&self, row: Row, limits: Limits, memo: &mut Memo) -> Vec2 {
+    /// The weighted sum of a row's own behaviours. With a guide, the first that has a goal takes
+    /// the route to it.
+    pub(super) fn own_steering(
+        &self,
+        row: Row,
+        limits: Limits,
+        memo: &mut Memo,
+        mut guide: Option<&mut Guide>,
+    ) -> Vec2 {
         let mut sum = Vec2::ZERO;
         for behaviour in &self.kind(row).mover.steering {
             let weight = self.weight(&behaviour.weight, row);
             if weight != 0.0 {
-                sum += weight * self.force(&behaviour.steer, row, limits, memo).unwrap_or_default();
+                let guide = guide.as_deref_mut().filter(|_| weight > 0.0);
+                sum += weight
+                    * self.force(&behaviour.steer, row, limits, memo, guide).unwrap_or_default();
             }
         }
         sum
     }
 
-    fn force(&self, steer: &Steer, row: Row, limits: Limits, memo: &mut Memo) -> Option<Vec2> {
+    fn force(
+        &self,
+        steer: &Steer,
+        row: Row,
+        limits: Limits,
+        memo: &mut Memo,
+        guide: Option<&mut Guide>,
+    ) -> Option<Vec2> {
         let Limits { top_speed, top_force, .. } = limits;
         let (position, velocity) =
             (self.state.motion.position[row], self.state.motion.velocity[row]);
@@ -135,6 +152,10 @@ impl World {
             let distance = offset.length();
             Some((if distance > 1e-12 { offset / distance } else { self.tie_break(row) }, distance))
         };
+        let way_to = |sample| {
+            let routed = guide.and_then(|guide| guide.toward(self.sample(sample, row).vector()?));
+            routed.or_else(|| toward(sample))
+        };
         // A walker's steering adds to the velocity that it wants, and its legs do the rest.
         let glides = self.kind(row).mover.glides;
         let reach = |wanted: Vec2, seconds: f32| match glides {
@@ -142,9 +163,9 @@ impl World {
             false => capped(wanted, top_speed) / top_speed.max(f32::EPSILON),
         };
         Some(match steer {
-            Steer::Seek(goal) => reach(toward(goal)?.0 * top_speed, RESPONSE),
+            Steer::Seek(goal) => reach(way_to(goal)?.0 * top_speed, RESPONSE),
             Steer::Arrive(goal) => {
-                let (direction, distance) = toward(goal)?;
+                let (direction, distance) = way_to(goal)?;
                 reach(direction * stopping_speed(distance, top_speed, top_force), STEP)
             }
             Steer::Flee { from, within } => {

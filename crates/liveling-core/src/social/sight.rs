@@ -29,14 +29,19 @@ impl World {
         if distance > sight.range || self.heading(row).dot(line) < sight.edge * distance {
             return false;
         }
+        if self.is_screened(row, other) {
+            return false;
+        }
+        // The chart has the true shapes of those that are fixed.
+        let fixed = self.rules.navigation.as_ref().map(|it| it.fixed).unwrap_or_default();
+        let opaque = self.rules.opaque.without(fixed);
         let within = Some(distance / 2.0 + self.widest_solid);
-        let hidden =
-            self.around(patch, self.rules.opaque, from + line / 2.0, within, |solid, centre| {
-                let along =
-                    ((centre - from).dot(line) / (distance * distance).max(1e-12)).clamp(0.0, 1.0);
-                let blocks = (from + line * along).distance(centre) < self.radius(solid);
-                if blocks && solid != row && solid != other { Break(()) } else { Continue(()) }
-            });
+        let hidden = self.around(patch, opaque, from + line / 2.0, within, |solid, centre| {
+            let along =
+                ((centre - from).dot(line) / (distance * distance).max(1e-12)).clamp(0.0, 1.0);
+            let blocks = (from + line * along).distance(centre) < self.radius(solid);
+            if blocks && solid != row && solid != other { Break(()) } else { Continue(()) }
+        });
         hidden.is_continue()
     }
 }

@@ -1,6 +1,7 @@
-//! The height of uneven ground. Nothing is stored, and no step asks for it.
+//! The height of uneven ground. No step asks for it.
 
 use crate::formula::Dice;
+use crate::navigation::{Block, Buckets, Wall};
 use crate::world::World;
 use glam::Vec2;
 use std::f32::consts::{PI, TAU};
@@ -17,6 +18,8 @@ const WAVES: [(Vec2, f32); 5] = [
 ];
 /// The ground stays level for this many metres round a solid.
 const APRON: f32 = 1.0;
+/// The same on a chart, where solids may stand close and their terraces must not meet in a cliff.
+const MARGIN: f32 = 0.1;
 /// Beyond that it joins the hills, over this share of their width.
 const SKIRT: f32 = 0.55;
 
@@ -41,23 +44,115 @@ impl Hills {
     }
 }
 
+/// A mean of the hills and of each terrace near by, whose weight soars toward its edge.
+struct Blend {
+    sum: f64,
+    weights: f64,
+}
+
+impl Blend {
+    fn new(hills: f32) -> Self {
+        Self { sum: hills.into(), weights: 1.0 }
+    }
+
+    /// `out` is how far off the terrace is, as a share of its skirt.
+    fn add(&mut self, out: f32, height: impl FnOnce() -> f32) {
+        let out = out.max(1e-4);
+        if out < 1.0 {
+            let weight = 1.0 / f64::from(out * out * (3.0 - 2.0 * out)) - 1.0;
+            self.sum += weight * f64::from(height());
+            self.weights += weight;
+        }
+    }
+
+    fn height(self) -> f32 {
+        (self.sum / self.weights) as f32
+    }
+}
+
+enum Terrace {
+    Solid(Block),
+    /// A wall's index, and the offset of its patch.
+    Wall(usize, Vec2),
+}
+
+/// The hills of a chart, and what is level among them. A mesh is baked from these heights, so they
+/// are summed in an order that the neighbour grid has no say in.
+#[derive(Default)]
+pub(crate) struct Terraces {
+    hills: Option<(Hills, Dice)>,
+    /// Each with its height.
+    all: Vec<(Terrace, f32)>,
+    near: Buckets,
+}
+
+impl Terraces {
+    pub fn new(
+        hills: Hills,
+        dice: Dice,
+        solids: &[Block],
+        walls: &[Wall],
+        shifts: &[Vec2],
+    ) -> Self {
+        let (mut all, mut boxes, reach) = (Vec::new(), Vec::new(), MARGIN + SKIRT * hills.width);
+        let mut add = |terrace, [low, high]: [Vec2; 2]| {
+            all.push((terrace, hills.rolling(dice, low.midpoint(high))));
+            boxes.push([low - reach, high + reach]);
+        };
+        solids.iter().for_each(|&solid| add(Terrace::Solid(solid), solid.bounds()));
+        for (index, wall) in walls.iter().enumerate().filter(|(_, wall)| wall.levelled) {
+            shifts
+                .iter()
+                .for_each(|&by| add(Terrace::Wall(index, by), wall.bounds().map(|it| it + by)));
+        }
+        Self { hills: Some((hills, dice)), all, near: Buckets::new(&boxes) }
+    }
+
+    pub fn height(&self, at: Vec2, walls: &[Wall]) -> f32 {
+        let Some((hills, dice)) = self.hills else { return 0.0 };
+        let mut blend = Blend::new(hills.rolling(dice, at));
+        for (terrace, height) in self.near.within([at, at]).map(|index| &self.all[index]) {
+            let apart = match *terrace {
+                Terrace::Solid(solid) => solid.nearest(at).distance(at),
+                Terrace::Wall(index, shift) => walls[index].distance(at - shift),
+            };
+            blend.add((apart - MARGIN) / (SKIRT * hills.width), || *height);
+        }
+        blend.height()
+    }
+}
+
 impl World {
+    pub(crate) fn hill_dice(&self) -> Dice {
+        self.dice().with(Dice::name("hills"))
+    }
+
+    /// The height at an x and z of the floor that is nearest to the height `near`.
+    pub(crate) fn floor_height(&self, at: Vec2, near: f32) -> f32 {
+        match &self.rules.level {
+            Some(level) => level.floor(at, near).unwrap_or(near),
+            None => self.ground_height(at),
+        }
+    }
+
     /// The height of the ground at an x and z. It is level under each solid that cannot move.
     pub(crate) fn ground_height(&self, at: Vec2) -> f32 {
-        let Some(hills) = self.rules.hills else { return 0.0 };
-        let (dice, skirt) = (self.dice().with(Dice::name("hills")), SKIRT * hills.width);
-        // A mean of the hills and of each terrace near by, whose weight soars toward its edge.
-        let (mut sum, mut weights) = (f64::from(hills.rolling(dice, at)), 1.0);
+        let Some(hills) = self.rules.hills else {
+            return self.rules.level.as_ref().and_then(|it| it.floor(at, 0.0)).unwrap_or(0.0);
+        };
+        if let Some(chart) = self.chart() {
+            return chart.terraces.height(at, &self.rules.walls);
+        }
+        let (dice, skirt) = (self.hill_dice(), SKIRT * hills.width);
+        let mut blend = Blend::new(hills.rolling(dice, at));
         let (patch, reach) = (self.land.patch_at(at), self.widest_solid + APRON + skirt);
         let _ = self.around(patch, self.rules.solids, at, Some(reach), |row, centre| {
-            let out = ((centre.distance(at) - self.radius(row) - APRON) / skirt).max(1e-4);
-            if out < 1.0 && !self.kind(row).mover.moves {
-                let weight = 1.0 / f64::from(out * out * (3.0 - 2.0 * out)) - 1.0;
-                sum += weight * f64::from(hills.rolling(dice, centre));
-                weights += weight;
+            if !self.kind(row).mover.moves {
+                let out = (centre.distance(at) - self.radius(row) - APRON) / skirt;
+                blend.add(out, || hills.rolling(dice, centre));
             }
             Continue(())
         });
-        (sum / weights) as f32
+        blend.height()
     }
 }

@@ -50,6 +50,11 @@ impl Land {
         self.patch.centre + place * self.patch.size
     }
 
+    /// How far a patch lies from the first.
+    pub fn shift(&self, patch: u32) -> Vec2 {
+        self.centre(patch) - self.patch.centre
+    }
+
     pub fn patch_size(&self) -> Vec2 {
         self.patch.size
     }

@@ -9,6 +9,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 impl World {
     /// Rebuilds each layer of the grid whose occupants have changed.
     pub(crate) fn sense(&mut self) {
+        self.survey();
         let bounds = self.land.bounds();
         for index in 0..self.layers.len() {
             if self.layers[index].fresh {
@@ -86,9 +87,19 @@ impl World {
 }
 
 impl Scope<'_> {
-    /// Whether the asker could stand here: on the ground and in no solid.
+    /// Whether the asker could stand here: on the ground, in no solid, and within its reach.
     pub(crate) fn is_open(&self, point: Vec2) -> bool {
         let asker = self.me.map(|me| me.row());
+        let flies = asker.is_some_and(|row| self.world.kind(row).mover.hover.is_some());
+        if !flies && !self.world.can_reach(asker, point) {
+            return false;
+        }
+        // The mesh knows the true shape of a box, where a radius does not.
+        if asker.is_some_and(|row| self.world.kind(row).mover.routed)
+            && self.world.chart().is_some()
+        {
+            return true;
+        }
         let margin = asker.map_or(0.0, |row| self.world.radius(row));
         let clear = |centre: Vec2, radius| {
             if centre.distance(point) < radius + margin { Break(()) } else { Continue(()) }

@@ -103,7 +103,7 @@ impl<'a> Being<'a> {
     /// x east, y up and z south, in metres. In a flat world, x right and y down, in pixels.
     pub fn position(self) -> [f32; 3] {
         let at = self.world.state.motion.position[self.row];
-        self.spatial(at, self.world.ground_height(at) + self.world.altitude(self.row))
+        self.spatial(at, self.world.floor_of(self.row) + self.world.altitude(self.row))
     }
 
     /// The change of its position in a second, apart from the rise and fall of the ground.

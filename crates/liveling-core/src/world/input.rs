@@ -152,7 +152,14 @@ impl World {
             "join" => {
                 input.takes_only(&["at"])?;
                 let at = read(self, "at", &Type::POINT, None)?;
-                self.admit(input, at.and_then(Value::vector))?;
+                let (at, new) =
+                    (at.and_then(Value::vector), self.visitor(&input.visitor).is_none());
+                let row = self.admit(input, at)?;
+                if let Some((at, Argument::Vector(parts))) = at.zip(input.arguments.get("at"))
+                    && let (&[_, height, _], true) = (&parts[..], new)
+                {
+                    self.move_to_floor(row, at, height as f32);
+                }
             }
             "leave" => {
                 input.takes_only(&[])?;

@@ -63,8 +63,13 @@ impl World {
         if fixed > world.most_rows() as f64 {
             return Err(too_many(&world, fixed));
         }
-        for patch in 0..world.land.patches {
+        let patches = world.land.patches;
+        for (round, patch) in (0..2).flat_map(|round| (0..patches).map(move |it| (round, it))) {
+            world.survey_site(patch)?;
             for &kind in &rules.entrances {
+                if world.round_of(kind) != round {
+                    continue;
+                }
                 let count = world.wanted(kind, patch);
                 // Some counts depend on what is already placed, so the rest are judged from these.
                 let so_far = world.state.len() as f64 + count;

@@ -6,8 +6,9 @@ use crate::body::Look;
 use crate::formula::{Expr, Symbol};
 use crate::mind::{Action, Activity, Animator, Program, Reaction};
 use crate::motion::Herd;
+use crate::navigation::{Area, Level, Wall};
 use crate::social::{BondRules, MemoryKind, ScenePlan};
-use crate::space::{Ground, Hills, LayerPlan};
+use crate::space::{Ground, Hills, LayerPlan, Navigation};
 use crate::story::{Plot, Telling};
 use crate::view::{Direction, Layout};
 use rustc_hash::FxHashMap;
@@ -26,6 +27,10 @@ pub struct Rules {
     pub(crate) flat: bool,
     pub(crate) ground: Ground,
     pub(crate) hills: Option<Hills>,
+    pub(crate) level: Option<Level>,
+    pub(crate) walls: Vec<Wall>,
+    pub(crate) areas: Vec<Area>,
+    pub(crate) navigation: Option<Navigation>,
     pub(crate) gravity: f32,
     pub(crate) look: Look,
     pub(crate) camera: Direction,

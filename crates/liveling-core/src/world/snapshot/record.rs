@@ -70,6 +70,9 @@ pub(super) struct Being {
     /// Its name, if that came from a list.
     pub name: Option<String>,
     pub position: [f32; 2],
+    /// On a level, a height near that of its floor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<f32>,
     pub velocity: [f32; 2],
     pub heading: [f32; 2],
     pub holding: Option<Id>,
@@ -192,6 +195,7 @@ impl Being {
             ordinal: state.rows.name[row],
             name: world.listed_name(row),
             position: state.motion.position[row].into(),
+            floor: world.rules.level.as_ref().map(|_| world.storey(row)),
             velocity: state.motion.velocity[row].into(),
             heading: world.heading(row).into(),
             holding: state.hands.holding[row],

@@ -1,4 +1,7 @@
-//! Reads `[ground]`.
+//! Reads `[ground]`, and what is laid out on it.
+
+mod features;
+mod navigation;
 
 use super::reader::{Reader, Table};
 use super::tree::Node;
@@ -16,6 +19,18 @@ const USUAL_GRAVITY: f64 = 9.81;
 
 impl Reader<'_> {
     pub(super) fn read_ground(&mut self, world: Table) {
+        self.read_land(world);
+        let navigation = world.get("navigation").filter(|node| !node.is_off());
+        navigation.inspect(|node| self.read_navigation(node));
+        let ground = world.get("ground").map(Table);
+        let level = ground.and_then(|it| it.get("level")).filter(|node| !node.is_off());
+        level.zip(ground).inspect(|&(level, ground)| self.read_level(level, ground));
+        self.read_walls(world.get("walls"));
+        self.read_areas(world.get("areas"));
+        level.or(navigation).inspect(|node| self.check_site(node));
+    }
+
+    fn read_land(&mut self, world: Table) {
         self.rules.ground = Ground {
             centre: Vec2::ZERO,
             size: Vec2::splat(2.0 * USUAL_RADIUS),
@@ -24,14 +39,25 @@ impl Reader<'_> {
         };
         self.rules.gravity = USUAL_GRAVITY as f32;
         let Some(node) = world.get("ground") else { return };
-        let table =
-            self.table(node, &["radius", "size", "canvas", "centre", "grows", "gravity", "hills"]);
+        let table = self.table(
+            node,
+            &["radius", "size", "canvas", "centre", "grows", "gravity", "hills", "level"],
+        );
         // The last one given wins, so that a world can change the shape of one that it extends.
         let mut shapes = node
             .entries()
             .iter()
             .filter(|entry| ["radius", "size", "canvas"].contains(&entry.key.as_str()));
         if let Some(shape) = shapes.next_back() {
+            if table
+                .get("level")
+                .is_some_and(|it| !it.is_off() && it.place.file == shape.place.file)
+            {
+                self.fail(
+                    shape.place,
+                    format!("the ground has either a `level` or a `{}`", shape.key),
+                );
+            }
             if let Some(other) = shapes.find(|other| other.place.file == shape.place.file) {
                 self.fail(
                     shape.place,

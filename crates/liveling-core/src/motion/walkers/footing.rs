@@ -1,0 +1,108 @@
+//! Which polygon and which floor each row stands on.
+
+use super::route::Route;
+use crate::navigation::{NavMesh, Sought, Spot};
+use crate::world::{Row, World};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Footing {
+    /// Only a walker has one.
+    polygon: Option<u32>,
+    /// Near enough to that of its floor to tell which. Nothing until it has been placed.
+    pub height: Option<f32>,
+}
+
+impl Footing {
+    #[inline]
+    pub fn on(mesh: &NavMesh, spot: Spot) -> Self {
+        Self { polygon: Some(spot.polygon), height: Some(mesh.height(spot)) }
+    }
+
+    pub fn adrift(height: Option<f32>) -> Self {
+        Self { polygon: None, height: height.filter(|height| height.abs() < 1e6) }
+    }
+
+    pub fn is_sound(self, mesh: &NavMesh, at: Vec2) -> bool {
+        self.height == Self::adrift(self.height).height
+            && self.polygon.is_none_or(|polygon| mesh.holds(Spot { polygon, at }))
+    }
+}
+
+impl World {
+    #[inline]
+    fn footing(&self, row: Row) -> Footing {
+        self.state.motion.ways.footing.get(row.index()).copied().unwrap_or_default()
+    }
+
+    /// Where a walker is on the mesh.
+    #[inline]
+    pub(super) fn spot(&self, row: Row) -> Option<Spot> {
+        Some(Spot { polygon: self.footing(row).polygon?, at: self.state.motion.position[row] })
+    }
+
+    /// A height that tells which floor of a level a row is on. It is 0 without a level.
+    #[inline]
+    pub(crate) fn storey(&self, row: Row) -> f32 {
+        let row = self.state.hands.holder[row].map_or(row, |holder| holder.row());
+        self.footing(row).height.or(self.kind(row).mover.floor).unwrap_or(0.0)
+    }
+
+    /// The height of the floor under a row.
+    pub(crate) fn floor_of(&self, row: Row) -> f32 {
+        self.floor_height(self.state.motion.position[row], self.storey(row))
+    }
+
+    /// The island that a row is on, or else the largest.
+    fn island(&self, mesh: &NavMesh, row: Option<Row>) -> u32 {
+        let polygon = row.and_then(|row| self.footing(row).polygon);
+        polygon.map_or(mesh.mainland(), |polygon| mesh.island(polygon))
+    }
+
+    /// Whether a row could walk to a point. True for all if there is no mesh.
+    pub(crate) fn can_reach(&self, row: Option<Row>, point: Vec2) -> bool {
+        self.mesh().is_none_or(|mesh| mesh.covers(point, self.island(mesh, row)))
+    }
+
+    /// Makes a row's next placing on a level go to the floor that is nearest to a height.
+    pub(crate) fn choose_floor(&mut self, row: Row, height: f32) {
+        if self.rules.level.is_some() {
+            let rows = self.state.len();
+            self.state.motion.ways.fit(rows);
+            self.state.motion.ways.footing[row] = Footing::adrift(Some(height));
+        }
+    }
+
+    /// On a level, places a row anew on the floor that is nearest to a height.
+    pub(crate) fn move_to_floor(&mut self, row: Row, at: Vec2, height: f32) {
+        if self.rules.level.is_some() {
+            self.choose_floor(row, height);
+            self.place(row, at);
+        }
+    }
+
+    /// Puts a walker on the nearest walkable point, and anything else at the very point.
+    pub(in crate::motion) fn stand(&mut self, row: Row, at: Vec2) {
+        let (mover, was, rows) = (&self.kind(row).mover, self.footing(row), self.state.len());
+        // A height that was given for this placing is meant. One left from the last is a guess.
+        let sure = was.polygon.is_none() && was.height.or(mover.floor).is_some();
+        let sought = Sought { at, height: self.storey(row), sure };
+        let wanted = self.mesh().filter(|_| mover.routed || self.rules.level.is_some() && !sure);
+        let found = wanted.and_then(|mesh| {
+            let own =
+                mesh.approach(sought, self.island(mesh, Some(row))).filter(|it| it.1 && !sure);
+            let spot = own.map(|it| it.0).or_else(|| mesh.nearest(sought, None))?;
+            Some((spot.at, Footing::on(mesh, spot)))
+        });
+        let (at, footing) = match found {
+            Some(found) if mover.routed => found,
+            Some((_, footing)) => (at, Footing::adrift(footing.height)),
+            None => (at, Footing::adrift(was.height.or(mover.floor))),
+        };
+        let motion = &mut self.state.motion;
+        motion.ways.fit(rows);
+        (motion.position[row], motion.ways.footing[row]) = (at, footing);
+        motion.ways.routes[row] = Route::default();
+    }
+}

@@ -1,0 +1,151 @@
+//! Movement in a world with `[navigation]`: over the mesh, along routes and among other walkers.
+//!
+//! It takes two passes. In the first each walker follows its route and says what it wishes. In the
+//! second it reads the wishes of those around it, and takes a step that meets none of them.
+
+mod footing;
+mod passing;
+mod route;
+mod survey;
+mod wish;
+
+pub(crate) use survey::Bulk;
+pub(super) use wish::Guide;
+
+use super::{Bearing, Memo};
+use crate::navigation::{Planner, avoidance::Avoidance};
+use crate::space::Chart;
+use crate::world::{CHUNK, Row, Tick, World};
+use footing::Footing;
+use glam::Vec2;
+use rayon::prelude::*;
+use route::Route;
+use serde::{Deserialize, Serialize};
+use std::mem::{swap, take};
+use std::sync::Arc;
+use wish::Wish;
+
+/// Where each row stands on the mesh, and where it is going. Empty without `[navigation]`.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Ways {
+    /// The digest of the chart whose polygons these name.
+    chart: u64,
+    footing: Vec<Footing>,
+    routes: Vec<Route>,
+}
+
+impl Ways {
+    pub fn is_empty(&self) -> bool {
+        self.chart == 0 && self.footing.is_empty()
+    }
+
+    pub fn clear(&mut self, row: Row) {
+        if row.index() < self.footing.len() {
+            (self.footing[row], self.routes[row]) = Default::default();
+        }
+    }
+
+    fn fit(&mut self, rows: usize) {
+        self.footing.resize(rows, Footing::default());
+        self.routes.resize_with(rows, Route::default);
+    }
+}
+
+/// The chart, and room for the two passes.
+#[derive(Default)]
+pub(super) struct Walking {
+    chart: Option<Arc<Chart>>,
+    /// Whether no fixed solid has changed since the chart was made.
+    pub fresh: bool,
+    wishes: Vec<Wish>,
+    footing: Vec<Footing>,
+    rooms: Vec<Room>,
+}
+
+/// One chunk's room to work in.
+#[derive(Default)]
+struct Room {
+    planner: Planner,
+    avoidance: Avoidance,
+    /// The greatest radius of its walkers.
+    widest: f32,
+}
+
+/// The columns that a step writes. Each velocity starts as the force of the row's neighbours.
+pub(super) struct Columns<'a> {
+    pub position: &'a mut [Vec2],
+    pub velocity: &'a mut [Vec2],
+    pub bearing: &'a mut [Bearing],
+    pub memo: &'a mut [Memo],
+    pub wake: &'a mut [Tick],
+}
+
+impl World {
+    /// Moves every walker by one step.
+    pub(super) fn walk(&mut self, columns: Columns) {
+        let Some(chart) = self.moving.walking.chart.clone() else { return };
+        let rules = self.rules.clone();
+        let layer = rules.kinds.iter().find(|kind| kind.mover.routed).and_then(|kind| kind.layer);
+        let Some((navigation, layer)) = rules.navigation.as_ref().zip(layer) else { return };
+        let (Columns { position, velocity, bearing, memo, wake }, rows) =
+            (columns, self.state.len());
+        let (ways, walking) = (&mut self.state.motion.ways, &mut self.moving.walking);
+        ways.fit(rows);
+        // No formula reads a route, so they can leave the world and be changed in place.
+        let (mut routes, mut rooms) = (take(&mut ways.routes), take(&mut walking.rooms));
+        let (mut wishes, mut footing) = (take(&mut walking.wishes), take(&mut walking.footing));
+        wishes.resize(rows, Wish::default());
+        footing.clone_from(&ways.footing);
+        rooms.resize_with(rows.div_ceil(CHUNK), Room::default);
+
+        let own = (wishes.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), &mut rooms);
+        let rest =
+            (memo.par_chunks_mut(CHUNK), wake.par_chunks_mut(CHUNK), velocity.par_chunks(CHUNK));
+        own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
+            let ((wishes, routes, room), (memo, wake, forces)) = (own, rest);
+            room.widest = 0.0;
+            for (at, wish) in wishes.iter_mut().enumerate() {
+                let row = Row::at(chunk * CHUNK + at);
+                let guide = Guide::new(self, &chart.mesh, row, &mut routes[at], &mut room.planner);
+                *wish = guide.map_or_else(Wish::default, |it| {
+                    it.wish(forces[at], &mut memo[at], &mut wake[at])
+                });
+                room.widest = room.widest.max(wish.radius);
+            }
+        });
+
+        let widest = rooms.iter().map(|room| room.widest).fold(0.0, f32::max);
+        let crowd = passing::Crowd::new(
+            self,
+            (navigation, &chart.mesh),
+            &self.layers[layer],
+            &wishes,
+            widest,
+        );
+        let own = (footing.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), &mut rooms);
+        let rest = (
+            position.par_chunks_mut(CHUNK),
+            velocity.par_chunks_mut(CHUNK),
+            bearing.par_chunks_mut(CHUNK),
+        );
+        own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
+            let ((footing, routes, room), (position, velocity, bearing)) = (own, rest);
+            for (at, route) in routes.iter_mut().enumerate() {
+                let row = Row::at(chunk * CHUNK + at);
+                if let Some((spot, speed)) =
+                    crowd.step(row, route, &mut bearing[at], &mut room.avoidance)
+                {
+                    (position[at], velocity[at]) = (spot.at, speed);
+                    footing[at] = Footing::on(&chart.mesh, spot);
+                } else if self.is(row, navigation.walkers) {
+                    velocity[at] = Vec2::ZERO;
+                }
+            }
+        });
+
+        let (ways, walking) = (&mut self.state.motion.ways, &mut self.moving.walking);
+        swap(&mut ways.footing, &mut footing);
+        (ways.routes, walking.rooms, walking.wishes, walking.footing) =
+            (routes, rooms, wishes, footing);
+    }
+}

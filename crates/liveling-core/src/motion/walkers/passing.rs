@@ -1,0 +1,276 @@
+//! The second pass: each walker takes a step that meets nobody.
+//!
+//! Avoidance alone ends in stalemate where there is no room to pass, so three manners are added.
+//! Walkers keep to the right. One who is held up has those of lower rank back out of its way. One
+//! whose goal is taken stops beside those who took it.
+
+use super::route::{Progress, Route, Yielding};
+use super::wish::{Manner, Wish};
+use crate::motion::steering::capped;
+use crate::motion::{Bearing, Limits};
+use crate::navigation::avoidance::{Avoidance, Encounter, Limit};
+use crate::navigation::{NavMesh, Spot};
+use crate::space::{Entry, Layer, Navigation};
+use crate::world::{Row, STEP, World};
+use glam::Vec2;
+use std::ops::ControlFlow::Continue;
+
+/// The most and the least seconds that a walker looks ahead.
+const HORIZON: [f32; 2] = [0.25, 2.0];
+/// It leaves this many metres between bodies when it can.
+const COMFORT: f32 = 0.03;
+/// Bodies this many metres apart are next to one another.
+const BESIDE: f32 = 0.3;
+/// Seconds in which those who overlap aim to part.
+const PARTING: f32 = 0.1;
+/// An overlap of this many metres makes even one who stands step aside.
+const SQUEEZED: f32 = 0.02;
+/// Seconds in which a walker who is avoiding may close on a wall.
+const WALL_HORIZON: f32 = 0.2;
+/// The cosine and the sine of the turn to the right with which it starts to avoid.
+const KEEP_RIGHT: Vec2 = Vec2::new(0.99, 0.141);
+/// Steps of making little headway, after which a walker is held up.
+pub(super) const STALL: u8 = 10;
+/// Steps for which it backs out of the way.
+const YIELD: u8 = 15;
+/// Steps with no gain after which it gives up: with none but those who stand near it, and in a throng.
+const PATIENCE: [u16; 2] = [300, 2700];
+/// The metres that count as a gain.
+const GAIN: f32 = 0.05;
+
+/// All that the second pass reads.
+pub(super) struct Crowd<'a> {
+    world: &'a World,
+    mesh: &'a NavMesh,
+    layer: &'a Layer,
+    wishes: &'a [Wish],
+    notice: f32,
+    headroom: f32,
+    widest: f32,
+}
+
+/// What a walker found among its neighbours, besides the limits.
+#[derive(Default)]
+struct Company {
+    /// Whether someone next to it stands between it and its goal, at that goal.
+    goal_taken: bool,
+    /// Whether someone next to it is on the move.
+    throng: bool,
+    squeezed: bool,
+    yielding: Option<Yielding>,
+}
+
+/// One walker, as the step begins.
+struct Walker<'a> {
+    row: Row,
+    spot: Spot,
+    velocity: Vec2,
+    wish: &'a Wish,
+    limits: Limits,
+    horizon: f32,
+}
+
+impl<'a> Crowd<'a> {
+    pub fn new(
+        world: &'a World,
+        (navigation, mesh): (&Navigation, &'a NavMesh),
+        layer: &'a Layer,
+        wishes: &'a [Wish],
+        widest: f32,
+    ) -> Self {
+        let (notice, headroom) = (navigation.notice, navigation.settings.height);
+        Self { world, mesh, layer, wishes, notice, headroom, widest }
+    }
+
+    /// A walker's new place and velocity. Nothing for any other row.
+    #[inline]
+    pub fn step(
+        &self,
+        row: Row,
+        route: &mut Route,
+        bearing: &mut Bearing,
+        limits: &mut Avoidance,
+    ) -> Option<(Spot, Vec2)> {
+        let (motion, wish) = (&self.world.state.motion, &self.wishes[row.index()]);
+        let spot = self.world.spot(row).filter(|_| wish.manner != Manner::Absent)?;
+        // Whoever stands beyond its goal is not in its way.
+        let horizon = (wish.left / wish.velocity.length().max(0.1)).clamp(HORIZON[0], HORIZON[1]);
+        let walker = Walker {
+            row,
+            spot,
+            velocity: motion.velocity[row],
+            wish,
+            limits: motion.limits[row],
+            horizon,
+        };
+        let company = self.look_round(&walker, limits);
+
+        let avoids = wish.manner == Manner::Walking || company.squeezed;
+        let hindered = avoids && !limits.allows(wish.velocity);
+        let chosen = if hindered { self.avoid(&walker, route, limits) } else { wish.velocity };
+        let Limits { top_speed, top_force, .. } = walker.limits;
+        let velocity =
+            capped(walker.velocity + capped(chosen - walker.velocity, top_force * STEP), top_speed);
+        let mut velocity = limits.safe(velocity, top_speed);
+        let free = spot.at + velocity * STEP;
+        let to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };
+        let mover = &self.world.kind(row).mover;
+        if to.at != free {
+            velocity = capped((to.at - spot.at) / STEP, top_speed);
+        }
+
+        let look = Some(wish.look).filter(|&look| look != Vec2::ZERO);
+        let swerve = |look: Vec2| match hindered && chosen.dot(look) > 0.0 {
+            true => (chosen + 0.25 * top_speed * look).normalize_or(look),
+            false => look,
+        };
+        mover.face(bearing, look.map(swerve), walker.velocity);
+        let headway = velocity.dot(wish.velocity) > 0.3 * wish.velocity.length_squared();
+        take_stock(route, wish, &company, hindered && !headway);
+        Some((to, velocity))
+    }
+
+    #[inline]
+    fn look_round(&self, walker: &Walker, limits: &mut Avoidance) -> Company {
+        let near =
+            walker.wish.radius + self.widest + BESIDE.max(2.0 * walker.limits.top_speed * STEP);
+        let range =
+            if walker.wish.manner == Manner::Walking { self.notice.max(near) } else { near };
+        let mut company = Company::default();
+        limits.clear();
+        let _ = self.layer.near(walker.spot.at, range, |entry| {
+            let other = &self.wishes[entry.tag.row().index()];
+            let met = entry.tag.row() != walker.row && other.manner != Manner::Absent;
+            if met && (other.storey - walker.wish.storey).abs() < self.headroom {
+                self.meet(walker, (entry, other), limits, &mut company);
+            }
+            Continue(())
+        });
+        company
+    }
+
+    #[inline]
+    fn meet(
+        &self,
+        walker: &Walker,
+        (entry, other): (&Entry, &Wish),
+        limits: &mut Avoidance,
+        company: &mut Company,
+    ) {
+        let (offset, bodies) = (entry.position - walker.spot.at, walker.wish.radius + other.radius);
+        let near = bodies + BESIDE.max(2.0 * walker.limits.top_speed * STEP);
+        let clearance = bodies + COMFORT;
+        // The smaller of two does the more of the avoiding.
+        let share = if other.manner == Manner::Walking {
+            (other.radius + COMFORT / 2.0) / clearance
+        } else {
+            1.0
+        };
+        if offset.length_squared() < near * near {
+            let (toward, gap) = self.touch(walker, entry, other, company);
+            // Each may take half of the gap, so that they cannot meet whatever the other does.
+            limits.hard.push(Limit { toward, most: gap.max(0.0) / (2.0 * STEP) });
+            if gap <= COMFORT {
+                let parting = (gap.min(0.0) / PARTING).max(-walker.limits.top_speed);
+                let carried =
+                    entry.velocity.dot(toward).min(0.0) * f32::from(u8::from(share == 1.0));
+                limits.soft.push(Limit { toward, most: share * parting + carried });
+                return;
+            }
+        }
+        if walker.wish.manner == Manner::Walking {
+            let (velocities, horizon) = ([walker.velocity, entry.velocity], walker.horizon);
+            limits.soft.push(Encounter { offset, velocities, clearance, share, horizon }.limit());
+        }
+    }
+
+    /// Notes what a close neighbour means for a walker. Gives its direction, and the gap.
+    fn touch(
+        &self,
+        walker: &Walker,
+        entry: &Entry,
+        other: &Wish,
+        company: &mut Company,
+    ) -> (Vec2, f32) {
+        let (world, own, row) = (self.world, walker.wish, entry.tag.row());
+        let (toward, apart) = (entry.position - walker.spot.at).normalize_and_length();
+        let tie =
+            || world.tie_break(walker.row.min(row)) * if walker.row < row { 1.0 } else { -1.0 };
+        let toward = if apart > 0.0 { toward } else { tie() };
+        let gap = apart - own.radius - other.radius;
+
+        // Nobody moves a visitor, and a visitor moves nobody.
+        let visitors = world.rules.kinds[world.rules.visitor.index()].family;
+        company.squeezed |=
+            gap < -SQUEEZED && !world.is(walker.row, visitors) && !world.is(row, visitors);
+        company.throng |= other.manner == Manner::Walking;
+        let to_goal = entry.position.distance(own.goal);
+        let same_goal = other.settled && other.goal.distance(own.goal) < own.radius + other.radius;
+        company.goal_taken |= other.manner == Manner::Standing
+            && (same_goal || to_goal < own.radius + other.radius)
+            && to_goal < walker.spot.at.distance(own.goal);
+
+        let onward = other.velocity.normalize_or_zero();
+        let in_its_way = onward.dot(-toward) > 0.3 && onward.dot(own.look) < 0.3;
+        let rank = company.yielding.map_or(own.rank, |yielding| yielding.rank);
+        if other.presses && in_its_way && other.rank <= rank && other.rank != walker.row.0 {
+            let aside = onward.perp() * onward.perp_dot(-toward).signum();
+            company.yielding = Some(Yielding {
+                away: (onward + aside).normalize(),
+                rank: other.rank,
+                steps: YIELD,
+            });
+        }
+        (toward, gap)
+    }
+
+    fn avoid(&self, walker: &Walker, route: &Route, limits: &mut Avoidance) -> Vec2 {
+        let top_speed = walker.limits.top_speed;
+        self.mesh.walls_near(walker.spot, top_speed * WALL_HORIZON, |toward, distance| {
+            limits.hard.push(Limit { toward, most: distance / WALL_HORIZON });
+        });
+        // The longer it is held up, the further aside it tries, first on one side and then the other.
+        let turn = match route.stalled {
+            ..STALL => KEEP_RIGHT,
+            _ if route.yielding.is_some() => Vec2::X,
+            _ if route.waited * 4 / PATIENCE[1] % 2 == 0 => Vec2::new(0.34, 0.94),
+            _ => Vec2::new(0.34, -0.94),
+        };
+        limits.choose(turn.rotate(walker.wish.velocity), top_speed)
+    }
+}
+
+/// Brings a route up to date with how the step went.
+#[inline]
+fn take_stock(route: &mut Route, wish: &Wish, company: &Company, held: bool) {
+    match route.progress {
+        Progress::Walking if company.goal_taken && route.stalled > 0 => {
+            route.progress = Progress::Gathered
+        }
+        Progress::Walking => {
+            route.stalled = if held {
+                (route.stalled + 1).min(2 * STALL)
+            } else {
+                route.stalled.saturating_sub(1)
+            };
+            let goes_on = |it: Yielding| Some(Yielding { steps: it.steps.checked_sub(1)?, ..it });
+            route.yielding = company.yielding.or(route.yielding.and_then(goes_on));
+            if wish.left < route.best - GAIN {
+                (route.best, route.waited) = (wish.left, 0);
+            }
+            let busy = company.throng || route.yielding.is_some();
+            route.waited =
+                route.waited.saturating_add(if busy { 1 } else { PATIENCE[1] / PATIENCE[0] });
+            if route.waited > PATIENCE[1] {
+                route.progress = Progress::Blocked;
+            }
+        }
+        Progress::Gathered if !company.goal_taken => route.set_out(),
+        // Steering never gives up for good, so it tries again after a rest.
+        Progress::Blocked => match route.waited.checked_sub(PATIENCE[1] / 60) {
+            Some(rest) => route.waited = rest,
+            None => route.set_out(),
+        },
+        _ => {}
+    }
+}

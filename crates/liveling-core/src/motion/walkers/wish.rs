@@ -1,0 +1,299 @@
+//! The first pass: the velocity that each walker would take if it were alone.
+
+use super::route::{End, Progress, Route, THERE};
+use crate::motion::advance::OVERRUN;
+use crate::motion::steering::{capped, stopping_speed};
+use crate::motion::{Aim, Goal, Intent, Limits, Memo};
+use crate::navigation::{NavMesh, Planner, Sought, Spot};
+use crate::world::{Row, STEP, Tick, World};
+use glam::Vec2;
+
+/// Steps between two looks at whether the next corner is still in sight.
+const CHECK_EVERY: u64 = 16;
+/// To reach another walker is to come within this many metres of touching.
+const ARM_LENGTH: f32 = 0.15;
+/// The share of its pace at which a walker backs out of the way.
+const BACKING: f32 = 0.7;
+
+/// How a row takes part in avoiding.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Manner {
+    /// It is no walker, or is being carried.
+    #[default]
+    Absent,
+    /// It has nowhere to go, and others go round.
+    Standing,
+    /// It goes where its keys say, and others keep out of its way.
+    Driven,
+    Walking,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wish {
+    pub manner: Manner,
+    /// Whether it is held up or is giving way, so that those ahead of it should make room.
+    pub presses: bool,
+    /// Whether it has come to rest at the end of a route, and so marks that goal as taken.
+    pub settled: bool,
+    pub radius: f32,
+    pub storey: f32,
+    /// The lower has the right of way.
+    pub rank: u32,
+    pub velocity: Vec2,
+    /// The way to face, or zero.
+    pub look: Vec2,
+    pub goal: Vec2,
+    /// The metres that it has yet to walk.
+    pub left: f32,
+}
+
+/// Where a `go` is bound.
+struct Destination {
+    sought: Sought,
+    velocity: Vec2,
+    reach: f32,
+}
+
+/// Leads one walker along its route for one step.
+pub(in crate::motion) struct Guide<'a> {
+    world: &'a World,
+    mesh: &'a NavMesh,
+    row: Row,
+    spot: Option<Spot>,
+    route: &'a mut Route,
+    planner: &'a mut Planner,
+    /// The metres left, once it has led somewhere in this step. A walker has one route.
+    left: Option<f32>,
+}
+
+impl<'a> Guide<'a> {
+    /// Nothing for a row that is no walker.
+    #[inline]
+    pub(super) fn new(
+        world: &'a World,
+        mesh: &'a NavMesh,
+        row: Row,
+        route: &'a mut Route,
+        planner: &'a mut Planner,
+    ) -> Option<Self> {
+        let walks = world.rules.kinds.get(world.state.rows.kind[row].index())?.mover.routed;
+        (walks && world.state.hands.holder[row].is_none()).then(|| Self {
+            world,
+            mesh,
+            row,
+            spot: world.spot(row),
+            route,
+            planner,
+            left: None,
+        })
+    }
+
+    /// The direction and the length of the route to a point that steering wants. Nothing if
+    /// something else has the route.
+    pub fn toward(&mut self, at: Vec2) -> Option<(Vec2, f32)> {
+        let sought = Sought { at, height: self.world.storey(self.row), sure: false };
+        self.left.is_none().then(|| self.lead(sought, 0.0).unwrap_or_default())
+    }
+
+    /// The direction to take and the metres left, unless it has stopped.
+    #[inline]
+    fn lead(&mut self, goal: Sought, reach: f32) -> Option<(Vec2, f32)> {
+        let (world, route) = (self.world, &mut *self.route);
+        self.left = Some(0.0);
+        let Some(from) = self.spot else {
+            route.progress = Progress::OffMesh;
+            return None;
+        };
+        route.aim(self.mesh, self.planner, from, goal);
+        if world.is_within(self.row, goal, reach) {
+            route.progress = Progress::Arrived;
+        }
+        if matches!(route.progress, Progress::Gathered | Progress::Blocked)
+            || world.is_within(self.row, goal, reach)
+        {
+            return None;
+        }
+        let check = (world.now().0 + u64::from(self.row.0)).is_multiple_of(CHECK_EVERY);
+        let next = route.follow(self.mesh, self.planner, from, goal, check);
+        let left = route.left(from.at);
+        match route.end {
+            End::Goal if left < THERE => route.progress = Progress::Arrived,
+            End::Shore if left < THERE => route.progress = Progress::NoRoute,
+            _ if route.progress != Progress::Walking => route.set_out(),
+            _ => {}
+        }
+        self.left = Some(left);
+        (route.progress == Progress::Walking).then(|| ((next - from.at).normalize_or_zero(), left))
+    }
+
+    /// The velocity that a `go` asks for, and the way to face.
+    #[inline]
+    fn go(&mut self, aim: Aim, intent: &Intent, limits: Limits) -> Option<(Vec2, Vec2)> {
+        let Destination { sought, velocity, reach } =
+            self.world.destination(self.row, aim, intent.reach)?;
+        let (way, left) = self.lead(sought, reach)?;
+        let apart = sought.at.distance(self.world.state.motion.position[self.row]);
+        let inside = (reach / 2.0).min(limits.top_speed * OVERRUN);
+        let gap = if apart > reach { left.min(apart - reach + inside) } else { left };
+        let speed = intent.pace * limits.top_speed;
+        let closing = stopping_speed(gap, speed, limits.top_force) + velocity.dot(way).max(0.0);
+        self.left = Some(gap);
+        Some((way * closing.min(speed), way))
+    }
+
+    /// `force` is that of its neighbours. A mind whose `go` has come to an end is woken.
+    #[inline]
+    pub(super) fn wish(mut self, mut force: Vec2, memo: &mut Memo, wake: &mut Tick) -> Wish {
+        let (world, row) = (self.world, self.row);
+        let (motion, mover) = (&world.state.motion, &world.kind(row).mover);
+        let (intent, limits) = (&motion.intent[row], motion.limits[row]);
+        let (asked, look) = match intent.goal {
+            Goal::Stand => (None, None),
+            Goal::Along(way) => (Some(way * intent.pace * limits.top_speed), Some(way)),
+            Goal::Face(aim) => {
+                let toward = world.locate(aim).map(|(at, _)| at - motion.position[row]);
+                (Some(Vec2::ZERO), toward.and_then(Vec2::try_normalize))
+            }
+            Goal::Reach(aim) => {
+                let (velocity, way) = self.go(aim, intent, limits).unzip();
+                if way.is_none() {
+                    *wake = world.now().next();
+                }
+                (velocity.or(Some(Vec2::ZERO)), way)
+            }
+        };
+        if !mover.steering.is_empty() {
+            force += world.own_steering(row, limits, memo, Some(&mut self));
+        }
+        let heading = motion.bearing[row].heading;
+        let (wanted, look) =
+            mover.wanted((asked, look), force, limits, (heading, motion.velocity[row]));
+        let mut velocity = capped(wanted, limits.top_speed);
+
+        let route = self.route;
+        let walking = self.left.is_some() && route.progress == Progress::Walking;
+        if self.left.is_none() && (velocity != Vec2::ZERO || route.progress == Progress::Walking) {
+            *route = Route::default();
+        }
+        if !walking {
+            (route.stalled, route.yielding) = (0, None);
+        }
+        if let Some(yielding) = route.yielding {
+            velocity = yielding.away
+                * BACKING
+                * velocity.length().max(0.5 * intent.pace * limits.top_speed);
+        }
+        let manner = match intent.goal {
+            _ if velocity == Vec2::ZERO && !walking => Manner::Standing,
+            Goal::Along(_) => Manner::Driven,
+            _ => Manner::Walking,
+        };
+        Wish {
+            manner,
+            presses: route.yielding.is_some() || route.stalled >= super::passing::STALL,
+            settled: manner == Manner::Standing
+                && matches!(
+                    route.progress,
+                    Progress::Arrived | Progress::Gathered | Progress::NoRoute
+                ),
+            radius: limits.radius,
+            storey: world.storey(row),
+            rank: route.yielding.map_or(row.0, |yielding| yielding.rank),
+            velocity,
+            look: look.unwrap_or_default(),
+            goal: route.goal,
+            left: self.left.filter(|_| walking).unwrap_or(velocity.length() / STEP),
+        }
+    }
+}
+
+impl World {
+    #[inline]
+    fn destination(&self, row: Row, aim: Aim, mut reach: f32) -> Option<Destination> {
+        let (at, velocity) = self.locate(aim)?;
+        let mut sought = Sought { at, height: self.storey(row), sure: false };
+        if let Aim::Being(id) = aim {
+            let other = id.row();
+            (sought.height, sought.sure) = (self.storey(other), true);
+            if let Some(block) = self.block(other) {
+                // Its radius is in the reach already, and gives way to its true shape.
+                (sought.at, reach) =
+                    (block.nearest(self.state.motion.position[row]), reach - self.radius(other));
+            } else if self.kind(other).mover.routed && other != row {
+                reach = reach.max(self.radius(row) + self.radius(other) + ARM_LENGTH);
+            }
+        }
+        Some(Destination { sought, velocity, reach })
+    }
+
+    /// Whether a row is within reach of a point, and not on a floor above or below it.
+    #[inline]
+    fn is_within(&self, row: Row, goal: Sought, reach: f32) -> bool {
+        let apart = goal.at.distance_squared(self.state.motion.position[row]);
+        let headroom = || self.rules.navigation.as_ref().map_or(0.0, |it| it.settings.height);
+        apart <= reach * reach
+            && (goal.height - self.storey(row)).abs() < headroom().max(apart.sqrt())
+    }
+
+    /// Starts a walker's `go`. One who has gathered at this goal already stays where it is.
+    pub(crate) fn set_out(&mut self, row: Row) {
+        let Intent { goal: Goal::Reach(aim), reach, .. } = self.state.motion.intent[row] else {
+            return;
+        };
+        let goal = self.destination(row, aim, reach).map(|it| it.sought.at);
+        if let Some(route) = self.state.motion.ways.routes.get_mut(row.index())
+            && !(route.progress == Progress::Gathered && goal == Some(route.goal))
+        {
+            route.set_out();
+        }
+    }
+
+    /// Whether a walker's `go` has succeeded, or nothing while it lasts.
+    pub(crate) fn outcome(&mut self, row: Row, aim: Aim, reach: f32) -> Option<bool> {
+        let Some(to) = self.destination(row, aim, reach) else { return Some(false) };
+        let within = self.is_within(row, to.sought, to.reach);
+        let route = self.state.motion.ways.routes.get_mut(row.index())?;
+        if within {
+            route.corners.clear();
+            (route.progress, route.goal) = (Progress::Arrived, to.sought.at);
+        }
+        match route.progress {
+            Progress::Idle | Progress::Walking => None,
+            Progress::Arrived | Progress::Gathered => Some(true),
+            Progress::NoRoute | Progress::Blocked | Progress::OffMesh => Some(false),
+        }
+    }
+
+    /// What a walker's route has to say about why it is moving, or is not.
+    pub(crate) fn describe_route(&self, row: Row) -> Option<String> {
+        let route = self
+            .state
+            .motion
+            .ways
+            .routes
+            .get(row.index())
+            .filter(|_| self.kind(row).mover.routed)?;
+        let goal = self.describe(route.goal.into(), &crate::formula::Type::POINT);
+        let left = route.left(self.state.motion.position[row]);
+        let left = self.describe(left.into(), &crate::formula::Type::LENGTH);
+        Some(match route.progress {
+            _ if self.spot(row).is_none() => {
+                let why = self.chart().and_then(|chart| chart.failure.as_deref());
+                format!("off the mesh: {}", why.unwrap_or("it has no walkable point"))
+            }
+            Progress::Idle | Progress::OffMesh => return None,
+            Progress::Walking if route.yielding.is_some() => "giving way to another".into(),
+            Progress::Walking if route.stalled >= super::passing::STALL => {
+                "held up by others".into()
+            }
+            Progress::Walking if route.end == End::Shore => {
+                format!("it has no route to {goal}, and is {left} from as near as it can get")
+            }
+            Progress::Walking => format!("{left} by its route"),
+            Progress::Arrived => format!("it has arrived at {goal}"),
+            Progress::Gathered => format!("it has arrived among the others at {goal}"),
+            Progress::NoRoute => format!("it has no route to {goal}, and is as near as it can get"),
+            Progress::Blocked => format!("its way to {goal} is blocked"),
+        })
+    }
+}
