@@ -1,5 +1,7 @@
 //! `liveling check`.
 
+mod model;
+
 use super::{Outcome, print};
 use liveling::{LoadError, Options, World};
 use serde_json::json;
@@ -7,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// A shipped world's name, a folder or a file
+    /// A shipped world's name, a folder or a file; or a model, as .glb or .gltf
     world: PathBuf,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -15,6 +17,9 @@ pub struct Check {
 }
 
 pub fn run(check: Check) -> Outcome {
+    if model::is_model(&check.world) {
+        return model::run(&check.world, check.json);
+    }
     let loaded = liveling::load(&check.world);
     if let (Err(LoadError::Mistakes(mistakes)), true) = (&loaded, check.json) {
         let mistakes = mistakes.iter().map(|mistake| {

@@ -6,6 +6,7 @@ mod fish;
 mod glow;
 pub mod gltf;
 mod land;
+mod model;
 pub mod person;
 mod pixel;
 mod props;
@@ -22,6 +23,7 @@ type Generator = (Recipe, fn(&Design) -> Body);
 const GENERATORS: &[Generator] = &[
     creature::GENERATOR,
     glow::GENERATOR,
+    model::GENERATOR,
     fish::GENERATOR,
     pixel::picture::GENERATOR,
     pixel::weed::GENERATOR,
@@ -79,6 +81,7 @@ impl BodyMaker for Looks {
             body.radius = body.radius.max(vertex.position.with_y(0.0).length());
             body.height = body.height.max(vertex.position.y);
         }
+        model::borrow_clips(design, &mut body);
         body
     }
 

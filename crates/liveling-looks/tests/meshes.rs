@@ -33,8 +33,13 @@ fn any_design(recipe: &Recipe, seed: u32) -> Design {
     Design { make: recipe.name, settings, seed }
 }
 
+/// A model is made from a file, not from its keys.
+fn recipes() -> impl Iterator<Item = &'static Recipe> {
+    RECIPES.iter().filter(|recipe| recipe.name != "model")
+}
+
 fn designs() -> impl Iterator<Item = Design> {
-    RECIPES.iter().flat_map(|recipe| {
+    recipes().flat_map(|recipe| {
         let count = if recipe.name == "creature" { 80 } else { 6 };
         (0..count).map(|seed| any_design(recipe, seed))
     })
@@ -104,7 +109,7 @@ fn any_design_gives_a_closed_finite_skinned_mesh_that_stays_finite_in_any_pose()
 #[test]
 fn every_key_changes_the_body_and_is_documented() {
     let manual = include_str!("../../../docs/bodies.md");
-    for recipe in RECIPES {
+    for recipe in recipes() {
         for name in
             recipe.params.iter().map(|param| param.name).chain(recipe.channels.iter().copied())
         {
@@ -129,7 +134,7 @@ fn every_key_changes_the_body_and_is_documented() {
 
 #[test]
 fn a_design_always_gives_the_same_bytes() {
-    for design in RECIPES.iter().map(|recipe| any_design(recipe, 1)) {
+    for design in recipes().map(|recipe| any_design(recipe, 1)) {
         assert_eq!(Looks.make(&design).mesh.to_bytes(), Looks.make(&design).mesh.to_bytes());
     }
 }

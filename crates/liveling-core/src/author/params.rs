@@ -1,5 +1,7 @@
 //! Reads the keys that a generator declares, in a `body` or in an entry of a catalogue.
 
+pub(super) mod models;
+
 use super::context::Context;
 use super::mistake::Place;
 use super::reader::Reader;
@@ -20,12 +22,21 @@ impl Reader<'_> {
         params: &[Param],
         others: &[&str],
     ) -> Vec<(&'static str, Blank)> {
-        let keys: Vec<_> = params.iter().map(|param| param.name).collect();
+        let mut keys: Vec<_> = params.iter().map(|param| param.name).collect();
+        let mut model = None;
+        for &Param { name, kind } in params {
+            if let ParamKind::Model { humanoid } = kind {
+                keys.extend(models::KEYS);
+                model = self
+                    .model(node, name, humanoid)
+                    .map(|it| (name, Blank::Fixed(Setting::Model(it))));
+            }
+        }
         let table = self.table(node, &[&keys, others].concat());
         let given = params.iter().filter_map(|param| Some((param, table.get(param.name)?)));
         let blank =
             |(param, node): (&Param, _)| Some((param.name, self.blank(node, context, param.kind)?));
-        given.filter_map(blank).collect()
+        given.filter_map(blank).chain(model).collect()
     }
 
     /// A table that is the same for everyone.
@@ -73,6 +84,8 @@ impl Reader<'_> {
             ParamKind::Text => return Some(Blank::Fixed(Setting::Text(self.text(node)?.into()))),
             ParamKind::Grid(letters) => return self.grid(node, letters).map(Blank::Fixed),
             ParamKind::Formula(names) => return Some(Blank::Fixed(self.formula_over(node, names))),
+            // It is read with the keys beside it.
+            ParamKind::Model { .. } => return None,
             ParamKind::Entry(catalogue) => return self.entry_of(node, context, catalogue),
             ParamKind::Table(params) => {
                 return Some(Blank::Table(self.blanks(node, context, params, &[])));

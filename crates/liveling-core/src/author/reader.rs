@@ -56,6 +56,7 @@ pub(crate) struct Reader<'t> {
     pub(super) actions: Vec<&'t Entry>,
     pub(super) bond_fields: Vec<&'t Entry>,
     pub(super) memories: Vec<&'t Entry>,
+    pub(super) models: Vec<super::params::models::Reading>,
     pub(super) usage: Usage,
 }
 
@@ -76,6 +77,7 @@ impl<'t> Reader<'t> {
             actions: Vec::new(),
             bond_fields: Vec::new(),
             memories: Vec::new(),
+            models: Vec::new(),
             usage: Usage::default(),
         };
         reader.usage.emitted = FIRST_TEXTS.map(|text| reader.symbol(text))[1..].to_vec();

@@ -1,6 +1,7 @@
 //! What an author asks of a body generator, and what each generator accepts.
 
 use super::{Catalogue, Colour, Entry, Formula, Grid};
+use crate::model::Model;
 use std::sync::Arc;
 
 /// One generator, as the checker sees it. An author picks it with `body.make`.
@@ -53,6 +54,11 @@ pub enum ParamKind {
     List(&'static ParamKind),
     /// A table with these keys.
     Table(&'static [Param]),
+    /// A glTF file, which its table must name. The keys that say how to take it stand beside it.
+    Model {
+        /// Whether it must have a person's bones.
+        humanoid: bool,
+    },
 }
 
 /// The value of one [`Param`], within its range.
@@ -80,6 +86,8 @@ pub enum Setting {
     List(Arc<[Setting]>),
     /// A table.
     Table(Arc<Design>),
+    /// A character from a file.
+    Model(Arc<Model>),
 }
 
 /// One being's `body` table with its formulas worked out. A key that the author left out is absent,
@@ -152,6 +160,11 @@ impl Design {
     /// The table under `name`.
     pub fn table(&self, name: &str) -> Option<&Design> {
         if let Setting::Table(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The model under `name`.
+    pub fn model(&self, name: &str) -> Option<&Model> {
+        if let Setting::Model(it) = self.get(name)? { Some(it) } else { None }
     }
 
     /// The numbers in the list under `name`.

@@ -21,6 +21,8 @@ pub struct Body {
     pub humanoid: Option<super::Humanoid>,
     /// The motions that its artist gave it.
     pub clips: Vec<std::sync::Arc<super::Clip>>,
+    /// The clips in which it stands and goes, the slowest first. With any, it needs no gait.
+    pub paces: Vec<super::Pace>,
     /// The bones that lag behind the rest.
     pub dangles: Vec<Dangle>,
     /// The bone on which a carried thing stands.

@@ -1,5 +1,6 @@
 //! Opens a glTF file, and checks it so far that reading its numbers cannot fail.
 
+use super::ReadFile;
 use ::gltf::accessor::Accessor;
 use ::gltf::buffer::{Buffer, Source, View};
 use ::gltf::{Document, Node, json};
@@ -25,16 +26,18 @@ pub struct Gltf {
     pub document: Document,
     /// The bytes of each buffer.
     pub buffers: Vec<Vec<u8>>,
+    /// For each mesh, the names of its morph targets, as far as it gives them.
+    pub morph_names: Vec<Vec<String>>,
 }
 
 impl Gltf {
     /// `read` gives the bytes of a file that this one names, by its path from this one.
-    pub fn open(
-        bytes: &[u8],
-        read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
-    ) -> Result<Self, String> {
-        let (root, blob) = parse(bytes)?;
-        let document = validate(root)?;
+    pub fn open(bytes: &[u8], read: ReadFile) -> Result<Self, String> {
+        if bytes.len() > super::LARGEST_MODEL {
+            return Err(format!("a model may be at most {} MB", super::LARGEST_MODEL >> 20));
+        }
+        let (text, blob) = split(bytes)?;
+        let document = validate(parse(text)?)?;
         let mut total = 0;
         let buffers = document.buffers().map(|buffer| {
             let bytes = load(&buffer, blob, read)?;
@@ -42,23 +45,37 @@ impl Gltf {
             let most = super::LARGEST_MODEL;
             (total <= most).then_some(bytes).ok_or(format!("its buffers pass {} MB", most >> 20))
         });
-        let file = Self { buffers: buffers.collect::<Result<_, _>>()?, document };
+        let buffers = buffers.collect::<Result<_, _>>()?;
+        let file = Self { buffers, document, morph_names: morph_names(text) };
         file.document.views().try_for_each(|view| file.check_view(&view))?;
         file.document.accessors().try_for_each(|accessor| check_accessor(&accessor))?;
         file.check_tree()?;
         Ok(file)
     }
 
-    /// The other files that hold this one's buffers. None if it is no glTF file.
+    /// The other files that hold this one's buffers and pictures. None if it is no glTF file.
     pub fn files_named(bytes: &[u8]) -> Vec<String> {
-        let buffers = parse(bytes).map(|(root, _)| root.buffers).unwrap_or_default();
-        let addresses = buffers.into_iter().filter_map(|buffer| buffer.uri);
+        let root = split(bytes).and_then(|(text, _)| parse(text)).unwrap_or_default();
+        let buffers = root.buffers.into_iter().filter_map(|buffer| buffer.uri);
+        let addresses = buffers.chain(root.images.into_iter().filter_map(|image| image.uri));
         addresses.filter(|uri| !uri.starts_with("data:")).map(|uri| path_of(&uri)).collect()
     }
 
     /// The bytes of a buffer, as the readers of the `gltf` crate ask for them.
     pub fn data(&self, buffer: Buffer) -> Option<&[u8]> {
         self.buffers.get(buffer.index()).map(Vec::as_slice)
+    }
+
+    /// The bytes of a picture, as they are stored.
+    pub(super) fn image(&self, index: usize, read: ReadFile) -> Result<Vec<u8>, String> {
+        let image = self.document.as_json().images.get(index).ok_or("it is not there")?;
+        match (image.buffer_view.and_then(|it| self.document.views().nth(it.value())), &image.uri) {
+            (Some(view), _) => {
+                Ok(self.buffers[view.buffer().index()][view.offset()..][..view.length()].into())
+            }
+            (None, Some(uri)) => fetch(uri, read),
+            (None, None) => Err("it has no data".into()),
+        }
     }
 
     /// Each node of the scene after its parent, with its transform into the scene's space.
@@ -110,19 +127,35 @@ impl Gltf {
 }
 
 /// The JSON, and the binary chunk of a `.glb`.
-fn parse(bytes: &[u8]) -> Result<(json::Root, Option<&[u8]>), String> {
-    let (text, blob) = match bytes.strip_prefix(b"glTF") {
+fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
+    Ok(match bytes.strip_prefix(b"glTF") {
         Some([2, 0, 0, 0, _, _, _, _, chunks @ ..]) => {
             let cut_short = || String::from("the file is cut short");
             let (text, rest) = chunk(chunks).ok_or_else(cut_short)?;
             let blob = (!rest.is_empty()).then(|| chunk(rest).ok_or_else(cut_short)).transpose()?;
             (text, blob.map(|blob| blob.0))
         }
+        Some(header) if header.len() < 8 => return Err("the file is cut short".into()),
         Some(_) => return Err("this is not version 2 of glTF: export it again as that".into()),
         None => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes), None),
-    };
-    let root = json::Root::from_slice(text).map_err(|why| format!("this is not glTF: {why}"))?;
-    Ok((root, blob))
+    })
+}
+
+fn parse(text: &[u8]) -> Result<json::Root, String> {
+    json::Root::from_slice(text).map_err(|why| format!("this is not glTF: {why}"))
+}
+
+/// By custom, these are among a mesh's `extras`.
+fn morph_names(text: &[u8]) -> Vec<Vec<String>> {
+    #[derive(Default, serde::Deserialize)]
+    #[serde(default)]
+    struct Meshes {
+        meshes: Vec<serde_json::Value>,
+    }
+    let Meshes { meshes } = serde_json::from_slice(text).unwrap_or_default();
+    let names =
+        |mesh: &serde_json::Value| serde::Deserialize::deserialize(&mesh["extras"]["targetNames"]);
+    meshes.iter().map(|mesh| names(mesh).unwrap_or_default()).collect()
 }
 
 /// The first chunk's content, and what follows it.
@@ -161,21 +194,20 @@ fn path_of(uri: &str) -> String {
     percent_decode_str(uri).decode_utf8_lossy().into()
 }
 
-fn load(
-    buffer: &Buffer,
-    blob: Option<&[u8]>,
-    read: &dyn Fn(&str) -> Result<Vec<u8>, String>,
-) -> Result<Vec<u8>, String> {
+fn fetch(uri: &str, read: ReadFile) -> Result<Vec<u8>, String> {
+    if !uri.starts_with("data:") {
+        return read(&path_of(uri));
+    }
+    let digits = uri.split_once(";base64,").map(|parts| parts.1);
+    let engine = base64::engine::general_purpose::STANDARD;
+    digits.and_then(|digits| engine.decode(digits).ok()).ok_or("it is not valid base64".into())
+}
+
+fn load(buffer: &Buffer, blob: Option<&[u8]>, read: ReadFile) -> Result<Vec<u8>, String> {
     let index = buffer.index();
     let bytes = match buffer.source() {
         Source::Bin => blob.ok_or(format!("buffer {index} has no data"))?.to_vec(),
-        Source::Uri(uri) if uri.starts_with("data:") => {
-            let digits = uri.split_once(";base64,").map(|parts| parts.1);
-            let engine = base64::engine::general_purpose::STANDARD;
-            let bytes = digits.and_then(|digits| engine.decode(digits).ok());
-            bytes.ok_or(format!("buffer {index} is not valid base64"))?
-        }
-        Source::Uri(uri) => read(&path_of(uri))?,
+        Source::Uri(uri) => fetch(uri, read).map_err(|why| format!("buffer {index}: {why}"))?,
     };
     (bytes.len() >= buffer.length()).then_some(bytes).ok_or(format!("buffer {index} is cut short"))
 }

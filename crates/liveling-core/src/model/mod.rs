@@ -1,10 +1,25 @@
 //! Reads the OBJ and glTF files that authors bring.
 
+mod animation;
+mod character;
 mod gltf;
 mod level;
+mod naming;
+mod numbers;
 mod obj;
+mod paces;
+mod patch;
+mod probes;
+mod retarget;
+mod skeleton;
+mod surface;
+mod texture;
 
 pub use self::gltf::Gltf;
+pub use character::{Handling, Model, Pick};
+
+/// Gives the bytes of a file that a model names, by its path from the model.
+pub type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// The most bytes in one model or picture.
 pub const LARGEST_MODEL: usize = 32 << 20;
@@ -26,6 +41,16 @@ pub fn beside(from: &str, file: &str) -> Result<String, String> {
         }
     }
     Ok(parts.join("/"))
+}
+
+/// The name that a file gives something if that is free, and otherwise one with its number.
+fn unique(given: Option<&str>, what: &str, index: usize, taken: impl Fn(&str) -> bool) -> String {
+    let given = given.filter(|name| !name.is_empty());
+    let mut name = given.map_or_else(|| format!("{what}_{}", index + 1), String::from);
+    while taken(&name) {
+        name = format!("{name}_{}", index + 1);
+    }
+    name
 }
 
 #[cfg(test)]

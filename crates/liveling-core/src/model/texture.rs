@@ -1,0 +1,67 @@
+//! Decodes a file's pictures, so that their colours can be baked into vertices.
+
+use crate::body::Colour;
+use glam::{Vec2, Vec3};
+use std::io::Cursor;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
+
+/// The most pixels along a side.
+const LARGEST: usize = 4096;
+
+pub(super) struct Texture {
+    width: usize,
+    height: usize,
+    /// Bytes to a pixel: grey or RGB, each with or without alpha.
+    depth: usize,
+    bytes: Vec<u8>,
+}
+
+impl Texture {
+    /// Reads a PNG or a JPEG.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        let texture = match bytes {
+            [0x89, b'P', b'N', b'G', ..] => Self::png(bytes),
+            [0xff, 0xd8, ..] => Self::jpeg(bytes),
+            _ => return Err("it is neither PNG nor JPEG".into()),
+        };
+        let whole = |it: &Self| (1..=it.bytes.len()).contains(&(it.width * it.height * it.depth));
+        texture.filter(whole).ok_or(format!("it is damaged, or over {LARGEST} pixels across"))
+    }
+
+    fn png(bytes: &[u8]) -> Option<Self> {
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().ok()?;
+        (reader.info().width.max(reader.info().height) as usize <= LARGEST).then_some(())?;
+        let mut bytes = vec![0; reader.output_buffer_size()?];
+        let frame = reader.next_frame(&mut bytes).ok()?;
+        let [width, height] = [frame.width, frame.height].map(|side| side as usize);
+        Some(Self { width, height, depth: frame.color_type.samples(), bytes })
+    }
+
+    fn jpeg(bytes: &[u8]) -> Option<Self> {
+        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
+        let options = options.set_max_width(LARGEST).set_max_height(LARGEST);
+        let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
+        let bytes = decoder.decode().ok()?;
+        let (width, height) = decoder.dimensions()?;
+        Some(Self { width, height, depth: 3, bytes })
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// The nearest pixel, in linear light. The picture repeats.
+    pub fn at(&self, place: Vec2) -> Vec3 {
+        let cell = |share: f32, side: usize| {
+            let share = if share == 1.0 { share } else { share.rem_euclid(1.0) };
+            ((share * side as f32) as usize).min(side - 1)
+        };
+        let pixel = cell(place.y, self.height) * self.width + cell(place.x, self.width);
+        let pixel = &self.bytes[pixel * self.depth..];
+        let colour = if self.depth < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
+        Colour(colour).linear().into()
+    }
+}
