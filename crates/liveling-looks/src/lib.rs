@@ -22,6 +22,7 @@ type Generator = (Recipe, fn(&Design) -> Body);
 
 const GENERATORS: &[Generator] = &[
     creature::GENERATOR,
+    person::GENERATOR,
     glow::GENERATOR,
     model::GENERATOR,
     fish::GENERATOR,

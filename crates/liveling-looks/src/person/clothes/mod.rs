@@ -1,0 +1,204 @@
+//! Clothes, made by offsetting the skin one layer after another.
+//!
+//! Every layer moves the same points the same way and keeps their weights, so a pose cannot bring
+//! one through another.
+
+mod dummy;
+mod patch;
+mod pattern;
+mod trims;
+
+pub use dummy::Dummy;
+pub use pattern::GARMENTS;
+
+use super::Layer;
+use super::figure::TOPOLOGY;
+use crate::sculpt::ramp;
+use dummy::Place;
+use glam::Vec3;
+use liveling_core::body::{Body, Bone, BoneId, Dangle, Design, Entry, Joint, Transform, Tuning};
+use patch::{Patch, Sewing, Stitch, shade};
+use pattern::{Hem, Pattern};
+
+/// The least room between two layers.
+const CLEARANCE: f32 = 0.0015;
+/// No edge of the dummy that a hem can cross is much longer than this.
+const EDGE: f32 = 0.06;
+/// The height of a shoe's sole.
+const SOLE: f32 = 0.012;
+
+/// What is already worn at each point of the dummy.
+struct Worn {
+    /// The sum of the layers' thicknesses.
+    thickness: Vec<f32>,
+    /// How far the outermost layer stands off, with its trims.
+    height: Vec<f32>,
+}
+
+/// Cuts the garments, innermost first, and marks the triangles of `skin` that they hide. A skirt's
+/// bones are added to `body`.
+pub fn dress(
+    dummy: &Dummy,
+    garments: &[&Entry],
+    wearer: &Design,
+    skin: &mut Layer,
+    body: &mut Body,
+) -> Vec<Layer> {
+    let mut patterns: Vec<_> =
+        garments.iter().map(|it| Pattern::new(it, &dummy.frame, wearer)).collect();
+    patterns.sort_by_key(|pattern| pattern.entry.number("layer").unwrap_or(1.0) as u32);
+    let skirt = loosen(dummy, &patterns, body);
+    let nothing = vec![0.0; dummy.places.len()];
+    let mut worn = Worn { thickness: nothing.clone(), height: nothing };
+    let mut layers: Vec<(Layer, Vec<Place>)> = Vec::new();
+    for pattern in &patterns {
+        let cloth = spread(dummy, pattern, &mut worn, skirt);
+        hide(dummy, pattern, skin, &dummy.places[..dummy.places.len() - dummy.beneath.len()]);
+        layers.iter_mut().for_each(|(layer, places)| hide(dummy, pattern, layer, places));
+        let Sewing { mesh, places } = sew(dummy, pattern, &cloth);
+        layers.push((Layer::new(&pattern.entry.name, mesh), places));
+    }
+    layers
+        .into_iter()
+        .map(|(layer, _)| layer)
+        .filter(|layer| !layer.mesh.triangles.is_empty())
+        .collect()
+}
+
+/// Gives each thigh a loose bone, if anything hangs low enough to swing.
+fn loosen(dummy: &Dummy, patterns: &[Pattern], body: &mut Body) -> Option<[BoneId; 2]> {
+    let frame = &dummy.frame;
+    let hanging = || patterns.iter().filter(|it| it.hangs && it.bottom < dummy.pivot() - 0.05);
+    let length = hanging().map(|it| dummy.pivot() - it.bottom).reduce(f32::max)?;
+    // The innermost skirt may swing through a part of the room that it leaves round the legs.
+    let room = hanging().next().map_or(0.0, |it| it.ease + it.length("flare").unwrap_or(0.0));
+    let sides = [("leftSkirt", Joint::LeftUpperLeg), ("rightSkirt", Joint::RightUpperLeg)];
+    Some(sides.map(|(name, thigh)| {
+        let bone = BoneId(body.rig.bones.len() as u8);
+        let rest = Transform::at(Vec3::Y * (dummy.pivot() - frame.hip.y));
+        body.rig.bones.push(Bone {
+            name: name.into(),
+            parent: Some(BoneId(thigh.index() as u8)),
+            rest,
+        });
+        let tuning = Tuning { frequency: 1.7, damping: 0.35, response: 0.0 };
+        body.dangles.push(Dangle {
+            bone,
+            tip: Vec3::NEG_Y * length,
+            tuning,
+            limit: (0.4 * room / length).min(0.3),
+        });
+        bone
+    }))
+}
+
+/// The garment's outer surface, some way past its hems. Adds it to what is `worn`.
+fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, skirt: Option<[BoneId; 2]>) -> Patch {
+    let depths: Vec<f32> = dummy.places.iter().map(|place| pattern.depth(place)).collect();
+    let strapped = pattern.length("straps").is_some();
+    let wanted = |&corner: &u32| {
+        let place = &dummy.places[corner as usize];
+        depths[corner as usize] > -EDGE
+            || (strapped && place.level > pattern.bottom && place.chart.reach < 0.0)
+    };
+    let drape = pattern.entry.number("drape").unwrap_or(0.0);
+    let folds = pattern.entry.number("folds").filter(|_| pattern.hangs).unwrap_or(0.0);
+    let bell = dummy.places.len() - dummy.beneath.len();
+
+    let (mut cloth, mut made) = (Patch::default(), vec![None; depths.len()]);
+    let mut stitch = |point: usize| {
+        let (place, outward) = (dummy.places[point], dummy.outward[point]);
+        let flare = pattern.flare(&place);
+        let column =
+            point.checked_sub(bell).map(|index| index as f32 / TOPOLOGY.girdle.len() as f32);
+        let wave = column
+            .filter(|_| folds > 0.0)
+            .map_or(0.0, |turn| libm::cosf(std::f32::consts::TAU * folds * turn));
+        let slack =
+            if drape > 0.0 { drape * libm::tanhf(dummy.hollows[point] / drape) } else { 0.0 };
+        let room = pattern.ease
+            + worn.thickness[point]
+            + slack
+            + flare * (1.0 + 0.13 * wave)
+            + toe_room(pattern, &place, outward);
+        let gap = room.max(worn.height[point] + CLEARANCE);
+
+        let over = ramp(-EDGE, -0.5 * EDGE, depths[point]);
+        worn.thickness[point] += over * pattern.thickness;
+        let height = over * (gap + pattern.thickness + trims::height(pattern, &place));
+        worn.height[point] = worn.height[point].max(height);
+        let at = place.at + outward * (gap + pattern.thickness);
+        let skin = skirt.map_or(dummy.skins[point], |bones| dummy.swinging(point, bones));
+        let fold = (-wave).max(0.0) * ramp(0.0, 0.04, flare);
+        cloth.stitches.push(Stitch { place, at, outward, normal: outward, gap, fold, skin });
+        cloth.stitches.len() as u32 - 1
+    };
+    let triangles = if pattern.hangs { &dummy.skirted } else { &TOPOLOGY.triangles };
+    let near = triangles.iter().filter(|corners| corners.iter().any(wanted));
+    let renumber = |corners: &[u32; 3]| {
+        corners.map(|it| *made[it as usize].get_or_insert_with(|| stitch(it as usize)))
+    };
+    cloth.triangles = near.map(renumber).collect();
+    cloth.smooth();
+    if !pattern.hangs {
+        for (point, &under) in (bell..).zip(&dummy.beneath) {
+            worn.height[point] = worn.height[point].max(worn.height[under as usize]);
+            worn.thickness[point] = worn.thickness[point].max(worn.thickness[under as usize]);
+        }
+    }
+    cloth
+}
+
+/// A shoe is rounder over the toes than the foot is.
+fn toe_room(pattern: &Pattern, place: &Place, outward: Vec3) -> f32 {
+    let along = (place.at.z - pattern.frame.ankle.z) / pattern.frame.foot;
+    let toes = if pattern.soled { ramp(0.25, 0.6, along) } else { 0.0 };
+    0.035 * pattern.frame.foot * toes * outward.y.clamp(0.0, 1.0)
+}
+
+/// How far inside a hem one may see, under a garment that stands this far off.
+fn glimpse(gap: f32) -> f32 {
+    0.008 + 2.5 * gap
+}
+
+fn sew(dummy: &Dummy, pattern: &Pattern, cloth: &Patch) -> Sewing {
+    let mut garment = cloth.clone();
+    for hem in Hem::ALL {
+        if garment.stitches.iter().any(|it| pattern.inside(hem, &it.place) <= 0.0) {
+            garment = garment.cut(|place| pattern.inside(hem, place));
+        }
+    }
+    let mut sewing = Sewing::default();
+    if pattern.soled {
+        let welt = SOLE * dummy.frame.scale;
+        sewing.face(&garment.cut(|place| place.level - welt), pattern.colour, pattern.thickness);
+        let mut sole = garment.cut(|place| welt - place.level);
+        sole.stitches.iter_mut().for_each(|it| it.at.y = it.at.y.min(it.place.at.y + 0.006));
+        sewing.face(&sole.lifted(|_| 0.003), shade(pattern.colour, 0.5), 0.003 + pattern.thickness);
+    } else {
+        sewing.face(&garment, pattern.colour, pattern.thickness);
+    }
+    let seen = |it: &Stitch| {
+        (pattern.hangs && it.place.level < dummy.frame.crotch)
+            || pattern.depth(&it.place) < glimpse(it.gap - pattern.ease)
+    };
+    sewing.line(&garment, pattern.colour, pattern.thickness, seen);
+    trims::sew(&mut sewing, pattern, cloth, &garment);
+    sewing
+}
+
+/// Marks the triangles of an inner layer that lie well within a garment. Vertices past the end of
+/// `places` are never covered.
+fn hide(dummy: &Dummy, pattern: &Pattern, inner: &mut Layer, places: &[Place]) {
+    let open = pattern.panel.or(pattern.opening).is_some();
+    let covers = |place: &Place| {
+        let low = place.level < dummy.girdle;
+        // Trousers do not hide a skirt, nor does an apron hide legs.
+        let spared = low && if pattern.hangs { open } else { place.hangs };
+        !spared && pattern.depth(place) > glimpse(pattern.ease + pattern.flare(place))
+    };
+    let covered: Vec<bool> = places.iter().map(covers).collect();
+    for (hidden, corners) in inner.hidden.iter_mut().zip(&inner.mesh.triangles) {
+        *hidden |= corners.iter().all(|&corner| covered.get(corner as usize) == Some(&true));
+    }
+}

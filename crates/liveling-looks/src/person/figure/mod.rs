@@ -1,0 +1,222 @@
+//! A bare body from the neck down, fitted to its measures.
+//!
+//! The cage has the same faces for every build. Its points are set from the measures, it is
+//! subdivided once and carved, a tape is put round the result, and the points are set again.
+
+mod arm;
+mod fit;
+mod frame;
+mod leg;
+mod loft;
+mod relief;
+mod trunk;
+mod weights;
+
+pub use fit::hull;
+pub use frame::{Frame, NECK};
+pub use loft::{Chart, Piece};
+pub use weights::{Shares, weigh};
+
+use super::cage::{Quad, Subdivision, normals};
+use super::survey::{Known, Measures, Sex};
+use crate::sculpt::ramp;
+use frame::Trim;
+use glam::Vec3;
+use liveling_core::body::{Bone, BoneId, Joint, Rig, Skin, Transform};
+use loft::Loft;
+use std::sync::LazyLock;
+use trunk::Openings;
+
+/// How many times a body is measured and corrected.
+const FITTINGS: usize = 5;
+
+/// All that decides the shape of a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Build {
+    pub male: bool,
+    pub measures: Measures,
+    /// This and the next two, from 0 to 1, move flesh about within the measures.
+    pub muscle: f32,
+    pub belly: f32,
+    pub bust: f32,
+    /// In years.
+    pub age: f32,
+}
+
+impl Build {
+    /// With the flesh that is likely for these measures.
+    pub fn of(male: bool, measures: Measures, age: f32) -> Self {
+        let waist = measures.waist_circumference;
+        let bust = 0.2 + 0.6 * ramp(0.46, 0.72, measures.chest_circumference / measures.stature);
+        let belly = ramp(0.42, 0.75, waist / measures.stature);
+        let muscle = 0.2 + 0.6 * ramp(0.3, 0.46, measures.biceps_circumference / waist);
+        Self { male, measures, muscle, belly, bust: if male { 0.15 * belly } else { bust }, age }
+    }
+}
+
+/// Where the girths of a body lie. The waist's is at `waist_height`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Landmarks {
+    /// The height at which the chest is fullest.
+    pub chest: f32,
+    /// The height at which the buttocks stand out most.
+    pub buttock: f32,
+    /// The height of the top of the thigh.
+    pub thigh: f32,
+    /// The height at which the calf is thickest.
+    pub calf: f32,
+    /// A point on the neck's axis, and that axis.
+    pub neck: (Vec3, Vec3),
+    /// A point on the left upper arm's axis, and that axis.
+    pub biceps: (Vec3, Vec3),
+}
+
+/// What all bodies share.
+pub struct Topology {
+    /// To where the cage's own points end up.
+    limit: Subdivision,
+    pub surface: Subdivision,
+    /// For each face of the surface.
+    pub pieces: Vec<Piece>,
+    /// Each face's two triangles.
+    pub triangles: Vec<[u32; 3]>,
+    /// The edges of the left half, for each [`Piece`].
+    edges: [Vec<[u32; 2]>; 5],
+    /// The open ring at the top, from the throat round the left.
+    pub collar: Vec<u32>,
+    /// The ring round the hips from which a skirt hangs, from the front round the left.
+    pub girdle: Vec<u32>,
+}
+
+pub static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
+    let usual = Build::of(true, Known::new(Sex::Male).nearest(), 30.0);
+    let (loft, openings) = loft(&Frame::new(&usual, &Trim::default()));
+    let surface = Subdivision::new(loft.points.len(), &loft.quads, 1);
+    let points = surface.apply(&loft.points);
+    let pieces: Vec<Piece> =
+        (0..surface.quads.len()).map(|quad| loft.pieces[surface.origin(quad)]).collect();
+    let triangles: Vec<[u32; 3]> =
+        surface.quads.iter().flat_map(|&quad| halves(quad, &points)).collect();
+    let mut edges: [Vec<[u32; 2]>; 5] = Default::default();
+    for (index, &[a, b, c]) in triangles[..triangles.len() / 2].iter().enumerate() {
+        let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| [from.min(to), from.max(to)]);
+        edges[pieces[index / 2] as usize].extend(sides);
+    }
+    for edges in &mut edges {
+        edges.sort_unstable();
+        edges.dedup();
+    }
+    // The ring of the surface that starts along a row of the cage, with that row's piece above it.
+    let ring =
+        |first: u32, below: &dyn Fn(Piece) -> bool| border(&surface.quads, &pieces, first, below);
+    Topology {
+        limit: Subdivision::new(loft.points.len(), &loft.quads, 0),
+        collar: ring(openings.collar[0], &|_| true),
+        girdle: ring(openings.girdle[0], &|piece| matches!(piece, Piece::Pelvis | Piece::Leg)),
+        surface,
+        pieces,
+        triangles,
+        edges,
+    }
+});
+
+/// A face's triangles, split along its shorter diagonal.
+fn halves([a, b, c, d]: Quad, points: &[Vec3]) -> [[u32; 3]; 2] {
+    let span = |from: u32, to: u32| points[from as usize].distance(points[to as usize]);
+    if span(a, c) <= 1.001 * span(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+}
+
+/// The upper border of the faces that are `below`, anticlockwise from above, starting at `first`.
+fn border(quads: &[Quad], pieces: &[Piece], first: u32, below: &dyn Fn(Piece) -> bool) -> Vec<u32> {
+    let faces = quads.iter().zip(pieces).filter(|(_, piece)| below(**piece));
+    let mut sides: Vec<(u32, u32)> =
+        faces.flat_map(|(&[a, b, c, d], _)| [(a, b), (b, c), (c, d), (d, a)]).collect();
+    sides.sort_unstable();
+    let open: Vec<_> =
+        sides.iter().filter(|&&(from, to)| sides.binary_search(&(to, from)).is_err()).collect();
+    let next = |&at: &u32| {
+        open.iter().find(|side| side.1 == at).map(|side| side.0).filter(|&to| to != first)
+    };
+    std::iter::successors(Some(first), next).collect()
+}
+
+fn loft(frame: &Frame) -> (Loft, Openings) {
+    let mut loft = Loft::default();
+    let openings = trunk::add(&mut loft, frame);
+    leg::add(&mut loft, frame, openings.leg.clone());
+    let arm = loft.points.len();
+    arm::add(&mut loft, frame, openings.arm.clone());
+    let neck = openings.collar[0] as usize - openings.collar.len()..=openings.collar[8] as usize;
+    for index in 0..loft.points.len() {
+        let from = |ring: &[u32]| {
+            ring.iter()
+                .map(|&point| loft.at(point).distance(loft.points[index]))
+                .fold(f32::MAX, f32::min)
+        };
+        let (yoke, armhole) = (from(&openings.yoke), from(&openings.arm));
+        let chart = &mut loft.charts[index];
+        chart.yoke = if neck.contains(&index) { -yoke } else { yoke };
+        if index < arm {
+            chart.reach = -armhole;
+        }
+    }
+    loft.mirror();
+    (loft, openings)
+}
+
+/// A fitted body, open at the neck. Each list has an entry for each point.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub frame: Frame,
+    pub landmarks: Landmarks,
+    pub points: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub charts: Vec<Chart>,
+    pub skins: Vec<Skin>,
+}
+
+impl Figure {
+    pub fn new(build: &Build) -> Self {
+        let mut trim = Trim::default();
+        for _ in 0..FITTINGS {
+            let frame = Frame::new(build, &trim);
+            fit::correct(&mut trim, &shape(&frame).0, &frame);
+        }
+        let frame = Frame::new(build, &trim);
+        let (points, charts) = shape(&frame);
+        Self {
+            landmarks: fit::correct(&mut trim, &points, &frame),
+            normals: normals(&points, &TOPOLOGY.surface.quads),
+            skins: points
+                .iter()
+                .zip(&charts)
+                .map(|(&at, &chart)| weigh(&frame, at, chart, 0.006))
+                .collect(),
+            frame,
+            points,
+            charts,
+        }
+    }
+}
+
+/// A bone for each [`Joint`], in their order, given where each lies.
+pub fn rig(at: impl Fn(Joint) -> Vec3) -> Rig {
+    let bone = |joint: Joint| Bone {
+        name: joint.name().into(),
+        parent: joint.parent().map(|parent| BoneId(parent.index() as u8)),
+        rest: Transform::at(at(joint) - joint.parent().map_or(Vec3::ZERO, &at)),
+    };
+    Rig { bones: Joint::all().map(bone).collect() }
+}
+
+/// The surface for a frame.
+fn shape(frame: &Frame) -> (Vec<Vec3>, Vec<Chart>) {
+    let (loft, _) = loft(frame);
+    // Subdivision shrinks a cage, so the cage is first swollen by what it would lose.
+    let shrunk = TOPOLOGY.limit.apply(&loft.points);
+    let cage: Vec<Vec3> = loft.points.iter().zip(shrunk).map(|(&at, to)| 2.0 * at - to).collect();
+    let (mut points, charts) =
+        (TOPOLOGY.surface.apply(&cage), TOPOLOGY.surface.apply(&loft.charts));
+    relief::carve(&mut points, &charts, frame);
+    (points, charts)
+}

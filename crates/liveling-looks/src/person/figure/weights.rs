@@ -1,0 +1,108 @@
+//! Which bones carry each point of the skin.
+//!
+//! Linear blend skinning loses volume wherever two bones share a point, so a hinge's blend is short.
+//! It is shorter still on the outside of the bend, which keeps a point on the elbow and the knee.
+
+use super::frame::{ARM, Frame};
+use super::loft::Chart;
+use crate::sculpt::ramp;
+use glam::{FloatExt, Vec3};
+use liveling_core::body::{Joint, Skin};
+
+/// Each bone's share of a point, in any number.
+#[derive(Clone, Debug, Default)]
+pub struct Shares(Vec<(u8, f32)>);
+
+impl Shares {
+    pub fn add(&mut self, bone: u8, share: f32) {
+        match self.0.iter_mut().find(|entry| entry.0 == bone) {
+            Some(entry) => entry.1 += share,
+            None if share > 0.0 => self.0.push((bone, share)),
+            None => {}
+        }
+    }
+
+    pub fn blend(&mut self, skin: Skin, share: f32) {
+        for (bone, weight) in skin.bones.into_iter().zip(skin.weights) {
+            self.add(bone, share * f32::from(weight) / 255.0);
+        }
+    }
+
+    /// Shares `whole` along a chain: each joint takes its part of what has come down to it.
+    fn chain(&mut self, mut whole: f32, mut holder: Joint, links: &[(Joint, f32)], right: bool) {
+        let bone = |joint: Joint| (if right { joint.mirrored() } else { joint }).index() as u8;
+        for &(joint, taken) in links {
+            self.add(bone(holder), whole * (1.0 - taken));
+            (holder, whole) = (joint, whole * taken);
+        }
+        self.add(bone(holder), whole);
+    }
+
+    /// The four largest, rounded so that they sum to 255.
+    pub fn skin(mut self) -> Skin {
+        self.0.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.0.truncate(4);
+        let total: f32 = self.0.iter().map(|entry| entry.1).sum();
+        let mut skin = Skin { bones: [0; 4], weights: [255, 0, 0, 0] };
+        for (place, &(bone, share)) in self.0.iter().enumerate() {
+            let weight = (255.0 * share / total).round() as u8;
+            if place == 0 {
+                skin.bones[0] = bone;
+            } else if weight > 0 {
+                (skin.bones[place], skin.weights[place]) = (bone, weight);
+                skin.weights[0] -= weight;
+            }
+        }
+        skin
+    }
+}
+
+/// Both legs share a point that is within `gusset` of the midline.
+pub fn weigh(frame: &Frame, point: Vec3, chart: Chart, gusset: f32) -> Skin {
+    let (at, right, scale) = (point.with_x(point.x.abs()), point.x < 0.0, frame.scale);
+    let past = |distance: f32, blend: f32| ramp(-blend * scale, blend * scale, distance);
+    let mut shares = Shares::default();
+
+    if chart.arm > 0.0 {
+        let inside = ramp(-0.03, 0.03, at.z - frame.elbow.z);
+        let links = [
+            (Joint::LeftLowerArm, past((at - frame.elbow).dot(ARM), 0.03.lerp(0.04, inside))),
+            (Joint::LeftHand, past((at - frame.wrist).dot(ARM), 0.018)),
+        ];
+        shares.chain(chart.arm, Joint::LeftUpperArm, &links, right);
+    }
+    if chart.leg > 0.0 {
+        let inside = ramp(0.04, -0.04, at.z - frame.knee.z);
+        let ball = frame.joint(Joint::LeftToes);
+        let links = [
+            (Joint::LeftLowerLeg, past(frame.knee.y - at.y, 0.042.lerp(0.06, inside))),
+            (
+                Joint::LeftFoot,
+                past(
+                    frame.ankle.y + 0.012 * scale - at.y + 0.25 * (at.z - frame.ankle.z).abs(),
+                    0.03,
+                ),
+            ),
+            (Joint::LeftToes, past(at.z - ball.z, 0.022)),
+        ];
+        let own = ramp(-gusset, gusset, at.x);
+        shares.chain(chart.leg * own, Joint::LeftUpperLeg, &links, right);
+        shares.chain(chart.leg * (1.0 - own), Joint::LeftUpperLeg, &links, !right);
+    }
+    let trunk = 1.0 - chart.arm - chart.leg;
+    if trunk > 0.0 {
+        let above = |joint: Joint, blend: f32| (joint, past(at.y - frame.joint(joint).y, blend));
+        let neck = ramp(0.025 * scale, -0.03 * scale, chart.yoke);
+        let blade = ramp(0.25, 0.95, at.x / frame.shoulder.x)
+            * ramp(frame.armpit.y - 0.05 * scale, frame.shoulder.y + 0.01 * scale, at.y);
+        let links = [
+            above(Joint::Spine, 0.07),
+            above(Joint::Chest, 0.07),
+            above(Joint::UpperChest, 0.07),
+            (Joint::LeftShoulder, blade),
+        ];
+        shares.add(Joint::Neck.index() as u8, trunk * neck);
+        shares.chain(trunk * (1.0 - neck), Joint::Hips, &links, right);
+    }
+    shares.skin()
+}
