@@ -233,7 +233,9 @@ fn a_jump_lifts_the_feet_and_the_load_and_lands_once() {
         actor.altitude = altitude;
         actor.go(0.0, 0.0);
         assert!(actor.soles().into_iter().all(|sole| actor.is_down(sole) == (altitude == 0.0)));
-        assert!((actor.poser.socket().y - altitude - actor.body.height).abs() < 0.06);
+        assert!(
+            (actor.poser.socket(&Body::default()).y - altitude - actor.body.height).abs() < 0.06
+        );
         actor.poser.landing()
     });
     assert_eq!(landings, [None, None, None, None, Some(0.3), None]);

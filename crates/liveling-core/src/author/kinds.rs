@@ -22,6 +22,7 @@ const KEYS: &[&str] = &[
     "mind",
     "offers",
     "body",
+    "pose",
     "emotes",
     "solid",
     "radius",

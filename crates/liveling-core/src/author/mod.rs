@@ -11,6 +11,7 @@ mod calls;
 mod camera;
 mod catalogues;
 mod checker;
+mod clips;
 mod context;
 mod deeds;
 mod derived;
@@ -34,6 +35,7 @@ mod mistake;
 mod names;
 mod page;
 mod params;
+mod poses;
 mod queries;
 mod reactions;
 mod reader;
@@ -76,6 +78,7 @@ const KEYS: &[&str] = &[
     "bonds",
     "memories",
     "minds",
+    "clips",
     "activities",
     "matchmaker",
     "scenes",
@@ -123,6 +126,8 @@ impl Rules {
         reader.name_bonds(world.get("bonds"), world.get("memories"));
         reader.name_fields();
         reader.read_kinds();
+        reader.read_clips(world.get("clips"));
+        reader.read_poses();
         reader.read_bonds(world.get("bonds"));
         reader.read_mind_calls();
         reader.read_action_heads(world.get("actions"));

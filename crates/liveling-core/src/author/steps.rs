@@ -26,11 +26,12 @@ const MOVING: &[Owner] = &[Activity, Role];
 
 /// Each step: its verb, its other keys, and who may take it. Any step also takes `if`, `for` and `until`.
 #[rustfmt::skip]
-const VERBS: [(&str, &[&str], &[Owner]); 36] = [
+const VERBS: [(&str, &[&str], &[Owner]); 37] = [
     ("go", &["pace", "within"], MOVING), ("face", &[], MOVING), ("look", &[], TIMED), ("jump", &[], ANY),
     ("wait", &[], TIMED), ("beat", &[], TIMED), ("meet", &[], &[Role]),
     ("take", &[], ANY), ("drop", &[], ANY), ("put", &["at"], ANY),
     ("impulse", &["by"], ANY), ("animate", &["keys", "ease", "chase", "spring"], TIMED),
+    ("play", &["on", "target", "mirror", "speed"], TIMED),
     ("spawn", &["at", "as", "with"], ANY), ("remove", &["from"], ANY),
     ("set", &["to"], ANY), ("add", &["to"], ANY), ("let", &["be"], ANY),
     ("emit", &["about", "tell", "quiet"], ANY), ("act", &["with"], ANY), ("do", &["target"], TIMED),
@@ -76,7 +77,7 @@ impl<'r, 't> Script<'r, 't> {
         ProgramId(programs.len() as u32 - 1)
     }
 
-    fn mark(&mut self, count: usize) -> usize {
+    pub fn mark(&mut self, count: usize) -> usize {
         self.marks += count;
         self.marks - count
     }
@@ -182,11 +183,10 @@ impl<'r, 't> Script<'r, 't> {
         let condition = table.get("if").map(|condition| self.formula(condition, &Type::Truth));
         let mut step = self.plain_step(verb, table.get(verb)?, table)?;
 
-        let until = table
-            .get("until")
-            .filter(|_| verb != "until")
-            .map(|until| Step::Until(self.formula(until, &Type::Truth)));
-        let limit = table.get("for").map(|limit| self.wait(limit));
+        // A clip is not cut off by these but released, and plays its ending.
+        let cut = |key| table.get(key).filter(|_| verb != key && verb != "play");
+        let until = cut("until").map(|until| Step::Until(self.formula(until, &Type::Truth)));
+        let limit = cut("for").map(|limit| self.wait(limit));
         if until.is_some() || limit.is_some() {
             let steps = std::iter::once(step).chain(until).chain(limit).collect();
             step = Step::Together { mark: self.mark(1), race: true, steps };
@@ -255,6 +255,7 @@ impl<'r, 't> Script<'r, 't> {
                     table.get("within").map(|within| self.measure(within, Dims::LENGTH, POSITIVE));
                 Step::Go { mark: self.mark(2), to: self.pointer(subject), pace, within }
             }
+            "play" => self.play(subject, table)?,
             "animate" => self.animate(subject, table)?,
             _ => self.deed(verb, subject, table)?,
         })

@@ -1,8 +1,9 @@
 //! Where feet go. One clock times every leg, and a foot that is down does not move.
 
+use super::ease::{closing, shortest, smooth};
 use super::{BoneId, Stance};
 use glam::{Quat, Vec3, Vec3Swizzles};
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 
 /// The share of a cycle that a foot is down for at a walk. At speed it is less.
 const WALKING_DUTY: f32 = 0.55;
@@ -72,11 +73,6 @@ pub(super) struct Walk {
     heading: f32,
 }
 
-/// The same angle, between −π and π.
-fn shortest(angle: f32) -> f32 {
-    (angle + PI).rem_euclid(TAU) - PI
-}
-
 impl Walk {
     pub fn new(homes: impl Iterator<Item = Vec3>) -> Self {
         let foot = |home| Foot { home, ankle: home, heading: 0.0, pitch: 0.0, step: None };
@@ -105,7 +101,7 @@ impl Walk {
         let duty = (gait.stride * cadence / speed.max(STILL)).min(WALKING_DUTY);
         let brisk = (speed / (gait.stride * slowest * 2.0)).min(1.0);
         let wanted = if stance.airborne() { 0.0 } else { brisk };
-        self.effort += (wanted - self.effort) * (1.0 - libm::expf(-10.0 * seconds));
+        self.effort += (wanted - self.effort) * closing(10.0, seconds);
 
         let turns = cadence * seconds;
         for (foot, leg) in self.feet.iter_mut().zip(&gait.legs) {
@@ -164,7 +160,7 @@ impl Foot {
         if step.progress > 0.96 {
             step.progress = 1.0;
         }
-        let eased = step.progress * step.progress * (3.0 - 2.0 * step.progress);
+        let eased = smooth(step.progress);
         let (arc, roll) = libm::sincosf(PI * step.progress);
         self.ankle = self.place(stance, step.from.lerp(lead, eased)) + Vec3::Y * lift * arc;
         self.heading = stance.heading + step.twist * (1.0 - eased);

@@ -4,6 +4,7 @@ use super::attention::Attention;
 use super::control::Signals;
 use super::dangle::Swing;
 use super::gait::Walk;
+use super::humanoid::{Direction, Landmarks, Layer, Puppet};
 use super::{Body, Terrain, Transform, limb};
 use glam::{Affine3A, Quat, Vec3};
 
@@ -40,6 +41,21 @@ impl Stance<'_> {
     }
 }
 
+/// The niceties of a pose, each of which a viewer may do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    /// Whether feet follow the ground, and hands and eyes go to what a clip reaches for.
+    pub reaching: bool,
+    /// Whether loose bones swing.
+    pub swinging: bool,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self { reaching: true, swinging: true }
+    }
+}
+
 /// What one viewer remembers of one body between frames. Advancing it allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Poser {
@@ -51,12 +67,15 @@ pub struct Poser {
     weights: Vec<f32>,
     attention: Attention,
     walk: Walk,
+    puppet: Option<Box<Puppet>>,
+    effects: Effects,
     swings: Vec<Swing>,
     time: f64,
     last_position: Option<Vec3>,
     /// The highest altitude of the jump that it is in.
     peak: f32,
     landing: Option<f32>,
+    root: Affine3A,
     socket: Vec3,
 }
 
@@ -67,6 +86,8 @@ impl Poser {
         let ankles = body.gait.legs.iter().map(|leg| bind[leg.bones[2].index()].translation.into());
         Self {
             walk: Walk::new(ankles),
+            puppet: body.humanoid.as_ref().map(|it| Box::new(Puppet::new(body, it, seed))),
+            effects: Effects::default(),
             unbind: bind.iter().map(Affine3A::inverse).collect(),
             local: body.rig.bones.iter().map(|bone| bone.rest).collect(),
             posed: bind.clone(),
@@ -79,15 +100,43 @@ impl Poser {
             last_position: None,
             peak: 0.0,
             landing: None,
+            root: Affine3A::IDENTITY,
             socket: Vec3::ZERO,
         }
     }
 
     /// Lets `seconds` pass. `body` must be the one that this poser was made for.
     pub fn advance(&mut self, body: &Body, stance: &Stance, seconds: f32) {
+        self.perform(body, stance, &[], seconds);
+    }
+
+    /// Turns effects on or off.
+    pub fn set_effects(&mut self, effects: Effects) {
+        if std::mem::replace(&mut self.effects, effects) != effects {
+            self.last_position = None;
+        }
+    }
+
+    /// Advances with a clip, or none, on each layer of the pose.
+    pub(crate) fn perform(
+        &mut self,
+        body: &Body,
+        stance: &Stance,
+        layers: &[Option<Layer>],
+        seconds: f32,
+    ) {
+        self.root = stance.root();
+        // With no reaching, the body is posed as if on level ground at the height of zero.
+        let floor = if self.effects.reaching { 0.0 } else { stance.position.y - stance.altitude };
+        let stance = &Stance {
+            position: stance.position - Vec3::Y * floor,
+            terrain: if self.effects.reaching { stance.terrain } else { &|_| 0.0 },
+            ..*stance
+        };
         let last = self.last_position.replace(stance.position);
         if seconds > LOST.0 || last.is_none_or(|last| last.distance(stance.position) > LOST.1) {
             self.walk.stand(stance);
+            self.puppet.iter_mut().for_each(|puppet| puppet.forget());
             self.swings.fill(Swing::default());
             self.peak = 0.0;
         }
@@ -95,16 +144,26 @@ impl Poser {
         self.landing = (!stance.airborne() && self.peak > 0.0).then_some(self.peak);
         self.peak = if stance.airborne() { self.peak.max(stance.altitude) } else { 0.0 };
 
-        let root = stance.root();
-        let unroot = root.inverse();
-        let toward = stance.gaze.map(|at| unroot.transform_point3(at) - Vec3::Y * body.eye_height);
+        for (local, bone) in self.local.iter_mut().zip(&body.rig.bones) {
+            *local = bone.rest;
+        }
+        let unroot = stance.root().inverse();
+        let gaze = stance.gaze.map(|at| unroot.transform_point3(at - Vec3::Y * floor));
+        let mut toward = gaze.map(|at| at - Vec3::Y * body.eye_height);
+        if let Some(puppet) = &mut self.puppet {
+            let direction =
+                Direction { body, stance, layers, reaches: self.effects.reaching, seconds };
+            puppet.advance(direction, self.time, false, &mut self.local);
+            toward = puppet.toward(gaze);
+            (self.walk.cycle, self.walk.effort) = puppet.stride();
+        }
         self.attention.advance(toward, self.walk.effort, seconds);
         self.walk.advance(&body.gait, stance, seconds);
         self.apply_controls(body, stance);
         self.chain_bones(body, stance, seconds);
         self.plant_legs(body, stance, unroot);
         let seat = body.socket.map(|bone| self.posed[bone.index()].translation.into());
-        self.socket = root.transform_point3(seat.unwrap_or(Vec3::Y * body.height));
+        self.socket = seat.unwrap_or(Vec3::Y * body.height);
     }
 
     /// For each bone, the matrix that takes a vertex from rest to this pose, in the body's space.
@@ -122,9 +181,17 @@ impl Poser {
         self.attention.watch_from(metres);
     }
 
-    /// Where a carried thing's origin belongs, in the world's space.
-    pub fn socket(&self) -> Vec3 {
-        self.socket
+    /// Where the origin of a `load` that it carries belongs, in the world's space. A person has it
+    /// against the palm of the right hand.
+    pub fn socket(&self, load: &Body) -> Vec3 {
+        let half = load.height / 2.0;
+        let held = |puppet: &Puppet| puppet.grasp(load.radius.min(half)) - Vec3::Y * half;
+        self.root.transform_point3(self.puppet.as_deref().map_or(self.socket, held))
+    }
+
+    /// The points of it that others can reach for, in its own space.
+    pub(crate) fn landmarks(&self, body: &Body) -> Landmarks {
+        self.puppet.as_ref().map_or_else(|| Landmarks::around(body), |puppet| puppet.landmarks())
     }
 
     /// The height that the body fell from, if it landed in the last advance.
@@ -142,9 +209,6 @@ impl Poser {
             cycle: self.walk.cycle,
             effort: self.walk.effort,
         };
-        for (local, bone) in self.local.iter_mut().zip(&body.rig.bones) {
-            *local = bone.rest;
-        }
         for control in &body.controls {
             control.apply(&signals, &mut self.local[control.bone.index()]);
         }
@@ -163,7 +227,8 @@ impl Poser {
         for (index, bone) in body.rig.bones.iter().enumerate() {
             let parent = bone.parent.map_or(Affine3A::IDENTITY, |bone| self.posed[bone.index()]);
             let mut posed = parent * self.local[index].matrix();
-            if let Some(loose) = body.dangles.iter().position(|loose| loose.bone.index() == index) {
+            let loose = body.dangles.iter().position(|loose| loose.bone.index() == index);
+            if let Some(loose) = loose.filter(|_| self.effects.swinging) {
                 let (dangle, world) = (&body.dangles[loose], root * posed);
                 let (joint, tip) = (world.translation.into(), world.transform_point3(dangle.tip));
                 let turn = self.swings[loose].advance(dangle, joint, tip, seconds);

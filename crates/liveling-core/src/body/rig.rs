@@ -60,11 +60,17 @@ pub struct Rig {
 impl Rig {
     /// Each bone's rest transform in the body's space.
     pub fn bind_pose(&self) -> Vec<Affine3A> {
-        let mut pose: Vec<Affine3A> = Vec::with_capacity(self.bones.len());
-        for bone in &self.bones {
-            let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| pose[parent.index()]);
-            pose.push(parent * bone.rest.matrix());
-        }
+        let rest: Vec<_> = self.bones.iter().map(|bone| bone.rest).collect();
+        let mut pose = vec![Affine3A::IDENTITY; rest.len()];
+        self.chain(&rest, &mut pose);
         pose
+    }
+
+    /// Takes each bone's transform from its parent's space into the body's.
+    pub(crate) fn chain(&self, locals: &[Transform], posed: &mut [Affine3A]) {
+        for (index, (bone, local)) in self.bones.iter().zip(locals).enumerate() {
+            let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| posed[parent.index()]);
+            posed[index] = parent * local.matrix();
+        }
     }
 }

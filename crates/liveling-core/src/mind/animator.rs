@@ -41,7 +41,7 @@ impl Animator {
                 let next = keys.partition_point(|key| key.0 <= elapsed);
                 let (from, to) = (&keys[next.saturating_sub(1)], &keys[next.min(keys.len() - 1)]);
                 let share = if to.0 > from.0 { (elapsed - from.0) / (to.0 - from.0) } else { 0.0 };
-                let share = if *smooth { share * share * (3.0 - 2.0 * share) } else { share };
+                let share = if *smooth { crate::body::ease::smooth(share) } else { share };
                 *state = Spring::at(number(&from.1) + (number(&to.1) - number(&from.1)) * share);
             }
             Self::Chase { toward, seconds: time } => {
@@ -92,12 +92,15 @@ pub(crate) struct Cues {
     /// Those aimed at views, oldest first.
     pub impulses: VecDeque<Impulse>,
     pub started: u64,
+    /// One clip for each layer of a being's pose: the newest takes over.
+    pub playing: BTreeMap<(Id, u8), super::Playing>,
 }
 
 impl Cues {
     pub fn forget(&mut self, being: Id) {
         let own = (being, FieldId(0))..=(being, FieldId(u16::MAX));
         self.running.extract_if(own, |_, _| true).for_each(drop);
+        self.playing.extract_if((being, 0)..=(being, u8::MAX), |_, _| true).for_each(drop);
     }
 }
 

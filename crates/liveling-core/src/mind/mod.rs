@@ -8,6 +8,7 @@ mod drama;
 mod errand;
 mod explain;
 mod inquiry;
+mod play;
 mod program;
 mod reaction;
 mod runner;
@@ -20,6 +21,7 @@ pub(crate) use drama::{Filter, OPTION};
 pub(crate) use errand::{Action, ActionParam};
 pub use explain::{Candidate, Explanation, Mention, Recalled, Shortlist, Tie};
 pub use inquiry::{Beginning, Inquiry};
+pub(crate) use play::{Choreography, LayerPlan, Play, Playing};
 pub(crate) use program::{Pointer, Program, ProgramId, Step, Task};
 pub(crate) use reaction::{ACTOR, OTHER, Reaction, Trigger, WHAT, Watch, Watcher};
 

@@ -90,6 +90,11 @@ pub(crate) enum Step {
         field: FieldId,
         animator: u32,
     },
+    /// Marks its cue's serial number, when it is next due, and how long its ending is.
+    Play {
+        mark: usize,
+        play: Box<super::Play>,
+    },
     Deed(Deed),
 }
 

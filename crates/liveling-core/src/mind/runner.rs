@@ -65,7 +65,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn wait_until(&mut self, moment: Tick) -> Flow {
+    pub(super) fn wait_until(&mut self, moment: Tick) -> Flow {
         if self.world.now() >= moment {
             return Flow::Done;
         }
@@ -132,6 +132,7 @@ impl<'a> Runner<'a> {
                 self.travel(mark)
             }
             Step::Animate { mark, field, animator } => self.animate(mark, field, animator, fresh),
+            Step::Play { mark, ref play } => self.play(mark, play, fresh),
             Step::Deed(ref deed) => self.perform(deed),
         }
     }
@@ -307,6 +308,7 @@ impl<'a> Runner<'a> {
                 self.cancel(body)
             }
             Step::Go { .. } => self.world.state.motion.intent[self.row].goal = Goal::Stand,
+            Step::Play { mark, ref play } => self.stop_playing(mark, play),
             Step::Animate { mark, field, .. } => {
                 self.world.end_cue(self.row, field, self.task.marks[mark])
             }

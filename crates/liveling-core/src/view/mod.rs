@@ -10,6 +10,7 @@ mod figures;
 mod flat;
 mod frame;
 mod inspector;
+mod layers;
 mod layout;
 mod lens;
 mod listing;

@@ -5,9 +5,11 @@ use super::figures::{Figure, Packed};
 use super::frame::Sections;
 use super::wardrobe::Outfit;
 use super::{Fields, Section, Wardrobe};
-use crate::body::{Poser, Stance};
+use crate::body::humanoid::Landmarks;
+use crate::body::{Effects, Poser, Stance};
+use crate::motion::Aim;
 use crate::world::{Being, Id, World};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -25,6 +27,7 @@ struct Actor {
 #[derive(Default)]
 pub(super) struct Troupe {
     pub fields: Fields,
+    pub effects: Effects,
     actors: BTreeMap<Id, Actor>,
     /// In place of actors, in a flat world.
     sprites: super::flat::Sprites,
@@ -46,7 +49,7 @@ impl Troupe {
         let seconds = (world.time() - std::mem::replace(&mut self.posed_at, world.time())) as f32;
         self.fields.advance(world, in_sight.iter().map(|being| being.id()));
         let mut before = std::mem::take(&mut self.actors);
-        let mut channels = Vec::new();
+        let (mut channels, mut layers) = (Vec::new(), Vec::new());
         for &being in in_sight {
             let Some(outfit) = wardrobe.outfit(being) else { continue };
             let known =
@@ -73,7 +76,11 @@ impl Troupe {
                     terrain: &|at| world.ground_height(at),
                 };
                 actor.poser.watch_from(eye.distance(stance.position));
-                actor.poser.advance(&actor.outfit.body, &stance, seconds);
+                let posed = |id| self.actors.get(&id).or(before.get(&id));
+                let landmarks = |target| landmarks(world, target, posed, wardrobe);
+                super::layers::gather(&scope, being.row, landmarks, &mut layers);
+                actor.poser.set_effects(self.effects);
+                actor.poser.perform(&actor.outfit.body, &stance, &layers, seconds);
                 let mut emotes = world.kind(being.row).emotes.iter();
                 let wanted = emotes.find(|(_, when)| scope.eval(when).truth());
                 actor.emoter.advance(wanted.map(|&(emote, _)| emote), world.time());
@@ -99,7 +106,8 @@ impl Troupe {
         for (&id, Actor { outfit, poser, .. }) in &self.actors {
             let Some(being) = world.get(id) else { continue };
             let holder = being.holder().and_then(|holder| self.actors.get(&holder));
-            let position = holder.map_or(being.position().into(), |holder| holder.poser.socket());
+            let position =
+                holder.map_or(being.position().into(), |holder| holder.poser.socket(&outfit.body));
             let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
             let altitude = position.y - world.ground_height(position.xz());
             let (mesh, rig, bones) = (outfit.hash, &outfit.body.rig, poser.bones());
@@ -140,11 +148,34 @@ impl Troupe {
     }
 }
 
+/// The points of a clip's target, in the world's space. One that is in sight has them as it was
+/// last posed, but where it is now.
+fn landmarks<'a>(
+    world: &World,
+    target: Aim,
+    posed: impl Fn(Id) -> Option<&'a Actor>,
+    wardrobe: &mut Wardrobe,
+) -> Option<Landmarks> {
+    let other = match target {
+        Aim::Being(id) => world.get(id)?,
+        Aim::Point(at) => {
+            let ground = Vec3::new(at.x, world.ground_height(at), at.y);
+            return Some(Landmarks::default().moved(Affine3A::from_translation(ground)));
+        }
+    };
+    let own = match posed(other.id()) {
+        Some(actor) => actor.poser.landmarks(&actor.outfit.body),
+        None => wardrobe.outfit(other).map(|it| Landmarks::around(&it.body)).unwrap_or_default(),
+    };
+    let facing = Quat::from_rotation_y(heading(other));
+    Some(own.moved(Affine3A::from_rotation_translation(facing, other.position().into())))
+}
+
 /// The point that a being looks at: another's eyes, or a place on the ground.
 fn gaze(being: Being, wardrobe: &mut Wardrobe) -> Option<Vec3> {
     match being.world.state.motion.intent[being.row].gaze? {
-        crate::motion::Aim::Point(at) => Some(Vec3::new(at.x, being.world.ground_height(at), at.y)),
-        crate::motion::Aim::Being(id) => {
+        Aim::Point(at) => Some(Vec3::new(at.x, being.world.ground_height(at), at.y)),
+        Aim::Being(id) => {
             let other = being.world.get(id)?;
             let eyes = wardrobe.outfit(other).map_or(0.0, |outfit| outfit.body.eye_height);
             Some(Vec3::from(other.position()) + Vec3::Y * eyes)

@@ -64,6 +64,7 @@ pub struct Rules {
     pub(crate) actions: Vec<Action>,
     pub(crate) programs: Vec<Program>,
     pub(crate) animators: Vec<Animator>,
+    pub(crate) choreography: crate::mind::Choreography,
     pub(crate) tellings: Vec<Telling>,
     pub(crate) plots: Vec<Plot>,
     /// The plots that each event has a place in, by its symbol.

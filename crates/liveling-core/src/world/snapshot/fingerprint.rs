@@ -39,6 +39,7 @@ fn shape(sum: Dice, step: &Step) -> Dice {
         Step::Beat { mark, .. } => ("beat", *mark, &[][..]),
         Step::Go { mark, .. } => ("go", *mark, &[][..]),
         Step::Animate { mark, .. } => ("animate", *mark, &[][..]),
+        Step::Play { mark, .. } => ("play", *mark, &[][..]),
         Step::Until(_) | Step::Meet | Step::Deed(_) => ("unmarked", 0, &[][..]),
     };
     let own = sum.with(Dice::name(name)).with(mark as u64).with(parts.len() as u64);

@@ -228,6 +228,7 @@ impl Image<'_> {
         let (cues, rules) = (&self.state.cues, self.rules);
         let can_move = |field: &Field| field.in_view || (field.is_numeric() && field.width == 3);
         cues.impulses.iter().all(|impulse| impulse.by.is_finite())
+            && cues.playing.iter().all(|(key, playing)| self.is_here(key.0) && playing.fits(rules))
             && cues.running.iter().all(|(&(id, field), cue)| {
                 self.is_here(id)
                     && rules.fields.get(field.index()).is_some_and(can_move)

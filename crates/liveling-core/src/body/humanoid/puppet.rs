@@ -1,0 +1,251 @@
+//! Runs the jobs in order for one person: the gait, each clip over it, the transition, the ground.
+
+use super::anatomy::Anatomy;
+use super::carriage::Carriage;
+use super::gesture::Landmark;
+use super::idle::Habit;
+use super::inertia::Inertia;
+use super::landmarks::Landmarks;
+use super::layer::{Blend, Layer};
+use super::pose::{ARMS, Places, Pose};
+use super::{Humanoid, Joint, reaching};
+use crate::body::limb::Reach;
+use crate::body::{Body, Stance, Transform};
+use glam::{Affine3A, Vec3};
+
+/// The most layers that a body's pose has.
+pub(crate) const MOST_LAYERS: usize = 8;
+/// A clip that comes or goes at less than this weight is being faded, and needs no transition.
+const FAINT: f32 = 0.05;
+
+/// Seconds enough for any limb to get where it is going.
+const AGES: f32 = 100.0;
+
+/// What was playing on one layer.
+#[derive(Clone, Copy, Debug)]
+struct Played {
+    /// Its serial number, and whether it was in its ending.
+    which: (u64, bool),
+    weight: f32,
+    /// Seconds that it takes to get into it, and out of it.
+    entry: f32,
+    leave: f32,
+}
+
+/// All that one frame's pose is made from.
+#[derive(Clone, Copy)]
+pub(in crate::body) struct Direction<'a> {
+    pub body: &'a Body,
+    pub stance: &'a Stance<'a>,
+    pub layers: &'a [Option<Layer<'a>>],
+    /// Whether hands and gaze go to their spots.
+    pub reaches: bool,
+    pub seconds: f32,
+}
+
+/// What the layers make of a pose.
+struct Layered {
+    pose: Pose,
+    gaze: Option<Vec3>,
+    holds_hips: bool,
+}
+
+/// What one viewer remembers of one person between frames.
+#[derive(Clone, Debug)]
+pub(in crate::body) struct Puppet {
+    anatomy: Anatomy,
+    habit: Habit,
+    carriage: Option<Carriage>,
+    played: [Option<Played>; MOST_LAYERS],
+    /// The last two frames, the newer first: as the gait had them, and with clips and transitions.
+    walked: [Pose; 2],
+    shown: [Pose; 2],
+    apart: f32,
+    inertia: Inertia,
+    legs: [Reach; 2],
+    /// For each layer, and then for keeping out of the ground.
+    arms: [[Reach; 2]; MOST_LAYERS + 1],
+    held: bool,
+    places: Places,
+    gaze: Option<Vec3>,
+    /// Room to pose the rig in, for a body with clips of its own.
+    room: (Vec<Transform>, Vec<Affine3A>),
+}
+
+impl Puppet {
+    pub fn new(body: &Body, humanoid: &Humanoid, seed: u32) -> Self {
+        let anatomy = Anatomy::new(body, humanoid);
+        let bones = if body.clips.is_empty() { 0 } else { body.rig.bones.len() };
+        Self {
+            habit: Habit::new(anatomy.stature, seed),
+            places: anatomy.standing,
+            anatomy,
+            carriage: None,
+            played: Default::default(),
+            walked: Default::default(),
+            shown: Default::default(),
+            apart: 0.0,
+            inertia: Inertia::default(),
+            legs: Default::default(),
+            arms: Default::default(),
+            held: false,
+            gaze: None,
+            room: (vec![Transform::at(Vec3::ZERO); bones], vec![Affine3A::IDENTITY; bones]),
+        }
+    }
+
+    /// The next pose owes nothing to the last.
+    pub fn forget(&mut self) {
+        self.carriage = None;
+    }
+
+    /// Poses the joints' bones in `locals`. `time` is the clock of its breath. If it is `animated`,
+    /// `locals` already hold the pose that its clips are laid over, and the gait is not used.
+    pub fn advance(
+        &mut self,
+        direction: Direction,
+        time: f64,
+        animated: bool,
+        locals: &mut [Transform],
+    ) {
+        let Direction { body, stance, layers, seconds, .. } = direction;
+        let fresh = self.carriage.is_none();
+        let carriage = self.carriage.get_or_insert_with(|| Carriage::new(&self.anatomy, stance));
+        let walked = if animated {
+            body.rig.chain(locals, &mut self.room.1);
+            self.anatomy.read(&self.room.1)
+        } else {
+            carriage.advance(&self.anatomy, stance, self.habit.at(time), self.held, seconds)
+        };
+        // What is seen for the first time has had all the time that it needs to get there.
+        let direction = Direction { seconds: if fresh { AGES } else { seconds }, ..direction };
+
+        let change = self.note_changes(layers).filter(|_| !fresh);
+        if change.is_some() || fresh {
+            (self.arms, self.inertia) = Default::default();
+        }
+        if let Some(given) = change {
+            let settled = Direction { seconds: AGES, ..direction };
+            let wanted = self.walked.map(|walked| self.layered(settled, walked).pose);
+            self.inertia =
+                Inertia::new(&self.shown, &wanted, self.apart, given, self.anatomy.stature);
+        }
+        let Layered { mut pose, gaze, holds_hips } = self.layered(direction, walked);
+        (self.gaze, self.held) = (gaze, holds_hips);
+        let acting = !self.inertia.is_over() || layers.iter().any(Option::is_some);
+        self.inertia.advance(seconds, self.anatomy.stature, &mut pose);
+
+        let (anatomy, seconds) = (&self.anatomy, direction.seconds);
+        let mut aims = [None; 2];
+        if acting {
+            reaching::raise(anatomy, stance, &self.legs, &walked, seconds, &mut pose);
+            aims = reaching::surfacing(anatomy, stance, &pose);
+        }
+        reaching::arms(anatomy, &mut self.arms[MOST_LAYERS], aims, seconds, &mut pose);
+        if fresh {
+            (self.walked, self.shown) = ([walked; 2], [pose; 2]);
+        } else if seconds > 0.0 {
+            (self.walked, self.shown) = ([walked, self.walked[0]], [pose, self.shown[0]]);
+            self.apart = seconds;
+        }
+        reaching::legs(anatomy, &mut self.legs, seconds, &mut pose);
+        self.places = anatomy.places(&pose);
+        if acting || !animated {
+            anatomy.write(&self.places, locals);
+        }
+    }
+
+    /// If a clip has come, gone or been released, the seconds that the change may take.
+    fn note_changes(&mut self, layers: &[Option<Layer>]) -> Option<f32> {
+        let mut change: Option<f32> = None;
+        for (slot, before) in self.played.iter_mut().enumerate() {
+            let now = layers.get(slot).and_then(Option::as_ref).and_then(|layer| {
+                let moment = layer.gesture.moment(layer.elapsed, layer.released)?;
+                let [entry, leave] = [moment.entry, layer.gesture.leave].map(|it| it / layer.speed);
+                Some(Played {
+                    which: (layer.serial, moment.ending),
+                    weight: layer.weight,
+                    entry,
+                    leave,
+                })
+            });
+            let was = std::mem::replace(before, now);
+            let shows = [was, now].into_iter().flatten().any(|played| played.weight > FAINT);
+            if shows && was.map(|it| it.which) != now.map(|it| it.which) {
+                let given = now.map(|it| it.entry).or(was.map(|it| it.leave));
+                change = given.into_iter().chain(change).reduce(f32::max);
+            }
+        }
+        change
+    }
+
+    fn layered(&mut self, direction: Direction, pose: Pose) -> Layered {
+        let Direction { body, stance, layers, reaches, seconds } = direction;
+        let (anatomy, mut made) = (&self.anatomy, Layered { pose, gaze: None, holds_hips: false });
+        for (layer, arms) in layers.iter().zip(&mut self.arms) {
+            let Some(layer) = layer.as_ref().filter(|layer| layer.weight > 0.0) else { continue };
+            if layer.gesture.own.is_some() {
+                let (locals, posed) = &mut self.room;
+                if layer.sample_own(body, locals) {
+                    body.rig.chain(locals, posed);
+                    layer.blend(&anatomy.read(posed), &mut made.pose);
+                }
+                continue;
+            }
+            let Some(moment) = layer.gesture.moment(layer.elapsed, layer.released) else {
+                continue;
+            };
+            let blend = Blend::new(anatomy, stance, layer, moment);
+            blend.apply(&mut made.pose);
+            made.holds_hips |= blend.holds_hips() > 0.5;
+            let mut aims = [None; 2];
+            if reaches && blend.needs_landmarks() {
+                let mut solved = made.pose;
+                reaching::legs(anatomy, &mut self.legs.clone(), seconds, &mut solved);
+                let own = Landmarks::of(anatomy, &anatomy.places(&solved));
+                aims = ARMS.map(|arm| blend.aim(arm[3], &own));
+                let gaze = blend.aim(Joint::Head, &own).filter(|(_, weight)| *weight > 0.3);
+                made.gaze = gaze.map(|(at, _)| at).or(made.gaze);
+                if layer.mask.has(Joint::Spine) {
+                    reaching::lean(anatomy, aims, &mut made.pose);
+                }
+            }
+            reaching::arms(anatomy, arms, aims, seconds, &mut made.pose);
+        }
+        made
+    }
+
+    /// In the body's space.
+    pub fn landmarks(&self) -> Landmarks {
+        Landmarks::of(&self.anatomy, &self.places)
+    }
+
+    /// The way from the eyes to what a clip looks at, or else to `otherwise`, as the head sees it
+    /// before it turns to look. Both points are in the body's space.
+    pub fn toward(&self, otherwise: Option<Vec3>) -> Option<Vec3> {
+        let way = self.gaze.or(otherwise)? - self.landmarks().get(Landmark::Eyes);
+        Some(self.places[Joint::Head.index()].turn.inverse() * way)
+    }
+
+    /// The middle of a ball of this radius that lies against the right palm, in the body's space.
+    pub fn grasp(&self, radius: f32) -> Vec3 {
+        self.places[Joint::RightHand.index()].point(self.anatomy.palm(1) + Vec3::X * radius)
+    }
+
+    /// How far through its two steps it is, and how much effort goes into them, both from 0 to 1.
+    pub fn stride(&self) -> (f32, f32) {
+        let footwork = self.carriage.as_ref().map(|carriage| &carriage.footwork);
+        footwork.map_or((0.0, 0.0), |it| (it.feet[0].phase, it.pace.vigour.abs().min(1.0)))
+    }
+
+    /// Whether no transition is under way.
+    pub(super) fn is_settled(&self) -> bool {
+        self.inertia.is_over()
+    }
+
+    /// Seconds after which a steady pace, or standing about, repeats.
+    pub(super) fn period(&self) -> f32 {
+        let stepping = self.carriage.as_ref().filter(|carriage| carriage.footwork.stepping);
+        stepping.map_or(self.habit.period, |carriage| 1.0 / carriage.footwork.cadence)
+    }
+}

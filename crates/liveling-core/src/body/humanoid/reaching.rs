@@ -1,0 +1,159 @@
+//! Bends a person's legs to their feet and arms to their aims, and keeps all of them above ground.
+
+use super::Joint;
+use super::anatomy::Anatomy;
+use super::pose::{ARMS, LEGS, Pose};
+use crate::body::Stance;
+use crate::body::limb::{Reach, Slack};
+use glam::{Quat, Vec3, Vec3Swizzles};
+
+/// The furthest that the trunk leans, in radians, to bring something within reach of a hand.
+const LEAN: f32 = 0.7;
+/// A leg gives nothing, so that a planted foot is exact.
+const LEG: Slack = Slack { soft: 0.0, aim: 40.0 };
+const ARM: Slack = Slack { soft: 0.05, aim: 9.0 };
+/// How thick the body is round some joints, in statures.
+const GIRTHS: [(Joint, f32); 10] = [
+    (Joint::Spine, 0.05),
+    (Joint::Chest, 0.055),
+    (Joint::Neck, 0.04),
+    (Joint::Head, 0.05),
+    (Joint::LeftUpperArm, 0.03),
+    (Joint::RightUpperArm, 0.03),
+    (Joint::LeftLowerArm, 0.02),
+    (Joint::RightLowerArm, 0.02),
+    (Joint::LeftLowerLeg, 0.03),
+    (Joint::RightLowerLeg, 0.03),
+];
+
+/// Turns the thighs, shins and feet so that the feet are where the pose wants them.
+pub(super) fn legs(anatomy: &Anatomy, reaches: &mut [Reach; 2], seconds: f32, pose: &mut Pose) {
+    for (side, [thigh, shin, foot, _]) in LEGS.into_iter().enumerate() {
+        let back = pose[Joint::Hips].inverse();
+        let goal = back * (pose.feet[side].at - anatomy.hip(pose, side));
+        let turns = [pose[thigh], pose[shin]];
+        [pose[thigh], pose[shin]] =
+            reaches[side].advance(&anatomy.leg(side), turns, goal, LEG, seconds);
+        pose[foot] = (pose[thigh] * pose[shin]).inverse() * back * pose.feet[side].turn;
+    }
+}
+
+/// Leans the trunk toward aims that are too far for the arms. Each comes with its weight.
+pub(super) fn lean(anatomy: &Anatomy, aims: [Option<(Vec3, f32)>; 2], pose: &mut Pose) {
+    let mut leant = Vec3::ZERO;
+    let upright = *pose;
+    // A lean gains less than its lever says, so it is refined.
+    for _ in 0..3 {
+        let places = anatomy.places(pose);
+        let pivot = places[Joint::Spine.index()].at;
+        let mut more = Vec3::ZERO;
+        for (side, (aim, _)) in
+            aims.iter().enumerate().filter_map(|(side, it)| Some((side, (*it)?)))
+        {
+            let [_, shoulder, _, hand] = ARMS[side];
+            let shoulder = places[shoulder.index()].at;
+            let short = aim.distance(shoulder) - 0.93 * anatomy.arm(side, pose[hand]).length();
+            let axis = (shoulder - pivot).cross((aim - shoulder).normalize_or_zero());
+            more += axis * short.max(0.0)
+                / (axis.length_squared() + 0.003 * anatomy.stature * anatomy.stature);
+        }
+        if more == Vec3::ZERO {
+            break;
+        }
+        leant = (leant + more / aims.iter().flatten().count() as f32).clamp_length_max(LEAN);
+        bend_trunk(&upright, leant, pose);
+    }
+    let weight = aims.iter().flatten().map(|aim| aim.1).fold(0.0, f32::max);
+    bend_trunk(&upright, leant * weight, pose);
+}
+
+/// Shares a turn, which is a rotation vector in the body's space, between the spine and the chest.
+fn bend_trunk(upright: &Pose, by: Vec3, pose: &mut Pose) {
+    let by = upright[Joint::Hips].inverse() * by;
+    pose[Joint::Spine] = Quat::from_scaled_axis(by * 0.7) * upright[Joint::Spine];
+    pose[Joint::Chest] = Quat::from_scaled_axis(by * 0.3) * upright[Joint::Chest];
+}
+
+/// Moves each palm that share of the way to its aim. An arm with none is let back to its pose.
+pub(super) fn arms(
+    anatomy: &Anatomy,
+    reaches: &mut [Reach; 2],
+    aims: [Option<(Vec3, f32)>; 2],
+    seconds: f32,
+    pose: &mut Pose,
+) {
+    let busy = [0, 1].map(|side| aims[side].is_some() || !reaches[side].is_slack());
+    if busy == [false; 2] {
+        return;
+    }
+    let places = anatomy.places(pose);
+    for (side, [collar, upper, lower, hand]) in ARMS.into_iter().enumerate().filter(|it| busy[it.0])
+    {
+        let (arm, turns) = (anatomy.arm(side, pose[hand]), [pose[upper], pose[lower]]);
+        let (shoulder, back) = (places[upper.index()].at, places[collar.index()].turn.inverse());
+        let posed = turns[0] * arm.span(turns[1]);
+        let goal =
+            aims[side].map_or(posed, |(aim, weight)| posed.lerp(back * (aim - shoulder), weight));
+        [pose[upper], pose[lower]] = reaches[side].advance(&arm, turns, goal, ARM, seconds);
+    }
+}
+
+/// The height of the ground under a point, both in the body's space.
+fn ground<'a>(stance: &'a Stance) -> impl Fn(Vec3) -> f32 + 'a {
+    let root = stance.root();
+    move |at| (stance.terrain)(root.transform_point3(at).xz()) - stance.position.y
+}
+
+/// Raises whatever of the feet and the trunk a pose has put into the ground. Feet that are still
+/// where the gait has them, in `walked`, are its business.
+pub(super) fn raise(
+    anatomy: &Anatomy,
+    stance: &Stance,
+    reaches: &[Reach; 2],
+    walked: &Pose,
+    seconds: f32,
+    pose: &mut Pose,
+) {
+    let ground = ground(stance);
+    for (side, [.., toes]) in LEGS.into_iter().enumerate() {
+        if pose.feet[side].at.distance(walked.feet[side].at) > 1e-4 * anatomy.stature {
+            let bend = -2.0 * libm::atanf(pose[toes].x / pose[toes].w);
+            pose.feet[side].at.y +=
+                anatomy.feet[side].depth(&pose.feet[side], bend, &ground).max(0.0);
+        }
+    }
+    // Raising the hips raises a knee by less, so it takes a few rounds.
+    for _ in 0..4 {
+        let mut solved = *pose;
+        legs(anatomy, &mut reaches.clone(), seconds, &mut solved);
+        let places = anatomy.places(&solved);
+        let crown = places[Joint::Head.index()].point(Vec3::Y * 0.05 * anatomy.stature);
+        let seat = LEGS.map(|leg| (places[leg[0].index()].at, anatomy.flesh.seat));
+        let joints =
+            GIRTHS.map(|(joint, girth)| (places[joint.index()].at, girth * anatomy.stature));
+        let points = joints.into_iter().chain(seat).chain([(crown, 0.05 * anatomy.stature)]);
+        // Ground that is far above the body's own is a wall or a table.
+        let low = points.filter(|(at, _)| at.y < 0.25 * anatomy.stature);
+        let depth = low.map(|(at, girth)| ground(at) + girth - at.y).fold(0.0, f32::max);
+        if depth < 1e-4 * anatomy.stature {
+            break;
+        }
+        pose.hips.y += depth;
+    }
+}
+
+/// For each hand that a pose has put into the ground, the aim that takes it out.
+pub(super) fn surfacing(
+    anatomy: &Anatomy,
+    stance: &Stance,
+    pose: &Pose,
+) -> [Option<(Vec3, f32)>; 2] {
+    let (ground, places) = (ground(stance), anatomy.places(pose));
+    [0, 1].map(|side| {
+        let (hand, palm) = (places[ARMS[side][3].index()], anatomy.palm(side));
+        let ends = [hand.at, hand.point(Vec3::NEG_Y * 0.1 * anatomy.stature)];
+        let low = ends.into_iter().filter(|at| at.y < 0.25 * anatomy.stature);
+        let depth = low.map(|at| ground(at) + 0.01 * anatomy.stature - at.y).fold(0.0, f32::max);
+        (depth > 0.0).then(|| (hand.point(palm) + Vec3::Y * depth, 1.0))
+    })
+}
