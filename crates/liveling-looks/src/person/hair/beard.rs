@@ -1,6 +1,6 @@
 //! A beard and a moustache, which move with the face.
 
-use super::lock::{Lock, POINTED, tone};
+use super::lock::{Lock, tone};
 use crate::person::head::carving::{Carving, Tissue, spline};
 use crate::person::head::form::Form;
 use crate::person::head::traits::Traits;
@@ -75,13 +75,7 @@ fn beard(hair: &mut Carving, form: &Form, traits: &Traits) {
 }
 
 fn moustache(hair: &mut Carving, form: &Form, traits: &Traits) {
-    let lock = Lock {
-        colour: traits.hair,
-        size: [6.0, 5.5],
-        taper: POINTED,
-        steps: 9,
-        tissue: Tissue::Flesh,
-    };
+    let lock = Lock { colour: traits.hair, size: [6.0, 5.5], steps: 9, tissue: Tissue::Flesh };
     for side in [1.0, -1.0] {
         lock.carve(hair, |share| {
             let across = -3.0 + (form.mouth.half_width + 11.0) * share;

@@ -2,6 +2,7 @@
 
 mod beard;
 mod lock;
+mod rows;
 mod scalp;
 mod styles;
 

@@ -8,9 +8,9 @@ use glam::{Vec2, Vec3};
 use liveling_core::body::Colour;
 
 /// The columns of the cap, in degrees from straight ahead. They crowd round the ear.
-const COLUMNS: [f32; 19] = [
-    0.0, 12.0, 24.0, 35.0, 45.0, 53.0, 60.0, 66.0, 71.0, 76.0, 81.0, 90.0, 101.0, 110.0, 119.0,
-    130.0, 146.0, 163.0, 180.0,
+const COLUMNS: [f32; 21] = [
+    0.0, 12.0, 24.0, 35.0, 45.0, 53.0, 60.0, 66.0, 71.0, 75.0, 79.0, 87.0, 96.0, 103.0, 110.0,
+    118.0, 127.0, 138.0, 151.0, 165.0, 180.0,
 ];
 /// Hair that hangs leaves the skull at this many degrees from the crown.
 const BRIM: f32 = 80.0;
@@ -28,9 +28,9 @@ pub fn hairline(round: f32, traits: &Traits) -> f32 {
     let (male, bare) = (traits.male, traits.male * traits.old);
     #[rustfmt::skip]
     let knots = [
-        (0.0, 52.0 - male - 5.0 * bare), (30.0, 53.0 - 4.0 * male - 8.0 * bare), (48.0, 61.0 - 2.0 * male - 4.0 * bare),
-        (60.0, 75.0), (69.0, 90.0 + 7.0 * male), (76.0, 92.0 + 7.0 * male), (83.0, 80.0), (100.0, 80.0),
-        (113.0, 99.0), (130.0, 122.0), (180.0, 128.0),
+        (0.0, 52.0 - 2.0 * male - 5.0 * bare), (30.0, 54.0 - 3.0 * male - 8.0 * bare), (48.0, 61.0 - 2.0 * male - 4.0 * bare),
+        (60.0, 75.0), (67.0, 90.0 + 7.0 * male), (74.0, 92.0 + 7.0 * male), (80.0, 83.0), (96.0, 83.0),
+        (108.0, 101.0), (126.0, 122.0), (180.0, 128.0),
     ];
     spline(&knots, round.abs())
 }
@@ -67,8 +67,17 @@ impl Hull<'_> {
 /// A close layer over all the scalp, which shows between the locks.
 pub fn cap(hair: &mut Carving, form: &Form, traits: &Traits, colour: Colour, thickness: f32) {
     // Each row is so far from the crown to the hairline, and has so much of the thickness.
-    const ROWS: [(f32, f32); 7] =
-        [(1.0, -0.3), (0.975, 0.6), (0.86, 1.0), (0.7, 1.0), (0.53, 1.0), (0.36, 1.0), (0.18, 1.0)];
+    const ROWS: [(f32, f32); 9] = [
+        (1.0, -0.3),
+        (0.985, 0.6),
+        (0.9, 1.0),
+        (0.79, 1.0),
+        (0.67, 1.0),
+        (0.54, 1.0),
+        (0.41, 1.0),
+        (0.28, 1.0),
+        (0.14, 1.0),
+    ];
     let hull = Hull { form, hangs: false };
     let right = COLUMNS[1..COLUMNS.len() - 1].iter().rev().map(|round| -round);
     let rounds: Vec<f32> = COLUMNS.into_iter().chain(right).rev().collect();

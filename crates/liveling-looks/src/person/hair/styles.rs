@@ -1,7 +1,8 @@
 //! The styles: how each is combed, and what is tied or curled.
 
 use super::Swing;
-use super::lock::{BLUNT, GATHERED, Lock, POINTED, Row, Taper, through, tone};
+use super::lock::{Lock, Row, through, tone};
+use super::rows::{BOB, LONG, SHORT, TIE, TIED};
 use super::scalp::{Hull, cap, spot, within_hairline};
 use crate::person::head::carving::{Carving, Tissue};
 use crate::person::head::form::Form;
@@ -11,93 +12,6 @@ use fastrand::Rng;
 use glam::{Quat, Vec3, vec3};
 use liveling_core::body::Colour;
 use std::f32::consts::{PI, TAU};
-
-#[rustfmt::skip]
-const SHORT: &[Row] = &[
-    // The back and sides, then the short side of the parting, and then the sweep over the top.
-    Row { count: 11, size: [17.0, 5.0], lift: [3.0, 5.0, 3.5, 0.0], stray: 2.5, guides: &[
-        [[100.0, 38.0], [108.0, 62.0], [118.0, 86.0], [125.0, 113.0]],
-        [[180.0, 42.0], [180.0, 72.0], [180.0, 102.0], [180.0, 131.0]],
-        [[260.0, 38.0], [252.0, 62.0], [242.0, 86.0], [235.0, 113.0]],
-    ] },
-    Row { count: 4, size: [14.0, 5.0], lift: [2.0, 5.0, 4.0, 0.5], stray: 1.0, guides: &[
-        [[-46.0, 46.0], [-58.0, 62.0], [-68.0, 78.0], [-73.0, 95.0]],
-        [[-80.0, 36.0], [-88.0, 54.0], [-98.0, 70.0], [-112.0, 86.0]],
-    ] },
-    Row { count: 9, size: [16.0, 7.0], lift: [1.5, 7.0, 7.0, 3.0], stray: 2.5, guides: &[
-        [[34.0, 50.0], [52.0, 59.0], [66.0, 75.0], [73.0, 95.0]],
-        [[62.0, 29.0], [82.0, 46.0], [95.0, 62.0], [108.0, 80.0]],
-        [[150.0, 28.0], [146.0, 48.0], [146.0, 68.0], [150.0, 90.0]],
-        [[165.0, 28.0], [195.0, 46.0], [208.0, 66.0], [212.0, 88.0]],
-    ] },
-    Row { count: 8, size: [18.0, 10.0], lift: [1.5, 10.0, 10.0, 5.0], stray: 3.0, guides: &[
-        [[34.0, 50.0], [10.0, 49.0], [-20.0, 54.0], [-48.0, 64.0]],
-        [[44.0, 35.0], [-4.0, 28.0], [-48.0, 38.0], [-72.0, 60.0]],
-        [[95.0, 22.0], [-60.0, 5.0], [-96.0, 31.0], [-104.0, 60.0]],
-        [[160.0, 28.0], [-155.0, 29.0], [-136.0, 48.0], [-134.0, 74.0]],
-    ] },
-    Row { count: 2, size: [12.0, 7.0], lift: [2.0, 9.0, 6.0, 2.0], stray: 1.0, guides: &[
-        [[34.0, 49.0], [22.0, 52.0], [8.0, 57.0], [-9.0, 62.0]],
-        [[28.0, 47.0], [8.0, 50.0], [-10.0, 56.0], [-29.0, 63.0]],
-    ] },
-];
-
-#[rustfmt::skip]
-const BOB: &[Row] = &[
-    Row { count: 13, size: [19.0, 8.0], lift: [1.5, 8.0, 13.0, 1.0], stray: 1.5, guides: &[
-        [[22.0, 51.0], [50.0, 62.0], [63.0, 100.0], [58.0, 141.0]],
-        [[42.0, 25.0], [82.0, 54.0], [92.0, 98.0], [90.0, 141.0]],
-        [[150.0, 22.0], [128.0, 58.0], [130.0, 98.0], [130.0, 139.0]],
-        [[175.0, 30.0], [176.0, 64.0], [176.0, 100.0], [176.0, 137.0]],
-    ] },
-    Row { count: 13, size: [20.0, 8.0], lift: [1.5, 9.0, 13.0, 1.0], stray: 1.5, guides: &[
-        [[24.0, 42.0], [-40.0, 52.0], [-64.0, 96.0], [-59.0, 141.0]],
-        [[50.0, 21.0], [-76.0, 42.0], [-92.0, 94.0], [-90.0, 141.0]],
-        [[150.0, 22.0], [-130.0, 50.0], [-130.0, 96.0], [-130.0, 139.0]],
-        [[175.0, 30.0], [-172.0, 64.0], [-172.0, 100.0], [-172.0, 137.0]],
-    ] },
-    // The fringe, swept aside.
-    Row { count: 3, size: [14.0, 7.0], lift: [1.5, 8.0, 7.0, 5.0], stray: 1.0, guides: &[
-        [[23.0, 50.0], [6.0, 56.0], [-18.0, 64.0], [-48.0, 75.0]],
-        [[24.0, 43.0], [-8.0, 45.0], [-42.0, 59.0], [-60.0, 86.0]],
-    ] },
-];
-
-/// One half, from a middle parting.
-#[rustfmt::skip]
-const LONG: &[Row] = &[
-    Row { count: 13, size: [19.0, 8.0], lift: [1.5, 9.0, 9.0, 4.0], stray: 5.0, guides: &[
-        [[0.0, 48.0], [54.0, 64.0], [68.0, 112.0], [64.0, 166.0]],
-        [[0.0, 20.0], [84.0, 58.0], [96.0, 112.0], [104.0, 164.0]],
-        [[180.0, 10.0], [124.0, 64.0], [132.0, 128.0], [140.0, 200.0]],
-        [[180.0, 30.0], [174.0, 84.0], [175.0, 148.0], [176.0, 218.0]],
-    ] },
-    Row { count: 2, size: [13.0, 7.0], lift: [1.5, 7.0, 7.0, 5.0], stray: 1.0, guides: &[
-        [[0.0, 52.0], [26.0, 55.0], [52.0, 72.0], [62.0, 104.0]],
-        [[0.0, 44.0], [34.0, 48.0], [60.0, 70.0], [70.0, 108.0]],
-    ] },
-];
-
-/// One half, drawn back to [`TIE`].
-#[rustfmt::skip]
-const TIED: &[Row] = &[
-    Row { count: 5, size: [16.0, 4.5], lift: [-0.5, 3.0, 3.5, 3.0], stray: 0.0, guides: &[
-        [[112.0, 92.0], [134.0, 84.0], [156.0, 74.0], [176.0, 64.0]],
-        [[136.0, 122.0], [148.0, 103.0], [163.0, 84.0], [177.0, 66.0]],
-        [[172.0, 128.0], [174.0, 107.0], [176.0, 87.0], [179.0, 66.0]],
-    ] },
-    Row { count: 6, size: [18.0, 7.0], lift: [1.0, 7.0, 5.5, 3.0], stray: 0.0, guides: &[
-        [[0.0, 46.0], [62.0, 56.0], [120.0, 66.0], [176.0, 63.0]],
-        [[0.0, 22.0], [80.0, 30.0], [140.0, 45.0], [177.0, 60.0]],
-        [[180.0, 6.0], [162.0, 24.0], [171.0, 42.0], [179.0, 59.0]],
-    ] },
-    // A wing over the temple, tucked behind the ear.
-    Row { count: 2, size: [14.0, 7.0], lift: [1.0, 6.0, 6.0, 3.0], stray: 0.0, guides: &[
-        [[0.0, 53.0], [38.0, 58.0], [76.0, 75.0], [128.0, 82.0]],
-        [[0.0, 47.0], [46.0, 53.0], [92.0, 68.0], [150.0, 72.0]],
-    ] },
-];
-const TIE: [f32; 2] = [180.0, 62.0];
 
 struct Barber<'a> {
     hair: &'a mut Carving,
@@ -112,35 +26,32 @@ pub fn carve(hair: &mut Carving, form: &Form, traits: &Traits) -> Vec<Swing> {
     let parting = [if dice.bool() { 1.0 } else { -1.0 }];
     let mut barber = Barber { hair, form, traits, dice };
     match traits.style {
-        "short" => barber.comb(SHORT, &parting, POINTED, 7),
+        "short" => barber.comb(SHORT, &parting),
         "bob" => return barber.hang(BOB, &parting, 130.0, 0.1),
         "long" => return barber.hang(LONG, &[1.0, -1.0], 190.0, 0.16),
         "bun" => barber.bun(),
         "ponytail" => return barber.ponytail(),
         "curls" => barber.curls(),
-        // A crop is painted on the scalp.
+        "crop" => cap(barber.hair, form, traits, traits.skin.mix(traits.hair, traits.crop), 2.2),
         _ => {}
     }
     Vec::new()
 }
 
 impl Barber<'_> {
-    fn lock(&self, taper: Taper, steps: u8) -> Lock {
-        Lock { colour: self.traits.hair, size: [15.0, 8.0], taper, steps, tissue: Tissue::Skull }
-    }
-
-    fn comb(&mut self, rows: &[Row], sides: &[f32], taper: Taper, steps: u8) {
-        cap(self.hair, self.form, self.traits, tone(self.traits.hair, 0.35), 2.6);
-        let (hull, lock) =
-            (Hull { form: self.form, hangs: self.traits.hides_ears() }, self.lock(taper, steps));
+    fn comb(&mut self, rows: &[Row], sides: &[f32]) {
+        cap(self.hair, self.form, self.traits, tone(self.traits.hair, 0.5), 3.0);
+        let hull = Hull { form: self.form, hangs: self.traits.hides_ears() };
         for row in rows {
-            sides.iter().for_each(|&side| row.comb(self.hair, hull, lock, side, &mut self.dice));
+            sides.iter().for_each(|&side| {
+                row.comb(self.hair, hull, self.traits.hair, side, &mut self.dice)
+            });
         }
     }
 
     /// Hair that falls to so many degrees down the map behind, and swings by up to `limit`.
     fn hang(&mut self, rows: &[Row], sides: &[f32], length: f32, limit: f32) -> Vec<Swing> {
-        self.comb(rows, sides, BLUNT, 11);
+        self.comb(rows, sides);
         // A curtain inside the locks, seen from both sides, so that no light shows between them.
         let (hull, colour) = (Hull { form: self.form, hangs: true }, tone(self.traits.hair, 0.7));
         for facing in [1.0, -1.0] {
@@ -149,7 +60,7 @@ impl Barber<'_> {
                     let aside = f32::from(column) * 14.0 * facing;
                     let hem = length - (length - 130.0) * 0.7 * ramp(20.0, 75.0, aside.abs());
                     let (at, normal) = hull.at(spot([180.0 + aside, 76.0 + (hem - 76.0) * share]));
-                    self.hair.add(at + normal * 2.5, colour, Tissue::Skull)
+                    self.hair.add(at + normal * 0.5, colour, Tissue::Skull)
                 };
                 (-8..=8).map(point).collect::<Vec<_>>()
             });
@@ -166,7 +77,7 @@ impl Barber<'_> {
 
     /// Draws the hair back, and gives the place of the tie and the way out from it.
     fn tie(&mut self) -> (Vec3, Vec3) {
-        self.comb(TIED, &[1.0, -1.0], GATHERED, 8);
+        self.comb(TIED, &[1.0, -1.0]);
         Hull { form: self.form, hangs: false }.at(spot(TIE))
     }
 
@@ -177,11 +88,14 @@ impl Barber<'_> {
         self.knob(centre, out, 30.0, tone(self.traits.hair, 0.5));
         for turn in 0..TURNS {
             let colour = tone(self.traits.hair, roll(&mut self.dice, -0.1, 0.15));
-            Lock { colour, size: [13.0, 8.0], ..self.lock(POINTED, 8) }.carve(self.hair, |share| {
-                let round = TAU * f32::from(turn) / f32::from(TURNS) + 2.3 * share;
-                let toward = frame * crate::sculpt::direction(round, -0.8 + 2.25 * share);
-                (centre + toward * 30.0 - out * 5.0 * share * share, toward)
-            });
+            Lock { colour, size: [13.0, 8.0], steps: 8, tissue: Tissue::Skull }.carve(
+                self.hair,
+                |share| {
+                    let round = TAU * f32::from(turn) / f32::from(TURNS) + 2.3 * share;
+                    let toward = frame * crate::sculpt::direction(round, -0.8 + 2.25 * share);
+                    (centre + toward * 30.0 - out * 5.0 * share * share, toward)
+                },
+            );
         }
     }
 
@@ -199,14 +113,18 @@ impl Barber<'_> {
         for strand in 0..STRANDS {
             let colour = tone(self.traits.hair, roll(&mut self.dice, -0.1, 0.15));
             let length = roll(&mut self.dice, 0.85, 1.0);
-            Lock { colour, size: [14.0, 9.0], ..self.lock(POINTED, 11) }.carve(
+            Lock { colour, size: [17.0, 10.0], steps: 11, tissue: Tissue::Skull }.carve(
                 self.hair,
                 |share| {
                     let share = libm::powf(share, 1.2) * length;
                     let along = (through(spine, share + 0.02) - through(spine, share)).normalize();
                     let round = TAU * f32::from(strand) / f32::from(STRANDS) + 0.8 * share;
                     let toward = Quat::from_axis_angle(along, round) * Vec3::X;
-                    (through(spine, share) + toward * (3.0 + 13.0 * libm::sinf(PI * share)), toward)
+                    (
+                        through(spine, share)
+                            + toward * (1.0 + 14.0 * libm::sinf(PI * share) * (1.0 - 0.3 * share)),
+                        toward,
+                    )
                 },
             );
         }
@@ -224,15 +142,15 @@ impl Barber<'_> {
     }
 
     fn curls(&mut self) {
-        const SPOTS: u32 = 170;
+        const SPOTS: u32 = 215;
         cap(self.hair, self.form, self.traits, tone(self.traits.hair, 0.45), 5.0);
         for index in 0..SPOTS {
             let at = self.form.toward(spread(index, SPOTS));
             let within = within_hairline(at, self.traits);
-            if within > 4.0 {
+            if within > 0.0 {
                 let (out, full) =
                     (self.form.outward(at), ramp(0.0, 45.0, within) * ramp(-70.0, 40.0, at.y));
-                let radius = 15.0 + 5.0 * full + roll(&mut self.dice, -1.5, 2.0);
+                let radius = 14.0 + 5.5 * full + roll(&mut self.dice, -1.5, 2.0);
                 let colour = tone(self.traits.hair, roll(&mut self.dice, -0.12, 0.15));
                 let lift = 1.0 + full * roll(&mut self.dice, 6.0, 11.0);
                 self.knob(at + out * lift, out, radius, colour);
@@ -247,12 +165,11 @@ impl Barber<'_> {
         let add = |hair: &mut Carving, toward: Vec3, shade: f32| {
             let index =
                 hair.add(centre + frame * toward * radius, tone(colour, shade), Tissue::Skull);
-            hair.points[index as usize].normal =
-                Some(frame * (toward + Vec3::Y * 0.35).normalize());
+            hair.points[index as usize].normal = Some(frame * (toward + Vec3::Y * 0.7).normalize());
             index
         };
         let mut outer = Vec::new();
-        for (turn, rise, shade) in [(0.0, -0.7, 0.7), (0.5, 0.1, 0.35), (1.0, 0.82, 0.0)] {
+        for (turn, rise, shade) in [(0.0, -0.6, 0.7), (0.5, 0.2, 0.3), (1.0, 0.88, 0.0)] {
             let toward = |side: u8| {
                 crate::sculpt::direction(-TAU * (f32::from(side) + turn) / f32::from(SIDES), rise)
             };

@@ -13,10 +13,11 @@ pub enum Tissue {
     Flesh,
     /// Skin that a blink turns about the eye by so many radians, downward.
     Lid(f32),
-    /// Skin that is so much a part of a lip, from 0 to 1.
-    Lip(f32),
-    /// The wall of the mouth.
-    Lining,
+    /// Skin that is so much a part of a lip, from 0 to 1. Then 1 in the middle of the upper lip,
+    /// 0 at the corners and −1 in the middle of the lower.
+    Lip(f32, f32),
+    /// The wall of the mouth, behind that part of a lip.
+    Lining(f32),
     Eyeball,
     /// Fixed to the skull.
     Skull,
@@ -78,7 +79,8 @@ impl Carving {
         let count = outer.len();
         for index in 0..count {
             let next = (index + 1) % count;
-            let crossed = (index * 4 / count) % 2 == 1;
+            // Diagonals run out from the corners of an opening, so no face folds as it shuts.
+            let crossed = (index * 4 / count).is_multiple_of(2);
             self.quad([outer[index], inner[index], inner[next], outer[next]], crossed);
         }
     }

@@ -23,7 +23,7 @@ const PROFILE: [(f32, f32, f32); 7] = [
 pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32], side: f32) {
     let mirror = Vec3::new(side, 1.0, 1.0);
     let size = 0.94 + 0.07 * traits.male + 0.1 * traits.old;
-    let root = form.toward(Vec3::new(72.0, -16.0, -1.0));
+    let root = form.toward(Vec3::new(72.0, -16.0, 2.0));
     // From a place that is so far behind and above the root.
     let place = |at: Vec2, height: f32| {
         let flare =

@@ -14,7 +14,7 @@ const BROW_STEPS: u8 = 14;
 pub fn eyeballs(form: &Form, traits: &Traits) -> Carving {
     let (pupil, white, ink) = (rgb(0x120d0e), rgb(0xf4eee6), rgb(0x1a1416));
     let white = white.mix(traits.skin, 0.1);
-    let iris = 0.47 + 0.02 * traits.eyes - 0.025 * traits.male + 0.02 * traits.young;
+    let iris = 0.475 + 0.02 * traits.eyes - 0.025 * traits.male + 0.02 * traits.young;
     let glow = traits.iris.shift([0.0, 0.05, 0.13]);
     // From the back: each loop's angle from the line of sight, and its colours below and above.
     let lidded = white.mix(traits.skin.mix(ink, 0.55), 0.42);
@@ -58,7 +58,7 @@ pub fn eyeballs(form: &Form, traits: &Traits) -> Carving {
 pub fn brows(form: &Form, traits: &Traits) -> Carving {
     let &Traits { male, old, brow, .. } = traits;
     let thick = 2.4 + 1.0 * male + 0.8 * brow + 0.4 * old * male;
-    let (low, arch) = (23.5 - 1.5 * male - 1.2 * brow, 2.8 - 0.9 * male);
+    let (low, arch) = (24.5 - 1.5 * male - 1.2 * brow, 2.8 - 0.9 * male + traits.tilt);
     let line = [
         (-0.4, low - 4.0),
         (0.0, low),
@@ -66,14 +66,14 @@ pub fn brows(form: &Form, traits: &Traits) -> Carving {
         (1.0, low - 3.5 - 1.5 * old),
         (1.3, low - 11.0),
     ];
-    let girth = [(0.0, 0.35), (0.07, 0.92), (0.25, 1.05), (0.7, 0.85), (1.0, 0.25), (1.3, 0.0)];
+    let girth = [(0.0, 0.5), (0.05, 0.92), (0.25, 1.05), (0.7, 0.85), (1.0, 0.25), (1.3, 0.0)];
     let mut brows = Carving::new(Finish::Hair);
     brows.both_sides(|brows, side| {
         let rows = [(1.0, -0.3), (0.6, 1.3), (-0.6, 1.5), (-1.0, -0.3)].map(|(up, proud)| {
             let point = |step: u8| {
-                let share = libm::powf(f32::from(step) / f32::from(BROW_STEPS), 1.25);
+                let share = libm::powf(f32::from(step) / f32::from(BROW_STEPS), 1.4);
                 let half = spline(&girth, share);
-                let at = Vec2::new(14.0 + 38.0 * share, spline(&line, share) + up * thick * half);
+                let at = Vec2::new(14.5 + 38.5 * share, spline(&line, share) + up * thick * half);
                 let skin = form.ahead(at);
                 let proud = if step == 0 { -0.3 } else { proud * (0.5 + 0.5 * half) };
                 let at = skin + form.outward(skin) * (proud + 0.45);

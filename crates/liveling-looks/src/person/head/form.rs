@@ -77,16 +77,16 @@ impl Form {
     /// `girth` is in the head's own millimetres.
     pub fn new(traits: &Traits, stem: Stem, girth: f32) -> Self {
         let &Traits { male, old, young, fat, brow, jaw, cheeks, .. } = traits;
-        let chin = -100.0 - 7.0 * male - 3.0 * jaw + 6.0 * young;
-        let mouth = -59.5 - 4.0 * male - 1.5 * traits.nose + 3.0 * young;
-        let broad = 3.5 * male + 4.0 * jaw + 4.0 * fat;
+        let chin = -98.5 - 6.0 * male - 4.5 * jaw + 6.0 * young;
+        let mouth = -58.0 - 4.5 * male - 2.2 * traits.nose + 3.0 * young;
+        let broad = 2.5 * male + 5.5 * jaw + 4.0 * fat;
         let (nose, nose_wing) = nose(traits);
         #[rustfmt::skip]
         let mut form = Self {
-            eye: Eye { centre: Vec3::new(31.5, 0.0, 57.5), radius: 19.5 },
+            eye: Eye { centre: Vec3::new(32.0, 0.0, 56.5), radius: 21.0 },
             mouth: Mouth {
                 centre: Vec3::Y * mouth,
-                half_width: 21.5 + 2.5 * male + 1.2 * traits.lips - 2.0 * young,
+                half_width: 21.5 + 2.5 * male + 1.6 * traits.lips + 0.8 * jaw - 2.0 * young,
             },
             stem,
             chin,
@@ -96,7 +96,7 @@ impl Form {
                 (mouth + 4.0, 87.0), (-28.0, 85.5), (-2.0, 84.0), (26.0, 87.0), (70.0, 88.0 - 2.0 * male),
             ],
             width: [
-                (chin - 30.0, 32.0 + broad), (chin, 46.0 + 1.3 * broad), (-75.0, 59.5 + broad),
+                (chin - 30.0, 32.0 + broad), (chin, 44.0 + 1.3 * broad), (-75.0, 58.5 + broad),
                 (-48.0, 69.0 + 0.6 * broad), (-18.0, 73.0 + 0.2 * broad), (15.0, 74.0), (55.0, 77.0),
             ],
             squareness: [
@@ -104,7 +104,7 @@ impl Form {
                 (-25.0, 0.3), (20.0, 0.36), (80.0, 0.15),
             ],
             underside: [
-                (-90.0, -52.0), (-28.0, -52.0), (6.0, chin + 20.0 - 3.0 * male - 3.0 * jaw),
+                (-90.0, -52.0), (-40.0, -52.0), (6.0, chin + 20.0 - 3.0 * male - 3.0 * jaw),
                 (40.0, chin + 5.0 - 3.0 * fat), (70.0, chin - 1.0), (110.0, chin - 5.0),
             ],
             jaw_softness: 19.0 - 4.0 * male + 5.0 * fat,
@@ -112,18 +112,18 @@ impl Form {
             skull: 1.0,
             swells: [
                 // The eye's socket, and the ridge over it.
-                ([25.0, 1.0, 80.0], [30.0, 27.0, 45.0], -6.5),
+                ([25.0, 1.0, 80.0], [34.0, 30.0, 45.0], -6.0),
                 ([28.0, 22.0, 82.0], [44.0, 18.0, 45.0], 0.8 + 2.0 * male + 2.0 * brow),
                 // The apple of the cheek, the hollow under its bone, and the temple.
-                ([40.0, -36.0, 68.0], [42.0, 40.0, 50.0], 4.6 - 1.6 * male + 2.6 * cheeks + 2.0 * young),
-                ([54.0, -58.0, 45.0], [30.0, 30.0, 38.0], 1.5 * cheeks + 3.0 * fat - 1.2 * male - 1.5 * old + 2.0 * young),
-                ([68.0, 20.0, 42.0], [25.0, 28.0, 30.0], -1.0 - 1.5 * old),
+                ([40.0, -36.0, 68.0], [42.0, 40.0, 50.0], 4.8 - 1.0 * male + 3.0 * cheeks + 2.0 * young),
+                ([54.0, -58.0, 45.0], [42.0, 40.0, 50.0], 2.5 * cheeks + 2.6 * fat - 0.8 * male - 0.8 * old + 2.0 * young),
+                ([68.0, 20.0, 42.0], [34.0, 36.0, 40.0], -1.0 - 1.0 * old),
                 // The ball of the chin, and the dip above it.
                 ([0.0, chin + 14.0, 82.0], [30.0, 21.0, 35.0], 3.0 + male),
                 ([0.0, mouth - 16.0, 86.0], [28.0, 10.0, 30.0], -1.4),
                 // What the years add: a jowl, a pouch under the eye, and a fold beside the mouth.
-                ([42.0, chin + 28.0, 52.0], [26.0, 24.0, 30.0], 3.5 * old + 2.0 * fat),
-                ([33.0, -21.0, 76.0], [24.0, 7.0, 30.0], -1.3 * old),
+                ([42.0, chin + 28.0, 52.0], [30.0, 28.0, 36.0], 3.5 * old + 1.5 * fat),
+                ([33.0, -22.0, 76.0], [26.0, 10.0, 30.0], -1.2 * old),
                 ([28.0, mouth + 10.0, 80.0], [11.0, 22.0, 30.0], -0.6 - 2.0 * old),
             ],
             nose,
@@ -150,12 +150,12 @@ impl Form {
         head = -blend(-head, -below, self.jaw_softness);
         if at.y < 0.0 {
             head =
-                blend(head, self.neck(at), self.throat_softness + 22.0 * ramp(-5.0, -55.0, at.z));
+                blend(head, self.neck(at), self.throat_softness + 22.0 * ramp(15.0, -55.0, at.z));
         }
         if at.z > 45.0 && at.y.abs() < 65.0 {
             head = blend(head, at.distance(self.eye.centre) - self.eye.radius - 2.0, 5.0);
             let [bridge, tip, wing] = self.nose.map(|shape| shape.distance(at));
-            let nose = blend(blend(bridge, tip, 5.0), wing, 4.5);
+            let nose = blend(blend(bridge, tip, 5.0), wing, 6.0);
             head = blend(head, nose, 5.0 + 7.0 * ramp(-36.0, -12.0, at.y));
         }
         head
@@ -181,7 +181,7 @@ impl Form {
             Vec3::new(-1.0, -1.0, 1.0),
         ];
         let slope: Vec3 =
-            corners.iter().map(|&corner| corner * self.distance(at + corner * 0.8)).sum();
+            corners.iter().map(|&corner| corner * self.distance(at + corner * 1.1)).sum();
         if at.x.abs() < 0.01 { slope.with_x(0.0) } else { slope }.normalize_or(Vec3::Z)
     }
 
@@ -219,7 +219,7 @@ impl Form {
         let Stem { centre, axis, radius } = self.stem;
         let along = (at - centre).dot(axis);
         let across = at - centre - axis * along;
-        let radius = radius.lerp(0.55 * radius + 21.0, ramp(0.0, 70.0, along));
+        let radius = radius.lerp(0.55 * radius + 21.0, ramp(-20.0, 100.0, along));
         // It slips back under the skull, and ends inside it.
         (across + Vec3::Z * 14.0 * ramp(10.0, 100.0, along)).length() - radius
             + 30.0 * ramp(-45.0, 0.0, at.y)
@@ -238,14 +238,14 @@ impl Form {
 
 /// The bridge, the tip and a wing, and the middle of that wing.
 fn nose(traits: &Traits) -> ([Shape; 3], Vec3) {
-    let size = 0.55 * traits.male + 0.6 * traits.nose + 0.3 * traits.old - 0.5 * traits.young;
-    let wide = 0.4 * traits.male + 0.8 * traits.nose_width + 0.2 * traits.old;
-    let tip = Vec3::new(0.0, -28.0 - 3.5 * size, 94.5 + 5.0 * size);
+    let size = 0.55 * traits.male + 0.85 * traits.nose + 0.3 * traits.old - 0.5 * traits.young;
+    let wide = 0.4 * traits.male + 1.05 * traits.nose_width + 0.2 * traits.old;
+    let tip = Vec3::new(0.0, -27.5 - 3.5 * size, 94.5 + 5.0 * size);
     let ball = 9.4 + 0.7 * size + 1.3 * wide;
-    let wing = Vec3::new(10.6 + 3.2 * wide, tip.y - 3.6, 86.5 + 1.2 * size);
+    let wing = Vec3::new(10.2 + 3.2 * wide, tip.y - 1.6, 86.5 + 1.2 * size);
     let root = Vec3::new(0.0, 2.0, 73.5 + 3.5 * size);
-    let bridge = Shape::limb([root, tip + Vec3::new(0.0, 3.0, -2.5 + size)], [6.5, 7.2 + wide]);
-    ([bridge, Shape::sphere(tip, ball), Shape::sphere(wing, 7.0 + wide)], wing)
+    let bridge = Shape::limb([root, tip + Vec3::new(0.0, 3.0, -2.5 + size)], [6.5, 7.8 + wide]);
+    ([bridge, Shape::sphere(tip, ball), Shape::sphere(wing, 6.8 + wide)], wing)
 }
 
 /// The lesser of two distances, rounded where they are within `reach` of each other.

@@ -3,18 +3,18 @@
 
 use super::carving::{Carving, Tissue};
 use super::form::Form;
-use super::net::angles;
+use super::net::spokes;
 use super::paint::{deepen, flush};
 use super::traits::Traits;
 use crate::sculpt::{ramp, rgb};
 use glam::{FloatExt, Vec2, Vec3};
 
 /// The share of the opening that the lower lid covers in a blink.
-const LOWER_SHARE: f32 = 0.2;
+const LOWER_SHARE: f32 = 0.22;
 /// The loops between the lashes and the socket's edge: how far out each lies, how much of a blink
 /// it follows, and how deep in the crease it is.
 const FOLDS: [(f32, f32, f32); 4] =
-    [(0.7, 0.03, 0.0), (0.42, 0.12, -0.5), (0.27, 0.4, 1.0), (0.14, 0.8, 0.0)];
+    [(0.7, 0.03, 0.0), (0.44, 0.12, -0.3), (0.27, 0.4, 1.0), (0.14, 0.8, 0.0)];
 
 /// One spoke of the loops, for a left eye and from its centre.
 struct Spoke {
@@ -33,25 +33,30 @@ struct Spoke {
 }
 
 impl Spoke {
-    fn new(form: &Form, traits: &Traits, angle: f32) -> Self {
+    fn new(form: &Form, traits: &Traits, [along, rise]: [f32; 2]) -> Self {
         let &Traits { male, old, young, eyes, .. } = traits;
-        let (rise, along) = (libm::sinf(angle), -libm::cosf(angle));
-        let open = 1.0 + 0.13 * eyes - 0.1 * male - 0.12 * old + 0.08 * young;
-        let across = 0.8 + along * (14.2 + 0.6 * eyes);
-        let level = -1.4 + along * (1.0 - 0.6 * male - 0.9 * old);
+
+        let open = 1.0 + 0.15 * eyes - 0.1 * male - 0.12 * old + 0.08 * young;
+        let across = 0.8 + along * (15.2 + 0.6 * eyes);
+        let level = -1.4 + along * (1.0 - 0.6 * male - 0.9 * old + traits.tilt);
         let arch = |power: f32| libm::powf(rise.abs(), power) * open;
-        let top = level + 9.6 * arch(1.0) * (1.0 - 0.12 * along);
-        let bottom = level - 6.0 * arch(1.15) * (1.0 + 0.16 * along);
+        let top = level + 10.6 * arch(1.08) * (1.0 - 0.12 * along);
+        let bottom = level - 6.7 * arch(1.35) * (1.0 + 0.16 * along);
         let upper = ramp(-0.15, 0.6, rise);
         let reach = form.eye.radius + 1.4 + 0.8 * upper;
         let pitch = |height: f32| libm::asinf(height / (reach * reach - across * across).sqrt());
-        let shut = bottom.lerp(top, LOWER_SHARE);
+        let shut = bottom.lerp(top, LOWER_SHARE + 0.06 * ramp(0.6, 0.1, rise.abs()));
         // The upper lid comes down a little over the lower.
-        let (height, closed) = if rise > 0.0 { (top, shut - 0.4 * rise) } else { (bottom, shut) };
+        let (height, closed) =
+            if rise > 0.0 { (top, shut - 0.4 * rise * rise) } else { (bottom, shut) };
         let flick = ramp(-0.35, 0.25, rise) * ramp(-1.1, 0.9, along);
         Self {
             rim: Vec2::new(across, height),
-            out: Vec2::new(along * 0.75, rise + 0.35 * flick * along.max(0.0)).normalize(),
+            out: Vec2::new(
+                along * 0.75,
+                rise.abs().sqrt().copysign(rise) + 0.3 * flick * along.max(0.0),
+            )
+            .normalize(),
             upper,
             lashes: 0.35 + 0.6 * upper + (1.7 - 1.2 * male - 0.4 * old * (1.0 - male)) * flick,
             reach,
@@ -70,17 +75,20 @@ pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32], sid
     let (centre, mirror) = (form.eye.centre, Vec3::new(side, 1.0, 1.0));
     let lash = traits.brows.mix(rgb(0x1c1210), 0.72);
     let mut loops = vec![Vec::new(); FOLDS.len() + 4];
-    for (&socket, angle) in edge.iter().zip(angles(skin, edge)) {
-        let spoke = Spoke::new(form, traits, angle);
+    for (&socket, place) in edge.iter().zip(spokes(skin, edge)) {
+        let spoke = Spoke::new(form, traits, place);
         let Spoke { upper, lashes, sweep, .. } = spoke;
         let (socket, lid) = (skin.at(socket) * mirror, centre + spoke.on_lid(lashes + 0.35));
         let miss = lid - form.toward(lid);
-        let lid_colour = deepen(traits.skin, 0.1 + 0.06 * upper);
+        let lid_colour = deepen(traits.skin, 0.07 + 0.07 * upper);
         let folds = FOLDS.map(|(out, follows, crease)| {
-            let at = form.toward(lid.lerp(socket, out)) + miss * (1.0 - out) * (1.0 - out);
-            let crease = crease * (0.25 + 0.75 * upper + 0.5 * traits.old);
+            // They are round near the lid, and only then take the corners of the net.
+            let round = spoke.out.extend(-0.4 * spoke.out.x) * (9.0 + 7.0 * upper);
+            let at = form.toward(lid + round.lerp(socket - lid, out) * out)
+                + miss * (1.0 - out) * (1.0 - out);
+            let crease = crease * (0.1 + 0.9 * upper + 0.5 * traits.old);
             let reach = (at.distance(centre) - 0.7 * crease).max(form.eye.radius + 1.3);
-            let colour = deepen(lid_colour.mix(traits.skin, out * 1.4), 0.22 * crease.max(0.0));
+            let colour = deepen(lid_colour.mix(traits.skin, out * 1.4), 0.2 * crease.max(0.0));
             (centre + (at - centre).normalize() * reach, colour, follows)
         });
         let line = deepen(flush(traits.skin, 0.4), 0.4).mix(lash, ramp(0.3, 1.0, lashes));
@@ -93,7 +101,9 @@ pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32], sid
             (centre + rim * (form.eye.radius - 0.8) / spoke.reach, line, 1.0),
         ];
         for (points, (at, colour, follows)) in loops.iter_mut().zip(folds.into_iter().chain(rims)) {
-            points.push(skin.add(at * mirror, colour, Tissue::Lid(sweep * follows)));
+            let index = skin.add(at * mirror, colour, Tissue::Lid(sweep * follows));
+            skin.points[index as usize].normal = (follows < 0.2).then(|| form.outward(at) * mirror);
+            points.push(index);
         }
     }
     let mut outer = edge;

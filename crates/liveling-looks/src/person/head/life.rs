@@ -38,7 +38,7 @@ const fn noise(frequency: f32, stream: u8) -> Signal {
 /// What shapes, or pairs of shapes, do with no expression.
 const IDLE: [(&str, &[(Signal, f32)]); 8] = [
     // The lids follow the eyes up and down.
-    ("eyeBlink", &[(GazePitch, 0.85), (SlowPitch, -0.85 * TAKEN[1])]),
+    ("eyeBlink", &[(GazePitch, 1.2), (SlowPitch, -1.2 * TAKEN[1])]),
     ("eyeWide", &[(GazePitch, -2.0), (SlowPitch, 2.0 * TAKEN[1])]),
     ("browInnerUp", &[(Constant, 0.04), (noise(0.4, 0), 0.13)]),
     ("browOuterUp", &[(Constant, 0.04), (noise(0.4, 0), 0.08)]),

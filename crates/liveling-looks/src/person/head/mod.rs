@@ -9,6 +9,7 @@ mod eyes;
 pub(super) mod form;
 mod lids;
 mod life;
+mod lines;
 mod lips;
 mod morphs;
 mod net;
@@ -59,7 +60,7 @@ pub struct Head {
     pub eyes: Mesh,
     /// The teeth and the tongue.
     pub mouth: Mesh,
-    /// With the brows and any beard.
+    /// With the brows, any beard, and the lines of age.
     pub hair: Mesh,
     /// Where the head turns on the neck.
     pub joint: Vec3,
@@ -83,6 +84,7 @@ pub fn make(neck: &Neck, design: &Design, bearer: Bearer) -> Head {
 
     let (locks, mut swings) = hair::carve(&form, &traits);
     let mut hair = placing.mesh(&eyes::brows(&form, &traits), &form);
+    hair.append(&placing.mesh(&lines::carve(&form, &traits), &form));
     hair.append(&placing.mesh(&locks, &form));
     for swing in &mut swings {
         [swing.joint, swing.tip] = [swing.joint, swing.tip].map(|at| placing.body(at));

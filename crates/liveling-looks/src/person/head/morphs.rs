@@ -33,16 +33,16 @@ macro_rules! sided {
 /// Shapes that have a `Left` and a `Right`. Each field is the left one.
 pub const PAIRED: [([&str; 3], Field); 20] = [
     (sided!("eyeBlink"), |it| it.lids(1.0, 1.0)),
-    (sided!("eyeLookDown"), |it| it.look(Vec3::X * 0.42) + it.lids(0.36, -0.7)),
+    (sided!("eyeLookDown"), |it| it.look(Vec3::X * 0.42) + it.lids(0.52, -0.4)),
     (sided!("eyeLookIn"), |it| it.look(Vec3::Y * -0.48)),
     (sided!("eyeLookOut"), |it| it.look(Vec3::Y * 0.48)),
     (sided!("eyeLookUp"), |it| it.look(Vec3::X * -0.36) + it.lids(-0.17, 0.6)),
     (sided!("eyeSquint"), |it| {
-        it.lids(0.14, 1.7)
+        it.lids(0.1, 1.6 * ramp(19.0, 3.0, (it.at.x - it.form.eye.centre.x).abs()))
             + it.beside_eye([36.0, -19.0, 74.0], [26.0, 16.0, 30.0]) * vec3(0.0, 1.4, 0.5)
     }),
     (sided!("eyeWide"), |it| it.lids(-0.23, -0.4)),
-    (sided!("jaw"), |it| Vec3::X * 8.0 * it.jaw * ramp(-20.0, 80.0, it.at.z)),
+    (sided!("jaw"), |it| Vec3::X * 8.0 * it.sliding() * ramp(-20.0, 80.0, it.at.z)),
     (sided!("mouth"), |it| it.round_mouth([58.0, 36.0]) * vec3(8.0, 0.0, -0.11 * it.at.x)),
     (sided!("mouthSmile"), smile),
     (sided!("mouthFrown"), |it| it.round_corner([27.0, 30.0]) * vec3(1.0, -6.0, -0.8)),
@@ -52,10 +52,10 @@ pub const PAIRED: [([&str; 3], Field); 20] = [
     }),
     (sided!("mouthPress"), |it| it.half() * it.lip() * vec3(0.6, -0.42 * it.over_line(), -1.1)),
     (sided!("mouthLowerDown"), |it| {
-        it.half() * it.lower() * it.round_mouth([50.0, 36.0]) * vec3(0.4, -5.5, 0.8)
+        it.half() * it.lower() * it.round_mouth([60.0, 36.0]) * vec3(0.4, -5.5, 0.8)
     }),
     (sided!("mouthUpperUp"), |it| {
-        it.half() * it.upper() * it.round_mouth([50.0, 29.0]) * vec3(0.3, 5.0, 0.8)
+        it.half() * it.upper() * it.round_mouth([60.0, 29.0]) * vec3(0.3, 5.0, 0.8)
     }),
     (sided!("browDown"), |it| {
         it.beside_eye([19.0, 25.0, 84.0], [46.0, 30.0, 50.0]) * it.half() * vec3(-2.4, -6.0, 0.9)
@@ -71,13 +71,15 @@ pub const PAIRED: [([&str; 3], Field); 20] = [
 ];
 
 pub const SINGLE: [(&str, Field); 12] = [
-    ("jawOpen", |it| it.opening() * it.jaw),
-    ("jawForward", |it| Vec3::Z * 6.5 * it.jaw),
+    ("jawOpen", open),
+    ("jawForward", |it| Vec3::Z * 6.5 * it.sliding()),
     ("mouthClose", close),
     ("mouthFunnel", |it| {
-        it.purse(0.26, 5.5) + it.round_mouth([44.0, 27.0]) * it.level * Vec3::Y * 4.2
+        it.purse(0.24, 5.5)
+            + 0.15 * open(it)
+            + it.round_mouth([44.0, 27.0]) * it.level * Vec3::Y * 4.2
     }),
-    ("mouthPucker", |it| it.purse(0.45, 8.0) + it.lip() * Vec3::Y * 0.15 * it.over_line()),
+    ("mouthPucker", |it| it.purse(0.39, 8.0) + it.lip() * Vec3::Y * 0.25 * it.over_line()),
     ("mouthRollLower", |it| it.lower() * it.roll()),
     ("mouthRollUpper", |it| it.upper() * it.roll()),
     ("mouthShrugLower", shrug),
@@ -101,11 +103,18 @@ pub fn shapes() -> impl Iterator<Item = (&'static str, impl Fn(&Site) -> Vec3)> 
     })
 }
 
+/// The line of the lips bends to a bow, the lips thin as they stretch, and the cheek rises.
 fn smile(it: &Site) -> Vec3 {
-    let cheek = it.beside_eye([41.0, -36.0, 72.0], [34.0, 32.0, 40.0]);
-    it.round_corner([33.0, 34.0]) * vec3(6.0, 7.0, -4.2)
-        + cheek * vec3(1.4, 2.4, 2.4)
-        + it.half() * it.upper() * it.round_mouth([46.0, 24.0]) * vec3(0.0, 0.9, -0.5)
+    let out = (it.at.x / it.form.mouth.half_width).max(0.0);
+    let near = it.flesh()
+        * ramp(2.5, 0.9, out)
+        * ramp(30.0, 3.0, it.over_line().abs())
+        * ramp(25.0, 60.0, it.at.z);
+    let bow = out * out / (0.6 + 0.4 * out * out);
+    let cheek = it.beside_eye([41.0, -34.0, 72.0], [34.0, 32.0, 40.0]);
+    near * vec3(5.2 * out.min(1.1), 6.0 * bow, -3.6 * bow)
+        + cheek * vec3(1.4, 2.2, 2.6)
+        + it.half() * it.lip() * vec3(0.0, -0.16 * it.over_line(), -0.9)
 }
 
 fn sneer(it: &Site) -> Vec3 {
@@ -113,10 +122,15 @@ fn sneer(it: &Site) -> Vec3 {
     it.half() * it.beside_eye(wing.into(), [24.0, 30.0, 30.0]) * vec3(0.8, 4.2, 0.4)
 }
 
+/// The lower lip drops a little more than the jaw, and shows the teeth.
+fn open(it: &Site) -> Vec3 {
+    it.opening() * it.jaw - Vec3::Y * 3.0 * it.lower() * it.round_mouth([60.0, 36.0])
+}
+
 /// Undoes what `jawOpen` does to the lips, so that with both at one weight they stay shut.
 fn close(it: &Site) -> Vec3 {
     let near = it.round_mouth([62.0, 38.0]).lerp(1.0, ramp(0.0, 0.7, it.lip()));
-    it.opening() * (0.35 - it.jaw) * near
+    (it.opening() * vec3(0.0, 0.3, 0.05) - open(it)) * near
 }
 
 fn shrug(it: &Site) -> Vec3 {
@@ -127,8 +141,8 @@ fn shrug(it: &Site) -> Vec3 {
 
 fn puff(it: &Site) -> Vec3 {
     let cheek =
-        bump(it.folded().at, [44.0, it.form.mouth.centre.y + 4.0, 62.0], [42.0, 38.0, 48.0]);
-    it.flesh() * cheek * vec3(0.19 * it.at.x, 0.0, 5.5) + it.purse(0.1, 1.5)
+        bump(it.folded().at, [44.0, it.form.mouth.centre.y + 4.0, 62.0], [52.0, 50.0, 60.0]);
+    it.flesh() * cheek * vec3(0.15 * it.at.x, 0.0, 5.0) + it.purse(0.1, 1.5)
 }
 
 /// The lips part just enough to let it by.
@@ -140,26 +154,35 @@ fn tongue(it: &Site) -> Vec3 {
     out + it.opening() * it.jaw * 0.42
 }
 
+/// The share of the jaw's movement that skin follows. The corners stay nearer the upper lip.
+fn dropping(level: f32) -> f32 {
+    let share = ramp(1.0, -1.0, level);
+    share * (0.25 + 0.75 * share)
+}
+
 impl<'a> Site<'a> {
     pub fn new(form: &'a Form, point: &Point) -> Self {
         let Point { at, tissue, neck, .. } = *point;
         let mouth = form.mouth;
         // Past the corners, the line between the jaws climbs toward the ears.
         let behind = (mouth.centre.z - 18.0 - at.z).max(0.0);
-        let climb = if tissue == Tissue::Lining { 0.0 } else { 0.3 * behind };
+        let climb = 0.3 * behind;
         let from_line = Vec2::new(at.x, at.y - mouth.line(at.x) - climb);
         // In elliptic coordinates about the corners the lips are apart, and yet the cheeks are whole.
         let [left, right] =
             [1.0, -1.0].map(|side| from_line.distance(Vec2::X * side * mouth.half_width));
         let across = ((right - left) / (2.0 * mouth.half_width)).clamp(-1.0, 1.0);
         let level = (1.0 - across * across).sqrt().copysign(from_line.y);
+        let level = match tissue {
+            Tissue::Lip(share, rise) => level.lerp(rise, ramp(0.0, 0.6, share)),
+            Tissue::Lining(rise) => rise,
+            _ => level,
+        };
+        let level = level * (0.2 + 0.8 * ramp(0.0, 0.55, level.abs()));
         let jaw = match tissue {
             Tissue::Jaw | Tissue::Tongue(_) => 1.0,
-            Tissue::Flesh | Tissue::Lip(_) | Tissue::Lining => {
-                ramp(1.0, -1.0, level)
-                    * ramp(-25.0, 25.0, at.z)
-                    * ramp(-15.0, -50.0, at.y)
-                    * (1.0 - neck)
+            Tissue::Flesh | Tissue::Lip(..) | Tissue::Lining(_) => {
+                dropping(level) * ramp(-25.0, 25.0, at.z) * ramp(-15.0, -50.0, at.y) * (1.0 - neck)
             }
             _ => 0.0,
         };
@@ -176,20 +199,26 @@ impl<'a> Site<'a> {
     fn flesh(&self) -> f32 {
         f32::from(matches!(
             self.tissue,
-            Tissue::Flesh | Tissue::Lid(_) | Tissue::Lip(_) | Tissue::Lining
+            Tissue::Flesh | Tissue::Lid(_) | Tissue::Lip(..) | Tissue::Lining(_)
         ))
     }
 
+    /// Its share of a jaw that slides, in which the corners of the mouth shear more gently.
+    fn sliding(&self) -> f32 {
+        let whole = self.jaw / dropping(self.level).max(1e-6);
+        if self.flesh() > 0.0 { whole * dropping(self.level * self.level.abs()) } else { self.jaw }
+    }
+
     fn lip(&self) -> f32 {
-        if let Tissue::Lip(share) = self.tissue { share } else { 0.0 }
+        if let Tissue::Lip(share, _) = self.tissue { share } else { 0.0 }
     }
 
     fn upper(&self) -> f32 {
-        self.level.max(0.0) * self.level.max(0.0)
+        ramp(0.0, 0.85, self.level)
     }
 
     fn lower(&self) -> f32 {
-        self.level.min(0.0) * self.level.min(0.0)
+        ramp(0.0, -0.85, self.level)
     }
 
     /// 1 on the left and 0 on the right. The two sides' shares sum to 1.
@@ -222,7 +251,7 @@ impl<'a> Site<'a> {
             return 0.0;
         }
         let from_eye = (self.folded().at - self.form.eye.centre).xy() - Vec2::Y;
-        near * ramp(0.95, 1.75, (from_eye / Vec2::new(19.0, 11.0)).length())
+        near * ramp(0.95, 1.75, (from_eye / Vec2::new(19.5, 11.5)).length())
     }
 
     fn about_eye(&self, turn: Vec3) -> Vec3 {
@@ -256,11 +285,15 @@ impl<'a> Site<'a> {
 
     /// Narrows the mouth by a share, and pushes it forward.
     fn purse(&self, narrower: f32, forward: f32) -> Vec3 {
-        let near = self.round_mouth([68.0, 32.0]);
-        near * vec3(-narrower * 1.4 * self.at.x, 0.0, forward * (0.75 + 0.35 * self.lip()))
+        let near = self.round_mouth([74.0, 32.0]);
+        near * vec3(
+            -narrower * 1.4 * self.at.x,
+            0.0,
+            forward * (0.75 + 0.35 * self.lip() * self.level.abs()),
+        )
     }
 
     fn roll(&self) -> Vec3 {
-        self.lip() * vec3(0.0, -0.6 * self.over_line(), -3.6)
+        self.lip() * vec3(0.0, -0.48 * self.over_line(), -3.6)
     }
 }

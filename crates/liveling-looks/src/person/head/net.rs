@@ -30,7 +30,7 @@ const AROUND: i32 = 2 * (COLUMNS.len() as i32 - 1);
 struct Hole([i32; 2], [i32; 2]);
 
 const EYE: Hole = Hole([8, 14], [5, 17]);
-const EAR: Hole = Hole([10, 22], [21, 23]);
+const EAR: Hole = Hole([11, 21], [21, 23]);
 const MOUTH: Hole = Hole([24, 30], [-12, 12]);
 
 impl Hole {
@@ -164,17 +164,21 @@ fn zip(skin: &mut Carving, row: &[u32], ring: usize) {
     });
 }
 
-/// For each point of a hole's edge, its angle round an opening, from 0 at the first corner to π at
-/// the second: positive along the top. Each point above has one of the opposite angle below.
-pub fn angles(skin: &Carving, edge: &[u32]) -> Vec<f32> {
+/// For each point of a hole's edge, its place round an opening: how far along, from −1 at the first
+/// corner to 1 at the second, and how high, from −1 to 1. Each point above has its twin below.
+pub fn spokes(skin: &Carving, edge: &[u32]) -> Vec<[f32; 2]> {
     let count = edge.len();
     let span = |index: usize| skin.at(edge[index]).distance(skin.at(edge[(index + 1) % count]));
     let mut lengths = vec![0.0];
     for index in 0..count / 2 {
         lengths.push(lengths[index] + span(index) + span(count - 1 - index));
     }
-    let angle = |index: usize| PI * lengths[index] / lengths[count / 2];
-    (0..count)
-        .map(|index| if index <= count / 2 { angle(index) } else { -angle(count - index) })
-        .collect()
+    let spoke = |index: usize| {
+        let share = lengths[index.min(count - index)] / lengths[count / 2];
+        let (rise, back) = libm::sincosf(PI * share);
+        let rise = if index.is_multiple_of(count / 2) { 0.0 } else { rise };
+        // A circle's points would crowd at the corners, and fold there.
+        [(-back).lerp(2.0 * share - 1.0, 0.2), if index < count / 2 { rise } else { -rise }]
+    };
+    (0..count).map(spoke).collect()
 }

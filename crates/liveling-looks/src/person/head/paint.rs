@@ -22,31 +22,34 @@ pub fn flush(colour: Colour, amount: f32) -> Colour {
     filter(colour, [1.04, 0.66, 0.7], amount)
 }
 
-pub fn paint(skin: &mut Carving, form: &Form, traits: &Traits) {
-    let normals = skin.normal_sums();
+/// What a colour becomes at a point of the left side, with its blood, shade and stubble.
+pub fn complexion(colour: Colour, at: Vec3, normal: Vec3, form: &Form, traits: &Traits) -> Colour {
+    const STEP: f32 = 9.0;
     let wing = form.nose_wing;
     let rosy = 0.34 - 0.14 * traits.male + 0.1 * traits.young;
+    let blood = rosy * bump(at, [43.0, -33.0, 70.0], [36.0, 30.0, 45.0])
+        + 0.24 * bump(at, [0.0, wing.y + 4.0, 103.0], [26.0, 22.0, 30.0])
+        + 0.1 * bump(at, [0.0, form.chin + 14.0, 85.0], [28.0, 20.0, 30.0]);
+    // Where the surface is still near at a step along the normal, it hides some of the sky.
+    let clear = (form.distance(at + normal * STEP) - form.distance(at)) / STEP;
+    let hollow = 0.24 * ramp(0.8, 0.0, clear) * ramp(form.chin - 25.0, form.chin, at.y);
+    let nostril = bump(at, [wing.x * 0.72, wing.y - 6.5, wing.z + 5.5], [6.5, 5.0, 6.5]);
+    let cropped = traits.crop * ramp(8.0, 20.0, hair::within_hairline(at, traits));
+    let shaven = traits.stubble * ramp(-9.0, 12.0, hair::within_beard(at, form));
+    deepen(flush(colour, blood), hollow + 0.75 * nostril).mix(traits.hair, cropped.max(shaven))
+}
+
+pub fn paint(skin: &mut Carving, form: &Form, traits: &Traits) {
+    let normals = skin.normal_sums();
     for (point, normal) in skin.points.iter_mut().zip(normals) {
-        if !matches!(point.tissue, Tissue::Flesh | Tissue::Lid(_) | Tissue::Lip(..0.65)) {
+        if !matches!(point.tissue, Tissue::Flesh | Tissue::Lid(_) | Tissue::Lip(..0.65, _)) {
             continue;
         }
-        let at = point.at.with_x(point.at.x.abs());
-        let blood = rosy * bump(at, [43.0, -33.0, 70.0], [36.0, 30.0, 45.0])
-            + 0.24 * bump(at, [0.0, wing.y + 4.0, 103.0], [26.0, 22.0, 30.0])
-            + 0.1 * bump(at, [0.0, form.chin + 14.0, 85.0], [28.0, 20.0, 30.0]);
-        // Where the surface is still near at a step along the normal, it hides some of the sky.
-        let step = 9.0;
-        let clear =
-            form.distance(point.at + normal.normalize_or_zero() * step) - form.distance(point.at);
-        let hollow = ramp(0.85, 0.1, clear / step) * 0.3;
-        let nostril = bump(at, [wing.x * 0.72, wing.y - 6.0, wing.z + 5.0], [6.5, 5.0, 7.0]);
+        let fold = Vec3::new(point.at.x.signum(), 1.0, 1.0);
+        let at = point.at * fold;
+        let colour = complexion(point.colour, at, normal.normalize_or_zero() * fold, form, traits);
         let under_jaw = 0.2 * ramp(-30.0, 10.0, at.z) * ramp(0.0, 0.3, point.neck);
         // The body's colour is plain, so the paint fades out toward it.
-        let fade = ramp(1.0, 0.6, point.neck);
-        let colour =
-            deepen(flush(point.colour, blood), (hollow + under_jaw) * fade + 0.75 * nostril);
-        let cropped = traits.crop * ramp(-4.0, 6.0, hair::within_hairline(at, traits));
-        let shaven = traits.stubble * ramp(-6.0, 8.0, hair::within_beard(at, form)) * fade;
-        point.colour = colour.mix(traits.hair, cropped.max(shaven));
+        point.colour = deepen(colour, under_jaw).mix(point.colour, ramp(0.4, 1.0, point.neck));
     }
 }

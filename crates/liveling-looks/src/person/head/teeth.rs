@@ -21,7 +21,7 @@ pub fn carve(form: &Form) -> Carving {
 /// The upper row if `up` is 1, and the lower if it is −1. Each is one band, barely notched.
 fn row(inside: &mut Carving, form: &Form, up: f32) {
     let (tissue, set_back, edge) =
-        if up > 0.0 { (Tissue::Skull, 7.5, -2.6) } else { (Tissue::Jaw, 10.5, -2.0) };
+        if up > 0.0 { (Tissue::Skull, 7.0, -3.8) } else { (Tissue::Jaw, 10.5, -3.8) };
     let (enamel, gum, dark) = (rgb(0xfaf5ea), rgb(0xc4686c), rgb(0x4a2024));
     let front = form.mouth.centre + Vec3::new(0.0, edge, -set_back);
     let half = GAPS.windows(2).flat_map(|pair| [(pair[0].midpoint(pair[1]), 0.0), (pair[1], 1.0)]);
@@ -29,22 +29,25 @@ fn row(inside: &mut Carving, form: &Form, up: f32) {
     let places: Vec<(f32, f32)> = right.chain([(0.0, 1.0)]).chain(half).collect();
     // Each is so far from the biting edge, and so far inside the arch.
     let profile = [
-        (13.0, 2.0, gum),
-        (9.5, 0.6, enamel),
+        (14.0, 2.0, gum),
+        (10.5, 0.6, enamel),
         (1.0, 0.0, enamel),
         (0.0, 1.2, enamel),
-        (3.0, 5.0, gum),
+        (2.0, 4.5, gum),
     ];
     let rows = profile.map(|(height, inset, colour)| {
         let point = |&(round, notch): &(f32, f32)| {
             let (aside, ahead) = libm::sincosf(round * 1.45);
             let inset = inset + 0.25 * notch;
-            let width = form.mouth.half_width - 2.0 + up - inset;
-            let y = up * (height + 0.25 * notch) + 1.8 * round * round;
-            let at = front + Vec3::new(aside * width, y, (ahead - 1.0) * 27.0 - inset * ahead);
+            let width = form.mouth.half_width + 2.0 * up - inset;
+            let y = up * (height + 0.12 * notch) + (1.4 + up) * round * round;
+            let at = front + Vec3::new(aside * width, y, (ahead - 1.0) * 31.0 - inset * ahead);
             inside.add(
                 at,
-                colour.mix(dark, 0.05 * notch + 0.7 * ramp(0.35, 1.1, round.abs())),
+                colour.mix(
+                    dark,
+                    0.05 * notch + 0.8 * ramp(0.3 + 0.1 * up, 0.9 + 0.2 * up, round.abs()),
+                ),
                 tissue,
             )
         };
@@ -59,8 +62,8 @@ fn row(inside: &mut Carving, form: &Form, up: f32) {
 fn tongue(inside: &mut Carving, form: &Form) {
     const LOOPS: u8 = 6;
     const SIDES: u8 = 12;
-    let (pink, dark) = (rgb(0xd4707a), rgb(0x4a1a20));
-    let centre = form.mouth.centre + Vec3::new(0.0, -6.0, -34.0);
+    let (pink, dark) = (rgb(0xcc6468), rgb(0x4a1a20));
+    let centre = form.mouth.centre + Vec3::new(0.0, -7.0, -33.0);
     let mut outer = Vec::new();
     for step in 0..LOOPS {
         let (wide, back) =

@@ -4,7 +4,8 @@ use super::Bearer;
 use super::paint::{deepen, flush};
 use crate::param;
 use crate::person::hair::{BEARDS, STYLES};
-use crate::sculpt::{ramp, rgb};
+use crate::sculpt::{ramp, rgb, roll};
+use fastrand::Rng;
 use liveling_core::body::{Colour, Design, Param, ParamKind};
 
 const SHARE: ParamKind = ParamKind::Number(0.0, 1.0);
@@ -49,6 +50,8 @@ pub struct Traits {
     pub jaw: f32,
     pub eyes: f32,
     pub cheeks: f32,
+    /// How the eyes slant and the brows arch, which is left to chance.
+    pub tilt: f32,
     pub skin: Colour,
     pub lip_colour: Colour,
     pub brows: Colour,
@@ -88,9 +91,10 @@ impl Traits {
             jaw: number("jaw"),
             eyes: number("eyes"),
             cheeks: number("cheeks"),
+            tilt: roll(&mut Rng::with_seed(u64::from(design.seed) << 8), -0.7, 1.0),
             skin,
             lip_colour: colour("lips").unwrap_or(deepen(flush(skin, 0.72 - 0.3 * male), 0.15)),
-            brows: colour("brows").unwrap_or(hair.mix(rgb(0x24160f), 0.28)),
+            brows: colour("brows").unwrap_or(hair.mix(rgb(0x24160f), 0.36)),
             iris: colour("iris").unwrap_or(rgb(0x6b4426)),
             hair,
             style,
