@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::reader::Reader;
 use super::tree::Node;
+use crate::body::{Blank, ParamKind, Setting};
 use crate::formula::Type;
 use crate::world::BodyPlan;
 
@@ -18,9 +19,18 @@ impl Reader<'_> {
             return None;
         };
         let recipe = self.recipes[self.choice(make, "body generator", &recipes)?];
-        let settings = self.blanks(node, context, recipe.params, &[&["make"], others].concat());
+        let mut settings = self.blanks(node, context, recipe.params, &[&["make"], others].concat());
+        let mut names: Vec<String> = recipe.channels.iter().map(|&name| name.into()).collect();
+        for param in recipe.params {
+            if let ParamKind::Channels(catalogue) = param.kind {
+                let entries = self.shelf(catalogue.name).into_iter().flat_map(|it| &it.entries);
+                names.extend(entries.clone().map(|(_, entry)| entry.name.clone()));
+                let list = entries.map(|(_, entry)| Setting::Entry(entry.clone())).collect();
+                settings.push((param.name, Blank::Fixed(Setting::List(list))));
+            }
+        }
 
-        let channel = |name: &&str| {
+        let channel = |name: &String| {
             let id = self
                 .field_named(name)
                 .filter(|id| self.fields[id.index()].owners.overlaps(context.me))?;
@@ -34,7 +44,7 @@ impl Reader<'_> {
             }
             Some(id)
         };
-        let channels = recipe.channels.iter().map(channel).collect();
+        let channels = names.iter().map(channel).collect();
         Some(BodyPlan { recipe, settings, channels, shine: None })
     }
 }

@@ -39,7 +39,9 @@ impl Shelf<'_> {
 /// Adds the catalogues that a key reaches, each after those that its own entries name.
 fn reach(kind: &ParamKind, found: &mut Vec<Catalogue>) {
     match kind {
-        ParamKind::Entry(catalogue) if found.iter().all(|it| it.name != catalogue.name) => {
+        ParamKind::Entry(catalogue) | ParamKind::Channels(catalogue)
+            if found.iter().all(|it| it.name != catalogue.name) =>
+        {
             catalogue.params.iter().for_each(|param| reach(&param.kind, found));
             found.push(**catalogue);
         }

@@ -22,7 +22,8 @@ impl Reader<'_> {
         params: &[Param],
         others: &[&str],
     ) -> Vec<(&'static str, Blank)> {
-        let mut keys: Vec<_> = params.iter().map(|param| param.name).collect();
+        let written = params.iter().filter(|param| !matches!(param.kind, ParamKind::Channels(_)));
+        let mut keys: Vec<_> = written.map(|param| param.name).collect();
         let mut model = None;
         for &Param { name, kind } in params {
             if let ParamKind::Model { humanoid } = kind {
@@ -85,7 +86,7 @@ impl Reader<'_> {
             ParamKind::Grid(letters) => return self.grid(node, letters).map(Blank::Fixed),
             ParamKind::Formula(names) => return Some(Blank::Fixed(self.formula_over(node, names))),
             // It is read with the keys beside it.
-            ParamKind::Model { .. } => return None,
+            ParamKind::Model { .. } | ParamKind::Channels(_) => return None,
             ParamKind::Entry(catalogue) => return self.entry_of(node, context, catalogue),
             ParamKind::Table(params) => {
                 return Some(Blank::Table(self.blanks(node, context, params, &[])));

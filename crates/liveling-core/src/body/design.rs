@@ -54,6 +54,9 @@ pub enum ParamKind {
     List(&'static ParamKind),
     /// A table with these keys.
     Table(&'static [Param]),
+    /// No author writes this key. It lists every entry of this catalogue, and each of those is a
+    /// channel, in that order after the recipe's own.
+    Channels(&'static Catalogue),
     /// A glTF file, which its table must name. The keys that say how to take it stand beside it.
     Model {
         /// Whether it must have a person's bones.

@@ -8,8 +8,7 @@ mod cage;
 mod clothes;
 mod figure;
 mod hair;
-#[allow(missing_docs)]
-pub mod head;
+mod head;
 mod recipe;
 pub mod survey;
 

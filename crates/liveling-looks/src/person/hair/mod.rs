@@ -16,8 +16,8 @@ use glam::Vec3;
 use liveling_core::body::{Body, Bone, BoneId, Dangle, Finish, Joint, Transform, Tuning};
 
 pub(super) const STYLES: &[&str] =
-    &["none", "crop", "short", "bob", "bun", "ponytail", "long", "curls"];
-pub(super) const BEARDS: &[&str] = &["none", "stubble", "moustache", "full"];
+    &["bald", "crop", "short", "bob", "bun", "ponytail", "long", "curls"];
+pub(super) const BEARDS: &[&str] = &["stubble", "moustache", "full"];
 
 /// A loose bone. The first hangs from the head, and each other from the one before.
 #[derive(Clone, Copy, Debug)]

@@ -9,10 +9,8 @@ use liveling_core::body::{
 };
 
 /// The key under which a design holds every expression of its world.
-pub const EXPRESSIONS: Param = param(
-    "expressions",
-    ParamKind::List(&ParamKind::Entry(&Catalogue { name: "expressions", params: &MIX })),
-);
+pub const EXPRESSIONS: Param =
+    param("expressions", ParamKind::Channels(&Catalogue { name: "expressions", params: &MIX }));
 
 /// The keys of an expression: each shape, and each pair of shapes without its side.
 const MIX: [Param; 3 * PAIRED.len() + SINGLE.len()] = {

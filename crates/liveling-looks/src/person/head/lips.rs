@@ -55,7 +55,7 @@ pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32]) {
             + Vec3::new(0.0, -0.25 * rise * ramp(0.2, 0.5, rise.abs()), -2.4 - 0.4 * rise * body);
         let wall = Vec2::new(
             along * (mouth.half_width + 2.0),
-            mouth.centre.y + 13.0 * rise * (0.4 + 0.6 * rise.abs()),
+            mouth.centre.y + 13.0 * rise.abs().sqrt().copysign(rise),
         );
         let deep = (wall + Vec2::new(4.0 * along, 4.0 * rise)).extend(mouth.centre.z - 48.0);
         let inside = [

@@ -34,7 +34,7 @@ pub fn complexion(colour: Colour, at: Vec3, normal: Vec3, form: &Form, traits: &
     let clear = (form.distance(at + normal * STEP) - form.distance(at)) / STEP;
     let hollow = 0.24 * ramp(0.8, 0.0, clear) * ramp(form.chin - 25.0, form.chin, at.y);
     let nostril = bump(at, [wing.x * 0.72, wing.y - 6.5, wing.z + 5.5], [6.5, 5.0, 6.5]);
-    let cropped = traits.crop * ramp(8.0, 20.0, hair::within_hairline(at, traits));
+    let cropped = traits.crop * ramp(4.0, 20.0, hair::within_hairline(at, traits));
     let shaven = traits.stubble * ramp(-9.0, 12.0, hair::within_beard(at, form));
     deepen(flush(colour, blood), hollow + 0.75 * nostril).mix(traits.hair, cropped.max(shaven))
 }

@@ -77,7 +77,8 @@ impl Traits {
         let hair = colour("hair_colour")
             .unwrap_or(rgb(0x4a3222).mix(rgb(0xd8d4ce), ramp(45.0, 75.0, years)));
         let style = choice("hair").unwrap_or(if female { "bob" } else { "short" });
-        let beard = choice("beard").unwrap_or("none");
+        let beard = choice("beard").unwrap_or_default();
+        let seed = design.given_seed("stranger").unwrap_or(design.seed);
         let crop = look.and_then(|look| look.number("crop"));
         Self {
             male,
@@ -91,7 +92,7 @@ impl Traits {
             jaw: number("jaw"),
             eyes: number("eyes"),
             cheeks: number("cheeks"),
-            tilt: roll(&mut Rng::with_seed(u64::from(design.seed) << 8), -0.7, 1.0),
+            tilt: roll(&mut Rng::with_seed(u64::from(seed) << 8), -0.7, 1.0),
             skin,
             lip_colour: colour("lips").unwrap_or(deepen(flush(skin, 0.72 - 0.3 * male), 0.15)),
             brows: colour("brows").unwrap_or(hair.mix(rgb(0x24160f), 0.36)),
@@ -99,13 +100,17 @@ impl Traits {
             hair,
             style,
             beard,
-            crop: match style {
-                "none" => crop.unwrap_or(0.0),
-                "crop" => crop.unwrap_or(0.7),
-                _ => 0.0,
-            },
+            // Paint darkens less to the eye than its share would say.
+            crop: libm::powf(
+                match style {
+                    "bald" => crop.unwrap_or(0.0),
+                    "crop" => crop.unwrap_or(0.8),
+                    _ => 0.0,
+                },
+                0.6,
+            ),
             stubble: if matches!(beard, "stubble" | "full") { 0.28 } else { 0.0 },
-            seed: design.seed,
+            seed,
         }
     }
 
