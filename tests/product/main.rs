@@ -7,6 +7,7 @@ mod observer;
 mod commands;
 mod docs;
 mod drift;
+mod examples;
 mod heath;
 mod inspector;
 #[cfg(all(unix, feature = "save", feature = "server"))]

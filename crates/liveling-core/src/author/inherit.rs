@@ -14,6 +14,7 @@ pub(crate) struct Design {
     pub place: Place,
     pub node: Node,
     pub placed: bool,
+    /// The first that it is like, or for a placed being its kind.
     pub parent: Option<KindId>,
     /// Itself and all that are like it.
     pub family: KindSet,
@@ -21,44 +22,47 @@ pub(crate) struct Design {
 
 pub(super) fn designs(root: &Node, log: &mut Log) -> Vec<Design> {
     let mut designs = declared(root, log);
+    let parents: Vec<_> = designs.iter().map(|design| parents(design, &designs, log)).collect();
+    let written: Vec<_> = designs.iter().map(|design| design.node.clone()).collect();
+    let mut tracer = Tracer { parents, path: Vec::new(), line: Vec::new() };
     for index in 0..designs.len() {
-        designs[index].parent = parent(&designs[index], &designs, log);
-    }
-    let mut lines = Vec::new();
-    for index in 0..designs.len() {
-        let mut line = vec![index];
-        while let Some(parent) = designs[line[line.len() - 1]].parent.map(KindId::index) {
-            if let Some(start) = line.iter().position(|&seen| seen == parent) {
-                let circle =
-                    line[start..].iter().chain([&parent]).map(|&at| designs[at].key.as_str());
-                let message = format!(
-                    "`like` goes round in a circle: {}",
-                    circle.collect::<Vec<_>>().join(" → ")
-                );
-                let last = &mut designs[line[line.len() - 1]];
-                log.add(last.node.get("like").map_or(last.place, |like| like.place), message);
-                last.parent = None;
-            } else {
-                line.push(parent);
-            }
-        }
-        lines.push(line);
-    }
-
-    // Parents come first, so that each is complete before it is copied.
-    lines.sort_by_key(Vec::len);
-    for line in lines {
-        let own = KindSet::of(KindId(line[0] as u8));
-        line.iter().for_each(|&at| designs[at].family = designs[at].family | own);
-        if let [child, parent, ..] = line[..] {
-            let mut node =
-                Node { place: designs[child].node.place, ..designs[parent].node.clone() };
+        tracer.line.clear();
+        tracer.trace(index, &designs, log);
+        let mut node = Node::empty(written[index].place);
+        for &at in &tracer.line {
             node.remove(&["count", "plural", "like"]);
-            node.merge(&designs[child].node, &mut |_, _| {});
-            designs[child].node = node;
+            node.merge(&written[at], &mut |_, _| {});
+            designs[at].family = designs[at].family | KindSet::of(KindId(index as u8));
         }
+        designs[index].node = node;
+        designs[index].parent = tracer.parents[index].first().map(|&(at, _)| KindId(at as u8));
     }
     designs
+}
+
+/// Lists a kind's ancestors and then itself, each once and after all that it is like.
+struct Tracer {
+    parents: Vec<Vec<(usize, Place)>>,
+    path: Vec<usize>,
+    line: Vec<usize>,
+}
+
+impl Tracer {
+    fn trace(&mut self, index: usize, designs: &[Design], log: &mut Log) {
+        self.path.push(index);
+        for (parent, place) in self.parents[index].clone() {
+            if let Some(start) = self.path.iter().position(|&seen| seen == parent) {
+                let circle = self.path[start..].iter().chain([&parent]);
+                let circle: Vec<_> = circle.map(|&at| designs[at].key.as_str()).collect();
+                log.add(place, format!("`like` goes round in a circle: {}", circle.join(" → ")));
+                self.parents[index].retain(|&(other, _)| other != parent);
+            } else if !self.line.contains(&parent) {
+                self.trace(parent, designs, log);
+            }
+        }
+        self.path.pop();
+        self.line.push(index);
+    }
 }
 
 fn declared(root: &Node, log: &mut Log) -> Vec<Design> {
@@ -108,18 +112,22 @@ fn declared(root: &Node, log: &mut Log) -> Vec<Design> {
     designs
 }
 
-fn parent(design: &Design, designs: &[Design], log: &mut Log) -> Option<KindId> {
-    let Some(node) = design.node.get(if design.placed { "kind" } else { "like" }) else {
-        if design.placed {
-            log.add(design.place, format!("`{}` needs a `kind`", design.key));
-        }
-        return None;
-    };
-    let name = node.text().unwrap_or_default();
-    let found = designs.iter().position(|other| other.key == name && !other.placed);
-    if found.is_none() {
-        let kinds = designs.iter().filter(|other| !other.placed).map(|other| other.key.as_str());
-        log.add(node.place, format!("no kind is called `{name}`{}", suggestion(name, kinds)));
+/// A placed being's `kind`, and then all that a design is `like`, each with where it is named.
+fn parents(design: &Design, designs: &[Design], log: &mut Log) -> Vec<(usize, Place)> {
+    let kind = design.node.get("kind").filter(|_| design.placed);
+    if design.placed && kind.is_none() {
+        log.add(design.place, format!("`{}` needs a `kind`", design.key));
     }
-    found.map(|index| KindId(index as u8))
+    let kinds = || designs.iter().enumerate().filter(|(_, other)| !other.placed);
+    let find = |node: &Node| {
+        let name = node.text().unwrap_or_default();
+        let found = kinds().find(|(_, other)| other.key == name);
+        if found.is_none() {
+            let hint = suggestion(name, kinds().map(|(_, other)| other.key.as_str()));
+            log.add(node.place, format!("no kind is called `{name}`{hint}"));
+        }
+        Some((found?.0, node.place))
+    };
+    let likes = design.node.get("like").map_or(&[][..], Node::items);
+    kind.into_iter().chain(likes).filter_map(find).collect()
 }

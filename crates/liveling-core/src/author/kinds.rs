@@ -52,7 +52,7 @@ impl Reader<'_> {
         for (design, index) in self.designs.iter().zip(0..) {
             self.check_name(&design.key, design.place);
             let own_keys: &[&str] =
-                if design.placed { &["kind"] } else { &["like", "count", "plural"] };
+                if design.placed { &["kind", "like"] } else { &["like", "count", "plural"] };
             let table = self.table(&design.node, &[own_keys, KEYS].concat());
             table.get("plural").map(|plural| self.text(plural));
             let names = self.name_list(table.get("names"), &mut lists);

@@ -192,3 +192,18 @@ fn the_newest_animator_takes_over_and_the_field_s_own_resumes_after_it() {
         assert_near(world.number("ada", "wing"), expected, 0.001);
     }
 }
+
+#[test]
+fn one_like_several_kinds_gets_what_each_adds_to_their_common_ancestor() {
+    let world = spawn(
+        r#"
+        kinds.bird.fields = { legs = 2, size = 1, song = 1 }
+        kinds.giant = { like = "bird", fields = { size = 9, song = 2 } }
+        kinds.singer = { like = "bird", fields.song = 7 }
+        cast.ada = { kind = "giant", like = "singer", derive.choir = "self is singer" }
+        "#,
+    );
+    assert_eq!(["legs", "size", "song"].map(|name| world.number("ada", name)), [2.0, 9.0, 7.0]);
+    assert_eq!(world.named("ada").kind(), "giant");
+    assert_eq!(field(&world, "ada", "choir"), "yes");
+}
