@@ -146,3 +146,59 @@ fn arc(from: Vec3, to: Vec3) -> Quat {
             .unwrap_or_else(|| from.any_orthonormal_vector().extend(0.0)),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::Dice;
+
+    const ARM: Limb = Limb { upper: 0.3, end: Vec3::new(0.01, -0.33, 0.0), fold: -1.0 };
+    const SLACK: Slack = Slack { soft: 0.05, aim: 9.0 };
+
+    fn posed() -> [Quat; 2] {
+        [Quat::from_rotation_z(0.2), Quat::from_rotation_x(-0.6)]
+    }
+
+    #[test]
+    fn a_goal_in_reach_is_met_and_one_beyond_is_pointed_at() {
+        for seed in 0..200 {
+            let goal =
+                Vec3::from([0, 1, 2].map(|axis| Dice::new(seed).with(axis).unit() as f32 - 0.5))
+                    * 1.2;
+            let [upper, lower] = Reach::default().advance(&ARM, posed(), goal, SLACK, 10.0);
+            let end = upper * ARM.span(lower);
+            assert!(end.normalize().dot(goal.normalize()) > 0.9999, "{goal}");
+            assert!(!(0.15..0.59).contains(&goal.length()) || end.distance(goal) < 1e-4, "{goal}");
+            assert!(end.length() <= ARM.length() && lower.x < 0.0);
+        }
+    }
+
+    #[test]
+    fn the_joint_never_flips_when_a_goal_leaves_reach_or_crosses_the_line_of_the_limb() {
+        let line = (posed()[0] * ARM.span(posed()[1])).normalize();
+        let across = line.any_orthonormal_vector();
+        // Out of reach; through the root; through the points straight ahead and straight behind.
+        let ways = [(line * 0.8, line), (Vec3::ZERO, line), (Vec3::ZERO, across)];
+        let ways =
+            ways.into_iter().chain([0.6, 0.45, -0.45, -0.6].map(|along| (line * along, across)));
+        for (through, way) in ways {
+            for miss in [0.0, 1e-4, 0.01] {
+                let (mut reach, mut before) = (Reach::default(), None);
+                for frame in -60..=60 {
+                    let goal = through + way * frame as f32 * 0.01 + line.cross(across) * miss;
+                    let seconds = if before.is_some() { 1.0 / 30.0 } else { 10.0 };
+                    let [upper, lower] = reach.advance(&ARM, posed(), goal, SLACK, seconds);
+                    let elbow = upper * Vec3::NEG_Y * ARM.upper;
+                    let moved =
+                        before.replace(elbow).map_or(0.0, |before: Vec3| before.distance(elbow));
+                    assert!(moved < 0.12, "{moved} at {goal}");
+                    let aimed = (upper * ARM.span(lower)).normalize().dot(goal.normalize());
+                    assert!(
+                        aimed > 0.999 || (through == Vec3::ZERO && frame < 20),
+                        "{aimed} at {goal}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -5,7 +5,9 @@ use super::control::Signals;
 use super::dangle::Swing;
 use super::gait::Walk;
 use super::humanoid::{Direction, Landmarks, Layer, Puppet};
-use super::{Body, Terrain, Transform, limb};
+use super::player::Player;
+use super::recital::Recital;
+use super::{Body, MAX_MORPHS, Terrain, Transform, limb};
 use glam::{Affine3A, Quat, Vec3};
 
 /// After a gap of this many seconds, or a jump of this many metres, a pose starts afresh.
@@ -68,6 +70,8 @@ pub struct Poser {
     attention: Attention,
     walk: Walk,
     puppet: Option<Box<Puppet>>,
+    recital: Option<Box<Recital>>,
+    player: Player,
     effects: Effects,
     swings: Vec<Swing>,
     time: f64,
@@ -84,12 +88,16 @@ impl Poser {
     pub fn new(body: &Body, seed: u32) -> Self {
         let bind = body.rig.bind_pose();
         let ankles = body.gait.legs.iter().map(|leg| bind[leg.bones[2].index()].translation.into());
+        let rest: Vec<_> = body.rig.bones.iter().map(|bone| bone.rest).collect();
+        let recites = body.humanoid.is_none() && !body.clips.is_empty();
         Self {
+            recital: recites.then(|| Box::new(Recital::new(&rest))),
+            player: Player::new(seed),
             walk: Walk::new(ankles),
             puppet: body.humanoid.as_ref().map(|it| Box::new(Puppet::new(body, it, seed))),
             effects: Effects::default(),
             unbind: bind.iter().map(Affine3A::inverse).collect(),
-            local: body.rig.bones.iter().map(|bone| bone.rest).collect(),
+            local: rest,
             posed: bind.clone(),
             skin: vec![Affine3A::IDENTITY; bind.len()],
             bind,
@@ -137,6 +145,7 @@ impl Poser {
         if seconds > LOST.0 || last.is_none_or(|last| last.distance(stance.position) > LOST.1) {
             self.walk.stand(stance);
             self.puppet.iter_mut().for_each(|puppet| puppet.forget());
+            self.recital.iter_mut().for_each(|recital| recital.forget());
             self.swings.fill(Swing::default());
             self.peak = 0.0;
         }
@@ -147,19 +156,28 @@ impl Poser {
         for (local, bone) in self.local.iter_mut().zip(&body.rig.bones) {
             *local = bone.rest;
         }
+        let animated = !body.paces.is_empty();
+        if animated {
+            self.player.advance(&body.paces, stance.velocity.with_y(0.0).length(), seconds);
+            self.player.pose(&body.paces, &mut self.local);
+        }
+        if let Some(recital) = &mut self.recital {
+            recital.advance(body, layers, seconds, &mut self.local);
+        }
         let unroot = stance.root().inverse();
         let gaze = stance.gaze.map(|at| unroot.transform_point3(at - Vec3::Y * floor));
         let mut toward = gaze.map(|at| at - Vec3::Y * body.eye_height);
         if let Some(puppet) = &mut self.puppet {
             let direction =
                 Direction { body, stance, layers, reaches: self.effects.reaching, seconds };
-            puppet.advance(direction, self.time, false, &mut self.local);
+            puppet.advance(direction, Some(self.time), animated, &mut self.local);
             toward = puppet.toward(gaze);
             (self.walk.cycle, self.walk.effort) = puppet.stride();
         }
         self.attention.advance(toward, self.walk.effort, seconds);
         self.walk.advance(&body.gait, stance, seconds);
         self.apply_controls(body, stance);
+        self.weigh_clips(body, layers);
         self.chain_bones(body, stance, seconds);
         self.plant_legs(body, stance, unroot);
         let seat = body.socket.map(|bone| self.posed[bone.index()].translation.into());
@@ -212,12 +230,27 @@ impl Poser {
         for control in &body.controls {
             control.apply(&signals, &mut self.local[control.bone.index()]);
         }
+        self.weights.fill(0.0);
         if self.attention.is_noticed() {
             for control in &body.morph_controls {
                 control.apply(&signals, &mut self.weights);
             }
-        } else {
-            self.weights.fill(0.0);
+        }
+    }
+
+    /// Adds the morphs of the body's own clips to those of its face.
+    fn weigh_clips(&mut self, body: &Body, layers: &[Option<Layer>]) {
+        if body.clips.is_empty() {
+            return;
+        }
+        self.player.weigh(&body.paces, &mut self.weights);
+        for layer in layers.iter().flatten() {
+            let Some((clip, time)) = layer.own(body) else { continue };
+            let mut own = [0.0; MAX_MORPHS];
+            clip.weigh(time, &mut own);
+            for (sum, own) in self.weights.iter_mut().zip(own) {
+                *sum = (*sum + own * layer.weight).min(1.0);
+            }
         }
     }
 

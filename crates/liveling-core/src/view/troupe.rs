@@ -13,6 +13,9 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+#[cfg(test)]
+mod tests;
+
 /// A viewer that holds more meshes than this is told to drop those out of sight.
 const MESHES_HELD: usize = 600;
 /// Of the landings since the last frame, only so many are worth their dust.
@@ -66,6 +69,7 @@ impl Troupe {
                 let value = |field| scope.field(being.row, field).single();
                 channels.clear();
                 channels.extend(fields.map(|field| field.map_or(0.0, value)));
+                let floor = world.floor_of(being.row);
                 let stance = Stance {
                     position: being.position().into(),
                     heading: heading(being),
@@ -73,11 +77,11 @@ impl Troupe {
                     altitude: world.altitude(being.row),
                     gaze: gaze(being, wardrobe),
                     channels: &channels,
-                    terrain: &|at| world.ground_height(at),
+                    terrain: &|at| world.floor_height(at, floor),
                 };
                 actor.poser.watch_from(eye.distance(stance.position));
                 let posed = |id| self.actors.get(&id).or(before.get(&id));
-                let landmarks = |target| landmarks(world, target, posed, wardrobe);
+                let landmarks = |target| landmarks(world, (target, floor), posed, wardrobe);
                 super::layers::gather(&scope, being.row, landmarks, &mut layers);
                 actor.poser.set_effects(self.effects);
                 actor.poser.perform(&actor.outfit.body, &stance, &layers, seconds);
@@ -109,7 +113,8 @@ impl Troupe {
             let position =
                 holder.map_or(being.position().into(), |holder| holder.poser.socket(&outfit.body));
             let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
-            let altitude = position.y - world.ground_height(position.xz());
+            let altitude =
+                position.y - world.floor_height(position.xz(), world.floor_of(being.row));
             let (mesh, rig, bones) = (outfit.hash, &outfit.body.rig, poser.bones());
             let figure =
                 Figure { mesh, position, heading, altitude, rig, bones, morphs: poser.weights() };
@@ -148,18 +153,19 @@ impl Troupe {
     }
 }
 
-/// The points of a clip's target, in the world's space. One that is in sight has them as it was
+/// The points of a clip's target, in the world's space. A point lies on the nearest to a `floor`.
+/// One that is in sight has them as it was
 /// last posed, but where it is now.
 fn landmarks<'a>(
     world: &World,
-    target: Aim,
+    (target, floor): (Aim, f32),
     posed: impl Fn(Id) -> Option<&'a Actor>,
     wardrobe: &mut Wardrobe,
 ) -> Option<Landmarks> {
     let other = match target {
         Aim::Being(id) => world.get(id)?,
         Aim::Point(at) => {
-            let ground = Vec3::new(at.x, world.ground_height(at), at.y);
+            let ground = Vec3::new(at.x, world.floor_height(at, floor), at.y);
             return Some(Landmarks::default().moved(Affine3A::from_translation(ground)));
         }
     };
@@ -174,7 +180,10 @@ fn landmarks<'a>(
 /// The point that a being looks at: another's eyes, or a place on the ground.
 fn gaze(being: Being, wardrobe: &mut Wardrobe) -> Option<Vec3> {
     match being.world.state.motion.intent[being.row].gaze? {
-        Aim::Point(at) => Some(Vec3::new(at.x, being.world.ground_height(at), at.y)),
+        Aim::Point(at) => {
+            let floor = being.world.floor_height(at, being.world.floor_of(being.row));
+            Some(Vec3::new(at.x, floor, at.y))
+        }
         Aim::Being(id) => {
             let other = being.world.get(id)?;
             let eyes = wardrobe.outfit(other).map_or(0.0, |outfit| outfit.body.eye_height);

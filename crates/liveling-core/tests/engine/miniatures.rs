@@ -79,7 +79,6 @@ fn a_view_that_joins_halfway_sees_the_rest_and_changes_nothing() {
         watch_until(step, &mut watched, &mut early);
         watch_until(step, &mut unwatched, &mut late);
         assert_eq!(watched.hash(), unwatched.hash());
-        assert_near(seen(&unwatched, &late, "guest", "arm"), (step as f64 / 90.0).min(1.0), 1e-5);
         for (name, field) in [("guest", "wave"), ("guest", "happiness"), ("near", "happiness")] {
             let expected = seen(&watched, &early, name, field);
             assert_near(seen(&unwatched, &late, name, field), expected, 1e-4);

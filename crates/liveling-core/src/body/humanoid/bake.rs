@@ -19,6 +19,7 @@ struct Studio<'a> {
     puppet: Puppet,
     locals: Vec<Transform>,
     speed: f32,
+    idles: bool,
     time: f64,
     tracks: Vec<Track>,
 }
@@ -33,6 +34,7 @@ impl<'a> Studio<'a> {
             puppet: Puppet::new(body, humanoid, seed),
             locals: body.rig.bones.iter().map(|bone| bone.rest).collect(),
             speed,
+            idles: false,
             time: 0.0,
             tracks: joints.filter_map(|joint| humanoid.bone(joint)).map(track).collect(),
         };
@@ -58,7 +60,9 @@ impl<'a> Studio<'a> {
             reaches: true,
             seconds,
         };
-        self.puppet.advance(direction, self.time, false, &mut self.locals);
+        // Breath would keep anything else from ending as it began.
+        let time = self.idles.then_some(self.time);
+        self.puppet.advance(direction, time, false, &mut self.locals);
     }
 
     fn record(&mut self, time: f32) {
@@ -88,9 +92,10 @@ impl Clip {
     /// idle. Its last key is its first, so it loops. Nothing if the body is not a humanoid.
     pub fn of_gait(body: &Body, name: &str, speed: f32, seed: u32) -> Option<Self> {
         let mut studio = Studio::new(body, speed, seed)?;
-        let keys = KEYS[usize::from(speed == 0.0)];
+        studio.idles = speed == 0.0;
+        let keys = KEYS[usize::from(studio.idles)];
         studio.advance(None, 1e-3);
-        for _ in 0..keys * if speed == 0.0 { 1 } else { SETTLING } {
+        for _ in 0..keys * if studio.idles { 1 } else { SETTLING } {
             studio.advance(None, studio.puppet.period() / keys as f32);
         }
         let (seconds, first) = (studio.puppet.period(), studio.locals.clone());
@@ -109,6 +114,7 @@ impl Clip {
         let mut studio = Studio::new(body, 0.0, 0)?;
         let [opening, round, ending] = gesture.seconds();
         let (release, end) = (opening + round, opening + round + ending);
+        studio.advance(None, 2.0);
         studio.record(0.0);
         let (mut time, mut key) = (0.0, 0.0);
         while time <= end || !studio.puppet.is_settled() {

@@ -20,6 +20,9 @@ const TIPTOE: f32 = 0.5;
 /// How far a shin leans over a flat foot, in radians.
 const ANKLE_BENDS: f32 = 0.5;
 
+/// Frames in which a body that comes into sight catches up with its last second.
+const RUN_UP: f32 = 20.0;
+
 /// A person's walk, run and standing about.
 #[derive(Clone, Debug)]
 pub(super) struct Carriage {
@@ -37,16 +40,33 @@ pub(super) struct Carriage {
 }
 
 impl Carriage {
-    pub fn new(anatomy: &Anatomy, stance: &Stance) -> Self {
+    /// For a body that is seen for the first time. One that is moving has been doing so for a
+    /// while, and is some `share` of the way through a stride.
+    pub fn new(anatomy: &Anatomy, stance: &Stance, share: f32) -> Self {
+        let velocity = stance.velocity.with_y(0.0);
+        let frames = if velocity == Vec3::ZERO { 0 } else { (RUN_UP * (1.0 + share)) as u32 };
+        let seconds = 1.0 / (RUN_UP * tempo(anatomy.stature));
+        let earlier = |frames: u32| Stance {
+            position: stance.position - velocity * seconds * frames as f32,
+            ..*stance
+        };
+        let mut new = Self::standing(anatomy, &earlier(frames));
+        for frame in (0..frames).rev() {
+            new.advance(anatomy, &earlier(frame), Idle::default(), false, seconds);
+        }
+        new
+    }
+
+    fn standing(anatomy: &Anatomy, stance: &Stance) -> Self {
         let footwork = Footwork::new(anatomy, stance);
         let level = footwork.feet.map(|foot| foot.print.place.at.y);
         Self {
             level: Spring::at(level[0].midpoint(level[1])),
             lean: Default::default(),
-            ease: Spring::at((!footwork.stepping).into()),
-            swing: footwork.stepping.into(),
+            ease: Spring::at(1.0),
+            swing: 0.0,
             velocity: stance.velocity,
-            cycle: footwork.feet[0].phase,
+            cycle: 0.0,
             footwork,
         }
     }
@@ -198,14 +218,13 @@ impl Carriage {
             - ankle.y
             - ((leg * LOCKED) * (leg * LOCKED) - ahead * ahead).sqrt();
         // The hip over the standing leg is higher than the middle of the pelvis.
-        let easy = leg * (1.0 - EASY) + 0.0027 * anatomy.stature * pace.vigour.abs().min(1.0);
-        let walking = easy + (reach + 0.0065 * leg * pace.vigour.abs() - easy).max(0.0) * vault;
+        let easy = leg * (1.0 - EASY) + 0.0023 * anatomy.stature * pace.vigour.abs().min(1.0);
+        let walking = easy + (reach + 0.005 * leg * pace.vigour.abs() - easy).max(0.0) * vault;
         let running = anatomy.stature * (0.026 + 0.018 * wave(0.45 * pace.duty));
         walking.lerp(running, pace.run)
     }
 
-    /// Sets the pelvis as high as its pace would have it and its legs allow, and raises the heel
-    /// of a leg that trails.
+    /// Sets the pelvis as high as its pace would have it and its legs allow.
     fn lower(
         &mut self,
         anatomy: &Anatomy,
@@ -214,69 +233,74 @@ impl Carriage {
         seconds: f32,
         pose: &mut Pose,
     ) {
-        let (root, leg) = (stance.root(), anatomy.leg_length());
-        let dip = self.dip(anatomy, self.cycle);
-        pose.hips.y += stance.altitude.max(0.0) - dip;
-        let hips = [0, 1].map(|side| {
-            root.transform_point3(anatomy.hip(pose, side)) - Vec3::Y * stance.position.y
-        });
-        // The highest level from which a hip reaches an ankle.
-        let allows = |hip: Vec3, ankle: Vec3| {
-            let across = Vec2::new(ankle.x - hip.x, ankle.z - hip.z).length().min(0.75 * leg);
-            ankle.y + ((leg * LOCKED) * (leg * LOCKED) - across * across).sqrt() - hip.y
-        };
-        let Footwork { feet, pace, .. } = self.footwork;
+        let (root, leg, dip) = (stance.root(), anatomy.leg_length(), self.dip(anatomy, self.cycle));
+        pose.hips.y += stance.altitude.max(0.0) - dip - stance.position.y;
+        // In the world's space, if the level were 0.
+        let hips = [0, 1].map(|side| root.transform_point3(anatomy.hip(pose, side)));
+        let Footwork { feet, pace, grade, travel, .. } = self.footwork;
         let level = feet.map(|foot| foot.step.map_or(foot.print.place.at.y, |step| step.level()));
-        let ground = level[0].midpoint(level[1]);
-        let climb = self.footwork.grade * self.footwork.travel.length();
+        let (ground, climb) = (level[0].midpoint(level[1]), grade * travel.length());
         let (mut wish, mut most) = (ground, f32::INFINITY);
-        let tiptoe = feet.map(|foot| {
-            foot.pitch + TIPTOE * self.swing * smooth(foot.phase / pace.duty * 3.0 - 1.4)
-        });
-        for (side, foot) in feet.iter().enumerate() {
-            let shape = &anatomy.feet[side];
+        for (side, (foot, shape)) in feet.iter().zip(&anatomy.feet).enumerate() {
+            let allowed = allows(leg, hips[side], foot.ankle.at);
             if let Some(step) = foot.step {
                 // It sinks in good time for a foot that will land low or far.
-                let travel =
+                let way =
                     stance.velocity.with_y(climb.min(0.0)) * self.footwork.until_landing(side);
                 let landing = step.goal.place.point(shape.rocked(self.footwork.strike()));
-                let needed = allows(hips[side] + travel, landing) + self.dip(anatomy, 0.0) - dip;
+                let needed = allows(leg, hips[side] + way, landing) + self.dip(anatomy, 0.0) - dip;
                 wish = wish.min(ground.lerp(needed, smooth(step.progress / 0.7)));
-                most =
-                    most.min(allows(hips[side], foot.ankle.at) + leg * 0.5 * (1.0 - step.progress));
+                most = most.min(allowed + leg * 0.5 * (1.0 - step.progress));
             } else {
-                let raised = foot.print.place.point(shape.rocked(tiptoe[side].min(1.2)));
-                let needed = allows(hips[side], foot.ankle.at).max(allows(hips[side], raised));
+                let raised = foot.print.place.point(shape.rocked(self.tiptoe(side)));
+                let needed = allowed.max(allows(leg, hips[side], raised));
                 (wish, most) = (wish.min(needed - 0.001 * leg), most.min(needed));
             }
         }
         // Aiming ahead by the spring's lag keeps it from falling behind on a slope.
         wish += climb * if climb < 0.0 { 2.0 } else { 0.6 - pace.run } / (TAU * tuning.frequency);
         self.level.advance(tuning, wish, seconds);
+        self.keep_below(most);
+        for (side, hip) in hips.into_iter().enumerate() {
+            if feet[side].step.is_none() && !stance.airborne() {
+                self.raise_heel(anatomy, side, hip + Vec3::Y * self.level.value);
+                self.keep_below(allows(leg, hip, self.footwork.feet[side].ankle.at));
+            }
+        }
+        // A foot in the air that is out of reach goes straight up, where nothing is in its way.
+        for (foot, hip) in self.footwork.feet.iter_mut().zip(hips).filter(|it| it.0.step.is_some())
+        {
+            foot.ankle.at.y += (self.level.value - allows(leg, hip, foot.ankle.at)).max(0.0);
+        }
+        pose.hips.y += self.level.value;
+    }
+
+    fn keep_below(&mut self, most: f32) {
         if self.level.value > most {
             (self.level.value, self.level.velocity) = (most, self.level.velocity.min(0.0));
         }
-        pose.hips.y += self.level.value - stance.position.y;
+    }
 
-        for (side, foot) in
-            self.footwork.feet.iter_mut().enumerate().filter(|it| it.1.step.is_none())
-        {
-            let print = foot.print.place;
-            let hip = print.turn.inverse() * (hips[side] + Vec3::Y * self.level.value - print.at);
-            let range = [foot.pitch, tiptoe[side].min(1.2)];
-            let pitch = anatomy.feet[side].pitch_to_reach(hip, leg * EASY.midpoint(LOCKED), range);
-            // Nor does an ankle bend without limit, under a knee that is letting the body down.
-            let above = hip - Vec3::Y * anatomy.feet[side].height();
+    /// The most that a foot that is down may be pitched.
+    fn tiptoe(&self, side: usize) -> f32 {
+        let (foot, pace) = (&self.footwork.feet[side], &self.footwork.pace);
+        (foot.pitch + TIPTOE * self.swing * smooth(foot.phase / pace.duty * 3.0 - 1.4)).min(1.2)
+    }
+
+    /// Raises a heel for a leg that could not reach otherwise, or an ankle that could not bend so far.
+    fn raise_heel(&mut self, anatomy: &Anatomy, side: usize, hip: Vec3) {
+        let (leg, shape, most) = (anatomy.leg_length(), &anatomy.feet[side], self.tiptoe(side));
+        let foot = &mut self.footwork.feet[side];
+        let hip = foot.print.place.turn.inverse() * (hip - foot.print.place.at);
+        let mut pitch = shape.pitch_to_reach(hip, leg * EASY.midpoint(LOCKED), [foot.pitch, most]);
+        if pitch >= 0.0 && most > pitch {
+            let above = hip - Vec3::Y * shape.height();
             let shin =
                 libm::atan2f(above.z, above.y) + libm::acosf((above.length() / leg).min(1.0));
-            let pitch = if shin > ANKLE_BENDS && pitch >= 0.0 {
-                pitch.max((0.8 * (shin - ANKLE_BENDS)).min(range[1]))
-            } else {
-                pitch
-            };
-            if pitch != foot.pitch && !stance.airborne() {
-                foot.rock(anatomy, side, pitch);
-            }
+            pitch = (0.8 * (shin - ANKLE_BENDS)).clamp(pitch, most);
+        }
+        if pitch != foot.pitch {
+            foot.rock(anatomy, side, pitch);
         }
     }
 
@@ -288,10 +312,16 @@ impl Carriage {
             let Place { at, turn } = foot.ankle;
             pose.feet[side] = Place { at: back * (at - stance.position), turn: back * turn };
             let heading = foot.step.map_or(foot.print, |step| step.glide).heading;
-            let twist = shortest(heading - self.footwork.facing.value).clamp(-1.3, 1.3);
-            pose[thigh] = Quat::from_rotation_y(0.7 * twist) * Quat::from_rotation_x(-0.3);
+            let twist = libm::sinf(heading - self.footwork.facing.value);
+            pose[thigh] = Quat::from_rotation_y(0.8 * twist) * Quat::from_rotation_x(-0.3);
             pose[shin] = Quat::from_rotation_x(0.6);
             pose[toes] = Quat::from_rotation_x(-foot.toes);
         }
     }
+}
+
+/// How far a hip can be raised and still reach an ankle with a leg of this length.
+fn allows(leg: f32, hip: Vec3, ankle: Vec3) -> f32 {
+    let across = Vec2::new(ankle.x - hip.x, ankle.z - hip.z).length().min(0.9 * leg);
+    ankle.y + ((leg * LOCKED) * (leg * LOCKED) - across * across).sqrt() - hip.y
 }

@@ -23,7 +23,7 @@ const TWIST: f32 = 0.8;
 const HURRY: f32 = 1.7;
 /// The share of its last pitch that a heel has risen to, at tenths of the time that it is down.
 const HEEL_RISE: [[f32; 11]; 2] = [
-    [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.02, 0.08, 0.22, 0.53, 1.0],
+    [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.01, 0.05, 0.17, 0.48, 1.0],
     [0.0, 0.0, 0.0, 0.0, 0.0, 0.06, 0.2, 0.4, 0.63, 0.87, 1.1],
 ];
 /// What is left of the pitch of a heel strike, over the first fifth of that time.
@@ -75,31 +75,18 @@ fn turned(local: Vec2, heading: f32) -> Vec2 {
 }
 
 impl Footwork {
-    /// Feet under a body that is seen for the first time. One that is moving is in mid-stride.
+    /// Feet side by side, about to keep up with whatever velocity the body has.
     pub fn new(anatomy: &Anatomy, stance: &Stance) -> Self {
-        let velocity = stance.velocity.xz();
-        let travel = turned(velocity, -stance.heading);
-        let running = Pace::runs(anatomy.stature, velocity.length(), false);
+        let (heading, travel) = (stance.heading, turned(stance.velocity.xz(), -stance.heading));
+        let running = Pace::runs(anatomy.stature, travel.length(), false);
         let pace = Pace::new(anatomy.stature, travel, 0.0, running.into());
-        let stepping = velocity.length() > STILL * anatomy.stature;
-        let (heading, facing) = (stance.heading, Spring::at(stance.heading));
-        let mut new = Self {
-            pace,
-            stepping,
-            facing,
-            travel,
-            heading,
-            running,
-            run: pace.run,
-            ..Self::default()
-        };
+        let (facing, cadence, run) = (Spring::at(heading), pace.cadence, pace.run);
+        let mut new =
+            Self { pace, facing, travel, cadence, heading, running, run, ..Self::default() };
         for side in 0..2 {
-            let phase = 0.1 + 0.5 * side as f32;
-            let since = if stepping { pace.lead - phase / pace.cadence } else { 0.0 };
-            let at = stance.position.xz() + velocity * since + new.home(anatomy, side, heading);
+            let at = stance.position.xz() + new.home(anatomy, side, heading);
             let print = anatomy.feet[side].print(at, heading + new.toe_out(side), stance.terrain);
-            new.feet[side] =
-                Tread { print, phase, sought: at, closed: !stepping, ..Tread::default() };
+            new.feet[side] = Tread { print, sought: at, closed: true, ..Tread::default() };
             new.feet[side].rock(anatomy, side, 0.0);
         }
         new
@@ -109,7 +96,7 @@ impl Footwork {
     /// further apart going sideways, so that they never cross.
     fn home(&self, anatomy: &Anatomy, side: usize, heading: f32) -> Vec2 {
         let narrow = 1.15.lerp(0.72, smooth(self.pace.vigour)).lerp(0.55, self.pace.run);
-        let sideways = self.travel.x.abs() / self.pace.cadence * 0.2;
+        let sideways = (self.travel.x.abs() / self.pace.cadence * 0.2).min(0.055 * anatomy.stature);
         let width = anatomy.stands(Joint::LeftUpperLeg).x * narrow + sideways;
         turned(Vec2::new(width * OUTWARD[side], 0.0), heading)
     }
@@ -152,7 +139,9 @@ impl Footwork {
         self.cadence = needed(0).max(needed(1)).clamp(usual, usual * HURRY);
         let turns = if restless { (self.cadence * seconds).min(0.25) } else { 0.0 };
         for side in 0..2 {
-            let stranded = spare[side] < -0.02 && self.feet[side].phase > 0.1;
+            let Tread { print, phase, .. } = self.feet[side];
+            let twisted = shortest(print.heading - self.facing.value).abs() > 2.0 * TWIST;
+            let stranded = (spare[side] < -0.02 || twisted) && phase > 0.1;
             self.tread(anatomy, stance, side, turns, stranded);
             let foot = &mut self.feet[side];
             foot.closed |= !moving && foot.step.is_some_and(|step| step.progress < 0.45);
@@ -173,7 +162,8 @@ impl Footwork {
         let [one, other] =
             self.feet.map(|foot| foot.step.map_or(foot.print, |it| it.glide).heading);
         let between = one + shortest(other - one) / 2.0;
-        let wish = between + shortest(stance.heading + aside - between).clamp(-TWIST, TWIST);
+        let twist = TWIST * (1.0 + 0.6 * smooth(velocity.length() / anatomy.stature));
+        let wish = between + shortest(stance.heading + aside - between).clamp(-twist, twist);
         self.facing.value = wish + shortest(self.facing.value - wish);
         self.facing.advance(
             Tuning { frequency: 3.2 * tempo, damping: 1.0, response: 0.0 },
@@ -299,7 +289,8 @@ impl Footwork {
         let heading = other.heading - self.toe_out(1 - side) + opens;
 
         let velocity = turned(stance.velocity.xz(), self.turning * ahead * 0.4);
-        let lead = (velocity * self.pace.lead).clamp_length_max(0.47 * anatomy.leg_length());
+        let most = Vec2::new(0.2, 0.47) * anatomy.leg_length();
+        let lead = turned(turned(velocity * self.pace.lead, -heading).clamp(-most, most), heading);
         let at = stance.position.xz() + velocity * left + lead + self.home(anatomy, side, heading);
         let beside = turned(at - other.ground(), -heading);
         let room = 0.07

@@ -11,7 +11,7 @@ const BREATHS: f32 = 4.0;
 const CHANGE: f32 = 0.09;
 
 /// One moment of standing about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Idle {
     /// From −1, breathed out, to 1.
     pub breath: f32,
@@ -26,7 +26,8 @@ pub(super) struct Habit {
     pub period: f32,
     /// The share of it spent on the left leg.
     left: f32,
-    start: f32,
+    /// The share of it at which it starts.
+    pub start: f32,
 }
 
 impl Habit {

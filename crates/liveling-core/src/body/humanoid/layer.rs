@@ -5,7 +5,7 @@ use super::gesture::{Key, Landmark, Moment, Spot, Whose};
 use super::landmarks::Landmarks;
 use super::pose::{ARMS, JOINTS, LEGS, Place, Pose};
 use super::{Gesture, Joint};
-use crate::body::{Body, Stance, Transform};
+use crate::body::{Body, Clip, Stance, Transform};
 use glam::{Quat, Vec3, Vec3Swizzles};
 
 /// The joints that a layer moves, a bit for each.
@@ -62,19 +62,20 @@ impl<'a> Layer<'a> {
         if self.mask.has(joint) { self.weight } else { 0.0 }
     }
 
-    /// Poses a rig's `locals` by the body's own clip that this stands for, if the body has it. The
-    /// clip is stretched to the time that the world gives it.
-    pub(in crate::body) fn sample_own(&self, body: &Body, locals: &mut [Transform]) -> bool {
-        let own = self.gesture.own.as_ref();
-        let Some(clip) = body.clips.iter().find(|clip| Some(&clip.name) == own) else {
-            return false;
-        };
+    /// The body's own clip that this stands for, if the body has it, and how far that has got. It is
+    /// stretched to the time that the world gives it.
+    pub(in crate::body) fn own<'b>(&self, body: &'b Body) -> Option<(&'b Clip, f32)> {
+        let name = self.gesture.own.as_ref()?;
+        let clip = body.clips.iter().find(|clip| clip.name == *name)?;
         let share = self.elapsed / self.gesture.seconds().iter().sum::<f32>();
+        Some((clip, clip.seconds * if self.gesture.loops() { share.fract() } else { share }))
+    }
+
+    /// Poses a rig's `locals` by that clip, and says whether there is one.
+    pub(in crate::body) fn sample_own(&self, body: &Body, locals: &mut [Transform]) -> bool {
+        let Some((clip, time)) = self.own(body) else { return false };
         locals.iter_mut().zip(&body.rig.bones).for_each(|(local, bone)| *local = bone.rest);
-        clip.sample(
-            clip.seconds * if self.gesture.loops() { share.fract() } else { share },
-            locals,
-        );
+        clip.sample(time, locals);
         true
     }
 

@@ -3,11 +3,11 @@
 mod anatomy;
 mod bake;
 mod carriage;
+mod changes;
 mod foot;
 mod footwork;
 mod gesture;
 mod idle;
-mod inertia;
 mod joint;
 mod landmarks;
 mod layer;
@@ -17,13 +17,16 @@ mod puppet;
 mod reaching;
 mod skeleton;
 mod step;
+#[cfg(test)]
+pub(crate) mod tests;
 
+pub(super) use changes::Changes;
+pub(crate) use changes::MOST_LAYERS;
 pub use gesture::Gesture;
 pub(crate) use gesture::{Ease, Key, Landmark, Spot, Whose};
 pub use joint::Joint;
 pub(crate) use landmarks::Landmarks;
 pub(crate) use layer::{Layer, Mask};
 pub(crate) use pose::{ARMS, JOINTS, LEGS};
-pub(crate) use puppet::MOST_LAYERS;
 pub(super) use puppet::{Direction, Puppet};
 pub use skeleton::{Humanoid, Sole};

@@ -43,7 +43,8 @@ impl Pace {
         let froude = (speed / natural).max(DAWDLE);
         // The stride of measured adults.
         let stride = 1.374 * stature * libm::powf(froude, 0.517);
-        let walking = (froude * natural / stride).max(0.8 * tempo * (1.0 - speed / natural / 0.12));
+        let walking =
+            (froude * natural / stride).max(0.95 * tempo * (1.0 - speed / natural / 0.12));
         // A run's cadence depends on size less than a pendulum's does, among adults.
         let adult = self::tempo(stature.clamp(1.5, 2.0));
         let faster = speed * tempo - 2.0;

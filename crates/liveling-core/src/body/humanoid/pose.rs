@@ -4,10 +4,13 @@
 //! bone's axes are the body's.
 
 use super::Joint;
+use crate::body::Transform;
 use glam::{Quat, Vec3};
 
 /// How many joints a pose turns: all but those of the face.
 pub(crate) const JOINTS: usize = 22;
+/// The joints, and then the two feet.
+pub(super) const PARTS: usize = JOINTS + 2;
 /// The left and the right: the collar bone, upper arm, forearm and hand.
 pub(crate) const ARMS: [[Joint; 4]; 2] = [
     [Joint::LeftShoulder, Joint::LeftUpperArm, Joint::LeftLowerArm, Joint::LeftHand],
@@ -48,6 +51,29 @@ pub(super) struct Pose {
     pub hips: Vec3,
     /// Where the ankles should be.
     pub feet: [Place; 2],
+}
+
+impl Pose {
+    /// All that it says, as transforms that a transition can work on.
+    pub fn parts(&self) -> [Transform; PARTS] {
+        std::array::from_fn(|part| {
+            let Place { at, turn } = match part {
+                0 => Place { at: self.hips, turn: self.turns[0] },
+                1..JOINTS => Place { at: Vec3::ZERO, turn: self.turns[part] },
+                _ => self.feet[part - JOINTS],
+            };
+            Transform { rotation: turn, ..Transform::at(at) }
+        })
+    }
+
+    pub fn from_parts(parts: &[Transform; PARTS]) -> Self {
+        let foot = |side: usize| parts[JOINTS + side];
+        Self {
+            turns: std::array::from_fn(|joint| parts[joint].rotation),
+            hips: parts[0].translation,
+            feet: [0, 1].map(foot).map(|foot| Place { at: foot.translation, turn: foot.rotation }),
+        }
+    }
 }
 
 impl std::ops::Index<Joint> for Pose {

@@ -2,35 +2,22 @@
 
 use super::anatomy::Anatomy;
 use super::carriage::Carriage;
+use super::changes::{Changes, MOST_LAYERS};
 use super::gesture::Landmark;
 use super::idle::Habit;
-use super::inertia::Inertia;
 use super::landmarks::Landmarks;
-use super::layer::{Blend, Layer};
-use super::pose::{ARMS, Places, Pose};
+use super::layer::{Blend, Layer, stepping};
+use super::pose::{ARMS, JOINTS, PARTS, Places, Pose};
 use super::{Humanoid, Joint, reaching};
+use crate::body::inertia::Inertia;
 use crate::body::limb::Reach;
 use crate::body::{Body, Stance, Transform};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-/// The most layers that a body's pose has.
-pub(crate) const MOST_LAYERS: usize = 8;
-/// A clip that comes or goes at less than this weight is being faded, and needs no transition.
-const FAINT: f32 = 0.05;
-
+/// However short a time a clip asks for, the hips and feet cover no more statures a second on average.
+const FASTEST: f32 = 0.7;
 /// Seconds enough for any limb to get where it is going.
 const AGES: f32 = 100.0;
-
-/// What was playing on one layer.
-#[derive(Clone, Copy, Debug)]
-struct Played {
-    /// Its serial number, and whether it was in its ending.
-    which: (u64, bool),
-    weight: f32,
-    /// Seconds that it takes to get into it, and out of it.
-    entry: f32,
-    leave: f32,
-}
 
 /// All that one frame's pose is made from.
 #[derive(Clone, Copy)]
@@ -56,7 +43,7 @@ pub(in crate::body) struct Puppet {
     anatomy: Anatomy,
     habit: Habit,
     carriage: Option<Carriage>,
-    played: [Option<Played>; MOST_LAYERS],
+    changes: Changes,
     /// The last two frames, the newer first: as the gait had them, and with clips and transitions.
     walked: [Pose; 2],
     shown: [Pose; 2],
@@ -81,11 +68,11 @@ impl Puppet {
             places: anatomy.standing,
             anatomy,
             carriage: None,
-            played: Default::default(),
+            changes: Changes::default(),
             walked: Default::default(),
             shown: Default::default(),
             apart: 0.0,
-            inertia: Inertia::default(),
+            inertia: Inertia::new(PARTS),
             legs: Default::default(),
             arms: Default::default(),
             held: false,
@@ -99,55 +86,58 @@ impl Puppet {
         self.carriage = None;
     }
 
-    /// Poses the joints' bones in `locals`. `time` is the clock of its breath. If it is `animated`,
+    /// Poses the joints' bones in `locals`. `time` is the clock of its idle, if it has one. If it is `animated`,
     /// `locals` already hold the pose that its clips are laid over, and the gait is not used.
     pub fn advance(
         &mut self,
         direction: Direction,
-        time: f64,
+        time: Option<f64>,
         animated: bool,
         locals: &mut [Transform],
     ) {
         let Direction { body, stance, layers, seconds, .. } = direction;
         let fresh = self.carriage.is_none();
-        let carriage = self.carriage.get_or_insert_with(|| Carriage::new(&self.anatomy, stance));
+        let carriage = self
+            .carriage
+            .get_or_insert_with(|| Carriage::new(&self.anatomy, stance, self.habit.start));
         let walked = if animated {
             body.rig.chain(locals, &mut self.room.1);
             self.anatomy.read(&self.room.1)
         } else {
-            carriage.advance(&self.anatomy, stance, self.habit.at(time), self.held, seconds)
+            let idle = time.map(|time| self.habit.at(time)).unwrap_or_default();
+            carriage.advance(&self.anatomy, stance, idle, self.held, seconds)
         };
         // What is seen for the first time has had all the time that it needs to get there.
         let direction = Direction { seconds: if fresh { AGES } else { seconds }, ..direction };
 
-        let change = self.note_changes(layers).filter(|_| !fresh);
-        if change.is_some() || fresh {
-            (self.arms, self.inertia) = Default::default();
-        }
-        if let Some(given) = change {
+        let change = self.changes.note(layers);
+        if fresh {
+            self.inertia.stop();
+        } else if let Some(given) = change {
             let settled = Direction { seconds: AGES, ..direction };
-            let wanted = self.walked.map(|walked| self.layered(settled, walked).pose);
-            self.inertia =
-                Inertia::new(&self.shown, &wanted, self.apart, given, self.anatomy.stature);
+            let wanted = self.walked.map(|walked| self.layered(settled, walked).pose.parts());
+            let shown = self.shown.map(|shown| shown.parts());
+            self.inertia.start([&shown[0], &shown[1]], [&wanted[0], &wanted[1]], self.apart, given);
+            self.inertia.limit(FASTEST * self.anatomy.stature);
         }
         let Layered { mut pose, gaze, holds_hips } = self.layered(direction, walked);
         (self.gaze, self.held) = (gaze, holds_hips);
         let acting = !self.inertia.is_over() || layers.iter().any(Option::is_some);
-        self.inertia.advance(seconds, self.anatomy.stature, &mut pose);
+        self.carry_over(seconds, &mut pose);
 
         let (anatomy, seconds) = (&self.anatomy, direction.seconds);
-        let mut aims = [None; 2];
-        if acting {
-            reaching::raise(anatomy, stance, &self.legs, &walked, seconds, &mut pose);
-            aims = reaching::surfacing(anatomy, stance, &pose);
-        }
-        reaching::arms(anatomy, &mut self.arms[MOST_LAYERS], aims, seconds, &mut pose);
         if fresh {
             (self.walked, self.shown) = ([walked; 2], [pose; 2]);
         } else if seconds > 0.0 {
             (self.walked, self.shown) = ([walked, self.walked[0]], [pose, self.shown[0]]);
             self.apart = seconds;
         }
+        let mut aims = [None; 2];
+        if acting {
+            reaching::raise(anatomy, stance, &self.legs, &walked, seconds, &mut pose);
+            aims = reaching::surfacing(anatomy, stance, &pose);
+        }
+        reaching::arms(anatomy, &mut self.arms[MOST_LAYERS], aims, seconds, &mut pose);
         reaching::legs(anatomy, &mut self.legs, seconds, &mut pose);
         self.places = anatomy.places(&pose);
         if acting || !animated {
@@ -155,28 +145,19 @@ impl Puppet {
         }
     }
 
-    /// If a clip has come, gone or been released, the seconds that the change may take.
-    fn note_changes(&mut self, layers: &[Option<Layer>]) -> Option<f32> {
-        let mut change: Option<f32> = None;
-        for (slot, before) in self.played.iter_mut().enumerate() {
-            let now = layers.get(slot).and_then(Option::as_ref).and_then(|layer| {
-                let moment = layer.gesture.moment(layer.elapsed, layer.released)?;
-                let [entry, leave] = [moment.entry, layer.gesture.leave].map(|it| it / layer.speed);
-                Some(Played {
-                    which: (layer.serial, moment.ending),
-                    weight: layer.weight,
-                    entry,
-                    leave,
-                })
-            });
-            let was = std::mem::replace(before, now);
-            let shows = [was, now].into_iter().flatten().any(|played| played.weight > FAINT);
-            if shows && was.map(|it| it.which) != now.map(|it| it.which) {
-                let given = now.map(|it| it.entry).or(was.map(|it| it.leave));
-                change = given.into_iter().chain(change).reduce(f32::max);
-            }
+    /// Adds what is left of the last transition. A foot that it moves along the ground is lifted.
+    fn carry_over(&mut self, seconds: f32, pose: &mut Pose) {
+        if self.inertia.is_over() {
+            return;
         }
-        change
+        let mut parts = pose.parts();
+        self.inertia.advance(seconds, &mut parts);
+        *pose = Pose::from_parts(&parts);
+        let left = self.inertia.left();
+        for (side, foot) in pose.feet.iter_mut().enumerate() {
+            let way = self.inertia.shift(JOINTS + side).xz().length();
+            foot.at.y += stepping(way, self.anatomy.stature) * 4.0 * left * (1.0 - left);
+        }
     }
 
     fn layered(&mut self, direction: Direction, pose: Pose) -> Layered {
@@ -203,7 +184,9 @@ impl Puppet {
                 let mut solved = made.pose;
                 reaching::legs(anatomy, &mut self.legs.clone(), seconds, &mut solved);
                 let own = Landmarks::of(anatomy, &anatomy.places(&solved));
-                aims = ARMS.map(|arm| blend.aim(arm[3], &own));
+                aims = ARMS.map(|arm| {
+                    blend.aim(arm[3], &own).map(|aim| reaching::above_ground(stance, aim))
+                });
                 let gaze = blend.aim(Joint::Head, &own).filter(|(_, weight)| *weight > 0.3);
                 made.gaze = gaze.map(|(at, _)| at).or(made.gaze);
                 if layer.mask.has(Joint::Spine) {

@@ -12,6 +12,8 @@ const LEAN: f32 = 0.7;
 /// A leg gives nothing, so that a planted foot is exact.
 const LEG: Slack = Slack { soft: 0.0, aim: 40.0 };
 const ARM: Slack = Slack { soft: 0.05, aim: 9.0 };
+/// A hand slows down within so many statures of the ground.
+const CUSHION: f32 = 0.03;
 /// How thick the body is round some joints, in statures.
 const GIRTHS: [(Joint, f32); 10] = [
     (Joint::Spine, 0.05),
@@ -104,6 +106,11 @@ fn ground<'a>(stance: &'a Stance) -> impl Fn(Vec3) -> f32 + 'a {
     move |at| (stance.terrain)(root.transform_point3(at).xz()) - stance.position.y
 }
 
+/// An aim, or the ground above it.
+pub(super) fn above_ground(stance: &Stance, (at, weight): (Vec3, f32)) -> (Vec3, f32) {
+    (at.with_y(at.y.max(ground(stance)(at))), weight)
+}
+
 /// Raises whatever of the feet and the trunk a pose has put into the ground. Feet that are still
 /// where the gait has them, in `walked`, are its business.
 pub(super) fn raise(
@@ -153,7 +160,11 @@ pub(super) fn surfacing(
         let (hand, palm) = (places[ARMS[side][3].index()], anatomy.palm(side));
         let ends = [hand.at, hand.point(Vec3::NEG_Y * 0.1 * anatomy.stature)];
         let low = ends.into_iter().filter(|at| at.y < 0.25 * anatomy.stature);
-        let depth = low.map(|at| ground(at) + 0.01 * anatomy.stature - at.y).fold(0.0, f32::max);
-        (depth > 0.0).then(|| (hand.point(palm) + Vec3::Y * depth, 1.0))
+        let depth = low.map(|at| ground(at) + 0.004 * anatomy.stature - at.y).reduce(f32::max)?;
+        // It begins to give way early, since the elbow of a straight arm would start with a jerk.
+        let band = CUSHION * anatomy.stature;
+        let rise =
+            if depth > band { depth } else { (depth + band) * (depth + band) / (4.0 * band) };
+        (depth > -band).then(|| (hand.point(palm) + Vec3::Y * rise, 1.0))
     })
 }
