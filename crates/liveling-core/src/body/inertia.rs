@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 
 /// However short a time a clip asks for, no bone turns faster on average than so many radians a second.
-const FASTEST: f32 = 4.5;
+const FASTEST: f32 = 3.6;
 const SHORTEST: f32 = 0.15;
 /// Seconds within which the old velocity is spent. A slow transition would otherwise carry it far.
 const SPENT: f32 = 0.5;

@@ -15,7 +15,7 @@ use crate::body::{Body, Stance, Transform};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 /// However short a time a clip asks for, the hips and feet cover no more statures a second on average.
-const FASTEST: f32 = 0.7;
+const FASTEST: f32 = 0.55;
 /// Seconds enough for any limb to get where it is going.
 const AGES: f32 = 100.0;
 
