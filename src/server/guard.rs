@@ -83,7 +83,8 @@ fn is_local(host: &str) -> bool {
 /// Stands before every route.
 pub async fn guard(State(door): State<Door>, mut request: Request, next: Next) -> Response {
     let admitted = door.admit(request.headers(), request.uri().path());
-    let mut response = match admitted.map(|(role, path)| (role, path.parse())) {
+    let query = request.uri().query().map_or(String::new(), |query| format!("?{query}"));
+    let mut response = match admitted.map(|(role, path)| (role, format!("{path}{query}").parse())) {
         Ok((role, Ok(path))) => {
             *request.uri_mut() = path;
             request.extensions_mut().insert(role);

@@ -10,6 +10,7 @@ import { createServer } from "vite";
 async function develop({ columns, cell: [width, height], reel }) {
   const { readFrame } = await import("/src/frame.ts");
   const { RENDERERS } = await import("/src/renderers/renderer.ts");
+  const { USUAL_EFFECTS } = await import("/src/effects.ts");
   const canvas = document.createElement("canvas");
   let renderer;
 
@@ -27,7 +28,7 @@ async function develop({ columns, cell: [width, height], reel }) {
     renderer.receive(frame);
     for (const orbit of orbits) {
       const moment = { from: frame, to: frame, share: 1 };
-      renderer.draw({ moment, orbit, fieldOfView: Math.PI / 6, calm: false });
+      renderer.draw({ moment, orbit, fieldOfView: Math.PI / 6, calm: false, effects: USUAL_EFFECTS });
       const [column, row] = [drawn % columns, Math.floor(drawn++ / columns)];
       paper.drawImage(canvas, column * width, row * height, width, height);
     }

@@ -10,6 +10,17 @@ export type Answer = {
 /** A value from outside the world. Its meaning follows from the type that is expected. */
 export type Argument = boolean | number | string | Array<number>;
 
+/** An upright box or cylinder that stays where it is. */
+export type Barrier = {
+  /** Its middle. */
+  centre: [number, number, number],
+  /** Half its size along each of its own axes. */
+  half: [number, number, number],
+  /** Its turn about +y. */
+  heading: number,
+  /** Whether it is the cylinder inside that box. */
+  round: boolean, };
+
 /** The event that began an activity or a scene. */
 export type Beginning = {
   /** Seconds since the world was spawned. */
@@ -105,7 +116,7 @@ export type Control = { "screen": {
   /** Width over height. */
   aspect: number,
   /** Whether the person asks for reduced motion. */
-  calm: boolean, } } | { "plan": boolean } | { "inspect": boolean } | { "take": {
+  calm: boolean, } } | { "plan": boolean } | { "routes": boolean } | { "inspect": boolean } | { "take": {
   /** Where to. */
   orbit: Orbit,
   /** Whether the viewer moved the target, and did not only circle it. */
@@ -148,6 +159,15 @@ export type Explanation = {
   /** Its bonds. */
   bonds: Array<Tie>, };
 
+/** A foot that has come down. */
+export type Footfall = {
+  /** Its middle, on the ground. */
+  at: [number, number, number],
+  /** Its turn about +y. */
+  heading: number,
+  /** From heel to toe. */
+  length: number, };
+
 /** An action as the page offers it. */
 export type Form = {
   /** Its name in the world. */
@@ -183,6 +203,12 @@ export type Frame = {
   bodies: Section,
   /** Where a body came down, and from what height. */
   landings: Array<[[number, number, number], number]>,
+  /** The feet that have come down, if the look has `footfalls`. */
+  footfalls: Array<Footfall>,
+  /** While the viewer asks for them, the routes that walkers follow. Each line is `f32` × 6. */
+  routes: Section | null,
+  /** Likewise the edges of the navigation mesh, when they change. */
+  walkable: Section | null,
   /** Who has a symbol over its head, and how fully it shows, from 0 to 1. */
   emotes: Array<[number, Emote, number]>,
   /** The camera. */
@@ -306,6 +332,10 @@ export type Page = {
   dials: Array<Entry>,
   /** What visitors can do. */
   actions: Array<Form>,
+  /** Whether feet leave prints and make a sound. */
+  footfalls: boolean,
+  /** Whether it has a navigation mesh to show. */
+  navigated: boolean,
   /** The counters' labels. */
   counters: Array<string>,
   /** The name and the label of each list. */
@@ -338,6 +368,13 @@ export type Panels = {
   dials: Array<Argument>,
   /** What happened while the world was away. */
   welcome: string | null, };
+
+/** How an area is drawn. */
+export type Paving = {
+  /** What it is laid with. */
+  surface: Surface,
+  /** Red, green and blue from 0 to 1. */
+  colour: [number, number, number], };
 
 /** The stretch of the world around the camera, in x and z. */
 export type Plan = {
@@ -425,6 +462,23 @@ export type Shortlist = {
 /** How many dimensions a world has. */
 export type Space = "solid" | "flat";
 
+/** What a viewer is told of a look. Colours are red, green and blue from 0 to 1. */
+export type Staging = { sky: [number, number, number], haze: [number, number, number], patches: [number, number, number], shade: [number, number, number], accent: [number, number, number], wind: number,
+  /** With none, the light follows the camera. */
+  sun: Sun | null,
+  /** How much of the sky they cover. */
+  clouds: number,
+  /** How tall the blades of grass are. */
+  lawn: number,
+  /** The columns and rows of the ground's map. */
+  map: [number, number],
+  /** By the index that the map gives. */
+  pavings: Array<Paving>,
+  /** What the camera stays out of. */
+  barriers: Array<Barrier>,
+  /** Whether the first fixture is a level, which it also stays out of. */
+  level: boolean, };
+
 /** How the host is running the world. */
 export type Status = {
   /** Whether this viewer may send a [`Command`](super::Command). */
@@ -450,6 +504,12 @@ export type Story = {
   who: Array<number>,
   /** The events that made it, in order. */
   causes: Array<Cause>, };
+
+/** A fixed sun. */
+export type Sun = { toward: [number, number, number], colour: [number, number, number], };
+
+/** What an area is laid with. */
+export type Surface = "flags" | "gravel" | "earth" | "boards";
 
 /** A bond. */
 export type Tie = {

@@ -2,6 +2,7 @@
 
 import { CameraControl } from "./camera";
 import type { Send } from "./connection";
+import type { Effects } from "./effects";
 import type { Received } from "./frame";
 import { Playback } from "./playback";
 import type { Page } from "./protocol";
@@ -22,7 +23,10 @@ export class Screen {
   private unanswered = 0;
   private lastTick = 0;
 
-  constructor(private readonly send: Send) {
+  constructor(
+    private readonly send: Send,
+    private readonly effects: () => Effects,
+  ) {
     new ResizeObserver(() => this.fit()).observe(this.canvas);
     this.calm.addEventListener("change", () => this.fit());
     this.canvas.addEventListener("webglcontextrestored", () => (this.shown = null));
@@ -80,8 +84,8 @@ export class Screen {
     if (control) this.send({ view: control });
 
     const { orbit, fieldOfView } = this.camera;
-    const picture = { moment, orbit, fieldOfView, calm: this.calm.matches };
-    if (this.shown && alike(this.shown, picture)) return;
+    const picture = { moment, orbit, fieldOfView, calm: this.calm.matches, effects: this.effects() };
+    if (this.shown && alike(this.shown, picture) && !this.renderer?.isMoving) return;
     this.renderer?.draw(picture);
     this.shown = picture;
   }
@@ -89,6 +93,7 @@ export class Screen {
 
 function alike(one: Picture, other: Picture): boolean {
   return (
+    one.effects === other.effects &&
     one.moment.to === other.moment.to &&
     one.moment.share === other.moment.share &&
     JSON.stringify(one.orbit) === JSON.stringify(other.orbit)

@@ -8,6 +8,7 @@ import { Screen } from "./screen";
 import { Actions } from "./ui/actions";
 import { CardPanel } from "./ui/card";
 import { element } from "./ui/dom";
+import { EffectSwitches } from "./ui/effects";
 import { Heading } from "./ui/heading";
 import { HelpPanel } from "./ui/help";
 import { Inspector } from "./ui/inspector/inspector";
@@ -30,6 +31,7 @@ export class Theatre implements Listener {
   private readonly inspector: Inspector;
   private readonly help = new HelpPanel();
   private readonly settings: SettingsPanel;
+  private readonly switches: EffectSwitches;
   private readonly actions: Actions;
   private readonly toolbar: Toolbar;
   private readonly walking: Walking;
@@ -41,7 +43,8 @@ export class Theatre implements Listener {
     inGallery: boolean,
   ) {
     const send = (this.send = connect(this));
-    this.screen = new Screen(send);
+    this.switches = new EffectSwitches(send);
+    this.screen = new Screen(send, () => this.switches.effects);
     this.walking = new Walking(send, () => this.screen.camera);
     this.heading = new Heading(send, inGallery);
     this.inspector = new Inspector(send);
@@ -49,7 +52,7 @@ export class Theatre implements Listener {
     this.plan = new PlanPanel(send);
     this.actions = new Actions(send, notice);
     this.card = new CardPanel(send, this.actions.onCard);
-    this.settings = new SettingsPanel(send);
+    this.settings = new SettingsPanel(send, this.switches.element);
     const panels = {
       plan: this.plan.panel,
       inspector: this.inspector.panel,
@@ -98,6 +101,7 @@ export class Theatre implements Listener {
     const { heading, ticker, plan, inspector, settings, actions } = this;
     for (const part of [heading, ticker, plan, inspector, settings, actions]) part.open(page);
     this.help.open(page, this.walking.enabled);
+    this.switches.open(page);
     this.walking.restart();
     this.element.dataset.state = "live";
     try {

@@ -8,6 +8,7 @@ mod shell;
 mod survey;
 mod test;
 mod tools;
+mod visitors;
 
 use anyhow::Result;
 use std::{env, process::ExitCode};
@@ -23,6 +24,7 @@ const CHORES: &[(&str, &str, Chore)] = &[
     ),
     ("pictures", "Draw the contact sheets and the pictures in docs, or those named", pictures::run),
     ("bench", "Time every workload, or those named, beside its peers", bench::run),
+    ("visitors", "Time the village with 50 connected visitors, or as many as given", visitors::run),
     ("survey", "Fit the model of measures to the ANSUR II file at the path given", survey::run),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];

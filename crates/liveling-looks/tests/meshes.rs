@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_core::body::{
-    BodyMaker, Colour, Cover, Design, Finish, Look, MAX_BONES, Mesh, ParamKind, Poser, Recipe,
-    Setting, Site, Stance,
+    Barrier, BodyMaker, Colour, Cover, Design, Finish, Look, MAX_BONES, Mesh, ParamKind, Poser,
+    Recipe, Setting, Site, Stance,
 };
 use liveling_looks::{Looks, RECIPES};
 use std::collections::{BTreeMap, BTreeSet};
@@ -154,7 +154,15 @@ fn cover_stands_on_the_ground_and_keeps_to_its_place() {
         reach: Vec2::splat(20.0),
         round: true,
         terrain: &terrain,
-        solids: &[solid],
+        barriers: &[Barrier {
+            centre: [44.0, 0.0, -8.0],
+            half: [solid.1; 3],
+            heading: 0.0,
+            round: true,
+        }],
+        level: &[],
+        panels: &[],
+        areas: &[],
         seed: 7,
     };
     let scatter = |cover| {

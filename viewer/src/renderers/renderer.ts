@@ -1,5 +1,6 @@
 /** What the page needs of whatever draws a world, and which one draws which. */
 
+import type { Effects } from "../effects";
 import type { Received } from "../frame";
 import type { Spot } from "../gestures";
 import type { Moment } from "../playback";
@@ -13,9 +14,12 @@ export interface Picture {
   readonly fieldOfView: number;
   /** Whether the person asks for reduced motion. */
   readonly calm: boolean;
+  readonly effects: Effects;
 }
 
 export interface Renderer {
+  /** Whether the last picture would now be drawn differently. */
+  readonly isMoving?: boolean;
   /** Gets every frame once, in order, as it arrives. One with a page begins a new world. */
   receive(frame: Received): void;
   /** The canvas can be copied straight afterwards. */

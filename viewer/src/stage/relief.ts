@@ -8,12 +8,12 @@ const HEADROOM = 0.35;
 const SOUNDINGS = 24;
 
 export class Relief {
-  private readonly columns: number;
-  private readonly rows: number;
+  readonly columns: number;
+  readonly rows: number;
   private readonly least: Vector3;
   private readonly size: Vector3;
 
-  constructor(private readonly grid: BufferGeometry) {
+  constructor(readonly grid: BufferGeometry) {
     this.columns = grid.index?.getX(1) ?? 1;
     this.rows = grid.getAttribute("position").count / this.columns;
     this.least = grid.boundingBox?.min ?? new Vector3();

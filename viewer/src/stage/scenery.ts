@@ -1,85 +1,73 @@
-/** Reads the bytes of core's `Scenery::to_bytes`: the palette, the ground and its cover. */
+/** Reads the bytes of core's `Scenery::to_bytes`: the light, the ground, its walls and its cover. */
 
-import {
-  Group,
-  InstancedMesh,
-  Matrix4,
-  Mesh,
-  MeshBasicMaterial,
-  type Raycaster,
-  type ShaderMaterial,
-  Vector3,
-} from "three";
+import { type BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, type ShaderMaterial, Vector3 } from "three";
+import type { Staging } from "../protocol";
+import { Boom } from "./boom";
 import { Detail, type PixelSize } from "./detail";
 import { isOutlined, readGeometry } from "./geometry";
+import { Ground } from "./ground";
+import { Lawn } from "./lawn";
 import { LAYER, type Materials, PASSES, type Pass } from "./materials";
-import { Relief } from "./relief";
-import groundFragment from "./shaders/ground.frag?raw";
-import groundVertex from "./shaders/ground.vert?raw";
 
 /** Cover is drawn in squares this many metres wide, so that those out of view can be skipped. */
 const TILE = 11;
-/** Where each colour lies in the bytes. The ground's own is in its mesh too. */
-const COLOURS = { sky: 0, haze: 4, patches: 12, shade: 16, accent: 20 } as const;
-const WIND = 24;
+/** Under a fixed sun, cover casts a shadow if its radius is over this many metres. */
+const CASTING = 0.4;
 
 export class Scenery extends Group {
   /** The x, z and radius of the selection ring. A radius of 0 hides it. */
   readonly ring = new Vector3();
-  /** The look's wind. */
-  wind = 0;
-  relief: Relief | undefined;
-  private ground: Mesh | undefined;
+  staging?: Staging;
+  ground?: Ground;
+  lawn?: Lawn;
+  boom = new Boom([]);
   private readonly details: Detail[] = [];
+  private readonly fixtures: BufferGeometry[] = [];
   /** Those whose detail depends on their distance. */
   private readonly tiles: [InstancedMesh, Detail][] = [];
-  private readonly groundMaterial: ShaderMaterial;
-  private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false });
-  private readonly coverMaterials: [Pass, ShaderMaterial][];
+  private readonly passes: [Pass, ShaderMaterial][];
 
   constructor(private readonly materials: Materials) {
     super();
-    this.groundMaterial = materials.make(groundVertex, groundFragment, { ring: { value: this.ring } });
-    this.coverMaterials = PASSES.map((pass) => [pass, materials.body(pass)]);
+    this.passes = PASSES.map((pass) => [pass, materials.body(pass)]);
   }
 
   load(bytes: Uint8Array): void {
     this.unload();
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    for (const [name, offset] of Object.entries(COLOURS)) {
-      this.materials.shared[name as keyof typeof COLOURS].value.fromArray(bytes, offset).divideScalar(255);
-    }
-    this.wind = view.getFloat32(WIND, true);
-
-    let offset = WIND + 4;
+    let offset = 0;
     const section = () => {
       const start = offset + 4;
       offset = start + view.getUint32(offset, true);
       return bytes.subarray(start, offset);
     };
-    this.ground = new Mesh(readGeometry(section()), this.groundMaterial);
-    // After the bodies, so that what they hide is never shaded.
-    this.ground.renderOrder = 1;
-    this.add(this.ground);
-    this.relief = new Relief(this.ground.geometry);
-    if (!this.relief.isLevel) {
-      // Hills hide the shadows behind them.
-      const screen = new Mesh(this.ground.geometry, this.depthOnly);
-      screen.layers.set(LAYER.shadow);
-      screen.renderOrder = -1;
-      this.add(screen);
+    const staging = (this.staging = JSON.parse(new TextDecoder().decode(section())) as Staging);
+    const { shared } = this.materials;
+    for (const name of ["sky", "haze", "patches", "shade", "accent"] as const) shared[name].value.set(...staging[name]);
+    shared.sunny.value = staging.sun !== null;
+    if (staging.sun) {
+      shared.sun.value.set(...staging.sun.toward);
+      shared.sunlight.value.set(...staging.sun.colour);
     }
+
+    const [grid, beyond, map] = [readGeometry(section()), readGeometry(section()), section()];
+    this.add((this.ground = new Ground(this.materials, staging, grid, beyond, map, this.ring)));
+    if (staging.lawn > 0) this.add((this.lawn = new Lawn(this.materials, this.ground, staging.lawn)));
     while (offset < bytes.length) {
-      this.scatter(new Detail(readGeometry(section())), new Float32Array(new Uint8Array(section()).buffer));
+      const [geometry, placements] = [readGeometry(section()), new Float32Array(new Uint8Array(section()).buffer)];
+      if (placements.length) this.scatter(new Detail(geometry), placements);
+      else this.fix(geometry);
     }
+    this.boom = new Boom(staging.barriers, staging.level ? this.fixtures[0] : undefined);
   }
 
   unload(): void {
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
-    for (const detail of this.details.splice(0)) detail.dispose();
+    for (const held of [...this.details.splice(0), ...this.fixtures.splice(0)]) held.dispose();
     this.tiles.length = 0;
-    this.ground?.geometry.dispose();
-    this.ground = this.relief = undefined;
+    this.ground?.release();
+    this.lawn?.release();
+    this.ground = this.lawn = this.staging = undefined;
     this.clear();
   }
 
@@ -90,9 +78,15 @@ export class Scenery extends Group {
     }
   }
 
-  /** Where a ray first meets the ground. */
-  hit(raycaster: Raycaster): Vector3 | undefined {
-    return this.ground && raycaster.intersectObject(this.ground).at(0)?.point;
+  /** Adds a mesh that stands where it was made. A shadow cannot be flattened from it, having no one foot. */
+  private fix(geometry: BufferGeometry): void {
+    this.fixtures.push(geometry);
+    for (const [pass, material] of this.passes) {
+      if (pass === "outline" ? !isOutlined(geometry) : pass === "shadow" && !this.staging?.sun) continue;
+      const mesh = new Mesh(geometry, material);
+      mesh.layers.set(LAYER[pass]);
+      this.add(mesh);
+    }
   }
 
   private scatter(detail: Detail, placements: Float32Array): void {
@@ -107,16 +101,16 @@ export class Scenery extends Group {
       tiles.set(key, copies);
     }
     // Grass and flowers have no outline, and too little bulk for a shadow to be worth its cost.
-    const bulky = isOutlined(detail.finest);
+    const [outline, sunny] = [isOutlined(detail.finest), Boolean(this.staging?.sun)];
+    const drawn = { surface: true, outline, shadow: sunny ? detail.radius > CASTING : outline };
     for (const copies of tiles.values()) {
-      for (const [pass, material] of this.coverMaterials) {
-        if (pass !== "surface" && !bulky) continue;
+      for (const [pass, material] of this.passes.filter(([pass]) => drawn[pass])) {
         const tile = new InstancedMesh(detail.coarsest, material, copies.length);
         copies.forEach((matrix, index) => tile.setMatrixAt(index, matrix));
         tile.layers.set(LAYER[pass]);
         tile.matrixAutoUpdate = false;
         tile.computeBoundingSphere();
-        if (pass !== "shadow") this.tiles.push([tile, detail]);
+        if (pass !== "shadow" || sunny) this.tiles.push([tile, detail]);
         this.add(tile);
       }
     }

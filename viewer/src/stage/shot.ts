@@ -1,5 +1,6 @@
 /** What the shell hands the stage for each display frame. Lengths are in metres, and y is up. */
 
+import type { Effects } from "../effects";
 import type { Frame } from "../protocol";
 
 export type Point = readonly [x: number, y: number, z: number];
@@ -26,6 +27,8 @@ export interface Lens {
   readonly target: Point;
   /** From the bottom of the picture to the top, in radians. */
   readonly fieldOfView: number;
+  /** Whether it is on a being, and must not lose sight of it behind a wall. */
+  readonly tethered: boolean;
 }
 
 export interface Shot {
@@ -38,4 +41,5 @@ export interface Shot {
   readonly selected: number | null;
   /** For reduced motion: no wind, ripples or dust. */
   readonly calm: boolean;
+  readonly effects: Effects;
 }

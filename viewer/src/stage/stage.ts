@@ -1,18 +1,23 @@
 /** Draws shots in 3D. It keeps meshes and nothing of the world. */
 
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import type { Footfall, Surface } from "../protocol";
 import type { PixelSize } from "./detail";
 import { Dust } from "./dust";
 import { Emotes } from "./emotes";
 import { Figures } from "./figures";
-import { Materials } from "./materials";
+import { Footprints } from "./footprints";
+import { LAYER, Materials } from "./materials";
+import { Lines } from "./overlay";
 import { Scenery } from "./scenery";
 import skyFragment from "./shaders/sky.frag?raw";
 import { Shadows } from "./shadows";
 import type { Lens, Point, Shot } from "./shot";
 
-/** The light stays over the viewer's left shoulder, so that no face is ever seen against it. */
+/** With no fixed sun, the light stays over the viewer's left shoulder, so that no face is ever seen against it. */
 const SUN = { aside: -0.85, fromOverhead: 0.78 };
+/** Under a fixed sun: where haze begins, the distance over which it hides 63%, and the horizon's. In metres. */
+const AIR = { clear: 12, depth: 300, horizon: 1200 };
 
 export class Stage {
   private readonly renderer: WebGLRenderer;
@@ -24,13 +29,18 @@ export class Stage {
   private readonly figures = new Figures(this.materials);
   private readonly dust = new Dust(this.materials);
   private readonly emotes = new Emotes(this.materials);
+  private readonly footprints = new Footprints(this.materials);
+  readonly walkable = new Lines(this.materials, new Vector3(0.2, 0.45, 0.85), 0.0022);
+  readonly routes = new Lines(this.materials, this.materials.shared.accent.value, 0.006);
+  private readonly clouds = { value: 0 };
   private readonly spread = { value: new Vector2() };
 
   /** Throws if the browser has no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    const sky = this.materials.backdrop(skyFragment, { spread: this.spread });
+    const sky = this.materials.backdrop(skyFragment, { spread: this.spread, clouds: this.clouds });
     this.scene.add(this.scenery, this.figures, this.dust, this.emotes, sky);
+    this.scene.add(this.footprints, this.walkable, this.routes);
   }
 
   /** The canvas's size in CSS pixels, and the device's pixels for each of those. */
@@ -40,11 +50,13 @@ export class Stage {
     this.renderer.getDrawingBufferSize(this.materials.shared.screen.value);
     this.camera.aspect = width / height;
     this.shadows.resize(this.camera.aspect);
+    this.materials.daylight.resize(Math.min(width, height) * pixelRatio);
   }
 
   /** Takes the bytes of core's `Scenery::to_bytes`. */
   setScenery(bytes: Uint8Array): void {
     this.scenery.load(bytes);
+    this.clouds.value = this.scenery.staging?.clouds ?? 0;
   }
 
   /** Takes the bytes of core's `Mesh::to_bytes`. */
@@ -61,22 +73,44 @@ export class Stage {
     this.dust.raise(at, fall, time);
   }
 
+  /** Leaves a print at the world's `time`. Gives what was trodden on, and where from the camera. */
+  tread(fall: Footfall, time: number): { surface: Surface | "grass"; seen: Vector3 } {
+    const { ground } = this.scenery;
+    if (ground) this.footprints.press(fall, time, ground);
+    const seen = new Vector3(...fall.at).applyMatrix4(this.camera.matrixWorldInverse);
+    return { surface: ground?.surface(fall.at[0], fall.at[2]) ?? "grass", seen };
+  }
+
+  /** Whether the same shot would now be drawn differently. */
+  get isMoving(): boolean {
+    return this.scenery.boom.isMoving;
+  }
+
   draw(shot: Shot): void {
-    const { shared } = this.materials;
+    const { shared, daylight } = this.materials;
+    const { ground, lawn, staging } = this.scenery;
     shared.time.value = shot.calm ? 0 : shot.time;
-    shared.wind.value = shot.calm ? 0 : this.scenery.wind;
+    shared.wind.value = shot.calm ? 0 : (staging?.wind ?? 0);
     if (shot.calm) this.dust.settle();
     this.dust.show(shot.time);
-    const focus = this.aim(shot.lens);
+    this.footprints.show(shot.time, shot.effects.footprints);
+    const target = this.aim(shot.lens, shot.calm);
     const pixel = (2 * this.spread.value.y) / shared.screen.value.y;
     const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
-    this.figures.show(shot.figures, pixelSize, this.scenery.relief);
+    this.figures.show(shot.figures, pixelSize, ground?.relief);
     this.emotes.show(shot, (id) => this.figures.crown(id));
     this.scenery.refine(pixelSize);
+    lawn?.show(this.camera.position, pixel);
     const ring = shot.selected === null ? undefined : this.figures.footprint(shot.selected);
     this.scenery.ring.fromArray(ring ?? [0, 0, 0]);
 
-    this.shadows.draw(this.renderer, this.scene, this.camera, focus);
+    daylight.rest();
+    if (!staging?.sun) {
+      const focus = this.camera.position.distanceTo(target);
+      this.shadows.draw(this.renderer, shot.effects.shadows ? this.scene : new Scene(), this.camera, focus);
+    } else if (ground && shot.effects.shadows) {
+      daylight.draw(this.renderer, this.scene, LAYER.shadow, shared.sun.value, ground.bounds, target);
+    }
     this.renderer.render(this.scene, this.camera);
   }
 
@@ -87,13 +121,14 @@ export class Stage {
 
   /** The ground last drawn at a point, from 0 to 1 across and down the canvas. */
   groundAt(x: number, y: number): Point | null {
-    return this.scenery.hit(this.through(x, y))?.toArray() ?? null;
+    return this.scenery.ground?.hit(this.through(x, y))?.toArray() ?? null;
   }
 
   /** Forgets every mesh, ready for another world. */
   clear(): void {
     this.scenery.unload();
     this.figures.unload();
+    this.footprints.erase();
     this.dust.settle();
   }
 
@@ -102,25 +137,31 @@ export class Stage {
     this.renderer.dispose();
   }
 
-  /** Sets the camera, and the light and haze that follow it. Gives the distance to its target. */
-  private aim(lens: Lens): number {
+  /** Sets the camera, and the light and haze that follow it. Gives its target. */
+  private aim(lens: Lens, calm: boolean): Vector3 {
     const { camera } = this;
-    const { sun, hazeRange } = this.materials.shared;
+    const { sun, sunny, hazeRange } = this.materials.shared;
     const [eye, target] = [new Vector3(...lens.eye), new Vector3(...lens.target)];
-    this.scenery.relief?.mount(eye, target);
+    this.scenery.ground?.relief.mount(eye, target);
     const back = eye.clone().sub(target);
     const focus = back.length();
-    sun.value.setFromSphericalCoords(1, SUN.fromOverhead, Math.atan2(back.x, back.z) + SUN.aside);
-    hazeRange.value.set(focus * 1.1, focus * 2.2 + 16);
+    if (sunny.value) {
+      hazeRange.value.set(AIR.clear, AIR.depth);
+    } else {
+      sun.value.setFromSphericalCoords(1, SUN.fromOverhead, Math.atan2(back.x, back.z) + SUN.aside);
+      hazeRange.value.set(focus * 1.1, focus * 2.2 + 16);
+    }
+    if (lens.tethered) this.scenery.boom.shorten(eye, target, calm ? null : performance.now() / 1000);
+    else this.scenery.boom.relax();
 
     camera.position.copy(eye);
     camera.lookAt(target);
     camera.fov = MathUtils.radToDeg(lens.fieldOfView);
-    camera.near = focus * 0.04;
-    camera.far = hazeRange.value.y;
+    camera.near = sunny.value || lens.tethered ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
+    camera.far = sunny.value ? AIR.horizon : hazeRange.value.y;
     camera.updateProjectionMatrix();
     this.spread.value.set(camera.aspect, 1).multiplyScalar(Math.tan(lens.fieldOfView / 2));
-    return focus;
+    return target;
   }
 
   private through(x: number, y: number): Raycaster {

@@ -28,7 +28,11 @@ export class SettingsPanel {
   private movedAt = -Infinity;
   private hash: string | null = null;
 
-  constructor(private readonly send: Send) {
+  /** `switches` are the person's own, where the rest is the owner's. */
+  constructor(
+    private readonly send: Send,
+    switches: HTMLElement,
+  ) {
     const restart = (seed: string) => send({ host: { seed } });
     const form = element("form", { class: "seed" }, [
       element("label", {}, ["Seed", this.seed]),
@@ -40,7 +44,7 @@ export class SettingsPanel {
       restart(this.seed.value);
     });
     this.controls = element("fieldset", {}, [form, this.dialBox]);
-    this.panel = new Panel("settings", "World", [this.about, this.controls, this.footer]);
+    this.panel = new Panel("settings", "World", [this.about, this.controls, switches, this.footer]);
   }
 
   open(page: Page): void {

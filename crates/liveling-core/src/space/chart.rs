@@ -36,7 +36,7 @@ pub(crate) struct Chart {
     /// Why there is no mesh.
     pub failure: Option<String>,
     pub terraces: Terraces,
-    blocks: Vec<Block>,
+    pub blocks: Vec<Block>,
     near: Buckets,
 }
 

@@ -1,6 +1,6 @@
 //! What a viewer is sent, and the bytes in which it travels.
 
-use super::{Emote, Inspection, Operator, Orbit, Page, Panels};
+use super::{Emote, Footfall, Inspection, Operator, Orbit, Page, Panels};
 use crate::story::Story;
 use serde::Serialize;
 
@@ -30,6 +30,12 @@ pub struct Frame {
     pub bodies: Section,
     /// Where a body came down, and from what height.
     pub landings: Vec<([f32; 3], f32)>,
+    /// The feet that have come down, if the look has `footfalls`.
+    pub footfalls: Vec<Footfall>,
+    /// While the viewer asks for them, the routes that walkers follow. Each line is `f32` × 6.
+    pub routes: Option<Section>,
+    /// Likewise the edges of the navigation mesh, when they change.
+    pub walkable: Option<Section>,
     /// Who has a symbol over its head, and how fully it shows, from 0 to 1.
     pub emotes: Vec<(u64, Emote, f32)>,
     /// The camera.

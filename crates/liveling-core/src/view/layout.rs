@@ -123,6 +123,8 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
             .map(|d| entry(&d.name, &d.label, &d.of, d.range, d.whole))
             .collect(),
         actions: actions.collect(),
+        footfalls: look.footfalls,
+        navigated: rules.navigation.is_some(),
         counters: rules.page.counters.iter().map(|counter| counter.label.clone()).collect(),
         lists: rules
             .page

@@ -16,6 +16,8 @@ pub(super) struct Lens {
     field_of_view: f32,
     /// The picture's width over its height.
     aspect: f32,
+    /// Whether haze soon hides what is far away.
+    hazy: bool,
     bounds: [Vec2; 2],
     patch_size: Vec2,
     /// The nearest and the furthest that the camera may be.
@@ -37,7 +39,8 @@ impl Lens {
             (home, [direction.distance / 4.0, direction.distance.max(2.2 * distance)])
         };
         let (field_of_view, bounds) = (direction.field_of_view, world.land.bounds());
-        Self { flat, field_of_view, aspect: 16.0 / 9.0, bounds, patch_size: size, zoom, home }
+        let hazy = world.rules.look.daylight.is_none();
+        Self { flat, hazy, field_of_view, aspect: 16.0 / 9.0, bounds, patch_size: size, zoom, home }
     }
 
     pub fn set_aspect(&mut self, aspect: f32) {
@@ -85,12 +88,13 @@ impl Lens {
         let (target, back) = (Vec3::from(orbit.target), orbit.back());
         let corner = libm::tanf(self.field_of_view() / 2.0) * libm::hypotf(1.0, self.aspect);
         let cosine = libm::cosf(libm::atanf(corner) + MARGIN);
+        let furthest = if self.hazy { HAZE.0 * orbit.distance + HAZE.1 } else { f32::INFINITY };
         move |centre, radius| {
             let ray = centre - (target + back * orbit.distance);
             // What surrounds the target is in the picture from some side, a quick drag away.
             centre.distance(target) < 2.0 * orbit.distance + radius
                 || radius - ray.dot(back) > cosine * (ray.length() - radius)
-                    && ray.length() - radius < HAZE.0 * orbit.distance + HAZE.1
+                    && ray.length() - radius < furthest
         }
     }
 }

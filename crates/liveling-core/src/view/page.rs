@@ -25,6 +25,10 @@ pub struct Page {
     pub dials: Vec<Entry>,
     /// What visitors can do.
     pub actions: Vec<Form>,
+    /// Whether feet leave prints and make a sound.
+    pub footfalls: bool,
+    /// Whether it has a navigation mesh to show.
+    pub navigated: bool,
     /// The counters' labels.
     pub counters: Vec<String>,
     /// The name and the label of each list.

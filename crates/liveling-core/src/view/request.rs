@@ -41,6 +41,8 @@ pub enum Control {
     },
     /// Opens or closes the plan.
     Plan(bool),
+    /// Shows or hides the navigation mesh and the routes.
+    Routes(bool),
     /// Opens or closes the inspector. With nobody selected, it opens on the being on camera.
     Inspect(bool),
     /// Takes the camera.

@@ -36,6 +36,8 @@ impl Subjects<'_> {
         if !self.world.rules.flat {
             // Things may hover, but a being's altitude is a hop, which the camera should sit out.
             let base = if being.is_thing() { self.world.altitude(being.row) } else { 0.0 };
+            let at = self.world.state.motion.position[being.row];
+            let base = base + self.world.floor_of(being.row) - super::staging::base(self.world, at);
             // One who walks needs to see over their own head.
             let share = if is_own { 0.85 } else { 0.55 };
             focus.y =

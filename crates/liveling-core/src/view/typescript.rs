@@ -40,6 +40,7 @@ fn the_viewers_types_are_current() {
     declarations.visit::<Listing>();
     declarations.visit::<Programme>();
     declarations.visit::<Request>();
+    declarations.visit::<crate::body::Staging>();
     let types = tidy(&declarations.0.into_values().collect::<String>());
     let text = format!("// Written by `cargo xtask types` from liveling-core's `view`.\n{types}");
     if env::var_os("LIVELING_WRITE_TYPES").is_some() {

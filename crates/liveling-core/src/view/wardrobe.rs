@@ -1,8 +1,9 @@
 //! Builds each body and stretch of scenery when it is first seen, and keeps it for all viewers.
 
-use crate::body::{Body, BodyMaker, Colour, Design, Mesh, Site, mesh_hash};
+use super::staging;
+use crate::body::{Body, BodyMaker, Colour, Design, Mesh, mesh_hash};
 use crate::world::{Being, Id, World};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock, mpsc};
@@ -135,28 +136,10 @@ impl Wardrobe {
     pub(super) fn scenery(&mut self, world: &World, patch: u32) -> Vec<u8> {
         self.scenery.take_if(|(built, _)| *built != patch);
         self.scenery
-            .get_or_insert_with(|| (patch, build_scenery(self.maker, world, patch)))
+            .get_or_insert_with(|| (patch, staging::scenery(self.maker, world, patch)))
             .1
             .clone()
     }
-}
-
-fn build_scenery(maker: &dyn BodyMaker, world: &World, patch: u32) -> Vec<u8> {
-    let (land, look) = (&world.land, &world.rules.look);
-    let ([least, most], span) = (land.bounds(), 1.5 * land.patch_size());
-    let (least, most) = (least.max(land.centre(patch) - span), most.min(land.centre(patch) + span));
-    let solids = world.rows_of(world.rules.solids);
-    let solids = solids.map(|row| (world.state.motion.position[row], world.radius(row)));
-    let solids: Vec<(Vec2, f32)> = solids.filter(|(at, _)| at.clamp(least, most) == *at).collect();
-    let site = Site {
-        centre: (least + most) / 2.0,
-        reach: (most - least) / 2.0,
-        round: world.rules.ground.disc && land.patches == 1,
-        terrain: &|at| world.ground_height(at),
-        solids: &solids,
-        seed: world.seed(),
-    };
-    maker.scenery(look, &site).to_bytes(look)
 }
 
 /// The mean of the like colours that cover most of a mesh from above.

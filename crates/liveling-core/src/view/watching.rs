@@ -6,6 +6,8 @@ use super::inspector::Inspector;
 use super::lens::Lens;
 use super::neighbourhood::Neighbourhood;
 use super::pacing::{Concern, Pacing};
+use super::routes::Routes;
+use super::staging;
 use super::subjects::{Subjects, is_filmable};
 use super::troupe::Troupe;
 use super::{Camera, Control, Frame, Line, Operator, Panels, Plan, Sections, Wardrobe, layout};
@@ -35,6 +37,7 @@ pub struct View {
     /// The viewer's own body.
     own: Option<Id>,
     plan_is_open: bool,
+    routes: Option<Routes>,
     inspector: Option<Inspector>,
     /// The serial of the last move of the camera.
     heard: u32,
@@ -64,6 +67,7 @@ impl View {
             selected: None,
             own: None,
             plan_is_open: false,
+            routes: None,
             inspector: None,
             heard: 0,
             clock: 0.0,
@@ -113,6 +117,7 @@ impl View {
                 }
             }
             Control::Plan(open) => self.plan_is_open = open,
+            Control::Routes(shown) => self.routes = shown.then(Routes::default),
             Control::Inspect(false) => self.inspector = None,
             Control::Inspect(true) => {
                 self.inspector.get_or_insert_default();
@@ -182,9 +187,11 @@ impl View {
             return;
         }
         let mut orbit = self.director.orbit();
-        orbit.target[1] += world.ground_height(self.lens.ground(orbit));
+        orbit.target[1] += staging::base(world, self.lens.ground(orbit));
         let sees = self.lens.sight(orbit);
-        let is_seen = |being: &Being| sees(being.position().into(), world.radius(being.row));
+        // A low sun throws the shadow of a building or a tree far into the picture.
+        let casts = |being: &Being| being.is_thing() && world.rules.look.daylight.is_some();
+        let is_seen = |it: &Being| casts(it) || sees(it.position().into(), world.radius(it.row));
         let mut in_sight: Vec<_> = self.around.members(world).filter(is_seen).collect();
         // The nearest come first, so that they are built first.
         let target = Vec3::from(orbit.target);
@@ -232,6 +239,12 @@ impl View {
             dropped: self.troupe.spare_meshes(),
             bodies: sections.add(bodies),
             landings: mem::take(&mut self.troupe.landings),
+            footfalls: Vec::new(),
+            routes: self
+                .routes
+                .as_ref()
+                .map(|_| sections.add(Routes::followed(world, &self.around))),
+            walkable: self.routes.as_mut().and_then(|it| it.mesh(world)).map(|it| sections.add(it)),
             emotes: self.troupe.emotes(),
             camera: self.camera(),
             selected: self.selected.map(Id::number),

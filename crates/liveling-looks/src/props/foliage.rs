@@ -48,7 +48,7 @@ impl Foliage {
             mesh.append(&core);
         }
         for (at, out) in
-            self.surface(|radius| (7.0 * radius * radius / (self.leaf * self.leaf)) as u32)
+            self.surface(|radius| (5.5 * radius * radius / (self.leaf * self.leaf)) as u32)
         {
             let mut stray = || Vec3::from([(); 3].map(|()| work.slip(1.0)));
             let facing = (out + 0.55 * stray()).normalize();

@@ -51,7 +51,7 @@ fn tree(design: &Design) -> Body {
         work.add(tube(5, 6, bark, |share| (curve(bough, share), girth * (0.6 - 0.3 * share))));
     }
     let colour = work.vary(design.colour("colour").unwrap_or(LEAVES), 0.02);
-    let foliage = Foliage { lobes, colour, leaf: 0.215, sway: 0.8 };
+    let foliage = Foliage { lobes, colour, leaf: 0.19 / size.max(0.8).sqrt(), sway: 0.8 };
     foliage.grow(&mut work);
     if let Some(fruit) = design.colour("fruit") {
         foliage.bear(&mut work, 17, 0.09 / size.sqrt(), Coat::plain(fruit));
@@ -70,7 +70,7 @@ fn crown(work: &mut Joinery, tall: bool) -> Vec<(Vec3, f32)> {
             (4.8, 0.1, 0.55, 1),
             (5.5, 0.0, 0.36, 1),
         ],
-        false => &[(4.1, 0.0, 1.45, 1), (3.4, 1.65, 0.92, 6), (4.7, 0.95, 0.98, 3)],
+        false => &[(4.1, 0.0, 1.35, 1), (3.4, 1.9, 0.8, 6), (4.75, 1.15, 0.85, 4)],
     };
     let mut lobes = Vec::new();
     for &(height, out, radius, count) in rings {

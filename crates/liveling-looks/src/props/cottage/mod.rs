@@ -58,9 +58,9 @@ fn make(design: &Design) -> Body {
         z: number("depth", 6.0) / 2.0,
         eaves: number("height", 2.9),
         door: number("doorway", 1.4) / 2.0,
-        plaster: colour("colour", 0xf3e6cb),
+        plaster: colour("colour", 0xeddfc6),
         timber: colour("trim", 0x7d5a42),
-        tiles: colour("tiles", 0xc0654a),
+        tiles: colour("tiles", 0xad7059),
         paint: colour("paint", 0x4f8c8c),
     };
     let mut work = Joinery::new(design);

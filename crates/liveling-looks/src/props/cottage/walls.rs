@@ -40,6 +40,9 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
         }
         wall(work, plan, half, &holes);
         windows.into_iter().for_each(|x| window(work, plan, x));
+        if side == 1 {
+            chimney_breast(work, plan);
+        }
         if side % 2 == 1 {
             gable(work, plan);
         }
@@ -171,6 +174,17 @@ fn climber(work: &mut Joinery, half: f32, top: f32) {
     let roses = Foliage { lobes, colour: LEAVES, leaf: 0.09, sway: 0.1 };
     roses.grow(work);
     roses.bear(work, 11, 0.055, Coat::plain(rgb(0xf492a8)));
+}
+
+/// The back of the hearth, between two posts.
+fn chimney_breast(work: &mut Joinery, plan: &Plan) {
+    let top = plan.eaves - 0.2;
+    for (half, low, high) in [(0.9, PLINTH, 1.45), (0.7, 1.45, 1.9), (0.5, 1.9, top)] {
+        work.masonry([[-half, low, 0.05], [half, high, WALL + 0.1]], [0.42, 0.23], STONE);
+    }
+    for x in [-0.55 * plan.z, 0.55 * plan.z] {
+        work.beam([x, PLINTH, WALL], [x, top, WALL], [0.14, 0.07], plan.timber);
+    }
 }
 
 fn gable(work: &mut Joinery, plan: &Plan) {

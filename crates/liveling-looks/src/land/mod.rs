@@ -1,14 +1,22 @@
-//! The ground, and the cover scattered over it.
+//! The ground, the walls that stand on it, and the cover scattered over it.
 
-use crate::sculpt::{Coat, direction, ramp, roll};
+mod country;
+mod map;
+
+use crate::sculpt::{Coat, direction, place, ramp, roll};
+use country::Country;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use fastrand::Rng;
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{BodyMaker, Cover, Design, Look, Mesh, Placement, Scenery, Site, Vertex};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use liveling_core::body::{
+    BodyMaker, Cover, Design, Look, Mesh, Panel, Placement, Scenery, Site, Vertex,
+};
 use std::f32::consts::TAU;
 
 /// The ground fades into the haze over this many metres beyond the site.
 const FRINGE: f32 = 7.0;
+/// Under a fixed sun it does not fade, and goes on for this many before the country begins.
+const VERGE: f32 = 16.0;
 /// The ground's cells are this wide, unless that would take more than [`MOST_CELLS`] a side.
 const CELL: f32 = 0.6;
 const MOST_CELLS: f32 = 250.0;
@@ -20,6 +28,8 @@ const VARIANTS: u32 = 2;
 struct Land<'a> {
     site: &'a Site<'a>,
     noise: FastNoiseLite,
+    /// Whether the ground fades into the haze.
+    fades: bool,
 }
 
 pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
@@ -28,7 +38,7 @@ pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
     noise.set_frequency(Some(0.13));
     noise.set_fractal_type(Some(FractalType::FBm));
     noise.set_fractal_octaves(Some(2));
-    let land = Land { site, noise };
+    let land = Land { site, noise, fades: look.daylight.is_none() };
     let mut cover = Vec::new();
     for entry in &look.cover {
         for _ in 0..VARIANTS {
@@ -36,10 +46,36 @@ pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
             cover.push((body.mesh, land.scatter(entry, body.radius, &mut dice.fork())));
         }
     }
-    Scenery { ground: land.ground(look), cover }
+    let (mut fixtures, mut beyond) = (Vec::new(), Mesh::default());
+    fixtures.extend((!site.level.is_empty()).then(|| level(site.level, look)));
+    fixtures.extend(site.panels.iter().map(|panel| land.panel(maker, panel)));
+    if let Some(daylight) = look.daylight {
+        let country = Country { land: &land, hills: daylight.hills };
+        beyond = country.fields(look.ground);
+        fixtures.extend(daylight.woods.map(|colour| country.woods(colour, &mut dice)));
+    }
+    let map = map::survey(site, land.reach(), !land.fades);
+    Scenery { ground: land.ground(look), beyond, map, fixtures, cover }
+}
+
+/// An author's triangles, with floors in the colour of the ground's patches and walls paler.
+fn level(triangles: &[[Vec3; 3]], look: &Look) -> Mesh {
+    let mut mesh = Mesh::default();
+    for (&[a, b, c], index) in triangles.iter().zip(0..) {
+        let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+        let coat = Coat::plain(look.haze.mix(look.patches, 0.25 + 0.75 * normal.y.max(0.0)));
+        mesh.vertices.extend([a, b, c].map(|corner| coat.vertex(corner, normal)));
+        mesh.triangles.push([0, 1, 2].map(|corner| 3 * index + corner));
+    }
+    mesh
 }
 
 impl Land<'_> {
+    /// Half the extent of the ground that is drawn in full.
+    fn reach(&self) -> Vec2 {
+        self.site.reach + if self.fades { FRINGE } else { VERGE }
+    }
+
     /// How far a point is outside the site.
     fn beyond(&self, at: Vec2) -> f32 {
         let Site { centre, reach, round, .. } = *self.site;
@@ -52,7 +88,7 @@ impl Land<'_> {
 
     /// 1 on the site, falling to 0 across the fringe.
     fn presence(&self, at: Vec2) -> f32 {
-        ramp(FRINGE, 0.0, self.beyond(at))
+        if self.fades { ramp(FRINGE, 0.0, self.beyond(at)) } else { 1.0 }
     }
 
     /// From 0 to 1. Patches show where it is over a half.
@@ -66,7 +102,7 @@ impl Land<'_> {
     }
 
     fn ground(&self, look: &Look) -> Mesh {
-        let reach = self.site.reach + FRINGE;
+        let reach = self.reach();
         let cells = (reach * 2.0 / CELL).ceil().min(Vec2::splat(MOST_CELLS));
         let (step, [columns, rows]) = (reach * 2.0 / cells, cells.as_uvec2().to_array());
         let mut mesh = Mesh::default();
@@ -90,9 +126,35 @@ impl Land<'_> {
         mesh
     }
 
+    /// Stands a piece of wall between its ends, and bends it over the ground.
+    fn panel(&self, maker: &impl BodyMaker, panel: &Panel) -> Mesh {
+        let ([from, to], body) = (panel.ends, maker.make(&panel.design));
+        let turn = Quat::from_rotation_y(libm::atan2f(from.y - to.y, to.x - from.x));
+        let middle = from.midpoint(to).extend(panel.bottom).xzy();
+        let mut mesh = place(body.mesh, Affine3A::from_rotation_translation(turn, middle), None);
+        // The ground is sounded at even steps, since a wall has many vertices.
+        const SOUNDINGS: usize = 8;
+        let sounding = |at: usize| (self.site.terrain)(from.lerp(to, at as f32 / SOUNDINGS as f32));
+        let heights: [f32; SOUNDINGS + 1] = std::array::from_fn(sounding);
+        for vertex in &mut mesh.vertices {
+            let share = (vertex.position.xz() - from).dot(to - from) / from.distance_squared(to);
+            let along = share.clamp(0.0, 1.0) * SOUNDINGS as f32;
+            let last = (along as usize).min(SOUNDINGS - 1);
+            vertex.position.y +=
+                heights[last] + (heights[last + 1] - heights[last]) * (along - last as f32);
+        }
+        mesh
+    }
+
+    /// Whether a plant of this radius may stand there.
+    fn has_room(&self, at: Vec2, radius: f32) -> bool {
+        self.site.barriers.iter().all(|barrier| barrier.distance(at) > radius)
+            && self.site.areas.iter().all(|area| (area.distance)(at) > radius)
+    }
+
     /// Drops clusters at random, and keeps more of them where the ground is lush.
     fn scatter(&self, cover: &Cover, radius: f32, dice: &mut Rng) -> Vec<Placement> {
-        let reach = self.site.reach + FRINGE;
+        let reach = self.reach();
         let copies = (cover.density * 4.0 * reach.element_product()).min(MOST_COPIES);
         // About half of the tries are kept.
         let tries = 2.0 * copies / (VARIANTS * cover.cluster) as f32;
@@ -111,10 +173,8 @@ impl Land<'_> {
                 let out = (radius * roll(dice, 1.5, 2.6)).min(radius + 0.2) * member.sqrt();
                 let at = middle + direction(start + member * 2.4, 0.0).xz() * out;
                 let scale = roll(dice, 0.85, 1.25) * if member == 0.0 { 1.0 } else { 0.78 };
-                let clear =
-                    |&(centre, solid): &(Vec2, f32)| at.distance(centre) > solid + radius * scale;
                 let allowed = !cover.outside || self.beyond(at) > radius * scale;
-                if allowed && self.site.solids.iter().all(clear) {
+                if allowed && self.has_room(at, radius * scale) {
                     placements.push(Placement {
                         position: self.point(at),
                         heading: roll(dice, 0.0, TAU),

@@ -1,0 +1,24 @@
+// What the ground and the blades of a lawn both know.
+
+// Across the whole ground: how far inside or outside the nearest area, which area that is, and
+// how far from anything solid. Core's `GroundMap` says how each is stored.
+uniform sampler2D groundMap;
+uniform vec4 groundBox; // its least x and z, and its width and depth
+
+vec4 survey(vec2 at) {
+  vec4 stored = textureLod(groundMap, (at - groundBox.xy) / groundBox.zw, 0.0);
+  return vec4(stored.r * 2.0 - 1.0, 0.0, stored.b * 2.25 - 0.25, 0.0);
+}
+
+// From 0 to 1: how hard the wind blows there just now.
+float gust(vec2 at) {
+  return smoothstep(0.35, 0.85, noise(at * vec2(0.16, 0.24) - time * vec2(0.3, 0.16))) * min(wind, 1.0);
+}
+
+// Grass under a fixed sun, in broad washes. It darkens toward whatever stands in it.
+vec3 turf(vec3 bare, float lush, vec2 at, float clearance) {
+  float wash = noise(at * 0.9);
+  vec3 colour = mix(bare, patches, smoothstep(0.25, 0.75, lush + 0.3 * (wash - 0.5)));
+  colour += vec3(0.06, 0.055, 0.03) * gust(at);
+  return colour * mix(vec3(0.74, 0.8, 0.8), vec3(1.0), smoothstep(-0.1, 0.8, clearance));
+}

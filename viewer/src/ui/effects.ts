@@ -1,0 +1,55 @@
+/** The switches for a view's effects. The browser remembers them. */
+
+import type { Send } from "../connection";
+import { type Effects, USUAL_EFFECTS } from "../effects";
+import type { Page } from "../protocol";
+import { element } from "./dom";
+
+const LABELS: Record<keyof Effects, string> = {
+  shadows: "Shadows",
+  footprints: "Footprints",
+  footsteps: "Sound of footsteps",
+  routes: "Navigation mesh and routes",
+};
+const ITEM = "liveling effects";
+
+function remembered(): Effects {
+  try {
+    return { ...USUAL_EFFECTS, ...(JSON.parse(localStorage.getItem(ITEM) ?? "{}") as Partial<Effects>) };
+  } catch {
+    return USUAL_EFFECTS;
+  }
+}
+
+export class EffectSwitches {
+  readonly element = element("div", { class: "dials" });
+  effects = remembered();
+
+  constructor(private readonly send: Send) {}
+
+  open({ space, footfalls, navigated }: Page): void {
+    const offered = { shadows: space === "solid", footprints: footfalls, footsteps: footfalls, routes: navigated };
+    const names = (Object.keys(LABELS) as (keyof Effects)[]).filter((name) => offered[name]);
+    this.element.replaceChildren(...names.map((name) => this.switch(name)));
+    if (navigated) this.tell();
+  }
+
+  private switch(name: keyof Effects): HTMLElement {
+    const input = element("input", { type: "checkbox", role: "switch" });
+    input.checked = this.effects[name];
+    input.addEventListener("change", () => {
+      this.effects = { ...this.effects, [name]: input.checked };
+      if (name === "routes") this.tell();
+      try {
+        localStorage.setItem(ITEM, JSON.stringify(this.effects));
+      } catch {
+        // Without storage, the choice lasts as long as the page.
+      }
+    });
+    return element("label", { class: "entry" }, [element("span", {}, [LABELS[name]]), element("span"), input]);
+  }
+
+  private tell(): void {
+    this.send({ view: { routes: this.effects.routes } });
+  }
+}
