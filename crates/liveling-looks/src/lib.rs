@@ -23,6 +23,7 @@ type Generator = (Recipe, fn(&Design) -> Body);
 const GENERATORS: &[Generator] = &[
     creature::GENERATOR,
     person::GENERATOR,
+    person::hat::GENERATOR,
     glow::GENERATOR,
     model::GENERATOR,
     fish::GENERATOR,

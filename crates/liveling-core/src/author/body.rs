@@ -3,22 +3,32 @@
 use super::context::Context;
 use super::reader::Reader;
 use super::tree::Node;
-use crate::body::{Blank, ParamKind, Setting};
+use crate::body::{Blank, ParamKind, Recipe, Setting};
 use crate::formula::Type;
 use crate::world::BodyPlan;
 
 impl Reader<'_> {
-    /// `others` are keys that the caller reads.
-    pub fn body(&mut self, node: &Node, context: &Context, others: &[&str]) -> Option<BodyPlan> {
-        let recipes: Vec<_> = self.recipes.iter().map(|recipe| recipe.name).collect();
+    /// The recipe that a table's `make` names, which is none of those in `except`.
+    pub(super) fn recipe(&mut self, node: &Node, except: &[&str]) -> Option<Recipe> {
+        let recipes: Vec<_> = self.recipes.iter().filter(|it| !except.contains(&it.name)).collect();
+        let names: Vec<_> = recipes.iter().map(|recipe| recipe.name).collect();
         let Some(make) = node.get("make") else {
             self.fail(
                 node.place,
-                format!("a body is a table whose `make` is one of `{}`", recipes.join("`, `")),
+                format!("a body is a table whose `make` is one of `{}`", names.join("`, `")),
             );
             return None;
         };
-        let recipe = self.recipes[self.choice(make, "body generator", &recipes)?];
+        if let Some(name) = make.text().filter(|name| except.contains(name)) {
+            self.fail(make.place, format!("a `{name}` cannot be a part of another body"));
+            return None;
+        }
+        Some(*recipes[self.choice(make, "body generator", &names)?])
+    }
+
+    /// `others` are keys that the caller reads.
+    pub fn body(&mut self, node: &Node, context: &Context, others: &[&str]) -> Option<BodyPlan> {
+        let recipe = self.recipe(node, &[])?;
         let mut settings = self.blanks(node, context, recipe.params, &[&["make"], others].concat());
         let mut names: Vec<String> = recipe.channels.iter().map(|&name| name.into()).collect();
         for param in recipe.params {

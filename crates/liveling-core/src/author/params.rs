@@ -89,7 +89,14 @@ impl Reader<'_> {
             ParamKind::Model { .. } | ParamKind::Channels(_) => return None,
             ParamKind::Entry(catalogue) => return self.entry_of(node, context, catalogue),
             ParamKind::Table(params) => {
-                return Some(Blank::Table(self.blanks(node, context, params, &[])));
+                return Some(Blank::Table("", self.blanks(node, context, params, &[])));
+            }
+            ParamKind::Body { except } => {
+                let recipe = self.recipe(node, except)?;
+                return Some(Blank::Table(
+                    recipe.name,
+                    self.blanks(node, context, recipe.params, &["make"]),
+                ));
             }
             ParamKind::List(item) => {
                 if let Some(extra) = node.items().get(LONGEST_LIST) {

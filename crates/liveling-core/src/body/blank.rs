@@ -13,7 +13,8 @@ pub(crate) enum Blank {
     /// A formula that names one of these entries.
     Entry(Expr, Vec<(Symbol, Arc<Entry>)>),
     List(Vec<Blank>),
-    Table(Vec<(&'static str, Blank)>),
+    /// With the generator that it names, if it is a body.
+    Table(&'static str, Vec<(&'static str, Blank)>),
 }
 
 /// Works out formulas, for one being or for nobody.
@@ -30,7 +31,7 @@ impl Blank {
             Self::Fixed(_) => true,
             Self::Scalar(_, formula) | Self::Entry(formula, _) => formula.known().is_some(),
             Self::List(items) => items.iter().all(Self::is_constant),
-            Self::Table(keys) => keys.iter().all(|(_, blank)| blank.is_constant()),
+            Self::Table(_, keys) => keys.iter().all(|(_, blank)| blank.is_constant()),
         }
     }
 }
@@ -54,7 +55,7 @@ impl Filler<'_> {
             Blank::List(items) => {
                 Setting::List(items.iter().filter_map(|item| self.fill(item)).collect())
             }
-            Blank::Table(keys) => Setting::Table(Arc::new(self.design("", keys))),
+            Blank::Table(make, keys) => Setting::Table(Arc::new(self.design(make, keys))),
         })
     }
 

@@ -57,6 +57,11 @@ pub enum ParamKind {
     /// No author writes this key. It lists every entry of this catalogue, and each of those is a
     /// channel, in that order after the recipe's own.
     Channels(&'static Catalogue),
+    /// A `body` table of its own, which is given as a table whose `make` is set.
+    Body {
+        /// The generators that it may not name, such as the one that it is a part of.
+        except: &'static [&'static str],
+    },
     /// A glTF file, which its table must name. The keys that say how to take it stand beside it.
     Model {
         /// Whether it must have a person's bones.

@@ -3,7 +3,7 @@
 use super::clothes::{self, Dummy};
 use super::figure::{Figure, NECK, TOPOLOGY};
 use super::head::{self, Bearer, Head, Neck};
-use super::{Layer, Person, recipe};
+use super::{Layer, Person, parts, recipe};
 use crate::sculpt::rgb;
 use glam::Vec3;
 use liveling_core::body::{Body, Design, Finish, Humanoid, Joint, Mesh, Sole, Vertex};
@@ -70,6 +70,9 @@ impl Bare {
         let garments = recipe::worn(design, "wear");
         person.garments =
             clothes::dress(&self.dummy, &garments, design, &mut person.skin, &mut person.rigging);
+        for part in recipe::worn(design, "parts") {
+            parts::attach(&mut person, part);
+        }
         person
     }
 }

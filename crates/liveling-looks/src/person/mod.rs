@@ -8,7 +8,9 @@ mod cage;
 mod clothes;
 mod figure;
 mod hair;
+pub(crate) mod hat;
 mod head;
+mod parts;
 mod recipe;
 pub mod survey;
 

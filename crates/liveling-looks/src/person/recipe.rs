@@ -3,6 +3,7 @@
 use super::clothes::GARMENTS;
 use super::figure::Build;
 use super::head;
+use super::parts::PARTS;
 use super::survey::{Known, Measure, Sex};
 use crate::param;
 use crate::sculpt::ramp;
@@ -10,7 +11,8 @@ use liveling_core::body::{Catalogue, Design, Entry, Param, ParamKind, Recipe};
 
 const SHARE: ParamKind = ParamKind::Number(0.0, 1.0);
 const WEAR: Param = param("wear", ParamKind::List(&ParamKind::Entry(&GARMENTS)));
-const OUTFITS: Catalogue = Catalogue { name: "outfits", params: &[WEAR] };
+const CARRY: Param = param("parts", ParamKind::List(&ParamKind::Entry(&PARTS)));
+const OUTFITS: Catalogue = Catalogue { name: "outfits", params: &[WEAR, CARRY] };
 
 const BESIDES_MEASURES: [Param; 5] = [
     param("muscle", SHARE),
@@ -48,8 +50,10 @@ pub const RECIPE: Recipe = Recipe {
         head::EXPRESSIONS,
         param("outfit", ParamKind::Entry(&OUTFITS)),
         WEAR,
+        CARRY,
         param("cloth", ParamKind::Table(CLOTH)),
         param("boots", ParamKind::Colour),
+        crate::model::BORROWED,
     ],
     channels: &[],
 };

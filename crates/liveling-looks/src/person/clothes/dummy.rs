@@ -1,18 +1,16 @@
 //! The tailor's dummy on which every garment of one body is cut: its skin, and a bell that hangs
 //! from its hips round both legs.
 
-use crate::person::figure::{Chart, Figure, Frame, Piece, Shares, TOPOLOGY, hull, weigh};
+use super::bell;
+use crate::person::cage::Quad;
+use crate::person::figure::{Chart, Figure, Frame, Piece, TOPOLOGY};
 use crate::sculpt::ramp;
-use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{BoneId, Joint, Skin};
+use glam::{FloatExt, Vec3};
+use liveling_core::body::Skin;
 use std::sync::LazyLock;
 
-/// The rings of the bell, from the hips to the ankles.
-const BELL_RINGS: usize = 16;
 /// How often cloth is pulled taut across each point. More spans wider hollows.
 const PULLS: usize = 40;
-/// Half the width over which a skirt passes from one leg to the other, against the hips' own.
-const GUSSET: f32 = 0.62;
 
 /// A point of the dummy, in the terms that hems need.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +47,7 @@ pub struct Dummy {
     /// For each point of the bell, the nearest of the skin.
     pub beneath: Vec<u32>,
     /// The skin above the hips, and the bell.
-    pub skirted: Vec<[u32; 3]>,
+    pub skirted: Vec<Quad>,
     /// The height at which the bell begins.
     pub girdle: f32,
 }
@@ -80,9 +78,8 @@ impl Dummy {
             Place { at, level, chart, hangs: false }
         };
         let outward = outward(&figure.normals);
-        let above = TOPOLOGY.triangles.iter().enumerate();
-        let above = above
-            .filter(|(index, _)| !matches!(TOPOLOGY.pieces[index / 2], Piece::Pelvis | Piece::Leg));
+        let faces = TOPOLOGY.faces.iter().zip(&TOPOLOGY.pieces);
+        let above = faces.filter(|(_, piece)| !matches!(piece, Piece::Pelvis | Piece::Leg));
         let mut dummy = Self {
             frame,
             places: figure.points.iter().zip(&figure.charts).map(place).collect(),
@@ -90,99 +87,18 @@ impl Dummy {
             outward,
             skins: figure.skins.clone(),
             beneath: Vec::new(),
-            skirted: above.map(|(_, triangle)| *triangle).collect(),
+            skirted: above.map(|(face, _)| *face).collect(),
             girdle: figure.points[TOPOLOGY.girdle[0] as usize].y,
         };
-        dummy.hang_bell(figure);
+        bell::hang(&mut dummy, figure);
         dummy
     }
-
-    /// Cloth that falls from the hips never turns inward, so each ring is the hull of all above it.
-    fn hang_bell(&mut self, figure: &Figure) {
-        let Frame { crotch, ankle, scale, hips, .. } = self.frame;
-        let (girdle, lowest) = (&TOPOLOGY.girdle, ankle.y + 0.06 * scale);
-        let centre = Vec2::Y * hips.front.midpoint(hips.back);
-        let mut outline: Vec<Vec2> =
-            girdle.iter().map(|&it| figure.points[it as usize].xz()).collect();
-        let rays: Vec<Vec2> = outline.iter().map(|at| (*at - centre).normalize()).collect();
-        let (mut last, mut above) = (girdle.clone(), self.girdle);
-        for ring in 1..=BELL_RINGS {
-            let down = ring as f32 / BELL_RINGS as f32;
-            let y = self.girdle.lerp(lowest, down * (0.5 + 0.5 * down));
-            let near = |it: &u32| {
-                let place = &self.places[*it as usize];
-                (y - 0.02 * scale..above).contains(&place.level)
-            };
-            let band: Vec<u32> = (0..figure.points.len() as u32).filter(near).collect();
-            outline.extend(band.iter().map(|&it| figure.points[it as usize].xz()));
-            outline = hull(outline);
-            let first = self.places.len() as u32;
-            for (&ray, &top) in rays.iter().zip(girdle) {
-                let (distance, normal) = exit(&outline, centre, ray);
-                let at = (centre + ray * distance).extend(y).xzy();
-                let mut chart = figure.charts[top as usize];
-                let thigh = crotch - 0.03 * scale - 0.07 * scale * ramp(0.0, -0.7, ray.y);
-                chart.leg = chart.leg.lerp(1.0, ramp(self.girdle + 0.03 * scale, thigh, y));
-                let apart = |it: &&u32| figure.points[**it as usize].distance_squared(at).to_bits();
-                self.beneath.push(band.iter().min_by_key(apart).copied().unwrap_or(top));
-                self.places.push(Place { at, level: y, chart, hangs: true });
-                self.outward.push((ray / ray.dot(normal).max(0.8)).extend(0.0).xzy());
-                self.hollows.push(0.0);
-                self.skins.push(weigh(&self.frame, at, chart, GUSSET * hips.side));
-            }
-            let next: Vec<u32> = (first..self.places.len() as u32).collect();
-            for column in 0..next.len() {
-                let after = (column + 1) % next.len();
-                let [a, b, c, d] = [next[column], next[after], last[after], last[column]];
-                let left = column < next.len() / 2;
-                self.skirted.extend(if left {
-                    [[a, b, c], [a, c, d]]
-                } else {
-                    [[a, b, d], [b, c, d]]
-                });
-            }
-            (last, above) = (next, y);
-        }
-    }
-
-    /// The height from which a skirt swings.
-    pub fn pivot(&self) -> f32 {
-        self.frame.crotch - 0.06 * self.frame.scale
-    }
-
-    /// A point's skin, with the thighs' share of the bell passed to the skirt's two bones.
-    pub fn swinging(&self, point: usize, skirt: [BoneId; 2]) -> Skin {
-        let skin = self.skins[point];
-        if !self.places[point].hangs {
-            return skin;
-        }
-        let loose = ramp(self.pivot(), self.pivot() - 0.08, self.places[point].level);
-        let mut shares = Shares::default();
-        for (bone, weight) in skin.bones.into_iter().zip(skin.weights.map(f32::from)) {
-            let thighs = [Joint::LeftUpperLeg, Joint::RightUpperLeg];
-            let side = thighs.iter().position(|thigh| thigh.index() == usize::from(bone));
-            let passed = side.map_or(0.0, |_| loose * weight);
-            shares.add(skirt[side.unwrap_or(0)].0, passed);
-            shares.add(bone, weight - passed);
-        }
-        shares.skin()
-    }
-}
-
-/// How far a ray runs within a convex outline, and the normal of the side that it leaves by.
-fn exit(outline: &[Vec2], from: Vec2, ray: Vec2) -> (f32, Vec2) {
-    let sides = outline.iter().zip(outline.iter().cycle().skip(1));
-    let crossings = sides.filter_map(|(&a, &b)| {
-        let normal = -(b - a).perp().try_normalize()?;
-        (normal.dot(ray) > 1e-3).then(|| (normal.dot(a - from) / normal.dot(ray), normal))
-    });
-    crossings.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, ray))
 }
 
 /// Normals that are smoothed, so that cloth does not fold over itself in a crease.
 fn outward(normals: &[Vec3]) -> Vec<Vec3> {
     let mut smooth = normals.to_vec();
-    for _ in 0..3 {
+    for _ in 0..5 {
         let around = |(threads, own): (&Vec<[u32; 2]>, &Vec3)| {
             threads
                 .iter()
@@ -220,5 +136,7 @@ fn hollows(figure: &Figure, outward: &[Vec3]) -> Vec<f32> {
         }
         threads.reverse();
     }
-    hollows
+    // A collar is drawn in round the neck.
+    let drawn = |(hollow, chart): (f32, &Chart)| hollow * ramp(-0.005, 0.06, chart.yoke);
+    hollows.into_iter().zip(&figure.charts).map(drawn).collect()
 }

@@ -3,6 +3,7 @@
 //! Every layer moves the same points the same way and keeps their weights, so a pose cannot bring
 //! one through another.
 
+mod bell;
 mod dummy;
 mod patch;
 mod pattern;
@@ -14,9 +15,10 @@ pub use pattern::GARMENTS;
 use super::Layer;
 use super::figure::TOPOLOGY;
 use crate::sculpt::ramp;
+use bell::Swing;
 use dummy::Place;
 use glam::Vec3;
-use liveling_core::body::{Body, Bone, BoneId, Dangle, Design, Entry, Joint, Transform, Tuning};
+use liveling_core::body::{Body, Design, Entry};
 use patch::{Patch, Sewing, Stitch, shade};
 use pattern::{Hem, Pattern};
 
@@ -47,12 +49,12 @@ pub fn dress(
     let mut patterns: Vec<_> =
         garments.iter().map(|it| Pattern::new(it, &dummy.frame, wearer)).collect();
     patterns.sort_by_key(|pattern| pattern.entry.number("layer").unwrap_or(1.0) as u32);
-    let skirt = loosen(dummy, &patterns, body);
+    let swing = Swing::new(&dummy.frame, &patterns, body);
     let nothing = vec![0.0; dummy.places.len()];
     let mut worn = Worn { thickness: nothing.clone(), height: nothing };
     let mut layers: Vec<(Layer, Vec<Place>)> = Vec::new();
     for pattern in &patterns {
-        let cloth = spread(dummy, pattern, &mut worn, skirt);
+        let cloth = spread(dummy, pattern, &mut worn, &swing);
         hide(dummy, pattern, skin, &dummy.places[..dummy.places.len() - dummy.beneath.len()]);
         layers.iter_mut().for_each(|(layer, places)| hide(dummy, pattern, layer, places));
         let Sewing { mesh, places } = sew(dummy, pattern, &cloth);
@@ -65,35 +67,8 @@ pub fn dress(
         .collect()
 }
 
-/// Gives each thigh a loose bone, if anything hangs low enough to swing.
-fn loosen(dummy: &Dummy, patterns: &[Pattern], body: &mut Body) -> Option<[BoneId; 2]> {
-    let frame = &dummy.frame;
-    let hanging = || patterns.iter().filter(|it| it.hangs && it.bottom < dummy.pivot() - 0.05);
-    let length = hanging().map(|it| dummy.pivot() - it.bottom).reduce(f32::max)?;
-    // The innermost skirt may swing through a part of the room that it leaves round the legs.
-    let room = hanging().next().map_or(0.0, |it| it.ease + it.length("flare").unwrap_or(0.0));
-    let sides = [("leftSkirt", Joint::LeftUpperLeg), ("rightSkirt", Joint::RightUpperLeg)];
-    Some(sides.map(|(name, thigh)| {
-        let bone = BoneId(body.rig.bones.len() as u8);
-        let rest = Transform::at(Vec3::Y * (dummy.pivot() - frame.hip.y));
-        body.rig.bones.push(Bone {
-            name: name.into(),
-            parent: Some(BoneId(thigh.index() as u8)),
-            rest,
-        });
-        let tuning = Tuning { frequency: 1.7, damping: 0.35, response: 0.0 };
-        body.dangles.push(Dangle {
-            bone,
-            tip: Vec3::NEG_Y * length,
-            tuning,
-            limit: (0.4 * room / length).min(0.3),
-        });
-        bone
-    }))
-}
-
 /// The garment's outer surface, some way past its hems. Adds it to what is `worn`.
-fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, skirt: Option<[BoneId; 2]>) -> Patch {
+fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> Patch {
     let depths: Vec<f32> = dummy.places.iter().map(|place| pattern.depth(place)).collect();
     let strapped = pattern.length("straps").is_some();
     let wanted = |&corner: &u32| {
@@ -114,8 +89,7 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, skirt: Option<[Bone
         let wave = column
             .filter(|_| folds > 0.0)
             .map_or(0.0, |turn| libm::cosf(std::f32::consts::TAU * folds * turn));
-        let slack =
-            if drape > 0.0 { drape * libm::tanhf(dummy.hollows[point] / drape) } else { 0.0 };
+        let slack = lesser(drape, dummy.hollows[point]);
         let room = pattern.ease
             + worn.thickness[point]
             + slack
@@ -125,20 +99,21 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, skirt: Option<[Bone
 
         let over = ramp(-EDGE, -0.5 * EDGE, depths[point]);
         worn.thickness[point] += over * pattern.thickness;
-        let height = over * (gap + pattern.thickness + trims::height(pattern, &place));
+        let under_straps = f32::from(strapped && place.level > pattern.top - EDGE);
+        let height =
+            over.max(under_straps) * (gap + pattern.thickness + trims::height(pattern, &place));
         worn.height[point] = worn.height[point].max(height);
         let at = place.at + outward * (gap + pattern.thickness);
-        let skin = skirt.map_or(dummy.skins[point], |bones| dummy.swinging(point, bones));
+        let skin = swing.skin(dummy, point);
         let fold = (-wave).max(0.0) * ramp(0.0, 0.04, flare);
         cloth.stitches.push(Stitch { place, at, outward, normal: outward, gap, fold, skin });
         cloth.stitches.len() as u32 - 1
     };
-    let triangles = if pattern.hangs { &dummy.skirted } else { &TOPOLOGY.triangles };
-    let near = triangles.iter().filter(|corners| corners.iter().any(wanted));
-    let renumber = |corners: &[u32; 3]| {
-        corners.map(|it| *made[it as usize].get_or_insert_with(|| stitch(it as usize)))
-    };
-    cloth.triangles = near.map(renumber).collect();
+    let faces = if pattern.hangs { &dummy.skirted } else { &TOPOLOGY.faces };
+    let corners = faces.iter().filter(|face| face.iter().any(wanted)).flatten();
+    cloth.corners =
+        corners.map(|&it| *made[it as usize].get_or_insert_with(|| stitch(it as usize))).collect();
+    cloth.sizes = vec![4; cloth.corners.len() / 4];
     cloth.smooth();
     if !pattern.hangs {
         for (point, &under) in (bell..).zip(&dummy.beneath) {
@@ -147,6 +122,11 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, skirt: Option<[Bone
         }
     }
     cloth
+}
+
+/// The lesser of two lengths, with the corner between them rounded.
+fn lesser(one: f32, other: f32) -> f32 {
+    one * other / (one.powi(4) + other.powi(4) + 1e-20).sqrt().sqrt()
 }
 
 /// A shoe is rounder over the toes than the foot is.
@@ -179,7 +159,7 @@ fn sew(dummy: &Dummy, pattern: &Pattern, cloth: &Patch) -> Sewing {
         sewing.face(&garment, pattern.colour, pattern.thickness);
     }
     let seen = |it: &Stitch| {
-        (pattern.hangs && it.place.level < dummy.frame.crotch)
+        (pattern.hangs && it.place.level < dummy.frame.crotch - 0.08)
             || pattern.depth(&it.place) < glimpse(it.gap - pattern.ease)
     };
     sewing.line(&garment, pattern.colour, pattern.thickness, seen);

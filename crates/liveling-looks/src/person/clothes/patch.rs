@@ -45,36 +45,49 @@ impl Stitch {
 #[derive(Clone, Debug, Default)]
 pub struct Patch {
     pub stitches: Vec<Stitch>,
-    pub triangles: Vec<[u32; 3]>,
+    /// The corners of every face, one face after another. A face is a fan from its first corner.
+    pub corners: Vec<u32>,
+    /// How many corners each face has.
+    pub sizes: Vec<u8>,
+}
+
+/// Each corner of a face with the next.
+fn sides(face: &[u32]) -> impl Iterator<Item = (u32, u32)> {
+    face.iter().copied().zip(face[1..].iter().chain(&face[..1]).copied())
+}
+
+fn fan(face: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]])
 }
 
 impl Patch {
+    fn faces(&self) -> impl Iterator<Item = &[u32]> {
+        let mut rest = &self.corners[..];
+        self.sizes.iter().filter_map(move |&size| rest.split_off(..usize::from(size)))
+    }
+
     /// The part of it where `inside` is positive.
     pub fn cut(&self, inside: impl Fn(&Place) -> f32) -> Self {
         let depths: Vec<f32> = self.stitches.iter().map(|it| inside(&it.place)).collect();
         let mut patch = Self::default();
         let (mut kept, mut crossings) = (vec![None; depths.len()], BTreeMap::new());
-        for corners in &self.triangles {
-            let (mut outline, mut count) = ([0; 4], 0);
-            for turn in 0..3 {
-                let [from, to] = [turn, (turn + 1) % 3].map(|corner| corners[corner] as usize);
+        for face in self.faces().filter(|face| face.iter().any(|&it| depths[it as usize] > 0.0)) {
+            let start = patch.corners.len();
+            for (from, to) in sides(face).map(|(from, to)| (from as usize, to as usize)) {
                 if depths[from] > 0.0 {
-                    outline[count] =
-                        *kept[from].get_or_insert_with(|| patch.add(self.stitches[from]));
-                    count += 1;
+                    let corner = *kept[from].get_or_insert_with(|| patch.add(self.stitches[from]));
+                    patch.corners.push(corner);
                 }
                 if (depths[from] > 0.0) != (depths[to] > 0.0) {
                     let share =
                         (depths[from] / (depths[from] - depths[to])).clamp(SLIVER, 1.0 - SLIVER);
                     let stitch = || patch.add(self.stitches[from].lerp(&self.stitches[to], share));
-                    outline[count] =
+                    let corner =
                         *crossings.entry((from.min(to), from.max(to))).or_insert_with(stitch);
-                    count += 1;
+                    patch.corners.push(corner);
                 }
             }
-            patch
-                .triangles
-                .extend((2..count).map(|last| [0, last - 1, last].map(|it| outline[it])));
+            patch.sizes.push((patch.corners.len() - start) as u8);
         }
         patch
     }
@@ -93,7 +106,7 @@ impl Patch {
     /// Sets each normal from the triangles round it.
     pub fn smooth(&mut self) {
         let mut sums = vec![Vec3::ZERO; self.stitches.len()];
-        for corners in &self.triangles {
+        for corners in self.faces().flat_map(fan) {
             let [a, b, c] = corners.map(|corner| self.stitches[corner as usize].at);
             corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
         }
@@ -102,9 +115,9 @@ impl Patch {
         }
     }
 
-    /// The edges that have a triangle on one side only.
+    /// The edges that have a face on one side only.
     fn border(&self) -> Vec<(u32, u32)> {
-        let sides = self.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
+        let sides = self.faces().flat_map(sides);
         let mut sides: Vec<_> =
             sides.map(|(from, to)| (from.min(to), from.max(to), from < to)).collect();
         sides.sort_unstable();
@@ -138,7 +151,7 @@ impl Sewing {
         }
         self.mesh
             .triangles
-            .extend(patch.triangles.iter().map(|it| it.map(|corner| first + corner)));
+            .extend(patch.faces().flat_map(fan).map(|it| it.map(|corner| first + corner)));
 
         let (border, edge) = (patch.border(), shade(colour, 0.22));
         let mut ways = BTreeMap::<u32, Vec3>::new();
@@ -160,7 +173,7 @@ impl Sewing {
         }
     }
 
-    /// Adds the inner face of those triangles that have a corner where it may be `seen`.
+    /// Adds the inner face of those faces that have a corner where it may be `seen`.
     pub fn line(
         &mut self,
         patch: &Patch,
@@ -170,9 +183,8 @@ impl Sewing {
     ) {
         let seen: Vec<bool> = patch.stitches.iter().map(seen).collect();
         let mut made = vec![None; seen.len()];
-        for &[a, b, c] in
-            patch.triangles.iter().filter(|it| it.iter().any(|&corner| seen[corner as usize]))
-        {
+        let faces = patch.faces().filter(|face| face.iter().any(|&corner| seen[corner as usize]));
+        for [a, b, c] in faces.flat_map(fan) {
             let corners = [a, c, b].map(|corner| {
                 let stitch = &patch.stitches[corner as usize];
                 let at = stitch.at - stitch.outward * depth;

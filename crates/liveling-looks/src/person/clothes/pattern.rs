@@ -172,7 +172,7 @@ impl<'a> Pattern<'a> {
             let sideways = (place.at.x / hips.side).powi(2).min(1.0);
             flare
                 * share(hips.y + 0.03 * scale - place.level, hips.y - self.bottom)
-                * (1.0 - 0.3 * sideways)
+                * (1.0 - 0.35 * sideways)
         } else {
             flare.min(0.025)
                 * share(crotch - 0.1 * scale - place.level, crotch - self.bottom.max(0.0))

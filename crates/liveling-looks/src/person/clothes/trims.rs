@@ -22,13 +22,13 @@ pub fn height(pattern: &Pattern, place: &Place) -> f32 {
     let near = |name, hem| {
         pattern
             .length(name)
-            .map_or(0.0, |wide| ramp(0.05, 0.025, pattern.inside(hem, place) - wide))
+            .map_or(0.0, |wide| ramp(0.035, 0.018, pattern.inside(hem, place) - wide))
     };
     let bands = BANDS.into_iter().map(|(name, hem)| near(name, hem)).fold(0.0, f32::max);
     let fastened =
         pattern.length("buttons").is_some() || pattern.entry.switch("buckle") == Some(true);
     let front = if fastened && place.at.z > 0.0 { ramp(0.07, 0.04, place.at.x.abs()) } else { 0.0 };
-    let pocket = pattern.length("pocket").map_or(0.0, |_| PROUD);
+    let pocket = pattern.length("pocket").or(pattern.length("straps")).map_or(0.0, |_| PROUD);
     (PROUD * bands).max(COLLAR * near("collar", Hem::Neck)).max(2.0 * PROUD * front).max(pocket)
 }
 
@@ -53,13 +53,22 @@ pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patc
         }
     }
     if let Some(wide) = pattern.length("straps") {
-        let inner = frame.neck + 0.022 * frame.scale;
-        let end = |place: &Place| {
-            if place.at.z > 0.0 { pattern.top } else { pattern.top.min(frame.waist.y) }
-        };
+        // Behind a panel, they end on a tie round the waist.
+        let tie = pattern.panel.map(|_| {
+            (frame.waist.y + 0.045 * frame.scale).min(pattern.top).max(pattern.bottom + wide)
+        });
+        let end = |place: &Place| tie.filter(|_| place.at.z < 0.0).unwrap_or(pattern.top);
+        let inner = frame.neck + 0.03 * frame.scale;
         let straps =
             cloth.cut(|place| place.level - end(place)).cut(|place| place.at.x.abs() - inner);
-        add(straps.cut(|place| inner + wide - place.at.x.abs()), trim, PROUD);
+        add(straps.cut(|place| inner + wide - place.at.x.abs()).lifted(|_| -PROUD), trim, PROUD);
+        if let Some(tie) = tie {
+            add(
+                cloth.cut(|place| tie - place.level).cut(|place| place.level - tie + wide),
+                trim,
+                PROUD,
+            );
+        }
     }
     if let Some(wide) = pattern.length("pocket") {
         let centre =

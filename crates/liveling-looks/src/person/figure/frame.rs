@@ -88,13 +88,15 @@ impl Frame {
         let shoulder = vec3(
             (broad - 0.019 * scale).max(side + 0.004 * scale),
             asked.shoulder_height - 0.018 * scale - 0.5 * biceps,
-            -0.02 * scale + 0.5 * stoop,
+            -0.014 * scale + 0.5 * stoop,
         );
         let armpit = vec3(0.97 * side, 0.0, shoulder.z);
         let armpit = armpit.with_y(shoulder.y + (shoulder.x - armpit.x) - 1.5 * biceps);
         let armpit = armpit.with_y(armpit.y.min(shoulder.y - 0.058 * scale));
         let chest_y = armpit.y.min(shoulder.y - 0.07 * scale) - 0.045 * scale;
-        let chest = Slice { y: chest_y, side, front: 0.52 * depth, back: -0.48 * depth };
+        // A deep chest stands out in front, and leaves the back straight.
+        let back = -0.3 * depth - 0.046 * scale;
+        let chest = Slice { y: chest_y, side, front: back + depth, back };
         let [hips, waist] = Self::hips_and_waist(build, trim);
 
         let acromion = vec3(broad, asked.shoulder_height + trim.shoulder, shoulder.z);
@@ -119,7 +121,7 @@ impl Frame {
             chest,
             armpit,
             acromion,
-            collar: vec3(0.0, collar, -0.01 * scale + stoop),
+            collar: vec3(0.0, collar, -0.004 * scale + stoop),
             neck: radius(asked.neck_circumference, trim.neck),
             shoulder,
             elbow,
@@ -137,18 +139,18 @@ impl Frame {
 
     fn hips_and_waist(build: &Build, trim: &Trim) -> [Slice; 2] {
         let asked = &build.measures;
-        let depth = 0.225 * asked.buttock_circumference * (1.0 + trim.hip_depth);
+        let depth = 0.228 * asked.buttock_circumference * (1.0 + trim.hip_depth);
         let hips = Slice {
             y: asked.crotch_height + 0.3 * (asked.waist_height - asked.crotch_height),
             side: asked.hip_breadth / 2.0 * (1.0 + trim.hip_breadth),
-            front: 0.48 * depth,
-            back: -0.52 * depth,
+            front: (0.48 + 0.06 * build.belly) * depth,
+            back: -(0.52 - 0.06 * build.belly) * depth,
         };
         // A waist that outgrows the hips does so mostly in front.
         let round = asked.waist_circumference / TAU * (1.0 + trim.waist);
-        let side = (round * (1.12 - 0.12 * build.belly)).min(0.6 * round + 0.52 * hips.side);
-        let depth = 2.0 * (1.92 * round - side);
-        let back = 0.42 * hips.back - 0.16 * depth;
+        let side = (round * (1.12 - 0.08 * build.belly)).min(0.6 * round + 0.53 * hips.side);
+        let depth = 2.0 * (1.92 * round - side) - 0.025 * build.belly;
+        let back = 0.34 * hips.back - 0.25 * depth + 0.008;
         [hips, Slice { y: asked.waist_height, side, front: back + depth, back }]
     }
 

@@ -15,7 +15,7 @@ mod weights;
 pub use fit::hull;
 pub use frame::{Frame, NECK};
 pub use loft::{Chart, Piece};
-pub use weights::{Shares, weigh};
+pub use weights::Shares;
 
 use super::cage::{Quad, Subdivision, normals};
 use super::survey::{Known, Measures, Sex};
@@ -26,6 +26,7 @@ use liveling_core::body::{Bone, BoneId, Joint, Rig, Skin, Transform};
 use loft::Loft;
 use std::sync::LazyLock;
 use trunk::Openings;
+use weights::weigh;
 
 /// How many times a body is measured and corrected.
 const FITTINGS: usize = 5;
@@ -78,6 +79,8 @@ pub struct Topology {
     pub surface: Subdivision,
     /// For each face of the surface.
     pub pieces: Vec<Piece>,
+    /// The surface's faces, each starting at an end of its shorter diagonal.
+    pub faces: Vec<Quad>,
     /// Each face's two triangles.
     pub triangles: Vec<[u32; 3]>,
     /// The edges of the left half, for each [`Piece`].
@@ -95,8 +98,9 @@ pub static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
     let points = surface.apply(&loft.points);
     let pieces: Vec<Piece> =
         (0..surface.quads.len()).map(|quad| loft.pieces[surface.origin(quad)]).collect();
+    let faces: Vec<Quad> = surface.quads.iter().map(|&quad| turned(quad, &points)).collect();
     let triangles: Vec<[u32; 3]> =
-        surface.quads.iter().flat_map(|&quad| halves(quad, &points)).collect();
+        faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
     let mut edges: [Vec<[u32; 2]>; 5] = Default::default();
     for (index, &[a, b, c]) in triangles[..triangles.len() / 2].iter().enumerate() {
         let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| [from.min(to), from.max(to)]);
@@ -106,7 +110,7 @@ pub static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
         edges.sort_unstable();
         edges.dedup();
     }
-    // The ring of the surface that starts along a row of the cage, with that row's piece above it.
+
     let ring =
         |first: u32, below: &dyn Fn(Piece) -> bool| border(&surface.quads, &pieces, first, below);
     Topology {
@@ -115,15 +119,16 @@ pub static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
         girdle: ring(openings.girdle[0], &|piece| matches!(piece, Piece::Pelvis | Piece::Leg)),
         surface,
         pieces,
+        faces,
         triangles,
         edges,
     }
 });
 
-/// A face's triangles, split along its shorter diagonal.
-fn halves([a, b, c, d]: Quad, points: &[Vec3]) -> [[u32; 3]; 2] {
+/// The same face, starting at an end of its shorter diagonal.
+fn turned([a, b, c, d]: Quad, points: &[Vec3]) -> Quad {
     let span = |from: u32, to: u32| points[from as usize].distance(points[to as usize]);
-    if span(a, c) <= 1.001 * span(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+    if span(a, c) <= 1.001 * span(b, d) { [a, b, c, d] } else { [b, c, d, a] }
 }
 
 /// The upper border of the faces that are `below`, anticlockwise from above, starting at `first`.
@@ -190,7 +195,7 @@ impl Figure {
             skins: points
                 .iter()
                 .zip(&charts)
-                .map(|(&at, &chart)| weigh(&frame, at, chart, 0.006))
+                .map(|(&at, &chart)| weigh(&frame, at, chart))
                 .collect(),
             frame,
             points,

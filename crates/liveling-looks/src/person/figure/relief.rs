@@ -48,7 +48,7 @@ fn forms(frame: &Frame) -> [Form; 10] {
             full: 0.8,
             ..form(1.0, vec2(0.48 * chest.side, chest.y + 0.01), [0.095, 0.12, 0.055], pectoral)
         },
-        form(1.0, vec2(0.0, waist.y - 0.02 * scale), [0.16, 0.2, 0.12], 0.025 * build.belly),
+        form(1.0, vec2(0.0, waist.y), [0.17, 0.22, 0.13], 0.025 * build.belly),
         form(1.0, vec2(0.0, waist.y), [0.018, 0.022, 0.018], -0.005),
         form(
             1.0,

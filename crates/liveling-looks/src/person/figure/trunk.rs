@@ -52,10 +52,10 @@ pub fn add(loft: &mut Loft, frame: &Frame) -> Openings {
         front: slice.front * (1.0 - 0.7 * nip * share),
         ..slice
     };
-    let paunch = 0.25 * build.belly;
+
     let slices = [
-        (between(hips, waist, [0.2, 0.06, 0.3 + paunch, 0.02]), 2.6),
-        (between(hips, waist, [0.6, 0.42, 0.76 + paunch, 0.48]), 2.45),
+        (between(hips, waist, [0.2, 0.06, 0.26, 0.05]), 2.6),
+        (between(hips, waist, [0.6, 0.42, 0.76, 0.48]), 2.45),
         (waist, 2.35),
         (narrow(between(waist, chest, [0.25, 0.13, 0.12, 0.08]), 1.0), 2.35),
         (narrow(between(waist, chest, [0.52, 0.45, 0.42, 0.42]), 0.8), 2.45),
@@ -132,11 +132,11 @@ fn shoulder(loft: &mut Loft, frame: &Frame, below: &[u32]) -> (Vec<u32>, Vec<u32
     let rise = collar.y - acromion.y;
     let notch =
         vec3(0.0, collar.y - 0.5 * rise - 0.03 * scale, collar.z + 0.9 * neck + 0.004 * scale);
-    let nape = vec3(0.0, collar.y - 0.012 * scale, collar.z - neck - 0.016 * scale);
-    let foot = Oval::across(notch, nape, Vec3::X * (neck + 0.017 * scale));
+    let nape = vec3(0.0, collar.y - 0.024 * scale, collar.z - neck - 0.02 * scale);
+    let foot = Oval::across(notch, nape, Vec3::X * (neck + 0.021 * scale));
     let yoke = loft.row(9, |index| {
         let at = half(&foot, index, 9);
-        at + Vec3::Y * 0.009 * scale * (at.x / foot.second.x).powi(2)
+        at + Vec3::Y * 0.011 * scale * (at.x / foot.second.x).powi(2)
     });
 
     // A row from the midline to the armhole, which bows like the ribs.
@@ -159,7 +159,7 @@ fn shoulder(loft: &mut Loft, frame: &Frame, below: &[u32]) -> (Vec<u32>, Vec<u32
     let hump = chest.back - 0.3 * frame.stoop;
     let mut back = across(loft, level, hump, arm[8], 4.0);
     let mut upper_back =
-        across(loft, level.lerp(nape.y, 0.54), nape.z.lerp(hump, 0.72), arm[9], 3.0);
+        across(loft, level.lerp(nape.y, 0.54), nape.z.lerp(hump, 0.66), arm[9], 3.0);
     back.reverse();
     upper_back.reverse();
     loft.strip(below, &[&front, &arm[5..8], &back].concat());

@@ -9,16 +9,15 @@ use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
 use liveling_core::body::{Joint, Skin};
 
-/// Each bone's share of a point, in any number.
+/// Each bone's share of a point. No point of a body has more bones than there is room for.
 #[derive(Clone, Debug, Default)]
-pub struct Shares(Vec<(u8, f32)>);
+pub struct Shares([(u8, f32); 12]);
 
 impl Shares {
     pub fn add(&mut self, bone: u8, share: f32) {
-        match self.0.iter_mut().find(|entry| entry.0 == bone) {
-            Some(entry) => entry.1 += share,
-            None if share > 0.0 => self.0.push((bone, share)),
-            None => {}
+        let entry = self.0.iter_mut().find(|entry| entry.0 == bone || entry.1 == 0.0);
+        if let Some(entry) = entry.filter(|_| share > 0.0) {
+            *entry = (bone, entry.1 + share);
         }
     }
 
@@ -41,10 +40,10 @@ impl Shares {
     /// The four largest, rounded so that they sum to 255.
     pub fn skin(mut self) -> Skin {
         self.0.sort_by(|a, b| b.1.total_cmp(&a.1));
-        self.0.truncate(4);
-        let total: f32 = self.0.iter().map(|entry| entry.1).sum();
+        let largest = &self.0[..4];
+        let total: f32 = largest.iter().map(|entry| entry.1).sum();
         let mut skin = Skin { bones: [0; 4], weights: [255, 0, 0, 0] };
-        for (place, &(bone, share)) in self.0.iter().enumerate() {
+        for (place, &(bone, share)) in largest.iter().enumerate() {
             let weight = (255.0 * share / total).round() as u8;
             if place == 0 {
                 skin.bones[0] = bone;
@@ -57,8 +56,7 @@ impl Shares {
     }
 }
 
-/// Both legs share a point that is within `gusset` of the midline.
-pub fn weigh(frame: &Frame, point: Vec3, chart: Chart, gusset: f32) -> Skin {
+pub fn weigh(frame: &Frame, point: Vec3, chart: Chart) -> Skin {
     let (at, right, scale) = (point.with_x(point.x.abs()), point.x < 0.0, frame.scale);
     let past = |distance: f32, blend: f32| ramp(-blend * scale, blend * scale, distance);
     let mut shares = Shares::default();
@@ -85,7 +83,8 @@ pub fn weigh(frame: &Frame, point: Vec3, chart: Chart, gusset: f32) -> Skin {
             ),
             (Joint::LeftToes, past(at.z - ball.z, 0.022)),
         ];
-        let own = ramp(-gusset, gusset, at.x);
+        // The midline is shared by both legs alike.
+        let own = ramp(-0.006, 0.006, at.x);
         shares.chain(chart.leg * own, Joint::LeftUpperLeg, &links, right);
         shares.chain(chart.leg * (1.0 - own), Joint::LeftUpperLeg, &links, !right);
     }
