@@ -12,6 +12,8 @@ const LEAN: f32 = 0.7;
 /// A leg gives nothing, so that a planted foot is exact.
 const LEG: Slack = Slack { soft: 0.0, aim: 40.0 };
 const ARM: Slack = Slack { soft: 0.05, aim: 9.0 };
+/// The share of its length that a leg spans when it is folded tight.
+const FOLDED: f32 = 0.28;
 /// A hand slows down within so many statures of the ground.
 const CUSHION: f32 = 0.03;
 /// How thick the body is round some joints, in statures.
@@ -128,6 +130,13 @@ pub(super) fn raise(
             pose.feet[side].at.y +=
                 anatomy.feet[side].depth(&pose.feet[side], bend, &ground).max(0.0);
         }
+    }
+    // Hips go over a foot, and not through it.
+    let folded = FOLDED * anatomy.leg_length();
+    for side in 0..2 {
+        let over = anatomy.hip(pose, side) - pose.feet[side].at;
+        let least = folded - over.xz().length_squared() / (2.0 * folded);
+        pose.hips.y += (least - over.y.abs()).max(0.0);
     }
     // Raising the hips raises a knee by less, so it takes a few rounds.
     for _ in 0..4 {
