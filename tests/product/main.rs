@@ -23,3 +23,4 @@ mod saves;
 mod server;
 mod stories;
 mod view;
+mod village;
