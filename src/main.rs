@@ -45,6 +45,8 @@ enum Command {
     /// Put a snapshot in the place of a saved world
     #[cfg(feature = "save")]
     Import(cli::transfer::Import),
+    /// Bake an OBJ or glTF level, and find a route through it
+    Path(cli::path::Path),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
 }
@@ -62,6 +64,7 @@ fn main() -> ExitCode {
         Command::Export(options) => cli::export::run(options),
         #[cfg(feature = "save")]
         Command::Import(options) => options.run(),
+        Command::Path(options) => cli::path::run(options),
         Command::Bench(options) => cli::bench::run(options),
     };
     match outcome {

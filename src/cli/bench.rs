@@ -9,17 +9,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// Each is a shipped world, with the seconds that it runs for before the timing and during it.
-const WORKLOADS: [(&str, u32, u32); 3] = [("flock", 0, 2), ("meadow", 60, 4), ("heath", 60, 4)];
+/// Each is a shipped world, with the seconds that it runs for before the timing and during it,
+/// and its usual number of beings.
+const WORKLOADS: [(&str, u32, u32, u32); 4] = [
+    ("flock", 0, 2, 100_000),
+    ("crowd", 0, 10, 1000),
+    ("meadow", 60, 4, 100_000),
+    ("heath", 60, 4, 100_000),
+];
 
 #[derive(clap::Args)]
 pub struct Bench {
     /// The workload
     #[arg(value_parser = WORKLOADS.map(|workload| workload.0), ignore_case = true)]
     name: String,
-    /// Scale the world to about this many beings
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..))]
-    beings: u32,
+    /// Scale the world to about this many beings [default: 1000 for crowd, else 100000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    beings: Option<u32>,
     /// How many threads share each step
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: u16,
@@ -43,10 +49,11 @@ struct Timing {
 pub fn run(bench: Bench) -> Outcome {
     let workload =
         WORKLOADS.into_iter().find(|workload| workload.0.eq_ignore_ascii_case(&bench.name));
-    let (name, warm_up, timed) = workload.ok_or("there is no such workload")?;
+    let (name, warm_up, timed, usual) = workload.ok_or("there is no such workload")?;
+    let beings = bench.beings.unwrap_or(usual);
     let rules = liveling::shipped(name)?;
     let in_patch = World::spawn(rules.clone(), Options::default())?.being_count();
-    let scale = (f64::from(bench.beings) / in_patch as f64).round().max(1.0) as u32;
+    let scale = (f64::from(beings) / in_patch as f64).round().max(1.0) as u32;
     let [warm_up, timed] = [warm_up, timed].map(|seconds| u64::from(seconds * STEPS_PER_SECOND));
     let kept = bench.warmed.as_deref().filter(|file| file.exists());
 
@@ -54,7 +61,7 @@ pub fn run(bench: Bench) -> Outcome {
         let mut world = match kept {
             Some(file) => read_warmed(file, rules, warm_up, in_patch * scale as usize)?,
             None => World::spawn(rules, Options { scale, ..Options::default() })
-                .map_err(|why| format!("{} beings are too many: {why}", bench.beings))?,
+                .map_err(|why| format!("{beings} beings are too many: {why}"))?,
         };
         let (progress, mut tally) = (ProgressBar::new(warm_up + timed), Tally::default());
         while world.steps() < warm_up {

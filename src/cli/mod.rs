@@ -5,6 +5,7 @@ pub mod check;
 pub mod export;
 mod inputs;
 mod outputs;
+pub mod path;
 #[cfg(feature = "server")]
 pub mod play;
 #[cfg(feature = "save")]

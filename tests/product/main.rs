@@ -15,6 +15,7 @@ mod kills;
 mod looks;
 mod meadow;
 mod mutations;
+mod paths;
 mod report;
 mod resuming;
 #[cfg(feature = "save")]

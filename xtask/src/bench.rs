@@ -10,7 +10,8 @@ use std::{env::consts::EXE_EXTENSION, fs, process::Command};
 const ROUNDS: usize = 3;
 const BEINGS: u32 = 100_000;
 /// Each with the size, ten times more or fewer, that shows how it scales.
-const WORKLOADS: [(&str, u32); 3] = [("flock", 1_000_000), ("meadow", 10_000), ("heath", 10_000)];
+const WORKLOADS: [(&str, u32); 4] =
+    [("flock", 1_000_000), ("crowd", 10_000), ("meadow", 10_000), ("heath", 10_000)];
 /// Each program of `benches/peers`, and its name in the table. Speeds are relative to the first.
 const PEERS: [(&str, &str); 2] = [("krabmaga", "krABMaga 0.6"), ("kernel", "Hard-coded kernel")];
 
@@ -56,8 +57,8 @@ impl Workload {
         let bench = |beings: u32, threads: u32| {
             let args = format!("bench {name} --json --beings {beings} --threads {threads}");
             let mut command = command(liveling("release"), &args);
-            // The flock has no warm-up.
-            if name != "flock" {
+            // These two have no warm-up.
+            if !["flock", "crowd"].contains(&name) {
                 command.arg("--warmed").arg(target().join(format!("warmed/{name}-{beings}")));
             }
             command
@@ -104,6 +105,29 @@ fn build_peers() -> Result<[Trial; 2]> {
     Ok(PEERS.map(|(name, _)| Trial::new(command(program(name), &BEINGS.to_string()))))
 }
 
+/// The crowd at its own size, on this engine and on DetourCrowd.
+fn build_duel() -> Result<[Trial; 2]> {
+    let program = target().join("peers/detour").with_extension(EXE_EXTENSION);
+    let flags = "-O2 -march=native -I/usr/include/recastnavigation benches/peers/detour/main.cpp";
+    command("c++", &format!("{flags} -lDetourCrowd -lDetour -o"))
+        .arg(&program)
+        .run()
+        .context("DetourCrowd needs a C++ compiler and Recast: on Debian, librecast-dev")?;
+    Ok([command(liveling("release"), "bench crowd --json"), command(program, "")].map(Trial::new))
+}
+
+fn print_duel(duel: &[Trial; 2]) -> Result<()> {
+    println!(
+        "\n| 1,000 walkers | ns for each walker and step | Speed beside DetourCrowd | Mean speed, \
+         m/s |\n|---|--:|--:|--:|"
+    );
+    for (name, trial) in ["`crowd`", "DetourCrowd"].into_iter().zip(duel) {
+        let (cost, speed) = (trial.cost()?, trial.median("mean_speed")?);
+        println!("| {name} | {cost:.0} | {:.1} × | {speed:.2} |", duel[1].cost()? / cost);
+    }
+    Ok(())
+}
+
 pub fn run(names: &[String]) -> Result<()> {
     let known = WORKLOADS.map(|workload| workload.0);
     for name in names {
@@ -120,10 +144,15 @@ pub fn run(names: &[String]) -> Result<()> {
     let wanted = |workload: &(&str, u32)| names.is_empty() || names.contains(&workload.0.into());
     let workloads = WORKLOADS.into_iter().filter(wanted).map(Workload::prepare);
     let mut workloads = workloads.collect::<Result<Vec<_>>>()?;
+    let mut duel = workloads.iter().any(|it| it.name == "crowd").then(build_duel).transpose()?;
     for round in 1..=ROUNDS {
         eprintln!("Round {round} of {ROUNDS}");
         let ours = workloads.iter_mut().flat_map(|workload| &mut workload.trials);
-        peers.iter_mut().chain(ours).try_for_each(Trial::take_turn)?;
+        peers
+            .iter_mut()
+            .chain(duel.iter_mut().flatten())
+            .chain(ours)
+            .try_for_each(Trial::take_turn)?;
     }
     fs::remove_dir_all(&warmed)?;
 
@@ -140,5 +169,5 @@ pub fn run(names: &[String]) -> Result<()> {
         let (cost, speed) = (peer.cost()?, peer.median("mean_speed")?);
         println!("| {name}, flock | {cost:.0} | {:.1} × | | | | {speed:.2} |", reference / cost);
     }
-    Ok(())
+    duel.as_ref().map_or(Ok(()), print_duel)
 }

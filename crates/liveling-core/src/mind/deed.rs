@@ -134,6 +134,11 @@ impl Runner<'_> {
                 let given = given.iter().map(|(field, value)| (*field, self.value(value)));
                 let given: SmallVec<[_; 8]> = given.collect();
                 let born = self.world.create(*kind, self.world.state.rows.patch[row], at, &given);
+                if let Some((born, at)) = born.zip(at)
+                    && self.world.kind(born.row()).mover.floor.is_none()
+                {
+                    self.world.move_to_floor(born.row(), at, self.world.storey(row));
+                }
                 self.set(&Place::Local(*local), born.into());
             }
             Deed::Start(program, handle) => {

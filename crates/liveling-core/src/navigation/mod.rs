@@ -13,6 +13,8 @@ mod nearest;
 mod planner;
 mod search;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use bake::{Site, bake, check_size};
 pub(crate) use buckets::Buckets;

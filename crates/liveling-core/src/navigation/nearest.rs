@@ -2,7 +2,7 @@
 
 use super::mesh::{NOWHERE, NavMesh, Spot};
 use super::nearest_on;
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// A metre of height counts as this many along the ground, so that a point keeps to its floor.
 const STEEPNESS: f32 = 2.0;
@@ -70,6 +70,17 @@ impl NavMesh {
         });
         // What is inside a wall is as much on one side of it as on the other.
         Some((own, to_own <= to_any + self.settings.radius))
+    }
+
+    /// The number of the island whose floor has this point, to within `slack` along the ground.
+    pub fn island_at(&self, point: Vec3, slack: f32) -> Option<u32> {
+        let at = point.xz();
+        let near = self.buckets.within([at - slack, at + slack]).map(|polygon| polygon as u32);
+        let mut under =
+            near.filter(|&it| self.edges_of(it).iter().all(|edge| edge.outside(at) <= slack));
+        let rise = |polygon| (self.height(Spot { polygon, at }) - point.y).abs();
+        let polygon = under.find(|&polygon| rise(polygon) < self.settings.height / 2.0)?;
+        Some(self.island(polygon)).filter(|&island| island != NOWHERE)
     }
 
     /// Whether any floor of an island has this point.

@@ -5,6 +5,7 @@ mod observer;
 
 mod activities;
 mod bonds;
+mod crowds;
 mod damage;
 mod determinism;
 mod dialled;
@@ -18,6 +19,7 @@ mod miniatures;
 mod mistakes;
 mod reactions;
 mod report;
+mod routes;
 mod scenes;
 mod scoring;
 mod spawning;
