@@ -5,6 +5,7 @@
 
 use super::mesh::{NavMesh, Spot};
 use glam::Vec2;
+use std::mem::replace;
 
 /// How many times the pins slide.
 const ROUNDS: usize = 3;
@@ -30,14 +31,14 @@ pub(super) struct Funnel {
 }
 
 impl Funnel {
-    /// The corners after `from`, the last of which is `to`.
+    /// The corners after `from`, the last of which is `to`, each with the cost of its leg.
     pub fn pull(
         &mut self,
         mesh: &NavMesh,
         from: Spot,
         corridor: &[(u32, u32)],
         to: Spot,
-    ) -> impl Iterator<Item = Spot> {
+    ) -> impl Iterator<Item = (Spot, f32)> {
         self.portals.clear();
         self.portals.extend(corridor.iter().map(|&(gate, polygon)| {
             let gate = &mesh.gates[gate as usize];
@@ -61,7 +62,10 @@ impl Funnel {
             self.slide_pins(from.at);
             self.tighten(from.at);
         }
-        self.line.iter().map(|&(at, portal)| Spot { polygon: self.portals[portal].polygon, at })
+        self.line.iter().scan(from.at, |before, &(at, portal)| {
+            let (polygon, leg) = (self.portals[portal].polygon, replace(before, at).distance(at));
+            Some((Spot { polygon, at }, leg * mesh.polygons[polygon as usize].cost))
+        })
     }
 
     fn tighten(&mut self, mut apex: Vec2) {

@@ -25,7 +25,8 @@ pub(crate) type Corners = SmallVec<[Spot; 1]>;
 pub(crate) struct Planner {
     search: Search,
     funnel: Funnel,
-    line: Vec<Spot>,
+    /// Each corner, with the cost of the leg that leads to it.
+    line: Vec<(Spot, f32)>,
 }
 
 impl Planner {
@@ -49,43 +50,44 @@ impl Planner {
         }
         let end = self.search.run(mesh, from, goal, budget);
         self.line.clear();
-        self.line.push(from);
+        self.line.push((from, 0.0));
         self.line.extend(self.funnel.pull(mesh, from, &self.search.corridor, end));
         cut_corners(mesh, &mut self.line);
         stand_off(mesh, &mut self.line);
-        corners.extend(self.line[1..].iter().rev().copied());
+        corners.extend(self.line[1..].iter().rev().map(|corner| corner.0));
         end == goal
     }
 }
 
 /// Gates are metres apart, so a corridor may bend where a straight line would cost no more.
-fn cut_corners(mesh: &NavMesh, line: &mut Vec<Spot>) {
+fn cut_corners(mesh: &NavMesh, line: &mut Vec<(Spot, f32)>) {
     let mut from = 0;
     while from + 2 < line.len() {
-        let leg = |at: usize| {
-            let least = || line[at].at.distance(line[at + 1].at) * mesh.cheapest;
-            mesh.straight(line[at], line[at + 1]).unwrap_or_else(least)
-        };
-        let (mut round, mut furthest) = (leg(from), from + 1);
+        // The funnel's costs are used, since a leg along a border may be measured on its wrong side.
+        let (mut round, mut cut) = (line[from + 1].1, None);
         for to in from + 2..line.len().min(from + 2 + LONGEST_CUT) {
-            round += leg(to - 1);
-            if mesh.straight(line[from], line[to]).is_some_and(|cost| cost <= round * 1.0001) {
-                furthest = to;
-            }
+            round += line[to].1;
+            let cost = mesh.straight(line[from].0, line[to].0).filter(|&it| it <= round * 1.0001);
+            cut = cost.map(|cost| (to, cost)).or(cut);
         }
-        line.drain(from + 1..furthest);
-        from += usize::from(furthest == from + 1);
+        match cut {
+            Some((to, cost)) => {
+                line[to].1 = cost;
+                line.drain(from + 1..to);
+            }
+            None => from += 1,
+        }
     }
 }
 
-fn stand_off(mesh: &NavMesh, line: &mut [Spot]) {
+fn stand_off(mesh: &NavMesh, line: &mut [(Spot, f32)]) {
     for at in 1..line.len() - 1 {
-        let [before, corner, after] = [line[at - 1], line[at], line[at + 1]];
+        let [before, corner, after] = [at - 1, at, at + 1].map(|at| line[at].0);
         let away = |other: Spot| (corner.at - other.at).normalize_or_zero();
         let outward = (away(before) + away(after)).normalize_or_zero();
         let moved = mesh.slide(corner, corner.at + outward * STAND_OFF);
         if mesh.straight(before, moved).and(mesh.straight(moved, after)).is_some() {
-            line[at] = moved;
+            line[at].0 = moved;
         }
     }
 }

@@ -82,7 +82,9 @@ fn of_two_who_meet_at_a_narrow_door_one_gives_way() {
 fn fifteen_from_each_side_are_through_a_doorway_within_ninety_seconds() {
     let side = |name: &str, east: i32| {
         let spot = |x: i32| {
-            format!("vector({x} m + {east} m * floor(index / 5), 1 m * mod(index, 5) - 2 m)")
+            format!(
+                "vector({x} m + {east} * 1.5 m * floor(index / 5), 1.5 m * mod(index, 5) - 3 m)"
+            )
         };
         let (at, goal) = (format!("around({}, 0 m, 0.2 m)", spot(3 * east)), spot(-9 * east));
         format!(
@@ -90,19 +92,14 @@ fn fifteen_from_each_side_are_through_a_doorway_within_ninety_seconds() {
         )
     };
     let text = walkers(&[OPEN, DOORWAY, &side("eastern", 1), &side("western", -1)].join("\n"));
-    for seed in 1..=SEEDS {
+    for seed in 1..=3 {
         let mut world = spawn_with(&text, Options { seed, ..Options::default() });
         let through = arrivals(&mut world, 90.0);
-        println!("door {seed} {} {:?}", through.len(), through.last());
         let crossed =
             |it: liveling_core::Being| (it.position()[0] < 0.0) == (it.kind() == "eastern");
-        if SEEDS > 4 {
-            continue;
-        }
         assert!(through.len() == 30 && world.beings().all(crossed), "seed {seed}: {through:?}");
     }
 }
-const SEEDS: u64 = 8;
 
 #[test]
 fn twenty_with_one_goal_gather_and_come_to_rest() {
@@ -196,7 +193,6 @@ fn the_crowd_keeps_its_pace_and_nobody_overlaps() {
     let mut world = spawn("extends = 'crowd'");
     arrivals(&mut world, 10.0);
     let speed = world.beings().map(|it| it.speed()).sum::<f32>() / 1000.0;
-    println!("speed {speed}");
     assert!(world.being_count() == 1000 && speed >= 1.2, "{speed}");
 }
 

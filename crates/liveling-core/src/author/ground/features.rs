@@ -100,8 +100,7 @@ impl Reader<'_> {
         let facing =
             table.get("facing").and_then(|it| self.fixed(it, &Type::Vector(Dims::PLAIN))?.vector());
         let across = -facing.and_then(Vec2::try_normalize).unwrap_or(Vec2::Y).perp();
-        let [width, depth] = self.pair(size?)?.map(|it| self.single(Some(it), Dims::LENGTH, BUILT));
-        let (centre, half) = (self.point(centre?)?, Vec2::new(width?, depth?) / 2.0);
+        let (centre, half) = (self.point(centre?)?, self.sides(size?)? / 2.0);
         let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
         Some(corners.map(|corner| centre + across.rotate(Vec2::from(corner) * half)).into())
     }

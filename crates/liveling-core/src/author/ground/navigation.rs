@@ -2,7 +2,7 @@
 
 use crate::author::reader::{Reader, Table};
 use crate::author::tree::Node;
-use crate::formula::{Dice, Dims};
+use crate::formula::{Dice, Dims, Expr, Type};
 use crate::motion::Bulk;
 use crate::navigation::{Level, Settings, check_size};
 use crate::space::{Ground, Land, Navigation};
@@ -26,6 +26,15 @@ impl Reader<'_> {
         range: [f64; 2],
     ) -> Option<f32> {
         Some(self.number(node?, dims, range)? as f32)
+    }
+
+    /// The width and the depth of something built.
+    pub(super) fn sides(&mut self, node: &Node) -> Option<Vec2> {
+        let sides = self.fixed(node, &Type::POINT)?.vector()?;
+        for side in sides.to_array() {
+            self.check_range(node, &Expr::constant(side), Dims::LENGTH, BUILT);
+        }
+        Some(sides.clamp(Vec2::splat(BUILT[0] as f32), Vec2::splat(BUILT[1] as f32)))
     }
 
     /// Reports something that means nothing in a world with no `[navigation]`.
@@ -114,9 +123,7 @@ impl Reader<'_> {
         };
         self.needs_navigation(node, "a solid with a `size` or a `height`");
         let table = self.table(node, &["size", "height"]);
-        let sides = table.get("size").and_then(|size| self.pair(size));
-        let size = sides
-            .map(|sides| sides.map(|it| self.single(Some(it), Dims::LENGTH, BUILT).unwrap_or(1.0)));
+        let size = table.get("size").map(|size| self.sides(size).unwrap_or(Vec2::ONE));
         if let Some(other) = ["top_speed", "hover", "radius"]
             .into_iter()
             .find(|key| kind.get(key).is_some())
@@ -127,10 +134,7 @@ impl Reader<'_> {
                 format!("a solid with a `size` is a box that stays put, and has no `{other}`"),
             );
         }
-        Bulk {
-            size: size.map(Vec2::from),
-            height: self.single(table.get("height"), Dims::LENGTH, BUILT),
-        }
+        Bulk { size, height: self.single(table.get("height"), Dims::LENGTH, BUILT) }
     }
 
     /// A kind's `floor`.

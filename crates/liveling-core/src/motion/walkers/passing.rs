@@ -35,6 +35,8 @@ pub(super) const STALL: u8 = 10;
 const YIELD: u8 = 15;
 /// Steps with no gain after which it gives up: with none but those who stand near it, and in a throng.
 const PATIENCE: [u16; 2] = [300, 2700];
+/// Steps with no gain after which it settles for a place beside those at its goal.
+const CONTENT: u16 = 20;
 /// The metres that count as a gain.
 const GAIN: f32 = 0.05;
 
@@ -54,9 +56,11 @@ pub(super) struct Crowd<'a> {
 struct Company {
     /// Whether someone next to it stands between it and its goal, at that goal.
     goal_taken: bool,
-    /// Whether someone next to it is on the move.
+    /// Whether anyone that it notices is on the move.
     throng: bool,
     squeezed: bool,
+    /// Whether it touches someone who is squeezed, and may be hemming them in.
+    nudged: bool,
     yielding: Option<Yielding>,
 }
 
@@ -105,7 +109,8 @@ impl<'a> Crowd<'a> {
         };
         let company = self.look_round(&walker, limits);
 
-        let avoids = wish.manner == Manner::Walking || company.squeezed;
+        route.squeezed = company.squeezed;
+        let avoids = wish.manner == Manner::Walking || company.squeezed || company.nudged;
         let hindered = avoids && !limits.allows(wish.velocity);
         let chosen = if hindered { self.avoid(&walker, route, limits) } else { wish.velocity };
         let Limits { top_speed, top_force, .. } = walker.limits;
@@ -160,6 +165,7 @@ impl<'a> Crowd<'a> {
         let (offset, bodies) = (entry.position - walker.spot.at, walker.wish.radius + other.radius);
         let near = bodies + BESIDE.max(2.0 * walker.limits.top_speed * STEP);
         let clearance = bodies + COMFORT;
+        company.throng |= other.manner == Manner::Walking;
         // The smaller of two does the more of the avoiding.
         let share = if other.manner == Manner::Walking {
             (other.radius + COMFORT / 2.0) / clearance
@@ -171,7 +177,8 @@ impl<'a> Crowd<'a> {
             // Each may take half of the gap, so that they cannot meet whatever the other does.
             limits.hard.push(Limit { toward, most: gap.max(0.0) / (2.0 * STEP) });
             if gap <= COMFORT {
-                let parting = (gap.min(0.0) / PARTING).max(-walker.limits.top_speed);
+                let overlap = gap.min(if other.squeezed { -COMFORT } else { 0.0 });
+                let parting = (overlap / PARTING).max(-walker.limits.top_speed);
                 let carried =
                     entry.velocity.dot(toward).min(0.0) * f32::from(u8::from(share == 1.0));
                 limits.soft.push(Limit { toward, most: share * parting + carried });
@@ -203,7 +210,7 @@ impl<'a> Crowd<'a> {
         let visitors = world.rules.kinds[world.rules.visitor.index()].family;
         company.squeezed |=
             gap < -SQUEEZED && !world.is(walker.row, visitors) && !world.is(row, visitors);
-        company.throng |= other.manner == Manner::Walking;
+        company.nudged |= gap <= COMFORT && other.squeezed && !world.is(walker.row, visitors);
         let to_goal = entry.position.distance(own.goal);
         let same_goal = other.settled && other.goal.distance(own.goal) < own.radius + other.radius;
         company.goal_taken |= other.manner == Manner::Standing
@@ -244,7 +251,7 @@ impl<'a> Crowd<'a> {
 #[inline]
 fn take_stock(route: &mut Route, wish: &Wish, company: &Company, held: bool) {
     match route.progress {
-        Progress::Walking if company.goal_taken && route.stalled > 0 => {
+        Progress::Walking if company.goal_taken && route.waited >= CONTENT => {
             route.progress = Progress::Gathered
         }
         Progress::Walking => {

@@ -64,6 +64,8 @@ pub(super) struct Route {
     /// For about how many steps others have held it up.
     pub stalled: u8,
     pub yielding: Option<Yielding>,
+    /// Whether it overlapped another in the last step.
+    pub squeezed: bool,
 }
 
 impl Route {
@@ -136,7 +138,7 @@ impl Route {
             let near = offset.length_squared() < ROUNDING * ROUNDING;
             let worth = |cost: f32| {
                 let round = mesh.straight(from, next).zip(mesh.straight(next, after));
-                round.is_none_or(|(first, second)| cost <= first + second)
+                round.map_or(near, |(first, second)| cost <= first + second)
             };
             let rounded = offset.length_squared() < THERE * THERE
                 || (near || past && check) && mesh.straight(from, after).is_some_and(worth);

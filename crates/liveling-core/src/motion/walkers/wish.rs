@@ -35,6 +35,7 @@ pub(super) struct Wish {
     pub presses: bool,
     /// Whether it has come to rest at the end of a route, and so marks that goal as taken.
     pub settled: bool,
+    pub squeezed: bool,
     pub radius: f32,
     pub storey: f32,
     /// The lower has the right of way.
@@ -196,6 +197,7 @@ impl<'a> Guide<'a> {
                     route.progress,
                     Progress::Arrived | Progress::Gathered | Progress::NoRoute
                 ),
+            squeezed: route.squeezed,
             radius: limits.radius,
             storey: world.storey(row),
             rank: route.yielding.map_or(row.0, |yielding| yielding.rank),

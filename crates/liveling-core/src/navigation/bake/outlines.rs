@@ -6,7 +6,7 @@
 
 use super::holes::{doubled_area, splice};
 use crate::navigation::nearest_on;
-use glam::{U16Vec3, Vec3Swizzles};
+use glam::{U16Vec3, Vec2, Vec3Swizzles};
 use rerecast::{
     BuildContoursFlags, CompactHeightfield, Contour, ContourSet, PolygonNavmesh, RegionVertexId,
 };
@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 
 /// How many cells an edge may stray from a wall, or from the border of an area.
 const ERROR: f32 = 1.0;
+/// The same toward a wall, which takes from the room that a body has.
+const WALL_ERROR: f32 = 0.45;
 /// The same for a seam between two regions of one area.
 pub(super) const SEAM_ERROR: f32 = 4.0;
 /// The share of those errors that a region is allowed, after it has failed so many times.
@@ -120,28 +122,34 @@ impl Straightener {
         corners
     }
 
-    /// It is the same from both sides of a border.
-    fn error(&self, region: u16, step: &Step) -> f32 {
+    /// How far an edge may stray into the region and out of it. A border gets the same from both sides.
+    fn error(&self, region: u16, step: &Step) -> [f32; 2] {
         let failures =
             [region, beyond(step)].map(|it| self.failures.get(&it).copied().unwrap_or(0));
-        let seam = beyond(step) != 0 && !step.1.contains(RegionVertexId::AREA_BORDER);
-        LENIENCE[failures[0].max(failures[1])] * if seam { SEAM_ERROR } else { ERROR }
+        let error = match beyond(step) {
+            0 => [ERROR, WALL_ERROR],
+            _ if step.1.contains(RegionVertexId::AREA_BORDER) => [ERROR; 2],
+            _ => [SEAM_ERROR; 2],
+        };
+        error.map(|error| error * LENIENCE[failures[0].max(failures[1])])
     }
 }
 
 /// Adds the inner points that a line needs to stay within `error`, after Douglas and Peucker
-/// (1973). It picks the same ones whichever way the line runs.
-fn keep_bends(line: &[U16Vec3], error: f32, kept: &mut Vec<U16Vec3>) {
+/// (1973). If both errors are the same, it picks the same points whichever way the line runs.
+fn keep_bends(line: &[U16Vec3], error: [f32; 2], kept: &mut Vec<U16Vec3>) {
     let [first, inner @ .., last] = line else { return };
-    let mut ends = [first.xz(), last.xz()];
-    ends.sort_by_key(|end| end.to_array());
+    let [first, last] = [first, last].map(|end| end.xz().as_vec2());
+    let [low, high] =
+        if first.to_array() < last.to_array() { [first, last] } else { [last, first] };
     let strays = inner.iter().zip(1..).map(|(point, at)| {
-        let offset = point.xz().as_vec2() - ends[0].as_vec2();
-        let chord = [glam::Vec2::ZERO, ends[1].as_vec2() - ends[0].as_vec2()];
-        (nearest_on(chord, offset).distance(offset), point.xz().to_array(), at)
+        let (offset, place) = (point.xz().as_vec2() - low, point.xz().to_array());
+        let apart = nearest_on([Vec2::ZERO, high - low], offset).distance(offset);
+        let outward = (point.xz().as_vec2() - first).perp_dot(last - first) > 0.0;
+        (apart - error[usize::from(outward)], place, at)
     });
     let worst = strays.max_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
-    if let Some((_, _, at)) = worst.filter(|worst| worst.0 > error + 0.01) {
+    if let Some((_, _, at)) = worst.filter(|worst| worst.0 > 0.01) {
         keep_bends(&line[..=at], error, kept);
         kept.push(line[at]);
         keep_bends(&line[at..], error, kept);
