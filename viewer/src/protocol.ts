@@ -69,7 +69,9 @@ export type Canvas = {
   /** The spacing and colour of its lines. */
   grid: [number, string] | null,
   /** The seconds in which a trail fades to nothing. */
-  trails: number, };
+  trails: number,
+  /** Whether it is drawn at its own size, and scaled up with hard pixels. */
+  pixelated: boolean, };
 
 /** Who a being is and what it is doing. */
 export type Caption = {
@@ -199,7 +201,7 @@ export type Frame = {
   meshes: Array<[string, Section]>,
   /** The meshes that it no longer needs. */
   dropped: Array<string>,
-  /** Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them. In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2, then each copy. That is its id, or −1 for a thing, `f64`; its place in the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4. */
+  /** Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them. In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2, then each copy. That is its id, or −1 for a thing and −2 for scenery, `f64`; its place in the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4. In place of a heading, a flipbook has its side × 127, `i8`, and its frame, `u8`. */
   bodies: Section,
   /** Where a body came down, and from what height. */
   landings: Array<[[number, number, number], number]>,

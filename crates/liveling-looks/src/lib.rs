@@ -17,6 +17,8 @@ pub use puppets::puppet;
 
 use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recipe, Scenery, Site};
 
+pub use pixel::sheet::Sheet;
+
 /// A recipe, and the function that builds its designs.
 type Generator = (Recipe, fn(&Design) -> Body);
 

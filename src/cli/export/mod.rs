@@ -1,6 +1,7 @@
 //! `liveling export`, with a file for each subject.
 
 mod creature;
+mod fish;
 
 use super::Outcome;
 use super::outputs::check_paths;
@@ -17,6 +18,8 @@ pub struct Export {
 enum Subject {
     /// Write a creature as glTF, rigged and with clips
     Creature(creature::Creature),
+    /// Write a fish as a PNG or a sprite sheet, or print its traits
+    Fish(fish::Fish),
     /// Write a saved world as one file, for `import` or for the page
     #[cfg(feature = "save")]
     Snapshot(super::transfer::ExportSnapshot),
@@ -28,6 +31,7 @@ enum Subject {
 pub fn run(export: Export) -> Outcome {
     match export.subject {
         Subject::Creature(options) => creature::run(options),
+        Subject::Fish(options) => fish::run(options),
         #[cfg(feature = "save")]
         Subject::Snapshot(options) => options.run(),
         #[cfg(feature = "save")]

@@ -1,11 +1,12 @@
 /** All that lies under the bodies: the canvas, its grid, the trails over those, and the selection ring. */
 
-import { Vector3, Vector4, type Mesh, type Texture } from "three";
+import { Vector3, Vector4, type Mesh, type Texture, type WebGLRenderTarget } from "three";
 import type { Canvas, Palette } from "../protocol";
 import type { Easel } from "./easel";
 import fragment from "./shaders/backdrop.frag?raw";
 
-function parts(colour: string): number[] {
+/** Red, green and blue from 0 to 1. */
+export function parts(colour: string): number[] {
   return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
 }
 
@@ -18,6 +19,7 @@ export class Backdrop {
     lines: { value: new Vector3() },
     accent: { value: new Vector3() },
     spacing: { value: 0 },
+    softness: { value: 0 },
     ring: { value: new Vector3() },
   };
   private readonly mesh: Mesh;
@@ -35,12 +37,13 @@ export class Backdrop {
     lines.value.fromArray(parts(colour));
     accent.value.fromArray(parts(palette.accent));
     spacing.value = every;
+    this.uniforms.softness.value = canvas.pixelated ? 0.25 : 14;
   }
 
   /** `ring` is an x, a y and a radius, which is 0 for no ring. */
-  draw(trails: Texture, ring: readonly number[]): void {
+  draw(trails: Texture, ring: readonly number[], target: WebGLRenderTarget | null): void {
     this.uniforms.trails.value = trails;
     this.uniforms.ring.value.fromArray(ring);
-    this.easel.draw(this.mesh);
+    this.easel.draw(this.mesh, target);
   }
 }

@@ -2,20 +2,24 @@
 
 /** Words of 32 bits in one copy. */
 export const WORDS = 8;
+/** In place of an id. */
+const SCENERY = -2;
 
 export interface Batch {
   /** The sprite's hash, in hex. */
   readonly sprite: string;
   readonly count: number;
+  readonly isScenery: boolean;
   /** As the shaders read them. */
   readonly words: Uint32Array;
 }
 
 export interface Copy {
-  /** Negative for a thing. */
+  /** Negative for a thing, and for scenery. */
   readonly id: number;
   readonly x: number;
   readonly y: number;
+  readonly facesLeft: boolean;
 }
 
 export function readBatches(bytes: Uint8Array): Batch[] {
@@ -24,7 +28,8 @@ export function readBatches(bytes: Uint8Array): Batch[] {
   for (let at = 0; at < bytes.length; ) {
     const length = Number(view.getBigUint64(at + 8, true));
     const words = new Uint32Array(bytes.buffer, bytes.byteOffset + at + 16, length / 4);
-    batches.push({ sprite: view.getBigUint64(at, true).toString(16), count: words.length / WORDS, words });
+    const isScenery = view.getFloat64(at + 16, true) === SCENERY;
+    batches.push({ sprite: view.getBigUint64(at, true).toString(16), isScenery, count: words.length / WORDS, words });
     at += 16 + length;
   }
   return batches;
@@ -35,6 +40,6 @@ export function* copiesOf({ words }: Batch, share: number): Generator<Copy> {
   const view = new DataView(words.buffer, words.byteOffset, words.byteLength);
   const part = (at: number) => view.getFloat32(at, true) * (1 - share) + view.getFloat32(at + 8, true) * share;
   for (let at = 0; at < view.byteLength; at += 4 * WORDS) {
-    yield { id: view.getFloat64(at, true), x: part(at + 8), y: part(at + 12) };
+    yield { id: view.getFloat64(at, true), x: part(at + 8), y: part(at + 12), facesLeft: view.getInt8(at + 28) < 0 };
   }
 }

@@ -58,6 +58,18 @@ export class Easel {
     return this.lens.z * this.ratio.value;
   }
 
+  /** Runs `paint` with the easel set to a target in which each pixel is one of the world's. */
+  atOwnSize(x: number, y: number, { width, height }: WebGLRenderTarget, paint: () => void): void {
+    const [lens, screen, ratio] = [this.lens.clone(), this.screen.clone(), this.ratio.value];
+    this.lens.set(x, y, 1);
+    this.screen.set(width, height);
+    this.ratio.value = 1;
+    paint();
+    this.lens.copy(lens);
+    this.screen.copy(screen);
+    this.ratio.value = ratio;
+  }
+
   /** A material whose colour is added to what its alpha leaves of the picture. */
   material(vertex: string, fragment: string, uniforms: Uniforms): RawShaderMaterial {
     return new RawShaderMaterial({

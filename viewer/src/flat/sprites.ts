@@ -1,13 +1,10 @@
 /** Keeps the sprites, and draws all the copies of each in one call: as bodies, or as strokes of trail. */
 
 import {
-  DataTexture,
   DynamicDrawUsage,
   InstancedBufferGeometry,
   InstancedInterleavedBuffer,
   InterleavedBufferAttribute,
-  LinearFilter,
-  LinearMipmapLinearFilter,
   Mesh,
   Vector2,
   type RawShaderMaterial,
@@ -16,37 +13,36 @@ import {
 import { WORDS, type Batch } from "./copies";
 import { square, type Easel } from "./easel";
 import copy from "./shaders/copy.glsl?raw";
+import flipbookFragment from "./shaders/flipbook.frag?raw";
+import flipbookVertex from "./shaders/flipbook.vert?raw";
 import spriteFragment from "./shaders/sprite.frag?raw";
 import spriteVertex from "./shaders/sprite.vert?raw";
 import strokeFragment from "./shaders/stroke.frag?raw";
 import strokeVertex from "./shaders/stroke.vert?raw";
+import { readSheet, type Sheet } from "./sheets";
 
 class Sprite {
-  readonly radius: number;
+  readonly still = { value: false };
   readonly body: RawShaderMaterial;
   readonly stroke: RawShaderMaterial;
   readonly mesh = new Mesh(new InstancedBufferGeometry());
-  private readonly picture: DataTexture;
   private buffer = new InstancedInterleavedBuffer(new Uint32Array(), WORDS);
   private loaded?: Batch;
 
-  /** Takes the bytes of core's `Sprite::to_bytes`. */
-  constructor(easel: Easel, bytes: Uint8Array, shares: Vector2) {
-    const head = new DataView(bytes.buffer, bytes.byteOffset);
-    const [columns, width] = [head.getUint32(0, true), head.getFloat32(4, true)];
-    const rows = (bytes.length - 12) / 4 / columns;
-    this.radius = head.getFloat32(8, true);
-    this.picture = new DataTexture(bytes.slice(12), columns, rows);
-    this.picture.magFilter = LinearFilter;
-    this.picture.minFilter = LinearMipmapLinearFilter;
-    this.picture.generateMipmaps = this.picture.needsUpdate = true;
+  constructor(
+    easel: Easel,
+    readonly sheet: Sheet,
+    shares: Vector2,
+  ) {
     const uniforms = {
+      ...sheet.uniforms,
       shares: { value: shares },
-      picture: { value: this.picture },
-      reach: { value: new Vector2(width / 2, (width * rows) / columns / 2) },
-      radius: { value: this.radius },
+      picture: { value: sheet.picture },
+      radius: { value: sheet.radius },
+      still: this.still,
     };
-    this.body = easel.material(copy + spriteVertex, spriteFragment, uniforms);
+    const [vertex, fragment] = sheet.box ? [flipbookVertex, flipbookFragment] : [spriteVertex, spriteFragment];
+    this.body = easel.material(copy + vertex, fragment, uniforms);
     this.stroke = easel.material(copy + strokeVertex, strokeFragment, uniforms);
     this.mesh.frustumCulled = false;
   }
@@ -69,7 +65,7 @@ class Sprite {
   }
 
   dispose(): void {
-    for (const part of [this.mesh.geometry, this.picture, this.body, this.stroke]) part.dispose();
+    for (const part of [this.mesh.geometry, this.sheet.picture, this.body, this.stroke]) part.dispose();
   }
 }
 
@@ -77,12 +73,13 @@ export class Sprites {
   private readonly sprites = new Map<string, Sprite>();
   /** The stretch of the way between two frames that is being drawn. */
   private readonly shares = new Vector2();
+  private calm = false;
 
   constructor(private readonly easel: Easel) {}
 
   /** A body that has no sprite comes as no bytes, and is not drawn. */
   add(hash: string, bytes: Uint8Array): void {
-    if (bytes.length) this.sprites.set(hash, new Sprite(this.easel, bytes, this.shares));
+    if (bytes.length) this.sprites.set(hash, new Sprite(this.easel, readSheet(bytes), this.shares));
   }
 
   drop(hash: string): void {
@@ -94,13 +91,15 @@ export class Sprites {
     for (const hash of this.sprites.keys()) this.drop(hash);
   }
 
-  radius({ sprite }: Batch): number {
-    return this.sprites.get(sprite)?.radius ?? 0;
+  sheet({ sprite }: Batch): Sheet | undefined {
+    return this.sprites.get(sprite)?.sheet;
   }
 
-  drawBodies(batches: readonly Batch[], share: number): void {
+  /** When `calm`, scenery does not sway. */
+  drawBodies(batches: readonly Batch[], share: number, calm: boolean, target: WebGLRenderTarget | null): void {
     this.shares.set(share, share);
-    this.draw(batches, "body", null);
+    this.calm = calm;
+    this.draw(batches, "body", target);
   }
 
   drawStrokes(batches: readonly Batch[], from: number, to: number, target: WebGLRenderTarget): void {
@@ -113,6 +112,7 @@ export class Sprites {
       const sprite = this.sprites.get(batch.sprite);
       if (!sprite) continue;
       sprite.load(batch);
+      sprite.still.value = this.calm && batch.isScenery;
       sprite.mesh.material = sprite[as];
       this.easel.draw(sprite.mesh, target);
     }

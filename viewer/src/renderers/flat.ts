@@ -1,8 +1,11 @@
 /** Draws a two-dimensional world: its canvas, the trails on that, and the sprites over those. */
 
+import type { WebGLRenderTarget } from "three";
 import { Backdrop } from "../flat/backdrop";
 import { copiesOf, readBatches, type Batch, type Copy } from "../flat/copies";
 import { Easel } from "../flat/easel";
+import { Enlarger } from "../flat/enlarger";
+import type { Box, Sheet } from "../flat/sheets";
 import { Sprites } from "../flat/sprites";
 import { Trails } from "../flat/trails";
 import type { Received } from "../frame";
@@ -13,11 +16,19 @@ import type { Picture, Renderer } from "./renderer";
 /** How many of the page's pixels a pointer may miss a body by. */
 const NEAR_ENOUGH = 8;
 
+/** What a copy covers: its pixel art, or else the square round its radius. */
+function boxOf({ x, y, facesLeft }: Copy, { box, radius }: Sheet): Box {
+  const [left, top, right, bottom] = box ?? [-radius, -radius, radius, radius];
+  return [x + (facesLeft ? -right : left), y + top, x + (facesLeft ? -left : right), y + bottom];
+}
+
 export class FlatRenderer implements Renderer {
   private readonly easel: Easel;
   private readonly sprites: Sprites;
   private readonly trails: Trails;
   private readonly backdrop: Backdrop;
+  private readonly enlarger: Enlarger;
+  private pixelated = false;
   private readonly batches = new WeakMap<Received, Batch[]>();
   private shown: { batches: readonly Batch[]; share: number } = { batches: [], share: 1 };
 
@@ -26,6 +37,7 @@ export class FlatRenderer implements Renderer {
     this.sprites = new Sprites(this.easel);
     this.trails = new Trails(this.easel, this.sprites);
     this.backdrop = new Backdrop(this.easel);
+    this.enlarger = new Enlarger(this.easel);
   }
 
   receive(frame: Received): void {
@@ -33,6 +45,7 @@ export class FlatRenderer implements Renderer {
       this.sprites.clear();
       this.trails.open(frame.page.canvas.trails);
       this.backdrop.open(frame.page.canvas, frame.page.palette);
+      this.pixelated = this.enlarger.open(frame.page.canvas, frame.page.palette);
     }
     for (const hash of frame.dropped) this.sprites.drop(hash);
     for (const [hash, section] of frame.meshes) this.sprites.add(hash, frame.sections[section]);
@@ -41,13 +54,22 @@ export class FlatRenderer implements Renderer {
     this.trails.add(frame.time, batches);
   }
 
-  draw({ moment: { from, to, share }, orbit: { target, distance } }: Picture): void {
+  draw({ moment: { from, to, share }, orbit: { target, distance }, calm }: Picture): void {
     this.easel.lens.set(target[0], target[1], distance / this.easel.screen.y);
     this.shown = { batches: this.batches.get(to) ?? [], share };
-    this.trails.expose(blend(from.time, to.time, share));
     const selected = to.selected === null ? null : this.best(({ id }) => (id === to.selected ? 0 : Infinity));
-    this.backdrop.draw(this.trails.light, selected ? [selected.x, selected.y, selected.radius] : [0, 0, 0]);
-    this.sprites.drawBodies(this.shown.batches, share);
+    const ring = selected && !this.pixelated ? [selected.copy.x, selected.copy.y, selected.sheet.radius] : [0, 0, 0];
+    const paint = (target: WebGLRenderTarget | null) => {
+      this.trails.expose(blend(from.time, to.time, share));
+      this.backdrop.draw(this.trails.light, ring, target);
+      this.sprites.drawBodies(this.shown.batches, share, calm, target);
+    };
+    if (this.pixelated) {
+      this.enlarger.confine();
+      this.enlarger.draw(paint, selected && boxOf(selected.copy, selected.sheet));
+    } else {
+      paint(null);
+    }
   }
 
   resize(width: number, height: number, pixelRatio: number): void {
@@ -57,11 +79,14 @@ export class FlatRenderer implements Renderer {
   pick(at: Spot): number | null {
     const [x, y] = this.place(at);
     const slack = NEAR_ENOUGH * this.easel.pagePixel;
-    const miss = (copy: Copy, radius: number) => {
-      const squared = (copy.x - x) ** 2 + (copy.y - y) ** 2;
-      return copy.id >= 0 && squared <= (radius + slack) ** 2 ? squared : Infinity;
+    const miss = (copy: Copy, sheet: Sheet) => {
+      const [left, top, right, bottom] = boxOf(copy, sheet);
+      const outside = Math.max(left - x, x - right, top - y, y - bottom);
+      const squared = ((left + right) / 2 - x) ** 2 + ((top + bottom) / 2 - y) ** 2;
+      const near = sheet.box ? outside <= slack : squared <= (sheet.radius + slack) ** 2;
+      return copy.id >= 0 && near ? squared : Infinity;
     };
-    return this.best(miss)?.id ?? null;
+    return this.best(miss)?.copy.id ?? null;
   }
 
   place([across, down]: Spot): [number, number, number] {
@@ -70,13 +95,14 @@ export class FlatRenderer implements Renderer {
   }
 
   /** The copy on screen with the least finite cost. */
-  private best(cost: (copy: Copy, radius: number) => number): (Copy & { radius: number }) | null {
-    let [least, best] = [Infinity, null as (Copy & { radius: number }) | null];
+  private best(cost: (copy: Copy, sheet: Sheet) => number): { copy: Copy; sheet: Sheet } | null {
+    let [least, best] = [Infinity, null as { copy: Copy; sheet: Sheet } | null];
     for (const batch of this.shown.batches) {
-      const radius = this.sprites.radius(batch);
+      const sheet = this.sprites.sheet(batch);
+      if (!sheet) continue;
       for (const copy of copiesOf(batch, this.shown.share)) {
-        const own = cost(copy, radius);
-        if (own < least) [least, best] = [own, { ...copy, radius }];
+        const own = cost(copy, sheet);
+        if (own < least) [least, best] = [own, { copy, sheet }];
       }
     }
     return best;

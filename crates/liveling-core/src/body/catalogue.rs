@@ -80,6 +80,11 @@ impl Formula {
         values.iter_mut().zip(variables).for_each(|(value, &number)| *value = number.into());
         self.0.apart(&values, Dice::new(seed.into())).single()
     }
+
+    /// Whether it depends on the variable at this place among the [`Param`]'s names.
+    pub fn reads(&self, variable: usize) -> bool {
+        self.0.reads_local(variable as u16)
+    }
 }
 
 impl PartialEq for Formula {

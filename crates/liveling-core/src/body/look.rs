@@ -31,10 +31,6 @@ pub struct Look {
     pub areas: Vec<(usize, Paving)>,
     /// Whether feet leave prints and make a sound.
     pub footfalls: bool,
-    /// In a flat world, the spacing and colour of the lines on the ground.
-    pub grid: Option<(f32, Colour)>,
-    /// In a flat world, the seconds in which a trail fades to nothing.
-    pub trails: f32,
 }
 
 impl Default for Look {
@@ -52,8 +48,6 @@ impl Default for Look {
             walls: Vec::new(),
             areas: Vec::new(),
             footfalls: false,
-            grid: None,
-            trails: 0.0,
         }
     }
 }

@@ -1,5 +1,8 @@
 //! The picture that stands for a body in a flat world.
 
+use super::Colour;
+use std::collections::BTreeMap;
+
 /// A picture whose right is the body's front. Unless it is a [`Flipbook`], its middle is the body's
 /// position, and it turns with the body.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +50,16 @@ impl Sprite {
     /// Rows in one frame.
     pub fn rows(&self) -> u32 {
         self.pixels.len() as u32 / self.columns / self.frames()
+    }
+
+    /// The colour that there is most of, by its brightness, so that an outline counts for little.
+    pub(crate) fn colour(&self) -> Colour {
+        let mut amounts = BTreeMap::<[u8; 3], u64>::new();
+        for &[red, green, blue, _] in &self.pixels[..(self.columns * self.rows()) as usize] {
+            let brightness = u64::from(red.max(green).max(blue));
+            *amounts.entry([red, green, blue]).or_default() += brightness.pow(4);
+        }
+        Colour(amounts.into_iter().max_by_key(|&(_, amount)| amount).unwrap_or_default().0)
     }
 
     /// The form that `viewer/src/flat/sheets.ts` reads, little-endian: columns and rows, `u32` × 2;

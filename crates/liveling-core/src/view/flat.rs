@@ -2,12 +2,24 @@
 
 use super::wardrobe::Outfit;
 use super::{Fields, Wardrobe};
-use crate::body::Colour;
-use crate::formula::{Expr, Scope};
-use crate::world::{Being, Id, World};
+use crate::body::{Colour, Flipbook};
+use crate::formula::{Dice, Expr, Scope, Value};
+use crate::world::{Being, BodyPlan, Id, KindId, KindSet, World};
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::sync::Arc;
+
+/// In place of an id, for a thing, which cannot be selected.
+const THING: f64 = -1.0;
+/// Likewise, for scenery.
+const SCENERY: f64 = -2.0;
+/// Pixel art turns round only once it heads this far the other way, so that it does not flicker.
+const TURNS_AT: f32 = 0.2;
+/// The seconds in which it turns round.
+const TURNS_IN: f32 = 0.2;
+/// Seconds by which each copy of a piece of scenery is ahead of the one before.
+const STAGGER: f64 = 1.37;
 
 /// What a flat world is drawn on.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -21,35 +33,66 @@ pub struct Canvas {
     pub grid: Option<(f32, String)>,
     /// The seconds in which a trail fades to nothing.
     pub trails: f32,
+    /// Whether it is drawn at its own size, and scaled up with hard pixels.
+    pub pixelated: bool,
 }
 
 impl Canvas {
     pub(super) fn of(world: &World) -> Option<Self> {
-        let look = &world.rules.look;
+        let look = &world.rules.flat_look;
         world.rules.flat.then(|| Self {
             corners: world.land.bounds().map(Vec2::into),
-            colour: look.ground.to_string(),
+            colour: world.rules.look.ground.to_string(),
             grid: look.grid.map(|(every, colour)| (every, colour.to_string())),
             trails: look.trails,
+            pixelated: look.pixelated,
         })
     }
 }
 
-/// What can change about a sprite from one frame to the next, with nothing built again.
+/// The keys of `[look]` that only a flat world has. [`Canvas`] describes the plain ones.
+#[derive(Default)]
+pub(crate) struct FlatLook {
+    pub grid: Option<(f32, Colour)>,
+    pub trails: f32,
+    pub pixelated: bool,
+    /// Multiplies the tint of everything.
+    pub light: Option<Expr>,
+    pub scenery: Vec<Piece>,
+}
+
+/// Copies of a body that are drawn, but are no part of the world. Its formulas read `index`.
+pub(crate) struct Piece {
+    pub body: BodyPlan,
+    /// Where each copy is.
+    pub places: Vec<Expr>,
+}
+
+/// How a sprite is drawn. All but its layer can change from one frame to the next, with nothing
+/// built again.
 pub(crate) struct Shine {
     /// Multiplies its colours.
     pub tint: Expr,
     /// Its scale, its brightness, and the brightness of its trail.
     pub amounts: [Expr; 3],
+    /// Multiplies the rate of its frames.
+    pub pace: Expr,
+    /// A higher one is drawn over a lower.
+    pub layer: i32,
 }
 
 impl Shine {
     /// The greatest of each amount.
     pub const MOST: f32 = 4.0;
 
-    pub fn tint(being: Being) -> Option<Colour> {
-        let shine = being.world.kind(being.row).body.as_ref()?.shine.as_ref()?;
-        Some(being.world.scope(being.row).eval(&shine.tint).colour())
+    /// A colour of a being's body, under any tint that it has.
+    pub fn tinted(being: Being, own: Colour) -> Colour {
+        let shine = being.world.kind(being.row).body.as_ref().and_then(|body| body.shine.as_ref());
+        shine.map_or(own, |it| under(own, being.world.scope(being.row).eval(&it.tint).colour()))
+    }
+
+    fn pace(&self, scope: &Scope) -> f64 {
+        scope.number(&self.pace).clamp(0.0, Self::MOST.into())
     }
 }
 
@@ -59,11 +102,39 @@ struct Batch {
     copies: Vec<u8>,
 }
 
+/// How far one being's flipbook has got.
+#[derive(Clone, Copy)]
+struct Playing {
+    seconds: f64,
+    faces_left: bool,
+    /// From −1, facing left, to 1, facing right.
+    side: f32,
+}
+
+/// One copy, before its [`Shine`] is worked out.
+struct Copy {
+    id: f64,
+    /// Where it was at the last frame, and where it is.
+    path: [Vec2; 2],
+    /// Its heading, or a flipbook's side and frame.
+    pose: [u8; 2],
+}
+
+enum Subject {
+    Piece(usize),
+    Kind(KindId),
+}
+
 /// The sprites that one viewer can see.
 #[derive(Default)]
 pub(super) struct Sprites {
     /// Who was in each row at the last frame, and where.
     before: Vec<Option<(Id, Vec2)>>,
+    playing: FxHashMap<Id, Playing>,
+    /// The world's time at the last frame.
+    time: f64,
+    /// The light of this frame, if the world has any.
+    light: Option<Colour>,
     batches: Vec<Batch>,
 }
 
@@ -84,22 +155,39 @@ impl Sprites {
         let animated = world.rows_of(animated).map(|row| Being { world, row });
         fields.advance(world, animated.filter(in_sight).map(Being::id));
 
+        let light = world.rules.flat_look.light.as_ref();
+        self.light = light.map(|light| world.patch_scope(0).eval(light).colour());
+        let passed = world.time() - std::mem::replace(&mut self.time, world.time());
+        let played = std::mem::take(&mut self.playing);
         self.before.resize(world.state.len(), None);
         self.batches.clear();
-        // Things first, so that beings are drawn over them.
-        for kind in &world.rules.entrances {
-            let body = world.rules.kinds[kind.index()].body.as_ref();
-            let Some(shine) = body.and_then(|body| body.shine.as_ref()) else { continue };
-            for row in world.rows_of(crate::world::KindSet::of(*kind)) {
-                let being = Being { world, row };
-                let before = self.before[row].replace((being.id(), place(being)));
-                let from = before.filter(|before| before.0 == being.id()).map(|before| before.1);
-                if in_sight(&being)
-                    && let Some(outfit) = wardrobe.outfit(being)
-                {
-                    let path = [from.unwrap_or(place(being)), place(being)];
-                    write_copy(being, path, shine, &fields.scope(world, row), self.batch(outfit));
+        for (subject, shine) in back_to_front(world) {
+            let kind = match subject {
+                Subject::Kind(kind) => kind,
+                Subject::Piece(piece) => {
+                    self.add_piece(world, piece, shine, wardrobe);
+                    continue;
                 }
+            };
+            for row in world.rows_of(KindSet::of(kind)) {
+                let (being, id) = (Being { world, row }, world.id(row));
+                let before = self.before[row].replace((id, place(being)));
+                let from = before.filter(|before| before.0 == id).map(|before| before.1);
+                let Some(outfit) = in_sight(&being).then(|| wardrobe.outfit(being)).flatten()
+                else {
+                    continue;
+                };
+                let (scope, heading) = (fields.scope(world, row), world.heading(row));
+                let pose = flipbook(&outfit).map_or(heading.to_array().map(signed), |book| {
+                    let playing = played.get(&id).map_or(Playing::new(heading), |playing| {
+                        playing.advanced(heading, passed, shine.pace(&scope))
+                    });
+                    self.playing.insert(id, playing);
+                    [signed(playing.side), book.frame(playing.seconds)]
+                });
+                let id = if being.is_thing() { THING } else { id.number() as f64 };
+                let path = [from.unwrap_or(place(being)), place(being)];
+                self.add(outfit, Copy { id, path, pose }, shine, &scope);
             }
         }
 
@@ -112,12 +200,37 @@ impl Sprites {
         bytes
     }
 
-    fn batch(&mut self, outfit: Arc<Outfit>) -> &mut Vec<u8> {
+    fn add_piece(&mut self, world: &World, piece: usize, shine: &Shine, wardrobe: &mut Wardrobe) {
+        let Piece { body, places } = &world.rules.flat_look.scenery[piece];
+        let alike = body.settings.iter().all(|(_, blank)| blank.is_constant());
+        for (index, at) in places.iter().enumerate() {
+            // Its rolls stay as they are, and are the same for every seed.
+            let dice = Some(Dice::new(piece as u64).with(index as u64));
+            let locals = [Value::from(index as f64)];
+            let scope = Scope { dice, locals: &locals, ..world.patch_scope(0) };
+            let Some(at) = scope.eval(at).vector() else { continue };
+            let outfit =
+                wardrobe.piece([piece, if alike { 0 } else { index }], || body.design(&scope));
+            let seconds = world.time() * shine.pace(&scope) + STAGGER * index as f64;
+            let pose = [signed(1.0), flipbook(&outfit).map_or(0, |book| book.frame(seconds))];
+            self.add(outfit, Copy { id: SCENERY, path: [at; 2], pose }, shine, &scope);
+        }
+    }
+
+    fn add(&mut self, outfit: Arc<Outfit>, copy: Copy, shine: &Shine, scope: &Scope) {
         if self.batches.last().is_none_or(|batch| batch.outfit.hash != outfit.hash) {
             self.batches.push(Batch { outfit, copies: Vec::new() });
         }
+        let tint = scope.eval(&shine.tint).colour();
+        let Colour(tint) = self.light.map_or(tint, |light| under(tint, light));
+        let byte = |amount| (scope.eval(amount).single() * (255.0 / Shine::MOST) + 0.5) as u8;
+        let [scale, brightness, trail] = shine.amounts.each_ref().map(byte);
+        let (Copy { id, path: [from, to], pose }, [red, green, blue]) = (copy, tint);
         let last = self.batches.len() - 1;
-        &mut self.batches[last].copies
+        let bytes = &mut self.batches[last].copies;
+        bytes.extend_from_slice(&id.to_le_bytes());
+        bytes.extend_from_slice([from.x, from.y, to.x, to.y].map(f32::to_le_bytes).as_flattened());
+        bytes.extend_from_slice(&[red, green, blue, brightness, pose[0], pose[1], scale, trail]);
     }
 
     /// The bodies of the last frame.
@@ -126,16 +239,42 @@ impl Sprites {
     }
 }
 
-fn write_copy(being: Being, path: [Vec2; 2], shine: &Shine, scope: &Scope, bytes: &mut Vec<u8>) {
-    // A thing cannot be selected.
-    let id = if being.is_thing() { -1.0 } else { being.id().number() as f64 };
-    let [east, south] =
-        (being.world.heading(being.row) * 127.0).to_array().map(|it| it as i8 as u8);
-    let [red, green, blue] = scope.eval(&shine.tint).colour().0;
-    let byte = |amount| (scope.eval(amount).single() * (255.0 / Shine::MOST) + 0.5) as u8;
-    let [scale, brightness, trail] = shine.amounts.each_ref().map(byte);
-    bytes.extend_from_slice(&id.to_le_bytes());
-    let path = [path[0].x, path[0].y, path[1].x, path[1].y].map(f32::to_le_bytes);
-    bytes.extend_from_slice(path.as_flattened());
-    bytes.extend_from_slice(&[red, green, blue, brightness, east, south, scale, trail]);
+/// Within a layer, things are drawn over scenery and beings over things.
+fn back_to_front(world: &World) -> Vec<(Subject, &Shine)> {
+    let rules = &world.rules;
+    let pieces = rules.flat_look.scenery.iter().enumerate();
+    let pieces = pieces.map(|(index, piece)| (Subject::Piece(index), Some(&piece.body)));
+    let kinds = rules.entrances.iter();
+    let kinds = kinds.map(|&kind| (Subject::Kind(kind), rules.kinds[kind.index()].body.as_ref()));
+    let drawn = pieces.chain(kinds).filter_map(|(it, body)| Some((it, body?.shine.as_ref()?)));
+    let mut drawn: Vec<_> = drawn.collect();
+    drawn.sort_by_key(|(_, shine)| shine.layer);
+    drawn
+}
+
+fn under(Colour(own): Colour, Colour(light): Colour) -> Colour {
+    Colour([0, 1, 2].map(|part| (u16::from(own[part]) * u16::from(light[part]) / 255) as u8))
+}
+
+fn flipbook(outfit: &Outfit) -> Option<&Flipbook> {
+    outfit.body.sprite.as_ref()?.flipbook.as_ref()
+}
+
+/// A number from −1 to 1, as an `i8` in which 127 stands for 1.
+fn signed(number: f32) -> u8 {
+    (number * 127.0) as i8 as u8
+}
+
+impl Playing {
+    fn new(heading: Vec2) -> Self {
+        let faces_left = heading.x < -TURNS_AT;
+        Self { seconds: 0.0, faces_left, side: if faces_left { -1.0 } else { 1.0 } }
+    }
+
+    fn advanced(self, heading: Vec2, passed: f64, pace: f64) -> Self {
+        let faces_left = if heading.x.abs() > TURNS_AT { heading.x < 0.0 } else { self.faces_left };
+        let turn = passed as f32 * if faces_left { -2.0 } else { 2.0 } / TURNS_IN;
+        let side = (self.side + turn).clamp(-1.0, 1.0);
+        Self { seconds: self.seconds + passed * pace, faces_left, side }
+    }
 }

@@ -24,9 +24,10 @@ pub struct Frame {
     pub dropped: Vec<String>,
     /// Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them.
     /// In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2,
-    /// then each copy. That is its id, or −1 for a thing, `f64`; its place in the frame before and
-    /// in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and
-    /// trail. Those three amounts are each a `u8` in which 255 stands for 4.
+    /// then each copy. That is its id, or −1 for a thing and −2 for scenery, `f64`; its place in
+    /// the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127,
+    /// `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4.
+    /// In place of a heading, a flipbook has its side × 127, `i8`, and its frame, `u8`.
     pub bodies: Section,
     /// Where a body came down, and from what height.
     pub landings: Vec<([f32; 3], f32)>,

@@ -34,7 +34,7 @@ pub use director::{Operator, Orbit};
 pub use emote::Emote;
 pub use fields::Fields;
 pub use flat::Canvas;
-pub(crate) use flat::Shine;
+pub(crate) use flat::{FlatLook, Piece, Shine};
 pub use footfalls::Footfall;
 pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
 pub use inspector::Inspection;

@@ -60,7 +60,7 @@ impl Plan {
                 name: being.name(),
                 at: at.into(),
                 radius,
-                colour: super::Shine::tint(being).unwrap_or(colour).to_string(),
+                colour: super::Shine::tinted(being, colour).to_string(),
                 activity: (!being.is_thing()).then(|| being.activity().into()),
             });
             if being.scene().next() == Some(id) {

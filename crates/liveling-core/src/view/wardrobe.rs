@@ -1,7 +1,7 @@
 //! Builds each body and stretch of scenery when it is first seen, and keeps it for all viewers.
 
 use super::staging;
-use crate::body::{Body, BodyMaker, Colour, Design, Mesh, mesh_hash};
+use crate::body::{Body, BodyMaker, Colour, Design, Mesh, Sprite, mesh_hash};
 use crate::world::{Being, Id, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -32,7 +32,8 @@ impl Outfit {
             true => body.sprite.as_ref().map_or(Vec::new(), |it| it.to_bytes(body.radius)),
             false => body.mesh.to_bytes(),
         };
-        let (hash, colour) = (mesh_hash(&mesh), main_colour(&body.mesh));
+        let colour = body.sprite.as_ref().map_or_else(|| main_colour(&body.mesh), Sprite::colour);
+        let hash = mesh_hash(&mesh);
         Arc::new(Self { design, body, hash, mesh, colour })
     }
 }
@@ -51,6 +52,8 @@ pub struct Wardrobe {
     outfits: FxHashMap<Id, (Arc<Outfit>, u64)>,
     /// By kind: the one sprite of a kind whose design is constant.
     uniforms: FxHashMap<usize, Arc<Outfit>>,
+    /// A flat world's scenery, by piece and copy.
+    pieces: FxHashMap<[usize; 2], Arc<Outfit>>,
     /// The last that was built, with its patch.
     scenery: Option<(u32, Vec<u8>)>,
     builds_left: u32,
@@ -65,6 +68,7 @@ impl Wardrobe {
             maker,
             outfits: FxHashMap::default(),
             uniforms: FxHashMap::default(),
+            pieces: FxHashMap::default(),
             scenery: None,
             builds_left: BUILDS_A_FRAME,
         }
@@ -127,9 +131,14 @@ impl Wardrobe {
         None
     }
 
+    /// One sprite of a flat world's scenery, which is designed only once.
+    pub(super) fn piece(&mut self, key: [usize; 2], design: impl Fn() -> Design) -> Arc<Outfit> {
+        self.pieces.entry(key).or_insert_with(|| Outfit::build(self.maker, design(), true)).clone()
+    }
+
     /// The main colour of a being, as `#rrggbb`.
     pub(super) fn colour(&mut self, being: Being) -> Option<String> {
-        Some(super::Shine::tint(being).unwrap_or(self.outfit(being)?.colour).to_string())
+        Some(super::Shine::tinted(being, self.outfit(being)?.colour).to_string())
     }
 
     /// The bytes of the ground of a patch and of those around it.

@@ -33,6 +33,7 @@ pub struct Rules {
     pub(crate) navigation: Option<Navigation>,
     pub(crate) gravity: f32,
     pub(crate) look: Look,
+    pub(crate) flat_look: crate::view::FlatLook,
     pub(crate) camera: Direction,
     pub(crate) page: Layout,
     pub(crate) keeping: Keeping,

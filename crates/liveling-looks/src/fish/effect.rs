@@ -46,7 +46,7 @@ impl Fish<'_> {
             dot.cover *= number("opacity").unwrap_or(1.0).clamp(0.0, 1.0);
             at[0] += pixels(number("slip"));
             if let Some(wash) = effect.colour("wash") {
-                let share = if dot.colour == self.inks.outline { 0.2 } else { 0.62 };
+                let share = if dot.colour == self.inks.outline { 0.22 } else { 0.7 };
                 dot.colour = dot.colour.mix(wash, share);
             }
         }

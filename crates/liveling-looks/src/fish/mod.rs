@@ -6,7 +6,7 @@ mod fins;
 mod inks;
 mod trunk;
 
-use crate::pixel::{At, Dot, Plate, bind};
+use crate::pixel::{At, Dot, Plate, WHITE, bind};
 use crate::{Generator, param};
 use inks::{Inks, LETTERS};
 use liveling_core::body::{Body, Catalogue, Design, Grid, Param, ParamKind, Recipe};
@@ -54,7 +54,7 @@ const FRAMES_A_SECOND: f32 = 10.0;
 /// Room round the trunk for fins and effects, in pixels.
 const MARGIN: i32 = 30;
 /// How large a newly hatched one is.
-const FRY: f32 = 0.55;
+const FRY: f32 = 0.6;
 /// A closed lid, from the middle of the eye.
 const LID: [At; 5] = [[-2, 0], [-1, 1], [0, 1], [1, 1], [2, 0]];
 
@@ -75,7 +75,10 @@ fn make(design: &Design) -> Body {
     let Some(trunk) = trunk else { return Body::default() };
     let seed = design.given_seed("seed").unwrap_or(design.seed);
     let fish = Fish { design, trunk, inks: Inks::new(design), seed, scale };
-    let plates = (0..FRAMES).map(|frame| fish.draw(f32::from(frame) / f32::from(FRAMES)));
+    let still = (!fish.shimmers()).then(|| fish.skin(0.0));
+    let times = (0..FRAMES).map(|frame| f32::from(frame) / f32::from(FRAMES));
+    let plates =
+        times.map(|time| fish.draw(still.clone().unwrap_or_else(|| fish.skin(time)), time));
     let radius = fish.trunk.reach[0].max(fish.trunk.reach[1]) as f32 + 2.0;
     Body { radius, ..bind(plates.collect(), FRAMES_A_SECOND, false) }
 }
@@ -91,7 +94,7 @@ impl Fish<'_> {
         Plate::new(reach.map(|far| -far), reach)
     }
 
-    fn draw(&self, time: f32) -> Plate {
+    fn draw(&self, skin: Vec<(At, Dot)>, time: f32) -> Plate {
         let (mut plate, outline) = (self.plate(), Some(self.inks.outline.into()));
         let mut stamp = |mut dots: Vec<(At, Dot)>, outline| {
             dots.iter_mut().for_each(|(at, _)| at[1] += self.trunk.wriggle(at[0], time));
@@ -100,13 +103,15 @@ impl Fish<'_> {
         for fin in [Mark::Back, Mark::Belly, Mark::Tail] {
             stamp(self.fin(fin, time), outline);
         }
-        stamp(self.skin(time), outline);
-        stamp(
-            self.fin(Mark::Side, time),
-            Some(self.inks.outline.mix(self.inks.faded(self.inks.primary), 0.4).into()),
-        );
+        stamp(skin, outline);
+        let soft = Some(self.inks.outline.mix(self.inks.faded(self.inks.primary), 0.42).into());
+        stamp(self.fin(Mark::Side, time), soft);
+        // The white of an eye would be lost on a pale skin.
+        let eye = self.eye(time);
+        let white = self.inks.faded(WHITE);
+        stamp(eye.iter().copied().filter(|(_, dot)| dot.colour == white).collect(), soft);
         stamp(self.feature("mouth", Mark::Mouth, "drawing", time), None);
-        stamp(self.eye(time), None);
+        stamp(eye, None);
         match self.design.entry("effect") {
             Some(effect) => self.adorn(&plate, effect, time),
             None => plate,

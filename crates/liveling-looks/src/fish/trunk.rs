@@ -40,10 +40,15 @@ pub enum Mark {
     Centre = b'C',
 }
 
-/// A pattern keeps this far from the middle of the eye, squared, so that the face stays clear.
-const FACE: i32 = 10;
+/// Where `time` is among the variables.
+const TIME: usize = 7;
+/// A pattern stops at the gills, so that the face stays clear. They lie on a circle, which has this
+/// centre from the eye and this radius, in pixels.
+const FACE: ([f32; 2], f32) = ([3.0, 1.0], 6.6);
+/// The darkest ink of a pattern, before some of the skin is mixed in.
+const MIDNIGHT: Colour = Colour([28, 22, 78]);
 /// In pixels.
-const WRIGGLE_LENGTH: f32 = 24.0;
+const WRIGGLE_LENGTH: f32 = 30.0;
 
 pub struct Trunk {
     cells: BTreeMap<At, u8>,
@@ -146,25 +151,36 @@ impl Fish<'_> {
         trunk.cells.iter().map(dot).collect()
     }
 
+    /// Whether its skin differs from one frame to the next.
+    pub(super) fn shimmers(&self) -> bool {
+        let formula = |key| self.design.entry("pattern")?.formula(key);
+        ["paint", "hue"].into_iter().filter_map(formula).any(|formula| formula.reads(TIME))
+    }
+
+    fn is_face(&self, at: At) -> bool {
+        self.trunk.mark(Mark::Eye).is_some_and(|eye| {
+            let [x, y] = [0, 1].map(|i| (at[i] - eye[i]) as f32 / self.scale - FACE.0[i]);
+            x.min(0.0) * x.min(0.0) + y * y < FACE.1 * FACE.1
+        })
+    }
+
     fn patterned(&self, at: At, own: Colour, time: f32) -> Dot {
         let Some(pattern) = self.design.entry("pattern") else { return own.into() };
         let variables = self.trunk.variables(at, time);
         let number = |key| pattern.formula(key).map_or(0.0, |it| it.at(&variables, self.seed));
-        let by_eye = |[x, y]: At| (x - at[0]).pow(2) + (y - at[1]).pow(2) < FACE;
-        let on_face = self.trunk.mark(Mark::Eye).is_some_and(by_eye);
-        let ink = number("paint") as u8;
+        let ink = if self.is_face(at) { 0 } else { number("paint") as u8 };
         let colour = match ink {
             1 => self.inks.accent,
             2 => self.inks.secondary,
             3 => WHITE,
-            4 if !on_face => self.inks.outline.mix(self.inks.primary, 0.2),
+            4 => MIDNIGHT.mix(self.inks.primary, 0.12),
             5 => shaded(shaded(own)),
             6 => self.inks.primary,
             _ => own,
         };
         // Turning the hue of a pale or a grey would show nothing.
         let colour = match pattern.formula("hue") {
-            Some(_) => colour.shift([number("hue") / TAU, 0.5, 0.6 * (0.7 - colour.hsl()[2])]),
+            Some(_) => colour.shift([number("hue") / TAU, 0.7, 0.8 * (0.7 - colour.hsl()[2])]),
             None => colour,
         };
         Dot {

@@ -3,6 +3,7 @@
 pub mod coral;
 pub mod picture;
 mod plate;
+pub mod sheet;
 pub mod weed;
 
 pub use plate::{At, Dot, Plate, SIDES, bind};

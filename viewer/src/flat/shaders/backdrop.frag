@@ -3,6 +3,8 @@ uniform vec4 corners;
 uniform vec3 paper, ground, lines, accent;
 // Of the grid's finest lines, or 0 for no grid.
 uniform float spacing;
+// In the page's pixels: how far to each side of its edge the canvas fades.
+uniform float softness;
 // The x, y and radius of the selected body.
 uniform vec3 ring;
 
@@ -41,7 +43,7 @@ void main() {
   vec2 place = toWorld(clip);
   float pixel = lens.z * ratio;
   vec2 inset = min(place - corners.xy, corners.zw - place) / pixel;
-  float onCanvas = smoothstep(-14.0, 14.0, inset.x) * smoothstep(-14.0, 14.0, inset.y);
+  float onCanvas = smoothstep(-softness, softness, inset.x) * smoothstep(-softness, softness, inset.y);
   float lit = spacing > 0.0 ? grid(place - corners.xy) : 0.0;
   vec3 shade = mix(paper, mix(ground, lines, lit), onCanvas);
 

@@ -1,0 +1,25 @@
+// Scales a canvas up with hard pixels, and puts brackets round the selected body.
+uniform sampler2D film;
+uniform vec4 corners;
+uniform vec3 paper, accent;
+// Left, top, right and bottom. All are 0 if nothing is selected.
+uniform vec4 selected;
+
+in vec2 clip;
+out vec4 colour;
+
+// In the canvas's pixels: the gap round the body, and the length of a bracket's arm.
+const float GAP = 2.0, ARM = 4.0;
+
+void main() {
+  vec2 place = toWorld(clip), within = place - corners.xy, size = corners.zw - corners.xy;
+  // Only a pixel of the screen that lies across two of the canvas's blends them. So all look the
+  // same size at any zoom.
+  vec2 seam = round(within);
+  vec2 texel = (seam + clamp((within - seam) / lens.z, -0.5, 0.5)) / size;
+  vec3 shade = textureLod(film, vec2(texel.x, 1.0 - texel.y), 0.0).rgb;
+
+  vec2 inset = floor(min(place - selected.xy, selected.zw - place) + GAP + 1.0);
+  bool bracket = selected.z > selected.x && min(inset.x, inset.y) == 0.0 && max(inset.x, inset.y) < ARM;
+  colour = vec4(within != clamp(within, vec2(0), size) ? paper : bracket ? accent : shade, 1);
+}
