@@ -80,7 +80,10 @@ impl<'t> Reader<'t> {
             let proposes = self.proposal(self.activities[index]);
             let mut script = Script::new(self, &context, Owner::Activity, 2);
             script.proposes = proposes;
-            let program = script.program(steps, given(table, "cleanup"));
+            let mut all = Vec::from_iter(script.opening(table));
+            all.push(script.block(steps));
+            let all = script.sequence(all);
+            let program = script.finish(all, given(table, "cleanup"));
             let proposes = proposes.map(|scene| self.symbol(&self.scenes[scene].key));
             let telling = self.telling(given(table, "tell"), table.get("quiet"), &context);
             let activity = &mut self.rules.activities[index];

@@ -1,4 +1,4 @@
-//! What activities and scenes have in common: `like`, `group` and `facts`.
+//! What activities and scenes have in common: `like`, `opening`, `group` and `facts`.
 
 use super::checker::{Checker, Typed};
 use super::facts::Fact;
@@ -9,7 +9,7 @@ use crate::formula::{Expr, Symbol, Type, Value};
 use crate::social::Subject;
 
 /// The keys that both take.
-pub(super) const DOING_KEYS: &[&str] = &["like", GROUP, "facts"];
+pub(super) const DOING_KEYS: &[&str] = &["like", "opening", GROUP, "facts"];
 const GROUP: &str = "group";
 /// How many may each be `like` the next.
 const LONGEST_LINE: usize = 16;

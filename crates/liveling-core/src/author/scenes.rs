@@ -207,6 +207,7 @@ impl<'t> Reader<'t> {
                 .reader
                 .fail(part.entry.place, "this role needs `steps`, of its own or the scene's");
         }
+        steps.extend(script.opening(scene));
         steps.push(script.block(written));
         let steps = script.sequence(steps);
         let program = script.finish(steps, role.get("cleanup").or(scene.get("cleanup")));

@@ -125,6 +125,11 @@ impl<'r, 't> Script<'r, 't> {
         }
     }
 
+    /// The steps that come before an activity's or a role's own.
+    pub fn opening(&mut self, table: Table) -> Option<Step> {
+        table.get("opening").filter(|steps| !steps.is_off()).map(|steps| self.block(Some(steps)))
+    }
+
     pub fn block(&mut self, node: Option<&Node>) -> Step {
         // Only one of them runs at a time, so they share their marks, which keeps a task small.
         let (first, mut end, mut steps) = (self.marks, self.marks, Vec::new());
