@@ -13,6 +13,8 @@ mod head;
 mod parts;
 mod recipe;
 pub mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use bare::Bare;
 pub use figure::Landmarks;

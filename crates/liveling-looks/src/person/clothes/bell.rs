@@ -11,6 +11,8 @@ use liveling_core::body::{Body, Bone, BoneId, Dangle, Joint, Skin, Transform, Tu
 const RINGS: usize = 14;
 /// Half the width over which a skirt passes from one leg to the other, against the hips' own.
 const GUSSET: f32 = 0.36;
+/// The room that is left between a skirt and a lap, besides its ease.
+const LAP: f32 = 0.014;
 const THIGHS: [Joint; 2] = [Joint::LeftUpperLeg, Joint::RightUpperLeg];
 const SHINS: [Joint; 2] = [Joint::LeftLowerLeg, Joint::RightLowerLeg];
 
@@ -30,6 +32,7 @@ pub fn hang(dummy: &mut Dummy, figure: &Figure) {
         let band: Vec<u32> = (0..figure.points.len() as u32).filter(near).collect();
         outline.extend(band.iter().map(|it| point(it).xz()));
         outline = hull(outline);
+        let lap = band.iter().map(|it| point(it).z).fold(0.0, f32::max);
         let first = dummy.places.len() as u32;
         for (&ray, &top) in rays.iter().zip(girdle) {
             let (distance, normal) = exit(&outline, centre, ray);
@@ -43,7 +46,9 @@ pub fn hang(dummy: &mut Dummy, figure: &Figure) {
                 hangs: true,
             });
             dummy.outward.push((ray / ray.dot(normal).max(0.8)).extend(0.0).xzy());
-            dummy.hollows.push(0.0);
+            dummy.lap.push(lap);
+            let gained = distance - point(&top).xz().distance(centre);
+            dummy.hollows.push(dummy.hollows[top as usize].map(|depth| (depth - gained).max(0.0)));
             dummy.skins.push(figure.skins[top as usize]);
         }
         let next: Vec<u32> = (first..dummy.places.len() as u32).collect();
@@ -67,25 +72,24 @@ fn exit(outline: &[Vec2], from: Vec2, ray: Vec2) -> (f32, Vec2) {
 }
 
 /// How the bell moves. All skirts of an outfit share it, so that none swings through another.
-pub struct Swing {
+pub struct Swing<'a> {
     /// What stands for each thigh below the `pivot`: a loose bone, or the thigh itself.
     bones: [BoneId; 2],
     pivot: f32,
-    /// The share of a thigh's turn that the front does not follow. A raised thigh thus takes up the
-    /// skirt's flare, and the skirt lies on the lap.
-    lag: f32,
+    /// The innermost skirt.
+    skirt: Option<Pattern<'a>>,
 }
 
-impl Swing {
+impl<'a> Swing<'a> {
     /// Gives each thigh a loose bone, if anything hangs low enough to swing.
-    pub fn new(frame: &Frame, patterns: &[Pattern], body: &mut Body) -> Self {
+    pub fn new(frame: &Frame, patterns: &[Pattern<'a>], body: &mut Body) -> Self {
         let pivot = frame.crotch - 0.06 * frame.scale;
         let mut bones = THIGHS.map(|thigh| BoneId(thigh.index() as u8));
         let hanging = || patterns.iter().filter(|it| it.hangs && it.bottom < pivot - 0.05);
         let (Some(innermost), Some(length)) =
             (hanging().next(), hanging().map(|it| pivot - it.bottom).reduce(f32::max))
         else {
-            return Self { bones, pivot, lag: 0.0 };
+            return Self { bones, pivot, skirt: None };
         };
         let room = innermost.length("flare").unwrap_or(0.0);
         for (bone, name) in bones.iter_mut().zip(["leftSkirt", "rightSkirt"]) {
@@ -99,7 +103,7 @@ impl Swing {
                 limit: (0.33 * (room + innermost.ease) / length).min(0.3),
             });
         }
-        Self { bones, pivot, lag: (0.62 * room / (frame.hips.y - innermost.bottom)).min(0.16) }
+        Self { bones, pivot, skirt: Some(*innermost) }
     }
 
     /// The bones that carry a point of the dummy.
@@ -111,18 +115,24 @@ impl Swing {
         let Frame { crotch, knee, scale, hips, .. } = dummy.frame;
         let below =
             |level: f32, from: f32, to: f32| ramp(level - from * scale, level - to * scale, at.y);
-        let front = ramp(-0.6, 0.6, dummy.outward[point].z);
-        let legs = ramp(dummy.girdle + 0.02 * scale, crotch - 0.11.lerp(0.04, front) * scale, at.y);
+        let front = ramp(-0.7, 0.35, dummy.outward[point].z);
+        let legs =
+            ramp(dummy.girdle + 0.02 * scale, crotch - 0.11.lerp(0.045, front) * scale, at.y);
         // A bent knee gathers the back of a skirt up over the calf, and the front falls over the shin.
         let gathered = 0.45 * below(knee.y, -0.2, 0.02) + 0.55 * below(knee.y, 0.06, 0.34);
-        let shin = gathered.lerp(below(knee.y, 0.03, 0.2), front);
-        let lag = self.lag * ramp(0.2, 0.9, dummy.outward[point].z) * (1.0 - shin);
+        let shin = gathered.lerp(below(knee.y, 0.06, 0.22), front);
+        // The front lags a raised thigh by just so much that it lies on the lap of one who sits.
+        let flare = self.skirt.map_or(0.0, |skirt| skirt.flare(&dummy.places[point]));
+        let ahead = at.z + flare * dummy.outward[point].z;
+        let spare = ahead - dummy.lap[point + dummy.lap.len() - dummy.places.len()] - LAP;
+        let lag = spare.max(0.0) / (ahead.abs() + dummy.frame.hip.y - at.y).max(0.2) * (1.0 - shin);
         let loose = below(self.pivot, 0.0, 0.06);
 
         let mut shares = Shares::default();
         shares.blend(own, 1.0 - legs);
         shares.add(Joint::Hips.index() as u8, legs * lag);
-        let left = ramp(-GUSSET * hips.side, GUSSET * hips.side, at.x);
+        let gusset = hips.side * (2.0 * GUSSET).lerp(GUSSET, below(crotch, 0.0, 0.2));
+        let left = ramp(-gusset, gusset, at.x);
         for (side, share) in [left, 1.0 - left].into_iter().enumerate() {
             let leg = legs * (1.0 - lag) * share;
             shares.add(SHINS[side].index() as u8, leg * shin);

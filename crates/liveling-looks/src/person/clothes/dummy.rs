@@ -7,10 +7,11 @@ use crate::person::figure::{Chart, Figure, Frame, Piece, TOPOLOGY};
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
 use liveling_core::body::Skin;
-use std::sync::LazyLock;
 
-/// How often cloth is pulled taut across each point. More spans wider hollows.
-const PULLS: usize = 40;
+/// How often cloth is pulled taut across each point to span a crease, and then to span a hollow.
+const PULLS: [usize; 2] = [3, 37];
+/// Close-fitting cloth follows a crease that is shallower than this.
+const SAG: f32 = 0.002;
 
 /// A point of the dummy, in the terms that hems need.
 #[derive(Clone, Copy, Debug)]
@@ -41,34 +42,18 @@ pub struct Dummy {
     pub places: Vec<Place>,
     /// The step that takes a point 1 m from the surface.
     pub outward: Vec<Vec3>,
-    /// How far a point lies below cloth that is pulled taut over the body.
-    pub hollows: Vec<f32>,
+    /// How far a point lies below cloth that is pulled taut over creases, and over wide hollows too.
+    pub hollows: Vec<[f32; 2]>,
     pub skins: Vec<Skin>,
     /// For each point of the bell, the nearest of the skin.
     pub beneath: Vec<u32>,
+    /// For each point of the bell, the z of the legs' front at its height.
+    pub lap: Vec<f32>,
     /// The skin above the hips, and the bell.
     pub skirted: Vec<Quad>,
     /// The height at which the bell begins.
     pub girdle: f32,
 }
-
-/// For each point of the skin, the pairs of neighbours between which a thread runs through it.
-static THREADS: LazyLock<Vec<Vec<[u32; 2]>>> = LazyLock::new(|| {
-    let mut corners = Vec::<Vec<[u32; 2]>>::new();
-    for quad in &TOPOLOGY.surface.quads {
-        for turn in 0..4 {
-            let [at, next, last] = [0, 1, 3].map(|step| quad[(turn + step) % 4]);
-            corners.resize(corners.len().max(at as usize + 1), Vec::new());
-            corners[at as usize].push([next, last]);
-        }
-    }
-    let threads = |corners: Vec<[u32; 2]>| {
-        let after = |spoke: u32| corners.iter().find(|it| it[0] == spoke).map(|it| it[1]);
-        let pairs = corners.iter().filter_map(|&[spoke, next]| Some([spoke, after(next)?]));
-        pairs.filter(|pair| corners.len() != 4 || pair[0] < pair[1]).collect()
-    };
-    corners.into_iter().map(threads).collect()
-});
 
 impl Dummy {
     pub fn new(figure: &Figure) -> Self {
@@ -87,6 +72,7 @@ impl Dummy {
             outward,
             skins: figure.skins.clone(),
             beneath: Vec::new(),
+            lap: Vec::new(),
             skirted: above.map(|(face, _)| *face).collect(),
             girdle: figure.points[TOPOLOGY.girdle[0] as usize].y,
         };
@@ -98,7 +84,7 @@ impl Dummy {
 /// Normals that are smoothed, so that cloth does not fold over itself in a crease.
 fn outward(normals: &[Vec3]) -> Vec<Vec3> {
     let mut smooth = normals.to_vec();
-    for _ in 0..5 {
+    for _ in 0..9 {
         let around = |(threads, own): (&Vec<[u32; 2]>, &Vec3)| {
             threads
                 .iter()
@@ -106,17 +92,18 @@ fn outward(normals: &[Vec3]) -> Vec<Vec3> {
                 .fold(*own, |sum, &it| sum + smooth[it as usize])
                 .normalize_or(*own)
         };
-        smooth = THREADS.iter().zip(&smooth).map(around).collect();
+        smooth = TOPOLOGY.threads.iter().zip(&smooth).map(around).collect();
     }
     smooth.iter().zip(normals).map(|(way, normal)| way / way.dot(*normal).max(0.7)).collect()
 }
 
 /// Lifts each point until no thread through it sags. Hands are never covered.
-fn hollows(figure: &Figure, outward: &[Vec3]) -> Vec<f32> {
+fn hollows(figure: &Figure, outward: &[Vec3]) -> Vec<[f32; 2]> {
     let wrist = figure.frame.shoulder.distance(figure.frame.wrist) + 0.02;
     let mut cloth = figure.points.clone();
     let mut threads = Vec::new();
-    for (point, pairs) in THREADS.iter().enumerate().filter(|it| figure.charts[it.0].reach < wrist)
+    for (point, pairs) in
+        TOPOLOGY.threads.iter().enumerate().filter(|it| figure.charts[it.0].reach < wrist)
     {
         for pair in pairs {
             let [before, after] = pair.map(|it| cloth[it as usize].distance(cloth[point]));
@@ -124,19 +111,27 @@ fn hollows(figure: &Figure, outward: &[Vec3]) -> Vec<f32> {
         }
     }
     let mut hollows = vec![0.0; cloth.len()];
-    for _ in 0..PULLS {
-        for &(point, [before, after], share) in &threads {
-            let way = outward[point];
-            let sag = (cloth[before].lerp(cloth[after], share) - cloth[point]).dot(way);
-            if sag > 0.0 {
-                let lift = (sag / way.length_squared()).min(0.05 - hollows[point]);
-                hollows[point] += lift;
-                cloth[point] += way * lift;
+    let [creases, wide] = PULLS.map(|pulls| {
+        for _ in 0..pulls {
+            for &(point, [before, after], share) in &threads {
+                let way = outward[point];
+                let sag = (cloth[before].lerp(cloth[after], share) - cloth[point]).dot(way);
+                if sag > 0.0 {
+                    let lift = (sag / way.length_squared()).min(0.05 - hollows[point]);
+                    hollows[point] += lift;
+                    cloth[point] += way * lift;
+                }
             }
+            threads.reverse();
         }
-        threads.reverse();
-    }
-    // A collar is drawn in round the neck.
-    let drawn = |(hollow, chart): (f32, &Chart)| hollow * ramp(-0.005, 0.06, chart.yoke);
-    hollows.into_iter().zip(&figure.charts).map(drawn).collect()
+        hollows.clone()
+    });
+    // A collar is drawn in round the neck, and cloth rests on the shoulders.
+    let drawn = |point: usize| {
+        let yoke = figure.charts[point].yoke;
+        let rests = ramp(0.45, 0.85, figure.normals[point].y) * ramp(0.25, 0.15, yoke);
+        let left = ramp(-0.005, 0.06, yoke) * (1.0 - 0.8 * rests);
+        [(creases[point] - SAG).max(0.0), wide[point]].map(|depth| depth * left)
+    };
+    (0..cloth.len()).map(drawn).collect()
 }

@@ -17,12 +17,12 @@ use super::figure::TOPOLOGY;
 use crate::sculpt::ramp;
 use bell::Swing;
 use dummy::Place;
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 use liveling_core::body::{Body, Design, Entry};
 use patch::{Patch, Sewing, Stitch, shade};
 use pattern::{Hem, Pattern};
 
-/// The least room between two layers.
+/// The least room between two layers. Those that hang get more, since a lap folds them sharply.
 const CLEARANCE: f32 = 0.0015;
 /// No edge of the dummy that a hem can cross is much longer than this.
 const EDGE: f32 = 0.06;
@@ -89,14 +89,17 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> P
         let wave = column
             .filter(|_| folds > 0.0)
             .map_or(0.0, |turn| libm::cosf(std::f32::consts::TAU * folds * turn));
-        let slack = lesser(drape, dummy.hollows[point]);
+        let [crease, hollow] = dummy.hollows[point];
+        let slack = lesser(drape, crease.lerp(hollow, ramp(0.008, 0.022, drape)));
         let room = pattern.ease
             + worn.thickness[point]
             + slack
             + flare * (1.0 + 0.13 * wave)
             + toe_room(pattern, &place, outward);
-        let gap = room.max(worn.height[point] + CLEARANCE);
+        let lap = f32::from(pattern.hangs) * ramp(dummy.frame.waist.y, dummy.girdle, place.level);
+        let gap = room.max(worn.height[point] + CLEARANCE * (1.0 + 4.0 * lap));
 
+        let free = gap - worn.height[point];
         let over = ramp(-EDGE, -0.5 * EDGE, depths[point]);
         worn.thickness[point] += over * pattern.thickness;
         let under_straps = f32::from(strapped && place.level > pattern.top - EDGE);
@@ -106,7 +109,7 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> P
         let at = place.at + outward * (gap + pattern.thickness);
         let skin = swing.skin(dummy, point);
         let fold = (-wave).max(0.0) * ramp(0.0, 0.04, flare);
-        cloth.stitches.push(Stitch { place, at, outward, normal: outward, gap, fold, skin });
+        cloth.stitches.push(Stitch { place, at, outward, normal: outward, gap: free, fold, skin });
         cloth.stitches.len() as u32 - 1
     };
     let faces = if pattern.hangs { &dummy.skirted } else { &TOPOLOGY.faces };
@@ -136,11 +139,6 @@ fn toe_room(pattern: &Pattern, place: &Place, outward: Vec3) -> f32 {
     0.035 * pattern.frame.foot * toes * outward.y.clamp(0.0, 1.0)
 }
 
-/// How far inside a hem one may see, under a garment that stands this far off.
-fn glimpse(gap: f32) -> f32 {
-    0.008 + 2.5 * gap
-}
-
 fn sew(dummy: &Dummy, pattern: &Pattern, cloth: &Patch) -> Sewing {
     let mut garment = cloth.clone();
     for hem in Hem::ALL {
@@ -151,16 +149,24 @@ fn sew(dummy: &Dummy, pattern: &Pattern, cloth: &Patch) -> Sewing {
     let mut sewing = Sewing::default();
     if pattern.soled {
         let welt = SOLE * dummy.frame.scale;
-        sewing.face(&garment.cut(|place| place.level - welt), pattern.colour, pattern.thickness);
+        sewing
+            .face(&garment.cut(|place| place.level - welt), pattern.colour, |_| pattern.thickness);
         let mut sole = garment.cut(|place| welt - place.level);
         sole.stitches.iter_mut().for_each(|it| it.at.y = it.at.y.min(it.place.at.y + 0.006));
-        sewing.face(&sole.lifted(|_| 0.003), shade(pattern.colour, 0.5), 0.003 + pattern.thickness);
+        sewing.face(&sole.lifted(|_| 0.003), shade(pattern.colour, 0.5), |_| {
+            0.003 + pattern.thickness
+        });
     } else {
-        sewing.face(&garment, pattern.colour, pattern.thickness);
+        // People are mostly seen from above, so a neckline is turned in until it all but touches.
+        let turned = |it: &Stitch| {
+            f32::from(pattern.inside(Hem::Neck, &it.place) < 0.004) * (it.gap - 0.0003)
+        };
+        sewing.face(&garment, pattern.colour, |it| pattern.thickness + turned(it));
     }
+    // One who sits shows the inside of a skirt.
     let seen = |it: &Stitch| {
-        (pattern.hangs && it.place.level < dummy.frame.crotch - 0.08)
-            || pattern.depth(&it.place) < glimpse(it.gap - pattern.ease)
+        let skirt = pattern.hangs && it.place.level < dummy.frame.waist.y - 0.04;
+        skirt || pattern.is_glimpsed(&it.place, it.gap - pattern.ease)
     };
     sewing.line(&garment, pattern.colour, pattern.thickness, seen);
     trims::sew(&mut sewing, pattern, cloth, &garment);
@@ -175,7 +181,7 @@ fn hide(dummy: &Dummy, pattern: &Pattern, inner: &mut Layer, places: &[Place]) {
         let low = place.level < dummy.girdle;
         // Trousers do not hide a skirt, nor does an apron hide legs.
         let spared = low && if pattern.hangs { open } else { place.hangs };
-        !spared && pattern.depth(place) > glimpse(pattern.ease + pattern.flare(place))
+        !spared && !pattern.is_glimpsed(place, pattern.ease + pattern.flare(place))
     };
     let covered: Vec<bool> = places.iter().map(covers).collect();
     for (hidden, corners) in inner.hidden.iter_mut().zip(&inner.mesh.triangles) {

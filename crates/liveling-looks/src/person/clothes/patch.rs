@@ -18,7 +18,7 @@ pub struct Stitch {
     /// The step that takes it 1 m further from the body.
     pub outward: Vec3,
     pub normal: Vec3,
-    /// How far the inner face is from the dummy.
+    /// How far the inner face is from the skin, or from the layer beneath.
     pub gap: f32,
     /// From 0 to 1: how deep in a fold it lies.
     pub fold: f32,
@@ -144,7 +144,7 @@ impl Sewing {
     }
 
     /// Adds a patch's outer face, and an edge of this depth all round.
-    pub fn face(&mut self, patch: &Patch, colour: Colour, depth: f32) {
+    pub fn face(&mut self, patch: &Patch, colour: Colour, depth: impl Fn(&Stitch) -> f32) {
         let first = self.places.len() as u32;
         for stitch in &patch.stitches {
             self.vertex(stitch, stitch.at, stitch.normal, shade(colour, 0.16 * stitch.fold));
@@ -164,7 +164,7 @@ impl Sewing {
         for (&end, way) in &ways {
             let stitch = &patch.stitches[end as usize];
             let normal = way.normalize_or(stitch.normal);
-            let ends = [stitch.at, stitch.at - stitch.outward * depth];
+            let ends = [stitch.at, stitch.at - stitch.outward * depth(stitch)];
             walls.insert(end, ends.map(|at| self.vertex(stitch, at, normal, edge)));
         }
         for (from, to) in border {

@@ -115,7 +115,7 @@ impl<'a> Pattern<'a> {
         };
         let hangs = region == "skirt";
         let lowest = if hangs { frame.ankle.y + 0.07 * frame.scale } else { -FAR };
-        let (armhole, wrist) = (-0.014 * frame.scale, frame.shoulder.distance(frame.wrist));
+        let (armhole, wrist) = (-0.026 * frame.scale, frame.shoulder.distance(frame.wrist));
         Self {
             entry,
             frame,
@@ -151,7 +151,10 @@ impl<'a> Pattern<'a> {
                 place.chart.yoke - self.neck - vee.max(0.0)
             }
             Hem::Opening => self.opening.map_or(FAR, |half| (across - half).max(-ahead)),
-            Hem::Panel => self.panel.map_or(FAR, |half| (half - across).min(ahead)),
+            Hem::Panel => self.panel.map_or(FAR, |half| {
+                let bib = ramp(self.frame.waist.y, self.frame.chest.y, place.level);
+                (half * (1.0 - 0.18 * bib) - across).min(ahead)
+            }),
         }
     }
 
@@ -160,19 +163,29 @@ impl<'a> Pattern<'a> {
         Hem::ALL.into_iter().map(|hem| self.inside(hem, place)).fold(FAR, f32::min)
     }
 
+    /// Whether a place may be seen past a hem, under cloth that stands off by `gap`.
+    pub fn is_glimpsed(&self, place: &Place, gap: f32) -> bool {
+        // A glance runs a long way under the edge of an open front.
+        let open = self.inside(Hem::Neck, place).min(self.inside(Hem::Opening, place))
+            - 0.1 * self.dip
+            - 0.012;
+        self.depth(place).min(open) < 0.008 + 2.5 * gap
+    }
+
     /// The room that a sleeve, a trouser leg or a skirt gains toward its end.
     pub fn flare(&self, place: &Place) -> f32 {
         let Some(flare) = self.length("flare") else { return 0.0 };
         let Frame { crotch, hips, scale, .. } = *self.frame;
         let share = |along: f32, whole: f32| (along / whole.max(0.05)).clamp(0.0, 1.2);
         if place.chart.reach > 0.0 {
-            flare.min(0.025) * share(place.chart.reach, self.sleeve)
+            flare.min(if self.hangs { 0.004 } else { 0.025 })
+                * share(place.chart.reach, self.sleeve)
         } else if self.hangs {
             // Legs swing to and fro, and hands swing past the sides.
             let sideways = (place.at.x / hips.side).powi(2).min(1.0);
             flare
                 * share(hips.y + 0.03 * scale - place.level, hips.y - self.bottom)
-                * (1.0 - 0.35 * sideways)
+                * (1.0 - 0.35 * sideways.max(ramp(0.0, hips.back, place.at.z)))
         } else {
             flare.min(0.025)
                 * share(crotch - 0.1 * scale - place.level, crotch - self.bottom.max(0.0))

@@ -28,8 +28,9 @@ pub fn height(pattern: &Pattern, place: &Place) -> f32 {
     let fastened =
         pattern.length("buttons").is_some() || pattern.entry.switch("buckle") == Some(true);
     let front = if fastened && place.at.z > 0.0 { ramp(0.07, 0.04, place.at.x.abs()) } else { 0.0 };
+    let collar = pattern.length("collar").map_or(0.0, |wide| stand(pattern, place, wide));
     let pocket = pattern.length("pocket").or(pattern.length("straps")).map_or(0.0, |_| PROUD);
-    (PROUD * bands).max(COLLAR * near("collar", Hem::Neck)).max(2.0 * PROUD * front).max(pocket)
+    (PROUD * bands).max(collar * near("collar", Hem::Neck)).max(2.0 * PROUD * front).max(pocket)
 }
 
 /// `cloth` is the garment's surface before it was cut, and `garment` after.
@@ -42,7 +43,7 @@ pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patc
     ]));
     let mut add = |patch: Patch, colour: Colour, proud: f32| {
         let patch = patch.lifted(|_| proud);
-        sewing.face(&patch, colour, proud);
+        sewing.face(&patch, colour, |_| proud);
     };
     let along = |hem: Hem, wide: f32| garment.cut(|place| wide - pattern.inside(hem, place));
     let middle = |half: f32| garment.cut(|place| place.at.z).cut(|place| half - place.at.x.abs());
@@ -52,21 +53,22 @@ pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patc
             add(along(hem, wide), trim, PROUD);
         }
     }
+    let mut ribbons = Vec::new();
     if let Some(wide) = pattern.length("straps") {
         // Behind a panel, they end on a tie round the waist.
-        let tie = pattern.panel.map(|_| {
-            (frame.waist.y + 0.045 * frame.scale).min(pattern.top).max(pattern.bottom + wide)
-        });
+        let tie = if pattern.hangs { frame.waist.y + 0.03 * frame.scale } else { pattern.bottom };
+        let tie = pattern.panel.map(|_| (tie + wide).min(pattern.top));
         let end = |place: &Place| tie.filter(|_| place.at.z < 0.0).unwrap_or(pattern.top);
         let inner = frame.neck + 0.03 * frame.scale;
         let straps =
             cloth.cut(|place| place.level - end(place)).cut(|place| place.at.x.abs() - inner);
-        add(straps.cut(|place| inner + wide - place.at.x.abs()).lifted(|_| -PROUD), trim, PROUD);
+        ribbons.push(straps.cut(|place| inner + wide - place.at.x.abs()));
         if let Some(tie) = tie {
-            add(
-                cloth.cut(|place| tie - place.level).cut(|place| place.level - tie + wide),
-                trim,
-                PROUD,
+            ribbons.push(
+                cloth
+                    .cut(|place| tie - place.level)
+                    .cut(|place| place.level - tie + wide)
+                    .lifted(|_| PROUD),
             );
         }
     }
@@ -92,9 +94,18 @@ pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patc
         pattern.length("buttons").map(|_| middle(0.015 * frame.scale)).unwrap_or_default();
     add(placket.clone(), trim, 0.6 * PROUD);
     buttons(sewing, pattern, &placket);
+    for ribbon in ribbons {
+        sewing.face(&ribbon, trim, |_| pattern.thickness);
+        sewing.line(&ribbon, trim, pattern.thickness, |_| true);
+    }
     if let Some(wide) = pattern.length("collar") {
         collar(sewing, pattern, &along(Hem::Neck, wide), wide, trim);
     }
+}
+
+/// How far a collar of this width stands off its garment.
+fn stand(pattern: &Pattern, place: &Place, wide: f32) -> f32 {
+    COLLAR.lerp(0.4 * COLLAR, (pattern.inside(Hem::Neck, place) / wide).clamp(0.0, 1.0))
 }
 
 /// It stands round the neck, falls outward, and parts at the throat into two points.
@@ -103,9 +114,9 @@ fn collar(sewing: &mut Sewing, pattern: &Pattern, band: &Patch, wide: f32, colou
     let parted = band.cut(|place| {
         (place.at.x.abs() - 0.002 - 0.6 * down(place)).max(pattern.frame.collar.z - place.at.z)
     });
-    let mut collar = parted.lifted(|place| COLLAR.lerp(0.55 * COLLAR, down(place) / wide));
+    let mut collar = parted.lifted(|place| stand(pattern, place, wide));
     collar.smooth();
-    sewing.face(&collar, colour, COLLAR);
+    sewing.face(&collar, colour, |it| stand(pattern, &it.place, wide));
 }
 
 /// Evenly down the middle of the placket.

@@ -28,7 +28,7 @@ pub fn add(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>) {
         loft.grow(&mut ring, |index| oval.at(index as f32 / 12.0));
     }
 
-    let wrist = 0.085 * frame.hand + 0.19 * biceps;
+    let wrist = (0.085 * frame.hand + 0.19 * biceps).min(0.16 * frame.hand);
     let elbow = (0.74 - 0.08 * muscle) * biceps + 0.1 * wrist;
     let forearm = elbow * (1.02 + 0.1 * muscle);
     // How far along, how far forward, the radius, and how much wider it is than thick.
@@ -61,20 +61,20 @@ pub fn add(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>) {
 /// A relaxed hand. Its lengths are shares of the hand's own.
 fn hand(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>, wrist: f32) {
     let length = frame.hand;
-    let stout = (0.14 * length).lerp(wrist, 0.6) / 0.14;
+    let stout = (0.145 * length).lerp(wrist, 0.4) / 0.14;
     // Across the back of the hand from the thumb's side, then back across the palm.
     const ACROSS: [(f32, f32); 12] = [
         (0.0, 1.0),
         (0.47, 0.95),
-        (0.88, 0.68),
+        (0.92, 0.68),
         (1.0, 0.0),
-        (0.88, -0.75),
+        (0.92, -0.75),
         (0.47, -0.95),
         (0.0, -0.85),
         (-0.47, -0.95),
-        (-0.88, -0.75),
+        (-0.92, -0.75),
         (-1.0, 0.0),
-        (-0.88, 0.68),
+        (-0.92, 0.68),
         (-0.47, 0.95),
     ];
     let palm = |along: f32, wide: f32, thick: f32, arch: f32| {
@@ -89,13 +89,13 @@ fn hand(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>, wrist: f32) {
     loft.chart.reach += 0.1 * length;
     loft.grow(&mut ring, palm(0.1, 0.185, 0.11, 0.0));
     loft.chart.reach += 0.2 * length;
-    let next = loft.row(12, palm(0.33, 0.22, 0.09, 0.02));
+    let next = loft.row(12, palm(0.33, 0.226, 0.09, 0.02));
     let round = |ring: &[u32]| [&ring[5..], &ring[..4]].concat();
     loft.strip(&round(&ring), &round(&next));
     let mut thumb = vec![ring[3], ring[4], ring[5], next[5], next[4], next[3]];
     ring = next;
     loft.chart.reach += 0.2 * length;
-    loft.grow(&mut ring, palm(0.54, 0.225, 0.066, 0.04));
+    loft.grow(&mut ring, palm(0.54, 0.238, 0.066, 0.04));
 
     let mut at = frame.wrist + ARM * 0.2 * length + (Vec3::Z * 0.15 - ARM_TOP * 0.05) * stout;
     for (step, curl, spread, radius) in [
@@ -114,7 +114,7 @@ fn hand(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>, wrist: f32) {
     let mut web = [ring[3], 0, 0, 0, ring[9]];
     for gap in 1..4 {
         web[gap] =
-            loft.point(loft.at(top[gap]).midpoint(loft.at(bottom[gap])) + ARM * 0.035 * length);
+            loft.point(loft.at(top[gap]).midpoint(loft.at(bottom[gap])) + ARM * 0.02 * length);
     }
     // The length, spread, curl and thickness of each finger.
     let fingers = [
@@ -128,7 +128,7 @@ fn hand(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>, wrist: f32) {
         let mut ring = vec![top[far], top[near], web[near], bottom[near], bottom[far], web[far]];
         let mut at = ring.iter().map(|&point| loft.at(point)).sum::<Vec3>() / 6.0;
         for (step, bend, radius) in
-            [(0.2, 0.14, 0.056), (0.26, 0.28, 0.056), (0.3, 0.55, 0.051), (0.2, 0.72, 0.04)]
+            [(0.17, 0.14, 0.047), (0.28, 0.28, 0.051), (0.31, 0.55, 0.049), (0.2, 0.72, 0.04)]
         {
             let way = finger_way(bend * curl, spread);
             at += way * step * long * length;

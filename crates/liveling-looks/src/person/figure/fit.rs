@@ -6,7 +6,7 @@ use super::{Landmarks, TOPOLOGY};
 use glam::{FloatExt, Vec2, Vec3};
 
 /// A slice below the crotch by this share of the stature goes round the top of the thigh.
-const THIGH: f32 = 0.012;
+const THIGH: f32 = 0.009;
 
 /// Where a plane cuts the faces of some pieces. It takes the left limbs only, unless `both`.
 fn section(

@@ -95,7 +95,7 @@ impl Frame {
         let armpit = armpit.with_y(armpit.y.min(shoulder.y - 0.058 * scale));
         let chest_y = armpit.y.min(shoulder.y - 0.07 * scale) - 0.045 * scale;
         // A deep chest stands out in front, and leaves the back straight.
-        let back = -0.3 * depth - 0.046 * scale;
+        let back = -0.36 * depth - 0.032 * scale;
         let chest = Slice { y: chest_y, side, front: back + depth, back };
         let [hips, waist] = Self::hips_and_waist(build, trim);
 
@@ -143,14 +143,14 @@ impl Frame {
         let hips = Slice {
             y: asked.crotch_height + 0.3 * (asked.waist_height - asked.crotch_height),
             side: asked.hip_breadth / 2.0 * (1.0 + trim.hip_breadth),
-            front: (0.48 + 0.06 * build.belly) * depth,
-            back: -(0.52 - 0.06 * build.belly) * depth,
+            front: (0.48 + 0.025 * build.belly) * depth,
+            back: -(0.52 - 0.025 * build.belly) * depth,
         };
         // A waist that outgrows the hips does so mostly in front.
         let round = asked.waist_circumference / TAU * (1.0 + trim.waist);
         let side = (round * (1.12 - 0.08 * build.belly)).min(0.6 * round + 0.53 * hips.side);
         let depth = 2.0 * (1.92 * round - side) - 0.025 * build.belly;
-        let back = 0.34 * hips.back - 0.25 * depth + 0.008;
+        let back = 0.34 * hips.back - 0.23 * depth + 0.004;
         [hips, Slice { y: asked.waist_height, side, front: back + depth, back }]
     }
 
@@ -193,7 +193,7 @@ impl Frame {
 
     /// The middle of the tape round the neck.
     pub fn neck_at(&self) -> Vec3 {
-        self.collar - NECK * 0.008 * self.scale
+        self.collar - NECK * 0.001
     }
 }
 

@@ -15,8 +15,8 @@ pub fn add(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>) {
     let joint = (0.52 - 0.04 * build.muscle) * calf + 0.3 * thigh;
 
     // Two thighs are no broader than the hips allow, so a thick one is deep.
-    let gap = 0.004 * scale;
-    let side = (0.94 * thigh).min(0.515 * hips.side - gap / 2.0);
+    let gap = 0.006 * scale;
+    let side = (0.94 * thigh).min(0.51 * hips.side - gap / 2.0);
     let deep = 2.0 * thigh - side;
     let top = vec3((hips.side + gap - side).max(side + gap), crotch, -0.007 * scale);
     // How far down to the knee, how much of the thigh's thickness is left, and the leg's share.

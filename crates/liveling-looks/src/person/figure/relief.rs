@@ -1,5 +1,6 @@
 //! The forms that are finer than the cage: bust, buttocks, shoulder blades, spine and kneecaps.
 
+use super::TOPOLOGY;
 use super::frame::Frame;
 use super::loft::Chart;
 use crate::sculpt::ramp;
@@ -94,5 +95,25 @@ pub fn carve(points: &mut [Vec3], charts: &[Chart], frame: &Frame) {
             }
         }
         point.y = point.y.max(0.0);
+    }
+}
+
+/// Rounds the bottom of each sharp crease, as between the legs and between fingers.
+pub fn blunt(points: &mut [Vec3]) {
+    let before = points.to_vec();
+    for ((point, &at), threads) in points.iter_mut().zip(&before).zip(&TOPOLOGY.threads) {
+        let mut sharpest = 0.0;
+        for pair in threads {
+            let [one, other] = pair.map(|end| before[end as usize] - at);
+            // Most are nearly straight, which shows with no square root.
+            let (dot, squares) = (one.dot(other), one.length_squared() * other.length_squared());
+            if dot > 0.0 || dot * dot < 0.25 * squares {
+                let sharp = ramp(-0.5, 0.6, dot / squares.sqrt());
+                let share = one.length() / (one.length() + other.length());
+                if sharp > sharpest {
+                    (*point, sharpest) = (at + one.lerp(other, share) * 0.72 * sharp, sharp);
+                }
+            }
+        }
     }
 }

@@ -189,7 +189,7 @@ fn neck(loft: &mut Loft, frame: &Frame, yoke: &[u32]) -> Vec<u32> {
         .map(|index| {
             let at = half(&top, index, 9);
             let way = loft.at(yoke[index]) - at;
-            at + 0.55 * way.project_onto(NECK) + 0.3 * way.reject_from(NECK)
+            at + 0.55 * way.project_onto(NECK) + 0.25 * way.reject_from(NECK)
         })
         .collect();
     let lower = loft.row(9, |index| lower[index]);
