@@ -95,6 +95,10 @@ impl Play {
                 // The gallery's flags are not meant for a world that someone keeps.
                 spawn = Spawn::default();
             }
+            if !path.exists() {
+                // Nobody else has the same one.
+                spawn.seed = spawn.seed.or(Some(clock::now().seconds.unsigned_abs()));
+            }
             note(&format!("{} is saved in {}.", rules.title(), path.display()));
             saving.save = Some(path);
         }

@@ -4,6 +4,7 @@ mod harness;
 #[path = "../../crates/liveling-core/tests/engine/observer.rs"]
 mod observer;
 
+mod aquarium;
 mod commands;
 mod docs;
 mod drift;

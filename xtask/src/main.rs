@@ -1,5 +1,6 @@
 //! The project's chores. Each is a file of its own and a row of [`CHORES`].
 
+mod aquarium;
 mod bench;
 mod hashes;
 mod pictures;

@@ -85,6 +85,11 @@ impl World {
         for row in self.occupied().collect::<Vec<_>>() {
             self.revise_rates_of(row);
             self.revise_limits(row);
+            let wake = &mut self.state.minds.wake[row];
+            if *wake == self.state.now.next() {
+                // Whoever was interrupted chooses in the very next step.
+                *wake = self.state.now;
+            }
         }
     }
 

@@ -14,6 +14,7 @@ mod fields;
 mod flocking;
 mod formulas;
 mod inputs;
+mod keeping;
 mod migration;
 mod miniatures;
 mod mistakes;
