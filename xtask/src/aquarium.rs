@@ -24,9 +24,13 @@ pub fn check() -> Result<()> {
     let [trace, events] = ["csv", "jsonl"].map(|ending| target().join(format!("day.{ending}")));
     let args = format!("run aquarium --for 24h --seed {SEED} --every 1min --threads 1 --json");
     let mut run = command(liveling("release"), &args);
-    let summary: Value = run.arg("--trace").arg(&trace).arg("--events").arg(&events).read()?.parse()?;
+    let summary: Value =
+        run.arg("--trace").arg(&trace).arg("--events").arg(&events).read()?.parse()?;
     for name in ACTIVITIES {
-        println!("aquarium {name}: {:.4} of the day", summary["activities"][name].as_f64().unwrap_or(0.0));
+        println!(
+            "aquarium {name}: {:.4} of the day",
+            summary["activities"][name].as_f64().unwrap_or(0.0)
+        );
         ensure!(summary["events"][name].as_u64() > Some(0), "no fish was {name} all day");
     }
 
@@ -85,7 +89,10 @@ fn friendships_last(events: &str) -> Result<()> {
         }
     }
     let early = began.values().filter(|&&hours| hours < 1.0).count();
-    println!("aquarium: of {early} pairs from the first hour, {} swim together next morning", reunited.len());
+    println!(
+        "aquarium: of {early} pairs from the first hour, {} swim together next morning",
+        reunited.len()
+    );
     ensure!(early > 0 && reunited.len() * 5 >= early * 4, "friendships do not last");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Holds that the heath meets every target of its report. Two hours of it need a release build.
+//! The checks that simulate hours, and so need a release build.
 
 use crate::shell::{Run, cargo, command, liveling};
 use anyhow::{Result, ensure};
@@ -8,9 +8,14 @@ const SEED: u32 = 2027;
 const MEASURES: [&str; 7] =
     ["temperament", "identity", "dithering", "monoculture", "calm", "bonds", "growth"];
 
-/// Runs the report, and fails on any figure that misses its target or was not measured.
+/// Runs them all, even if one fails.
 pub fn check() -> Result<()> {
     cargo("build --locked --release --no-default-features").run()?;
+    [heath(), crate::aquarium::check()].into_iter().collect()
+}
+
+/// Runs the heath's report, and fails on any figure that misses its target or was not measured.
+fn heath() -> Result<()> {
     let args = format!("report heath --for 2h --seed {SEED} --json");
     let report: serde_json::Value = command(liveling("release"), &args).read()?.parse()?;
     for name in MEASURES {
