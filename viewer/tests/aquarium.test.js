@@ -28,6 +28,7 @@ async function happens(server, tab, event, act) {
   await act();
   await until(() => tab.answers.length > answers);
   assert.equal(tab.answers.at(-1).refusal, null);
+  await sheet(tab.page).waitFor({ state: "hidden" });
   await server.step(0.2);
   if (event) await until(() => tab.events.slice(heard).some((line) => line.event === event));
 }
@@ -35,6 +36,7 @@ async function happens(server, tab, event, act) {
 async function choose(tab, name, press = "click") {
   await named(tab.page, "Fish")[press]();
   await tab.page.getByRole("region", { name: "Fish" }).getByText(name, { exact: true })[press]();
+  await card(tab.page).getByText(name, { exact: true }).first().waitFor();
   await until(() => tab.panels.card?.caption.name === name);
 }
 
@@ -83,8 +85,8 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   assert.equal((await listed(server, "fish")).length, 9);
   await named(card(page), "Release (R)").click();
   // Choosing another in the meantime does not change who goes.
-  await page.getByRole("log").getByText("Say hello").click();
-  await until(() => tab.panels.card?.caption.name === NAME);
+  await card(page).getByText("Traits").press("n");
+  await until(() => tab.panels.card?.caption.name !== doomed);
   await happens(server, tab, "release", () => named(sheet(page), "Release").click());
   const fish = await listed(server, "fish");
   assert.deepEqual([fish.length, fish.some(({ name }) => name === doomed)], [8, false]);
@@ -171,7 +173,7 @@ test("the keyboard alone does it all", async (t) => {
   await happens(server, tab, "arrival", () => press("a", "fran", "Tab", "3", "7", "Enter"));
   await happens(server, tab, "plant", () => press("g", "good rain", "Enter", "and tea", "Control+Enter"));
   await press("n");
-  await until(() => tab.panels.card?.actions.length);
+  await named(tab.page, "Name (E)").waitFor();
   await happens(server, tab, "name", () => press("e", "great grape", "Enter"));
   await until(() => tab.panels.card.caption.name === "great grape");
   // Enter alone is the safe answer.

@@ -63,7 +63,10 @@ export class Sheet {
   /** Says whether it was open. */
   close(): boolean {
     const wasOpen = !this.element.hidden;
-    if (this.element.contains(document.activeElement) && this.opener instanceof HTMLElement) this.opener.focus();
+    const focused = this.element.querySelector<HTMLElement>(":focus");
+    // The opener may be the page itself, which cannot be focused.
+    focused?.blur();
+    if (focused && this.opener instanceof HTMLElement) this.opener.focus();
     this.element.hidden = true;
     return wasOpen;
   }
