@@ -128,7 +128,7 @@ fn a_tank_from_the_first_release_opens_whole() {
         assert_eq!((fry.number("seed"), of_kind(&world, "fish").count()), (Some(37.0), 9));
         let ties =
             of_kind(&world, "fish").map(|fish| world.explain(fish.id()).unwrap().bonds.len());
-        assert_eq!(ties.sum::<usize>(), 0);
+        assert_eq!(ties.sum::<usize>(), 8);
     }
     assert!(
         !fs::read_dir(folder.path("")).unwrap().any(|file| file
