@@ -2,7 +2,7 @@
 //! what is left of the old is a difference, which starts with the velocity that it had and dies away.
 
 use super::Transform;
-use super::ease::smooth;
+use super::ease::{rotation, smooth};
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 
@@ -100,7 +100,7 @@ impl Inertia {
         for (bone, offsets) in pose.iter_mut().zip(&self.offsets) {
             let [turn, shift] =
                 offsets.map(|offset| offset.value * left + offset.velocity * carried);
-            bone.rotation = Quat::from_scaled_axis(turn) * bone.rotation;
+            bone.rotation = rotation(turn) * bone.rotation;
             bone.translation += shift;
         }
     }

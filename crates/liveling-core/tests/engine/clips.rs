@@ -29,7 +29,8 @@ fn a_step_lasts_as_long_as_its_clip_and_a_release_lets_the_ending_play() {
         ("{ race = [{ play = 'doze' }, { wait = '4 s' }] }", 120),
         ("{ together = [{ play = 'nod' }, { play = 'dance' }] }", 60),
     ] {
-        let steps = format!("activities.act.steps = [{step}, {{ emit = 'over' }}, {{ wait = '1 h' }}]");
+        let steps =
+            format!("activities.act.steps = [{step}, {{ emit = 'over' }}, {{ wait = '1 h' }}]");
         let events = spawn(&world(&steps)).run(6.0);
         assert_eq!(timeline(&events, &["over"]), format!("over@{ends}"), "{step}");
     }
@@ -60,7 +61,11 @@ fn a_mistake_in_a_clip_or_a_pose_is_named() {
         ("kinds.person.pose.x.mask = ['hed']".into(), "did you mean `head`?"),
         ("kinds.person.pose.x.by = 2".into(), "out of range"),
         ("kinds.person.pose.x.clip = 'nood'".into(), "did you mean `nod`?"),
-        ("kinds.x.pose = { a = {}, b = {}, c = {}, d = {}, e = {}, f = {}, g = {}, h = {} }".into(), "at most 8"),
+        (
+            "kinds.x.pose = { a = {}, b = {}, c = {}, d = {}, e = {}, f = {}, g = {}, h = {} }"
+                .into(),
+            "at most 8",
+        ),
         (step("{ play = 'dose' }"), "did you mean `doze`?"),
         (step("{ play = 'nod', on = 'ovr' }"), "did you mean `over`?"),
         (step("{ play = 'nod', speed = 0 }"), "out of range"),
@@ -69,6 +74,9 @@ fn a_mistake_in_a_clip_or_a_pose_is_named() {
     ] {
         let mistakes = load(&world(&format!("activities.act.steps = []\n{line}"))).err();
         let found: Vec<_> = mistakes.iter().flat_map(|mistakes| mistakes.iter()).collect();
-        assert!(matches!(found[..], [only] if only.line == 8 && only.message.contains(words)), "{line}\n{mistakes:?}");
+        assert!(
+            matches!(found[..], [only] if only.line == 8 && only.message.contains(words)),
+            "{line}\n{mistakes:?}"
+        );
     }
 }

@@ -28,10 +28,10 @@ struct Binding {
     above: Option<usize>,
     /// Whether it hangs from another bone than the skeleton says, and so must be moved as well.
     loose: bool,
-    /// The bone's turn at rest, in the body's space.
-    turn: Quat,
+    /// The bone's rotation is the joint's turn against the one above, between these two.
+    around: [Quat; 2],
     /// From the body's space to the parent bone's, at rest.
-    into_parent: (Quat, Affine3A),
+    into_parent: Affine3A,
 }
 
 /// How far the surface lies from the joints.
@@ -70,7 +70,7 @@ impl Anatomy {
         let mut anatomy = Self {
             stature,
             flesh: flesh(body, humanoid, &links),
-            bindings: bindings(body, humanoid, &bind),
+            bindings: bindings(body, humanoid, &bind, &links),
             standing: Places::default(),
             links,
             feet,
@@ -123,16 +123,21 @@ impl Anatomy {
     }
 
     /// Sets the joints' bones in `locals`, which has an entry for each bone of the rig.
-    pub(super) fn write(&self, places: &Places, locals: &mut [Transform]) {
-        let moved: [Quat; JOINTS] =
-            std::array::from_fn(|joint| places[joint].turn * self.links[joint].settle);
-        for &Binding { joint, bone, above, loose, turn, into_parent } in &self.bindings {
-            let back = above.map_or(Quat::IDENTITY, |above| moved[above].inverse());
-            locals[bone].rotation = (into_parent.0 * back * moved[joint] * turn).normalize();
-            if loose {
-                let at = places[joint].at;
-                let at = above.map_or(at, |it| self.links[it].rest + back * (at - places[it].at));
-                locals[bone].translation = into_parent.1.transform_point3(at);
+    pub(super) fn write(&self, pose: &Pose, places: &Places, locals: &mut [Transform]) {
+        for binding in &self.bindings {
+            let Binding { joint, bone, above, around: [before, after], .. } = *binding;
+            let turn = match above {
+                Some(above) if above == self.links[joint].parent && joint > 0 => pose.turns[joint],
+                Some(above) => places[above].turn.inverse() * places[joint].turn,
+                None => places[joint].turn,
+            };
+            locals[bone].rotation = before * turn * after;
+            if binding.loose {
+                let at = above.map_or(places[joint].at, |above| {
+                    let (link, place) = (&self.links[above], &places[above]);
+                    link.rest + (place.turn * link.settle).inverse() * (places[joint].at - place.at)
+                });
+                locals[bone].translation = binding.into_parent.transform_point3(at);
             }
         }
     }
@@ -140,9 +145,9 @@ impl Anatomy {
     /// The pose in which the rig's bones have these transforms, in the body's space.
     pub(super) fn read(&self, posed: &[Affine3A]) -> Pose {
         let mut found = [None; JOINTS];
-        for &Binding { joint, bone, turn, .. } in &self.bindings {
+        for &Binding { joint, bone, around, .. } in &self.bindings {
             let (_, rotation, at) = posed[bone].to_scale_rotation_translation();
-            let turn = (rotation * (self.links[joint].settle * turn).inverse()).normalize();
+            let turn = (rotation * around[1].inverse()).normalize();
             found[joint] = Some(Place { at, turn });
         }
         let (mut pose, mut places) = (Pose::default(), Places::default());
@@ -182,9 +187,15 @@ fn links(rest: impl Fn(Joint) -> Option<Vec3>) -> [Link; JOINTS] {
     links
 }
 
-fn bindings(body: &Body, humanoid: &Humanoid, bind: &[Affine3A]) -> Vec<Binding> {
+fn bindings(
+    body: &Body,
+    humanoid: &Humanoid,
+    bind: &[Affine3A],
+    links: &[Link; JOINTS],
+) -> Vec<Binding> {
     let joint_of = |bone| Joint::all().take(JOINTS).find(|&it| humanoid.bone(it) == Some(bone));
     let turn_of = |matrix: Affine3A| matrix.to_scale_rotation_translation().1.normalize();
+    let settle = |joint: Option<Joint>| joint.map_or(Quat::IDENTITY, |it| links[it.index()].settle);
     let binding = |joint: Joint| {
         let bone = humanoid.bone(joint)?.index();
         let parent = body.rig.bones.get(bone)?.parent;
@@ -198,8 +209,11 @@ fn bindings(body: &Body, humanoid: &Humanoid, bind: &[Affine3A]) -> Vec<Binding>
             bone,
             above: above.map(Joint::index),
             loose: above.is_none() || above != carrier,
-            turn: turn_of(bind[bone]),
-            into_parent: (turn_of(parent).inverse(), parent.inverse()),
+            around: [
+                (settle(above) * turn_of(parent)).inverse(),
+                settle(Some(joint)) * turn_of(bind[bone]),
+            ],
+            into_parent: parent.inverse(),
         })
     };
     Joint::all().take(JOINTS).filter_map(binding).collect()

@@ -6,7 +6,7 @@ use super::footwork::Footwork;
 use super::idle::Idle;
 use super::pace::tempo;
 use super::pose::{ARMS, LEGS, OUTWARD, Place, Pose};
-use crate::body::ease::{closing, shortest, smooth};
+use crate::body::ease::{closing, shortest, smooth, spent};
 use crate::body::{Spring, Stance, Tuning};
 use glam::{FloatExt, Quat, Vec2, Vec3};
 use std::f32::consts::TAU;
@@ -97,6 +97,10 @@ impl Carriage {
                 seconds,
             );
             self.swing = self.swing.lerp(stepping.into(), closing(7.0 * tempo, seconds));
+            self.swing = spent(self.swing);
+            for spring in self.lean.iter_mut().chain([&mut self.ease, &mut self.level]) {
+                (spring.value, spring.velocity) = (spent(spring.value), spent(spring.velocity));
+            }
             self.cycle += if stepping { cadence * seconds } else { 0.0 };
             let behind = shortest(TAU * (feet[0].phase - self.cycle)) / TAU;
             self.cycle += behind * closing(14.0 * tempo, seconds).max(1.0 - 8.0 * self.swing);
@@ -220,7 +224,7 @@ impl Carriage {
         // The hip over the standing leg is higher than the middle of the pelvis.
         let easy = leg * (1.0 - EASY) + 0.0023 * anatomy.stature * pace.vigour.abs().min(1.0);
         let walking = easy + (reach + 0.005 * leg * pace.vigour.abs() - easy).max(0.0) * vault;
-        let running = anatomy.stature * (0.026 + 0.018 * wave(0.45 * pace.duty));
+        let running = anatomy.stature * (0.0245 + 0.018 * wave(0.45 * pace.duty));
         walking.lerp(running, pace.run)
     }
 

@@ -7,7 +7,7 @@ use super::foot::Print;
 use super::pace::{Pace, tempo};
 use super::pose::{OUTWARD, Place};
 use super::step::{HIGHEST, Step};
-use crate::body::ease::{closing, shortest, smooth, through};
+use crate::body::ease::{closing, shortest, smooth, spent, through};
 use crate::body::{Spring, Stance, Tuning};
 use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
 
@@ -121,9 +121,9 @@ impl Footwork {
             return self.hang(anatomy, stance, seconds);
         }
         let moving = stance.velocity.xz().length() > STILL * anatomy.stature;
-        let astray = [0, 1].map(|side| self.astray(anatomy, stance, side));
+        let astray = [0, 1].map(|side| moving || self.astray(anatomy, stance, side) >= 1.0);
         for (foot, astray) in self.feet.iter_mut().zip(astray) {
-            foot.closed &= !moving && astray < 1.0;
+            foot.closed &= !astray;
         }
         let restless = self.feet.iter().any(|foot| !foot.closed || foot.step.is_some());
         if restless && !self.stepping {
@@ -154,7 +154,7 @@ impl Footwork {
         let turned_by =
             shortest(stance.heading - std::mem::replace(&mut self.heading, stance.heading));
         let quick = closing(9.0 * tempo, seconds);
-        self.turning = self.turning.lerp((turned_by / seconds).clamp(-2.5, 2.5), quick);
+        self.turning = spent(self.turning.lerp((turned_by / seconds).clamp(-2.5, 2.5), quick));
 
         // One who is carried sideways at any speed turns the hips that way.
         let Vec2 { x: left, y: ahead } = turned(velocity, -stance.heading) * tempo;
@@ -164,14 +164,15 @@ impl Footwork {
         let between = one + shortest(other - one) / 2.0;
         let twist = TWIST * (1.0 + 0.6 * smooth(velocity.length() / anatomy.stature));
         let wish = between + shortest(stance.heading + aside - between).clamp(-twist, twist);
-        self.facing.value = wish + shortest(self.facing.value - wish);
+        self.facing.value = wish + spent(shortest(self.facing.value - wish));
+        self.facing.velocity = spent(self.facing.velocity);
         self.facing.advance(
             Tuning { frequency: 3.2 * tempo, damping: 1.0, response: 0.0 },
             wish,
             seconds,
         );
 
-        self.travel = self.travel.lerp(turned(velocity, -self.facing.value), quick);
+        self.travel = self.travel.lerp(turned(velocity, -self.facing.value), quick).map(spent);
         let grade = self.feet.iter().find_map(|foot| Some(foot.step?.grade(anatomy.stature)));
         self.grade = self.grade.lerp(grade.unwrap_or(self.grade), quick);
         self.running = Pace::runs(anatomy.stature, velocity.length(), self.running);

@@ -117,13 +117,12 @@ impl Joint {
 
     /// The same joint on the other side. One in the middle is its own.
     pub fn mirrored(self) -> Self {
-        let index = self.index();
-        let other = match self.name().as_bytes()[0] {
-            _ if self == Self::LeftEye => index + 1,
-            _ if self == Self::RightEye => index - 1,
-            b'l' => index + 4,
-            b'r' => index - 4,
-            _ => index,
+        let other = match self.index() {
+            index @ (6..10 | 14..18) => index + 4,
+            index @ (10..14 | 18..22) => index - 4,
+            23 => 24,
+            24 => 23,
+            index => index,
         };
         JOINTS[other].0
     }

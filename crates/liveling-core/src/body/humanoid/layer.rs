@@ -58,6 +58,11 @@ impl<'a> Layer<'a> {
         }
     }
 
+    /// A weight that chases 0 never quite gets there.
+    pub(super) fn shows(&self) -> bool {
+        self.weight > 1e-4
+    }
+
     fn weight_of(&self, joint: Joint) -> f32 {
         if self.mask.has(joint) { self.weight } else { 0.0 }
     }

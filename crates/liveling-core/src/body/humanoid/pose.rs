@@ -5,6 +5,7 @@
 
 use super::Joint;
 use crate::body::Transform;
+use crate::body::ease::rotation;
 use glam::{Quat, Vec3};
 
 /// How many joints a pose turns: all but those of the face.
@@ -101,7 +102,7 @@ impl Joint {
         use Joint::*;
         let side = if self > self.mirrored() { -1.0 } else { 1.0 };
         let tilt = match self.min(self.mirrored()) {
-            LeftShoulder => return Quat::from_scaled_axis(Vec3::new(0.0, -bend, swing) * side),
+            LeftShoulder => return rotation(Vec3::new(0.0, -bend, swing) * side),
             LeftHand => Vec3::new(-swing, 0.0, -bend * side),
             LeftLowerLeg => Vec3::new(bend, 0.0, swing * side),
             LeftUpperArm | LeftLowerArm | LeftUpperLeg | LeftFoot | LeftToes => {
@@ -109,6 +110,6 @@ impl Joint {
             }
             _ => Vec3::new(bend, 0.0, -swing),
         };
-        Quat::from_scaled_axis(tilt) * Quat::from_rotation_y(twist * side)
+        rotation(tilt) * rotation(Vec3::Y * twist * side)
     }
 }

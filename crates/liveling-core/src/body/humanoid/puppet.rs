@@ -122,7 +122,7 @@ impl Puppet {
         }
         let Layered { mut pose, gaze, holds_hips } = self.layered(direction, walked);
         (self.gaze, self.held) = (gaze, holds_hips);
-        let acting = !self.inertia.is_over() || layers.iter().any(Option::is_some);
+        let acting = !self.inertia.is_over() || layers.iter().flatten().any(Layer::shows);
         self.carry_over(seconds, &mut pose);
 
         let (anatomy, seconds) = (&self.anatomy, direction.seconds);
@@ -133,7 +133,7 @@ impl Puppet {
             self.apart = seconds;
         }
         let mut aims = [None; 2];
-        if acting {
+        if acting && reaching::is_low(&pose, &walked) {
             reaching::raise(anatomy, stance, &self.legs, &walked, seconds, &mut pose);
             aims = reaching::surfacing(anatomy, stance, &pose);
         }
@@ -141,7 +141,7 @@ impl Puppet {
         reaching::legs(anatomy, &mut self.legs, seconds, &mut pose);
         self.places = anatomy.places(&pose);
         if acting || !animated {
-            anatomy.write(&self.places, locals);
+            anatomy.write(&pose, &self.places, locals);
         }
     }
 
@@ -164,7 +164,7 @@ impl Puppet {
         let Direction { body, stance, layers, reaches, seconds } = direction;
         let (anatomy, mut made) = (&self.anatomy, Layered { pose, gaze: None, holds_hips: false });
         for (layer, arms) in layers.iter().zip(&mut self.arms) {
-            let Some(layer) = layer.as_ref().filter(|layer| layer.weight > 0.0) else { continue };
+            let Some(layer) = layer.as_ref().filter(|layer| layer.shows()) else { continue };
             if layer.gesture.own.is_some() {
                 let (locals, posed) = &mut self.room;
                 if layer.sample_own(body, locals) {

@@ -113,6 +113,16 @@ pub(super) fn above_ground(stance: &Stance, (at, weight): (Vec3, f32)) -> (Vec3,
     (at.with_y(at.y.max(ground(stance)(at))), weight)
 }
 
+/// Whether any of a pose could be in the ground. One that stands on the gait's legs and does not
+/// stoop far cannot.
+pub(super) fn is_low(pose: &Pose, walked: &Pose) -> bool {
+    let trunk =
+        pose[Joint::Hips] * pose[Joint::Spine] * pose[Joint::Chest] * pose[Joint::UpperChest];
+    let same = |one: Vec3, other: Vec3| one.abs_diff_eq(other, 1e-4 * walked.hips.y.abs());
+    let stands = [0, 1].map(|side| same(pose.feet[side].at, walked.feet[side].at));
+    !same(pose.hips, walked.hips) || stands != [true; 2] || (trunk * Vec3::Y).y < 0.5
+}
+
 /// Raises whatever of the feet and the trunk a pose has put into the ground. Feet that are still
 /// where the gait has them, in `walked`, are its business.
 pub(super) fn raise(
