@@ -5,6 +5,7 @@ mod observer;
 
 mod activities;
 mod bonds;
+mod clips;
 mod crowds;
 mod damage;
 mod determinism;
