@@ -9,6 +9,7 @@ mod commands;
 mod docs;
 mod drift;
 mod examples;
+mod fish;
 mod heath;
 mod inspector;
 #[cfg(all(unix, feature = "save", feature = "server"))]

@@ -5,6 +5,7 @@ mod creature;
 mod fish;
 mod glow;
 pub mod gltf;
+mod image;
 mod land;
 mod model;
 pub mod person;
@@ -27,6 +28,7 @@ const GENERATORS: &[Generator] = &[
     person::GENERATOR,
     person::hat::GENERATOR,
     glow::GENERATOR,
+    image::GENERATOR,
     model::GENERATOR,
     fish::GENERATOR,
     pixel::picture::GENERATOR,

@@ -33,9 +33,9 @@ fn any_design(recipe: &Recipe, seed: u32) -> Design {
     Design { make: recipe.name, settings, seed }
 }
 
-/// A model is made from a file, not from its keys.
+/// Some are made from a file or a catalogue, not from their keys, and are tested with one.
 fn recipes() -> impl Iterator<Item = &'static Recipe> {
-    RECIPES.iter().filter(|recipe| recipe.name != "model")
+    RECIPES.iter().filter(|recipe| !["model", "image", "fish", "pixels"].contains(&recipe.name))
 }
 
 fn designs() -> impl Iterator<Item = Design> {
@@ -66,6 +66,11 @@ fn volume(mesh: &Mesh) -> f32 {
 fn any_design_gives_a_closed_finite_skinned_mesh_that_stays_finite_in_any_pose() {
     for design in designs() {
         let body = Looks.make(&design);
+        if let Some(art) = body.sprite.as_ref().filter(|sprite| sprite.flipbook.is_some()) {
+            assert_eq!(art.pixels.len() as u32, art.columns * art.rows() * art.frames());
+            assert!(art.pixels.iter().any(|pixel| pixel[3] == 255), "{design:?}");
+            continue;
+        }
         if let Some(sprite) = &body.sprite {
             let rim = &sprite.pixels[..sprite.columns as usize];
             assert!(rim.iter().all(|pixel| *pixel == [0; 4]), "its edge shows: {design:?}");

@@ -1,6 +1,7 @@
 //! Contact sheets and the README's picture. All are frames of real worlds, as a view sends them
 //! and the viewer draws them.
 
+mod fish;
 mod posters;
 mod reel;
 mod sheets;
@@ -15,8 +16,12 @@ use sheets::SHEETS;
 use std::fs;
 
 pub fn run(names: &[String]) -> Result<()> {
-    let known: Vec<_> =
-        SHEETS.iter().map(|sheet| sheet.name).chain(POSTERS.map(|it| it.0)).collect();
+    let known: Vec<_> = SHEETS
+        .iter()
+        .map(|sheet| sheet.name)
+        .chain(POSTERS.map(|it| it.0))
+        .chain([fish::NAME])
+        .collect();
     for name in names {
         ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
     }
@@ -26,6 +31,9 @@ pub fn run(names: &[String]) -> Result<()> {
     fs::create_dir_all(&frames)?;
     fs::create_dir_all(&docs)?;
 
+    if names.is_empty() || names.contains(&fish::NAME.into()) {
+        fish::draw(&docs, &folder)?;
+    }
     let mut jobs = Vec::new();
     for sheet in
         SHEETS.iter().filter(|it| names.is_empty() || names.iter().any(|name| name == it.name))

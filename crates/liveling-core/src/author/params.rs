@@ -8,6 +8,7 @@ use super::reader::Reader;
 use super::tree::Node;
 use crate::body::{Blank, Catalogue, Design, Filler, Formula, Grid, Param, ParamKind, Setting};
 use crate::formula::{Dims, Expr, Symbol, Type};
+use crate::model::Texture;
 use std::sync::Arc;
 
 /// A generator may build something for each item of a list.
@@ -83,6 +84,7 @@ impl Reader<'_> {
                 self.formula(node, context, &Type::Choice(words))
             }
             ParamKind::Text => return Some(Blank::Fixed(Setting::Text(self.text(node)?.into()))),
+            ParamKind::Image => return self.image(node).map(Blank::Fixed),
             ParamKind::Grid(letters) => return self.grid(node, letters).map(Blank::Fixed),
             ParamKind::Formula(names) => return Some(Blank::Fixed(self.formula_over(node, names))),
             // It is read with the keys beside it.
@@ -138,6 +140,13 @@ impl Reader<'_> {
             self.fail(node.place, format!("this formula cannot roll, and reads only `{names}`"));
         }
         Setting::Formula(Formula(Arc::new(formula)))
+    }
+
+    fn image(&mut self, node: &Node) -> Option<Setting> {
+        let asset = self.asset(node)?;
+        let sprite = Texture::decode(&asset.bytes).map(|texture| texture.to_sprite());
+        let refuse = |why| self.fail(node.place, format!("cannot show {}: {why}", asset.name));
+        sprite.map_err(refuse).ok().map(|sprite| Setting::Image(Arc::new(sprite)))
     }
 
     /// Space round each row is ignored, and so are empty rows.

@@ -62,6 +62,8 @@ pub enum ParamKind {
         /// The generators that it may not name, such as the one that it is a part of.
         except: &'static [&'static str],
     },
+    /// A PNG file.
+    Image,
     /// A glTF file, which its table must name. The keys that say how to take it stand beside it.
     Model {
         /// Whether it must have a person's bones.
@@ -88,6 +90,8 @@ pub enum Setting {
     Grid(Arc<Grid>),
     /// A formula for the generator to work out.
     Formula(Formula),
+    /// A picture from a file.
+    Image(Arc<super::Sprite>),
     /// An entry of a catalogue.
     Entry(Arc<Entry>),
     /// The items that are not none.
@@ -153,6 +157,11 @@ impl Design {
     /// The drawing under `name`.
     pub fn grid(&self, name: &str) -> Option<&Grid> {
         if let Setting::Grid(it) = self.get(name)? { Some(it) } else { None }
+    }
+
+    /// The picture under `name`.
+    pub fn image(&self, name: &str) -> Option<&super::Sprite> {
+        if let Setting::Image(it) = self.get(name)? { Some(it) } else { None }
     }
 
     /// The formula under `name`.

@@ -17,6 +17,7 @@ mod texture;
 
 pub use self::gltf::Gltf;
 pub use character::{Handling, Model, Pick};
+pub(crate) use texture::Texture;
 
 /// Gives the bytes of a file that a model names, by its path from the model.
 pub type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;

@@ -1,6 +1,6 @@
-//! Decodes a file's pictures, so that their colours can be baked into vertices.
+//! Decodes a file's pictures, so that their colours can be baked into vertices or drawn flat.
 
-use crate::body::Colour;
+use crate::body::{Colour, Sprite};
 use glam::{Vec2, Vec3};
 use std::io::Cursor;
 use zune_jpeg::JpegDecoder;
@@ -9,7 +9,7 @@ use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 /// The most pixels along a side.
 const LARGEST: usize = 4096;
 
-pub(super) struct Texture {
+pub(crate) struct Texture {
     width: usize,
     height: usize,
     /// Bytes to a pixel: grey or RGB, each with or without alpha.
@@ -51,6 +51,20 @@ impl Texture {
 
     pub fn pixels(&self) -> usize {
         self.width * self.height
+    }
+
+    /// As a sprite in which each pixel is one of the world's.
+    pub fn to_sprite(&self) -> Sprite {
+        let pixel = |parts: &[u8]| {
+            let cover = if self.depth.is_multiple_of(2) { parts[self.depth - 1] } else { 255 };
+            let colour =
+                if self.depth < 3 { [parts[0]; 3] } else { [parts[0], parts[1], parts[2]] };
+            let covered = |part| (u16::from(part) * u16::from(cover)).div_ceil(255) as u8;
+            let [red, green, blue] = colour.map(covered);
+            [red, green, blue, cover]
+        };
+        let pixels = self.bytes.chunks_exact(self.depth).take(self.pixels()).map(pixel).collect();
+        Sprite { columns: self.width as u32, pixels, width: self.width as f32, flipbook: None }
     }
 
     /// The nearest pixel, in linear light. The picture repeats.
