@@ -180,7 +180,7 @@ fn hide(dummy: &Dummy, pattern: &Pattern, inner: &mut Layer, places: &[Place]) {
     let covers = |place: &Place| {
         let low = place.level < dummy.girdle;
         // Trousers do not hide a skirt, nor does an apron hide legs.
-        let spared = low && if pattern.hangs { open } else { place.hangs };
+        let spared = low && if pattern.hangs { open && !place.hangs } else { place.hangs };
         !spared && !pattern.is_glimpsed(place, pattern.ease + pattern.flare(place))
     };
     let covered: Vec<bool> = places.iter().map(covers).collect();
