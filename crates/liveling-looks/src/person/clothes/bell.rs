@@ -91,7 +91,7 @@ impl<'a> Swing<'a> {
         else {
             return Self { bones, pivot, skirt: None };
         };
-        let room = innermost.length("flare").unwrap_or(0.0);
+
         for (bone, name) in bones.iter_mut().zip(["leftSkirt", "rightSkirt"]) {
             let (thigh, rest) = (*bone, Transform::at(Vec3::Y * (pivot - frame.hip.y)));
             *bone = BoneId(body.rig.bones.len() as u8);
@@ -100,7 +100,7 @@ impl<'a> Swing<'a> {
                 bone: *bone,
                 tip: Vec3::NEG_Y * length,
                 tuning: Tuning { frequency: 1.7, damping: 0.35, response: 0.0 },
-                limit: (0.33 * (room + innermost.ease) / length).min(0.3),
+                limit: (0.33 * (innermost.flare + innermost.ease) / length).min(0.3),
             });
         }
         Self { bones, pivot, skirt: Some(*innermost) }
@@ -122,7 +122,7 @@ impl<'a> Swing<'a> {
         let gathered = 0.45 * below(knee.y, -0.2, 0.02) + 0.55 * below(knee.y, 0.06, 0.34);
         let shin = gathered.lerp(below(knee.y, 0.06, 0.22), front);
         // The front lags a raised thigh by just so much that it lies on the lap of one who sits.
-        let flare = self.skirt.map_or(0.0, |skirt| skirt.flare(&dummy.places[point]));
+        let flare = self.skirt.map_or(0.0, |skirt| skirt.flare_at(&dummy.places[point]));
         let ahead = at.z + flare * dummy.outward[point].z;
         let spare = ahead - dummy.lap[point + dummy.lap.len() - dummy.places.len()] - LAP;
         let lag = spare.max(0.0) / (ahead.abs() + dummy.frame.hip.y - at.y).max(0.2) * (1.0 - shin);

@@ -78,12 +78,12 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> P
     };
     let drape = pattern.entry.number("drape").unwrap_or(0.0);
     let folds = pattern.entry.number("folds").filter(|_| pattern.hangs).unwrap_or(0.0);
-    let bell = dummy.places.len() - dummy.beneath.len();
+    let (bell, trimmed) = (dummy.places.len() - dummy.beneath.len(), trims::height(pattern));
 
     let (mut cloth, mut made) = (Patch::default(), vec![None; depths.len()]);
     let mut stitch = |point: usize| {
         let (place, outward) = (dummy.places[point], dummy.outward[point]);
-        let flare = pattern.flare(&place);
+        let flare = pattern.flare_at(&place);
         let column =
             point.checked_sub(bell).map(|index| index as f32 / TOPOLOGY.girdle.len() as f32);
         let wave = column
@@ -103,8 +103,7 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> P
         let over = ramp(-EDGE, -0.5 * EDGE, depths[point]);
         worn.thickness[point] += over * pattern.thickness;
         let under_straps = f32::from(strapped && place.level > pattern.top - EDGE);
-        let height =
-            over.max(under_straps) * (gap + pattern.thickness + trims::height(pattern, &place));
+        let height = over.max(under_straps) * (gap + pattern.thickness + trimmed(&place));
         worn.height[point] = worn.height[point].max(height);
         let at = place.at + outward * (gap + pattern.thickness);
         let skin = swing.skin(dummy, point);
@@ -181,7 +180,7 @@ fn hide(dummy: &Dummy, pattern: &Pattern, inner: &mut Layer, places: &[Place]) {
         let low = place.level < dummy.girdle;
         // Trousers do not hide a skirt, nor does an apron hide legs.
         let spared = low && if pattern.hangs { open && !place.hangs } else { place.hangs };
-        !spared && !pattern.is_glimpsed(place, pattern.ease + pattern.flare(place))
+        !spared && !pattern.is_glimpsed(place, pattern.ease + pattern.flare_at(place))
     };
     let covered: Vec<bool> = places.iter().map(covers).collect();
     for (hidden, corners) in inner.hidden.iter_mut().zip(&inner.mesh.triangles) {

@@ -81,6 +81,8 @@ pub struct Pattern<'a> {
     pub soled: bool,
     pub ease: f32,
     pub thickness: f32,
+    /// The room that it gains by its end.
+    pub flare: f32,
     pub colour: Colour,
     pub top: f32,
     pub bottom: f32,
@@ -123,6 +125,7 @@ impl<'a> Pattern<'a> {
             soled: region == "feet",
             ease: entry.number("ease").unwrap_or(0.004),
             thickness: entry.number("thickness").unwrap_or(0.003),
+            flare: entry.number("flare").unwrap_or(0.0) * frame.scale,
             colour: entry.colour("colour").unwrap_or(dyed),
             top: hem("top", top) + length("raise"),
             bottom: (hem("bottom", bottom) - length("drop")).max(lowest),
@@ -145,6 +148,11 @@ impl<'a> Pattern<'a> {
         match hem {
             Hem::Top => self.top - place.level,
             Hem::Bottom => place.level - self.bottom,
+            // An armhole with no sleeve is cut lower, clear of where the arm rubs.
+            Hem::Sleeve if self.sleeve < 0.0 => {
+                let under = ramp(self.frame.shoulder.y + 0.02, self.frame.armpit.y, place.level);
+                self.sleeve * (1.0 + 1.2 * under) - place.chart.reach
+            }
             Hem::Sleeve => self.sleeve - place.chart.reach,
             Hem::Neck => {
                 let vee = (self.dip - across * (0.6 + 9.0 * self.dip)) * ramp(0.0, 0.04, ahead);
@@ -173,8 +181,8 @@ impl<'a> Pattern<'a> {
     }
 
     /// The room that a sleeve, a trouser leg or a skirt gains toward its end.
-    pub fn flare(&self, place: &Place) -> f32 {
-        let Some(flare) = self.length("flare") else { return 0.0 };
+    pub fn flare_at(&self, place: &Place) -> f32 {
+        let flare = self.flare;
         let Frame { crotch, hips, scale, .. } = *self.frame;
         let share = |along: f32, whole: f32| (along / whole.max(0.05)).clamp(0.0, 1.2);
         if place.chart.reach > 0.0 {

@@ -17,20 +17,21 @@ const BANDS: [(&str, Hem); 4] =
     [("neckband", Hem::Neck), ("cuffs", Hem::Sleeve), ("band", Hem::Top), ("border", Hem::Bottom)];
 const BRASS: Colour = rgb(0xc9a659);
 
-/// How far the trims may stand off the garment at a place, for the next layer to clear them.
-pub fn height(pattern: &Pattern, place: &Place) -> f32 {
-    let near = |name, hem| {
-        pattern
-            .length(name)
-            .map_or(0.0, |wide| ramp(0.035, 0.018, pattern.inside(hem, place) - wide))
-    };
-    let bands = BANDS.into_iter().map(|(name, hem)| near(name, hem)).fold(0.0, f32::max);
+/// How far the trims may stand off the garment at each place, for the next layer to clear them.
+pub fn height(pattern: &Pattern) -> impl Fn(&Place) -> f32 {
+    let bands = BANDS.map(|(name, hem)| (pattern.length(name), hem));
+    let collar = pattern.length("collar");
     let fastened =
         pattern.length("buttons").is_some() || pattern.entry.switch("buckle") == Some(true);
-    let front = if fastened && place.at.z > 0.0 { ramp(0.07, 0.04, place.at.x.abs()) } else { 0.0 };
-    let collar = pattern.length("collar").map_or(0.0, |wide| stand(pattern, place, wide));
-    let pocket = pattern.length("pocket").or(pattern.length("straps")).map_or(0.0, |_| PROUD);
-    (PROUD * bands).max(collar * near("collar", Hem::Neck)).max(2.0 * PROUD * front).max(pocket)
+    let everywhere = pattern.length("pocket").or(pattern.length("straps")).map_or(0.0, |_| PROUD);
+    move |place| {
+        let near = |wide: f32, hem| ramp(0.035, 0.018, pattern.inside(hem, place) - wide);
+        let bands = bands.iter().filter_map(|&(wide, hem)| Some(PROUD * near(wide?, hem)));
+        let collar = collar.map(|wide| stand(pattern, place, wide) * near(wide, Hem::Neck));
+        let front = (fastened && place.at.z > 0.0)
+            .then(|| 2.0 * PROUD * ramp(0.07, 0.04, place.at.x.abs()));
+        bands.chain(collar).chain(front).fold(everywhere, f32::max)
+    }
 }
 
 /// `cloth` is the garment's surface before it was cut, and `garment` after.

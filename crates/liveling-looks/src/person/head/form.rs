@@ -219,7 +219,7 @@ impl Form {
         let Stem { centre, axis, radius } = self.stem;
         let along = (at - centre).dot(axis);
         let across = at - centre - axis * along;
-        let radius = radius.lerp(0.55 * radius + 21.0, ramp(-20.0, 100.0, along));
+        let radius = radius.lerp(0.55 * radius + 21.0, ramp(25.0, 110.0, along));
         // It slips back under the skull, and ends inside it.
         (across + Vec3::Z * 14.0 * ramp(10.0, 100.0, along)).length() - radius
             + 30.0 * ramp(-45.0, 0.0, at.y)
