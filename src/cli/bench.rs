@@ -1,5 +1,7 @@
 //! `liveling bench`.
 
+mod people;
+
 use super::run::{Summary, Tally};
 use super::{MOST_THREADS, Outcome, on_threads, print};
 use indicatif::ProgressBar;
@@ -18,12 +20,15 @@ const WORKLOADS: [(&str, u32, u32, u32); 4] = [
     ("heath", 60, 4, 100_000),
 ];
 
+/// The one workload that times bodies, not steps.
+const PEOPLE: &str = "people";
+
 #[derive(clap::Args)]
 pub struct Bench {
     /// The workload
-    #[arg(value_parser = WORKLOADS.map(|workload| workload.0), ignore_case = true)]
+    #[arg(value_parser = [&WORKLOADS.map(|workload| workload.0)[..], &[PEOPLE]].concat(), ignore_case = true)]
     name: String,
-    /// Scale the world to about this many beings [default: 1000 for crowd, else 100000]
+    /// Scale the world to about this many beings [default: 1000 for crowd, 200 for people, else 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     beings: Option<u32>,
     /// How many threads share each step
@@ -47,6 +52,9 @@ struct Timing {
 }
 
 pub fn run(bench: Bench) -> Outcome {
+    if bench.name.eq_ignore_ascii_case(PEOPLE) {
+        return people::run(bench.beings.unwrap_or(people::POSED), bench.json);
+    }
     let workload =
         WORKLOADS.into_iter().find(|workload| workload.0.eq_ignore_ascii_case(&bench.name));
     let (name, warm_up, timed, usual) = workload.ok_or("there is no such workload")?;

@@ -1,6 +1,6 @@
 //! `liveling check`.
 
-mod model;
+pub mod model;
 
 use super::{Outcome, print};
 use liveling::{LoadError, Options, World};

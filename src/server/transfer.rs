@@ -1,4 +1,4 @@
-//! What a page fetches or hands over whole: a world's lists, and its snapshot.
+//! What a page fetches or hands over whole: a world's lists, its bodies and its snapshot.
 
 use super::{guard::Role, routes::Served};
 use crate::session::LARGEST_SNAPSHOT;
@@ -12,6 +12,7 @@ use axum::{
 };
 use liveling_core::{Refusal, view::Listing};
 use std::sync::Arc;
+use tokio::sync::Semaphore;
 
 type Refused = (StatusCode, String);
 
@@ -20,6 +21,7 @@ pub fn routes() -> Router<Arc<Served>> {
     Router::new()
         .route("/worlds/{name}/snapshot", snapshot)
         .route("/worlds/{name}/lists/{list}/{form}", get(list))
+        .route("/worlds/{name}/bodies/{id}", get(body))
 }
 
 fn gone(status: StatusCode) -> Refused {
@@ -69,4 +71,24 @@ async fn list(
         "json" => ([(header::CONTENT_TYPE, "application/json")], listing.json()).into_response(),
         _ => StatusCode::NOT_FOUND.into_response(),
     })
+}
+
+/// A being's body as a glTF file. It is built beside the world, and one at a time.
+async fn body(
+    State(served): State<Arc<Served>>,
+    Path((name, id)): Path<(String, u64)>,
+) -> Result<Response, Refused> {
+    static TURN: Semaphore = Semaphore::const_new(1);
+    let room = &served.world(&name).map_err(gone)?.1;
+    let found = room.read(move |world| Some((world.download(id)?, world.rules().clone()))).await;
+    let missing = || (StatusCode::NOT_FOUND, "There is no such body to download.".into());
+    let ((name, design), rules) = found.flatten().ok_or_else(missing)?;
+    let turn = TURN.acquire().await;
+    let built = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        liveling_looks::puppet(&name, &design, &rules).map(|puppet| puppet.to_glb())
+    });
+    let built = built.await.unwrap_or_else(|why| Err(why.to_string()));
+    let bytes = built.map_err(|why| (StatusCode::UNPROCESSABLE_ENTITY, why))?;
+    Ok(([(header::CONTENT_TYPE, "model/gltf-binary")], bytes).into_response())
 }

@@ -9,6 +9,7 @@ mod commands;
 mod docs;
 mod drift;
 mod examples;
+mod export;
 mod fish;
 mod heath;
 mod inspector;
@@ -16,8 +17,10 @@ mod inspector;
 mod kills;
 mod looks;
 mod meadow;
+mod models;
 mod mutations;
 mod paths;
+mod people;
 mod report;
 mod resuming;
 #[cfg(feature = "save")]

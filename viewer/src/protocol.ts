@@ -138,7 +138,9 @@ export type Entry = {
   /** How it is set. */
   widget: Widget,
   /** Whether it may be left out. */
-  optional: boolean, };
+  optional: boolean,
+  /** The heading that it is grouped under. */
+  under: string | null, };
 
 /** What a being is doing, what it would choose now, and what it holds about others. */
 export type Explanation = {
@@ -332,6 +334,10 @@ export type Page = {
   zoom: [number, number],
   /** The world's dials. */
   dials: Array<Entry>,
+  /** Whether their panel starts open. */
+  dials_open: boolean,
+  /** Whether it offers a body as a glTF file. */
+  download: boolean,
   /** What visitors can do. */
   actions: Array<Form>,
   /** Whether feet leave prints and make a sound. */
@@ -537,4 +543,6 @@ export type Widget = { "type": "number",
   /** The most characters, counted as Unicode's scalar values. */
   longest: number,
   /** Whether it has room for several lines. */
-  lines: boolean, } | { "type": "colour" } | { "type": "point" } | { "type": "being" };
+  lines: boolean, } | { "type": "colour",
+  /** Those to offer first, as `#rrggbb`. */
+  swatches: Array<string>, } | { "type": "point" } | { "type": "being" };

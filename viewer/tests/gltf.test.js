@@ -6,6 +6,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { Box3, Vector3 } from "three";
 import { load } from "./puppet.js";
 
@@ -51,3 +52,40 @@ for (const [species, feet] of Object.entries({ crab: 6, pip: 2, wisp: 0, mumble:
     for (const sole of soles) assert.ok(Math.abs(treadSpeed(puppet, "walk", sole) - 0.8) < 0.02);
   });
 }
+
+test("an exported person is valid, stands on the ground facing +z, and has a face and four clips", async () => {
+  const puppet = await exported("person", "tall_man");
+  const at = (name) => puppet.scene.getObjectByName(name).getWorldPosition(new Vector3());
+  const { min, max } = new Box3().setFromPoints(puppet.points());
+  assert.ok(Math.abs(min.y) < 0.001 && Math.abs(max.y - 1.864) < 0.005, `${min.y} to ${max.y}`);
+  assert.ok(at("leftEye").z > at("head").z && at("leftHand").x > 0 && at("rightToes").z > at("rightFoot").z);
+  for (const part of ["eyes", "mouth", "shirt", "trousers", "boots"]) assert.ok(puppet.scene.getObjectByName(part), part);
+
+  const { morphTargetDictionary: morphs, morphTargetInfluences: weights } = puppet.body;
+  const prints = {};
+  puppet.scene.traverse(({ geometry, morphTargetDictionary = {} }) => {
+    for (const [name, index] of Object.entries(morphTargetDictionary)) {
+      const shifts = geometry.morphAttributes.position[index].array;
+      prints[name] = shifts.reduce((sum, part, place) => sum + part * place, prints[name] ?? 0);
+    }
+  });
+  assert.ok(new Set(Object.values(prints).filter((print) => print !== 0)).size >= 50);
+  const shut = puppet.points();
+  weights[morphs.jawOpen] = 1;
+  assert.ok(puppet.points().some((point, index) => point.y < shut[index].y - 0.015));
+  weights[morphs.jawOpen] = 0;
+
+  assert.deepEqual(Object.keys(puppet.clips), ["idle", "walk", "run", "wave"]);
+  for (const clip of ["idle", "walk", "run"]) assertLoops(puppet, clip);
+  assert.ok(Math.abs(treadSpeed(puppet, "walk", puppet.scene.getObjectByName("leftFoot")) - 1.3) < 0.05);
+  puppet.pose("wave", 0.4);
+  assert.ok(at("rightHand").y > at("rightUpperArm").y);
+  assert.ok(weights[morphs.mouthSmileLeft] > 0.5);
+});
+
+test("a person in a skirt, with the knight's clips, is valid too", async () => {
+  const knight = fileURLToPath(new URL("../../tests/product/models/Knight.glb", import.meta.url));
+  const puppet = await exported("person", "--seed", "5", "--outfit", "summer", "--clips", knight);
+  assertLoops(puppet, "Walking_A");
+  assert.ok(new Box3().setFromPoints(puppet.skinAt("Lie_Idle", 0.5)).max.y < 0.8);
+});

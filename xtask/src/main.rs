@@ -7,6 +7,7 @@ mod pictures;
 mod reports;
 mod shell;
 mod survey;
+mod tape;
 mod test;
 mod tools;
 mod visitors;
@@ -27,6 +28,11 @@ const CHORES: &[(&str, &str, Chore)] = &[
     ("bench", "Time every workload, or those named, beside its peers", bench::run),
     ("visitors", "Time the village with 50 connected visitors, or as many as given", visitors::run),
     ("survey", "Fit the model of measures to the ANSUR II file at the path given", survey::run),
+    (
+        "tape",
+        "Measure the exported skin of all who are held out of the ANSUR II file given",
+        tape::run,
+    ),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

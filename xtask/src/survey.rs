@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, fmt::Write, fs};
 const MODEL: &str = "crates/liveling-looks/src/person/survey/fitted.rs";
 const SAMPLE: &str = "crates/liveling-looks/tests/data/held-out.csv";
 /// Every row whose number is a multiple of this is held out.
-const HELD_OUT_EVERY: usize = 5;
+pub const HELD_OUT_EVERY: usize = 5;
 /// How many of those go in the sample, after the extremes.
 const SAMPLED: usize = 100;
 

@@ -1,20 +1,52 @@
 //! Gathers what is exported of a design: its parts, its rig and its clips.
 
 use crate::gltf::{Part, Puppet};
+use crate::person::Person;
 use crate::{Looks, creature};
 use liveling_core::Rules;
-use liveling_core::body::{BodyMaker, Design};
+use liveling_core::body::{Body, BodyMaker, Clip, Design};
 
-/// Builds a design for export. `rules` are those of its world.
-pub fn puppet(name: &str, design: &Design, _rules: &Rules) -> Result<Puppet, String> {
+/// A person's clips that loop on the spot, each with its speed in metres a second.
+const GAITS: [(&str, f32); 3] = [("idle", 0.0), ("walk", 1.3), ("run", 3.2)];
+
+/// Builds a design for export. `rules` are those of its world, which may define a wave.
+pub fn puppet(name: &str, design: &Design, rules: &Rules) -> Result<Puppet, String> {
     let body = Looks.make(design);
     if body.mesh.triangles.is_empty() {
         return Err(format!("{name} is a picture, and has no mesh to export"));
     }
-    let clips = match design.make {
-        "creature" => creature::repertoire::clips(&body),
-        _ => body.clips.iter().map(|clip| (**clip).clone()).collect(),
+    let (parts, mut clips) = match design.make {
+        "person" => {
+            let person = Person::new(design);
+            let parts = person.layers().cloned();
+            let parts = parts.map(|it| Part { name: it.name, mesh: it.mesh, hidden: it.hidden });
+            (parts.collect(), persons_clips(&body, rules, design.seed))
+        }
+        "creature" => {
+            (vec![Part::new("body", body.mesh.clone())], creature::repertoire::clips(&body))
+        }
+        _ => (vec![Part::new("body", body.mesh.clone())], Vec::new()),
     };
-    let parts = vec![Part::new("body", body.mesh)];
+    clips.retain(|clip| body.clips.iter().all(|own| own.name != clip.name));
+    clips.extend(body.clips.iter().map(|clip| Clip::clone(clip)));
     Ok(Puppet { name: name.into(), rig: body.rig, parts, clips })
+}
+
+/// The skin comes first in a person's mesh, so its morphs are numbered as the mesh's are.
+fn persons_clips(body: &Body, rules: &Rules, seed: u32) -> Vec<Clip> {
+    let gaits = GAITS.iter().filter_map(|&(name, speed)| Clip::of_gait(body, name, speed, seed));
+    let wave = rules.gesture("wave").and_then(|wave| Clip::of_gesture(body, wave));
+    let mut clips: Vec<_> = gaits.chain(wave).collect();
+    for clip in &mut clips {
+        let (middle, end) = (clip.seconds / 2.0, clip.seconds);
+        let (shape, full, keys) = match clip.name.as_str() {
+            "idle" => ("eyeBlink", 1.0, [middle, middle + 0.07, middle + 0.11, middle + 0.25]),
+            "wave" => ("mouthSmile", 0.65, [0.0, 0.4, end - 0.5, end]),
+            _ => continue,
+        };
+        let keys: Vec<_> = keys.into_iter().zip([0.0, full, full, 0.0]).collect();
+        let morphs = ["Left", "Right"].map(|side| body.mesh.morph(&format!("{shape}{side}")));
+        clip.morphs = morphs.into_iter().flatten().map(|morph| (morph, keys.clone())).collect();
+    }
+    clips
 }

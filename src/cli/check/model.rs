@@ -84,7 +84,8 @@ fn as_text(name: &str, model: &Model) -> String {
     lines.join("\n")
 }
 
-pub fn run(path: &Path, json: bool) -> Outcome {
+/// Reads a model, with the files beside it that it names.
+pub fn read(path: &Path) -> Result<Model, String> {
     let failure = |why: String| format!("cannot use {}: {why}", path.display());
     let folder = path.parent().unwrap_or(path);
     let real = path.canonicalize().unwrap_or(path.into());
@@ -94,6 +95,10 @@ pub fn run(path: &Path, json: bool) -> Outcome {
         let bytes = liveling::read_within(folder, &liveling_core::model::beside("", file)?);
         bytes.map_err(|why| format!("`{file}`: {why}"))
     };
-    let model = Model::read(&bytes, &beside, &Default::default()).map_err(failure)?;
+    Model::read(&bytes, &beside, &Default::default()).map_err(failure)
+}
+
+pub fn run(path: &Path, json: bool) -> Outcome {
+    let (model, name) = (read(path)?, path.display().to_string());
     print(&if json { as_json(&model) } else { as_text(&name, &model) })
 }

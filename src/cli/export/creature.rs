@@ -22,27 +22,28 @@ pub struct Creature {
     output: PathBuf,
 }
 
+/// The first with a body whose kind or name is `who`, in any letter case.
+pub(super) fn find<'w>(world: &'w World, who: &str) -> Result<Being<'w>, String> {
+    let embodied = || world.all().filter(|being| being.design().is_some());
+    let is_called =
+        |being: &Being| [being.kind(), &being.name()].iter().any(|it| it.eq_ignore_ascii_case(who));
+    embodied().find(is_called).ok_or_else(|| {
+        let kinds: BTreeSet<_> = embodied().map(Being::kind).collect();
+        format!("{} has no body called `{who}`{}", world.rules().name(), suggestion(who, kinds))
+    })
+}
+
 pub fn run(Creature { who, world, seed, output }: Creature) -> Outcome {
     let world = World::spawn(liveling::load(&world)?, Options { seed, ..Options::default() })?;
-    let embodied = || world.all().filter(|being| being.design().is_some());
-    let is_called = |being: &Being, who: &str| {
-        being.kind().eq_ignore_ascii_case(who) || being.name().eq_ignore_ascii_case(who)
-    };
-    let found = match &who {
-        Some(who) => embodied().find(|being| is_called(being, who)),
+    let being = match &who {
+        Some(who) => Some(find(&world, who)?),
         None => {
-            let beings: Vec<_> = embodied().filter(|being| !being.is_thing()).collect();
+            let beings: Vec<_> = world.beings().filter(|being| being.design().is_some()).collect();
             seed.checked_rem(beings.len() as u64).map(|place| beings[place as usize])
         }
     };
-    let name = world.rules().name();
-    let (being, design) = found.and_then(|it| Some((it, it.design()?))).ok_or_else(|| {
-        let kinds: BTreeSet<_> = embodied().map(Being::kind).collect();
-        match &who {
-            Some(who) => format!("{name} has no body called `{who}`{}", suggestion(who, kinds)),
-            None => format!("{name} has no being with a body"),
-        }
-    })?;
+    let (being, design) =
+        being.and_then(|it| Some((it, it.design()?))).ok_or("nobody in this world has a body")?;
     let puppet = liveling_looks::puppet(&being.name(), &design, world.rules())?;
     write(&output, &puppet.to_glb())?;
     print(&format!("wrote {}: {}, of the kind {}", output.display(), puppet.name, being.kind()))

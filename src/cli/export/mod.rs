@@ -2,6 +2,7 @@
 
 mod creature;
 mod fish;
+pub mod person;
 
 use super::Outcome;
 use super::outputs::check_paths;
@@ -16,6 +17,8 @@ pub struct Export {
 
 #[derive(clap::Subcommand)]
 enum Subject {
+    /// Write a dressed person as glTF, with a rig, morph targets and clips
+    Person(person::Person),
     /// Write a creature as glTF, rigged and with clips
     Creature(creature::Creature),
     /// Write a fish as a PNG or a sprite sheet, or print its traits
@@ -30,6 +33,7 @@ enum Subject {
 
 pub fn run(export: Export) -> Outcome {
     match export.subject {
+        Subject::Person(options) => person::run(options),
         Subject::Creature(options) => creature::run(options),
         Subject::Fish(options) => fish::run(options),
         #[cfg(feature = "save")]

@@ -3,6 +3,7 @@
 import type { Send } from "../connection";
 import type { Card, Form, Frame, Page, Pointer } from "../protocol";
 import { button, element, set } from "./dom";
+import { Download } from "./download";
 import type { Notice } from "./notice";
 import { Sheet, typedArguments, type Values } from "./sheet";
 import { Shelf } from "./shelf";
@@ -25,6 +26,7 @@ export class Actions {
   private readonly sheet = new Sheet();
   private readonly welcome = new Welcome();
   private readonly shelf: Shelf;
+  private readonly download: Download;
   private forms: readonly Form[] = [];
   private offered = new Map<Form, HTMLElement>();
   private selected: number | null = null;
@@ -43,6 +45,7 @@ export class Actions {
     private readonly notice: Notice,
   ) {
     this.shelf = new Shelf(send, () => this.cancel());
+    this.download = new Download(notice);
     const parts = [this.welcome.element, this.shelf.element, this.sheet.element, this.buttons];
     this.element = element("div", { class: "actions" }, parts);
   }
@@ -62,7 +65,7 @@ export class Actions {
     );
     const placed = (onCard: boolean) =>
       [...this.offered].filter(([form]) => form.on_card === onCard).map(([, made]) => made);
-    this.buttons.replaceChildren(...placed(false), ...this.shelf.open(page));
+    this.buttons.replaceChildren(...placed(false), ...this.shelf.open(page), ...this.download.open(page));
     this.onCard.replaceChildren(...placed(true));
   }
 
@@ -72,6 +75,7 @@ export class Actions {
     if (status) this.shelf.allow(status.owner);
     if (panels) {
       this.card = panels.card;
+      this.download.aim(this.standing.being, (panels.card?.caption ?? panels.filmed)?.name);
       this.welcome.show(panels.welcome);
       this.onCard.hidden = !panels.card?.actions.length;
       for (const [form, made] of this.offered) made.hidden = !this.applies(form);

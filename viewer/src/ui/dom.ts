@@ -49,6 +49,13 @@ export function swatch(colour: string | null): HTMLElement {
   return made;
 }
 
+/** Hands the person a file. */
+export function saveFile(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** Leaves equal text alone, which spares the layout and screen readers. */
 export function write(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;

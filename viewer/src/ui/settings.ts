@@ -2,15 +2,10 @@
 
 import { Dices, RotateCcw } from "lucide";
 import type { Send } from "../connection";
-import type { Entry, Frame, Page } from "../protocol";
+import type { Frame, Page } from "../protocol";
+import { Dials } from "./dials";
 import { button, clockTime, element, write } from "./dom";
-import { EntryInput } from "./entry";
 import { Panel } from "./panel";
-
-/** Milliseconds between a moving slider's messages. */
-const SEND_EVERY = 50;
-/** Milliseconds for which a dial that was just moved ignores the host, whose news is older. */
-const HANDS_OFF = 1000;
 
 export class SettingsPanel {
   readonly panel: Panel;
@@ -21,18 +16,18 @@ export class SettingsPanel {
     title: "A whole number",
     required: "",
   });
-  private readonly dialBox = element("div", { class: "dials" });
+  private readonly dials: Dials;
   private readonly controls: HTMLFieldSetElement;
   private readonly footer = element("p", { class: "footer" });
-  private dials: EntryInput[] = [];
-  private movedAt = -Infinity;
+  private isNew = true;
   private hash: string | null = null;
 
   /** `switches` are the person's own, where the rest is the owner's. */
   constructor(
-    private readonly send: Send,
-    switches: HTMLElement,
+    send: Send,
+    private readonly switches: HTMLElement,
   ) {
+    this.dials = new Dials(send);
     const restart = (seed: string) => send({ host: { seed } });
     const form = element("form", { class: "seed" }, [
       element("label", {}, ["Seed", this.seed]),
@@ -43,14 +38,20 @@ export class SettingsPanel {
       event.preventDefault();
       restart(this.seed.value);
     });
-    this.controls = element("fieldset", {}, [form, this.dialBox]);
+    this.controls = element("fieldset", {}, [form, this.dials.element]);
     this.panel = new Panel("settings", "World", [this.about, this.controls, switches, this.footer]);
   }
 
   open(page: Page): void {
     write(this.about, page.about);
-    this.dials = page.dials.map((entry) => this.dial(entry));
-    this.dialBox.replaceChildren(...this.dials.map((dial) => dial.element));
+    this.dials.open(page.dials);
+    this.panel.element.classList.toggle("foremost", page.dials_open);
+    // After a lost connection it stays as the person left it.
+    if (page.dials_open && this.isNew) {
+      this.footer.before(element("details", {}, [element("summary", {}, ["Effects"]), this.switches]));
+      this.panel.toggle(true);
+    }
+    this.isNew = false;
   }
 
   show({ status, panels, time }: Frame): void {
@@ -60,24 +61,6 @@ export class SettingsPanel {
       if (document.activeElement !== this.seed) this.seed.value = status.seed;
     }
     write(this.footer, clockTime(time) + (this.hash ? ` · hash ${this.hash}` : ""));
-    if (!panels || performance.now() - this.movedAt < HANDS_OFF) return;
-    this.dials.forEach((dial, index) => {
-      if (!dial.input.matches(":is([type=text], [type=number]):focus")) dial.value = panels.dials[index];
-    });
-  }
-
-  private dial(entry: Entry): EntryInput {
-    const dial = new EntryInput(entry);
-    let due = false;
-    dial.input.addEventListener(dial.input.type === "range" ? "input" : "change", () => {
-      this.movedAt = performance.now();
-      if (due) return;
-      due = true;
-      setTimeout(() => {
-        due = false;
-        this.send({ host: { dial: { name: entry.name, value: dial.value } } });
-      }, SEND_EVERY);
-    });
-    return dial;
+    if (panels) this.dials.show(panels.dials);
   }
 }

@@ -3,7 +3,7 @@
 import { X } from "lucide";
 import type { Send } from "../connection";
 import type { Item, Listing, Page } from "../protocol";
-import { button, element, write } from "./dom";
+import { button, element, saveFile, write } from "./dom";
 
 export class Shelf {
   readonly element = element("section", { class: "panel shelf", hidden: "" });
@@ -103,10 +103,7 @@ export class Shelf {
   private download(path: string, name: string, ending: string): void {
     this.ask(path, {}, async (response) => {
       // Swedish writes a local date as 2026-06-01.
-      const download = `${name} ${new Date().toLocaleDateString("sv")}.${ending}`;
-      const href = URL.createObjectURL(await response.blob());
-      element("a", { href, download }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      saveFile(await response.blob(), `${name} ${new Date().toLocaleDateString("sv")}.${ending}`);
     });
   }
 

@@ -39,6 +39,11 @@ impl Reader<'_> {
                 settings.push((param.name, Blank::Fixed(Setting::List(list))));
             }
         }
+        for (_, blank) in &settings {
+            if let Blank::Fixed(Setting::Model(model)) = blank {
+                names.extend(model.channels());
+            }
+        }
 
         let channel = |name: &String| {
             let id = self

@@ -55,6 +55,13 @@ impl PartNames {
     }
 }
 
+/// One empty key, which keeps the time of a body's own clip.
+fn timekeeper(seconds: f32, loops: bool) -> [Vec<Key>; 3] {
+    let mut parts: [Vec<Key>; 3] = Default::default();
+    parts[usize::from(loops)].push(Key { seconds: seconds.max(0.1), ..Key::default() });
+    parts
+}
+
 impl Reader<'_> {
     pub(super) fn read_clips(&mut self, clips: Option<&Node>) {
         let names = PartNames::new();
@@ -80,14 +87,31 @@ impl Reader<'_> {
         }
     }
 
-    /// One empty key, which keeps the time of a body's own clip.
     fn own_clip(&mut self, table: Table) -> [Vec<Key>; 3] {
-        let lasts =
-            self.required(table, "lasts").and_then(|it| self.number(it, Dims::TIME, SECONDS));
-        let mut parts: [Vec<Key>; 3] = Default::default();
-        let key = Key { seconds: lasts.unwrap_or(1.0) as f32, ..Key::default() };
-        parts[usize::from(self.switch(table.get("loops")))].push(key);
-        parts
+        let lasts = table.get("lasts").and_then(|it| self.number(it, Dims::TIME, SECONDS));
+        let own = table.get("own").and_then(|own| Some((own.place, own.text()?)));
+        let natural = own.and_then(|(_, name)| self.model_clips().find(|clip| clip.name == name));
+        let natural = natural.map(|clip| clip.seconds);
+        // With a time given, it may be meant for a body that a host program makes.
+        let is_foreign = lasts.is_some() && self.models.is_empty();
+        if let (Some((place, name)), None, false) = (own, natural, is_foreign) {
+            let hint = suggestion(name, self.model_clips().map(|clip| clip.name.as_str()));
+            self.fail(place, format!("no model of this world has a clip called `{name}`{hint}"));
+        }
+        let seconds = lasts.map(|lasts| lasts as f32).or(natural).unwrap_or(1.0);
+        timekeeper(seconds, self.switch(table.get("loops")))
+    }
+
+    /// A model's clip that is played by its own name, with no entry in `[clips]`.
+    pub(super) fn implied_clip(&mut self, name: &str, loops: bool) -> Option<usize> {
+        let seconds = self.model_clips().find(|clip| clip.name == name)?.seconds;
+        let gestures = &mut self.rules.choreography.gestures;
+        let label = format!("{name} ({})", if loops { "looped" } else { "once" });
+        gestures.iter().position(|known| known.name == label).or_else(|| {
+            let (parts, leave) = (timekeeper(seconds, loops), USUAL_LEAVE as f32);
+            gestures.push(Gesture { name: label, parts, leave, own: Some(name.into()) });
+            Some(gestures.len() - 1)
+        })
     }
 
     fn key_poses(&mut self, table: Table, names: &PartNames) -> [Vec<Key>; 3] {

@@ -2,39 +2,72 @@
 
 use super::context::Context;
 use super::mistake::{Log, Place};
-use super::reader::Reader;
-use super::tree::{Item, Node};
+use super::reader::{Reader, Table};
+use super::tree::{Entry, Item, Node};
 use crate::formula::{Expr, Type, Value};
 use crate::world::Dial;
 
+const KEYS: &[&str] =
+    &["value", "range", "label", "whole", "choices", "swatches", "optional", "under"];
+
 impl Reader<'_> {
     pub(super) fn read_dials(&mut self, dials: Option<&Node>) {
-        let mut read = Vec::new();
-        for entry in self.named(dials) {
-            let table = self.table(&entry.node, &["value", "range", "label", "whole"]);
-            let value = self.required(table, "value");
-            let of = value
-                .map_or(Type::Any, |value| self.typed(value, &Context::default(), &Type::Any).of);
-            let range = table.get("range").and_then(|range| self.range(range, &of));
-            let start = value.and_then(|value| self.fixed(value, &of)).unwrap_or(Value::ZERO);
-            match (&of, value, range) {
-                (Type::Number(dims), Some(value), Some(range)) => {
-                    self.check_range(value, &Expr::Const(start), *dims, range)
-                }
-                (Type::Number(_), ..) if table.get("range").is_none() => {
-                    self.fail(
-                        entry.place,
-                        "a dial that is a number needs a `range = [least, greatest]`",
-                    );
-                }
-                (Type::Number(_) | Type::Truth | Type::Any, ..) => {}
-                _ => self.fail(entry.place, "a dial is a number, or true or false"),
+        self.rules.dials = self.named(dials).into_iter().map(|entry| self.dial(entry)).collect();
+    }
+
+    fn dial(&mut self, Entry { key, node, place, .. }: &Entry) -> Dial {
+        let table = self.table(node, KEYS);
+        let optional = self.switch(table.get("optional"));
+        let value = if optional { table.get("value") } else { self.required(table, "value") };
+        let of = self.dial_type(table);
+        let range = table.get("range").and_then(|range| self.range(range, &of));
+        let start = value.and_then(|value| self.fixed(value, &of));
+        let start = start.unwrap_or(if optional { Value::NONE } else { Value::ZERO });
+        match (&of, value, range) {
+            (_, Some(value), _) if optional => {
+                self.fail(value.place, "an optional dial starts as none, so it has no `value`");
             }
-            let (label, whole) =
-                (self.label(&entry.key, table.get("label")), self.switch(table.get("whole")));
-            read.push(Dial { name: entry.key.clone(), label, of, start, range, whole });
+            (Type::Number(dims), Some(value), Some(range)) => {
+                self.check_range(value, &Expr::Const(start), *dims, range)
+            }
+            (Type::Number(_), ..) if table.get("range").is_none() => {
+                self.fail(*place, "a dial that is a number needs a `range = [least, greatest]`");
+            }
+            (Type::Truth | Type::Any, ..) if optional => {
+                self.fail(*place, "an optional dial needs a `range`, `choices` or `swatches`");
+            }
+            (Type::Number(_) | Type::Truth | Type::Colour | Type::Choice(_) | Type::Any, ..) => {}
+            _ => {
+                self.fail(*place, "a dial is a number, true or false, a colour or one of `choices`")
+            }
         }
-        self.rules.dials = read;
+        let swatches = table.get("swatches").into_iter().flat_map(Node::items);
+        let swatches = swatches.filter_map(|it| Some(self.fixed(it, &Type::Colour)?.colour()));
+        Dial {
+            name: key.clone(),
+            swatches: swatches.collect(),
+            label: self.label(key, table.get("label")),
+            under: table.get("under").and_then(|under| self.text(under)).map(String::from),
+            whole: self.switch(table.get("whole")),
+            of,
+            start,
+            range,
+        }
+    }
+
+    /// That of its choices, or else of the first value that it shows.
+    fn dial_type(&mut self, table: Table) -> Type {
+        if let Some(choices) = table.get("choices") {
+            if !matches!(choices.item, Item::List(_)) {
+                self.fail(choices.place, "expected a list of words");
+                return Type::Any;
+            }
+            return self.type_named(choices).of;
+        }
+        let listed =
+            ["range", "swatches"].into_iter().find_map(|key| table.get(key)?.items().last());
+        let shown = table.get("value").or(listed);
+        shown.map_or(Type::Any, |value| self.typed(value, &Context::default(), &Type::Any).of)
     }
 
     /// What the page calls something: its `label`, or else its name with spaces and a capital.

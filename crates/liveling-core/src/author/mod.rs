@@ -117,8 +117,8 @@ impl Rules {
 
         // Everything is named before anything is read, so files may refer forward.
         reader.read_ground(world);
-        reader.read_dials(world.get("dials"));
         reader.read_catalogues(world.get("catalogues"));
+        reader.read_dials(world.get("dials"));
         reader.name_minds(world.get("minds"));
         reader.name_activities(world.get("activities"));
         reader.name_scenes(world.get("scenes"));

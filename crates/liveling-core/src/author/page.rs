@@ -7,6 +7,8 @@ use crate::formula::{Expr, Type};
 use crate::view::{Layout, ListPlan, Pointer, Readout};
 use crate::world::KindSet;
 
+const KEYS: &[&str] =
+    &["counters", "card", "lists", "on_card", "keys", "pointer", "dials_open", "download"];
 const READOUT_KEYS: &[&str] = &["value", "tell", "label", "bar", "when", "under"];
 const GESTURES: [(&str, Pointer); 3] =
     [("click", Pointer::Click), ("move", Pointer::Move), ("leave", Pointer::Leave)];
@@ -14,7 +16,7 @@ const GESTURES: [(&str, Pointer); 3] =
 impl Reader<'_> {
     pub(super) fn read_page(&mut self, node: Option<&Node>) {
         let Some(node) = node else { return };
-        let table = self.table(node, &["counters", "card", "lists", "on_card", "keys", "pointer"]);
+        let table = self.table(node, KEYS);
         // Anyone can be selected, and a row is left out for a kind that lacks its field.
         let anyone = Context { lenient: true, ..Context::of(self.every_kind()).in_view() };
         self.rules.page = Layout {
@@ -24,6 +26,8 @@ impl Reader<'_> {
             on_card: table.get("on_card").map(|node| self.on_card(node)).unwrap_or_default(),
             keys: table.get("keys").map(|keys| self.key_bindings(keys)).unwrap_or_default(),
             pointer: table.get("pointer").map(|node| self.gestures(node)).unwrap_or_default(),
+            dials_open: self.switch(table.get("dials_open")),
+            download: self.switch(table.get("download")),
         };
     }
 

@@ -54,7 +54,7 @@ impl Reader<'_> {
             Mask::of(parts.flat_map(|part| names.joints(part)))
         });
         let otherwise =
-            table.get("clip").filter(|clip| !clip.is_off()).and_then(|it| self.clip(it));
+            table.get("clip").filter(|clip| !clip.is_off()).and_then(|it| self.clip(it, true));
         let layers = &mut self.rules.choreography.layers;
         let layer = layers.iter().position(|name| *name == entry.key).unwrap_or_else(|| {
             layers.push(entry.key.clone());
@@ -63,9 +63,15 @@ impl Reader<'_> {
         (layer < MOST_LAYER_NAMES).then_some(LayerPlan { layer: layer as u8, by, mask, otherwise })
     }
 
-    fn clip(&mut self, node: &Node) -> Option<u16> {
-        let names: Vec<_> =
+    /// One of `[clips]`, or else a model's, which then `loops` or does not.
+    fn clip(&mut self, node: &Node, loops: bool) -> Option<u16> {
+        let mut names: Vec<_> =
             self.rules.choreography.gestures.iter().map(|it| it.name.clone()).collect();
+        let unlisted = node.text().filter(|&name| names.iter().all(|known| known != name));
+        if let Some(index) = unlisted.and_then(|name| self.implied_clip(name, loops)) {
+            return Some(index as u16);
+        }
+        names.extend(self.model_clips().map(|clip| clip.name.clone()));
         if names.is_empty() {
             self.fail(
                 node.place,
@@ -80,7 +86,7 @@ impl Reader<'_> {
 
 impl Script<'_, '_> {
     pub(super) fn play(&mut self, subject: &Node, table: Table) -> Option<Step> {
-        let gesture = self.reader.clip(subject);
+        let gesture = self.reader.clip(subject, table.get("for").or(table.get("until")).is_some());
         let layer = table.get("on").map_or(Some(0), |on| self.layer(on));
         let target = table.get("target").map(|it| self.pointer(it)).or_else(|| self.usual_target());
         let mirror = table.get("mirror").map(|mirror| self.formula(mirror, &Type::Truth));

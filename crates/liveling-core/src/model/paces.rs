@@ -61,6 +61,12 @@ fn measure(body: &Body, clip: &Arc<Clip>) -> Pace {
     // In a run most frames have no foot down.
     let floor = treads.iter().map(|tread| tread.0.y).fold(f32::MAX, f32::min).max(0.0);
     treads.retain(|tread| tread.0.y < floor + 0.02);
+    // Some clips drag a foot forward through the floor. Those that mostly do so go backward.
+    let touching = treads.len();
+    treads.retain(|tread| tread.1 > 0.0);
+    if 3 * treads.len() < touching {
+        treads.clear();
+    }
     treads.sort_by(|a, b| a.1.total_cmp(&b.1));
     let speed = treads.get(treads.len() / 2).map(|tread| tread.1).filter(|speed| speed.is_finite());
     let left = treads.iter().max_by(|a, b| a.0.x.total_cmp(&b.0.x)).map(|tread| tread.2);

@@ -10,11 +10,8 @@ pub(super) struct Probes {
 
 /// Each bone's transform in the body's space.
 pub(super) fn chained(rig: &Rig, locals: &[Transform]) -> Vec<Affine3A> {
-    let mut pose: Vec<Affine3A> = Vec::with_capacity(locals.len());
-    for (bone, local) in rig.bones.iter().zip(locals) {
-        let parent = bone.parent.map_or(Affine3A::IDENTITY, |parent| pose[parent.index()]);
-        pose.push(parent * local.matrix());
-    }
+    let mut pose = vec![Affine3A::IDENTITY; locals.len()];
+    rig.chain(locals, &mut pose);
     pose
 }
 

@@ -4,10 +4,11 @@ use super::{
     Caption, Card, Entry, Fields, Form, ListPlan, Page, Palette, Pointer, Row, Space, Wardrobe,
     Widget,
 };
+use crate::body::Design;
 use crate::formula::{Expr, Scope, Type, Value};
 use crate::mind::ActionParam;
 use crate::story::TellingId;
-use crate::world::{Argument, Being, KindSet, LONGEST_TEXT, World};
+use crate::world::{Argument, Being, Dial, Id, KindSet, LONGEST_TEXT, World};
 
 /// A counter, a row of the card, or a column of a list.
 pub(crate) struct Readout {
@@ -32,6 +33,8 @@ pub(crate) struct Layout {
     pub keys: Vec<(char, String)>,
     /// Likewise.
     pub pointer: Vec<(Pointer, String)>,
+    pub dials_open: bool,
+    pub download: bool,
 }
 
 impl Readout {
@@ -68,7 +71,7 @@ fn widget(world: &World, of: &Type, range: Option<[f64; 2]>, whole: bool) -> Wid
         Type::Date => Widget::Number { range, whole, unit: "s since 1970".into() },
         Type::Truth => Widget::Switch,
         Type::Choice(words) => Widget::Choice { options: words.to_vec() },
-        Type::Colour => Widget::Colour,
+        Type::Colour => Widget::Colour { swatches: Vec::new() },
         Type::Vector(_) => Widget::Point,
         Type::Being(_) => Widget::Being,
         Type::Text | Type::Handle | Type::Any => {
@@ -83,11 +86,17 @@ fn bound<Gesture: Copy>(bindings: &[(Gesture, String)], action: &str) -> Vec<Ges
 
 pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
     let (rules, look) = (&world.rules, &world.rules.look);
-    let entry = |name: &str, label: &str, of, range, whole| Entry {
-        name: name.into(),
-        label: label.replace('_', " "),
-        widget: widget(world, of, range, whole),
-        optional: false,
+    let dial = |dial: &Dial| Entry {
+        name: dial.name.clone(),
+        label: dial.label.replace('_', " "),
+        widget: match dial.of {
+            Type::Colour => {
+                Widget::Colour { swatches: dial.swatches.iter().map(ToString::to_string).collect() }
+            }
+            _ => widget(world, &dial.of, dial.range, dial.whole),
+        },
+        optional: dial.start.is_none(),
+        under: dial.under.clone(),
     };
     let argument = |param: &ActionParam| {
         let &ActionParam { range, whole, optional, longest, lines, .. } = param;
@@ -95,7 +104,13 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
             Type::Text => Widget::Text { longest, lines },
             _ => widget(world, &param.of, range, whole),
         };
-        Entry { name: param.name.clone(), label: param.label.clone(), widget, optional }
+        Entry {
+            name: param.name.clone(),
+            label: param.label.clone(),
+            widget,
+            optional,
+            under: None,
+        }
     };
     let actions = rules.actions.iter().filter(|action| action.who.contains(rules.visitor));
     let actions = actions.map(|action| Form {
@@ -117,11 +132,9 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         canvas: super::Canvas::of(world),
         palette: Palette { paper, ground, shade, accent },
         zoom,
-        dials: rules
-            .dials
-            .iter()
-            .map(|d| entry(&d.name, &d.label, &d.of, d.range, d.whole))
-            .collect(),
+        dials: rules.dials.iter().map(dial).collect(),
+        dials_open: rules.page.dials_open,
+        download: rules.page.download,
         actions: actions.collect(),
         footfalls: look.footfalls,
         navigated: rules.navigation.is_some(),
@@ -139,6 +152,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
 /// Each dial's value, in the form that would set it.
 pub(super) fn dials(world: &World) -> Vec<Argument> {
     let argument = |of: &Type, value: Value| match of {
+        _ if value.is_none() => Argument::Text(Dial::UNSET.into()),
         Type::Number(_) | Type::Date => Argument::Number(value.number()),
         Type::Truth => Argument::Switch(value.truth()),
         _ => Argument::Text(world.describe(value, of)),
@@ -150,6 +164,15 @@ pub(super) fn dials(world: &World) -> Vec<Argument> {
         .zip(&world.state.dials)
         .map(|(dial, &now)| argument(&dial.of, now))
         .collect()
+}
+
+impl World {
+    /// The name and the design of a body, if the page offers it as a file.
+    #[doc(hidden)]
+    pub fn download(&self, id: u64) -> Option<(String, Design)> {
+        let being = self.get(Id::from_number(id)).filter(|_| self.rules.page.download)?;
+        Some((being.name(), being.design()?))
+    }
 }
 
 pub(super) fn counters(world: &World, patch: u32) -> Vec<String> {

@@ -23,6 +23,10 @@ pub struct Page {
     pub zoom: [f32; 2],
     /// The world's dials.
     pub dials: Vec<Entry>,
+    /// Whether their panel starts open.
+    pub dials_open: bool,
+    /// Whether it offers a body as a glTF file.
+    pub download: bool,
     /// What visitors can do.
     pub actions: Vec<Form>,
     /// Whether feet leave prints and make a sound.
@@ -74,6 +78,8 @@ pub struct Entry {
     pub widget: Widget,
     /// Whether it may be left out.
     pub optional: bool,
+    /// The heading that it is grouped under.
+    pub under: Option<String>,
 }
 
 /// How an [`Entry`] is set.
@@ -105,7 +111,10 @@ pub enum Widget {
         lines: bool,
     },
     /// A colour.
-    Colour,
+    Colour {
+        /// Those to offer first, as `#rrggbb`.
+        swatches: Vec<String>,
+    },
     /// A place, which is pointed at.
     Point,
     /// A being: the one pointed at, or else the one selected.

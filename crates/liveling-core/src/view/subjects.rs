@@ -40,8 +40,10 @@ impl Subjects<'_> {
             let base = base + self.world.floor_of(being.row) - super::staging::base(self.world, at);
             // One who walks needs to see over their own head.
             let share = if is_own { 0.85 } else { 0.55 };
-            focus.y =
-                base + self.troupe.height(being.id()).map_or(0.04 * distance, |tall| share * tall);
+            // A picture with no room for all of a body keeps its head.
+            let room = 0.8 * distance * libm::tanf(direction.field_of_view / 2.0);
+            let height = |tall: f32| (share * tall).max(tall - room);
+            focus.y = base + self.troupe.height(being.id()).map_or(0.04 * distance, height);
         }
         let in_story = being.since_story().is_some_and(|ago| ago < direction.after_story.into());
         let interest = if in_story { 2 } else { listed.is_some().into() };

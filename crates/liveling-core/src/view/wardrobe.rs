@@ -2,6 +2,7 @@
 
 use super::staging;
 use crate::body::{Body, BodyMaker, Colour, Design, Mesh, Sprite, mesh_hash};
+use crate::formula::Value;
 use crate::world::{Being, Id, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -57,6 +58,8 @@ pub struct Wardrobe {
     /// The last that was built, with its patch.
     scenery: Option<(u32, Vec<u8>)>,
     builds_left: u32,
+    /// The dials as they were last seen, and the step until which a turn of one keeps bodies checked.
+    dials: (Vec<Value>, u64),
 }
 
 impl Wardrobe {
@@ -71,6 +74,7 @@ impl Wardrobe {
             pieces: FxHashMap::default(),
             scenery: None,
             builds_left: BUILDS_A_FRAME,
+            dials: Default::default(),
         }
     }
 
@@ -86,8 +90,12 @@ impl Wardrobe {
             return Some(uniform.clone());
         }
         let (id, now) = (being.id(), being.world.steps());
+        if self.dials.0 != being.world.state.dials {
+            self.dials = (being.world.state.dials.clone(), now + RECHECK);
+        }
+        let is_settled = now >= self.dials.1;
         if let Some((outfit, checked)) = self.outfits.get_mut(&id)
-            && (now < *checked + RECHECK || being.design()? == outfit.design)
+            && (is_settled && now < *checked + RECHECK || being.design()? == outfit.design)
         {
             *checked = if now < *checked + RECHECK { *checked } else { now };
             return Some(outfit.clone());

@@ -1,18 +1,29 @@
-//! Dials: the numbers and switches of a world that a user may turn.
+//! Dials: the numbers, switches, colours and choices of a world that a user may turn.
 
 use super::{Argument, Refusal, World};
 use crate::author::suggestion;
+use crate::body::Colour;
 use crate::formula::{Type, Value};
 
 pub(crate) struct Dial {
     pub name: String,
     pub label: String,
     pub of: Type,
+    /// None if it is optional.
     pub start: Value,
     /// The least and greatest value of a number.
     pub range: Option<[f64; 2]>,
     /// Whether it moves in whole steps.
     pub whole: bool,
+    /// The heading that the page groups it under.
+    pub under: Option<String>,
+    /// The colours that the page offers first.
+    pub swatches: Vec<Colour>,
+}
+
+impl Dial {
+    /// What sets an optional dial back to none.
+    pub const UNSET: &str = "none";
 }
 
 impl World {
@@ -23,10 +34,15 @@ impl World {
             return Err(Refusal(format!("this world has no dial `{name}`{hint}")));
         };
         let dial = &rules.dials[index];
-        let value = self.read_argument(argument, &dial.of, dial.range);
-        let value = value.map_err(|why| Refusal(format!("dial `{name}`: {why}")))?;
-        let value =
-            if dial.whole && dial.range.is_some() { value.raw().round().into() } else { value };
+        let unsets =
+            matches!(argument, Argument::Text(it) if it.trim().eq_ignore_ascii_case(Dial::UNSET));
+        let value = if unsets && dial.start.is_none() {
+            Value::NONE
+        } else {
+            let value = self.read_argument(argument, &dial.of, dial.range);
+            let value = value.map_err(|why| Refusal(format!("dial `{name}`: {why}")))?;
+            if dial.whole && dial.range.is_some() { value.raw().round().into() } else { value }
+        };
         if std::mem::replace(&mut self.state.dials[index], value) == value {
             return Ok(());
         }

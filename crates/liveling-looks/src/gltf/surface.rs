@@ -30,6 +30,9 @@ impl Materials {
                 "name": format!("{finish:?}").to_lowercase(),
                 "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": roughness},
             });
+            if matches!(finish, Finish::Cloth | Finish::Hair) {
+                material["doubleSided"] = json!(true);
+            }
             if hides {
                 // So close to 1 that a triangle with one clear corner is gone altogether.
                 material["alphaCutoff"] = json!(0.99);

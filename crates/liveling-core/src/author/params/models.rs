@@ -3,7 +3,7 @@
 use crate::author::mistake::suggestion;
 use crate::author::reader::Reader;
 use crate::author::tree::Node;
-use crate::body::Joint;
+use crate::body::{Clip, Joint};
 use crate::model::{Handling, Model, Pick};
 use glam::Vec3;
 use std::sync::Arc;
@@ -29,9 +29,10 @@ impl Reader<'_> {
         let known = self.models.iter().find(|it| it.0 == file.name && it.1 == handling);
         let model = known.map(|it| it.2.clone()).unwrap_or_else(|| {
             let beside = |name: &str| Ok(self.rules.source.asset(&file.name, name)?.bytes.to_vec());
-            Model::read(&file.bytes, &beside, &handling).map(Arc::new)
+            let model = Model::read(&file.bytes, &beside, &handling).map(Arc::new);
+            self.models.push((file.name.clone(), handling, model.clone()));
+            model
         });
-        self.models.push((file.name.clone(), handling, model.clone()));
         let model = model.and_then(|model| match model.missing_joint().filter(|_| humanoid) {
             Some(joint) => Err(format!(
                 "its clips are not a person's, since no bone is its `{}`: name that in `bones`",
@@ -42,6 +43,12 @@ impl Reader<'_> {
         model
             .map_err(|why| self.fail(node.place, format!("cannot use `{}`: {why}", file.name)))
             .ok()
+    }
+
+    /// The clips of every model that has been read.
+    pub(in crate::author) fn model_clips(&self) -> impl Iterator<Item = &Clip> {
+        let models = self.models.iter().filter_map(|reading| reading.2.as_ref().ok());
+        models.flat_map(|model| &model.body.clips).map(|clip| &**clip)
     }
 
     fn handling(&mut self, table: &Node) -> Handling {

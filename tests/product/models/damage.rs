@@ -1,0 +1,147 @@
+//! Models that are cut short, damaged or made to do harm.
+
+use super::{FILES, stance};
+use crate::harness::Folder;
+use liveling_core::body::Poser;
+use liveling_core::model::Model;
+use serde_json::{Value, json};
+
+const TUBE: &[u8] = FILES[3].1;
+
+fn read(bytes: &[u8]) -> Result<Model, String> {
+    Model::read(bytes, &|_| Err("there is no such file".into()), &Default::default())
+}
+
+/// The JSON, and the rest of the file.
+fn opened(bytes: &[u8]) -> (Value, &[u8]) {
+    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
+    (serde_json::from_slice(&bytes[20..][..length]).unwrap(), &bytes[20 + length..])
+}
+
+fn closed(document: &Value, rest: &[u8]) -> Vec<u8> {
+    let text = document.to_string();
+    [&TUBE[..12], &(text.len() as u32).to_le_bytes(), b"JSON", text.as_bytes(), rest].concat()
+}
+
+/// Whatever is accepted can be posed and drawn.
+fn try_out(bytes: &[u8]) -> bool {
+    let Ok(model) = read(bytes) else { return false };
+    let body = model.at_height(1.0);
+    Poser::new(&body, 0).advance(&body, &stance(0.0, 1.0, &[]), 0.1);
+    let vertices = &body.mesh.vertices;
+    assert!(vertices.iter().all(|vertex| vertex.position.is_finite() && vertex.normal.is_finite()));
+    assert!(body.mesh.triangles.as_flattened().iter().all(|&it| (it as usize) < vertices.len()));
+    true
+}
+
+#[test]
+fn a_truncated_file_is_said_to_be_cut_short() {
+    for length in (4..TUBE.len()).step_by(97) {
+        assert!(read(&TUBE[..length]).unwrap_err().contains("cut short"), "{length}");
+    }
+    let why = Folder::new().write("fox.glb", &FILES[0].1[..90_000]).refuses("check fox.glb");
+    assert_eq!(why.trim(), "cannot use fox.glb: the file is cut short");
+}
+
+/// The path of every value within a value.
+fn paths(value: &Value, path: String, found: &mut Vec<String>) {
+    match value {
+        Value::Object(keys) => {
+            keys.iter().for_each(|(key, it)| paths(it, format!("{path}/{key}"), found))
+        }
+        Value::Array(items) => {
+            (0..items.len()).for_each(|at| paths(&items[at], format!("{path}/{at}"), found))
+        }
+        _ => {}
+    }
+    found.push(path);
+}
+
+#[test]
+fn no_damage_makes_the_reader_panic() {
+    // The tube, with a texture, a morph and a sparse accessor to go wrong as well.
+    let (mut whole, rest) = opened(TUBE);
+    let primitive = &mut whole["meshes"][0]["primitives"][0];
+    let normals = primitive["attributes"]["NORMAL"].clone();
+    primitive["attributes"]["TEXCOORD_0"] = normals.clone();
+    primitive["targets"] = json!([{"POSITION": normals}]);
+    whole["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
+    whole["textures"] = json!([{"source": 0}]);
+    whole["images"] = json!([{"bufferView": 0, "mimeType": "image/png"}]);
+    whole["accessors"][normals.as_u64().unwrap() as usize]["sparse"] = json!({
+        "count": 2, "indices": {"bufferView": 0, "componentType": 5123}, "values": {"bufferView": 2}
+    });
+    assert!(try_out(&closed(&whole, rest)));
+
+    let mut all = Vec::new();
+    paths(&whole, String::new(), &mut all);
+    let odd = json!([
+        0,
+        1,
+        2,
+        3,
+        5,
+        9,
+        5121,
+        5126,
+        1u64 << 32,
+        u64::MAX,
+        -1,
+        1e38,
+        1e-38,
+        null,
+        [],
+        {},
+        "",
+        "VEC2",
+        "MAT4",
+        "weights",
+        "STEP",
+        "CUBICSPLINE"
+    ]);
+    let (mut dice, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..1000 {
+        let (mut document, mut rest) = (whole.clone(), rest.to_vec());
+        if round % 4 == 0 {
+            for _ in 0..8 {
+                let place = dice.usize(..rest.len());
+                rest[place] = dice.u8(..);
+            }
+        } else {
+            let value = dice.choice(odd.as_array().unwrap()).unwrap();
+            *document.pointer_mut(&all[dice.usize(..all.len())]).unwrap() = value.clone();
+        }
+        accepted += usize::from(try_out(&closed(&document, &rest)));
+    }
+    assert!((100..900).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_endless_work() {
+    let (mut document, rest) = opened(TUBE);
+    let positions =
+        document["meshes"][0]["primitives"][0]["attributes"]["POSITION"].as_u64().unwrap();
+    let accessor = &mut document["accessors"][positions as usize];
+    accessor.as_object_mut().unwrap().remove("bufferView");
+    accessor["count"] = json!(16_000_000);
+    accessor["sparse"] = json!({
+        "count": 1, "indices": {"bufferView": 0, "componentType": 5123}, "values": {"bufferView": 2}
+    });
+    assert!(read(&closed(&document, rest)).unwrap_err().contains("at most 300000 vertices"));
+}
+
+#[test]
+fn a_rig_with_too_many_bones_loses_its_deepest() {
+    let (mut document, rest) = opened(TUBE);
+    let [top, tip] =
+        [0, 1].map(|joint| document["skins"][0]["joints"][joint].as_u64().unwrap() as usize);
+    let first = document["nodes"].as_array().unwrap().len();
+    document["nodes"][top]["children"] = json!([first]);
+    for link in first..first + 100 {
+        let next = if link == first + 99 { tip } else { link + 1 };
+        document["nodes"].as_array_mut().unwrap().push(json!({"children": [next]}));
+    }
+    let model = read(&closed(&document, rest)).unwrap();
+    assert_eq!((model.body.rig.bones.len(), model.losses.len()), (64, 1));
+    assert!((model.height - read(TUBE).unwrap().height).abs() < 1e-4);
+}

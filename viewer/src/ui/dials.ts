@@ -1,0 +1,72 @@
+/** A world's dials: those under no heading, and then a tab for each heading. */
+
+import type { Send } from "../connection";
+import type { Argument, Entry } from "../protocol";
+import { type Dial, dialFor } from "./dial";
+import { element } from "./dom";
+
+/** Milliseconds between a moving slider's messages. */
+const SEND_EVERY = 50;
+/** Milliseconds for which a dial that was just moved ignores the host, whose news is older. */
+const HANDS_OFF = 1000;
+
+export class Dials {
+  readonly element = element("div", { class: "dials" });
+  private dials: Dial[] = [];
+  private movedAt = -Infinity;
+  private readonly unsent = new Map<string, Argument>();
+  private heading: string | null = null;
+
+  constructor(private readonly send: Send) {}
+
+  open(entries: readonly Entry[]): void {
+    this.dials = entries.map((entry) => dialFor(entry, (value) => this.turn(entry.name, value)));
+    const under = (heading: string | null) =>
+      this.dials.filter((_, index) => entries[index].under === heading).map((dial) => dial.element);
+    const headings = [...new Set(entries.flatMap((entry) => entry.under ?? []))];
+    this.element.replaceChildren(...under(null), ...this.tabs(headings, under));
+  }
+
+  show(values: readonly Argument[]): void {
+    if (performance.now() - this.movedAt < HANDS_OFF) return;
+    this.dials.forEach((dial, index) => dial.show(values[index]));
+  }
+
+  private tabs(headings: string[], content: (heading: string) => Node[]): HTMLElement[] {
+    if (!headings.length) return [];
+    const sheet = element("div", { role: "tabpanel" });
+    const tabs = headings.map((heading) => element("button", { type: "button", role: "tab" }, [heading]));
+    const choose = (chosen: number) => {
+      sheet.ariaLabel = this.heading = headings[chosen];
+      sheet.replaceChildren(...content(this.heading));
+      sheet.scrollTop = 0;
+      tabs.forEach((tab, index) => {
+        tab.ariaSelected = String(index === chosen);
+        tab.tabIndex = index === chosen ? 0 : -1;
+      });
+    };
+    tabs.forEach((tab, index) => {
+      tab.addEventListener("click", () => choose(index));
+      tab.addEventListener("keydown", (event) => {
+        const step = { ArrowLeft: tabs.length - 1, ArrowRight: 1 }[event.key];
+        if (!step) return;
+        event.stopPropagation();
+        choose((index + step) % tabs.length);
+        tabs[(index + step) % tabs.length].focus();
+      });
+    });
+    choose(Math.max(headings.indexOf(this.heading ?? ""), 0));
+    return [element("div", { role: "tablist" }, tabs), sheet];
+  }
+
+  private turn(name: string, value: Argument): void {
+    this.movedAt = performance.now();
+    if (!this.unsent.size) setTimeout(() => this.flush(), SEND_EVERY);
+    this.unsent.set(name, value);
+  }
+
+  private flush(): void {
+    for (const [name, value] of this.unsent) this.send({ host: { dial: { name, value } } });
+    this.unsent.clear();
+  }
+}
