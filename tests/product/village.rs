@@ -116,7 +116,7 @@ fn for_an_hour_each_villager_does_as_its_mind_says_and_nobody_is_stuck() {
         } else if second % 600 == 300 {
             world.send(&Input::new("a", "leave")).unwrap();
         } else if hunts {
-            let way = (place(&world, "shy") - place(&world, "a")).as_dvec2().to_array();
+            let way = (place(&world, "shy") - place(&world, "a")).to_array().map(f64::from);
             world
                 .send(&Input::new("a", "move").with("direction", Argument::Vector(way.into())))
                 .unwrap();
