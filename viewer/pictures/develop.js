@@ -18,8 +18,9 @@ async function develop({ columns, cell: [width, height], reel }) {
   sheet.width = width * columns;
   sheet.height = height * Math.ceil(reel.flatMap(({ orbits }) => orbits).length / columns);
   const paper = sheet.getContext("2d");
+  Object.assign(paper, { font: "13px sans-serif", textAlign: "center", strokeStyle: "#fff8ec", lineWidth: 3 });
   let drawn = 0;
-  for (const { file, orbits } of reel) {
+  for (const { file, orbits, fieldOfView = Math.PI / 6, caption = "" } of reel) {
     const frame = readFrame(await (await fetch(`/${file}`)).arrayBuffer());
     if (!renderer) {
       renderer = new RENDERERS[frame.page.space](canvas);
@@ -28,9 +29,11 @@ async function develop({ columns, cell: [width, height], reel }) {
     renderer.receive(frame);
     for (const orbit of orbits) {
       const moment = { from: frame, to: frame, share: 1 };
-      renderer.draw({ moment, orbit, fieldOfView: Math.PI / 6, calm: false, effects: USUAL_EFFECTS });
+      renderer.draw({ moment, orbit, fieldOfView, calm: false, effects: USUAL_EFFECTS });
       const [column, row] = [drawn % columns, Math.floor(drawn++ / columns)];
       paper.drawImage(canvas, column * width, row * height, width, height);
+      paper.strokeText(caption, (column + 0.5) * width, (row + 1) * height - 7);
+      paper.fillText(caption, (column + 0.5) * width, (row + 1) * height - 7);
     }
   }
   return sheet.toDataURL("image/jpeg", 0.9);

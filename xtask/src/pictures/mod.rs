@@ -2,6 +2,7 @@
 //! and the viewer draws them.
 
 mod fish;
+mod faces;
 mod posters;
 mod reel;
 mod sheets;
@@ -21,6 +22,7 @@ pub fn run(names: &[String]) -> Result<()> {
         .map(|sheet| sheet.name)
         .chain(POSTERS.map(|it| it.0))
         .chain([fish::NAME])
+        .chain(faces::SHEETS.map(|it| it.0))
         .collect();
     for name in names {
         ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
@@ -53,6 +55,11 @@ pub fn run(names: &[String]) -> Result<()> {
     for poster in POSTERS.into_iter().filter(|it| names.is_empty() || names.contains(&it.0.into()))
     {
         jobs.push(posters::record(poster, &frames)?);
+    }
+    for sheet in
+        faces::SHEETS.into_iter().filter(|it| names.is_empty() || names.contains(&it.0.into()))
+    {
+        jobs.push(faces::record(sheet, &frames)?);
     }
     fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
 

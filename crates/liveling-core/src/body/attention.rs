@@ -126,3 +126,38 @@ impl Attention {
         self.slow.map(|spring| spring.value).into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blinks_come_unevenly_15_to_20_times_a_minute_and_each_shuts_the_lids() {
+        for seed in 0..20 {
+            let (mut attention, mut shut_at, mut was_shut) =
+                (Attention::new(seed), Vec::new(), false);
+            for frame in 0..10 * 60 * 30 {
+                attention.advance(None, 0.0, 1.0 / 30.0);
+                if attention.blink() == 1.0 && !was_shut {
+                    shut_at.push(frame);
+                }
+                was_shut = attention.blink() == 1.0;
+            }
+            assert!((150..=200).contains(&shut_at.len()), "seed {seed}: {}", shut_at.len());
+            let gaps: Vec<_> = shut_at.windows(2).map(|pair| pair[1] - pair[0]).collect();
+            assert!(gaps.iter().any(|&gap| gap < 30) && gaps.iter().any(|&gap| gap > 150));
+        }
+    }
+
+    #[test]
+    fn eyes_that_hold_a_target_dart_over_it_while_the_head_keeps_still() {
+        let mut attention = Attention::new(3);
+        let mut furthest = 0.0f32;
+        for _ in 0..300 {
+            attention.advance(Some(Vec3::Z), 0.0, 1.0 / 30.0);
+            furthest = furthest.max(attention.gaze().length());
+            assert_eq!(attention.slow_gaze(), Vec2::ZERO);
+        }
+        assert!((0.02..0.06).contains(&furthest), "{furthest}");
+    }
+}

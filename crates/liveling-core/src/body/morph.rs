@@ -69,3 +69,37 @@ pub(super) fn write(morphs: &[Morph], vertices: usize, bytes: &mut Vec<u8>) {
         bytes.extend([x, y, z, 0]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::body::{BoneId, Colour, Finish, Mesh, Morph, Shift, Skin, Vertex};
+    use glam::Vec3;
+
+    fn dot(morphs: &[(&str, Vec3)]) -> Mesh {
+        let vertex = Vertex {
+            position: Vec3::ZERO,
+            normal: Vec3::Z,
+            colour: Colour::default(),
+            finish: Finish::Skin,
+            sway: 0.0,
+            skin: Skin::rigid(BoneId(0)),
+        };
+        let morph = |&(name, position): &(&str, Vec3)| Morph {
+            name: name.into(),
+            shifts: vec![Shift { vertex: 0, position, normal: Vec3::ZERO }],
+        };
+        Mesh {
+            vertices: vec![vertex],
+            triangles: Vec::new(),
+            morphs: morphs.iter().map(morph).collect(),
+        }
+    }
+
+    #[test]
+    fn joined_meshes_share_the_morphs_of_one_name() {
+        let mut mesh = dot(&[("rise", Vec3::Y)]);
+        mesh.append(&dot(&[("slide", Vec3::X), ("rise", Vec3::Y / 2.0)]));
+        let places: Vec<_> = mesh.morphed(&[0.5, 1.0]).iter().map(|it| it.position).collect();
+        assert_eq!(places, [Vec3::Y / 2.0, Vec3::new(1.0, 0.25, 0.0)]);
+    }
+}

@@ -16,6 +16,8 @@ mod net;
 mod paint;
 mod placing;
 mod teeth;
+#[cfg(test)]
+mod tests;
 pub(super) mod traits;
 
 pub use life::EXPRESSIONS;

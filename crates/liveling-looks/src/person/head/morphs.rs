@@ -50,7 +50,9 @@ pub const PAIRED: [([&str; 3], Field); 20] = [
     (sided!("mouthStretch"), |it| {
         it.round_corner([34.0, 32.0]) * vec3(6.5, -2.2 + 1.2 * it.level, -3.8)
     }),
-    (sided!("mouthPress"), |it| it.half() * it.lip() * vec3(0.6, -0.42 * it.over_line(), -1.1)),
+    (sided!("mouthPress"), |it| {
+        it.half() * it.lip() * it.level.abs() * vec3(0.6, -0.42 * it.over_line(), -1.1)
+    }),
     (sided!("mouthLowerDown"), |it| {
         it.half() * it.lower() * it.round_mouth([60.0, 36.0]) * vec3(0.4, -5.5, 0.8)
     }),
@@ -179,10 +181,14 @@ impl<'a> Site<'a> {
             _ => level,
         };
         let level = level * (0.2 + 0.8 * ramp(0.0, 0.55, level.abs()));
+        // The throat gives way evenly, from the chin down to the body.
+        let height = |at: Vec3| (at - form.stem.centre).dot(form.stem.axis);
+        let throat = (height(at) / height(vec3(0.0, form.chin, 72.0))).clamp(0.0, 1.0)
+            * ramp(1.0, 0.8, neck);
         let jaw = match tissue {
             Tissue::Jaw | Tissue::Tongue(_) => 1.0,
             Tissue::Flesh | Tissue::Lip(..) | Tissue::Lining(_) => {
-                dropping(level) * ramp(-25.0, 25.0, at.z) * ramp(-15.0, -50.0, at.y) * (1.0 - neck)
+                dropping(level) * ramp(-25.0, 25.0, at.z) * ramp(-15.0, -50.0, at.y) * throat
             }
             _ => 0.0,
         };
@@ -280,7 +286,7 @@ impl<'a> Site<'a> {
     /// How far it would move with the jaw, which slides forward as it drops.
     fn opening(&self) -> Vec3 {
         let spoke = self.at - HINGE;
-        Quat::from_rotation_x(0.24) * spoke - spoke + vec3(0.0, 0.0, 5.0)
+        Quat::from_rotation_x(0.24) * spoke - spoke + vec3(0.0, 0.0, 7.0)
     }
 
     /// Narrows the mouth by a share, and pushes it forward.
@@ -294,6 +300,6 @@ impl<'a> Site<'a> {
     }
 
     fn roll(&self) -> Vec3 {
-        self.lip() * vec3(0.0, -0.48 * self.over_line(), -3.6)
+        self.lip() * self.level.abs() * vec3(0.0, -0.45 * self.over_line(), -3.4)
     }
 }

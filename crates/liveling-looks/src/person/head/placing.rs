@@ -119,7 +119,7 @@ fn weights(point: &Point, jaw: f32) -> Skin {
             }));
         }
         Tissue::Loose(bones) => bones,
-        _ => [(bone(Joint::Jaw), jaw), (bone(Joint::Neck), point.neck)],
+        _ => [(bone(Joint::Jaw), jaw * (1.0 - point.neck)), (bone(Joint::Neck), point.neck)],
     };
     let [first, second] = others.map(|(bone, share)| ((share * 255.0) as u8, bone.0));
     let mut shares = [(255 - first.0 - second.0, bone(Joint::Head).0), first, second, (0, 0)];

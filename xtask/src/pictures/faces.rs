@@ -1,0 +1,145 @@
+//! Sheets of faces. Each picture is the first frame of a small world with one sitter, before they
+//! have had time to blink or look away.
+
+use crate::shell::root;
+use anyhow::{Context, Result};
+use glam::Vec3;
+use liveling_core::body::BodyMaker;
+use liveling_core::view::{Control, Orbit, View, Wardrobe};
+use liveling_core::{Options, Rules, Source, World};
+use liveling_looks::{Looks, RECIPES};
+use serde_json::{Value, json};
+use std::{fs, path::Path};
+
+/// A sheet's name, its columns, the side of a picture in pixels, and who sits for it.
+pub type Sheet = (&'static str, u32, u32, fn() -> Result<Vec<Sitting>>);
+
+pub const SHEETS: [Sheet; 4] = [
+    ("faces", 4, 400, faces),
+    ("hair", 8, 220, hair),
+    ("expressions", 9, 200, expressions),
+    ("morphs", 9, 180, morphs),
+];
+
+/// The camera stands so many metres back, as for any portrait.
+const DISTANCE: f32 = 1.3;
+
+/// The sun is the village's, and stands before the sitter and to their right.
+const STUDIO: &str = r##"
+use = ["people"]
+ground.radius = "3 m"
+
+[look]
+sky = "#a9cfe6"
+haze = "#e4e4d6"
+ground = "#c5cfa0"
+shade = "#a3abcb"
+sun = { bearing = "215 deg", height = "26 deg", colour = "#ffe9c2" }
+"##;
+
+pub struct Sitting {
+    /// What the world says of the kind `sitter`.
+    text: String,
+    caption: String,
+    /// Radians to the left of straight in front.
+    round: f32,
+    /// The metres from the bottom of the picture to the top.
+    span: f32,
+}
+
+fn sitting(like: &str, fields: &str, caption: &str, round: f32, span: f32) -> Sitting {
+    let text = format!(
+        r#"kinds.sitter = {{ like = "{like}", count = 1, at = "centre", facing = "vector(0 m, 5 m)", fields = {{ {fields} }} }}"#
+    );
+    Sitting { text, caption: caption.into(), round, span }
+}
+
+const CAST: [&str; 7] =
+    ["tall_man", "young_woman", "broad_man", "old_woman", "tall_woman", "old_man", "stout_woman"];
+
+fn faces() -> Result<Vec<Sitting>> {
+    let cast = CAST.map(|name| (name, String::new()));
+    let strangers = [3, 8, 11, 14, 22].map(|seed| ("stranger", format!("seed = {seed},")));
+    let sit = |(index, (like, fields)): (usize, (&str, String))| {
+        let mood = ["contentment = 0.4", "happiness = 0.85", "contentment = 0.0"][index % 3];
+        sitting(like, &(fields + mood), "", [0.45, -0.2, 0.0, -0.5, 0.25][index % 5], 0.36)
+    };
+    Ok(cast.into_iter().chain(strangers).enumerate().map(sit).collect())
+}
+
+fn hair() -> Result<Vec<Sitting>> {
+    let styles = [
+        ("bald", 5),
+        ("crop", 2),
+        ("short", 0),
+        ("curls", 4),
+        ("bob", 6),
+        ("bun", 3),
+        ("ponytail", 1),
+        ("long", 1),
+    ];
+    let row = |round: f32| {
+        styles.map(|(style, who)| {
+            let caption = if round == 0.0 { style } else { "" };
+            sitting(CAST[who], &format!(r#"look.hair = "{style}""#), caption, round, 0.44)
+        })
+    };
+    Ok([0.0, 1.57, 2.6].into_iter().flat_map(row).collect())
+}
+
+fn expressions() -> Result<Vec<Sitting>> {
+    let package = fs::read_to_string(root().join("worlds/packages/faces.toml"))?;
+    let names = package
+        .lines()
+        .filter_map(|line| line.strip_prefix("[catalogues.expressions.")?.strip_suffix(']'));
+    let row = |like| {
+        names.clone().map(move |name| sitting(like, &format!("{name} = 1.0"), name, 0.15, 0.26))
+    };
+    Ok(["young_woman", "tall_man", "tall_woman"].into_iter().flat_map(row).collect())
+}
+
+fn morphs() -> Result<Vec<Sitting>> {
+    let plain = sitting("young_woman", "trial = 1.0", "at rest", 0.2, 0.2);
+    let world = studio(&plain)?;
+    let design = world.all().next().and_then(|sitter| sitter.design()).context("nobody sits")?;
+    let mut names: Vec<_> = Looks.make(&design).mesh.morphs.into_iter().map(|it| it.name).collect();
+    names.sort();
+    let shaped = names.into_iter().map(|name| {
+        let with = if name == "mouthClose" { ", jawOpen = 1" } else { "" };
+        let text = format!("{}\ncatalogues.expressions.trial = {{ {name} = 1{with} }}", plain.text);
+        Sitting { text, caption: name, ..plain }
+    });
+    let shaped: Vec<_> = shaped.collect();
+    Ok([plain].into_iter().chain(shaped).collect())
+}
+
+fn studio(sitting: &Sitting) -> Result<World> {
+    let text = format!("{}{STUDIO}", sitting.text);
+    let source = Source::new("studio", vec![("world.toml".into(), text)], liveling_worlds::FILES);
+    Ok(World::spawn(Rules::load(&source, RECIPES)?, Options::default())?)
+}
+
+/// Writes a sheet's frames into `folder`, and gives the job of drawing them.
+pub fn record((name, columns, side, sittings): Sheet, folder: &Path) -> Result<Value> {
+    let mut reel = Vec::new();
+    for (index, sitting) in sittings()?.into_iter().enumerate() {
+        let world = studio(&sitting)?;
+        let sitter = world.all().next().context("nobody sits")?;
+        let eyes = Looks.make(&sitter.design().context("the sitter has no body")?).eye_height;
+        let target =
+            Vec3::from(sitter.position()) + Vec3::new(0.0, eyes - 0.02, 0.03);
+        let orbit = Orbit {
+            target: target.into(),
+            yaw: sitting.round,
+            pitch: 0.04,
+            distance: DISTANCE,
+        };
+        let mut view = View::new(&world);
+        view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
+        let file = format!("{name}-{index}.frame");
+        fs::write(folder.join(&file), view.frame(&world, &mut Wardrobe::new(&Looks)).to_bytes())?;
+        reel.push(json!({ "file": file, "orbits": [orbit], "fieldOfView": sitting.span / DISTANCE, "caption": sitting.caption }));
+    }
+    let file = root().join("docs/pictures").join(name).with_extension("jpg");
+    Ok(json!({ "file": file, "columns": columns, "cell": [side, side], "reel": reel }))
+}
