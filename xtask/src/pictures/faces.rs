@@ -59,10 +59,10 @@ const CAST: [&str; 7] =
 
 fn faces() -> Result<Vec<Sitting>> {
     let cast = CAST.map(|name| (name, String::new()));
-    let strangers = [3, 8, 11, 14, 22].map(|seed| ("stranger", format!("seed = {seed},")));
+    let strangers = [3, 8, 5, 14, 31].map(|seed| ("stranger", format!("seed = {seed},")));
     let sit = |(index, (like, fields)): (usize, (&str, String))| {
         let mood = ["contentment = 0.4", "happiness = 0.85", "contentment = 0.0"][index % 3];
-        sitting(like, &(fields + mood), "", [0.45, -0.2, 0.0, -0.5, 0.25][index % 5], 0.36)
+        sitting(like, &(fields + mood), "", [-0.3, 0.2, 0.0, -0.5, 0.4][index % 5], 0.36)
     };
     Ok(cast.into_iter().chain(strangers).enumerate().map(sit).collect())
 }
@@ -126,14 +126,9 @@ pub fn record((name, columns, side, sittings): Sheet, folder: &Path) -> Result<V
         let world = studio(&sitting)?;
         let sitter = world.all().next().context("nobody sits")?;
         let eyes = Looks.make(&sitter.design().context("the sitter has no body")?).eye_height;
-        let target =
-            Vec3::from(sitter.position()) + Vec3::new(0.0, eyes - 0.02, 0.03);
-        let orbit = Orbit {
-            target: target.into(),
-            yaw: sitting.round,
-            pitch: 0.04,
-            distance: DISTANCE,
-        };
+        let target = Vec3::from(sitter.position()) + Vec3::new(0.0, eyes - 0.02, 0.03);
+        let orbit =
+            Orbit { target: target.into(), yaw: sitting.round, pitch: 0.04, distance: DISTANCE };
         let mut view = View::new(&world);
         view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
         let file = format!("{name}-{index}.frame");

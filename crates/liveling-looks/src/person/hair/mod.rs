@@ -40,11 +40,13 @@ impl Swing {
     }
 }
 
-pub(super) fn carve(form: &Form, traits: &Traits) -> (Carving, Vec<Swing>) {
-    let mut hair = Carving::new(Finish::Hair);
+/// The hair and the beard, and the joints on which the hair swings.
+pub(super) fn carve(form: &Form, traits: &Traits) -> ([Carving; 2], Vec<Swing>) {
+    let mut hair = Carving::new(if traits.style == "crop" { Finish::Skin } else { Finish::Hair });
     let swings = styles::carve(&mut hair, form, traits);
-    beard::carve(&mut hair, form, traits);
-    (hair, swings)
+    let mut beard = Carving::new(Finish::Hair);
+    beard::carve(&mut beard, form, traits);
+    ([hair, beard], swings)
 }
 
 /// Adds the bones of some swings, which are in the body's space.

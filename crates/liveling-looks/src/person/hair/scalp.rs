@@ -28,7 +28,7 @@ pub fn hairline(round: f32, traits: &Traits) -> f32 {
     let (male, bare) = (traits.male, traits.male * traits.old);
     #[rustfmt::skip]
     let knots = [
-        (0.0, 52.0 - 2.0 * male - 5.0 * bare), (30.0, 54.0 - 3.0 * male - 8.0 * bare), (48.0, 61.0 - 2.0 * male - 4.0 * bare),
+        (0.0, 52.0 - 2.0 * male - 5.0 * bare), (33.0, 54.0 - 4.5 * male - 8.0 * bare), (48.0, 62.0 + 1.0 * male - 4.0 * bare),
         (60.0, 75.0), (67.0, 90.0 + 7.0 * male), (74.0, 92.0 + 7.0 * male), (80.0, 83.0), (96.0, 83.0),
         (108.0, 101.0), (126.0, 122.0), (180.0, 128.0),
     ];

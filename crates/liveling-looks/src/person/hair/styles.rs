@@ -2,7 +2,7 @@
 
 use super::Swing;
 use super::lock::{Lock, Row, through, tone};
-use super::rows::{BOB, LONG, SHORT, TIE, TIED};
+use super::rows::{BOB, FRINGE, LONG, SHORT, TIE, TIED};
 use super::scalp::{Hull, cap, spot, within_hairline};
 use crate::person::head::carving::{Carving, Tissue};
 use crate::person::head::form::Form;
@@ -30,9 +30,9 @@ pub fn carve(hair: &mut Carving, form: &Form, traits: &Traits) -> Vec<Swing> {
         "bob" => return barber.hang(BOB, &parting, 130.0, 0.1),
         "long" => return barber.hang(LONG, &[1.0, -1.0], 190.0, 0.16),
         "bun" => barber.bun(),
-        "ponytail" => return barber.ponytail(),
+        "ponytail" => return barber.ponytail(parting[0]),
         "curls" => barber.curls(),
-        "crop" => cap(barber.hair, form, traits, traits.skin.mix(traits.hair, traits.crop), 2.2),
+        "crop" => barber.crop(),
         _ => {}
     }
     Vec::new()
@@ -81,6 +81,16 @@ impl Barber<'_> {
         Hull { form: self.form, hangs: false }.at(spot(TIE))
     }
 
+    /// The scalp's paint, with a finer edge than the skin's own points could give it.
+    fn crop(&mut self) {
+        let Traits { skin, hair, crop, .. } = *self.traits;
+        cap(self.hair, self.form, self.traits, skin, 2.0);
+        for point in &mut self.hair.points {
+            let within = within_hairline(point.at, self.traits);
+            point.colour = skin.mix(hair, crop * (0.35 + 0.65 * ramp(0.0, 8.0, within)));
+        }
+    }
+
     fn bun(&mut self) {
         const TURNS: u8 = 8;
         let (root, out) = self.tie();
@@ -99,8 +109,12 @@ impl Barber<'_> {
         }
     }
 
-    fn ponytail(&mut self) -> Vec<Swing> {
-        const STRANDS: u8 = 7;
+    fn ponytail(&mut self, parting: f32) -> Vec<Swing> {
+        const STRANDS: u8 = 6;
+        let hull = Hull { form: self.form, hangs: false };
+        for row in FRINGE {
+            row.comb(self.hair, hull, self.traits.hair, parting, &mut self.dice);
+        }
         let (root, out) = self.tie();
         let spine = [
             root,
@@ -113,7 +127,7 @@ impl Barber<'_> {
         for strand in 0..STRANDS {
             let colour = tone(self.traits.hair, roll(&mut self.dice, -0.1, 0.15));
             let length = roll(&mut self.dice, 0.85, 1.0);
-            Lock { colour, size: [17.0, 10.0], steps: 11, tissue: Tissue::Skull }.carve(
+            Lock { colour, size: [20.0, 11.0], steps: 11, tissue: Tissue::Skull }.carve(
                 self.hair,
                 |share| {
                     let share = libm::powf(share, 1.2) * length;
@@ -122,7 +136,7 @@ impl Barber<'_> {
                     let toward = Quat::from_axis_angle(along, round) * Vec3::X;
                     (
                         through(spine, share)
-                            + toward * (1.0 + 14.0 * libm::sinf(PI * share) * (1.0 - 0.3 * share)),
+                            + toward * (1.0 + 18.0 * libm::sinf(PI * share) * (1.0 - 0.3 * share)),
                         toward,
                     )
                 },

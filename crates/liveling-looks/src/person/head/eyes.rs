@@ -15,7 +15,7 @@ pub fn eyeballs(form: &Form, traits: &Traits) -> Carving {
     let (pupil, white, ink) = (rgb(0x120d0e), rgb(0xf4eee6), rgb(0x1a1416));
     let white = white.mix(traits.skin, 0.1);
     let iris = 0.475 + 0.02 * traits.eyes - 0.025 * traits.male + 0.02 * traits.young;
-    let glow = traits.iris.shift([0.0, 0.05, 0.13]);
+    let glow = traits.iris.shift([0.0, 0.06, 0.17]);
     // From the back: each loop's angle from the line of sight, and its colours below and above.
     let lidded = white.mix(traits.skin.mix(ink, 0.55), 0.42);
     let loops = [
@@ -26,8 +26,8 @@ pub fn eyeballs(form: &Form, traits: &Traits) -> Carving {
         (iris * 1.04, white, lidded),
         (iris * 0.98, traits.iris.mix(ink, 0.62), traits.iris.mix(ink, 0.8)),
         (iris * 0.82, traits.iris, traits.iris.mix(ink, 0.55)),
-        (iris * 0.55, glow, traits.iris.mix(ink, 0.3)),
-        (iris * 0.5, pupil, pupil),
+        (iris * 0.52, glow, traits.iris.mix(ink, 0.3)),
+        (iris * 0.47, pupil, pupil),
     ];
     let mut eyes = Carving::new(Finish::Eye);
     eyes.both_sides(|eyes, side| {
@@ -61,9 +61,9 @@ pub fn brows(form: &Form, traits: &Traits) -> Carving {
     let (low, arch) = (24.5 - 1.5 * male - 1.2 * brow, 2.8 - 0.9 * male + traits.tilt);
     let line = [
         (-0.4, low - 4.0),
-        (0.0, low),
-        (0.48, low + arch),
-        (1.0, low - 3.5 - 1.5 * old),
+        (0.0, low - 0.6 * male),
+        (0.52, low + arch),
+        (1.0, low - 2.0 + 1.0 * male - 1.2 * old),
         (1.3, low - 11.0),
     ];
     let girth = [(0.0, 0.5), (0.05, 0.92), (0.25, 1.05), (0.7, 0.85), (1.0, 0.25), (1.3, 0.0)];

@@ -38,10 +38,10 @@ const IDLE: [(&str, &[(Signal, f32)]); 8] = [
     // The lids follow the eyes up and down.
     ("eyeBlink", &[(GazePitch, 1.2), (SlowPitch, -1.2 * TAKEN[1])]),
     ("eyeWide", &[(GazePitch, -2.0), (SlowPitch, 2.0 * TAKEN[1])]),
-    ("browInnerUp", &[(Constant, 0.04), (noise(0.4, 0), 0.13)]),
+    ("browInnerUp", &[(noise(0.4, 0), 0.13)]),
     ("browOuterUp", &[(Constant, 0.04), (noise(0.4, 0), 0.08)]),
     ("browOuterUpLeft", &[(noise(0.27, 1), 0.08)]),
-    ("mouthSmile", &[(Constant, 0.08), (noise(0.23, 2), 0.08)]),
+    ("mouthSmile", &[(Constant, 0.13), (noise(0.23, 2), 0.08)]),
     ("mouthSmileRight", &[(noise(0.31, 3), 0.04)]),
     ("mouthPress", &[(noise(0.35, 4), 0.2)]),
 ];

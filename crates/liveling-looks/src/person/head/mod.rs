@@ -87,7 +87,7 @@ pub fn make(neck: &Neck, design: &Design, bearer: Bearer) -> Head {
     let (locks, mut swings) = hair::carve(&form, &traits);
     let mut hair = placing.mesh(&eyes::brows(&form, &traits), &form);
     hair.append(&placing.mesh(&lines::carve(&form, &traits), &form));
-    hair.append(&placing.mesh(&locks, &form));
+    locks.iter().for_each(|carving| hair.append(&placing.mesh(carving, &form)));
     for swing in &mut swings {
         [swing.joint, swing.tip] = [swing.joint, swing.tip].map(|at| placing.body(at));
     }

@@ -26,7 +26,7 @@ pub fn flush(colour: Colour, amount: f32) -> Colour {
 pub fn complexion(colour: Colour, at: Vec3, normal: Vec3, form: &Form, traits: &Traits) -> Colour {
     const STEP: f32 = 9.0;
     let wing = form.nose_wing;
-    let rosy = 0.34 - 0.14 * traits.male + 0.1 * traits.young;
+    let rosy = 0.36 - 0.1 * traits.male + 0.1 * traits.young;
     let blood = rosy * bump(at, [43.0, -33.0, 70.0], [36.0, 30.0, 45.0])
         + 0.24 * bump(at, [0.0, wing.y + 4.0, 103.0], [26.0, 22.0, 30.0])
         + 0.1 * bump(at, [0.0, form.chin + 14.0, 85.0], [28.0, 20.0, 30.0]);
@@ -48,7 +48,7 @@ pub fn paint(skin: &mut Carving, form: &Form, traits: &Traits) {
         let fold = Vec3::new(point.at.x.signum(), 1.0, 1.0);
         let at = point.at * fold;
         let colour = complexion(point.colour, at, normal.normalize_or_zero() * fold, form, traits);
-        let under_jaw = 0.2 * ramp(-30.0, 10.0, at.z) * ramp(0.0, 0.3, point.neck);
+        let under_jaw = 0.3 * ramp(-20.0, 40.0, at.z) * ramp(0.0, 0.3, point.neck);
         // The body's colour is plain, so the paint fades out toward it.
         point.colour = deepen(colour, under_jaw).mix(point.colour, ramp(0.4, 1.0, point.neck));
     }
