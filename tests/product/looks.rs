@@ -1,5 +1,7 @@
 //! Hills and emotes, and how they and `[look]` are checked.
 
+mod faces;
+
 use crate::harness::shipped;
 use crate::observer::Observer;
 use liveling::{Options, World};
