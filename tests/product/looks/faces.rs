@@ -17,10 +17,12 @@ fn spawn(text: &str) -> World {
 
 #[test]
 fn an_authors_expression_mixes_shapes_and_a_blink_still_shuts_the_lids() {
-    let glare = "catalogues.expressions.glare = { eyeWide = 1, browDown = 0.8, browDownRight = 0.3 }";
+    let glare =
+        "catalogues.expressions.glare = { eyeWide = 1, browDown = 0.8, browDownRight = 0.3 }";
     let design = spawn(&format!("{STUDIO}{glare}")).all().next().unwrap().design().unwrap();
     let body = Looks.make(&design);
-    let channels: Vec<f32> = design.entries("expressions").map(|it| f32::from(it.name == "glare")).collect();
+    let channels: Vec<f32> =
+        design.entries("expressions").map(|it| f32::from(it.name == "glare")).collect();
     let stance = Stance {
         position: glam::Vec3::ZERO,
         heading: 0.0,
@@ -48,7 +50,8 @@ fn a_wrong_shape_or_a_feeling_that_is_no_number_is_named() {
         ("catalogues.expressions.glee = { jawOpen = 2 }", "-1"),
         ("kinds.person.fields.anger = true", "`anger` moves a `person` body"),
     ] {
-        let mistake = liveling::load_text("test", &format!("{STUDIO}{text}")).err().unwrap().to_string();
+        let mistake =
+            liveling::load_text("test", &format!("{STUDIO}{text}")).err().unwrap().to_string();
         assert!(mistake.contains(says), "{mistake}");
     }
 }
@@ -80,7 +83,8 @@ fn ten_people_who_walk_and_smile_take_under_150_kilobytes_a_second() {
         meshes += frame.meshes.len();
         bytes += if step < 30 { 0 } else { frame.to_bytes().len() };
     }
-    let walking = world.beings().filter(|it| glam::Vec3::from(it.velocity()).length() > 0.3).count();
+    let walking =
+        world.beings().filter(|it| glam::Vec3::from(it.velocity()).length() > 0.3).count();
     assert!(meshes == 10 && walking > 5, "{meshes} in sight, {walking} walking");
     println!("{} bytes a second", bytes / 2);
     assert!(bytes / 2 < 150_000, "{bytes} in two seconds");

@@ -1,8 +1,8 @@
 //! Contact sheets and the README's picture. All are frames of real worlds, as a view sends them
 //! and the viewer draws them.
 
-mod fish;
 mod faces;
+mod fish;
 mod posters;
 mod reel;
 mod sheets;
