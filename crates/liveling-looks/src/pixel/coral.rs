@@ -92,7 +92,8 @@ fn make(design: &Design) -> Body {
     let draw = |frame: usize| {
         let mut dots: Vec<_> = flesh.iter().map(shade).collect();
         for (index, (branch, _)) in tips() {
-            let pale = if (index + frame) % FRAMES == 0 { lit(lit(colour)) } else { colour };
+            let pale =
+                if (index + frame).is_multiple_of(FRAMES) { lit(lit(colour)) } else { colour };
             let polyp = Dot { glows: true, ..lit(pale).into() };
             dots.extend(disc(branch.to, 2).map(|at| (at, polyp)));
         }
