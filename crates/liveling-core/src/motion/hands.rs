@@ -28,8 +28,9 @@ impl World {
         if row != load && free(row) && free(load) {
             (hands.holding[row], hands.holder[load]) = (Some(load_id), Some(id));
             hands.loads.insert(hands.loads.partition_point(|pair| pair.0 < row), (row, load));
+            self.lift(load);
         }
-        hands.holder[load] == Some(id)
+        self.state.hands.holder[load] == Some(id)
     }
 
     /// Sets down whatever it holds: at a point, or else just in front.

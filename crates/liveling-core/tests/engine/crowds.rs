@@ -102,6 +102,21 @@ fn fifteen_from_each_side_are_through_a_doorway_within_ninety_seconds() {
 }
 
 #[test]
+fn a_thick_doorway_clears_as_well_when_the_two_sides_were_born_in_turn() {
+    let side = "(2 * mod(index, 2) - 1)";
+    let guests = format!(
+        "kinds.guest = {{ like = 'walker', count = 30, at = 'around(vector(4 m * {side}, 0 m), 0 m, 2.5 m)', \
+         fields.goal = 'vector(-9 m * {side}, 0 m)' }}"
+    );
+    let text = walkers(&[OPEN, &DOORWAY.replace("0.3 m", "0.6 m"), &guests].join("\n"));
+    for seed in 1..=3 {
+        let mut world = spawn_with(&text, Options { seed, ..Options::default() });
+        assert_eq!(arrivals(&mut world, 90.0).len(), 30, "seed {seed}");
+        assert!(world.beings().all(|it| it.position()[0].abs() > 4.0), "seed {seed}");
+    }
+}
+
+#[test]
 fn twenty_with_one_goal_gather_and_come_to_rest() {
     let by_steps =
         "kinds.guest = { like = 'walker', count = 20, at = 'around([-6, 0], 0 m, 3 m)' }";

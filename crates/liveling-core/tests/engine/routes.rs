@@ -140,6 +140,19 @@ fn a_solid_that_comes_is_walked_round_and_a_snapshot_resumes_to_the_same_hash() 
 }
 
 #[test]
+fn a_walker_who_is_carried_resumes_to_the_same_hash_and_is_set_down_on_the_mesh() {
+    let cast = "cast.chick = { kind = 'walker', at = [-8, 1], mind = false }\n\
+                cast.hen = { kind = 'walker', at = [-8, 0], mind.ladder = ['carry'] }\n\
+                activities.carry.steps = [{ take = 'chick' }, { go = [6, 4], pace = 1 }, { drop = [6, 3.1] }, { wait = '1 h' }]";
+    let mut world = spawn(&walkers(&[OPEN, PEN, cast].join("\n")));
+    world.run(10.0);
+    let mut resumed = World::restore(world.rules().clone(), &world.snapshot()).unwrap();
+    assert_eq!((world.run(4.0), world.hash()), (resumed.run(4.0), resumed.hash()));
+    let [x, _, z] = world.named("chick").position();
+    assert!((x - 6.0).abs() < 0.5 && (3.3..3.7).contains(&z), "{x}, {z}");
+}
+
+#[test]
 fn a_visitor_slides_along_a_fence_and_never_through_it() {
     let fence =
         "walls.fence = { along = [[-4, -8], [4, 8]], thickness = '0.05 m', height = '1 m' }";

@@ -65,6 +65,14 @@ impl World {
         self.mesh().is_none_or(|mesh| mesh.covers(point, self.island(mesh, row)))
     }
 
+    /// Takes a row off the mesh, for as long as it is carried.
+    pub(in crate::motion) fn lift(&mut self, row: Row) {
+        let ways = &mut self.state.motion.ways;
+        if let Some(footing) = ways.footing.get_mut(row.index()) {
+            (*footing, ways.routes[row]) = (Footing::adrift(footing.height), Route::default());
+        }
+    }
+
     /// Makes a row's next placing on a level go to the floor that is nearest to a height.
     pub(crate) fn choose_floor(&mut self, row: Row, height: f32) {
         if self.rules.level.is_some() {

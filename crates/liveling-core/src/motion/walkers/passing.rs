@@ -17,6 +17,8 @@ use std::ops::ControlFlow::Continue;
 
 /// The most and the least seconds that a walker looks ahead.
 const HORIZON: [f32; 2] = [0.25, 2.0];
+/// The most while it is held up, since in a throng every longer look meets someone.
+const JOSTLING: f32 = 0.4;
 /// It leaves this many metres between bodies when it can.
 const COMFORT: f32 = 0.03;
 /// Bodies this many metres apart are next to one another.
@@ -30,7 +32,7 @@ const WALL_HORIZON: f32 = 0.2;
 /// The cosine and the sine of the turn to the right with which it starts to avoid.
 const KEEP_RIGHT: Vec2 = Vec2::new(0.99, 0.141);
 /// Steps of making little headway, after which a walker is held up.
-pub(super) const STALL: u8 = 10;
+pub(super) const STALL: u8 = 6;
 /// Steps for which it backs out of the way.
 const YIELD: u8 = 15;
 /// Steps with no gain after which it gives up: with none but those who stand near it, and in a throng.
@@ -58,6 +60,8 @@ struct Company {
     goal_taken: bool,
     /// Whether anyone that it notices is on the move.
     throng: bool,
+    /// Whether it is next to someone who will not make room.
+    fenced: bool,
     squeezed: bool,
     /// Whether it touches someone who is squeezed, and may be hemming them in.
     nudged: bool,
@@ -71,6 +75,8 @@ struct Walker<'a> {
     velocity: Vec2,
     wish: &'a Wish,
     limits: Limits,
+    /// Its own, whoever it is giving way to.
+    rank: u32,
     horizon: f32,
 }
 
@@ -97,14 +103,16 @@ impl<'a> Crowd<'a> {
     ) -> Option<(Spot, Vec2)> {
         let (motion, wish) = (&self.world.state.motion, &self.wishes[row.index()]);
         let spot = self.world.spot(row).filter(|_| wish.manner != Manner::Absent)?;
+        let furthest = if wish.presses { JOSTLING } else { HORIZON[1] };
         // Whoever stands beyond its goal is not in its way.
-        let horizon = (wish.left / wish.velocity.length().max(0.1)).clamp(HORIZON[0], HORIZON[1]);
+        let horizon = (wish.left / wish.velocity.length().max(0.1)).clamp(HORIZON[0], furthest);
         let walker = Walker {
             row,
             spot,
             velocity: motion.velocity[row],
             wish,
             limits: motion.limits[row],
+            rank: route.rank(row),
             horizon,
         };
         let company = self.look_round(&walker, limits);
@@ -112,7 +120,8 @@ impl<'a> Crowd<'a> {
         route.squeezed = company.squeezed;
         let avoids = wish.manner == Manner::Walking || company.squeezed || company.nudged;
         let hindered = avoids && !limits.allows(wish.velocity);
-        let chosen = if hindered { self.avoid(&walker, route, limits) } else { wish.velocity };
+        let chosen =
+            if hindered { self.avoid(&walker, route, &company, limits) } else { wish.velocity };
         let Limits { top_speed, top_force, .. } = walker.limits;
         let velocity =
             capped(walker.velocity + capped(chosen - walker.velocity, top_force * STEP), top_speed);
@@ -132,7 +141,8 @@ impl<'a> Crowd<'a> {
         mover.face(bearing, look.map(swerve), walker.velocity);
         let headway = velocity.dot(wish.velocity) > 0.3 * wish.velocity.length_squared();
         take_stock(route, wish, &company, hindered && !headway);
-        Some((to, velocity))
+        // Targets differ on which zero `min` and `max` give, and adding one makes both positive.
+        Some((to, velocity + Vec2::ZERO))
     }
 
     #[inline]
@@ -211,6 +221,7 @@ impl<'a> Crowd<'a> {
         company.squeezed |=
             gap < -SQUEEZED && !world.is(walker.row, visitors) && !world.is(row, visitors);
         company.nudged |= gap <= COMFORT && other.squeezed && !world.is(walker.row, visitors);
+        company.fenced |= other.manner != Manner::Walking;
         let to_goal = entry.position.distance(own.goal);
         let same_goal = other.settled && other.goal.distance(own.goal) < own.radius + other.radius;
         company.goal_taken |= other.manner == Manner::Standing
@@ -218,9 +229,9 @@ impl<'a> Crowd<'a> {
             && to_goal < walker.spot.at.distance(own.goal);
 
         let onward = other.velocity.normalize_or_zero();
-        let in_its_way = onward.dot(-toward) > 0.3 && onward.dot(own.look) < 0.3;
+        let in_its_way = onward.dot(-toward) > 0.3 && onward.dot(own.look) < 0.8;
         let rank = company.yielding.map_or(own.rank, |yielding| yielding.rank);
-        if other.presses && in_its_way && other.rank <= rank && other.rank != walker.row.0 {
+        if other.presses && in_its_way && other.rank <= rank && other.rank != walker.rank {
             let aside = onward.perp() * onward.perp_dot(-toward).signum();
             company.yielding = Some(Yielding {
                 away: (onward + aside).normalize(),
@@ -231,15 +242,23 @@ impl<'a> Crowd<'a> {
         (toward, gap)
     }
 
-    fn avoid(&self, walker: &Walker, route: &Route, limits: &mut Avoidance) -> Vec2 {
+    fn avoid(
+        &self,
+        walker: &Walker,
+        route: &Route,
+        company: &Company,
+        limits: &mut Avoidance,
+    ) -> Vec2 {
         let top_speed = walker.limits.top_speed;
         self.mesh.walls_near(walker.spot, top_speed * WALL_HORIZON, |toward, distance| {
             limits.hard.push(Limit { toward, most: distance / WALL_HORIZON });
         });
-        // The longer it is held up, the further aside it tries, first on one side and then the other.
+        // Held up by one who stands, it tries well to one side, and later to the other.
+        // In a throng it does so for one second in four, which breaks an arch at a door.
         let turn = match route.stalled {
             ..STALL => KEEP_RIGHT,
             _ if route.yielding.is_some() => Vec2::X,
+            _ if !company.fenced && route.waited / 30 % 4 != 3 => KEEP_RIGHT,
             _ if route.waited * 4 / PATIENCE[1] % 2 == 0 => Vec2::new(0.34, 0.94),
             _ => Vec2::new(0.34, -0.94),
         };
@@ -262,12 +281,15 @@ fn take_stock(route: &mut Route, wish: &Wish, company: &Company, held: bool) {
             };
             let goes_on = |it: Yielding| Some(Yielding { steps: it.steps.checked_sub(1)?, ..it });
             route.yielding = company.yielding.or(route.yielding.and_then(goes_on));
-            if wish.left < route.best - GAIN {
+            // Ground that it yields is not held against it.
+            if wish.left < route.best - GAIN || route.yielding.is_some() {
                 (route.best, route.waited) = (wish.left, 0);
             }
-            let busy = company.throng || route.yielding.is_some();
-            route.waited =
-                route.waited.saturating_add(if busy { 1 } else { PATIENCE[1] / PATIENCE[0] });
+            route.waited = route.waited.saturating_add(if company.throng {
+                1
+            } else {
+                PATIENCE[1] / PATIENCE[0]
+            });
             if route.waited > PATIENCE[1] {
                 route.progress = Progress::Blocked;
             }

@@ -1,8 +1,10 @@
 //! One walker's route: when to search for it, which corner is next, and how it is getting on.
 
 use crate::navigation::{Corners, NavMesh, Planner, Sought, Spot};
+use crate::world::Row;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use std::f32::consts::PI;
 
 /// A goal may drift this many metres, or this share of the way to it, before a new search.
 const DRIFT: [f32; 2] = [0.5, 0.15];
@@ -57,6 +59,9 @@ pub(super) struct Route {
     pub goal: Vec2,
     /// Where that was at the last search.
     searched: Vec2,
+    /// Which eighth of the compass the goal lay in when it was set. Those bound one way share one, so
+    /// that they pass a door together.
+    pub stream: u8,
     /// The least that has been left to walk.
     pub best: f32,
     /// Counts up while that gets no less.
@@ -71,6 +76,11 @@ pub(super) struct Route {
 impl Route {
     pub fn is_under_way(&self) -> bool {
         self.progress == Progress::Walking && !self.corners.is_empty()
+    }
+
+    /// A walker's own place in the right of way, where the lower goes first.
+    pub fn rank(&self, row: Row) -> u32 {
+        u32::from(self.stream) << 24 | row.0
     }
 
     pub fn is_sound(&self, mesh: &NavMesh) -> bool {
@@ -102,6 +112,7 @@ impl Route {
             _ => {
                 self.search(mesh, planner, from, goal);
                 self.set_out();
+                self.stream = ((goal.at - from.at).to_angle() * 4.0 / PI + 4.5) as u8 % 8;
             }
         }
     }

@@ -73,7 +73,8 @@ impl World {
             let (footing, route) = (&mut motion.ways.footing[row], &mut motion.ways.routes[row]);
             if !(same && footing.is_sound(mesh, motion.position[row]) && route.is_sound(mesh)) {
                 (*footing, *route) = (Footing::adrift(footing.height), Route::default());
-                if self.is_occupied(row) && self.kind(row).mover.routed {
+                let free = self.is_occupied(row) && self.state.hands.holder[row].is_none();
+                if free && self.kind(row).mover.routed {
                     self.stand(row, self.state.motion.position[row]);
                     self.disturb(self.state.rows.kind[row]);
                 }

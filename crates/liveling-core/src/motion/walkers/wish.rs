@@ -12,8 +12,6 @@ use glam::Vec2;
 const CHECK_EVERY: u64 = 16;
 /// To reach another walker is to come within this many metres of touching.
 const ARM_LENGTH: f32 = 0.15;
-/// The share of its pace at which a walker backs out of the way.
-const BACKING: f32 = 0.7;
 
 /// How a row takes part in avoiding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -180,9 +178,7 @@ impl<'a> Guide<'a> {
             (route.stalled, route.yielding) = (0, None);
         }
         if let Some(yielding) = route.yielding {
-            velocity = yielding.away
-                * BACKING
-                * velocity.length().max(0.5 * intent.pace * limits.top_speed);
+            velocity = yielding.away * velocity.length().max(0.5 * intent.pace * limits.top_speed);
         }
         let manner = match intent.goal {
             _ if velocity == Vec2::ZERO && !walking => Manner::Standing,
@@ -200,7 +196,7 @@ impl<'a> Guide<'a> {
             squeezed: route.squeezed,
             radius: limits.radius,
             storey: world.storey(row),
-            rank: route.yielding.map_or(row.0, |yielding| yielding.rank),
+            rank: route.yielding.map_or(route.rank(row), |yielding| yielding.rank),
             velocity,
             look: look.unwrap_or_default(),
             goal: route.goal,
