@@ -23,6 +23,7 @@ pub fn walkers(rest: &str) -> String {
     )
 }
 
+const CROWD: &str = "extends = 'crowd'\nkinds.walker.body = false";
 const OPEN: &str = "ground.size = ['24 m', '16 m']\nnavigation = {}";
 const ADA: &str = "cast.ada = { kind = 'walker', at = [-5, 0], fields.goal = '[5 m, 0 m]' }";
 const BEA: &str = "cast.bea = { kind = 'walker', at = [5, 0], fields.goal = '[-5 m, 0 m]' }";
@@ -205,7 +206,7 @@ fn a_walker_gives_up_on_a_door_that_someone_fills() {
 
 #[test]
 fn the_crowd_keeps_its_pace_and_nobody_overlaps() {
-    let mut world = spawn("extends = 'crowd'");
+    let mut world = spawn(CROWD);
     arrivals(&mut world, 10.0);
     let speed = world.beings().map(|it| it.speed()).sum::<f32>() / 1000.0;
     assert!(world.being_count() == 1000 && speed >= 1.2, "{speed}");
@@ -213,7 +214,7 @@ fn the_crowd_keeps_its_pace_and_nobody_overlaps() {
 
 #[test]
 fn a_crowd_has_one_history_on_any_number_of_threads() {
-    let text = "extends = 'crowd'\nwalls.middle.along = [[-30, 0], [30, 0]]";
+    let text = &format!("{CROWD}\nwalls.middle.along = [[-30, 0], [30, 0]]");
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
