@@ -3,9 +3,11 @@
 
 mod faces;
 mod fish;
+mod joints;
 mod posters;
 mod reel;
 mod sheets;
+mod strips;
 
 use crate::shell::{Run, command, root, target};
 use crate::tools;
@@ -23,6 +25,8 @@ pub fn run(names: &[String]) -> Result<()> {
         .chain(POSTERS.map(|it| it.0))
         .chain([fish::NAME])
         .chain(faces::SHEETS.map(|it| it.0))
+        .chain(strips::NAMES)
+        .chain([joints::NAME])
         .collect();
     for name in names {
         ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
@@ -60,6 +64,13 @@ pub fn run(names: &[String]) -> Result<()> {
         faces::SHEETS.into_iter().filter(|it| names.is_empty() || names.contains(&it.0.into()))
     {
         jobs.push(faces::record(sheet, &frames)?);
+    }
+    let wanted = |name: &&str| names.is_empty() || names.iter().any(|it| it == name);
+    for name in strips::NAMES.into_iter().filter(wanted) {
+        jobs.push(strips::record(name, &frames)?);
+    }
+    if wanted(&joints::NAME) {
+        joints::draw()?;
     }
     fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
 

@@ -49,6 +49,12 @@ impl Recorder {
         Ok(Self { rules, sheet, folder, frames: 0 })
     }
 
+    /// Goes on with the world of these files.
+    pub fn stage(&mut self, files: Vec<(String, String)>) -> Result<()> {
+        self.rules = Rules::load(&Source::new(self.sheet, files, liveling_worlds::FILES), RECIPES)?;
+        Ok(())
+    }
+
     fn spawn(&self, seed: u64) -> Result<World> {
         Ok(World::spawn(self.rules.clone(), Options { seed, ..Options::default() })?)
     }

@@ -12,12 +12,14 @@ use glam::Vec3;
 const PARTS: [&str; 3] = ["keys", "loop", "ending"];
 const EASES: [(&str, Ease); 4] =
     [("smooth", Ease::Smooth), ("linear", Ease::Linear), ("in", Ease::In), ("out", Ease::Out)];
-const LANDMARKS: [(&str, Landmark); 5] = [
+const LANDMARKS: [(&str, Landmark); 7] = [
     ("ground", Landmark::Ground),
     ("top", Landmark::Top),
     ("eyes", Landmark::Eyes),
     ("front", Landmark::Front),
     ("back", Landmark::Back),
+    ("left_lap", Landmark::Lap(0)),
+    ("right_lap", Landmark::Lap(1)),
 ];
 const SPOT: [&str; 4] = ["to", "left", "up", "ahead"];
 /// Of one key, and of the way out of a clip.

@@ -57,7 +57,7 @@ fn a_mistake_in_a_clip_or_a_pose_is_named() {
         ("clips.x.keys = [{ head.bend = 1 }]".into(), "this needs `in`"),
         ("clips.x.keys = [{ in = '0 s' }]".into(), "out of range"),
         ("clips.x.keys = []".into(), "a clip needs `keys` or a `loop`"),
-        ("clips.x.own = 'Run'".into(), "this needs `lasts`"),
+        ("clips.x.own = 'Run'".into(), "has a clip called `Run`"),
         ("kinds.person.pose.x.mask = ['hed']".into(), "did you mean `head`?"),
         ("kinds.person.pose.x.by = 2".into(), "out of range"),
         ("kinds.person.pose.x.clip = 'nood'".into(), "did you mean `nod`?"),

@@ -7,6 +7,9 @@ use crate::body::limb::Limb;
 use crate::body::{Body, Transform};
 use glam::{Affine3A, Quat, Vec3};
 
+/// The share of the way from the hip to the knee at which a hand rests.
+pub(super) const LAP: f32 = 0.65;
+
 /// One joint of a body that stands with no turn at all.
 #[derive(Clone, Copy, Debug, Default)]
 struct Link {
@@ -44,6 +47,8 @@ pub(super) struct Flesh {
     pub back: f32,
     /// Below the hip joints of one who sits.
     pub seat: f32,
+    /// Ahead of the thigh's bone, at the [`LAP`].
+    pub lap: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -228,8 +233,12 @@ fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
         .map(|joint| humanoid.bone(joint).map(|bone| bone.0));
     let [mut flank, mut front, mut back, mut rump] =
         [0.085, 0.05, 0.045, 0.05].map(|it| it * stature);
+    let (thigh, mut lap) = (hip.lerp(links[LeftLowerLeg.index()].rest, LAP), 0.04 * stature);
     for vertex in &body.mesh.vertices {
         let (at, skin) = (vertex.position, vertex.skin);
+        if (at - thigh).truncate().length() < 0.04 * stature {
+            lap = lap.max(at.z - thigh.z).min(0.09 * stature);
+        }
         let carried = (0..4).filter(|&slot| trunk.contains(&Some(skin.bones[slot])));
         if carried.map(|slot| u32::from(skin.weights[slot])).sum::<u32>() < 200 {
             continue;
@@ -241,5 +250,5 @@ fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
             (front, back) = (front.max(at.z - chest.z), back.max(chest.z - at.z));
         }
     }
-    Flesh { flank, front, back, seat: 0.7 * rump.min(0.1 * stature) }
+    Flesh { flank, front, back, lap, seat: 0.7 * rump.min(0.1 * stature) }
 }

@@ -138,10 +138,10 @@ impl Footwork {
         let usual = self.pace.cadence;
         self.cadence = needed(0).max(needed(1)).clamp(usual, usual * HURRY);
         let turns = if restless { (self.cadence * seconds).min(0.25) } else { 0.0 };
-        for side in 0..2 {
+        for (side, spare) in spare.into_iter().enumerate() {
             let Tread { print, phase, .. } = self.feet[side];
             let twisted = shortest(print.heading - self.facing.value).abs() > 2.0 * TWIST;
-            let stranded = (spare[side] < -0.02 || twisted) && phase > 0.1;
+            let stranded = (spare < -0.02 || twisted) && phase > 0.1;
             self.tread(anatomy, stance, side, turns, stranded);
             let foot = &mut self.feet[side];
             foot.closed |= !moving && foot.step.is_some_and(|step| step.progress < 0.45);

@@ -72,6 +72,8 @@ pub(crate) enum Landmark {
     /// The surface of the chest, and that between the shoulder blades.
     Front,
     Back,
+    /// The front of the left or the right thigh, which is its top in one who sits.
+    Lap(usize),
 }
 
 /// Where a clip has got to.
@@ -182,6 +184,7 @@ impl Spot {
     pub fn mirrored(self) -> Self {
         let from = self.from.map(|(whose, landmark)| match landmark {
             Landmark::Joint(joint) => (whose, Landmark::Joint(joint.mirrored())),
+            Landmark::Lap(side) => (whose, Landmark::Lap(1 - side)),
             other => (whose, other),
         });
         let flip = Vec3::new(-1.0, 1.0, 1.0);

@@ -118,8 +118,8 @@ impl Joint {
     /// The same joint on the other side. One in the middle is its own.
     pub fn mirrored(self) -> Self {
         let other = match self.index() {
-            index @ (6..10 | 14..18) => index + 4,
-            index @ (10..14 | 18..22) => index - 4,
+            index @ (6..=9 | 14..=17) => index + 4,
+            index @ (10..=13 | 18..=21) => index - 4,
             23 => 24,
             24 => 23,
             index => index,

@@ -1,17 +1,17 @@
 //! The points of a body that a clip can reach for.
 
 use super::Joint;
-use super::anatomy::Anatomy;
+use super::anatomy::{Anatomy, LAP};
 use super::gesture::Landmark;
-use super::pose::{ARMS, JOINTS, Places};
+use super::pose::{ARMS, JOINTS, LEGS, Places};
 use crate::body::Body;
 use glam::{Affine3A, Vec3};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Landmarks {
     joints: [Vec3; JOINTS],
-    /// The ground, top, eyes, front and back.
-    others: [Vec3; 5],
+    /// The ground, top, eyes, front, back, and the two laps.
+    others: [Vec3; 7],
 }
 
 impl Landmarks {
@@ -24,12 +24,18 @@ impl Landmarks {
         let (head, chest) = (places[Joint::Head.index()], places[Joint::Chest.index()]);
         let (stature, flesh) = (anatomy.stature, anatomy.flesh);
         let crown = stature - anatomy.stands(Joint::Head).y;
+        let [left_lap, right_lap] = LEGS.map(|[thigh, shin, ..]| {
+            let (thigh, knee) = (places[thigh.index()], places[shin.index()].at);
+            thigh.at.lerp(knee, LAP) + thigh.turn * Vec3::Z * flesh.lap
+        });
         let others = [
             Vec3::ZERO,
             head.point(Vec3::Y * crown),
             head.point(Vec3::new(0.0, crown - 0.065 * stature, 0.045 * stature)),
             chest.point(Vec3::new(0.0, 0.04 * stature, flesh.front)),
             chest.point(Vec3::new(0.0, 0.04 * stature, -flesh.back)),
+            left_lap,
+            right_lap,
         ];
         Self { joints, others }
     }
@@ -41,7 +47,10 @@ impl Landmarks {
         let mut joints = [middle; JOINTS];
         joints[Joint::Head.index()] = eyes;
         let depth = Vec3::Z * body.radius;
-        Self { joints, others: [Vec3::ZERO, top, eyes, middle + depth, middle - depth] }
+        Self {
+            joints,
+            others: [Vec3::ZERO, top, eyes, middle + depth, middle - depth, middle, middle],
+        }
     }
 
     /// The same points in another space.
@@ -59,6 +68,7 @@ impl Landmarks {
             Landmark::Eyes => self.others[2],
             Landmark::Front => self.others[3],
             Landmark::Back => self.others[4],
+            Landmark::Lap(side) => self.others[5 + side],
         }
     }
 }

@@ -174,10 +174,14 @@ fn a_hail_blends_five_bones_by_wave_standing_walking_or_running() {
         let [mut plain, mut hailing] = [(); 2].map(|()| hailer(pace, ""));
         // The clip alone, at full weight, as a view that has just opened shows it.
         let mut full = hailer(pace, "[kinds.person.pose.hail]\nby = 1");
-        [&mut hailing, &mut full].map(|it| it.world.send(&Input::new("guest", "hail")).unwrap());
+        [&mut hailing, &mut full]
+            .into_iter()
+            .for_each(|it| it.world.send(&Input::new("guest", "hail")).unwrap());
         for step in 1..100 {
             full.troupe = Troupe::default();
-            [&mut plain, &mut hailing, &mut full].map(|stage| stage.run(0.033, |_| {}));
+            [&mut plain, &mut hailing, &mut full]
+                .into_iter()
+                .for_each(|stage| stage.run(0.033, |_| {}));
             let wave =
                 hailing.troupe.fields.number(&hailing.world, hailing.being("guest").id(), "wave");
             for joint in Joint::all() {
@@ -205,7 +209,7 @@ fn a_view_that_opens_during_a_clip_shows_the_rest_of_it() {
         late.world = World::restore(late.world.rules.clone(), &late.world.snapshot()).unwrap();
         late.troupe = Troupe::default();
         late.look();
-        [&mut early, &mut late].map(|stage| stage.run(0.1, |_| {}));
+        [&mut early, &mut late].into_iter().for_each(|stage| stage.run(0.1, |_| {}));
         assert_eq!(early.world.hash(), late.world.hash());
         // The two views differ only in where each has got to in its idle.
         assert!(early.hand("a", 1).distance(late.hand("a", 1)) < 0.1, "{clip}");
@@ -238,6 +242,29 @@ fn a_seat_is_met_and_the_feet_stay_where_they_were() {
     }
     stage.run(3.0, |stage| assert!(furthest(&feet(stage), &before) < 0.01));
     assert!(stage.posed("b").joint(Joint::Hips).y > 1.06);
+}
+
+#[test]
+fn feet_stay_planted_on_hills_as_a_world_steers_round_walls_and_others() {
+    let mut stage = Stage::of(
+        "ground = { size = ['16 m', '16 m'], hills = { height = '1.6 m', width = '15 m' } }
+        navigation = {}
+        walls.hut = { around = { centre = [0, 0], size = [4, 3] }, levelled = true, height = '2 m', thickness = '0.3 m' }
+        kinds.person = { top_speed = '3.2 m/s', radius = '0.3 m', body.make = 'plain', mind.ladder = ['roam'] }
+        cast = { a = { kind = 'person', at = [5, 5] }, b = { kind = 'person', at = [5, -5] } }
+        activities.roam.steps = [{ go = 'around(self, 1 m, 6 m)', pace = 'roll(0.2, 1)' }, { wait = 'roll(0 s, 1 s)' }]",
+    );
+    let (mut touches, mut slide, mut steps) = ([None; 6], 0.0f32, 0);
+    stage.run(30.0, |stage| {
+        let soles = [0, 1].map(|side| stage.posed("a").sole(side));
+        for (touch, &at) in touches.iter_mut().zip(soles.as_flattened()) {
+            let down = at.y < stage.world.ground_height(at.xz()) + 0.001;
+            steps += u32::from(down && touch.is_none());
+            *touch = down.then(|| touch.unwrap_or(at));
+            slide = slide.max(touch.map_or(0.0, |first: Vec3| first.distance(at)));
+        }
+    });
+    assert!(slide < 0.01 && steps > 100, "{slide} {steps}");
 }
 
 #[test]

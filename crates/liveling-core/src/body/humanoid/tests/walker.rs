@@ -114,7 +114,7 @@ impl Walker {
         };
         self.poser.advance(&self.body, &stance, self.seconds);
         assert!(self.poser.bones().iter().all(Affine3A::is_finite));
-        for side in 0..2 {
+        for (side, [thigh, ..]) in LEGS.into_iter().enumerate() {
             let was_down = self.is_down(side);
             for (point, at) in self.posed().sole(side).into_iter().enumerate() {
                 let height = at.y - (self.ground)(at.xz());
@@ -127,7 +127,7 @@ impl Walker {
             if self.is_down(side) && !was_down {
                 self.landings.push((self.time, side));
             }
-            let thigh = Quat::from_affine3a(&self.posed().carry(LEGS[side][0])).normalize();
+            let thigh = Quat::from_affine3a(&self.posed().carry(thigh)).normalize();
             self.whirl = self.whirl.max(thigh.angle_between(self.thighs[side]) / self.seconds);
             self.thighs[side] = thigh;
         }

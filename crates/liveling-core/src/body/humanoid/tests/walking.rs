@@ -2,7 +2,7 @@
 
 use super::mannequin::{plain, rigged};
 use super::walker::{Ground, LEVEL, Walker};
-use crate::body::{Body, Clip, Effects, Joint};
+use crate::body::{Body, Clip, Dangle, Effects, Joint, Tuning};
 use crate::formula::Dice;
 use glam::{Vec2, Vec3};
 use std::ops::RangeInclusive;
@@ -333,4 +333,20 @@ fn a_baked_gait_loops_without_a_jump_and_holds_its_feet() {
         assert!(along.len() > 15 && span(moved) < 0.01, "{speed}: {along:?}");
     }
     assert!(Clip::of_gait(&Body::default(), "gait", 1.0, 0).is_none());
+}
+
+#[test]
+fn without_swinging_a_loose_bone_is_stiff() {
+    let [swung, stiff] = [true, false].map(|swinging| {
+        let mut body = plain(1.7);
+        let bone = body.humanoid.as_ref().unwrap().bone(Joint::Jaw).unwrap();
+        let tuning = Tuning { frequency: 2.0, damping: 0.4, response: 0.0 };
+        body.dangles.push(Dangle { bone, tip: Vec3::NEG_Y * 0.2, tuning, limit: 1.0 });
+        let mut walker = Walker::new(body, LEVEL);
+        walker.poser.set_effects(Effects { swinging, ..Effects::default() });
+        walker.go([0.0, 3.0], 0.0, 1.0, |_| {});
+        let down = |joint| walker.posed().carry(joint).transform_vector3(Vec3::NEG_Y);
+        down(Joint::Jaw).distance(down(Joint::Head))
+    });
+    assert!(swung > 0.1 && stiff < 1e-4, "{swung} {stiff}");
 }
