@@ -159,11 +159,12 @@ fn no_migration_loses_a_kept_kind_or_its_texts_unless_it_was_let_go_first() {
     let mut world = spawn(BOARD);
     world.send(&words("post", "dear")).unwrap();
     world.run(16.0);
-    for edit in ["", "kinds.card.fields.words = 3", "kinds.card.fields.size = 1"] {
+    for edit in ["kinds.hen.count = 1", "kinds.card.fields.words = 3", "kinds.card.fields.size = 1"]
+    {
         let refusal = World::restore(load(edit).unwrap(), &world.snapshot()).err().unwrap();
         assert!(refusal.to_string().contains("the kind `card` is `kept`"), "{refusal}");
     }
     let let_go = load(&BOARD.replace("kept = \"cards\"", "")).unwrap();
     let world = World::restore(let_go, &world.snapshot()).unwrap();
-    assert!(World::restore(load("").unwrap(), &world.snapshot()).is_ok());
+    assert!(World::restore(load("kinds.hen.count = 1").unwrap(), &world.snapshot()).is_ok());
 }
