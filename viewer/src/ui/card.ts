@@ -18,7 +18,7 @@ function value({ label, text, bar, swatches }: Row): Node[] {
 }
 
 /** Text that is longer than this gets the card's whole width. */
-const NARROW = 14;
+const NARROW = 20;
 
 function list(rows: readonly Row[]): HTMLElement {
   const pair = (row: Row) => {
