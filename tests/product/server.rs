@@ -1,5 +1,7 @@
 //! `liveling play` as a browser meets it: its guards, its limits, and a world left unchanged.
 
+mod visitors;
+
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader, Read, Write},
@@ -37,7 +39,8 @@ impl Server {
             host = parts.0.to_owned();
             paths.push(parts.1.to_owned());
         }
-        let world = if args.contains(FAIR) { "fair" } else { "meadow" };
+        let world =
+            ["fair", "green"].into_iter().find(|name| args.contains(name)).unwrap_or("meadow");
         Self { child, host, paths, socket: format!("worlds/{world}/socket"), _data: data }
     }
 
@@ -56,11 +59,23 @@ impl Server {
     }
 
     fn knock(&self, path: &str, origin: &str) -> Option<Viewer> {
-        let address = format!("ws://{}{path}{}", self.host, self.socket);
+        self.open(&format!("{path}{}", self.socket), origin)
+    }
+
+    fn open(&self, path: &str, origin: &str) -> Option<Viewer> {
+        let address = format!("ws://{}{path}", self.host);
         let mut request = address.into_client_request().unwrap();
         request.headers_mut().insert("origin", origin.parse().unwrap());
         let (socket, _) = tungstenite::client(request, self.connect()).ok()?;
         Some(Viewer { socket, frames: Vec::new() })
+    }
+
+    /// Connects as the visitor of this key.
+    fn visit(&self, key: &str) -> Option<Viewer> {
+        self.open(
+            &format!("{}{}?visitor={key}", self.paths[0], self.socket),
+            &format!("http://{}", self.host),
+        )
     }
 
     fn enter(&self, link: usize) -> Viewer {

@@ -48,12 +48,13 @@ export async function play(...args) {
       child.kill();
       await ended;
     },
-    /** Sends an owner's command, and gives the frame at which the world stands still after it. */
-    async command(host) {
+    /** Sends an owner's command, and gives the frame at which the world stands still after it. `view` is a control for that frame. */
+    async command(host, view) {
       const { worlds } = await (await fetch(`${address}worlds`)).json();
       const socket = new WebSocket(`${address.replace("http", "ws")}worlds/${worlds[0].name}/socket`);
       const messages = on(socket, "message", { signal: AbortSignal.timeout(PATIENCE) });
       await once(socket, "open");
+      if (view) socket.send(JSON.stringify({ view }));
       socket.send(JSON.stringify({ host }));
       // Requests are dealt with in order, so this one's refusal says that the command was heard.
       socket.send(JSON.stringify({ host: { speed: 0 } }));
@@ -77,7 +78,7 @@ export async function play(...args) {
 }
 
 /** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. */
-export async function open(browser, address, options = {}) {
+export async function open(browser, address, { onFrame, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   const tab = { page, frame: null, panels: null, status: null, events: [], answers: [], errors: [], hosts: new Set() };
@@ -86,6 +87,7 @@ export async function open(browser, address, options = {}) {
   page.on("request", (request) => tab.hosts.add(new URL(request.url()).host));
   page.on("websocket", (socket) =>
     socket.on("framereceived", ({ payload }) => {
+      onFrame?.(payload);
       tab.frame = header(payload);
       tab.panels = tab.frame.panels ?? tab.panels;
       tab.status = tab.frame.status ?? tab.status;

@@ -9,13 +9,16 @@ const LABELS: Record<keyof Effects, string> = {
   shadows: "Shadows",
   footprints: "Footprints",
   footsteps: "Sound of footsteps",
+  swinging: "Hair and skirts that swing",
+  reaching: "Feet and hands that reach",
   routes: "Navigation mesh and routes",
 };
 const ITEM = "liveling effects";
 
 function remembered(): Effects {
   try {
-    return { ...USUAL_EFFECTS, ...(JSON.parse(localStorage.getItem(ITEM) ?? "{}") as Partial<Effects>) };
+    const stored = localStorage.getItem(ITEM);
+    return stored ? { ...USUAL_EFFECTS, ...(JSON.parse(stored) as Partial<Effects>) } : USUAL_EFFECTS;
   } catch {
     return USUAL_EFFECTS;
   }
@@ -28,10 +31,11 @@ export class EffectSwitches {
   constructor(private readonly send: Send) {}
 
   open({ space, footfalls, navigated }: Page): void {
-    const offered = { shadows: space === "solid", footprints: footfalls, footsteps: footfalls, routes: navigated };
+    const solid = space === "solid";
+    const offered = { shadows: solid, swinging: solid, reaching: solid, footprints: footfalls, footsteps: footfalls, routes: navigated };
     const names = (Object.keys(LABELS) as (keyof Effects)[]).filter((name) => offered[name]);
     this.element.replaceChildren(...names.map((name) => this.switch(name)));
-    if (navigated) this.tell();
+    if (this.effects !== USUAL_EFFECTS) this.tell();
   }
 
   private switch(name: keyof Effects): HTMLElement {
@@ -39,7 +43,7 @@ export class EffectSwitches {
     input.checked = this.effects[name];
     input.addEventListener("change", () => {
       this.effects = { ...this.effects, [name]: input.checked };
-      if (name === "routes") this.tell();
+      this.tell();
       try {
         localStorage.setItem(ITEM, JSON.stringify(this.effects));
       } catch {
@@ -50,6 +54,8 @@ export class EffectSwitches {
   }
 
   private tell(): void {
-    this.send({ view: { routes: this.effects.routes } });
+    const { routes, reaching, swinging } = this.effects;
+    this.send({ view: { routes } });
+    this.send({ view: { effects: { reaching, swinging } } });
   }
 }

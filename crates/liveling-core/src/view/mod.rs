@@ -21,6 +21,7 @@ mod page;
 mod plan;
 mod request;
 mod routes;
+mod sightings;
 mod staging;
 mod subjects;
 mod troupe;

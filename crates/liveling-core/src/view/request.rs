@@ -43,6 +43,13 @@ pub enum Control {
     Plan(bool),
     /// Shows or hides the navigation mesh and the routes.
     Routes(bool),
+    /// Turns the niceties of a pose on or off.
+    Effects {
+        /// Whether feet follow the ground, and hands and eyes go to what a clip reaches for.
+        reaching: bool,
+        /// Whether hair, skirts and tails swing.
+        swinging: bool,
+    },
     /// Opens or closes the inspector. With nobody selected, it opens on the being on camera.
     Inspect(bool),
     /// Takes the camera.

@@ -2,7 +2,7 @@
 
 use super::director::{Cast, Subject};
 use super::neighbourhood::Neighbourhood;
-use super::troupe::Troupe;
+use super::sightings::Sightings;
 use crate::world::{Being, Id, World};
 use glam::Vec3;
 
@@ -12,7 +12,7 @@ const OFF_CENTRE: f32 = 0.2;
 pub(super) struct Subjects<'a> {
     pub world: &'a World,
     pub around: &'a Neighbourhood,
-    pub troupe: &'a Troupe,
+    pub sightings: &'a Sightings,
     /// Whether to make room in the picture for the rest of a subject's scene.
     pub with_company: bool,
     /// The viewer's own body.
@@ -43,7 +43,7 @@ impl Subjects<'_> {
             // A picture with no room for all of a body keeps its head.
             let room = 0.8 * distance * libm::tanf(direction.field_of_view / 2.0);
             let height = |tall: f32| (share * tall).max(tall - room);
-            focus.y = base + self.troupe.height(being.id()).map_or(0.04 * distance, height);
+            focus.y = base + self.sightings.height(being.id()).map_or(0.04 * distance, height);
         }
         let in_story = being.since_story().is_some_and(|ago| ago < direction.after_story.into());
         let interest = if in_story { 2 } else { listed.is_some().into() };

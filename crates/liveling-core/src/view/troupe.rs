@@ -1,30 +1,34 @@
-//! Poses the bodies that one viewer can see, and writes them into its frames.
+//! Poses the bodies that anyone can see: each once in a step, however many viewers watch it.
 
-use super::emote::{Emote, Emoter};
+use super::emote::Emoter;
 use super::figures::{Figure, Packed};
-use super::frame::Sections;
+use super::footfalls::{Feet, Footfall};
 use super::wardrobe::Outfit;
-use super::{Fields, Section, Wardrobe};
+use super::{Fields, Wardrobe};
 use crate::body::humanoid::Landmarks;
 use crate::body::{Effects, Poser, Stance};
 use crate::motion::Aim;
 use crate::world::{Being, Id, World};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[cfg(test)]
 mod tests;
 
-/// A viewer that holds more meshes than this is told to drop those out of sight.
-const MESHES_HELD: usize = 600;
-/// Of the landings since the last frame, only so many are worth their dust.
-const LANDINGS: usize = 32;
-
-struct Actor {
-    outfit: Arc<Outfit>,
-    poser: Poser,
-    emoter: Emoter,
+pub(super) struct Actor {
+    pub outfit: Arc<Outfit>,
+    pub poser: Poser,
+    pub emoter: Emoter,
+    feet: Feet,
+    /// Those of its last pose.
+    pub footfalls: Vec<Footfall>,
+    /// The world's time at that pose.
+    posed_at: f64,
+    /// How far it is from the nearest camera that has looked at it since.
+    watched_from: f32,
+    /// That pose as it is sent, with where it stood and faced, which an input can change in a pause.
+    packed: Option<([Vec2; 2], Packed)>,
 }
 
 #[derive(Default)]
@@ -32,13 +36,8 @@ pub(super) struct Troupe {
     pub fields: Fields,
     pub effects: Effects,
     actors: BTreeMap<Id, Actor>,
-    /// In place of actors, in a flat world.
-    sprites: super::flat::Sprites,
-    /// The world's time at the last pose.
-    posed_at: f64,
-    /// The meshes that the viewer has.
-    sent: BTreeSet<u64>,
-    pub landings: Vec<([f32; 3], f32)>,
+    /// The world's time when anyone last looked.
+    looked_at: Option<f64>,
 }
 
 fn heading(being: Being) -> f32 {
@@ -47,109 +46,105 @@ fn heading(being: Being) -> f32 {
 }
 
 impl Troupe {
-    /// Catches up with the world for those `in_sight`, and forgets all others.
+    /// Catches up with the world for those `in_sight` of an `eye`. One that nobody has had in sight
+    /// for a step is forgotten.
     pub fn pose(&mut self, world: &World, in_sight: &[Being], eye: Vec3, wardrobe: &mut Wardrobe) {
-        let seconds = (world.time() - std::mem::replace(&mut self.posed_at, world.time())) as f32;
-        self.fields.advance(world, in_sight.iter().map(|being| being.id()));
-        let mut before = std::mem::take(&mut self.actors);
+        let now = world.time();
+        let before = self.looked_at.replace(now);
+        if before != Some(now) {
+            self.actors.retain(|_, actor| Some(actor.posed_at) == before);
+        }
+        let is_new = |being: &&Being| !self.actors.contains_key(&being.id());
+        let new = in_sight.iter().filter(is_new).filter(|it| wardrobe.outfit(**it).is_some());
+        let new: Vec<_> = new.map(|being| being.id()).collect();
+        if before != Some(now) || !new.is_empty() {
+            self.fields.advance(world, self.actors.keys().copied().chain(new));
+        }
         let (mut channels, mut layers) = (Vec::new(), Vec::new());
         for &being in in_sight {
             let Some(outfit) = wardrobe.outfit(being) else { continue };
-            let known =
-                before.remove(&being.id()).filter(|actor| Arc::ptr_eq(&actor.outfit, &outfit));
-            let moves = known.is_none() || seconds > 0.0;
-            let mut actor = known.unwrap_or_else(|| Actor {
+            let away = eye.xz().distance(world.state.motion.position[being.row]);
+            let fits = |actor: &Actor| Arc::ptr_eq(&actor.outfit, &outfit);
+            if let Some(actor) =
+                self.actors.get_mut(&being.id()).filter(|it| fits(it) && it.posed_at == now)
+            {
+                actor.watched_from = actor.watched_from.min(away);
+                continue;
+            }
+            let mut actor = self.actors.remove(&being.id()).filter(fits).unwrap_or_else(|| Actor {
                 poser: Poser::new(&outfit.body, outfit.design.seed),
-                emoter: Emoter::new(outfit.design.seed, world.time()),
+                emoter: Emoter::new(outfit.design.seed, now),
+                feet: Feet::default(),
+                footfalls: Vec::new(),
+                posed_at: now,
+                watched_from: away,
+                packed: None,
                 outfit,
             });
-            if moves {
-                let scope = self.fields.scope(world, being.row);
-                let fields = world.kind(being.row).body.iter().flat_map(|body| &body.channels);
-                let value = |field| scope.field(being.row, field).single();
-                channels.clear();
-                channels.extend(fields.map(|field| field.map_or(0.0, value)));
-                let floor = world.floor_of(being.row);
-                let stance = Stance {
-                    position: being.position().into(),
-                    heading: heading(being),
-                    velocity: being.velocity().into(),
-                    altitude: world.altitude(being.row),
-                    gaze: gaze(being, wardrobe),
-                    channels: &channels,
-                    terrain: &|at| world.floor_height(at, floor),
-                };
-                actor.poser.watch_from(eye.distance(stance.position));
-                let posed = |id| self.actors.get(&id).or(before.get(&id));
-                let landmarks = |target| landmarks(world, (target, floor), posed, wardrobe);
-                super::layers::gather(&scope, being.row, landmarks, &mut layers);
-                actor.poser.set_effects(self.effects);
-                actor.poser.perform(&actor.outfit.body, &stance, &layers, seconds);
-                let mut emotes = world.kind(being.row).emotes.iter();
-                let wanted = emotes.find(|(_, when)| scope.eval(when).truth());
-                actor.emoter.advance(wanted.map(|&(emote, _)| emote), world.time());
-                let landing = actor.poser.landing().filter(|_| self.landings.len() < LANDINGS);
-                self.landings.extend(landing.map(|fall| (being.position(), fall)));
+            let seconds = (now - std::mem::replace(&mut actor.posed_at, now)) as f32;
+            let scope = self.fields.scope(world, being.row);
+            let fields = world.kind(being.row).body.iter().flat_map(|body| &body.channels);
+            let value = |field| scope.field(being.row, field).single();
+            channels.clear();
+            channels.extend(fields.map(|field| field.map_or(0.0, value)));
+            let floor = world.floor_of(being.row);
+            let stance = Stance {
+                position: being.position().into(),
+                heading: heading(being),
+                velocity: being.velocity().into(),
+                altitude: world.altitude(being.row),
+                gaze: gaze(being, wardrobe),
+                channels: &channels,
+                terrain: &|at| world.floor_height(at, floor),
+            };
+            actor.poser.watch_from(std::mem::replace(&mut actor.watched_from, away).min(away));
+            let posed = |id| self.actors.get(&id);
+            let landmarks = |target| landmarks(world, (target, floor), posed, wardrobe);
+            super::layers::gather(&scope, being.row, landmarks, &mut layers);
+            actor.poser.set_effects(self.effects);
+            actor.poser.perform(&actor.outfit.body, &stance, &layers, seconds);
+            let mut emotes = world.kind(being.row).emotes.iter();
+            let wanted = emotes.find(|(_, when)| scope.eval(when).truth());
+            actor.emoter.advance(wanted.map(|&(emote, _)| emote), world.time());
+            actor.footfalls.clear();
+            if world.rules.look.footfalls {
+                actor.feet.advance(
+                    &actor.outfit.body,
+                    actor.poser.bones(),
+                    &stance,
+                    &mut actor.footfalls,
+                );
             }
+            actor.packed = None;
             self.actors.insert(being.id(), actor);
         }
     }
 
-    /// How tall a body in sight is.
-    pub fn height(&self, id: Id) -> Option<f32> {
-        Some(self.actors.get(&id)?.outfit.body.height)
+    pub fn actor(&self, id: Id) -> Option<&Actor> {
+        self.actors.get(&id)
     }
 
-    /// The bodies of a flat world that lie between two corners.
-    pub fn sprites(&mut self, world: &World, seen: [Vec2; 2], wardrobe: &mut Wardrobe) -> Vec<u8> {
-        self.sprites.write(world, seen, &mut self.fields, wardrobe)
-    }
-
-    pub fn figures(&self, world: &World) -> Vec<(u64, Packed)> {
-        let mut figures = Vec::new();
-        for (&id, Actor { outfit, poser, .. }) in &self.actors {
-            let Some(being) = world.get(id) else { continue };
-            let holder = being.holder().and_then(|holder| self.actors.get(&holder));
-            let position =
-                holder.map_or(being.position().into(), |holder| holder.poser.socket(&outfit.body));
-            let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
-            let altitude =
-                position.y - world.floor_height(position.xz(), world.floor_of(being.row));
-            let (mesh, rig, bones) = (outfit.hash, &outfit.body.rig, poser.bones());
-            let figure =
-                Figure { mesh, position, heading, altitude, rig, bones, morphs: poser.weights() };
-            figures.push((id.number(), figure.pack()));
+    /// A posed body, as it is sent.
+    pub fn figure(&mut self, being: Being) -> Option<Packed> {
+        let (world, Actor { outfit, poser, packed, .. }) =
+            (being.world, self.actors.get(&being.id())?);
+        let place = [world.state.motion.position[being.row], world.heading(being.row)];
+        if let Some((_, packed)) =
+            packed.as_ref().filter(|it| it.0 == place && being.holder().is_none())
+        {
+            return Some(packed.clone());
         }
-        figures
-    }
-
-    pub fn emotes(&self) -> Vec<(u64, Emote, f32)> {
-        let shown = |(id, actor): (&Id, &Actor)| {
-            let (emote, fullness) = actor.emoter.shown(self.posed_at)?;
-            Some((id.number(), emote, fullness))
-        };
-        self.actors.iter().filter_map(shown).collect()
-    }
-
-    /// The meshes in sight that the viewer lacks.
-    pub fn new_meshes(&mut self, sections: &mut Sections) -> Vec<(String, Section)> {
-        let outfits = self.actors.values().map(|actor| &actor.outfit).chain(self.sprites.outfits());
-        let new = outfits.filter(|outfit| self.sent.insert(outfit.hash));
-        new.map(|outfit| (format!("{:x}", outfit.hash), sections.add(outfit.mesh.clone())))
-            .collect()
-    }
-
-    /// The meshes that the viewer should let go.
-    pub fn spare_meshes(&mut self) -> Vec<String> {
-        if self.sent.len() <= MESHES_HELD {
-            return Vec::new();
-        }
-        let worn = self.actors.values().map(|actor| &actor.outfit).chain(self.sprites.outfits());
-        let worn: BTreeSet<_> = worn.map(|outfit| outfit.hash).collect();
-        self.sent
-            .extract_if(.., |hash| !worn.contains(hash))
-            .map(|hash| format!("{hash:x}"))
-            .collect()
+        let holder = being.holder().and_then(|holder| self.actors.get(&holder));
+        let position =
+            holder.map_or(being.position().into(), |holder| holder.poser.socket(&outfit.body));
+        let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
+        let altitude = position.y - world.floor_height(position.xz(), world.floor_of(being.row));
+        let (mesh, rig, bones) = (outfit.hash, &outfit.body.rig, poser.bones());
+        let packed =
+            Figure { mesh, position, heading, altitude, rig, bones, morphs: poser.weights() }
+                .pack();
+        self.actors.get_mut(&being.id())?.packed = Some((place, packed.clone()));
+        Some(packed)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Builds each body and stretch of scenery when it is first seen, and keeps it for all viewers.
 
-use super::staging;
-use crate::body::{Body, BodyMaker, Colour, Design, Mesh, Sprite, mesh_hash};
+use super::{staging, troupe::Troupe};
+use crate::body::{Body, BodyMaker, Colour, Design, Effects, Mesh, Sprite, mesh_hash};
 use crate::formula::Value;
 use crate::world::{Being, Id, World};
 use glam::Vec3;
@@ -42,7 +42,7 @@ impl Outfit {
 /// Takes jobs to a thread of the host's, which must run every one.
 pub type Workshop = mpsc::Sender<Box<dyn FnOnce() + Send>>;
 
-/// The bodies and scenery of one world.
+/// The bodies, poses and scenery of one world.
 pub struct Wardrobe {
     /// If there is one, meshes are built there, and a being is left out of frames until it has its own.
     pub workshop: Option<Workshop>,
@@ -60,6 +60,8 @@ pub struct Wardrobe {
     builds_left: u32,
     /// The dials as they were last seen, and the step until which a turn of one keeps bodies checked.
     dials: (Vec<Value>, u64),
+    /// One for each choice of effects that a viewer has made.
+    troupes: Vec<Troupe>,
 }
 
 impl Wardrobe {
@@ -75,7 +77,22 @@ impl Wardrobe {
             scenery: None,
             builds_left: BUILDS_A_FRAME,
             dials: Default::default(),
+            troupes: Vec::new(),
         }
+    }
+
+    /// Lends the poses that all viewers with these effects share.
+    pub(super) fn with_troupe<T>(
+        &mut self,
+        effects: Effects,
+        work: impl FnOnce(&mut Troupe, &mut Self) -> T,
+    ) -> T {
+        let known = self.troupes.iter().position(|troupe| troupe.effects == effects);
+        let mut troupe = known.map(|index| self.troupes.swap_remove(index)).unwrap_or_default();
+        troupe.effects = effects;
+        let outcome = work(&mut troupe, self);
+        self.troupes.push(troupe);
+        outcome
     }
 
     /// Starts the next frame's allowance, and says whether the last was used up.

@@ -1,20 +1,20 @@
 //! One viewer's watch over a world: its camera, its selection, and the news it has yet to be told.
 
 use super::director::{Cast, Director};
-use super::figures::Held;
 use super::inspector::Inspector;
 use super::lens::Lens;
 use super::neighbourhood::Neighbourhood;
 use super::pacing::{Concern, Pacing};
 use super::routes::Routes;
+use super::sightings::Sightings;
 use super::staging;
 use super::subjects::{Subjects, is_filmable};
-use super::troupe::Troupe;
 use super::{Camera, Control, Frame, Line, Operator, Panels, Plan, Sections, Wardrobe, layout};
+use crate::body::Effects;
 use crate::formula::Dice;
 use crate::story::Event;
 use crate::world::{Being, Id, World};
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use std::mem;
 
 /// Seconds of watching between two updates of the panels.
@@ -31,8 +31,7 @@ pub struct View {
     lens: Lens,
     director: Director,
     around: Neighbourhood,
-    troupe: Troupe,
-    held: Held,
+    sightings: Sightings,
     selected: Option<Id>,
     /// The viewer's own body.
     own: Option<Id>,
@@ -62,8 +61,7 @@ impl View {
             director: Director::new(world.rules.camera.clone(), lens.home, dice),
             lens,
             around: Neighbourhood::default(),
-            troupe: Troupe::default(),
-            held: Held::default(),
+            sightings: Sightings::default(),
             selected: None,
             own: None,
             plan_is_open: false,
@@ -117,7 +115,12 @@ impl View {
                 }
             }
             Control::Plan(open) => self.plan_is_open = open,
-            Control::Routes(shown) => self.routes = shown.then(Routes::default),
+            Control::Routes(shown) => {
+                self.routes = (shown && world.chart().is_some()).then(Routes::default)
+            }
+            Control::Effects { reaching, swinging } => {
+                self.sightings.effects = Effects { reaching, swinging }
+            }
             Control::Inspect(false) => self.inspector = None,
             Control::Inspect(true) => {
                 self.inspector.get_or_insert_default();
@@ -194,9 +197,9 @@ impl View {
         let is_seen = |it: &Being| casts(it) || sees(it.position().into(), world.radius(it.row));
         let mut in_sight: Vec<_> = self.around.members(world).filter(is_seen).collect();
         // The nearest come first, so that they are built first.
-        let target = Vec3::from(orbit.target);
-        in_sight.sort_by_cached_key(|being| target.distance(being.position().into()).to_bits());
-        self.troupe.pose(world, &in_sight, target + orbit.back() * orbit.distance, wardrobe);
+        let (target, places) = (Vec3::from(orbit.target), &world.state.motion.position);
+        in_sight.sort_by_cached_key(|being| target.xz().distance(places[being.row]).to_bits());
+        self.sightings.look(world, &in_sight, target + orbit.back() * orbit.distance, wardrobe);
     }
 
     /// Has the next frame bring everything up to date, as after an input to a paused world.
@@ -227,25 +230,25 @@ impl View {
         let staged = self.staged.replace(patch);
         let needs_scenery = staged != Some(patch) && !world.rules.flat;
         let bodies = match world.rules.flat {
-            true => self.troupe.sprites(world, self.lens.span(self.director.orbit()), wardrobe),
-            false => self.held.replace(self.troupe.figures(world)),
+            true => self.sightings.sprites(world, self.lens.span(self.director.orbit()), wardrobe),
+            false => self.sightings.figures(world, wardrobe),
         };
         let frame = Frame {
             clock: self.clock,
             time: world.time(),
             page: staged.is_none().then(|| layout::page(world, self.lens.zoom)),
             scenery: needs_scenery.then(|| sections.add(wardrobe.scenery(world, patch))),
-            meshes: self.troupe.new_meshes(&mut sections),
-            dropped: self.troupe.spare_meshes(),
+            meshes: self.sightings.new_meshes(&mut sections),
+            dropped: self.sightings.spare_meshes(),
             bodies: sections.add(bodies),
-            landings: mem::take(&mut self.troupe.landings),
-            footfalls: Vec::new(),
+            landings: mem::take(&mut self.sightings.landings),
+            footfalls: mem::take(&mut self.sightings.footfalls),
             routes: self
                 .routes
                 .as_ref()
                 .map(|_| sections.add(Routes::followed(world, &self.around))),
             walkable: self.routes.as_mut().and_then(|it| it.mesh(world)).map(|it| sections.add(it)),
-            emotes: self.troupe.emotes(),
+            emotes: self.sightings.emotes(wardrobe),
             camera: self.camera(),
             selected: self.selected.map(Id::number),
             events: mem::take(&mut self.untold),
@@ -259,7 +262,7 @@ impl View {
             sections,
         };
         // If the wardrobe has run out of builds, more bodies are on their way.
-        self.has_news = wardrobe.renew();
+        self.has_news = wardrobe.renew() || self.sightings.owes_meshes;
         frame
     }
 
@@ -315,7 +318,10 @@ impl View {
         let counters = self.plan_is_open.then(|| layout::counters(world, self.around.patch));
         Panels {
             filmed: filmed.map(|being| layout::caption(being, wardrobe)),
-            card: selected.map(|being| layout::card(being, &self.troupe.fields, wardrobe)),
+            card: selected.map(|being| {
+                self.sightings
+                    .with_fields(world, wardrobe, |fields, it| layout::card(being, fields, it))
+            }),
             plan: self.plan_is_open.then(|| Plan::of(world, &self.around, wardrobe)),
             counters: counters.unwrap_or_default(),
             dials: layout::dials(world),
@@ -325,8 +331,8 @@ impl View {
 
     fn crew<'a>(&'a mut self, world: &'a World) -> (&'a mut Director, Subjects<'a>) {
         let with_company = self.director.operator() == Operator::Director;
-        let (around, troupe, own) = (&self.around, &self.troupe, self.own);
-        let cast = Subjects { world, around, troupe, with_company, own };
+        let (around, sightings, own) = (&self.around, &self.sightings, self.own);
+        let cast = Subjects { world, around, sightings, with_company, own };
         (&mut self.director, cast)
     }
 

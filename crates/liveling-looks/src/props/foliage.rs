@@ -41,21 +41,21 @@ impl Foliage {
         };
         let mut mesh = Mesh::default();
         for &(centre, radius) in &self.lobes {
-            let mut core = ball(Vec3::splat(0.93 * radius), 10, Coat::plain(self.colour));
+            let mut core = ball(Vec3::splat(0.88 * radius), 8, Coat::plain(self.colour));
             core.vertices
                 .iter_mut()
-                .for_each(|it| *it = vertex(centre + it.position, it.normal, -0.03));
+                .for_each(|it| *it = vertex(centre + it.position, it.normal, -0.05));
             mesh.append(&core);
         }
         for (at, out) in
-            self.surface(|radius| (5.5 * radius * radius / (self.leaf * self.leaf)) as u32)
+            self.surface(|radius| (6.5 * radius * radius / (self.leaf * self.leaf)) as u32)
         {
             let mut stray = || Vec3::from([(); 3].map(|()| work.slip(1.0)));
-            let facing = (out + 0.55 * stray()).normalize();
+            let facing = (out + 0.8 * stray()).normalize();
             let along =
                 (stray() - 0.6 * Vec3::Y).reject_from(facing).normalize_or(Vec3::X) * self.leaf;
-            let (across, at) = (facing.cross(along) * 0.62, at + stray() * 0.5 * self.leaf);
-            let (first, lighter) = (mesh.vertices.len() as u32, 0.012 + work.slip(0.028));
+            let (across, at) = (facing.cross(along) * 0.62, at + stray() * 0.7 * self.leaf);
+            let (first, lighter) = (mesh.vertices.len() as u32, 0.012 + work.slip(0.035));
             let corners =
                 [at - along, at - across, at + along + out * 0.3 * self.leaf, at + across];
             mesh.vertices.extend(corners.map(|corner| vertex(corner, out, lighter)));
