@@ -164,6 +164,7 @@ impl Room {
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             if Instant::now() >= due {
+                self.keep_visitors(Instant::now());
                 if !idle {
                     self.tick();
                 }
@@ -287,7 +288,6 @@ impl Room {
 
     fn tick(&mut self) {
         let start = Instant::now();
-        self.keep_visitors(start);
         // A paused world has no step to hold up, and its frames should not depend on timing.
         self.wardrobe.workshop = (!self.paused).then(|| self.workshop.clone());
         if !self.paused {

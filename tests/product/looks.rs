@@ -116,6 +116,11 @@ fn a_mistake_in_the_looks_names_its_cause() {
         ("look.cover.moss.body.make = 'tufft'", "`tuft`"),
         ("look.cover.grass.body.height = '1 s'", "a length"),
         ("look.cover.grass.body.height = 'roll(0.1 m, 0.2 m)'", "must be a constant"),
+        ("look.sun.height = '2 deg'", "out of range"),
+        ("look.sun.bering = '90 deg'", "`bearing`"),
+        ("look.lawn = '0.1 m'", "has a `sun`"),
+        ("look.walls.hedge.make = 'fence'", "no wall is called `hedge`"),
+        ("look.areas.lane.surface = 'earth'", "no area is called `lane`"),
         ("ground.hills = { height = '2 m' }", "`width`"),
         ("ground.hills = { height = '1 m', width = '3 m' }", "out of range"),
         ("ground.hills = { height = '6 m', width = '10 m' }", "too steep"),
@@ -126,7 +131,19 @@ fn a_mistake_in_the_looks_names_its_cause() {
         let message = liveling::load_text("test", &text).err().expect(line).to_string();
         assert!(message.contains("test.toml:2") && message.contains(cause), "{message}");
     }
-    for line in ["ground.hills = { height = 1, width = 9 }", "kinds.dot.emotes.heart = true"] {
+    for (line, cause) in [
+        ("areas.walkway.surface = 'tar'", "surface"),
+        ("walls.cottage.make = 'tuft'", "no `length`"),
+    ] {
+        let text = format!("extends = 'village'\nlook.{line}");
+        let message = liveling::load_text("test", &text).err().expect(line).to_string();
+        assert!(message.contains("test.toml:2") && message.contains(cause), "{message}");
+    }
+    for line in [
+        "look.sun = {}",
+        "ground.hills = { height = 1, width = 9 }",
+        "kinds.dot.emotes.heart = true",
+    ] {
         let text = format!("ground.canvas = [100, 100]\n{line}");
         let message = liveling::load_text("test", &text).err().expect(line).to_string();
         assert!(message.contains("a `canvas` cannot"), "{message}");

@@ -118,7 +118,11 @@ export type Control = { "screen": {
   /** Width over height. */
   aspect: number,
   /** Whether the person asks for reduced motion. */
-  calm: boolean, } } | { "plan": boolean } | { "routes": boolean } | { "inspect": boolean } | { "take": {
+  calm: boolean, } } | { "plan": boolean } | { "routes": boolean } | { "effects": {
+  /** Whether feet follow the ground, and hands and eyes go to what a clip reaches for. */
+  reaching: boolean,
+  /** Whether hair, skirts and tails swing. */
+  swinging: boolean, } } | { "inspect": boolean } | { "take": {
   /** Where to. */
   orbit: Orbit,
   /** Whether the viewer moved the target, and did not only circle it. */

@@ -146,7 +146,7 @@ fn feet_fall_along_the_way_and_only_while_they_walk() {
     let mut world = World::spawn(rules, Options::default()).unwrap();
     let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
     let mut falls = |pace: u32| {
-        send(&mut world, "ann", Vec2::X, pace);
+        send(&mut world, "ann", Vec2::X * pace as f32, pace);
         view.embody(&world, world.visitor("ann"));
         let step = |_| {
             world.step();
