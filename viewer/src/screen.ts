@@ -85,6 +85,8 @@ export class Screen {
 
     const { orbit, fieldOfView } = this.camera;
     const picture = { moment, orbit, fieldOfView, calm: this.calm.matches, effects: this.effects() };
+    // A canvas that is not laid out has no size to be drawn at.
+    if (!this.canvas.clientWidth) return;
     if (this.shown && alike(this.shown, picture) && !this.renderer?.isMoving) return;
     this.renderer?.draw(picture);
     this.shown = picture;

@@ -23,7 +23,7 @@ export function launch(...flags) {
 }
 
 /** The JSON at the head of a frame. */
-function header(bytes) {
+export function header(bytes) {
   return JSON.parse(bytes.subarray(4, 4 + bytes.readUInt32LE(0)));
 }
 
@@ -48,13 +48,12 @@ export async function play(...args) {
       child.kill();
       await ended;
     },
-    /** Sends an owner's command, and gives the frame at which the world stands still after it. `view` is a control for that frame. */
-    async command(host, view) {
+    /** Sends an owner's command, and gives the frame at which the world stands still after it. */
+    async command(host) {
       const { worlds } = await (await fetch(`${address}worlds`)).json();
       const socket = new WebSocket(`${address.replace("http", "ws")}worlds/${worlds[0].name}/socket`);
       const messages = on(socket, "message", { signal: AbortSignal.timeout(PATIENCE) });
       await once(socket, "open");
-      if (view) socket.send(JSON.stringify({ view }));
       socket.send(JSON.stringify({ host }));
       // Requests are dealt with in order, so this one's refusal says that the command was heard.
       socket.send(JSON.stringify({ host: { speed: 0 } }));
@@ -78,7 +77,7 @@ export async function play(...args) {
 }
 
 /** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. */
-export async function open(browser, address, { onFrame, ...options } = {}) {
+export async function open(browser, address, { onFrame, script, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   const tab = { page, frame: null, panels: null, status: null, events: [], answers: [], errors: [], hosts: new Set() };
@@ -95,6 +94,7 @@ export async function open(browser, address, { onFrame, ...options } = {}) {
       tab.answers.push(...tab.frame.answers);
     }),
   );
+  if (script) await page.addInitScript(script);
   await page.goto(address);
   return tab;
 }
