@@ -143,16 +143,18 @@ test("two visitors walk and wave, and the villagers answer", async (t) => {
   });
 
   await t.test("the follower goes with whoever is nearest", async () => {
-    await run(bo, () => [-20, 0, 354], 2);
-    await run(ann, () => [-30, 0, 333], 2);
+    const isWith = (one, other) => Math.abs(gap("follower", one.id) - 6) < 1 && gap("follower", other.id) > 8;
+    const gaps = () => JSON.stringify(["follower", ann.id, bo.id].map((who) => find(who).at));
+    await run(bo, () => [-12, 0, 353], 1.5);
+    await run(ann, () => [-30, 0, 333], 1.5);
+    await pass(10);
+    assert.ok(isWith(ann, bo), gaps());
+    await run(bo, () => find("follower").at, 4.5);
+    await run(ann, () => [-41, 0, 332], 1.5);
+    const met = find("follower").at;
+    await toward(bo, [-20, 0, 356], false, () => pass(8));
     await pass(6);
-    const [near, far] = gap("follower", ann.id) < gap("follower", bo.id) ? [ann, bo] : [bo, ann];
-    assert.ok(Math.abs(gap("follower", near.id) - 6) < 1);
-    await run(far, () => find("follower").at, 4);
-    await toward(far, [-25, 0, far === bo ? 360 : 324], false, () => pass(5));
-    await run(near, () => [-40, 0, near === ann ? 333 : 350], 2);
-    await pass(6);
-    assert.ok(Math.abs(gap("follower", far.id) - 6) < 1 && gap("follower", near.id) > 8);
+    assert.ok(isWith(bo, ann) && apart(find("follower").at, met) > 4, gaps());
   });
 
   await t.test("a villager within 4 m smiles back, and one further off does not", async () => {
