@@ -61,10 +61,10 @@ fn a_seed_or_a_name_picks_the_person() {
     let [one, again, other] =
         [7, 7, 8].map(|seed| exported(&folder, &format!("person --seed {seed}")));
     assert!(one == again && one != other);
-    let said = folder.succeeds("export person Tall-Man --outfit work -o man.glb");
+    let said = folder.succeeds("export person Tall-Man --outfit summer -o man.glb");
     assert_eq!(said.trim(), "wrote man.glb: tall_man, male, 1.864 m tall");
     let meshes = &folder.json("check man.glb --json")["meshes"];
-    assert!(meshes.as_array().unwrap().contains(&"rolled_shirt".into()), "{meshes}");
+    assert!(meshes.as_array().unwrap().contains(&"skirt".into()), "{meshes}");
 }
 
 #[test]
