@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use std::{fs, path::Path};
 
 /// Each world, and the second at which its picture is taken.
-pub const POSTERS: [(&str, u32); 3] = [("aquarium", 14), ("drift", 36), ("flock", 2)];
+pub const POSTERS: [(&str, u32); 4] = [("aquarium", 14), ("crowd", 8), ("drift", 36), ("flock", 2)];
 /// The most frames before the picture: enough to build every body, and to lay the longest trail.
 const EXPOSURE: u32 = 110;
 const STEPS_A_FRAME: u32 = 3;

@@ -72,11 +72,13 @@ fn faces(file: &Gltf, primitive: &Primitive) -> Result<Vec<[Vec3; 3]>, String> {
         Some(indices) => indices.into_u32().map(point).collect::<Result<_, _>>()?,
         None => points,
     };
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     Ok(match primitive.mode() {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => runs.map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect(),
-        Mode::TriangleFan => runs.map(|(_, it)| [corners[0], it[1], it[2]]).collect(),
+        Mode::TriangleStrip => {
+            runs.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
+        }
+        Mode::TriangleFan => runs.map(|it| [corners[0], it[1], it[2]]).collect(),
         _ => Vec::new(),
     })
 }

@@ -259,7 +259,7 @@ impl<'a> Crowd<'a> {
             ..STALL => KEEP_RIGHT,
             _ if route.yielding.is_some() => Vec2::X,
             _ if !company.fenced && route.waited / 30 % 4 != 3 => KEEP_RIGHT,
-            _ if route.waited * 4 / PATIENCE[1] % 2 == 0 => Vec2::new(0.34, 0.94),
+            _ if (route.waited / (PATIENCE[1] / 4)).is_multiple_of(2) => Vec2::new(0.34, 0.94),
             _ => Vec2::new(0.34, -0.94),
         };
         limits.choose(turn.rotate(walker.wish.velocity), top_speed)
@@ -275,7 +275,7 @@ fn take_stock(route: &mut Route, wish: &Wish, company: &Company, held: bool) {
         }
         Progress::Walking => {
             route.stalled = if held {
-                (route.stalled + 1).min(2 * STALL)
+                route.stalled.saturating_add(1).min(2 * STALL)
             } else {
                 route.stalled.saturating_sub(1)
             };

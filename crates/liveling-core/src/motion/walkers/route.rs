@@ -163,7 +163,11 @@ impl Route {
             && self.corners.len() == 1
             && next.at.distance(from.at) < ROUNDING;
         if check && (spent || mesh.straight(from, next).is_none()) {
-            self.search(mesh, planner, from, goal);
+            match self.corners.first().copied().filter(|_| self.end != End::Halfway) {
+                // The goal is not sought again, since from another height it could be another floor.
+                Some(end) if planner.plan(mesh, from, end, &mut self.corners) => {}
+                _ => self.search(mesh, planner, from, goal),
+            }
         }
         self.corners.last().map_or(from.at, |next| next.at)
     }

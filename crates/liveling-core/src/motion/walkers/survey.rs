@@ -97,17 +97,6 @@ impl World {
         })
     }
 
-    /// The share of the way at which a line first meets a wall, a roof, a fixed solid or the level.
-    pub(crate) fn ray(&self, from: Vec3, to: Vec3) -> Option<f32> {
-        self.ray_among(from, to, |_| true)
-    }
-
-    fn ray_among(&self, from: Vec3, to: Vec3, counts: impl Fn(&Block) -> bool) -> Option<f32> {
-        let level = self.rules.level.as_ref().and_then(|level| level.ray(from, to));
-        let blocks = self.chart().and_then(|chart| chart.ray(from, to, counts));
-        blocks.into_iter().chain(level.map(|hit| hit.0)).min_by(f32::total_cmp)
-    }
-
     /// Whether the level, or anything fixed and opaque, lies between two rows at the height of eyes.
     pub(crate) fn is_screened(&self, row: Row, other: Row) -> bool {
         let Some(navigation) = &self.rules.navigation else { return false };
@@ -115,7 +104,9 @@ impl World {
             let height = self.floor_of(row) + EYE * navigation.settings.height;
             self.state.motion.position[row].extend(height).xzy()
         });
-        self.ray_among(from, to, |block| block.opaque && block.centre != to.xz()).is_some()
+        let hides = |block: &Block| block.opaque && block.centre != to.xz();
+        self.chart().is_some_and(|chart| chart.ray(from, to, hides).is_some())
+            || self.rules.level.as_ref().is_some_and(|level| level.ray(from, to).is_some())
     }
 
     /// It changes whenever [`Self::mesh_lines`] do. Nothing without `[navigation]`.
