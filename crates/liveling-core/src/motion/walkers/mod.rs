@@ -15,9 +15,10 @@ pub(super) use wish::Guide;
 use super::{Bearing, Memo};
 use crate::navigation::{Planner, avoidance::Avoidance};
 use crate::space::Chart;
-use crate::world::{CHUNK, Row, Tick, World};
+use crate::world::{CHUNK, Row, Tick, World, in_parallel};
 use footing::Footing;
 use glam::Vec2;
+use passing::Passage;
 use rayon::prelude::*;
 use route::Route;
 use serde::{Deserialize, Serialize};
@@ -60,15 +61,23 @@ pub(super) struct Walking {
     wishes: Vec<Wish>,
     footing: Vec<Footing>,
     rooms: Vec<Room>,
+    lanes: Vec<Lane>,
 }
 
 /// One chunk's room to work in.
 #[derive(Default)]
 struct Room {
     planner: Planner,
-    avoidance: Avoidance,
     /// The greatest radius of its walkers.
     widest: f32,
+}
+
+/// The same for one strip of the grid.
+#[derive(Default)]
+struct Lane {
+    avoidance: Avoidance,
+    sorted: Vec<Option<Passage>>,
+    passages: Vec<Option<Passage>>,
 }
 
 /// The columns that a step writes. Each velocity starts as the force of the row's neighbours.
@@ -94,6 +103,7 @@ impl World {
         // No formula reads a route, so they can leave the world and be changed in place.
         let (mut routes, mut rooms) = (take(&mut ways.routes), take(&mut walking.rooms));
         let (mut wishes, mut footing) = (take(&mut walking.wishes), take(&mut walking.footing));
+        let mut lanes = take(&mut walking.lanes);
         wishes.resize(rows, Wish::default());
         footing.clone_from(&ways.footing);
         rooms.resize_with(rows.div_ceil(CHUNK), Room::default);
@@ -122,28 +132,42 @@ impl World {
             &wishes,
             widest,
         );
-        let own = (footing.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), &mut rooms);
+        // In the grid's order, neighbours' wishes are still in the cache from the walker before.
+        let layer = &self.layers[layer];
+        lanes.resize_with(layer.strips.len(), Lane::default);
+        in_parallel(&mut lanes, rows, |at, Lane { avoidance, sorted, passages }| {
+            sorted.clear();
+            sorted.extend(layer.strips[at].entries.iter().map(|it| crowd.step(it, avoidance)));
+            layer.strips[at].unsort(sorted, passages);
+        });
+
+        let own = (footing.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK));
         let rest = (
             position.par_chunks_mut(CHUNK),
             velocity.par_chunks_mut(CHUNK),
             bearing.par_chunks_mut(CHUNK),
         );
         own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
-            let ((footing, routes, room), (position, velocity, bearing)) = (own, rest);
-            for (at, route) in routes.iter_mut().enumerate() {
-                let row = Row::at(chunk * CHUNK + at);
-                if let Some((spot, speed)) =
-                    crowd.step(row, route, &mut bearing[at], &mut room.avoidance)
-                {
-                    (position[at], velocity[at]) = (spot.at, speed);
-                    footing[at] = Footing::on(&chart.mesh, spot);
-                } else if self.is(row, navigation.walkers) {
-                    velocity[at] = Vec2::ZERO;
+            let ((footing, routes), (position, velocity, bearing)) = (own, rest);
+            let first = chunk * CHUNK;
+            for (at, velocity) in velocity.iter_mut().enumerate() {
+                if self.is(Row::at(first + at), navigation.walkers) {
+                    *velocity = Vec2::ZERO;
                 }
             }
+            let take = |row: Row, passage: Option<Passage>| {
+                let (Some(passage), at) = (passage, row.index() - first) else { return };
+                (position[at], velocity[at]) = (passage.to.at, passage.velocity);
+                footing[at] = Footing::on(&chart.mesh, passage.to);
+                let was = self.state.motion.velocity[row];
+                self.kind(row).mover.face(&mut bearing[at], passage.look, was);
+                passing::take_stock(&mut routes[at], &wishes[row], &passage);
+            };
+            layer.deal(chunk, |strip| &lanes[strip].passages, take);
         });
 
         let (ways, walking) = (&mut self.state.motion.ways, &mut self.moving.walking);
+        walking.lanes = lanes;
         swap(&mut ways.footing, &mut footing);
         (ways.routes, walking.rooms, walking.wishes, walking.footing) =
             (routes, rooms, wishes, footing);

@@ -6,8 +6,8 @@
 
 use super::route::{Progress, Route, Yielding};
 use super::wish::{Manner, Wish};
+use crate::motion::Limits;
 use crate::motion::steering::capped;
-use crate::motion::{Bearing, Limits};
 use crate::navigation::avoidance::{Avoidance, Encounter, Limit};
 use crate::navigation::{NavMesh, Spot};
 use crate::space::{Entry, Layer, Navigation};
@@ -54,7 +54,7 @@ pub(super) struct Crowd<'a> {
 }
 
 /// What a walker found among its neighbours, besides the limits.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Company {
     /// Whether someone next to it stands between it and its goal, at that goal.
     goal_taken: bool,
@@ -68,6 +68,18 @@ struct Company {
     yielding: Option<Yielding>,
 }
 
+/// How one walker's step went.
+#[derive(Clone, Copy)]
+pub(super) struct Passage {
+    pub to: Spot,
+    pub velocity: Vec2,
+    /// The way to face.
+    pub look: Option<Vec2>,
+    /// Whether others kept it from making headway.
+    held: bool,
+    company: Company,
+}
+
 /// One walker, as the step begins.
 struct Walker<'a> {
     row: Row,
@@ -75,8 +87,6 @@ struct Walker<'a> {
     velocity: Vec2,
     wish: &'a Wish,
     limits: Limits,
-    /// Its own, whoever it is giving way to.
-    rank: u32,
     horizon: f32,
 }
 
@@ -92,43 +102,27 @@ impl<'a> Crowd<'a> {
         Self { world, mesh, layer, wishes, notice, headroom, widest }
     }
 
-    /// A walker's new place and velocity. Nothing for any other row.
+    /// Nothing for a row that is no walker. It reads only the grid and the wishes.
     #[inline]
-    pub fn step(
-        &self,
-        row: Row,
-        route: &mut Route,
-        bearing: &mut Bearing,
-        limits: &mut Avoidance,
-    ) -> Option<(Spot, Vec2)> {
-        let (motion, wish) = (&self.world.state.motion, &self.wishes[row.index()]);
-        let spot = self.world.spot(row).filter(|_| wish.manner != Manner::Absent)?;
+    pub fn step(&self, entry: &Entry, limits: &mut Avoidance) -> Option<Passage> {
+        let (row, wish) = (entry.tag.row(), &self.wishes[entry.tag.row().index()]);
+        let spot = wish.spot?;
         let furthest = if wish.presses { JOSTLING } else { HORIZON[1] };
         // Whoever stands beyond its goal is not in its way.
         let horizon = (wish.left / wish.velocity.length().max(0.1)).clamp(HORIZON[0], furthest);
-        let walker = Walker {
-            row,
-            spot,
-            velocity: motion.velocity[row],
-            wish,
-            limits: motion.limits[row],
-            rank: route.rank(row),
-            horizon,
-        };
+        let walker =
+            Walker { row, spot, velocity: entry.velocity, wish, limits: wish.limits, horizon };
         let company = self.look_round(&walker, limits);
 
-        route.squeezed = company.squeezed;
         let avoids = wish.manner == Manner::Walking || company.squeezed || company.nudged;
         let hindered = avoids && !limits.allows(wish.velocity);
-        let chosen =
-            if hindered { self.avoid(&walker, route, &company, limits) } else { wish.velocity };
+        let chosen = if hindered { self.avoid(&walker, &company, limits) } else { wish.velocity };
         let Limits { top_speed, top_force, .. } = walker.limits;
         let velocity =
             capped(walker.velocity + capped(chosen - walker.velocity, top_force * STEP), top_speed);
         let mut velocity = limits.safe(velocity, top_speed);
         let free = spot.at + velocity * STEP;
         let to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };
-        let mover = &self.world.kind(row).mover;
         if to.at != free {
             velocity = capped((to.at - spot.at) / STEP, top_speed);
         }
@@ -138,11 +132,10 @@ impl<'a> Crowd<'a> {
             true => (chosen + 0.25 * top_speed * look).normalize_or(look),
             false => look,
         };
-        mover.face(bearing, look.map(swerve), walker.velocity);
         let headway = velocity.dot(wish.velocity) > 0.3 * wish.velocity.length_squared();
-        take_stock(route, wish, &company, hindered && !headway);
         // Targets differ on which zero `min` and `max` give, and adding one makes both positive.
-        Some((to, velocity + Vec2::ZERO))
+        let velocity = velocity + Vec2::ZERO;
+        Some(Passage { to, velocity, look: look.map(swerve), held: hindered && !headway, company })
     }
 
     #[inline]
@@ -231,7 +224,7 @@ impl<'a> Crowd<'a> {
         let onward = other.velocity.normalize_or_zero();
         let in_its_way = onward.dot(-toward) > 0.3 && onward.dot(own.look) < 0.8;
         let rank = company.yielding.map_or(own.rank, |yielding| yielding.rank);
-        if other.presses && in_its_way && other.rank <= rank && other.rank != walker.rank {
+        if other.presses && in_its_way && other.rank <= rank && other.rank != own.patience.rank {
             let aside = onward.perp() * onward.perp_dot(-toward).signum();
             company.yielding = Some(Yielding {
                 away: (onward + aside).normalize(),
@@ -242,14 +235,8 @@ impl<'a> Crowd<'a> {
         (toward, gap)
     }
 
-    fn avoid(
-        &self,
-        walker: &Walker,
-        route: &Route,
-        company: &Company,
-        limits: &mut Avoidance,
-    ) -> Vec2 {
-        let top_speed = walker.limits.top_speed;
+    fn avoid(&self, walker: &Walker, company: &Company, limits: &mut Avoidance) -> Vec2 {
+        let (top_speed, route) = (walker.limits.top_speed, walker.wish.patience);
         self.mesh.walls_near(walker.spot, top_speed * WALL_HORIZON, |toward, distance| {
             limits.hard.push(Limit { toward, most: distance / WALL_HORIZON });
         });
@@ -257,7 +244,7 @@ impl<'a> Crowd<'a> {
         // In a throng it does so for one second in four, which breaks an arch at a door.
         let turn = match route.stalled {
             ..STALL => KEEP_RIGHT,
-            _ if route.yielding.is_some() => Vec2::X,
+            _ if route.yields => Vec2::X,
             _ if !company.fenced && route.waited / 30 % 4 != 3 => KEEP_RIGHT,
             _ if (route.waited / (PATIENCE[1] / 4)).is_multiple_of(2) => Vec2::new(0.34, 0.94),
             _ => Vec2::new(0.34, -0.94),
@@ -268,7 +255,8 @@ impl<'a> Crowd<'a> {
 
 /// Brings a route up to date with how the step went.
 #[inline]
-fn take_stock(route: &mut Route, wish: &Wish, company: &Company, held: bool) {
+pub(super) fn take_stock(route: &mut Route, wish: &Wish, &Passage { company, held, .. }: &Passage) {
+    route.squeezed = company.squeezed;
     match route.progress {
         Progress::Walking if company.goal_taken && route.waited >= CONTENT => {
             route.progress = Progress::Gathered

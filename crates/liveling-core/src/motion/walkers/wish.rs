@@ -34,6 +34,9 @@ pub(super) struct Wish {
     /// Whether it has come to rest at the end of a route, and so marks that goal as taken.
     pub settled: bool,
     pub squeezed: bool,
+    pub spot: Option<Spot>,
+    pub limits: Limits,
+    pub patience: Patience,
     pub radius: f32,
     pub storey: f32,
     /// The lower has the right of way.
@@ -44,6 +47,16 @@ pub(super) struct Wish {
     pub goal: Vec2,
     /// The metres that it has yet to walk.
     pub left: f32,
+}
+
+/// What the second pass needs of a walker's route.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Patience {
+    /// Its own, whoever it is giving way to.
+    pub rank: u32,
+    pub waited: u16,
+    pub stalled: u8,
+    pub yields: bool,
 }
 
 /// Where a `go` is bound.
@@ -194,6 +207,14 @@ impl<'a> Guide<'a> {
                     Progress::Arrived | Progress::Gathered | Progress::NoRoute
                 ),
             squeezed: route.squeezed,
+            spot: self.spot,
+            limits,
+            patience: Patience {
+                rank: route.rank(row),
+                stalled: route.stalled,
+                waited: route.waited,
+                yields: route.yielding.is_some(),
+            },
             radius: limits.radius,
             storey: world.storey(row),
             rank: route.yielding.map_or(route.rank(row), |yielding| yielding.rank),
