@@ -8,6 +8,7 @@ mod posters;
 mod reel;
 mod sheets;
 mod strips;
+mod village;
 
 use crate::shell::{Run, command, root, target};
 use crate::tools;
@@ -23,7 +24,7 @@ pub fn run(names: &[String]) -> Result<()> {
         .iter()
         .map(|sheet| sheet.name)
         .chain(POSTERS.map(|it| it.0))
-        .chain([fish::NAME])
+        .chain([fish::NAME, village::NAME])
         .chain(faces::SHEETS.map(|it| it.0))
         .chain(strips::NAMES)
         .chain([joints::NAME])
@@ -71,6 +72,9 @@ pub fn run(names: &[String]) -> Result<()> {
     }
     if wanted(&joints::NAME) {
         joints::draw()?;
+    }
+    if wanted(&village::NAME) {
+        jobs.extend(village::record(&frames)?);
     }
     fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
 
