@@ -19,9 +19,10 @@ async function green({ page }) {
 
 test("a person's eyes show until a field shuts their lids", async (t) => {
   const server = await serve(t, new URL("sitter", import.meta.url).pathname, "--paused");
-  const tab = await watch(t, server, { deviceScaleFactor: 1, viewport: { width: 760, height: 760 } });
+  const tab = await watch(t, server, { deviceScaleFactor: 1 });
+  await settled(tab, (await server.step(1)).time);
   assert.ok((await green(tab)) > 4);
-  await settled(tab, (await server.step(1.2)).time);
+  await settled(tab, (await server.step(3)).time);
   assert.equal(await green(tab), 0);
   assert.deepEqual(tab.errors, []);
 });
