@@ -84,7 +84,6 @@ class Puppet extends Group {
   }
 
   release(): void {
-    this.removeFromParent();
     for (const { material } of Object.values(this.meshes)) material.dispose();
   }
 }
@@ -92,6 +91,8 @@ class Puppet extends Group {
 export class Figures extends Group {
   private readonly shapes = new Map<string, Shape>();
   private readonly puppets = new Map<number, Puppet>();
+  /** The last to leave, whose shaders are kept. */
+  private retired: Puppet[] = [];
 
   constructor(private readonly materials: Materials) {
     super();
@@ -135,7 +136,12 @@ export class Figures extends Group {
       if (relief?.isLevel === false) puppet.slope.copy(relief.slope(puppet.position));
       this.puppets.set(figure.id, puppet);
     }
-    for (const puppet of gone.values()) puppet.release();
+    for (const puppet of gone.values()) puppet.removeFromParent();
+    // A shader that nobody holds is compiled afresh, which a body that is only changing should not cause.
+    if (gone.size > 0) {
+      for (const puppet of this.retired) puppet.release();
+      this.retired = [...gone.values()];
+    }
   }
 
   /** The point over a figure's origin that is as high as its top. */

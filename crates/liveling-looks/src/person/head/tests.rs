@@ -62,8 +62,7 @@ fn design(seed: u32) -> Design {
     Design { make: "person", settings, seed }
 }
 
-static PEOPLE: LazyLock<Vec<Face>> =
-    LazyLock::new(|| (0..16).map(|seed| Face::new(seed)).collect());
+static PEOPLE: LazyLock<Vec<Face>> = LazyLock::new(|| (0..16).map(Face::new).collect());
 
 struct Face {
     person: Person,
