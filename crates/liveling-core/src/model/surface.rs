@@ -88,13 +88,13 @@ impl Surface<'_, '_> {
         if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= vertices) {
             return Err(format!("a triangle names vertex {corner}, of {vertices}"));
         }
-        let threes = corners.windows(3).enumerate();
+        let threes = corners.windows(3);
         let triangles: Vec<_> = match primitive.mode() {
             Mode::Triangles => corners.as_chunks().0.to_vec(),
             Mode::TriangleStrip => {
-                threes.map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
+                threes.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
             }
-            Mode::TriangleFan => threes.map(|(_, it)| [corners[0], it[1], it[2]]).collect(),
+            Mode::TriangleFan => threes.map(|it| [corners[0], it[1], it[2]]).collect(),
             _ => Vec::new(),
         };
         self.count(1, triangles.len()).map(|()| triangles)
