@@ -19,6 +19,9 @@ async function develop({ columns, cell: [width, height], reel }) {
   sheet.height = height * Math.ceil(reel.flatMap(({ orbits }) => orbits).length / columns);
   const paper = sheet.getContext("2d");
   Object.assign(paper, { font: "13px sans-serif", textAlign: "center", strokeStyle: "#fff8ec", lineWidth: 3 });
+  paper.fillStyle = "#fff8ec";
+  paper.fillRect(0, 0, sheet.width, sheet.height);
+  paper.fillStyle = "#000";
   let drawn = 0;
   for (const { file, orbits, fieldOfView = Math.PI / 6, caption = "" } of reel) {
     const frame = readFrame(await (await fetch(`/${file}`)).arrayBuffer());

@@ -4,9 +4,9 @@
 use crate::shell::root;
 use anyhow::{Context, Result};
 use glam::Vec3;
-use liveling_core::body::BodyMaker;
+use liveling_core::body::{BodyMaker, Joint, Poser, Stance};
 use liveling_core::view::{Control, Orbit, View, Wardrobe};
-use liveling_core::{Options, Rules, Source, World};
+use liveling_core::{Being, Options, Rules, Source, World};
 use liveling_looks::{Looks, RECIPES};
 use serde_json::{Value, json};
 use std::{fs, path::Path};
@@ -70,7 +70,7 @@ fn faces() -> Result<Vec<Sitting>> {
 fn hair() -> Result<Vec<Sitting>> {
     let styles = [
         ("bald", 5),
-        ("crop", 2),
+        ("crop", 0),
         ("short", 0),
         ("curls", 4),
         ("bob", 6),
@@ -119,14 +119,34 @@ fn studio(sitting: &Sitting) -> Result<World> {
     Ok(World::spawn(Rules::load(&source, RECIPES)?, Options::default())?)
 }
 
+/// As they first stand, which is with their weight on one leg.
+fn between_eyes(sitter: Being) -> Option<Vec3> {
+    let design = sitter.design()?;
+    let body = Looks.make(&design);
+    let stance = Stance {
+        position: sitter.position().into(),
+        heading: 0.0,
+        velocity: Vec3::ZERO,
+        altitude: 0.0,
+        gaze: None,
+        channels: &[],
+        terrain: &|_| 0.0,
+    };
+    let mut poser = Poser::new(&body, design.seed);
+    poser.advance(&body, &stance, 0.0);
+    let eye = body.humanoid.as_ref()?.bone(Joint::LeftEye)?.index();
+    let rest = Vec3::from(body.rig.bind_pose()[eye].translation).with_x(0.0);
+    Some(stance.position + poser.bones()[eye].transform_point3(rest))
+}
+
 /// Writes a sheet's frames into `folder`, and gives the job of drawing them.
 pub fn record((name, columns, side, sittings): Sheet, folder: &Path) -> Result<Value> {
     let mut reel = Vec::new();
     for (index, sitting) in sittings()?.into_iter().enumerate() {
         let world = studio(&sitting)?;
         let sitter = world.all().next().context("nobody sits")?;
-        let eyes = Looks.make(&sitter.design().context("the sitter has no body")?).eye_height;
-        let target = Vec3::from(sitter.position()) + Vec3::new(0.0, eyes - 0.02, 0.03);
+        let target =
+            between_eyes(sitter).context("the sitter has no face")? + Vec3::new(0.0, -0.02, -0.04);
         let orbit =
             Orbit { target: target.into(), yaw: sitting.round, pitch: 0.04, distance: DISTANCE };
         let mut view = View::new(&world);

@@ -22,6 +22,8 @@ vec3 person(vec3 paint, int kind, vec3 at, vec3 normal) {
   vec3 colour = sunny ? daylit(paint, normal, light) : shaded(paint, 1.0 - light);
   // Light that has passed through skin comes out red, so skin is never grey in the shade.
   if (kind == SKIN || kind == EYE) colour = mix(colour, paint * vec3(0.88, 0.76, 0.68), 0.72 * (1.0 - light));
+  // A blue sky would turn grey hair lilac.
+  if (kind == HAIR) colour = mix(colour, paint * vec3(0.78, 0.75, 0.74), 0.6 * (1.0 - light));
   if (kind == SKIN) colour += paint * vec3(0.07, 0.0, -0.02) * light * (1.0 - light);
   // Pale paint would burn out in the sun, and lose its form.
   if (sunny) colour *= 1.0 - 0.1 * light * smoothstep(0.6, 1.0, paint.r);
