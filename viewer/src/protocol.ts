@@ -182,6 +182,8 @@ export type Form = {
   name: string,
   /** The words on its button. */
   label: string,
+  /** What its button shows in place of them. */
+  symbol: Emote | null,
   /** What has to be filled in. */
   arguments: Array<Entry>,
   /** The keys that do it. */
@@ -336,6 +338,8 @@ export type Page = {
   palette: Palette,
   /** The nearest and the furthest that the camera may be. */
   zoom: [number, number],
+  /** Whether it shows no text until that is asked for. */
+  wordless: boolean,
   /** The world's dials. */
   dials: Array<Entry>,
   /** Whether their panel starts open. */

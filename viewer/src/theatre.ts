@@ -98,6 +98,7 @@ export class Theatre implements Listener {
   private open(page: Page): void {
     document.title = page.title;
     paint(page.palette);
+    this.element.classList.toggle("wordless", page.wordless);
     const { heading, ticker, plan, inspector, settings, actions } = this;
     for (const part of [heading, ticker, plan, inspector, settings, actions]) part.open(page);
     this.help.open(page, this.walking.enabled);

@@ -2,6 +2,7 @@
 
 mod aquarium;
 mod bench;
+mod garden;
 mod hashes;
 mod pictures;
 mod reports;

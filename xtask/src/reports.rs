@@ -11,7 +11,7 @@ const MEASURES: [&str; 7] =
 /// Runs them all, even if one fails.
 pub fn check() -> Result<()> {
     cargo("build --locked --release --no-default-features").run()?;
-    [heath(), crate::aquarium::check()].into_iter().collect()
+    [heath(), crate::aquarium::check(), crate::garden::check()].into_iter().collect()
 }
 
 /// Runs the heath's report, and fails on any figure that misses its target or was not measured.

@@ -7,6 +7,7 @@ import { Download } from "./download";
 import type { Notice } from "./notice";
 import { Sheet, typedArguments, type Values } from "./sheet";
 import { Shelf } from "./shelf";
+import { SYMBOLS } from "./symbols";
 import { Welcome } from "./welcome";
 
 /** What an action is aimed at. */
@@ -56,12 +57,13 @@ export class Actions {
     if (this.forms.some((form) => form.name === this.sheet.action && needsBeing(form))) this.sheet.close();
     [this.forms, this.awaited] = [page.actions, null];
     const title = ({ label, keys: [key] }: Form) => (key ? `${label} (${key.toUpperCase()})` : label);
+    const face = ({ symbol, label }: Form) => (symbol ? SYMBOLS[symbol] : label);
     // A click that no pointer made came from a key. A second press puts an armed action away.
     const press = (form: Form, { detail }: MouseEvent) =>
       this.armed?.form === form ? this.disarm() : this.begin(form, detail === 0);
     const offered = page.actions.filter((form) => !form.pointer.length);
     this.offered = new Map(
-      offered.map((form) => [form, button(title(form), form.label, (click) => press(form, click))]),
+      offered.map((form) => [form, button(title(form), face(form), (click) => press(form, click))]),
     );
     const placed = (onCard: boolean) =>
       [...this.offered].filter(([form]) => form.on_card === onCard).map(([, made]) => made);

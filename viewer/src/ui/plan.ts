@@ -49,6 +49,7 @@ export class PlanPanel {
   }
 
   open(page: Page): void {
+    if (page.wordless && !this.latest) this.panel.toggle(false);
     const counter = (label: string) => element("div", {}, [element("dt", {}, [label]), element("dd")]);
     this.counters.replaceChildren(...page.counters.map(counter));
     this.keepOnly([]);

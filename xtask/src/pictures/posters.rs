@@ -1,23 +1,32 @@
 //! The gallery's pictures that need no composing: a world as its own camera shows it.
 
 use crate::shell::root;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use liveling_core::view::{View, Wardrobe};
-use liveling_core::{Options, Rules, STEPS_PER_SECOND, Source, World};
-use liveling_looks::{Looks, RECIPES};
+use liveling_core::{Options, STEPS_PER_SECOND, World};
+use liveling_looks::Looks;
 use serde_json::{Value, json};
 use std::{fs, path::Path};
 
 /// Each world, and the second at which its picture is taken.
-pub const POSTERS: [(&str, u32); 4] = [("aquarium", 14), ("crowd", 8), ("drift", 36), ("flock", 2)];
+pub const POSTERS: [(&str, u32); 8] = [
+    ("aquarium", 14),
+    ("companion", 20),
+    ("crowd", 8),
+    ("drift", 36),
+    ("flock", 2),
+    ("garden", 30),
+    ("people", 3),
+    ("pupil", 20),
+];
 /// The most frames before the picture: enough to build every body, and to lay the longest trail.
 const EXPOSURE: u32 = 110;
 const STEPS_A_FRAME: u32 = 3;
 
 /// Writes the frames into `folder`, and gives the job that `develop.js` draws them by.
 pub fn record((name, second): (&str, u32), folder: &Path) -> Result<Value> {
-    let source = Source::shipped(name, liveling_worlds::FILES).context("no such world")?;
-    let mut world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
+    let rules = crate::garden::load(&format!("extends = '{name}'"))?;
+    let mut world = World::spawn(rules, Options::default())?;
     let frames = EXPOSURE.min(second * STEPS_PER_SECOND / STEPS_A_FRAME);
     (0..second * STEPS_PER_SECOND - frames * STEPS_A_FRAME).for_each(|_| world.step());
     let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));

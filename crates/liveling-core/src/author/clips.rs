@@ -249,6 +249,7 @@ impl Reader<'_> {
         let (whose, name) = match text.split_once('.').unwrap_or((text, "ground")) {
             ("target", name) => (Whose::Target, name),
             ("between", name) => (Whose::Between, name),
+            _ if text == "viewer" => (Whose::Viewer, "eyes"),
             _ => (Whose::Own, text),
         };
         let bones =

@@ -4,11 +4,21 @@ use super::context::Context;
 use super::reader::Reader;
 use super::tree::{Entry, Node};
 use crate::formula::{Expr, Type};
-use crate::view::{Layout, ListPlan, Pointer, Readout};
+use crate::view::{Emote, Layout, ListPlan, Pointer, Readout};
 use crate::world::KindSet;
 
-const KEYS: &[&str] =
-    &["counters", "card", "lists", "on_card", "keys", "pointer", "dials_open", "download"];
+const KEYS: &[&str] = &[
+    "counters",
+    "card",
+    "lists",
+    "on_card",
+    "keys",
+    "pointer",
+    "symbols",
+    "wordless",
+    "dials_open",
+    "download",
+];
 const READOUT_KEYS: &[&str] = &["value", "tell", "label", "bar", "when", "under"];
 const GESTURES: [(&str, Pointer); 3] =
     [("click", Pointer::Click), ("move", Pointer::Move), ("leave", Pointer::Leave)];
@@ -26,6 +36,8 @@ impl Reader<'_> {
             on_card: table.get("on_card").map(|node| self.on_card(node)).unwrap_or_default(),
             keys: table.get("keys").map(|keys| self.key_bindings(keys)).unwrap_or_default(),
             pointer: table.get("pointer").map(|node| self.gestures(node)).unwrap_or_default(),
+            symbols: self.symbols_of_actions(table.get("symbols")),
+            wordless: self.switch(table.get("wordless")),
             dials_open: self.switch(table.get("dials_open")),
             download: self.switch(table.get("download")),
         };
@@ -93,6 +105,16 @@ impl Reader<'_> {
             }
         }
         actions
+    }
+
+    fn symbols_of_actions(&mut self, node: Option<&Node>) -> Vec<(Emote, String)> {
+        let Some(node) = node else { return Vec::new() };
+        let table = self.table(node, &Emote::ALL.map(|(name, _)| name));
+        let bound = Emote::ALL.into_iter().filter_map(|(name, symbol)| {
+            let index = self.bound_action(table.get(name).filter(|node| !node.is_off())?)?;
+            Some((symbol, self.rules.actions[index].name.clone()))
+        });
+        bound.collect()
     }
 
     fn key_bindings(&mut self, node: &Node) -> Vec<(char, String)> {

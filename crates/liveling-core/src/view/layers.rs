@@ -4,6 +4,7 @@ use crate::body::humanoid::{Landmarks, Layer};
 use crate::formula::Scope;
 use crate::motion::Aim;
 use crate::world::Row;
+use glam::Vec3;
 
 /// Rounds of a loop are dropped from its time so many at once, which keeps that precise.
 const ROUNDS: f64 = 64.0;
@@ -12,6 +13,7 @@ const ROUNDS: f64 = 64.0;
 pub(super) fn gather<'a>(
     scope: &Scope<'a>,
     row: Row,
+    viewer: Vec3,
     mut landmarks: impl FnMut(Aim) -> Option<Landmarks>,
     layers: &mut Vec<Option<Layer<'a>>>,
 ) {
@@ -36,6 +38,7 @@ pub(super) fn gather<'a>(
                 mirrored: playing.is_some_and(|playing| playing.mirrored),
                 weight: plan.by.as_ref().map_or(1.0, |by| scope.number(by).clamp(0.0, 1.0) as f32),
                 mask: plan.mask,
+                viewer: Some(viewer),
                 target: playing.and_then(|playing| landmarks(playing.target?)),
             }
         }));

@@ -1,8 +1,8 @@
 //! A world's `[page]` table, and how the page's parts are worked out from it.
 
 use super::{
-    Caption, Card, Entry, Fields, Form, ListPlan, Page, Palette, Pointer, Row, Space, Wardrobe,
-    Widget,
+    Caption, Card, Emote, Entry, Fields, Form, ListPlan, Page, Palette, Pointer, Row, Space,
+    Wardrobe, Widget,
 };
 use crate::body::Design;
 use crate::formula::{Expr, Scope, Type, Value};
@@ -33,6 +33,9 @@ pub(crate) struct Layout {
     pub keys: Vec<(char, String)>,
     /// Likewise.
     pub pointer: Vec<(Pointer, String)>,
+    /// Likewise.
+    pub symbols: Vec<(Emote, String)>,
+    pub wordless: bool,
     pub dials_open: bool,
     pub download: bool,
 }
@@ -119,6 +122,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         arguments: action.params.iter().map(argument).collect(),
         keys: bound(&rules.page.keys, &action.name),
         pointer: bound(&rules.page.pointer, &action.name),
+        symbol: bound(&rules.page.symbols, &action.name).pop(),
         on_card: !bound(&rules.page.on_card, &action.name).is_empty(),
         confirm: action.confirm.clone(),
     });
@@ -133,6 +137,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         palette: Palette { paper, ground, shade, accent },
         zoom,
         dials: rules.dials.iter().map(dial).collect(),
+        wordless: rules.page.wordless,
         dials_open: rules.page.dials_open,
         download: rules.page.download,
         actions: actions.collect(),

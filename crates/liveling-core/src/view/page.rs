@@ -21,6 +21,8 @@ pub struct Page {
     pub palette: Palette,
     /// The nearest and the furthest that the camera may be.
     pub zoom: [f32; 2],
+    /// Whether it shows no text until that is asked for.
+    pub wordless: bool,
     /// The world's dials.
     pub dials: Vec<Entry>,
     /// Whether their panel starts open.
@@ -129,6 +131,8 @@ pub struct Form {
     pub name: String,
     /// The words on its button.
     pub label: String,
+    /// What its button shows in place of them.
+    pub symbol: Option<super::Emote>,
     /// What has to be filled in.
     pub arguments: Vec<Entry>,
     /// The keys that do it.

@@ -100,7 +100,7 @@ impl Troupe {
             actor.poser.watch_from(std::mem::replace(&mut actor.watched_from, away).min(away));
             let posed = |id| self.actors.get(&id);
             let landmarks = |target| landmarks(world, (target, floor), posed, wardrobe);
-            super::layers::gather(&scope, being.row, landmarks, &mut layers);
+            super::layers::gather(&scope, being.row, eye, landmarks, &mut layers);
             actor.poser.set_effects(self.effects);
             actor.poser.perform(&actor.outfit.body, &stance, &layers, seconds);
             let mut emotes = world.kind(being.row).emotes.iter();

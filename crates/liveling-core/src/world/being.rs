@@ -137,6 +137,12 @@ impl<'a> Being<'a> {
         self.world.state.hands.holding[self.row]
     }
 
+    /// The name of the clip that a step is playing on its layer `body`.
+    pub fn clip(self) -> Option<&'a str> {
+        let playing = self.world.state.cues.playing.get(&(self.id(), 0))?;
+        Some(&self.world.rules.choreography.gestures[usize::from(playing.gesture)].name)
+    }
+
     /// Who carries it.
     pub fn holder(self) -> Option<Id> {
         self.world.state.hands.holder[self.row]

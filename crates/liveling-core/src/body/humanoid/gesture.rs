@@ -60,6 +60,8 @@ pub(crate) enum Whose {
     Target,
     /// Halfway between the player's and the target's.
     Between,
+    /// The camera, whatever the landmark.
+    Viewer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +108,9 @@ impl Gesture {
         let spots = self.parts.iter().flatten().flat_map(|key| {
             [key.hips, key.gaze].into_iter().chain(key.hands).chain(key.feet).flatten()
         });
-        spots.filter_map(|spot| spot.from).any(|(whose, _)| whose != Whose::Own)
+        spots
+            .filter_map(|spot| spot.from)
+            .any(|(whose, _)| matches!(whose, Whose::Target | Whose::Between))
     }
 
     /// The moment so many seconds after its start, or after its release if it has had that.

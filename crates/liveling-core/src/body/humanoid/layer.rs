@@ -40,6 +40,8 @@ pub(crate) struct Layer<'a> {
     pub mask: Mask,
     /// In the world's space.
     pub target: Option<Landmarks>,
+    /// Likewise.
+    pub viewer: Option<Vec3>,
 }
 
 impl<'a> Layer<'a> {
@@ -55,6 +57,7 @@ impl<'a> Layer<'a> {
             weight: 1.0,
             mask: Mask::ALL,
             target: None,
+            viewer: None,
         }
     }
 
@@ -150,6 +153,7 @@ impl<'a> Blend<'a> {
             }
             Whose::Own => own.get(landmark),
             Whose::Target => self.target.as_ref()?.get(landmark),
+            Whose::Viewer => self.stance.root().inverse().transform_point3(self.layer.viewer?),
             Whose::Between => own.get(landmark).midpoint(self.target.as_ref()?.get(landmark)),
         };
         Some(from + offset)
