@@ -105,9 +105,9 @@ fn a_patrol_goes_round_and_a_grazer_visits_every_spot() {
     for _ in 0..300 {
         happenings.extend(world.run(1.0));
         let [x, _, z] = world.named("rex").position();
-        assert_near(x.hypot(z), 5.5, 1.0);
-        turned += (z.atan2(x) - before).rem_euclid(std::f32::consts::TAU);
-        before = z.atan2(x);
+        assert_near(libm::hypotf(x, z), 5.5, 1.0);
+        turned += (libm::atan2f(z, x) - before).rem_euclid(std::f32::consts::TAU);
+        before = libm::atan2f(z, x);
     }
     assert_near(turned * 5.5 / 300.0, 1.4, 0.2);
     assert!(times(&happenings, "linger").len() > 30);
