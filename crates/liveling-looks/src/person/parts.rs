@@ -108,7 +108,7 @@ fn surface(person: &Person, from: Vec3, side: &str) -> Option<Vec3> {
 /// hair. Hair that would stand through the hat is pressed into it.
 fn seat_hat(person: &mut Person) -> Affine3A {
     let crown = person.measures.stature;
-    let band = Vec3::Y * crown.midpoint(person.rigging.eye_height + 0.004);
+    let band = Vec3::Y * (0.42 * crown + 0.58 * person.rigging.eye_height);
     let seat = Affine3A::from_rotation_translation(Quat::from_rotation_x(-HAT_TILT), band);
     let unseat = seat.inverse();
     let skull = person.skin.mesh.vertices.iter().map(|it| unseat.transform_point3(it.position));
