@@ -1,4 +1,4 @@
-//! Sheets of faces. Each picture is the first frame of a small world with one sitter, before they
+//! Sheets of people. Each picture is the first frame of a small world with one sitter, before they
 //! have had time to blink or look away.
 
 use crate::shell::root;
@@ -11,14 +11,16 @@ use liveling_looks::{Looks, RECIPES};
 use serde_json::{Value, json};
 use std::{fs, path::Path};
 
-/// A sheet's name, its columns, the side of a picture in pixels, and who sits for it.
-pub type Sheet = (&'static str, u32, u32, fn() -> Result<Vec<Sitting>>);
+/// A sheet's name, its columns, a picture's width and height in pixels, and who sits for it.
+pub type Sheet = (&'static str, u32, [u32; 2], fn() -> Result<Vec<Sitting>>);
 
-pub const SHEETS: [Sheet; 4] = [
-    ("faces", 4, 400, faces),
-    ("hair", 8, 220, hair),
-    ("expressions", 9, 200, expressions),
-    ("morphs", 9, 180, morphs),
+pub const SHEETS: [Sheet; 6] = [
+    ("cast", 7, [215, 430], super::people::cast),
+    ("builds", 8, [200, 420], super::people::builds),
+    ("faces", 4, [400; 2], faces),
+    ("hair", 8, [220; 2], hair),
+    ("expressions", 9, [200; 2], expressions),
+    ("morphs", 9, [180; 2], morphs),
 ];
 
 /// The camera stands so many metres back, as for any portrait.
@@ -47,14 +49,14 @@ pub struct Sitting {
     span: f32,
 }
 
-fn sitting(like: &str, fields: &str, caption: &str, round: f32, span: f32) -> Sitting {
+pub fn sitting(like: &str, fields: &str, caption: &str, round: f32, span: f32) -> Sitting {
     let text = format!(
         r#"kinds.sitter = {{ like = "{like}", count = 1, at = "centre", facing = "vector(0 m, 5 m)", fields = {{ {fields} }} }}"#
     );
     Sitting { text, caption: caption.into(), round, span }
 }
 
-const CAST: [&str; 7] =
+pub const CAST: [&str; 7] =
     ["tall_man", "young_woman", "broad_man", "old_woman", "tall_woman", "old_man", "stout_woman"];
 
 fn faces() -> Result<Vec<Sitting>> {
@@ -140,21 +142,28 @@ fn between_eyes(sitter: Being) -> Option<Vec3> {
 }
 
 /// Writes a sheet's frames into `folder`, and gives the job of drawing them.
-pub fn record((name, columns, side, sittings): Sheet, folder: &Path) -> Result<Value> {
+pub fn record((name, columns, cell, sittings): Sheet, folder: &Path) -> Result<Value> {
     let mut reel = Vec::new();
     for (index, sitting) in sittings()?.into_iter().enumerate() {
         let world = studio(&sitting)?;
         let sitter = world.all().next().context("nobody sits")?;
-        let target =
-            between_eyes(sitter).context("the sitter has no face")? + Vec3::new(0.0, -0.02, -0.04);
-        let orbit =
-            Orbit { target: target.into(), yaw: sitting.round, pitch: 0.04, distance: DISTANCE };
+        let eyes = between_eyes(sitter).context("the sitter has no face")?;
+        // A picture that is tall enough takes in the whole figure, from further back.
+        let (target, distance) = if sitting.span > eyes.y {
+            (
+                Vec3::from(sitter.position()) + Vec3::new(0.0, 0.46 * sitting.span, 0.03),
+                5.0 * DISTANCE,
+            )
+        } else {
+            (eyes + Vec3::new(0.0, -0.02, -0.04), DISTANCE)
+        };
+        let orbit = Orbit { target: target.into(), yaw: sitting.round, pitch: 0.04, distance };
         let mut view = View::new(&world);
         view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
         let file = format!("{name}-{index}.frame");
         fs::write(folder.join(&file), view.frame(&world, &mut Wardrobe::new(&Looks)).to_bytes())?;
-        reel.push(json!({ "file": file, "orbits": [orbit], "fieldOfView": sitting.span / DISTANCE, "caption": sitting.caption }));
+        reel.push(json!({ "file": file, "orbits": [orbit], "fieldOfView": sitting.span / distance, "caption": sitting.caption }));
     }
     let file = root().join("docs/pictures").join(name).with_extension("jpg");
-    Ok(json!({ "file": file, "columns": columns, "cell": [side, side], "reel": reel }))
+    Ok(json!({ "file": file, "columns": columns, "cell": cell, "reel": reel }))
 }

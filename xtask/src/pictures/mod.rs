@@ -4,6 +4,7 @@
 mod faces;
 mod fish;
 mod joints;
+mod people;
 mod posters;
 mod reel;
 mod sheets;

@@ -128,7 +128,8 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> P
 
 /// The lesser of two lengths, with the corner between them rounded.
 fn lesser(one: f32, other: f32) -> f32 {
-    one * other / (one.powi(4) + other.powi(4) + 1e-20).sqrt().sqrt()
+    let [a, b] = [one * one, other * other];
+    one * other / (a * a + b * b + 1e-20).sqrt().sqrt()
 }
 
 /// A shoe is rounder over the toes than the foot is.

@@ -190,7 +190,7 @@ impl<'a> Pattern<'a> {
                 * share(place.chart.reach, self.sleeve)
         } else if self.hangs {
             // Legs swing to and fro, and hands swing past the sides.
-            let sideways = (place.at.x / hips.side).powi(2).min(1.0);
+            let sideways = (place.at.x * place.at.x / (hips.side * hips.side)).min(1.0);
             flare
                 * share(hips.y + 0.03 * scale - place.level, hips.y - self.bottom)
                 * (1.0 - 0.35 * sideways.max(ramp(0.0, hips.back, place.at.z)))

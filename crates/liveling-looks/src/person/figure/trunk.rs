@@ -136,7 +136,8 @@ fn shoulder(loft: &mut Loft, frame: &Frame, below: &[u32]) -> (Vec<u32>, Vec<u32
     let foot = Oval::across(notch, nape, Vec3::X * (neck + 0.021 * scale));
     let yoke = loft.row(9, |index| {
         let at = half(&foot, index, 9);
-        at + Vec3::Y * 0.011 * scale * (at.x / foot.second.x).powi(2)
+        let aside = at.x / foot.second.x;
+        at + Vec3::Y * 0.011 * scale * aside * aside
     });
 
     // A row from the midline to the armhole, which bows like the ribs.
