@@ -35,7 +35,9 @@ fn any_design(recipe: &Recipe, seed: u32) -> Design {
 
 /// Some are made from a file or a catalogue, not from their keys, and are tested with one.
 fn recipes() -> impl Iterator<Item = &'static Recipe> {
-    RECIPES.iter().filter(|recipe| !["model", "image", "fish", "pixels"].contains(&recipe.name))
+    RECIPES
+        .iter()
+        .filter(|recipe| !["model", "image", "fish", "pixels", "person"].contains(&recipe.name))
 }
 
 fn designs() -> impl Iterator<Item = Design> {

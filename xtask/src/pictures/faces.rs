@@ -16,7 +16,7 @@ pub type Sheet = (&'static str, u32, [u32; 2], fn() -> Result<Vec<Sitting>>);
 
 pub const SHEETS: [Sheet; 6] = [
     ("cast", 7, [215, 430], super::people::cast),
-    ("builds", 8, [200, 420], super::people::builds),
+    ("strangers", 8, [200, 420], super::people::strangers),
     ("faces", 4, [400; 2], faces),
     ("hair", 8, [220; 2], hair),
     ("expressions", 9, [200; 2], expressions),
