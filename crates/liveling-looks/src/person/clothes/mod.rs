@@ -97,7 +97,7 @@ fn spread(dummy: &Dummy, pattern: &Pattern, worn: &mut Worn, swing: &Swing) -> P
             + flare * (1.0 + 0.13 * wave)
             + toe_room(pattern, &place, outward);
         let lap = f32::from(pattern.hangs) * ramp(dummy.frame.waist.y, dummy.girdle, place.level);
-        let gap = room.max(worn.height[point] + CLEARANCE * (1.0 + 4.0 * lap));
+        let gap = room.max(worn.height[point] + CLEARANCE * (1.0 + 6.0 * lap));
 
         let free = gap - worn.height[point];
         let over = ramp(-EDGE, -0.5 * EDGE, depths[point]);
