@@ -1,8 +1,8 @@
 //! The two example worlds, each by its defining behaviour.
 
 use crate::harness::shipped;
-use crate::observer::{Observer, times};
-use liveling::Input;
+use crate::observer::{Happening, Observer, distance, times};
+use liveling::{Argument, Input, World};
 
 #[test]
 fn the_pupil_does_more_of_what_is_stroked_and_less_of_what_is_scolded() {
@@ -25,4 +25,58 @@ fn the_pupil_does_more_of_what_is_stroked_and_less_of_what_is_scolded() {
     assert!(sniffs > 2 * untaught[0] && tramples * 4 < untaught[1], "{sniffs} {tramples}");
     let [sniffs, tramples] = after(&[("sniff", "scold"), ("trample", "stroke")]);
     assert!(sniffs * 4 < untaught[0] && tramples > 2 * untaught[1], "{sniffs} {tramples}");
+}
+
+fn companion() -> World {
+    let mut world = shipped("companion", 2, 1);
+    world.send(&Input::new("you", "join")).unwrap();
+    world
+}
+
+fn gap(world: &World, name: &str) -> f32 {
+    let you = world.get(world.visitor("you").unwrap()).unwrap();
+    distance(world.named(name).position(), you.position())
+}
+
+fn walk(world: &mut World, [x, z]: [f64; 2], seconds: f64) -> Vec<Happening> {
+    let walk = Input::new("you", "move").with("direction", Argument::Vector(vec![x, z]));
+    world.send(&walk).unwrap();
+    let happenings = world.run(seconds);
+    world.send(&walk.with("pace", Argument::Number(0.0))).unwrap();
+    happenings
+}
+
+fn call_and_take_hand(world: &mut World) {
+    world.send(&Input::new("you", "call")).unwrap();
+    for _ in 0..40 {
+        if gap(world, "Wren") > 1.3 {
+            world.run(0.5);
+        }
+    }
+    assert!(gap(world, "Wren") < 1.3);
+    world.send(&Input::new("you", "take_hand")).unwrap();
+}
+
+#[test]
+fn the_companion_wanders_off_comes_when_called_and_goes_near_the_stone_only_once_she_trusts() {
+    // Leads her north to within 4 m of the stone, and says whether she hung back.
+    let balks = |world: &mut World| {
+        call_and_take_hand(world);
+        let happenings = walk(world, [0.0, -1.0], f64::from(gap(world, "stone") - 4.0) / 1.28);
+        !times(&happenings, "hang_back").is_empty()
+    };
+    let mut world = companion();
+    assert!(!times(&world.run(60.0), "watch_bird").is_empty());
+    assert!(balks(&mut world));
+
+    let mut world = companion();
+    call_and_take_hand(&mut world);
+    for way in [1.0, -1.0].repeat(15) {
+        walk(&mut world, [way, 0.0], 6.0);
+        assert!(gap(&world, "Wren") < 1.2);
+    }
+    world.send(&Input::new("you", "take_hand")).unwrap();
+    world.run(1.0);
+    assert!(world.number("Wren", "trust") > 0.7);
+    assert!(!balks(&mut world));
 }

@@ -11,6 +11,7 @@ mod drift;
 mod examples;
 mod export;
 mod fish;
+mod garden;
 mod heath;
 mod inspector;
 #[cfg(all(unix, feature = "save", feature = "server"))]

@@ -1,9 +1,9 @@
 /** A world's lists, to read and to export, and the whole world as a file. */
 
-import { X } from "lucide";
+import { Save, X } from "lucide";
 import type { Send } from "../connection";
 import type { Item, Listing, Page } from "../protocol";
-import { button, element, saveFile, write } from "./dom";
+import { button, element, icon, saveFile, write } from "./dom";
 
 export class Shelf {
   readonly element = element("section", { class: "panel shelf", hidden: "" });
@@ -21,6 +21,7 @@ export class Shelf {
   /** Gives its buttons. */
   open(page: Page): HTMLElement[] {
     this.page = page;
+    this.file.replaceChildren(page.wordless ? icon(Save) : "File");
     const buttons = page.lists.map(([name, label]) => {
       const made = button(label, label, () => this.toggle(made, () => this.showList(name, label)));
       return made;

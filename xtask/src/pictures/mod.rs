@@ -7,6 +7,7 @@ mod joints;
 mod people;
 mod posters;
 mod reel;
+mod repertoire;
 mod sheets;
 mod strips;
 mod village;
@@ -25,7 +26,7 @@ pub fn run(names: &[String]) -> Result<()> {
         .iter()
         .map(|sheet| sheet.name)
         .chain(POSTERS.map(|it| it.0))
-        .chain([fish::NAME, village::NAME])
+        .chain([fish::NAME, village::NAME, repertoire::NAME])
         .chain(faces::SHEETS.map(|it| it.0))
         .chain(strips::NAMES)
         .chain([joints::NAME])
@@ -76,6 +77,9 @@ pub fn run(names: &[String]) -> Result<()> {
     }
     if wanted(&village::NAME) {
         jobs.extend(village::record(&frames)?);
+    }
+    if wanted(&repertoire::NAME) {
+        jobs.push(repertoire::record(&frames)?);
     }
     fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
 

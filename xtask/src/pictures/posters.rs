@@ -11,13 +11,13 @@ use std::{fs, path::Path};
 /// Each world, and the second at which its picture is taken.
 pub const POSTERS: [(&str, u32); 8] = [
     ("aquarium", 14),
-    ("companion", 20),
+    ("companion", 22),
     ("crowd", 8),
     ("drift", 36),
     ("flock", 2),
-    ("garden", 30),
+    ("garden", 201),
     ("people", 3),
-    ("pupil", 20),
+    ("pupil", 21),
 ];
 /// The most frames before the picture: enough to build every body, and to lay the longest trail.
 const EXPOSURE: u32 = 110;

@@ -9,7 +9,7 @@ use super::mistake::suggestion;
 use crate::formula::{Ast, Calendar, Dims, Expr, Form, Global, Group, Property, Type};
 use crate::world::{FieldId, KindSet};
 
-pub(super) const PROPERTIES: [(&str, Property); 15] = [
+pub(super) const PROPERTIES: [(&str, Property); 16] = [
     ("position", Property::Position),
     ("velocity", Property::Velocity),
     ("heading", Property::Heading),
@@ -25,6 +25,7 @@ pub(super) const PROPERTIES: [(&str, Property); 15] = [
     ("holder", Property::Holder),
     ("busy", Property::Busy),
     ("free", Property::Free),
+    ("performing", Property::Performing),
 ];
 
 const GLOBALS: [(&str, Global, Type); 9] = [
@@ -349,7 +350,7 @@ impl Checker<'_, '_> {
             Property::Itself | Property::Holding | Property::Holder => {
                 Type::Being(reader.every_kind())
             }
-            Property::Busy | Property::Free => Type::Truth,
+            Property::Busy | Property::Free | Property::Performing => Type::Truth,
         }
     }
 }

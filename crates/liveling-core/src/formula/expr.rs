@@ -26,6 +26,8 @@ pub(crate) enum Property {
     Busy,
     /// In no scene and on no cooldown.
     Free,
+    /// A step is playing a clip on its layer `body`.
+    Performing,
 }
 
 /// What the world, the patch or the running scene knows.

@@ -224,6 +224,7 @@ impl World {
             Property::Holding => state.hands.holding[row].into(),
             Property::Holder => state.hands.holder[row].into(),
             Property::Busy => self.scene_of(row).is_some().into(),
+            Property::Performing => state.cues.playing.contains_key(&(self.id(row), 0)).into(),
             Property::Free => self.is_free(row).into(),
         }
     }

@@ -46,25 +46,27 @@ pub(super) fn legs(anatomy: &Anatomy, reaches: &mut [Reach; 2], seconds: f32, po
 pub(super) fn lean(anatomy: &Anatomy, aims: [Option<(Vec3, f32)>; 2], pose: &mut Pose) {
     let mut leant = Vec3::ZERO;
     let upright = *pose;
+    // Each counts by its weight, so that a second hand's aim comes in gradually.
+    let total: f32 = aims.iter().flatten().map(|aim| aim.1).sum();
     // A lean gains less than its lever says, so it is refined.
     for _ in 0..3 {
         let places = anatomy.places(pose);
         let pivot = places[Joint::Spine.index()].at;
         let mut more = Vec3::ZERO;
-        for (side, (aim, _)) in
+        for (side, (aim, weight)) in
             aims.iter().enumerate().filter_map(|(side, it)| Some((side, (*it)?)))
         {
             let [_, shoulder, _, hand] = ARMS[side];
             let shoulder = places[shoulder.index()].at;
             let short = aim.distance(shoulder) - 0.93 * anatomy.arm(side, pose[hand]).length();
             let axis = (shoulder - pivot).cross((aim - shoulder).normalize_or_zero());
-            more += axis * short.max(0.0)
+            more += axis * (weight * short.max(0.0))
                 / (axis.length_squared() + 0.003 * anatomy.stature * anatomy.stature);
         }
         if more == Vec3::ZERO {
             break;
         }
-        leant = (leant + more / aims.iter().flatten().count() as f32).clamp_length_max(LEAN);
+        leant = (leant + more / total).clamp_length_max(LEAN);
         bend_trunk(&upright, leant, pose);
     }
     let weight = aims.iter().flatten().map(|aim| aim.1).fold(0.0, f32::max);

@@ -1,5 +1,7 @@
 //! Clips from a world's text to the bones that a viewer is sent.
 
+mod repertoire;
+
 use super::*;
 use crate::body::humanoid::tests::mannequin::{self, Posed};
 use crate::body::humanoid::{ARMS, JOINTS};
@@ -65,7 +67,8 @@ struct Stage {
 
 impl Stage {
     fn of(text: &str) -> Self {
-        let files = vec![("test.toml".into(), format!("use = ['gestures']\n{text}"))];
+        let packages = if text.contains("use = [") { "" } else { "use = ['gestures']" };
+        let files = vec![("test.toml".into(), format!("{packages}\n{text}"))];
         let rules =
             Rules::load(&Source::new("test", files, liveling_worlds::FILES), RECIPES).unwrap();
         let world = World::spawn(rules, Options::default()).unwrap();

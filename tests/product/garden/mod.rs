@@ -1,0 +1,171 @@
+//! The garden with no page: what its characters choose, and what the player can do to that.
+
+mod census;
+
+use crate::observer::{Happening, Observer, distance, times};
+use census::Census;
+use liveling::{Argument, Input, Options, World};
+
+const ALONE: [&str; 5] = ["sit", "perch", "tend", "smell_flowers", "ride_swing"];
+const TOGETHER: [&str; 7] = ["greet", "shake_hands", "chat", "hold_hands", "hug", "dance", "catch"];
+
+/// The garden, with this laid over it.
+fn garden(seed: u64, more: &str) -> World {
+    let rules = liveling::load_text("test", &format!("extends = 'garden'\n{more}")).unwrap();
+    World::spawn(rules, Options { seed, ..Options::default() }).unwrap()
+}
+
+/// The same, in which everyone stands still unless a rule sets them off. Ash is at [6, 7].
+fn stilled(more: &str) -> World {
+    let still = "activities.stand = { who = 'characters', facts.idle = true, score = 50, steps = [{ wait = '1 h' }] }
+        cast.wings = { kind = 'place', at = [0, -9], offers = ['stand'] }
+        cast.ash.at = [6, 7]";
+    garden(1, &format!("{still}\n{more}"))
+}
+
+fn liking(world: &World, who: &str, toward: &str) -> Option<f64> {
+    let bonds = world.explain(world.named(who).id()).unwrap().bonds;
+    let tie = bonds.into_iter().find(|tie| tie.toward.name == toward)?;
+    Some(tie.fields.iter().find(|field| field.0 == "liking")?.1)
+}
+
+#[test]
+fn five_minutes_show_people_alone_and_together_a_refusal_and_an_interruption() {
+    for seed in [Options::default().seed, 2, 3] {
+        let happenings = garden(seed, "").run(300.0);
+        for names in [&ALONE[..], &TOGETHER, &["refuse"], &["interruption"]] {
+            let happens = |name: &&str| !times(&happenings, name).is_empty();
+            assert!(names.iter().any(happens), "seed {seed} has none of {names:?}");
+        }
+    }
+}
+
+#[test]
+fn half_an_hour_is_varied_moves_relationships_both_ways_and_has_no_neutral_stance() {
+    let census = Census::take(&mut garden(5, ""), 30);
+    assert!(census.passes(), "{census:?}");
+}
+
+#[test]
+fn twins_who_differ_only_in_preferences_spend_their_time_differently() {
+    let twin = |name: &str, loves: &str, shuns: &str| {
+        format!(
+            "cast.{name} = {{ kind = 'gardener', like = 'tall_man' }}
+            on.{name}_starts = {{ who = '{name}', event = 'created', steps = [
+                {{ set = 'bond({loves}).liking', to = 0.8 }}, {{ set = 'bond({shuns}).liking', to = -0.8 }},
+            ] }}\n"
+        )
+    };
+    let mut world = garden(1, &(twin("pip", "play", "care") + &twin("tam", "care", "play")));
+    let happenings = world.run(900.0);
+    let count = |who: &str, names: &[&str]| {
+        let id = world.named(who).id();
+        happenings.iter().filter(|it| names.contains(&&*it.name) && it.who[0] == id).count()
+    };
+    let play = ["twirl", "ride_swing", "splash", "toss_ball", "kick_ball"];
+    let care = ["smell_flowers", "tend", "pick_apple"];
+    let counts =
+        [[count("pip", &play), count("tam", &play)], [count("tam", &care), count("pip", &care)]];
+    assert!(counts.iter().all(|[keen, loath]| *keen > 3 * loath + 3), "{counts:?}");
+}
+
+#[test]
+fn a_shove_shocks_one_who_expected_better_and_not_one_who_did_not() {
+    for (before, shocked) in [(0.8, true), (-0.5, false)] {
+        let mut world = stilled(&format!(
+            "cast.bram.at = [9, 7]
+            on.fond = {{ who = 'bram', event = 'created', steps = [{{ set = 'bond(ash).liking', to = {before} }}] }}
+            on.bullies = {{ who = 'ash', when = 'time > 1 s', steps = [{{ do = 'go_to_shove', target = 'bram' }}] }}"
+        ));
+        let happenings = world.run(10.0);
+        assert_eq!(times(&happenings, "shove").len(), 1);
+        assert_eq!(times(&happenings, "recoil").len(), usize::from(shocked));
+        let fall = before - liking(&world, "bram", "ash").unwrap();
+        assert!(fall > 0.0 && (fall > 0.8) == shocked, "{fall}");
+    }
+}
+
+#[test]
+fn a_ball_in_the_face_lowers_the_fondness_for_that_ball() {
+    for (clumsiness, hit) in [(0, false), (1, true)] {
+        let mut world = stilled(&format!(
+            "cast.bram = {{ at = [9, 5], derive.clumsiness = '{clumsiness}' }}
+            cast.ash.derive.clumsiness = '0'
+            scenes.catch.roles.guest.accept = true
+            on.fond = {{ who = 'bram', event = 'created', steps = [{{ set = 'bond(ball).liking', to = 0.4 }}] }}
+            on.plays = {{ who = 'ash', when = 'time > 1 s', steps = [{{ do = 'ask_to_catch', target = 'bram' }}] }}"
+        ));
+        let happenings = world.run(25.0);
+        assert!(!times(&happenings, "send").is_empty());
+        assert_eq!(times(&happenings, "bonk").len(), usize::from(hit));
+        let after = liking(&world, "bram", "ball").unwrap();
+        assert!(if hit { after < 0.0 } else { after > 0.39 }, "{after}");
+    }
+}
+
+#[test]
+fn spite_is_held_against_one_only_by_those_who_see_it_and_a_noise_needs_no_sight() {
+    // Ash tramples the lupins. Bram faces him, Dara faces away, and the hedge hides him from Edda.
+    let mut world = stilled(
+        "cast.bram = { at = [8, 4], facing = 'lupins' }
+        cast.dara = { at = [3, 3], facing = [3, -20] }
+        cast.edda = { at = [-2.5, 8.5], facing = 'lupins' }
+        cast.crake.at = [-10, -8]
+        walls.hedge = { around = { centre = [-1.2, 8], size = [0.6, 3] }, height = '2 m', thickness = '0.2 m', opaque = true }
+        on.tramples = { who = 'ash', when = 'time > 1 s', steps = [{ do = 'trample', target = 'lupins' }] }
+        on.strangers = { who = 'folk', event = 'created', steps = [{ set = 'bond(ash).liking', to = 0.3 }] }
+        on.hears.steps = [{ emit = 'heard' }]",
+    );
+    let happenings = world.run(8.0);
+    let minds = ["bram", "dara", "edda"].map(|who| liking(&world, who, "ash").unwrap() < 0.29);
+    assert_eq!(minds, [true, false, false]);
+    let heard = |who: &&str| {
+        happenings.iter().any(|it| it.name == "heard" && it.who[0] == world.named(who).id())
+    };
+    assert_eq!(["bram", "dara", "edda", "crake"].each_ref().map(heard), [true, true, true, false]);
+}
+
+#[test]
+fn pointing_walks_the_avatar_or_sends_it_to_a_thing_and_what_it_plants_stays() {
+    let point = |x, z| Input::new("player", "point").with("at", Argument::Vector(vec![x, z]));
+    let mut world = stilled("");
+    world.run(1.0);
+    world.send(&point(-6.0, 8.0)).unwrap();
+    let arrives = (0..100).any(|_| {
+        world.run(0.1);
+        distance(world.named("avatar").position(), [-6.0, 0.0, 8.0]) < 0.4
+    });
+    assert!(arrives);
+
+    world.send(&point(9.0, -5.5)).unwrap();
+    assert!(!times(&world.run(3.0), "ride_swing").is_empty());
+
+    let clumps = |world: &World| world.all().filter(|it| it.kind() == "clump").count();
+    let before = clumps(&world);
+    world.send(&point(-6.5, 5.0)).unwrap();
+    world.run(25.0);
+    let restored = World::restore(world.rules().clone(), &world.snapshot()).unwrap();
+    assert_eq!(clumps(&restored), before + 1);
+}
+
+/// How often Bram goes up to the avatar with something kind in the ten minutes after a restart,
+/// when the player has done this to him for the ten before.
+fn visits_after(action: &str) -> usize {
+    let mut world = garden(4, "");
+    let [avatar, bram] = ["avatar", "bram"].map(|name| world.named(name).id());
+    for _ in 0..30 {
+        let whom = Argument::Number(bram.number() as f64);
+        world.send(&Input::new("player", action).with("whom", whom)).unwrap();
+        world.run(20.0);
+    }
+    let happenings = World::restore(world.rules().clone(), &world.snapshot()).unwrap().run(600.0);
+    let is_kind =
+        |event: &&Happening| event.name.starts_with("ask_to") || event.name == "bring_apple";
+    happenings.iter().filter(is_kind).filter(|event| event.who == [bram, avatar]).count()
+}
+
+#[test]
+fn one_that_the_player_was_kind_to_seeks_the_avatar_out_and_one_who_was_shoved_does_not() {
+    let visits = ["be_kind", "be_unkind"].map(visits_after);
+    assert!(visits[0] >= 4 && visits[1] == 0, "{visits:?}");
+}
