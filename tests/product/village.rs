@@ -57,10 +57,12 @@ fn the_follower_settles_six_metres_from_a_visitor_and_goes_home_when_they_leave(
 fn the_follower_goes_with_whoever_is_nearest() {
     let mut world = village("");
     join(&mut world, "far", [-38.0, 335.0]);
-    world.run(1.0);
     join(&mut world, "near", [-17.0, 346.0]);
     world.run(15.0);
     assert_near(place(&world, "follower").distance(place(&world, "near")), 6.0, 0.8);
+    world.send(&Input::new("near", "leave")).unwrap();
+    world.run(15.0);
+    assert_near(place(&world, "follower").distance(place(&world, "far")), 6.0, 0.8);
 }
 
 #[test]

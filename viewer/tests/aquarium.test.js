@@ -6,7 +6,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DATA, settled, until } from "./harness.js";
-import { serve, watch } from "./session.js";
+import { serve, watch, overflowing } from "./session.js";
 
 /** Two of the page's pixels to each of the tank's. */
 const DESK = { viewport: { width: 960, height: 540 } };
@@ -194,12 +194,8 @@ test("on a phone, taps do it all and everything fits", async (t) => {
   const server = await serve(t, "aquarium", "--paused", "--no-save");
   const tab = await watch(t, server, PHONE);
   const { page } = tab;
-  const fits = async () => {
-    for (const part of await page.locator(":is(.buttons button, .toolbar button, .panel):visible").all()) {
-      const { x, y, width, height } = await part.boundingBox();
-      assert.ok(x >= 0 && y >= 0 && x + width <= 360 && y + height <= 640, await part.textContent());
-    }
-  };
+  const parts = ":is(.buttons button, .toolbar button, .panel):visible";
+  const fits = async () => assert.deepEqual(await overflowing(page, parts), []);
   const submit = async (event, label) => {
     await fits();
     await happens(server, tab, event, () => named(sheet(page), label).tap());

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { settled, until } from "./harness.js";
-import { serve, watch } from "./session.js";
+import { serve, watch, overflowing } from "./session.js";
 
 const FAIR = [`${import.meta.dirname}/fair`, "--paused"];
 
@@ -58,7 +58,7 @@ test("a form's text comes back as text, and stays in its box if it is refused", 
   const box = tab.page.getByRole("textbox", { name: "words" });
   await box.fill("a".repeat(5000));
   await box.press("Enter");
-  await tab.page.locator(".notice[data-kind=passing]").waitFor();
+  await tab.page.getByRole("alert").getByText(/5000 characters/).waitFor();
   assert.equal((await box.inputValue()).length, 5000);
 
   const words = `<img src=x> "Grüße" 🦋 &amp;`;
@@ -81,8 +81,5 @@ test("on a phone everything fits, and a pinch zooms", async (t) => {
   await until(() => tab.frame.camera.orbit.distance < 0.6 * distance);
 
   await tab.page.getByRole("button", { name: "Plan", exact: true }).tap();
-  for (const part of await tab.page.locator(":is(button, .panel):visible").all()) {
-    const { x, y, width, height } = await part.boundingBox();
-    assert.ok(x >= 0 && y >= 0 && x + width <= 360 && y + height <= 640, await part.textContent());
-  }
+  assert.deepEqual(await overflowing(tab.page, ":is(button, .panel):visible"), []);
 });

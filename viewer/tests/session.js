@@ -28,3 +28,12 @@ export async function watch(test, server, options) {
   await harness.settled(tab);
   return tab;
 }
+
+/** The text of each of these parts that sticks out of the window. All are measured at one moment. */
+export function overflowing(page, selector) {
+  return page.locator(selector).evaluateAll((parts, { width, height }) => {
+    if (!parts.length) throw new Error("nothing to measure");
+    const sticksOut = ({ left, top, right, bottom }) => left < 0 || top < 0 || right > width || bottom > height;
+    return parts.filter((part) => sticksOut(part.getBoundingClientRect())).map((part) => part.textContent);
+  }, page.viewportSize());
+}

@@ -10,10 +10,11 @@ use std::collections::BTreeMap;
 type Identity = (u8, Vec<String>);
 
 impl World {
-    /// A new world of the same rules and date, with this one's members of the `kept` kinds.
+    /// A new world of the same rules, with this one's members of the `kept` kinds. If it follows
+    /// the real clock, it also has this one's date.
     pub fn respawn(&self, options: Options) -> Result<Self, Refusal> {
-        let options = Options { clock: self.moment(), ..options };
-        Self::spawn(self.rules.clone(), options)?.succeeding(self)
+        let clock = if self.rules.is_real_time() { self.moment() } else { options.clock };
+        Self::spawn(self.rules.clone(), Options { clock, ..options })?.succeeding(self)
     }
 
     /// The world of a snapshot under these rules, without its visitors, and with those of this
