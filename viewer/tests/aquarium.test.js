@@ -6,7 +6,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DATA, settled, until } from "./harness.js";
-import { serve, watch, overflowing } from "./session.js";
+import { overflowing, serve, watch } from "./session.js";
 
 /** Two of the page's pixels to each of the tank's. */
 const DESK = { viewport: { width: 960, height: 540 } };

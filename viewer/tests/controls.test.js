@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { settled, until } from "./harness.js";
-import { serve, watch, overflowing } from "./session.js";
+import { overflowing, serve, watch } from "./session.js";
 
 const FAIR = [`${import.meta.dirname}/fair`, "--paused"];
 
