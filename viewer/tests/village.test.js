@@ -118,6 +118,7 @@ test("two visitors walk and wave, and the villagers answer", async (t) => {
       await toward(tab, to(), true, () => pass(Math.max(0.5, (apart(tab.place(), to()) - within) / 3.2)));
     }
   };
+  await until(() => ann.sees(bo.id) && bo.sees(ann.id));
   assert.notEqual(ann.sees(ann.id).mesh, ann.sees(bo.id).mesh);
   await pass(0.1);
 
