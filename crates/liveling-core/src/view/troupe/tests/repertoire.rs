@@ -52,7 +52,7 @@ fn no_joint_jumps_or_goes_through_the_floor_in_a_sample_of_interruptions() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "fails: 72 pairs are too abrupt, as docs/animation.md says"]
 fn no_joint_jumps_or_goes_through_the_floor_in_any_pair() {
     interrupt(0..);
 }
