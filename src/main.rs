@@ -8,7 +8,6 @@ mod report;
 mod save;
 #[cfg(feature = "server")]
 mod server;
-mod session;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;

@@ -18,10 +18,8 @@ pub mod transfer;
 pub mod why;
 
 use liveling::{Argument, Moment, Options, STEPS_PER_SECOND};
+pub use liveling_host::Outcome;
 use std::io::Write;
-
-/// What a command gives. An error is a message for the user.
-pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const MOST_THREADS: i64 = 256;
 

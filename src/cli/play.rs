@@ -2,10 +2,10 @@
 
 use super::saving::{Saving, usual_save};
 use super::{Outcome, Spawn, note, print};
-use crate::clock::{self, Timekeeper};
+use crate::clock;
 use crate::server::{self, Door, Show};
-use crate::session::Session;
 use liveling::{Input, Options, Rules};
+use liveling_host::{Session, Timekeeper};
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;

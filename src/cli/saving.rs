@@ -1,8 +1,8 @@
 //! `--save`, for the commands that run a world.
 
-use super::{Outcome, Spawn};
-use crate::session::Session;
+use super::{Outcome, Spawn, note};
 use liveling::{Rules, World};
+use liveling_host::Session;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ impl Saving {
     #[cfg_attr(not(feature = "save"), expect(unused_variables))]
     pub fn start(&self, rules: Arc<Rules>, spawn: &Spawn, backups: bool) -> Outcome<Session> {
         match &self.save {
-            None => Ok(Session::new(World::spawn(rules, spawn.options())?, None)),
+            None => Ok(Session::new(World::spawn(rules, spawn.options())?, None, note)),
             #[cfg(feature = "save")]
             Some(path) => crate::save::open(
                 path,

@@ -2,8 +2,8 @@
 
 use super::tables::{Change, Entry, MOST_EVENTS, Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
-use crate::session::Keeper;
 use liveling::{Input, World};
+use liveling_host::Keeper;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -98,7 +98,6 @@ impl Keeper for Journal {
         }
     }
 
-    #[cfg(feature = "server")]
     fn confirm(&mut self) -> Outcome {
         if !self.inputs.is_empty() {
             self.tables.commit(&Change { inputs: &self.inputs, ..Change::default() })?;

@@ -6,9 +6,9 @@ use super::database::Database;
 use super::journal::Journal;
 use super::tables::{Change, Sent, Tables, own_files};
 use crate::cli::{Outcome, Spawn, clock_time, note};
-use crate::session::{Keeper, Session};
 use liveling::{Argument, Input, Mistakes, Rules, World};
 use liveling_core::Source;
+use liveling_host::{Keeper, Session};
 use signal_hook::{consts, flag};
 use std::path::Path;
 use std::sync::Arc;
@@ -43,7 +43,7 @@ pub fn open(path: &Path, rules: Arc<Rules>, wish: &Wish) -> Outcome<Session> {
         flag::register_conditional_default(signal, journal.stop.clone())?;
         flag::register(signal, journal.stop.clone())?;
     }
-    let mut session = Session::new(world, Some(Box::new(journal)));
+    let mut session = Session::new(world, Some(Box::new(journal)), note);
     for (name, value) in wish.spawn.set.iter().filter(|_| !is_new) {
         session.send(&Input::dial(name, value.clone()))?;
     }

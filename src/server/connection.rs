@@ -1,11 +1,11 @@
 //! Carries one viewer's requests to a room and its frames back, within the limits.
 
 use super::{
-    guard::Role,
     limits::{self, Allowance},
     room::{Entrance, Ticket},
 };
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use liveling_host::room::Role;
 use std::time::{Duration, Instant};
 use tokio::{
     sync::OwnedSemaphorePermit,

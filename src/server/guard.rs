@@ -6,21 +6,13 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use liveling_host::room::Role;
 use std::io;
 use subtle::ConstantTimeEq;
 
 /// Keeps the page to its own host, and out of other sites' frames.
 const POLICY: &str =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-/// What a request may do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Watches, acts and runs the world.
-    Owner,
-    /// Watches and acts.
-    Guest,
-}
 
 /// How requests prove their [`Role`].
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! What the server allows a viewer. `docs/page.md` states each of these.
+//! What the server allows a viewer. `docs/limits.md` states each of these.
 
 use std::time::{Duration, Instant};
 
@@ -8,22 +8,10 @@ pub const MESSAGE_SIZE: usize = 16 * 1024;
 pub const MESSAGE_RATE: f32 = 200.0;
 /// Messages from one viewer at once.
 pub const MESSAGE_BURST: f32 = 600.0;
-/// Connections at a time, over all worlds.
-pub const VISITORS: usize = 64;
-/// How long a visitor stands waiting for a page that has lost its connection.
-pub const ABSENCE: Duration = Duration::from_secs(10);
 /// The length of the key by which a page's visitor is known: too long to guess.
 pub const KEY_LENGTH: std::ops::RangeInclusive<usize> = 32..=64;
-/// Frames on their way to one viewer.
-pub const FRAMES_IN_FLIGHT: u32 = 4;
-/// Events and answers that wait for one viewer. None may be dropped, so past this the viewer is.
-pub const BACKLOG: usize = 20_000;
 /// How long a viewer may neither speak, answer a ping nor take data.
 pub const SILENCE: Duration = Duration::from_secs(60);
-/// The slowest and the fastest that a world may be run.
-pub const SPEED: std::ops::RangeInclusive<f32> = 0.1..=16.0;
-/// Steps that may be asked for at once: an hour's.
-pub const STEPS: u32 = 108_000;
 
 /// Holds one viewer to the message rate, as a token bucket.
 pub struct Allowance {

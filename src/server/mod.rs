@@ -2,17 +2,16 @@
 
 mod connection;
 mod guard;
-mod guests;
 mod limits;
 mod room;
 mod routes;
 mod transfer;
-mod viewer;
 
-use crate::{cli::Outcome, session::Session};
+use crate::cli::Outcome;
 use axum::serve::ListenerExt;
 pub use guard::Door;
 use liveling_core::{Options, Rules};
+use liveling_host::Session;
 use std::{net::TcpListener, sync::Arc};
 
 /// A world on offer.

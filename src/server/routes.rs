@@ -2,7 +2,7 @@
 
 use super::{
     Show, connection,
-    guard::{Door, Role, guard},
+    guard::{Door, guard},
     limits,
     room::Entrance,
 };
@@ -15,6 +15,7 @@ use axum::{
     routing::get,
 };
 use liveling_core::view::{Poster, Programme};
+use liveling_host::room::{Role, limits::VISITORS};
 use std::sync::Arc;
 use tokio::sync::Semaphore;
 
@@ -34,7 +35,7 @@ impl Served {
 }
 
 pub fn router(door: Door, gallery: bool, worlds: Vec<(Show, Entrance)>) -> Router {
-    let served = Served { gallery, worlds, seats: Arc::new(Semaphore::new(limits::VISITORS)) };
+    let served = Served { gallery, worlds, seats: Arc::new(Semaphore::new(VISITORS)) };
     let routes = Router::new()
         .route("/worlds", get(programme))
         .route("/worlds/{name}/picture", get(picture))

@@ -1,13 +1,10 @@
-//! A world as a command runs it: with its save, if it has one, told of every input and step.
+//! A world as a host runs it: with its save, if it has one, told of every input and step.
 
-use crate::cli::{Outcome, note};
-#[cfg(feature = "server")]
-use crate::clock::{self, Timekeeper};
-use liveling::{Input, Refusal, World};
+use crate::{Clock, Outcome, Timekeeper};
+use liveling_core::{Input, Options, Refusal, World};
 use std::ops::Deref;
 
 /// The most bytes in a snapshot that is imported.
-#[cfg(any(feature = "save", feature = "server"))]
 pub const LARGEST_SNAPSHOT: usize = 64 << 20;
 
 /// What keeps a world between runs.
@@ -17,14 +14,12 @@ pub trait Keeper: Send {
     /// Notes the step that the world has just taken.
     fn stepped(&mut self, world: &World);
     /// Puts the inputs noted so far on disk.
-    #[cfg(feature = "server")]
     fn confirm(&mut self) -> Outcome;
     /// Whether it is time for a snapshot.
     fn is_due(&self) -> bool;
     /// Puts the world on disk as it stands.
     fn store(&mut self, world: &World) -> Outcome;
     /// Stores `new` in the place of `old`, and gives the backup that it made of that.
-    #[cfg(any(feature = "save", feature = "server"))]
     fn replace(&mut self, old: &World, new: &World) -> Outcome<Option<std::path::PathBuf>>;
     /// Whether the user has asked the process to stop.
     fn is_stopped(&self) -> bool;
@@ -34,8 +29,9 @@ pub trait Keeper: Send {
 pub struct Session {
     world: World,
     keeper: Option<Box<dyn Keeper>>,
+    /// Tells the user what the world has to say after time away.
+    tell: fn(&str),
     /// If the world follows the real clock.
-    #[cfg(feature = "server")]
     pub timekeeper: Option<Timekeeper>,
 }
 
@@ -48,16 +44,12 @@ impl Deref for Session {
 }
 
 impl Session {
-    pub fn new(world: World, keeper: Option<Box<dyn Keeper>>) -> Self {
-        Self {
-            world,
-            keeper,
-            #[cfg(feature = "server")]
-            timekeeper: None,
-        }
+    /// `tell` gives the user a piece of news.
+    pub fn new(world: World, keeper: Option<Box<dyn Keeper>>, tell: fn(&str)) -> Self {
+        Self { world, keeper, tell, timekeeper: None }
     }
 
-    #[cfg(feature = "server")]
+    /// Whether it has a keeper.
     pub fn is_saved(&self) -> bool {
         self.keeper.is_some()
     }
@@ -68,30 +60,27 @@ impl Session {
         self.world.send(input)?;
         self.keeper.iter_mut().for_each(|keeper| keeper.sent(&self.world, input));
         if let Some(news) = self.world.welcome().filter(|&news| Some(news) != before.as_deref()) {
-            note(news);
+            (self.tell)(news);
         }
         Ok(())
     }
 
     /// Tells a world that follows the real clock the date, if it has strayed from that.
-    #[cfg(feature = "server")]
-    pub fn keep_time(&mut self) {
+    pub fn keep_time(&mut self, clock: &dyn Clock) {
         let keeper = self.timekeeper.as_mut();
-        if let Some(input) = keeper.and_then(|k| k.correction(self.world.moment(), clock::now())) {
+        if let Some(input) = keeper.and_then(|k| k.correction(self.world.moment(), clock.date())) {
             // A date that no calendar has is refused, and the world then goes by its own.
             self.send(&input).ok();
         }
     }
 
     /// Starts a world that is not saved afresh.
-    #[cfg(feature = "server")]
-    pub fn respawn(&mut self, options: liveling::Options) -> Result<(), Refusal> {
+    pub fn respawn(&mut self, options: Options) -> Result<(), Refusal> {
         self.world = self.world.respawn(options)?;
         Ok(())
     }
 
     /// Puts the world of a snapshot in the place of this one, and says what came of it.
-    #[cfg(any(feature = "save", feature = "server"))]
     pub fn import(&mut self, snapshot: &[u8]) -> Outcome<String> {
         let new = self.world.import(snapshot)?;
         let backup = self.keeper.as_mut().map(|keeper| keeper.replace(&self.world, &new));
@@ -104,7 +93,6 @@ impl Session {
         }
         self.world = new;
         // It has been away since it was exported.
-        #[cfg(feature = "server")]
         self.timekeeper
             .iter_mut()
             .for_each(|keeper| *keeper = Timekeeper::new(self.world.moment()));
@@ -118,7 +106,6 @@ impl Session {
     }
 
     /// Returns once every input so far is on disk.
-    #[cfg(feature = "server")]
     pub fn confirm(&mut self) -> Outcome {
         self.keeper.as_mut().map_or(Ok(()), |keeper| keeper.confirm())
     }

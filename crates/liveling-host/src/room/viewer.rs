@@ -1,13 +1,12 @@
 //! One connection as its room sees it: a view, room for frames, and perhaps a visitor.
 
-use super::{guard::Role, limits};
-use crate::session::Session;
+use super::{Outbox, Role, limits};
+use crate::Session;
 use liveling_core::{
     Argument, Input, World,
     view::{Answer, Status, View, Wardrobe},
 };
 use std::{collections::BTreeMap, mem};
-use tokio::sync::mpsc;
 
 /// After this many ticks with no room for a frame, nothing is animated for a viewer.
 const STALLED: u32 = 15;
@@ -20,7 +19,7 @@ pub struct Viewer {
     /// Whether it has a body from the start. If not it joins when it first acts, so that watching
     /// changes nothing.
     pub walks: bool,
-    outbox: mpsc::Sender<Vec<u8>>,
+    outbox: Box<dyn Outbox>,
     /// How many more frames it has room for.
     credit: u32,
     /// How many ticks in a row it had none.
@@ -30,7 +29,7 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(world: &World, number: u64, role: Role, outbox: mpsc::Sender<Vec<u8>>) -> Self {
+    pub fn new(world: &World, number: u64, role: Role, outbox: Box<dyn Outbox>) -> Self {
         Self {
             view: View::new(world),
             role,
@@ -103,10 +102,10 @@ impl Viewer {
 
     /// Sends a frame if there is news, and room for it.
     pub fn send_frame(&mut self, world: &World, wardrobe: &mut Wardrobe, status: &Status) {
-        let Some(room) = self.outbox.try_reserve().ok().filter(|_| self.credit > 0) else {
+        if self.credit == 0 || !self.outbox.has_room() {
             self.missed = self.missed.saturating_add(1);
             return;
-        };
+        }
         self.missed = 0;
         let status = Some(Status { owner: self.role == Role::Owner, ..status.clone() });
         if self.view.has_news() || status != self.told || !self.answers.is_empty() {
@@ -119,7 +118,7 @@ impl Viewer {
                 (frame.status, self.told) = (status.clone(), status);
             }
             self.credit -= 1;
-            room.send(frame.to_bytes());
+            self.outbox.send(frame.to_bytes());
         }
     }
 }

@@ -1,0 +1,283 @@
+//! Runs one world in real time for its viewers, and never waits for one.
+//!
+//! A host lets viewers in, passes on what they ask, and calls [`Room::tick`] at each
+//! [`Room::interval`].
+
+mod guests;
+pub mod limits;
+mod viewer;
+
+use crate::{Clock, Outcome, Session};
+use guests::Guests;
+use liveling_core::{
+    Input, Options, STEPS_PER_SECOND,
+    view::{Command, Request, Status, View, Wardrobe, Workshop},
+};
+use liveling_looks::Looks;
+use std::{collections::BTreeMap, time::Duration};
+use viewer::Viewer;
+
+/// Seconds in a step.
+const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
+/// The longest stretch of stepping between two frames.
+pub const SLICE: Duration = Duration::from_millis(50);
+/// Of a long run of steps that was asked for, only this many at the end are animated.
+const ANIMATED: u32 = 60;
+
+/// What a viewer may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Watches, acts and runs the world.
+    Owner,
+    /// Watches and acts.
+    Guest,
+}
+
+/// The way to one viewer. It is dropped when the viewer leaves or is dismissed.
+pub trait Outbox: Send {
+    /// Whether a frame can go now.
+    fn has_room(&self) -> bool {
+        true
+    }
+    /// Delivers a frame.
+    fn send(&mut self, frame: Vec<u8>);
+}
+
+/// A world and those who watch it.
+pub struct Room {
+    /// If there is one, bodies are built there while the world runs on.
+    pub workshop: Option<Workshop>,
+    /// Whether the world runs only while it has a viewer.
+    pub rests: bool,
+    world: Session,
+    /// What a new seed is spawned with.
+    options: Options,
+    clock: Box<dyn Clock>,
+    wardrobe: Wardrobe,
+    viewers: BTreeMap<u64, Viewer>,
+    guests: Guests,
+    paused: bool,
+    speed: f32,
+    /// Steps that the owner has asked for in a pause.
+    owed: u32,
+    /// The fraction of a step that the last tick left over.
+    carried: f32,
+    /// The world's hash, if it has not changed since that was taken.
+    hash: Option<u64>,
+}
+
+impl Room {
+    /// `options` are those that the world was spawned with.
+    pub fn new(world: Session, options: Options, paused: bool, clock: Box<dyn Clock>) -> Self {
+        Self {
+            workshop: None,
+            rests: false,
+            world,
+            options,
+            clock,
+            wardrobe: Wardrobe::new(&Looks),
+            viewers: BTreeMap::new(),
+            guests: Guests::default(),
+            paused,
+            speed: 1.0,
+            owed: 0,
+            carried: 0.0,
+            hash: None,
+        }
+    }
+
+    /// The world.
+    pub fn session(&self) -> &Session {
+        &self.world
+    }
+
+    /// The world, for the host's own inputs and for storing it.
+    pub fn session_mut(&mut self) -> &mut Session {
+        self.hash = None;
+        &mut self.world
+    }
+
+    /// Lets the world move on, and sends each viewer that has room a frame. It fails only if a
+    /// save cannot be written.
+    pub fn tick(&mut self) -> Outcome {
+        self.keep_visitors();
+        if !self.is_idle() {
+            self.pass_time();
+        }
+        // Answers leave with the frames, so their inputs go to disk first.
+        self.world.confirm()?;
+        self.publish();
+        self.world.keep_up()
+    }
+
+    /// The time from one tick to the next.
+    pub fn interval(&self) -> Duration {
+        Duration::from_secs_f32(STEP / if self.paused { 1.0 } else { self.speed.min(1.0) })
+    }
+
+    /// Whether ticks have nothing to do until someone comes.
+    pub fn is_idle(&self) -> bool {
+        self.viewers.is_empty() && self.owed == 0 && (self.rests || self.paused)
+    }
+
+    /// Lets in a viewer, under a number that no other has had. `key` is that of its visitor,
+    /// unless it only watches.
+    pub fn enter(&mut self, number: u64, role: Role, key: Option<String>, outbox: Box<dyn Outbox>) {
+        let mut viewer = Viewer::new(&self.world, number, role, outbox);
+        if let Some(key) = key.filter(|_| View::can_embody(&self.world)) {
+            let (name, stale) = self.guests.greet(key, number, viewer.name.clone());
+            stale.into_iter().for_each(|stale| self.leave(stale));
+            (viewer.name, viewer.walks) = (name, true);
+        }
+        self.viewers.insert(number, viewer);
+    }
+
+    /// Lets a viewer go.
+    pub fn leave(&mut self, number: u64) {
+        if let Some(viewer) = self.viewers.remove(&number) {
+            viewer.leave(&mut self.world);
+            self.guests.miss(number, self.clock.elapsed());
+            self.hash = None;
+        }
+    }
+
+    /// Puts the world of a snapshot in the place of this one, and says what came of it.
+    pub fn import(&mut self, snapshot: &[u8]) -> Result<String, String> {
+        let imported = self.world.import(snapshot).inspect(|_| self.turn_to_new_world());
+        imported.map_err(|why| format!("Nothing was imported: {why}."))
+    }
+
+    /// Deals with a viewer's request. A refusal comes in its next frame.
+    pub fn answer(&mut self, number: u64, request: Request) {
+        let Some(viewer) = self.viewers.get_mut(&number) else { return };
+        match request {
+            Request::Ready(frames) => viewer.grant(frames),
+            Request::View(control) => viewer.view.control(&self.world, control),
+            Request::Act { serial, name, arguments } => {
+                viewer.act(&mut self.world, serial, name, arguments);
+                self.hash = None;
+            }
+            Request::Host(_) if viewer.role != Role::Owner => {
+                viewer.refuse("Only the world's owner can do that.".into());
+            }
+            Request::Host(command) => {
+                if let (Err(why), Some(viewer)) =
+                    (self.obey(command), self.viewers.get_mut(&number))
+                {
+                    viewer.refuse(why);
+                }
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Pause(paused) => (self.paused, self.owed) = (paused, 0),
+            Command::Speed(speed) if limits::SPEED.contains(&speed) => self.speed = speed,
+            Command::Speed(_) => {
+                let (least, most) = limits::SPEED.into_inner();
+                return Err(format!("The speed must be from {least} to {most}."));
+            }
+            Command::Step(steps) if steps <= limits::STEPS - self.owed => {
+                (self.paused, self.owed) = (true, self.owed + steps);
+            }
+            Command::Step(_) => return Err(format!("At most {} steps can wait.", limits::STEPS)),
+            Command::Seed(_) if self.world.is_saved() => {
+                return Err(
+                    "This world is saved, so it keeps its seed. Start another with a new file."
+                        .into(),
+                );
+            }
+            Command::Seed(seed) => {
+                let refusal = |_| format!("A seed is a whole number from 0 to {}.", u64::MAX);
+                self.restart(seed.trim().parse().map_err(refusal)?)?;
+            }
+            Command::Dial { name, value } => {
+                let input = Input::dial(&name, value.clone());
+                self.world.send(&input).map_err(|refusal| refusal.to_string())?;
+                self.options.dials.retain(|dial| dial.0 != name);
+                self.options.dials.push((name, value));
+                self.hash = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// Spawns the world afresh, with its dials as they stand.
+    fn restart(&mut self, seed: u64) -> Result<(), String> {
+        let options = Options { seed, ..self.options.clone() };
+        self.world.respawn(options).map_err(|refusal| refusal.to_string())?;
+        self.turn_to_new_world();
+        Ok(())
+    }
+
+    fn turn_to_new_world(&mut self) {
+        (self.options.seed, self.owed, self.hash) = (self.world.seed(), 0, None);
+        self.wardrobe = Wardrobe::new(&Looks);
+        self.viewers.values_mut().for_each(|viewer| viewer.restart(&self.world));
+    }
+
+    /// Gives a body to each page that walks and has none, and takes away those of pages long gone.
+    fn keep_visitors(&mut self) {
+        while let Some(name) = self.guests.give_up(self.clock.elapsed()) {
+            self.world.send(&Input::new(&name, "leave")).ok();
+            self.hash = None;
+        }
+        for viewer in self.viewers.values_mut() {
+            if viewer.embody(&mut self.world) {
+                self.hash = None;
+            }
+        }
+    }
+
+    fn pass_time(&mut self) {
+        let end = self.clock.elapsed() + SLICE;
+        // A paused world has no step to hold up, and its frames should not depend on timing.
+        self.wardrobe.workshop = self.workshop.clone().filter(|_| !self.paused);
+        if !self.paused {
+            self.world.keep_time(&*self.clock);
+            self.carried += self.speed.max(1.0);
+            while self.carried >= 1.0 && self.clock.elapsed() < end {
+                self.carried -= 1.0;
+                self.step(STEP / self.speed, true);
+            }
+            self.carried = self.carried.fract();
+        } else if self.owed == 0 {
+            self.viewers.values_mut().for_each(|viewer| viewer.view.rest(&self.world, STEP));
+        }
+        while self.owed > 0 && self.clock.elapsed() < end {
+            self.owed -= 1;
+            self.step(STEP, self.owed < ANIMATED);
+        }
+    }
+
+    /// Takes a step that lasts `seconds` for those who watch.
+    fn step(&mut self, seconds: f32, animated: bool) {
+        self.world.step(|world| world.step());
+        self.hash = None;
+        for viewer in self.viewers.values_mut() {
+            viewer.view.follow(&self.world, seconds);
+            if animated && viewer.is_watching() {
+                viewer.view.animate(&self.world, &mut self.wardrobe);
+            }
+        }
+    }
+
+    fn publish(&mut self) {
+        let still = self.paused && self.owed == 0;
+        let hash = still.then(|| *self.hash.get_or_insert_with(|| self.world.hash()));
+        let status = Status {
+            owner: false,
+            paused: self.paused,
+            speed: self.speed,
+            seed: self.options.seed.to_string(),
+            hash: hash.map(|hash| format!("{hash:016x}")),
+        };
+        let mut behind = Vec::new();
+        for (&number, viewer) in &mut self.viewers {
+            viewer.send_frame(&self.world, &mut self.wardrobe, &status);
+            behind.extend((viewer.backlog() > limits::BACKLOG).then_some(number));
+        }
+        behind.into_iter().for_each(|number| self.leave(number));
+    }
+}
