@@ -1,23 +1,14 @@
-/** Carries frames from a server and requests to it, and reconnects by itself. */
+/** A server as the host: carries frames from it and requests to it, and reconnects by itself. */
 
-import type { Request } from "./protocol";
-
-/** The way to a world's host. */
-export type Send = (request: Request) => void;
-
-/** What a host tells the page. */
-export interface Listener {
-  receive(bytes: ArrayBuffer): void;
-  /** `reason` is empty unless the host gave one. */
-  lose(reason: string): void;
-}
+import type { Host, Listener, Ware } from "./host";
 
 /** The first and the longest wait between attempts, in milliseconds. */
 const RETRY = [250, 4000] as const;
 
-/** Requests made while there is no connection are dropped. */
-export function connect(path: string, listener: Listener): Send {
-  const address = new URL(path, location.href);
+/** `key` is that of the page's visitor, unless it only watches. */
+export function connect(world: string, key: string | null, listener: Listener): Host {
+  const home = `worlds/${encodeURIComponent(world)}/`;
+  const address = new URL(`${home}socket${key === null ? "" : `?visitor=${key}`}`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
   let wait: number = RETRY[0];
   let socket = open();
@@ -37,7 +28,23 @@ export function connect(path: string, listener: Listener): Send {
     return opening;
   }
 
-  return (request) => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
+  return {
+    send(request) {
+      if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
+    },
+    async fetch(ware) {
+      const [path, options] = route(ware);
+      const response = await fetch(home + path, options).catch(() => null);
+      if (!response?.ok) throw new Error((await response?.text()) ?? "The host did not answer.");
+      return response.blob();
+    },
   };
+}
+
+function route(ware: Ware): [path: string, options?: RequestInit] {
+  if (ware === "snapshot") return [ware];
+  if ("list" in ware) return [`lists/${encodeURIComponent(ware.list)}/${ware.form}`];
+  if ("body" in ware) return [`bodies/${ware.body}`];
+  if ("import" in ware) return ["snapshot", { method: "PUT", body: ware.import }];
+  throw new Error("A server keeps its backups beside the save.");
 }

@@ -57,6 +57,10 @@ export class Footsteps {
     const heel = new OscillatorNode(context, { frequency: thud[0] * vary(0.1) });
     sound(heel, heel, 0.5 * loudness * thud[1], 0);
   }
+
+  close(): void {
+    void this.audio?.context.close();
+  }
 }
 
 /** A number within `share` of 1. */

@@ -17,11 +17,12 @@ const ARROWS: Partial<Record<string, Spot>> = {
   ArrowDown: [0, -NUDGE],
 };
 
-/** Whatever does not move the camera goes to `point`. */
+/** Whatever does not move the camera goes to `point`. A guest zooms only for a pinch, and leaves scrolling to its page. */
 export function watchPointers(
   surface: HTMLElement,
   camera: () => CameraControl | undefined,
   point: (what: Pointer, at: Spot) => void,
+  isGuest: boolean,
 ): void {
   const pressed = new Map<number, Spot>();
   let dragging = false;
@@ -65,6 +66,7 @@ export function watchPointers(
   surface.addEventListener("contextmenu", (event) => event.preventDefault());
 
   const scroll = (event: WheelEvent) => {
+    if (isGuest && !event.ctrlKey) return;
     event.preventDefault();
     // A pinch on a touchpad arrives as a small scroll with Ctrl held.
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 8 : 1);

@@ -6,8 +6,10 @@ import type { Programme } from "./protocol";
 import { Theatre } from "./theatre";
 import { gallery } from "./ui/gallery";
 import { Notice } from "./ui/notice";
+import { wholeWindow } from "./venue";
 
-const notice = new Notice();
+// It is in `index.html`, so that it shows before any script runs.
+const notice = new Notice(document.getElementById("notice"));
 
 async function start(): Promise<void> {
   const response = await fetch("worlds");
@@ -19,10 +21,8 @@ async function start(): Promise<void> {
     ? programme.worlds.find(({ name }) => name === wanted)
     : programme.worlds[0];
   if (world) {
-    const visitor = query.has("watch") ? "" : `?visitor=${visitorKey()}`;
-    const address = `worlds/${encodeURIComponent(world.name)}/socket${visitor}`;
-    const theatre = new Theatre((listener) => connect(address, listener), notice, programme.gallery);
-    document.body.prepend(theatre.element);
+    const key = query.has("watch") ? null : visitorKey();
+    new Theatre((listener) => connect(world.name, key, listener), wholeWindow(notice, programme.gallery));
   } else {
     document.body.prepend(gallery(programme.worlds));
     notice.hide();

@@ -336,6 +336,8 @@ export type Page = {
   canvas: Canvas | null,
   /** The colours of the page. */
   palette: Palette,
+  /** Whether what lies behind the picture shows through its background. */
+  transparent: boolean,
   /** The nearest and the furthest that the camera may be. */
   zoom: [number, number],
   /** Whether it shows no text until that is asked for. */

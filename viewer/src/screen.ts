@@ -1,13 +1,13 @@
 /** The picture of the world: a canvas that is redrawn at the display's rate while anything moves. */
 
 import { CameraControl } from "./camera";
-import type { Send } from "./connection";
+import type { Send } from "./host";
 import type { Effects } from "./effects";
 import type { Received } from "./frame";
 import { Playback } from "./playback";
 import type { Page } from "./protocol";
 import { RENDERERS, type Picture, type Renderer } from "./renderers/renderer";
-import { element } from "./ui/dom";
+import { element, saveFile } from "./ui/dom";
 
 /** Beyond this a sharper picture is not worth a phone's battery. */
 const SHARPEST = 2;
@@ -23,16 +23,25 @@ export class Screen {
   private unanswered = 0;
   private lastTick = 0;
 
+  /** It lets go of everything at `signal`. */
   constructor(
     private readonly send: Send,
     private readonly effects: () => Effects,
+    signal: AbortSignal,
   ) {
-    new ResizeObserver(() => this.fit()).observe(this.canvas);
-    this.calm.addEventListener("change", () => this.fit());
+    const resizes = new ResizeObserver(() => this.fit());
+    resizes.observe(this.canvas);
+    this.calm.addEventListener("change", () => this.fit(), { signal });
     this.canvas.addEventListener("webglcontextrestored", () => (this.shown = null));
-    requestAnimationFrame((now) => this.tick(now));
     // A hidden tab is not drawn, but it still takes a few frames, to keep up with the events.
-    setInterval(() => document.hidden && this.askForFrames(), 1000);
+    const timer = setInterval(() => document.hidden && this.askForFrames(), 1000);
+    signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      clearInterval(timer);
+      this.renderer?.dispose?.();
+      // A page may hold only so many contexts, and one that is merely dropped lingers.
+      if (this.renderer) this.canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    });
   }
 
   /** Begins a world. Throws if it cannot be drawn here. */
@@ -52,12 +61,7 @@ export class Screen {
   /** Has the browser save what is on screen as `name`.png. */
   save(name: string): void {
     if (this.shown) this.renderer?.draw(this.shown);
-    this.canvas.toBlob((blob) => {
-      if (!blob) return;
-      const href = URL.createObjectURL(blob);
-      element("a", { href, download: `${name}.png` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    });
+    this.canvas.toBlob((blob) => blob && saveFile(blob, `${name}.png`));
   }
 
   private fit(): void {
@@ -74,8 +78,8 @@ export class Screen {
     this.unanswered = 0;
   }
 
-  private tick(now: number): void {
-    requestAnimationFrame((next) => this.tick(next));
+  /** Draws, if anything has moved. */
+  tick(now: number): void {
     this.askForFrames();
     const moment = this.playback.advance((now - this.lastTick) / 1000);
     this.lastTick = now;

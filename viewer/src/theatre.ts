@@ -1,8 +1,8 @@
 /** One world's page: passes each frame to its parts, and what the person does to the host. */
 
-import type { Listener, Send } from "./connection";
 import { readFrame, type Received } from "./frame";
 import { pressCameraKey, watchPointers, type Spot } from "./gestures";
+import { why, type Host, type Listener, type Send } from "./host";
 import type { Page, Pointer } from "./protocol";
 import { Screen } from "./screen";
 import { Actions } from "./ui/actions";
@@ -12,12 +12,12 @@ import { EffectSwitches } from "./ui/effects";
 import { Heading } from "./ui/heading";
 import { HelpPanel } from "./ui/help";
 import { Inspector } from "./ui/inspector/inspector";
-import type { Notice } from "./ui/notice";
 import { paint } from "./ui/palette";
 import { PlanPanel } from "./ui/plan";
 import { SettingsPanel } from "./ui/settings";
 import { Ticker } from "./ui/ticker";
 import { Toolbar } from "./ui/toolbar";
+import type { Venue } from "./venue";
 import { Walking } from "./walking";
 
 export class Theatre implements Listener {
@@ -35,22 +35,27 @@ export class Theatre implements Listener {
   private readonly actions: Actions;
   private readonly toolbar: Toolbar;
   private readonly walking: Walking;
+  private readonly closing = new AbortController();
+  private title = "";
   private latest?: Received;
+  /** The animation frame that it waits for, unless it rests. */
+  private nextTick?: number;
 
   constructor(
-    connect: (listener: Listener) => Send,
-    private readonly notice: Notice,
-    inGallery: boolean,
+    connect: (listener: Listener) => Host,
+    private readonly venue: Venue,
   ) {
-    const send = (this.send = connect(this));
-    this.switches = new EffectSwitches(send);
-    this.screen = new Screen(send, () => this.switches.effects);
-    this.walking = new Walking(send, () => this.screen.camera);
+    const [host, { house, notice, isGuest, inGallery }, { signal }] = [connect(this), venue, this.closing];
+    const send = (this.send = host.send);
+    const keyboard: GlobalEventHandlers = isGuest ? house : window;
+    this.switches = new EffectSwitches(send, isGuest);
+    this.screen = new Screen(send, () => this.switches.effects, signal);
+    this.walking = new Walking(send, () => this.screen.camera, keyboard, signal);
     this.heading = new Heading(send, inGallery);
     this.inspector = new Inspector(send);
     this.ticker = new Ticker(send, (story) => this.inspector.trace(story));
-    this.plan = new PlanPanel(send);
-    this.actions = new Actions(send, notice);
+    this.plan = new PlanPanel(send, !isGuest);
+    this.actions = new Actions(host, notice);
     this.card = new CardPanel(send, this.actions.onCard);
     this.settings = new SettingsPanel(send, this.switches.element);
     const panels = {
@@ -59,11 +64,11 @@ export class Theatre implements Listener {
       settings: this.settings.panel,
       help: this.help.panel,
     };
-    const save = () => this.screen.save(`${document.title} ${Math.floor(this.latest?.time ?? 0)}s`);
+    const save = () => this.screen.save(`${this.title} ${Math.floor(this.latest?.time ?? 0)}s`);
     this.toolbar = new Toolbar(send, panels, save);
 
     const side = [this.card.panel, ...Object.values(panels)].map((panel) => panel.element);
-    this.element = element("main", { class: "theatre", "data-state": "loading" }, [
+    this.element = element(isGuest ? "div" : "main", { class: "theatre", "data-state": "loading" }, [
       this.screen.canvas,
       this.heading.element,
       element("div", { class: "controls" }, [this.actions.element, this.toolbar.element]),
@@ -71,8 +76,28 @@ export class Theatre implements Listener {
       this.ticker.element,
       this.walking.stick,
     ]);
-    watchPointers(this.screen.canvas, () => this.screen.camera, this.point.bind(this));
-    addEventListener("keydown", (event) => this.press(event) && event.preventDefault());
+    watchPointers(this.screen.canvas, () => this.screen.camera, this.point.bind(this), isGuest);
+    keyboard.addEventListener("keydown", (event) => this.press(event) && event.preventDefault(), { signal });
+    house.prepend(this.element);
+    this.rest(false);
+  }
+
+  /** While it rests it draws nothing and asks for no frames. */
+  rest(rests: boolean): void {
+    const tick = (now: number) => {
+      this.nextTick = requestAnimationFrame(tick);
+      this.walking.tick(now);
+      this.screen.tick(now);
+    };
+    if (this.nextTick !== undefined) cancelAnimationFrame(this.nextTick);
+    this.nextTick = rests ? undefined : requestAnimationFrame(tick);
+  }
+
+  /** Leaves its venue, and gives back all that it held of the browser's. */
+  close(): void {
+    this.rest(true);
+    this.closing.abort();
+    this.element.remove();
   }
 
   receive(bytes: ArrayBuffer): void {
@@ -88,16 +113,19 @@ export class Theatre implements Listener {
     this.inspector.show(frame);
     if (frame.panels) this.card.show(frame.panels.card);
     if (frame.status) this.toolbar.show(frame.status);
+    this.venue.hear(frame);
   }
 
   lose(reason: string): void {
     this.element.dataset.state = "disconnected";
-    this.notice.show("disconnected", "Disconnected. Trying again…", reason);
+    this.venue.notice.show("disconnected", "Disconnected. Trying again…", reason);
   }
 
   private open(page: Page): void {
-    document.title = page.title;
-    paint(page.palette);
+    const { house, notice } = this.venue;
+    this.title = page.title;
+    paint(house, page.palette);
+    house.classList.toggle("transparent", page.transparent);
     this.element.classList.toggle("wordless", page.wordless);
     const { heading, ticker, plan, inspector, settings, actions } = this;
     for (const part of [heading, ticker, plan, inspector, settings, actions]) part.open(page);
@@ -107,11 +135,10 @@ export class Theatre implements Listener {
     this.element.dataset.state = "live";
     try {
       this.screen.open(page);
-      this.notice.hide();
+      notice.hide();
     } catch (error) {
-      const cause = error instanceof Error ? error.message : "";
       const advice = "The plan and the ticker still work. For the picture, the browser needs WebGL 2.";
-      this.notice.show("broken", "The world cannot be drawn here.", `${advice} (${cause})`);
+      notice.show("broken", "The world cannot be drawn here.", `${advice} (${why(error)})`);
       this.plan.panel.toggle(true);
     }
   }
@@ -135,7 +162,8 @@ export class Theatre implements Listener {
     }
     const owned = key === " " ? "input, select, button, a, summary" : "input, select";
     if (target instanceof Element && target.closest(owned)) return false;
-    if (this.actions.press(key.toLowerCase()) || this.toolbar.press(key.toLowerCase())) return true;
+    if (this.actions.press(key.toLowerCase())) return true;
+    if (!this.venue.house.classList.contains("bare") && this.toolbar.press(key.toLowerCase())) return true;
     if (key.toLowerCase() === "n") {
       this.send({ view: { select_next: !event.shiftKey } });
       return true;

@@ -1,7 +1,7 @@
 /** Turns held keys, or a stick on a touch screen, into the visitor's moves. */
 
 import type { CameraControl } from "./camera";
-import type { Send } from "./connection";
+import type { Send } from "./host";
 import { element } from "./ui/dom";
 
 /** Rightward and forward, by where a key is on the keyboard and not by its letter. */
@@ -35,9 +35,12 @@ export class Walking {
   private told = { bearing: 0, pace: 0, at: 0 };
   private lastTick = 0;
 
+  /** It hears the keys that reach `keyboard`, until `signal`. */
   constructor(
     private readonly send: Send,
     private readonly camera: () => CameraControl | undefined,
+    keyboard: GlobalEventHandlers,
+    signal: AbortSignal,
   ) {
     const watch = (event: KeyboardEvent) => {
       this.running = event.shiftKey;
@@ -46,12 +49,11 @@ export class Walking {
       if (event.type === "keyup") this.held.delete(event.code);
       this.tell(true);
     };
-    addEventListener("keydown", watch);
-    addEventListener("keyup", watch);
-    addEventListener("blur", () => this.letGo());
-    document.addEventListener("visibilitychange", () => this.letGo());
+    keyboard.addEventListener("keydown", watch, { signal });
+    keyboard.addEventListener("keyup", watch, { signal });
+    keyboard.addEventListener(keyboard === window ? "blur" : "focusout", () => this.letGo(), { signal });
+    document.addEventListener("visibilitychange", () => this.letGo(), { signal });
     this.watchStick();
-    requestAnimationFrame((now) => this.tick(now));
   }
 
   /** Whether the person has a body to walk. */
@@ -105,8 +107,8 @@ export class Walking {
     this.tell(!tilt.some(Boolean));
   }
 
-  private tick(now: number): void {
-    requestAnimationFrame((next) => this.tick(next));
+  /** Turns the camera for a held key, and keeps the direction true to the camera. */
+  tick(now: number): void {
     const turn = [...this.held].reduce((sum, code) => sum + (TURNS[code] ?? 0), 0);
     if (turn) this.camera()?.turn((turn * Math.min(now - this.lastTick, 100)) / 1000, 0);
     this.lastTick = now;

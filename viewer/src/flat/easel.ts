@@ -37,6 +37,8 @@ export class Easel {
   readonly lens = new Vector3(0, 0, 1);
   /** In the device's pixels. */
   readonly screen = new Vector2(1, 1);
+  /** Whether the page shows through in place of the canvas. */
+  readonly transparent = { value: false };
   private readonly ratio = { value: 1 };
   private readonly renderer: WebGLRenderer;
   private readonly camera = new Camera();
@@ -72,11 +74,12 @@ export class Easel {
 
   /** A material whose colour is added to what its alpha leaves of the picture. */
   material(vertex: string, fragment: string, uniforms: Uniforms): RawShaderMaterial {
+    const { ratio, transparent } = this;
     return new RawShaderMaterial({
       glslVersion: GLSL3,
       vertexShader: prelude + vertex,
       fragmentShader: prelude + fragment,
-      uniforms: { lens: { value: this.lens }, screen: { value: this.screen }, ratio: this.ratio, ...uniforms },
+      uniforms: { lens: { value: this.lens }, screen: { value: this.screen }, ratio, transparent, ...uniforms },
       blending: CustomBlending,
       blendSrc: OneFactor,
       blendDst: OneMinusSrcAlphaFactor,

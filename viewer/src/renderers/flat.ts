@@ -42,6 +42,7 @@ export class FlatRenderer implements Renderer {
 
   receive(frame: Received): void {
     if (frame.page?.canvas) {
+      this.easel.transparent.value = frame.page.transparent;
       this.sprites.clear();
       this.trails.open(frame.page.canvas.trails);
       this.backdrop.open(frame.page.canvas, frame.page.palette);

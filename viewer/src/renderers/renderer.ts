@@ -29,6 +29,8 @@ export interface Renderer {
   pick(at: Spot): number | null;
   /** The place in the world that is drawn there. */
   place(at: Spot): [number, number, number] | null;
+  /** Gives back what it holds besides the canvas. */
+  dispose?(): void;
 }
 
 /** Each throws if the browser cannot run it. */

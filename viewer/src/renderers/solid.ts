@@ -48,6 +48,7 @@ export class SolidRenderer implements Renderer {
     const copy = (section: number) => frame.sections[section].slice();
     if (frame.page) {
       this.stage.clear();
+      this.stage.transparent = frame.page.transparent;
       this.unheard = [];
       this.reader = new FigureReader();
     }
@@ -91,6 +92,11 @@ export class SolidRenderer implements Renderer {
 
   resize(width: number, height: number, pixelRatio: number): void {
     this.stage.resize(width, height, pixelRatio);
+  }
+
+  dispose(): void {
+    this.footsteps.close();
+    this.stage.dispose();
   }
 
   pick(at: Spot): number | null {

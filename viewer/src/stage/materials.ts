@@ -56,6 +56,7 @@ export class Materials {
     screen: { value: new Vector2() },
     time: { value: 0 },
     wind: { value: 0 },
+    transparent: { value: false },
     shadows: { value: null as Texture | null },
     ...this.daylight.uniforms,
   };

@@ -53,6 +53,11 @@ export class Stage {
     this.materials.daylight.resize(Math.min(width, height) * pixelRatio);
   }
 
+  /** Whether the sky and the ground are left out, but for the shadows on it. */
+  set transparent(transparent: boolean) {
+    this.materials.shared.transparent.value = transparent;
+  }
+
   /** Takes the bytes of core's `Scenery::to_bytes`. */
   setScenery(bytes: Uint8Array): void {
     this.scenery.load(bytes);

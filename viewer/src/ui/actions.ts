@@ -1,6 +1,6 @@
 /** Offers a world's actions: as buttons, forms, keys and what the pointer does. */
 
-import type { Send } from "../connection";
+import type { Host } from "../host";
 import type { Card, Form, Frame, Page, Pointer } from "../protocol";
 import { button, element, set } from "./dom";
 import { Download } from "./download";
@@ -42,11 +42,11 @@ export class Actions {
   private movedAt = 0;
 
   constructor(
-    private readonly send: Send,
+    private readonly host: Host,
     private readonly notice: Notice,
   ) {
-    this.shelf = new Shelf(send, () => this.cancel());
-    this.download = new Download(notice);
+    this.shelf = new Shelf(host, () => this.cancel());
+    this.download = new Download(host, notice);
     const parts = [this.welcome.element, this.shelf.element, this.sheet.element, this.buttons];
     this.element = element("div", { class: "actions" }, parts);
   }
@@ -162,7 +162,7 @@ export class Actions {
       if (value !== null) values[name] = value;
       else if (!optional) return false;
     }
-    this.send({ act: { serial: ++this.serial, name: form.name, arguments: values } });
+    this.host.send({ act: { serial: ++this.serial, name: form.name, arguments: values } });
     if (hasSheet(form)) this.awaited = { serial: this.serial, name: form.name };
     return true;
   }

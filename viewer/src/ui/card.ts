@@ -1,6 +1,6 @@
 /** Tells of the selected being. */
 
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Card, Row } from "../protocol";
 import { element, patch, swatch, words, write } from "./dom";
 import { Panel } from "./panel";

@@ -1,6 +1,6 @@
 /** A world's dials: those under no heading, and then a tab for each heading. */
 
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Argument, Entry } from "../protocol";
 import { type Dial, dialFor } from "./dial";
 import { element } from "./dom";

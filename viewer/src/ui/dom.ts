@@ -49,6 +49,12 @@ export function swatch(colour: string | null): HTMLElement {
   return made;
 }
 
+/** What has the focus in the document or the shadow tree that `near` is in. */
+export function focused(near: Node): Element | null {
+  const root = near.getRootNode();
+  return root instanceof ShadowRoot ? root.activeElement : document.activeElement;
+}
+
 /** Hands the person a file. */
 export function saveFile(content: Blob, name: string): void {
   const href = URL.createObjectURL(content);

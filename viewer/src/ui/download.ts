@@ -1,19 +1,21 @@
 /** The button that saves the body of whoever is selected, or else on camera, as a glTF file. */
 
+import { why, type Host } from "../host";
 import type { Page } from "../protocol";
 import { button, saveFile } from "./dom";
 import type { Notice } from "./notice";
 
 export class Download {
   private readonly button = button("Download glTF", "Download glTF", () => void this.fetch());
-  private world = "";
   private whom: { id: number; name: string } | null = null;
 
-  constructor(private readonly notice: Notice) {}
+  constructor(
+    private readonly host: Host,
+    private readonly notice: Notice,
+  ) {}
 
   /** Gives its button, if the page has one. */
   open(page: Page): HTMLElement[] {
-    this.world = page.name;
     return page.download ? [this.button] : [];
   }
 
@@ -29,11 +31,9 @@ export class Download {
     const { id, name } = this.whom;
     this.button.disabled = true;
     try {
-      const response = await fetch(`worlds/${encodeURIComponent(this.world)}/bodies/${id}`);
-      if (response.ok) saveFile(await response.blob(), `${name}.glb`);
-      else this.notice.show("passing", await response.text());
-    } catch {
-      this.notice.show("passing", "The host did not answer.");
+      saveFile(await this.host.fetch({ body: id }), `${name}.glb`);
+    } catch (error) {
+      this.notice.show("passing", why(error));
     } finally {
       this.button.disabled = false;
     }

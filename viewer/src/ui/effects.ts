@@ -1,6 +1,6 @@
 /** The switches for a view's effects. The browser remembers them. */
 
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import { type Effects, USUAL_EFFECTS } from "../effects";
 import type { Page } from "../protocol";
 import { element } from "./dom";
@@ -26,9 +26,15 @@ function remembered(): Effects {
 
 export class EffectSwitches {
   readonly element = element("div", { class: "dials" });
-  effects = remembered();
+  effects: Effects;
 
-  constructor(private readonly send: Send) {}
+  /** A guest in someone else's page starts silent, and stores nothing there. */
+  constructor(
+    private readonly send: Send,
+    private readonly isGuest: boolean,
+  ) {
+    this.effects = isGuest ? { ...USUAL_EFFECTS, footsteps: false } : remembered();
+  }
 
   open({ space, footfalls, navigated }: Page): void {
     const solid = space === "solid";
@@ -45,7 +51,7 @@ export class EffectSwitches {
       this.effects = { ...this.effects, [name]: input.checked };
       this.tell();
       try {
-        localStorage.setItem(ITEM, JSON.stringify(this.effects));
+        if (!this.isGuest) localStorage.setItem(ITEM, JSON.stringify(this.effects));
       } catch {
         // Without storage, the choice lasts as long as the page.
       }

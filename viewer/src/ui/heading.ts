@@ -1,7 +1,7 @@
 /** The world's title, and a line on who is on camera and who holds it. */
 
 import { ChevronLeft } from "lucide";
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Frame, Page } from "../protocol";
 import { button, element, icon, swatch, words, write } from "./dom";
 

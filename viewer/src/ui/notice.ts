@@ -5,16 +5,22 @@ import { element } from "./dom";
 type Kind = "loading" | "disconnected" | "broken" | "passing";
 
 export class Notice {
-  /** It is in `index.html`, so that it shows before any script runs. */
-  private readonly box = document.getElementById("notice") ?? element("div");
+  readonly box: HTMLElement;
   private timer?: number;
 
-  show(kind: Kind, headline: string, detail = ""): void {
+  /** With no `box`, it makes its own. */
+  constructor(box: HTMLElement | null = null) {
+    this.box = box ?? element("div", { class: "notice", role: "status" });
+  }
+
+  /** `remedies` are buttons that lead out of the trouble. */
+  show(kind: Kind, headline: string, detail = "", remedies: readonly HTMLElement[] = []): void {
     clearTimeout(this.timer);
     if (kind === "passing") this.timer = setTimeout(() => this.hide(), 6000);
     if (this.box.textContent === headline + detail) return;
     this.box.dataset.kind = kind;
     this.box.replaceChildren(element("p", {}, [headline]), element("small", {}, [detail]));
+    if (remedies.length) this.box.append(element("footer", {}, remedies));
   }
 
   hide(): void {

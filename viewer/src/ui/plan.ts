@@ -1,7 +1,7 @@
 /** Draws the world from above, with each being's activity, and the world's counters under it. */
 
 import { ZoomIn, ZoomOut } from "lucide";
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Camera, Frame, Mark, Page, Plan } from "../protocol";
 import { button, element, icon, set, shape, words, write } from "./dom";
 import { arrange, offset, type Label } from "./labels";
@@ -40,11 +40,15 @@ export class PlanPanel {
   private close = false;
   private latest?: Frame;
 
-  constructor(private readonly send: Send) {
+  /** If it is `eager`, it starts open in a window with room for it. */
+  constructor(
+    private readonly send: Send,
+    eager: boolean,
+  ) {
     const layers = [this.ground, this.sight, this.things, this.scenes, this.beings];
     this.drawing = shape("svg", { viewBox: `0 0 ${SIZE} ${SIZE}`, class: "drawing" }, layers);
     this.panel = new Panel("plan", "Plan", [this.lens, this.drawing, this.counters]);
-    this.panel.toggle(matchMedia("(min-width: 1100px) and (min-height: 600px)").matches);
+    this.panel.toggle(eager && matchMedia("(min-width: 1100px) and (min-height: 600px)").matches);
     this.panel.addEventListener("toggle", () => send({ view: { plan: this.panel.open } }));
   }
 

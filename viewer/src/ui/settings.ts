@@ -1,10 +1,10 @@
 /** The seed, and the dials that the world declares. */
 
 import { Dices, RotateCcw } from "lucide";
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Frame, Page } from "../protocol";
 import { Dials } from "./dials";
-import { button, clockTime, element, write } from "./dom";
+import { button, clockTime, element, focused, write } from "./dom";
 import { Panel } from "./panel";
 
 export class SettingsPanel {
@@ -58,7 +58,7 @@ export class SettingsPanel {
     if (status) {
       this.controls.disabled = !status.owner;
       this.hash = status.hash;
-      if (document.activeElement !== this.seed) this.seed.value = status.seed;
+      if (focused(this.seed) !== this.seed) this.seed.value = status.seed;
     }
     write(this.footer, clockTime(time) + (this.hash ? ` · hash ${this.hash}` : ""));
     if (panels) this.dials.show(panels.dials);

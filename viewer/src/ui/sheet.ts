@@ -1,7 +1,7 @@
 /** The form of an action: its boxes, its question, and what was typed in it and not yet accepted. */
 
 import type { Argument, Form } from "../protocol";
-import { button, element, words, write } from "./dom";
+import { button, element, focused, words, write } from "./dom";
 import { EntryInput } from "./entry";
 
 export type Values = Record<string, Argument>;
@@ -30,7 +30,7 @@ export class Sheet {
 
   /** `whom` is the name of the being that it will be done to, if that is settled. */
   open(form: Form, whom: string | null, submit: (values: Values) => void): void {
-    [this.opener, this.action] = [document.activeElement, form.name];
+    [this.opener, this.action] = [focused(this.element), form.name];
     const title = element("h2", {}, whom === null ? [form.label] : [`${form.label} `, element("bdi", {}, [whom])]);
     const cancel = button("Cancel", "Cancel", () => this.close());
     const typed = typedArguments(form);
@@ -63,10 +63,10 @@ export class Sheet {
   /** Says whether it was open. */
   close(): boolean {
     const wasOpen = !this.element.hidden;
-    const focused = this.element.querySelector<HTMLElement>(":focus");
+    const within = this.element.querySelector<HTMLElement>(":focus");
     // The opener may be the page itself, which cannot be focused.
-    focused?.blur();
-    if (focused && this.opener instanceof HTMLElement) this.opener.focus();
+    within?.blur();
+    if (within && this.opener instanceof HTMLElement) this.opener.focus();
     this.element.hidden = true;
     return wasOpen;
   }

@@ -1,9 +1,9 @@
 /** A world's lists, to read and to export, and the whole world as a file. */
 
 import { Save, X } from "lucide";
-import type { Send } from "../connection";
+import { why, type Host, type Ware } from "../host";
 import type { Item, Listing, Page } from "../protocol";
-import { button, element, icon, saveFile, write } from "./dom";
+import { button, element, focused, icon, saveFile, write } from "./dom";
 
 export class Shelf {
   readonly element = element("section", { class: "panel shelf", hidden: "" });
@@ -14,7 +14,7 @@ export class Shelf {
 
   /** `makeRoom` closes whatever else is open in its place, and this too. */
   constructor(
-    private readonly send: Send,
+    private readonly host: Host,
     private readonly makeRoom: () => void,
   ) {}
 
@@ -36,7 +36,7 @@ export class Shelf {
   /** Says whether it was open. */
   close(): boolean {
     const wasOpen = !this.element.hidden;
-    if (this.element.contains(document.activeElement)) this.opener?.focus();
+    if (this.element.contains(focused(this.element))) this.opener?.focus();
     this.element.hidden = true;
     this.opener?.removeAttribute("aria-expanded");
     return wasOpen;
@@ -61,12 +61,12 @@ export class Shelf {
   }
 
   private showList(name: string, label: string): void {
-    const [items, path] = [element("ol"), `lists/${encodeURIComponent(name)}`];
-    const saver = (words: string, ending: string) =>
-      button(words, words, () => this.download(`${path}/${ending}`, name, ending));
+    const items = element("ol");
+    const saver = (words: string, form: "txt" | "json") =>
+      button(words, words, () => this.download({ list: name, form }, name, form));
     this.fill(label, [items], [saver("Export as text", "txt"), saver("Export as JSON", "json")]);
-    this.ask(`${path}/items`, {}, async (response) => {
-      const listing = (await response.json()) as Listing;
+    this.ask({ list: name, form: "items" }, async (json) => {
+      const listing = JSON.parse(await json.text()) as Listing;
       items.replaceChildren(...listing.items.map((item) => this.row(item)));
       if (!listing.items.length) items.append(element("li", { class: "empty" }, ["None yet."]));
       items.scrollTop = items.scrollHeight;
@@ -76,7 +76,7 @@ export class Shelf {
   private row({ id, texts }: Item): HTMLElement {
     const made = element("button", { type: "button" }, texts.map((text) => element("span", { dir: "auto" }, [text])));
     made.addEventListener("click", () => {
-      this.send({ view: { select: id } });
+      this.host.send({ view: { select: id } });
       this.close();
     });
     return element("li", {}, [made]);
@@ -88,29 +88,38 @@ export class Shelf {
     const about = element("p", {}, ["One file holds everything here. Keep it as a copy, or open it somewhere else."]);
     const save = button("Export", "Export", () => this.download("snapshot", this.page?.name ?? "", "liveling"));
     this.fill("File", [about, picker], [button("Import", "Import", () => picker.click()), save]);
+    this.host.backups?.().then(
+      (names) => names.length && about.after(this.backups(names)),
+      (error: unknown) => write(this.complaint, why(error)),
+    );
+  }
+
+  private backups(names: readonly string[]): HTMLElement {
+    const link = (backup: string) => {
+      const save = (file: Blob) => saveFile(file, `${this.page?.name ?? ""} ${backup}.liveling`);
+      return element("li", {}, [button(`Export the backup ${backup}`, backup, () => this.ask({ backup }, save))]);
+    };
+    return element("details", {}, [element("summary", {}, ["Backups"]), element("ol", {}, names.map(link))]);
   }
 
   private offer(file: File): void {
     const question = element("p", {}, [`Put “${file.name}” in the place of what is here now?`]);
     const replace = button("Replace", "Replace", () =>
-      this.ask("snapshot", { method: "PUT", body: file }, async (response) =>
-        this.fill("File", [element("p", { role: "status" }, [await response.text()])], []),
+      this.ask({ import: file }, async (words) =>
+        this.fill("File", [element("p", { role: "status" }, [await words.text()])], []),
       ),
     );
     replace.className = "primary";
     this.fill("Import", [question], [button("Cancel", "Cancel", () => this.showFile()), replace]);
   }
 
-  private download(path: string, name: string, ending: string): void {
-    this.ask(path, {}, async (response) => {
-      // Swedish writes a local date as 2026-06-01.
-      saveFile(await response.blob(), `${name} ${new Date().toLocaleDateString("sv")}.${ending}`);
-    });
+  private download(ware: Ware, name: string, ending: string): void {
+    // Swedish writes a local date as 2026-06-01.
+    this.ask(ware, (file) => saveFile(file, `${name} ${new Date().toLocaleDateString("sv")}.${ending}`));
   }
 
-  private ask(path: string, options: RequestInit, use: (response: Response) => Promise<void>): void {
-    fetch(`worlds/${encodeURIComponent(this.page?.name ?? "")}/${path}`, options)
-      .then(async (response) => (response.ok ? use(response) : write(this.complaint, await response.text())))
-      .catch(() => write(this.complaint, "The host did not answer."));
+  private ask(ware: Ware, use: (content: Blob) => Promise<void> | void): void {
+    const complain = (error: unknown) => write(this.complaint, why(error));
+    this.host.fetch(ware).then(use).catch(complain);
   }
 }

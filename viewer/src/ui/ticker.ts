@@ -1,7 +1,7 @@
 /** Tells what happens, a sentence at a time, under the latest stories. Unfolded, it shows the asides too. */
 
 import { BookOpen, ChevronsUpDown } from "lucide";
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Line, Story } from "../protocol";
 import { button, clockTime, element, icon, set, swatch } from "./dom";
 

@@ -1,7 +1,7 @@
 /** The few buttons that every world has, and their keys. */
 
 import { Camera, CircleHelp, Map, Pause, Play, RedoDot, ScanSearch, SlidersHorizontal } from "lucide";
-import type { Send } from "../connection";
+import type { Send } from "../host";
 import type { Status } from "../protocol";
 import { button, element, icon, set, write } from "./dom";
 import type { Panel } from "./panel";

@@ -25,8 +25,8 @@ impl Reader<'_> {
     pub(super) fn read_look(&mut self, node: Option<&Node>) {
         let Some(node) = node else { return };
         let keys = ["sky", "haze", "ground", "patches", "shade", "accent", "wind", "cover"];
-        let solid = ["sun", "walls", "areas", "footfalls"];
-        let table = self.table(node, &[&keys, &solid[..], &DAYLIT, self.flat_look_keys()].concat());
+        let more = ["transparent", "sun", "walls", "areas", "footfalls"];
+        let table = self.table(node, &[&keys, &more[..], &DAYLIT, self.flat_look_keys()].concat());
         let mut look = Look::default();
         let Look { sky, haze, ground, patches, shade, accent, .. } = &mut look;
         for (key, colour) in keys.into_iter().zip([sky, haze, ground, patches, shade, accent]) {
@@ -46,6 +46,7 @@ impl Reader<'_> {
         look.walls = self.linings(table.get("walls"));
         look.areas = self.pavings(table.get("areas"));
         look.footfalls = self.switch(table.get("footfalls"));
+        look.transparent = self.switch(table.get("transparent"));
         self.rules.look = look;
         self.read_flat_look(table);
     }

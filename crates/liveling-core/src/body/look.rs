@@ -31,6 +31,8 @@ pub struct Look {
     pub areas: Vec<(usize, Paving)>,
     /// Whether feet leave prints and make a sound.
     pub footfalls: bool,
+    /// Whether the sky and the ground are left out, so that the page shows through.
+    pub transparent: bool,
 }
 
 impl Default for Look {
@@ -48,6 +50,7 @@ impl Default for Look {
             walls: Vec::new(),
             areas: Vec::new(),
             footfalls: false,
+            transparent: false,
         }
     }
 }

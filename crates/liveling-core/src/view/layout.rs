@@ -135,6 +135,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         space: if rules.flat { Space::Flat } else { Space::Solid },
         canvas: super::Canvas::of(world),
         palette: Palette { paper, ground, shade, accent },
+        transparent: look.transparent,
         zoom,
         dials: rules.dials.iter().map(dial).collect(),
         wordless: rules.page.wordless,

@@ -19,6 +19,8 @@ pub struct Page {
     pub canvas: Option<super::Canvas>,
     /// The colours of the page.
     pub palette: Palette,
+    /// Whether what lies behind the picture shows through its background.
+    pub transparent: bool,
     /// The nearest and the furthest that the camera may be.
     pub zoom: [f32; 2],
     /// Whether it shows no text until that is asked for.

@@ -49,6 +49,8 @@ pub struct Room {
     pub workshop: Option<Workshop>,
     /// Whether the world runs only while it has a viewer.
     pub rests: bool,
+    /// If there is one, it sees the world after each step.
+    pub onlooker: Option<fn(&liveling_core::World)>,
     world: Session,
     /// What a new seed is spawned with.
     options: Options,
@@ -72,6 +74,7 @@ impl Room {
         Self {
             workshop: None,
             rests: false,
+            onlooker: None,
             world,
             options,
             clock,
@@ -254,6 +257,7 @@ impl Room {
     /// Takes a step that lasts `seconds` for those who watch.
     fn step(&mut self, seconds: f32, animated: bool) {
         self.world.step(|world| world.step());
+        self.onlooker.iter().for_each(|look| look(&self.world));
         self.hash = None;
         for viewer in self.viewers.values_mut() {
             viewer.view.follow(&self.world, seconds);

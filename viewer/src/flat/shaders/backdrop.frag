@@ -44,8 +44,8 @@ void main() {
   float pixel = lens.z * ratio;
   vec2 inset = min(place - corners.xy, corners.zw - place) / pixel;
   float onCanvas = smoothstep(-softness, softness, inset.x) * smoothstep(-softness, softness, inset.y);
-  float lit = spacing > 0.0 ? grid(place - corners.xy) : 0.0;
-  vec3 shade = mix(paper, mix(ground, lines, lit), onCanvas);
+  float lit = spacing > 0.0 && !transparent ? grid(place - corners.xy) : 0.0;
+  vec3 shade = transparent ? vec3(0) : mix(paper, mix(ground, lines, lit), onCanvas);
 
   // Lines catch the light. Film saturates, and where much light has gathered it burns toward white.
   vec3 light = texture(trails, clip * 0.5 + 0.5).rgb;
@@ -54,5 +54,6 @@ void main() {
   shade += (1.0 - shade) * (1.0 - exp(-1.9 * light - 0.12 * peak * peak));
 
   float offRing = abs(distance(place, ring.xy) - 1.5 * ring.z - 6.0 * pixel) / pixel;
-  colour = vec4(mix(shade, accent, ring.z > 0.0 ? clamp(1.3 - offRing, 0.0, 1.0) : 0.0), 1);
+  colour = vec4(shade, transparent ? greatest(shade) : 1.0);
+  colour = mix(colour, vec4(accent, 1), ring.z > 0.0 ? clamp(1.3 - offRing, 0.0, 1.0) : 0.0);
 }

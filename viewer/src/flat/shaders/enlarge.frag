@@ -17,9 +17,10 @@ void main() {
   // same size at any zoom.
   vec2 seam = round(within);
   vec2 texel = (seam + clamp((within - seam) / lens.z, -0.5, 0.5)) / size;
-  vec3 shade = textureLod(film, vec2(texel.x, 1.0 - texel.y), 0.0).rgb;
+  vec4 shade = textureLod(film, vec2(texel.x, 1.0 - texel.y), 0.0);
 
   vec2 inset = floor(min(place - selected.xy, selected.zw - place) + GAP + 1.0);
   bool bracket = selected.z > selected.x && min(inset.x, inset.y) == 0.0 && max(inset.x, inset.y) < ARM;
-  colour = vec4(within != clamp(within, vec2(0), size) ? paper : bracket ? accent : shade, 1);
+  vec4 beyond = transparent ? vec4(0) : vec4(paper, 1);
+  colour = within != clamp(within, vec2(0), size) ? beyond : bracket ? vec4(accent, 1) : shade;
 }

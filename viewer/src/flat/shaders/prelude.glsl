@@ -8,6 +8,8 @@ uniform vec3 lens;
 uniform vec2 screen;
 // The device's pixels for each of the page's.
 uniform float ratio;
+// Whether the page shows through in place of the canvas.
+uniform bool transparent;
 
 // The world's y runs down the screen.
 vec4 toClip(vec2 place) {

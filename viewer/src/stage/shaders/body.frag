@@ -52,13 +52,13 @@ void main() {
 #if defined(SHADOW)
   gl_FragColor = vec4(tint.a);
 #elif defined(OUTLINE)
-  gl_FragColor = vec4(hazed(tint.rgb * (tint.rgb * 0.3 + 0.38) * (shade * 0.6 + 0.48), place), 1.0);
+  gl_FragColor = distant(tint.rgb * (tint.rgb * 0.3 + 0.38) * (shade * 0.6 + 0.48), place);
 #else
   float pixel = length(fwidth(place)) * 0.35;
   vec3 colour = tint.rgb;
   if (kind == WATER) colour = water(pixel);
   else if (kind >= SKIN) colour = person(colour, kind, place, normalize(facing));
   else if (kind != FLAT) colour = solid();
-  gl_FragColor = vec4(hazed(colour, place), 1.0);
+  gl_FragColor = distant(colour, place);
 #endif
 }

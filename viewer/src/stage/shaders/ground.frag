@@ -59,9 +59,11 @@ void main() {
   colour = shaded(colour, slope + 0.95 * texture(shadows, gl_FragCoord.xy / screen).r);
 #endif
 
-  if (ring.z > 0.0) {
-    float off = abs(distance(place.xz, ring.xy) - ring.z);
-    colour = mix(colour, accent, 0.9 * smoothstep(0.028 + pixel * 0.5, 0.028 - pixel * 0.5, off));
+  float off = abs(distance(place.xz, ring.xy) - ring.z);
+  float ringed = ring.z > 0.0 ? 0.9 * smoothstep(0.028 + pixel * 0.5, 0.028 - pixel * 0.5, off) : 0.0;
+  gl_FragColor = distant(mix(colour, accent, ringed), place);
+  if (transparent) {
+    float shadow = sunny ? 1.0 - sunlit(place, normal) : texture(shadows, gl_FragCoord.xy / screen).r;
+    gl_FragColor = mix(0.28 * shadow * distant(0.25 * shade, place), vec4(accent, 1.0), ringed);
   }
-  gl_FragColor = vec4(hazed(colour, place), 1.0);
 }

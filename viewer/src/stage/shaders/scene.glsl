@@ -9,6 +9,7 @@ uniform vec2 hazeRange;
 uniform vec2 screen; // in pixels
 uniform float time, wind;
 uniform sampler2D shadows;
+uniform bool transparent; // whether the page shows through in place of the sky and the ground
 
 // With a sun that is fixed in the world. `daylight.ts` sets these.
 uniform bool sunny;
@@ -26,6 +27,12 @@ vec3 hazed(vec3 colour, vec3 at) {
   float away = distance(at, cameraPosition);
   if (!sunny) return mix(colour, haze, smoothstep(hazeRange.x, hazeRange.y, away));
   return mix(colour, hazeAlong((at - cameraPosition) / away), 1.0 - exp(-max(away - hazeRange.x, 0.0) / hazeRange.y));
+}
+
+// A colour as it reaches the screen. Over a transparent background it fades where it would be hazed.
+vec4 distant(vec3 colour, vec3 at) {
+  if (!transparent) return vec4(hazed(colour, at), 1.0);
+  return vec4(colour, 1.0) * (hazed(vec3(1.0), at) - hazed(vec3(0.0), at)).g;
 }
 
 // 1 where a fixed sun reaches a surface, and 0 in a cast shadow.

@@ -35,5 +35,5 @@ void main() {
     colour = mix(colour, mix(sunlight, vec3(1.0), 0.4), 0.75 * exp(9.0 * (toward - 1.0)));
     colour = mix(colour, vec3(1.0, 1.0, 0.96), smoothstep(0.9975, 0.9994, toward));
   }
-  gl_FragColor = vec4(colour, 1.0);
+  gl_FragColor = transparent ? vec4(0.0) : vec4(colour, 1.0);
 }

@@ -1,6 +1,6 @@
 /** Shows why the selected being does what it does, what it holds about others, and its stories. */
 
-import type { Send } from "../../connection";
+import type { Send } from "../../host";
 import type { Frame, Inspection, Story } from "../../protocol";
 import { button, clockTime, element, patch, set, swatch, words } from "../dom";
 import { Panel } from "../panel";

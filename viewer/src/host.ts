@@ -1,0 +1,34 @@
+/** What the page needs of whatever runs its world: a server, or the engine in a worker. */
+
+import type { Request } from "./protocol";
+
+/** Hands a request to the host. While there is no connection it is dropped. */
+export type Send = (request: Request) => void;
+
+/** Something that a page fetches whole. Handing over a snapshot fetches the words on what came of it. */
+export type Ware =
+  | { list: string; form: "items" | "txt" | "json" }
+  | { body: number }
+  | { import: Blob }
+  | { backup: string }
+  | "snapshot";
+
+export interface Host {
+  readonly send: Send;
+  /** It fails with words for the person. */
+  readonly fetch: (ware: Ware) => Promise<Blob>;
+  /** The names of the backups, if they are somewhere that the person cannot look. */
+  readonly backups?: () => Promise<string[]>;
+}
+
+/** What a host tells the page. */
+export interface Listener {
+  receive(bytes: ArrayBuffer): void;
+  /** `reason` is empty unless the host gave one. */
+  lose(reason: string): void;
+}
+
+/** The words of something that was thrown. */
+export function why(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
