@@ -2,7 +2,8 @@
 
 use super::checker::{Checker, Typed};
 use super::facts::Fact;
-use super::mistake::{Log, suggestion};
+use super::likeness::{Likeness, likes};
+use super::mistake::Log;
 use super::reader::Reader;
 use super::tree::{Entry, Node};
 use crate::formula::{Expr, Symbol, Type, Value};
@@ -11,45 +12,23 @@ use crate::social::Subject;
 /// The keys that both take.
 pub(super) const DOING_KEYS: &[&str] = &["like", "opening", GROUP, "facts"];
 const GROUP: &str = "group";
-/// How many may each be `like` the next.
-const LONGEST_LINE: usize = 16;
 
-/// Lays each activity and scene over the one that it is `like`.
+/// Lays each activity and scene over those that it is `like`.
 pub(super) fn copy_likes(root: &mut Node, log: &mut Log) {
     for (key, what) in [("activities", "activity"), ("scenes", "scene")] {
         let Some(section) = root.get_mut(key) else { continue };
         let written = section.clone();
-        for entry in section.entries_mut().iter_mut().filter(|it| it.node.get("like").is_some()) {
-            let mut node = Node::empty(entry.node.place);
-            for link in line(&entry.node, &written, what, log).into_iter().rev() {
-                node.merge(link, &mut |_, _| {});
+        let tables: Vec<_> = written.entries().iter().filter(|it| it.node.is_table()).collect();
+        let members = tables.iter().map(|it| (it.key.as_str(), likes(&it.node).iter().collect()));
+        let mut likeness = Likeness::new(members.collect(), |_| true, what, log);
+        let entries = section.entries_mut().iter_mut().filter(|it| it.node.is_table());
+        for (index, entry) in entries.enumerate().filter(|it| it.1.node.get("like").is_some()) {
+            entry.node = Node::empty(entry.node.place);
+            for at in likeness.line(index, log) {
+                entry.node.merge(&tables[at].node, &mut |_, _| {});
             }
-            entry.node = node;
         }
     }
-}
-
-/// An entry, the one that it is like, and so on.
-fn line<'n>(entry: &'n Node, section: &'n Node, what: &str, log: &mut Log) -> Vec<&'n Node> {
-    let mut line = vec![entry];
-    while let Some(like) = line[line.len() - 1].get("like") {
-        let name = like.text().unwrap_or_default();
-        let message = match section.get(name).filter(|next| next.is_table()) {
-            Some(next) if line.len() < LONGEST_LINE => {
-                line.push(next);
-                continue;
-            }
-            Some(_) => format!("`like` goes round in a circle, or more than {LONGEST_LINE} deep"),
-            None => {
-                let known = section.entries().iter().filter(|entry| entry.node.is_table());
-                let hint = suggestion(name, known.map(|entry| entry.key.as_str()));
-                format!("no {what} is called `{name}`{hint}")
-            }
-        };
-        log.add(like.place, message);
-        break;
-    }
-    line
 }
 
 impl<'t> Reader<'t> {

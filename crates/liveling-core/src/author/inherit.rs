@@ -1,6 +1,7 @@
 //! Works out `like`: each kind's table with everything that it inherits.
 
-use super::mistake::{Log, Place, suggestion};
+use super::likeness::{Likeness, likes};
+use super::mistake::{Log, Place};
 use super::tree::{Entry, Node};
 use crate::world::{KindId, KindSet};
 
@@ -22,47 +23,27 @@ pub(crate) struct Design {
 
 pub(super) fn designs(root: &Node, log: &mut Log) -> Vec<Design> {
     let mut designs = declared(root, log);
-    let parents: Vec<_> = designs.iter().map(|design| parents(design, &designs, log)).collect();
-    let written: Vec<_> = designs.iter().map(|design| design.node.clone()).collect();
-    let mut tracer = Tracer { parents, path: Vec::new(), line: Vec::new() };
+    let written: Vec<_> = designs.iter().map(|it| (it.key.clone(), it.node.clone())).collect();
+    let members = designs.iter().zip(&written).map(|(design, (key, node))| {
+        let kind = node.get("kind").filter(|_| design.placed);
+        if design.placed && kind.is_none() {
+            log.add(design.place, format!("`{key}` needs a `kind`"));
+        }
+        (key.as_str(), kind.into_iter().chain(likes(node)).collect())
+    });
+    let members = members.collect();
+    let mut likeness = Likeness::new(members, |at| !designs[at].placed, "kind", log);
     for index in 0..designs.len() {
-        tracer.line.clear();
-        tracer.trace(index, &designs, log);
-        let mut node = Node::empty(written[index].place);
-        for &at in &tracer.line {
+        let mut node = Node::empty(written[index].1.place);
+        for at in likeness.line(index, log) {
             node.remove(&["count", "plural", "like"]);
-            node.merge(&written[at], &mut |_, _| {});
+            node.merge(&written[at].1, &mut |_, _| {});
             designs[at].family = designs[at].family | KindSet::of(KindId(index as u8));
         }
         designs[index].node = node;
-        designs[index].parent = tracer.parents[index].first().map(|&(at, _)| KindId(at as u8));
+        designs[index].parent = likeness.parent(index).map(|at| KindId(at as u8));
     }
     designs
-}
-
-/// Lists a kind's ancestors and then itself, each once and after all that it is like.
-struct Tracer {
-    parents: Vec<Vec<(usize, Place)>>,
-    path: Vec<usize>,
-    line: Vec<usize>,
-}
-
-impl Tracer {
-    fn trace(&mut self, index: usize, designs: &[Design], log: &mut Log) {
-        self.path.push(index);
-        for (parent, place) in self.parents[index].clone() {
-            if let Some(start) = self.path.iter().position(|&seen| seen == parent) {
-                let circle = self.path[start..].iter().chain([&parent]);
-                let circle: Vec<_> = circle.map(|&at| designs[at].key.as_str()).collect();
-                log.add(place, format!("`like` goes round in a circle: {}", circle.join(" → ")));
-                self.parents[index].retain(|&(other, _)| other != parent);
-            } else if !self.line.contains(&parent) {
-                self.trace(parent, designs, log);
-            }
-        }
-        self.path.pop();
-        self.line.push(index);
-    }
 }
 
 fn declared(root: &Node, log: &mut Log) -> Vec<Design> {
@@ -110,24 +91,4 @@ fn declared(root: &Node, log: &mut Log) -> Vec<Design> {
         ));
     }
     designs
-}
-
-/// A placed being's `kind`, and then all that a design is `like`, each with where it is named.
-fn parents(design: &Design, designs: &[Design], log: &mut Log) -> Vec<(usize, Place)> {
-    let kind = design.node.get("kind").filter(|_| design.placed);
-    if design.placed && kind.is_none() {
-        log.add(design.place, format!("`{}` needs a `kind`", design.key));
-    }
-    let kinds = || designs.iter().enumerate().filter(|(_, other)| !other.placed);
-    let find = |node: &Node| {
-        let name = node.text().unwrap_or_default();
-        let found = kinds().find(|(_, other)| other.key == name);
-        if found.is_none() {
-            let hint = suggestion(name, kinds().map(|(_, other)| other.key.as_str()));
-            log.add(node.place, format!("no kind is called `{name}`{hint}"));
-        }
-        Some((found?.0, node.place))
-    };
-    let likes = design.node.get("like").map_or(&[][..], Node::items);
-    kind.into_iter().chain(likes).filter_map(find).collect()
 }

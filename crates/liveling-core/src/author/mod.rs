@@ -28,6 +28,7 @@ mod ground;
 mod inherit;
 mod keeping;
 mod kinds;
+mod likeness;
 mod link;
 mod look;
 mod minds;
