@@ -12,6 +12,9 @@ use std::sync::Mutex;
 /// How many targets of one activity are listed, best first.
 const TARGETS_SHOWN: usize = 4;
 
+/// The activity and the target that a being would take.
+type Winner = Option<(ActivityId, Value)>;
+
 /// What a being is doing, what it would choose now, and what it holds about others.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -131,8 +134,12 @@ impl World {
         let (task, chooser) =
             (self.state.minds.task[row].as_ref(), self.kind(row).chooser.as_ref());
         let options = chooser.iter().flat_map(|chooser| &chooser.options);
+        let winner = self.pick(row).map(|choice| (choice.activity, choice.target));
+        let free =
+            task.is_none_or(|task| task.rethink != Tick::NEVER) && self.scene_of(row).is_none();
+        let taken = winner.filter(|_| free);
         let mut candidates: Vec<_> =
-            options.flat_map(|&option| self.candidates(row, option)).collect();
+            options.flat_map(|&option| self.candidates(row, option, taken)).collect();
         let way = chooser.map(|chooser| match chooser.rule {
             Rule::Ladder => "ladder",
             Rule::Scored { .. } => "scored",
@@ -152,7 +159,7 @@ impl World {
             chooser: way.map(String::from),
             to_beat: self.bar(&self.scope(row), row).filter(|_| open).map(|(_, bar)| bar),
             candidates,
-            filters: chooser.map_or(Vec::new(), |chooser| self.shortlists(row, chooser)),
+            filters: chooser.map_or(Vec::new(), |chooser| self.shortlists(row, chooser, winner)),
             bonds: self
                 .bonds(row)
                 .iter()
@@ -161,10 +168,9 @@ impl World {
         })
     }
 
-    fn shortlists(&self, row: Row, chooser: &Chooser) -> Vec<Shortlist> {
+    fn shortlists(&self, row: Row, chooser: &Chooser, winner: Winner) -> Vec<Shortlist> {
         let (scope, mut lists) = (self.scope(row), Vec::new());
         let Rule::Drama(filters) = &chooser.rule else { return lists };
-        let winner = self.pick(row).map(|choice| (choice.activity, choice.target));
         self.filter(&scope, &chooser.options, filters, |index, kept| {
             let candidate = |&choice: &Choice| {
                 let terms = index.map(|index| self.terms(&scope, choice, &filters[index..]));
@@ -190,12 +196,9 @@ impl World {
         lists
     }
 
-    fn candidates(&self, row: Row, id: ActivityId) -> Vec<Candidate> {
+    fn candidates(&self, row: Row, id: ActivityId, winner: Winner) -> Vec<Candidate> {
         let (activity, consulted) = (&self.rules.activities[id.index()], Mutex::new(Vec::new()));
         let watched = Scope { consulted: Some(&consulted), ..self.scope(row) };
-        let free =
-            self.state.minds.task[row].as_ref().is_none_or(|task| task.rethink != Tick::NEVER);
-        let choice = self.pick(row).filter(|_| free && self.scene_of(row).is_none());
         let mut found = Vec::new();
         self.weigh(&self.scope(row), id, &mut |target, verdict| {
             let locals = [target];
@@ -215,8 +218,7 @@ impl World {
             found.push(Candidate {
                 activity: self.text(activity.symbol).into(),
                 target: self.target(id, target),
-                chosen: choice
-                    .is_some_and(|choice| (choice.activity, choice.target) == (id, target)),
+                chosen: winner == Some((id, target)),
                 score: verdict.ok(),
                 terms,
                 veto,
