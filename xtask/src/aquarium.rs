@@ -1,10 +1,10 @@
 //! Holds the aquarium to what takes a whole day to show. It needs a release build.
 
-use crate::shell::{Run, command, liveling, target};
+use crate::shell::{Run, command, target};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::{fs, path::Path};
 
 const ACTIVITIES: [&str; 8] =
     ["swimming", "idle", "eating", "sleeping", "scared", "exploring", "bonding", "playing"];
@@ -20,10 +20,10 @@ struct Sample {
 }
 
 /// Runs a day from noon, with no keeper.
-pub fn check() -> Result<()> {
+pub fn check(liveling: &Path) -> Result<()> {
     let [trace, events] = ["csv", "jsonl"].map(|ending| target().join(format!("day.{ending}")));
     let args = format!("run aquarium --for 24h --seed {SEED} --every 1min --threads 1 --json");
-    let mut run = command(liveling("release"), &args);
+    let mut run = command(liveling, &args);
     let summary: Value =
         run.arg("--trace").arg(&trace).arg("--events").arg(&events).read()?.parse()?;
     for name in ACTIVITIES {

@@ -1,10 +1,12 @@
 //! Holds that a seed gives one hash in debug, in release and in wasm, for every shipped world.
 
 use crate::{
-    shell::{Run, cargo, command, liveling, target},
+    builds,
+    shell::{Run, command, root, target},
     tools::{self, WASM},
 };
 use anyhow::{Context, Result, ensure};
+use std::{fs, path::Path};
 
 const SEED: u32 = 7;
 /// Just over 10,000 steps.
@@ -12,17 +14,16 @@ const SECONDS: u32 = 334;
 
 /// Builds all three and compares them.
 pub fn compare() -> Result<()> {
-    cargo("build --locked").run()?;
-    cargo("build --locked --release --no-default-features").run()?;
+    let (debug_build, release_build) = (builds::debug()?, builds::release()?);
     let folder = target().join("wasm");
     tools::wasm_cargo("build --locked --release --package liveling-wasm --target")?
         .args([WASM, "--target-dir"])
         .arg(&folder)
         .run()?;
 
-    for (index, world) in liveling_worlds::names().enumerate() {
-        let (debug, steps) = native("debug", world)?;
-        let (release, _) = native("release", world)?;
+    for (index, world) in worlds()?.iter().enumerate() {
+        let (debug, steps) = native(&debug_build, world)?;
+        let (release, _) = native(&release_build, world)?;
         let wasm = command("node", "crates/liveling-wasm/hash.mjs")
             .arg(folder.join(WASM).join("release/liveling_wasm.wasm"))
             .args([index.to_string(), SEED.to_string(), steps.to_string()])
@@ -33,10 +34,21 @@ pub fn compare() -> Result<()> {
     Ok(())
 }
 
+/// The names of the shipped worlds.
+fn worlds() -> Result<Vec<String>> {
+    let folders = fs::read_dir(root().join("worlds"))?.collect::<Result<Vec<_>, _>>()?;
+    let worlds = folders.iter().filter(|folder| folder.path().join("world.toml").is_file());
+    let mut names: Vec<_> =
+        worlds.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    ensure!(!names.is_empty(), "there are no worlds");
+    Ok(names)
+}
+
 /// The hash, and the number of steps that led to it.
-fn native(profile: &str, world: &str) -> Result<(String, u64)> {
+fn native(liveling: &Path, world: &str) -> Result<(String, u64)> {
     let args = format!("run {world} --seed {SEED} --for {SECONDS}s --json");
-    let result: serde_json::Value = command(liveling(profile), &args).read()?.parse()?;
+    let result: serde_json::Value = command(liveling, &args).read()?.parse()?;
     let hash = result["hash"].as_str().context("`run --json` gave no hash")?;
     Ok((hash.to_owned(), result["steps"].as_u64().context("`run --json` gave no steps")?))
 }

@@ -1,57 +1,99 @@
 //! Every check that the project has, in stages.
 
 use crate::{
-    hashes, reports,
-    shell::{Run, cargo, liveling, npm},
+    builds, hashes, packages, reports,
+    shell::{Run, cargo, command, npm, target},
     tools,
 };
-use anyhow::{Result, bail, ensure};
-use std::time::Instant;
+use anyhow::{Context, Result, ensure};
+use std::{env, fs, io::Write, sync::Mutex, thread, time::Instant};
 
 type Stage = fn() -> Result<()>;
 
+/// In the order that they start, which puts each build before those that wait for it.
 const STAGES: &[(&str, Stage)] = &[
-    ("rust-lint", rust_lint),
-    ("viewer-lint", viewer_lint),
     ("rust", rust),
+    ("install", packages::installed),
+    ("browser", browser),
+    ("rust-lint", rust_lint),
+    ("crates", packages::crates),
     ("hashes", hashes::compare),
     ("reports", reports::check),
-    ("browser", browser),
+    ("viewer-lint", viewer_lint),
 ];
+/// How many stages run at once. Each has long stretches that keep only one core busy.
+const LANES: usize = 2;
 
-/// Runs the stages that are `wanted`, or all of them. One that fails does not stop the rest.
+/// Runs the stages that are `wanted`, or all of them.
 pub fn run(wanted: &[String]) -> Result<()> {
-    let names: Vec<_> = STAGES.iter().map(|(name, _)| *name).collect();
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        bail!("there is no stage `{unknown}`. The stages are {}", names.join(", "));
+    let names = STAGES.iter().map(|stage| stage.0).collect::<Vec<_>>().join(", ");
+    if wanted == ["list"] {
+        println!("{names}");
+        return Ok(());
     }
-    let (mut summary, mut failures) = (String::new(), 0);
-    for (name, stage) in STAGES {
-        if !wanted.is_empty() && !wanted.iter().any(|wanted| wanted == name) {
-            continue;
-        }
-        eprintln!("\n=== {name}");
-        let start = Instant::now();
-        let outcome = stage().map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into());
-        failures += usize::from(outcome != "ok");
-        summary += &format!("{name:12}{:4} s  {outcome}\n", start.elapsed().as_secs());
+    let find = |name: &String| {
+        let stage = STAGES.iter().find(|stage| stage.0 == name);
+        stage.with_context(|| format!("there is no stage `{name}`. The stages are {names}"))
+    };
+    let stages = wanted.iter().map(find).collect::<Result<Vec<_>>>()?;
+    if stages.is_empty() { run_all() } else { stages.iter().try_for_each(|stage| stage.1()) }
+}
+
+/// One that fails does not stop the rest.
+fn run_all() -> Result<()> {
+    let (start, waiting) = (Instant::now(), Mutex::new(STAGES.iter()));
+    let lane = || {
+        let next = || waiting.lock().ok()?.next();
+        let timed = |&(name, _): &(&'static str, _)| {
+            let start = Instant::now();
+            let outcome = run_aside(name);
+            (name, start.elapsed().as_secs(), outcome)
+        };
+        std::iter::from_fn(next).map(timed).collect::<Vec<_>>()
+    };
+    let ends: Vec<_> = thread::scope(|scope| {
+        let lanes = [(); LANES].map(|()| scope.spawn(lane));
+        lanes.into_iter().flat_map(|lane| lane.join().unwrap_or_default()).collect()
+    });
+    println!();
+    for (name, seconds, outcome) in &ends {
+        let outcome =
+            outcome.as_ref().map_or_else(|why| format!("FAILED: {why}"), |()| "ok".into());
+        println!("{name:12}{seconds:5} s  {outcome}");
     }
-    println!("\n{summary}");
+    println!("{:12}{:5} s", "in all", start.elapsed().as_secs());
+    let failures = STAGES.len() - ends.iter().filter(|end| end.2.is_ok()).count();
     ensure!(failures == 0, "{failures} of the stages failed");
+    Ok(())
+}
+
+/// Runs a stage in a process of its own, and prints all that it said once it has ended.
+fn run_aside(name: &str) -> Result<()> {
+    fs::create_dir_all(target().join("logs"))?;
+    let path = target().join(format!("logs/{name}.txt"));
+    eprintln!("=== {name} has started, and writes to {}", path.display());
+    let (log, mut stage) = (fs::File::create(&path)?, command(env::current_exe()?, "test"));
+    stage.arg(name).env(builds::AS_INSTALLED, "1").stdout(log.try_clone()?).stderr(log);
+    let status = stage.status()?;
+    let (said, mut out) = (fs::read(&path)?, std::io::stdout().lock());
+    writeln!(out, "\n=== {name}\n{}", String::from_utf8_lossy(&said))?;
+    ensure!(status.success(), "see above");
     Ok(())
 }
 
 /// Has the test that holds `protocol.ts` current write it instead.
 pub fn write_types(_: &[String]) -> Result<()> {
-    cargo("test --package liveling-core --lib typescript").env("LIVELING_WRITE_TYPES", "1").run()
+    cargo("test --workspace --exclude xtask --lib typescript")
+        .env("LIVELING_WRITE_TYPES", "1")
+        .run()
 }
 
 fn rust_lint() -> Result<()> {
     tools::rust_linters()?;
     cargo("fmt --all --check").run()?;
     cargo("fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
-    cargo("clippy --locked --workspace --all-targets -- -D warnings").run()?;
-    cargo("clippy --locked --no-default-features --all-targets -- -D warnings").run()
+    cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings").run()?;
+    cargo("clippy --locked --workspace --no-default-features --all-targets -- -D warnings").run()
 }
 
 fn viewer_lint() -> Result<()> {
@@ -61,12 +103,12 @@ fn viewer_lint() -> Result<()> {
 }
 
 fn rust() -> Result<()> {
-    cargo("test --locked --workspace --no-fail-fast").run()
+    cargo("test --locked --workspace --exclude xtask --no-fail-fast").run()
 }
 
 fn browser() -> Result<()> {
     tools::node_packages()?;
     let chromium = tools::chromium()?;
-    cargo("build --locked").run()?;
-    npm("test --silent").env("CHROMIUM", chromium).env("LIVELING", liveling("debug")).run()
+
+    npm("test --silent").env("CHROMIUM", chromium).env("LIVELING", builds::release()?).run()
 }

@@ -14,8 +14,17 @@ pub const WASM: &str = "wasm32-unknown-unknown";
 /// The conda-forge release of Rust that stands in where rustup cannot add [`WASM`].
 const CONDA_RUST: &str = "1.96.0";
 
+/// Waits until no other stage is at this work, and keeps them waiting until the result is dropped.
+pub fn turn(work: &str) -> Result<fs::File> {
+    fs::create_dir_all(target())?;
+    let file = fs::File::create(target().join(format!("{work}.lock")))?;
+    file.lock()?;
+    Ok(file)
+}
+
 /// Installs the viewer's packages, unless they are those of its lock file already.
 pub fn node_packages() -> Result<()> {
+    let _turn = turn("npm")?;
     ensure!(find("node").is_some(), "install Node.js 20.19 or later, from https://nodejs.org");
     let lock = fs::read(root().join("viewer/package-lock.json"))?;
     let installed = root().join("viewer/node_modules/.installed-lock.json");
@@ -36,6 +45,7 @@ pub fn rust_linters() -> Result<()> {
 
 /// The path of Chromium: `$CHROMIUM`, one on this computer, Debian's package or Playwright's build.
 pub fn chromium() -> Result<PathBuf> {
+    let _turn = turn("chromium")?;
     if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(installed_chromium) {
         return Ok(path);
     }
@@ -66,6 +76,7 @@ fn installed_chromium() -> Option<PathBuf> {
 
 /// Cargo with `args`, from a toolchain that can build for [`WASM`].
 pub fn wasm_cargo(args: &str) -> Result<Command> {
+    let _turn = turn("wasm-target")?;
     let library = command("rustc", "--print target-libdir --target").arg(WASM).read()?;
     if Path::new(&library).is_dir() {
         return Ok(cargo(args));

@@ -1,8 +1,8 @@
 //! Times the village while many visitors walk about in it, each over a connection of its own.
 
-use crate::shell::{Run, cargo, command, liveling};
+use crate::{builds, shell::command};
 use anyhow::{Context, Result, ensure};
-use liveling_core::STEPS_PER_SECOND;
+
 use serde_json::{Value, json};
 use std::{
     io::{BufRead, BufReader},
@@ -12,6 +12,7 @@ use std::{
 };
 use tungstenite::Message;
 
+const STEPS_PER_SECOND: u32 = 30;
 const USUAL: u32 = 50;
 /// The visitors arrive at once, and are timed for this long while their bodies are built and sent.
 const ARRIVING: Duration = Duration::from_secs(20);
@@ -34,8 +35,8 @@ struct Tally {
 pub fn run(args: &[String]) -> Result<()> {
     let count = args.first().map_or(Ok(USUAL), |count| count.parse()).context("how many?")?;
     ensure!((1..=64).contains(&count), "a server takes from 1 to 64 visitors");
-    cargo("build --locked --release").run()?;
-    let mut play = command(liveling("release"), "play village --port 0 --no-open");
+
+    let mut play = command(builds::release()?, "play village --port 0 --no-open");
     let mut server = play.stdout(Stdio::piped()).spawn()?;
     let line = BufReader::new(server.stdout.take().context("no output")?).lines().next();
     let tallies = line.context("`play` printed no address").and_then(|line| crowd(&line?, count));

@@ -1,4 +1,4 @@
-//! What a long, untouched run of the garden must show. `cargo xtask test reports` shares this file.
+//! What a long, untouched run of the garden must show.
 
 use liveling_core::{Being, Id, STEPS_PER_SECOND, World};
 use std::collections::BTreeMap;

@@ -41,9 +41,12 @@ fn five_minutes_show_people_alone_and_together_a_refusal_and_an_interruption() {
 }
 
 #[test]
-fn half_an_hour_is_varied_moves_relationships_both_ways_and_has_no_neutral_stance() {
-    let census = Census::take(&mut garden(5, ""), 30);
-    assert!(census.passes(), "{census:?}");
+fn two_hours_are_varied_move_relationships_both_ways_and_have_no_neutral_stance() {
+    // The garden is not tuned on these.
+    for seed in [2027, 2028, 2029] {
+        let census = Census::take(&mut garden(seed, ""), 120);
+        assert!(census.passes(), "seed {seed}: {census:.2?}");
+    }
 }
 
 #[test]

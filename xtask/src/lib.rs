@@ -1,0 +1,83 @@
+//! The project's chores. Each is a file of its own and a row of [`CHORES`].
+
+mod aquarium;
+mod bench;
+mod builds;
+#[cfg(feature = "engine")]
+mod garden;
+mod hashes;
+mod packages;
+#[cfg(feature = "engine")]
+mod pictures;
+mod reports;
+mod shell;
+#[cfg(feature = "engine")]
+mod survey;
+#[cfg(feature = "engine")]
+mod tape;
+mod test;
+mod tools;
+mod visitors;
+
+use anyhow::Result;
+use std::{env, process::ExitCode};
+
+/// A chore gets the arguments after its name.
+type Chore = fn(&[String]) -> Result<()>;
+
+/// A chore that needs the engine. Where that is not linked in, `studio` is built to do it.
+macro_rules! with_engine {
+    ($chore:ident) => {{
+        #[cfg(feature = "engine")]
+        let chore: Chore = $chore::run;
+        #[cfg(not(feature = "engine"))]
+        let chore: Chore = |args| {
+            let studio = "run --quiet --package xtask --features engine --bin studio --";
+            shell::Run::run(shell::cargo(studio).arg(stringify!($chore)).args(args))
+        };
+        chore
+    }};
+}
+
+const CHORES: &[(&str, &str, Chore)] = &[
+    ("test", "Run every check, or the stages named; `test list` names them", test::run),
+    (
+        "pictures",
+        "Draw the contact sheets and the pictures in docs, or those named",
+        with_engine!(pictures),
+    ),
+    ("bench", "Time every workload, or those named, beside its peers", bench::run),
+    ("visitors", "Time the village with 50 connected visitors, or as many as given", visitors::run),
+    (
+        "survey",
+        "Fit the model of measures to the ANSUR II file at the path given",
+        with_engine!(survey),
+    ),
+    (
+        "tape",
+        "Measure the exported skin of all who are held out of the ANSUR II file given",
+        with_engine!(tape),
+    ),
+    ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
+];
+
+/// Does the chore that the arguments name.
+pub fn main() -> ExitCode {
+    let args: Vec<String> = env::args().skip(1).collect();
+    let Some((_, _, chore)) =
+        CHORES.iter().find(|row| args.first().is_some_and(|arg| arg == row.0))
+    else {
+        eprintln!("Usage: cargo xtask CHORE\n");
+        for (name, about, _) in CHORES {
+            eprintln!("  {name:10}{about}");
+        }
+        return ExitCode::from(2);
+    };
+    match chore(&args[1..]) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
