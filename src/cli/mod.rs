@@ -15,6 +15,8 @@ pub mod run;
 mod saving;
 #[cfg(feature = "save")]
 pub mod transfer;
+#[cfg(feature = "server")]
+pub mod watch;
 pub mod why;
 
 use liveling::{Argument, Moment, Options, STEPS_PER_SECOND};

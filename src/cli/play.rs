@@ -1,6 +1,7 @@
 //! `play`: serves a world, or a gallery of the shipped ones, and opens it in a browser.
 
 use super::saving::{Saving, usual_save};
+use super::watch::Watch;
 use super::{Outcome, Spawn, note, print};
 use crate::clock;
 use crate::server::{self, Door, Show};
@@ -49,6 +50,7 @@ pub fn run(play: Play) -> Outcome {
         None if !play.spawn.set.is_empty() => return Err("--set needs a world to set it in".into()),
         None => play.gallery()?,
     };
+    let watch = play.world.as_ref().and_then(|world| Watch::new(world, worlds[0].0.rules.clone()));
     let listener = play.listen()?;
     let address = listener.local_addr()?;
     let door = if play.host.is_some() { Door::shared()? } else { Door::Private };
@@ -65,11 +67,12 @@ pub fn run(play: Play) -> Outcome {
             format!("http://{own}/{owner}/")
         }
     };
-    eprintln!("Playing. Ctrl+C stops it.");
+    let reloads = if watch.is_some() { " It reloads when you save." } else { "" };
+    eprintln!("Playing.{reloads} Ctrl+C stops it.");
     if !play.no_open && open::that_detached(link).is_err() {
         eprintln!("No browser could be opened, so open that address yourself.");
     }
-    server::serve(listener, door, play.world.is_none(), worlds)
+    server::serve(listener, door, play.world.is_none(), worlds, watch)
 }
 
 impl Play {

@@ -120,10 +120,10 @@ impl Keeper for Journal {
         Ok(())
     }
 
-    fn replace(&mut self, old: &World, new: &World) -> Outcome<Option<PathBuf>> {
+    fn replace(&mut self, old: &World, new: &World, kept: bool) -> Outcome<Option<PathBuf>> {
         self.store(old)?;
         let has_lived = self.stored != (0, 0);
-        let backup = has_lived.then(|| self.tables.0.back_up_for_good()).transpose()?;
+        let backup = (kept && has_lived).then(|| self.tables.0.back_up_for_good()).transpose()?;
         let flags = format!("--seed {} --scale {}", new.seed(), new.scale());
         let world = Some((new.rules().source(), flags.as_str()));
         self.store_with(new, Change { world, restart: true, ..Change::default() })?;

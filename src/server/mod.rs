@@ -7,7 +7,7 @@ mod room;
 mod routes;
 mod transfer;
 
-use crate::cli::Outcome;
+use crate::cli::{Outcome, note, watch::Watch};
 use axum::serve::ListenerExt;
 pub use guard::Door;
 use liveling_core::{Options, Rules};
@@ -33,19 +33,29 @@ pub fn has_viewer() -> bool {
 }
 
 /// Serves until the process ends, or a saved world is stopped or cannot be written. In a `gallery`,
-/// a world runs only while someone watches it.
+/// a world runs only while someone watches it. `watch` is over the files of the first.
 pub fn serve(
     listener: TcpListener,
     door: Door,
     gallery: bool,
     worlds: Vec<(Show, Session)>,
+    watch: Option<Watch>,
 ) -> Outcome {
     let (ended, mut endings) = tokio::sync::mpsc::unbounded_channel();
     let saved = worlds.iter().filter(|(_, world)| world.is_saved()).count();
     let open = |(show, world): (Show, _)| {
         Ok((show.clone(), room::open(show, world, gallery, ended.clone())?))
     };
-    let rooms = worlds.into_iter().map(open).collect::<Outcome<_>>()?;
+    let rooms: Vec<_> = worlds.into_iter().map(open).collect::<Outcome<_>>()?;
+    if let Some((watch, (_, entrance))) = watch.zip(rooms.first().cloned()) {
+        let tell = move |edit| {
+            entrance.send(|room| match edit {
+                Ok(rules) => note(&room.reload(rules)),
+                Err(mistakes) => room.show_mistakes(mistakes),
+            });
+        };
+        std::thread::Builder::new().name("files".into()).spawn(|| watch.run(tell))?;
+    }
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         // A frame is small and late at once, so it must not wait for the next.

@@ -508,7 +508,9 @@ export type Status = {
   /** The seed, in decimal. */
   seed: string,
   /** The world's hash, while it stands still. */
-  hash: string | null, };
+  hash: string | null,
+  /** For the owner, why the world's files as they were last saved are not those that it runs by. */
+  mistakes: string | null, };
 
 /** A match of one of the world's `[stories]`. */
 export type Story = {

@@ -12,6 +12,7 @@ import { EffectSwitches } from "./ui/effects";
 import { Heading } from "./ui/heading";
 import { HelpPanel } from "./ui/help";
 import { Inspector } from "./ui/inspector/inspector";
+import { MistakesPanel } from "./ui/mistakes";
 import { paint } from "./ui/palette";
 import { PlanPanel } from "./ui/plan";
 import { SettingsPanel } from "./ui/settings";
@@ -30,6 +31,7 @@ export class Theatre implements Listener {
   private readonly card: CardPanel;
   private readonly inspector: Inspector;
   private readonly help = new HelpPanel();
+  private readonly mistakes = new MistakesPanel();
   private readonly settings: SettingsPanel;
   private readonly switches: EffectSwitches;
   private readonly actions: Actions;
@@ -37,6 +39,7 @@ export class Theatre implements Listener {
   private readonly walking: Walking;
   private readonly closing = new AbortController();
   private title = "";
+  private space?: Page["space"];
   private latest?: Received;
   /** The animation frame that it waits for, unless it rests. */
   private nextTick?: number;
@@ -75,6 +78,7 @@ export class Theatre implements Listener {
       element("div", { class: "side" }, side),
       this.ticker.element,
       this.walking.stick,
+      this.mistakes.element,
     ]);
     watchPointers(this.screen.canvas, () => this.screen.camera, this.point.bind(this), isGuest);
     keyboard.addEventListener("keydown", (event) => this.press(event) && event.preventDefault(), { signal });
@@ -102,6 +106,8 @@ export class Theatre implements Listener {
 
   receive(bytes: ArrayBuffer): void {
     const frame = (this.latest = readFrame(bytes));
+    // An edit has made a flat world solid, or the reverse, and a canvas serves only one renderer.
+    if (frame.page && (this.space ??= frame.page.space) !== frame.page.space) return location.reload();
     this.walking.enabled = frame.camera.operator === "visitor";
     if (frame.page) this.open(frame.page);
     this.screen.receive(frame);
@@ -113,6 +119,7 @@ export class Theatre implements Listener {
     this.inspector.show(frame);
     if (frame.panels) this.card.show(frame.panels.card);
     if (frame.status) this.toolbar.show(frame.status);
+    if (frame.status) this.mistakes.show(frame.status.mistakes);
     this.venue.hear(frame);
   }
 

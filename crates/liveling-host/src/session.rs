@@ -1,8 +1,8 @@
 //! A world as a host runs it: with its save, if it has one, told of every input and step.
 
 use crate::{Clock, Outcome, Timekeeper};
-use liveling_core::{Input, Options, Refusal, World};
-use std::ops::Deref;
+use liveling_core::{Input, Options, Refusal, Rules, World};
+use std::{ops::Deref, path::PathBuf, sync::Arc};
 
 /// The most bytes in a snapshot that is imported.
 pub const LARGEST_SNAPSHOT: usize = 64 << 20;
@@ -19,8 +19,8 @@ pub trait Keeper: Send {
     fn is_due(&self) -> bool;
     /// Puts the world on disk as it stands.
     fn store(&mut self, world: &World) -> Outcome;
-    /// Stores `new` in the place of `old`, and gives the backup that it made of that.
-    fn replace(&mut self, old: &World, new: &World) -> Outcome<Option<std::path::PathBuf>>;
+    /// Stores `new` in the place of `old`. If `old` is to be `kept`, gives the backup made of it.
+    fn replace(&mut self, old: &World, new: &World, kept: bool) -> Outcome<Option<PathBuf>>;
     /// Whether the user has asked the process to stop.
     fn is_stopped(&self) -> bool;
 }
@@ -83,8 +83,25 @@ impl Session {
     /// Puts the world of a snapshot in the place of this one, and says what came of it.
     pub fn import(&mut self, snapshot: &[u8]) -> Outcome<String> {
         let new = self.world.import(snapshot)?;
-        let backup = self.keeper.as_mut().map(|keeper| keeper.replace(&self.world, &new));
-        let mut words = String::from("Imported.");
+        let words = format!("Imported.{}", self.replace(new, true)?);
+        // It has been away since it was exported.
+        self.timekeeper
+            .iter_mut()
+            .for_each(|keeper| *keeper = Timekeeper::new(self.world.moment()));
+        Ok(words)
+    }
+
+    /// Carries the world over to an edited version of its rules, and says what came of it.
+    pub fn revise(&mut self, rules: Arc<Rules>) -> Outcome<String> {
+        let new = self.world.revise(rules)?;
+        let loses = new.migration().is_some_and(|losses| !losses.is_empty());
+        Ok(format!("Reloaded.{}", self.replace(new, loses)?))
+    }
+
+    /// Gives a sentence for the backup and one for what was lost, each after a space.
+    fn replace(&mut self, new: World, kept: bool) -> Outcome<String> {
+        let backup = self.keeper.as_mut().map(|keeper| keeper.replace(&self.world, &new, kept));
+        let mut words = String::new();
         if let Some(backup) = backup.transpose()?.flatten() {
             words += &format!(" The world as it was is kept in {}.", backup.display());
         }
@@ -92,10 +109,6 @@ impl Session {
             words += &format!(" These files have no place for {}.", losses.join(", "));
         }
         self.world = new;
-        // It has been away since it was exported.
-        self.timekeeper
-            .iter_mut()
-            .for_each(|keeper| *keeper = Timekeeper::new(self.world.moment()));
         Ok(words)
     }
 

@@ -161,6 +161,13 @@ impl Director {
         }
     }
 
+    /// Goes on with the shot of a director of the same world, unless that had other directions.
+    pub fn relieve(&mut self, other: Self) {
+        if self.direction == other.direction {
+            *self = Self { home: self.home, ..other };
+        }
+    }
+
     pub fn orbit(&self) -> Orbit {
         let target = self.target.map(|axis| axis.value);
         Orbit { target, yaw: self.yaw, pitch: self.pitch.value, distance: self.distance.value }

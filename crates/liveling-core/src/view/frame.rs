@@ -128,6 +128,8 @@ pub struct Status {
     pub seed: String,
     /// The world's hash, while it stands still.
     pub hash: Option<String>,
+    /// For the owner, why the world's files as they were last saved are not those that it runs by.
+    pub mistakes: Option<String>,
 }
 
 /// What came of an action, or why any request was refused.

@@ -80,6 +80,14 @@ impl View {
         view
     }
 
+    /// Turns to a [revision](World::revise) of its world, and keeps the camera and the selection.
+    pub fn carry_on(&mut self, world: &World) {
+        let old = mem::replace(self, Self::new(world));
+        self.director.relieve(old.director);
+        (self.selected, self.untold) = (old.selected, old.untold);
+        self.gather(world);
+    }
+
     /// Whether a world's visitors have bodies that they can walk about in.
     pub fn can_embody(world: &World) -> bool {
         let kind = &world.rules.kinds[world.rules.visitor.index()];

@@ -189,7 +189,7 @@ impl World {
     }
 
     /// `index` is how many of its kind came before it in its patch.
-    fn at_birth(&self, row: Row, index: usize, formula: &Expr) -> Value {
+    pub(super) fn at_birth(&self, row: Row, index: usize, formula: &Expr) -> Value {
         let (dice, locals) = (Some(self.own_dice(row)), [Value::from(index as f64)]);
         Scope { dice, locals: &locals, ..self.scope(row) }.eval(formula)
     }

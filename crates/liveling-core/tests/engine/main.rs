@@ -21,6 +21,7 @@ mod miniatures;
 mod mistakes;
 mod reactions;
 mod report;
+mod revision;
 mod routes;
 mod scenes;
 mod scoring;

@@ -10,11 +10,11 @@ mod viewer;
 use crate::{Clock, Outcome, Session};
 use guests::Guests;
 use liveling_core::{
-    Input, Options, STEPS_PER_SECOND,
+    Input, Options, Rules, STEPS_PER_SECOND,
     view::{Command, Request, Status, View, Wardrobe, Workshop},
 };
 use liveling_looks::Looks;
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use viewer::Viewer;
 
 /// Seconds in a step.
@@ -66,6 +66,8 @@ pub struct Room {
     carried: f32,
     /// The world's hash, if it has not changed since that was taken.
     hash: Option<u64>,
+    /// Why the last edit of the world's files was not taken.
+    mistakes: Option<String>,
 }
 
 impl Room {
@@ -86,6 +88,7 @@ impl Room {
             owed: 0,
             carried: 0.0,
             hash: None,
+            mistakes: None,
         }
     }
 
@@ -148,6 +151,23 @@ impl Room {
     pub fn import(&mut self, snapshot: &[u8]) -> Result<String, String> {
         let imported = self.world.import(snapshot).inspect(|_| self.turn_to_new_world());
         imported.map_err(|why| format!("Nothing was imported: {why}."))
+    }
+
+    /// Goes on under edited rules, and says what came of it. If they cannot take the world over,
+    /// it runs on as it was and the owner's page says why.
+    pub fn reload(&mut self, rules: Arc<Rules>) -> String {
+        let outcome = self.world.revise(rules).map_err(|why| why.to_string());
+        self.mistakes = outcome.clone().err();
+        if outcome.is_ok() {
+            (self.wardrobe, self.hash) = (Wardrobe::new(&Looks), None);
+            self.viewers.values_mut().for_each(|viewer| viewer.carry_on(&self.world));
+        }
+        outcome.unwrap_or_else(|why| format!("Not reloaded: {why}."))
+    }
+
+    /// Shows the owner what is wrong with an edit, until the next [`Self::reload`].
+    pub fn show_mistakes(&mut self, mistakes: String) {
+        self.mistakes = Some(mistakes);
     }
 
     /// Deals with a viewer's request. A refusal comes in its next frame.
@@ -276,6 +296,7 @@ impl Room {
             speed: self.speed,
             seed: self.options.seed.to_string(),
             hash: hash.map(|hash| format!("{hash:016x}")),
+            mistakes: self.mistakes.clone(),
         };
         let mut behind = Vec::new();
         for (&number, viewer) in &mut self.viewers {

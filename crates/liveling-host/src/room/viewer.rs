@@ -48,6 +48,12 @@ impl Viewer {
         (self.view, self.told) = (View::new(world), None);
     }
 
+    /// Turns to the same world under edited rules.
+    pub fn carry_on(&mut self, world: &World) {
+        self.view.carry_on(world);
+        self.told = None;
+    }
+
     /// Puts the camera behind the body of one who walks. Says whether they had to join for that.
     pub fn embody(&mut self, world: &mut Session) -> bool {
         if !self.walks {
@@ -107,7 +113,9 @@ impl Viewer {
             return;
         }
         self.missed = 0;
-        let status = Some(Status { owner: self.role == Role::Owner, ..status.clone() });
+        let owner = self.role == Role::Owner;
+        let mistakes = status.mistakes.clone().filter(|_| owner);
+        let status = Some(Status { owner, mistakes, ..status.clone() });
         if self.view.has_news() || status != self.told || !self.answers.is_empty() {
             if status != self.told {
                 self.view.refresh();

@@ -10,6 +10,7 @@ mod fingerprint;
 mod migration;
 mod recollection;
 mod record;
+mod revision;
 mod soundness;
 mod succession;
 

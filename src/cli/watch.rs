@@ -1,0 +1,91 @@
+//! Notices when a world's files are saved, and loads them again.
+//!
+//! It looks at their sizes and dates a few times a second. That also sees an editor that saves by
+//! renaming, and works on network drives and in containers, where notifications get lost.
+
+use super::note;
+use liveling::Rules;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use std::{fs, thread};
+
+/// The time from one look to the next. Files are read once two looks in a row agree.
+const PAUSE: Duration = Duration::from_millis(80);
+/// A world with a mistake is read again after this many looks, since it may lack a new file.
+const RETRY: u32 = 12;
+
+type Stamps = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
+
+/// The files of a world on disk.
+pub struct Watch {
+    /// As the user named it.
+    world: PathBuf,
+    rules: Arc<Rules>,
+    seen: Stamps,
+}
+
+impl Watch {
+    /// Nothing for a shipped world, which cannot change.
+    pub fn new(world: &Path, rules: Arc<Rules>) -> Option<Self> {
+        let mut watch = Self { world: world.into(), rules, seen: Vec::new() };
+        watch.seen = watch.look();
+        world.exists().then_some(watch)
+    }
+
+    /// Gives `tell` the new rules, or else the mistakes, after each save. It never returns.
+    pub fn run(mut self, tell: impl Fn(Result<Arc<Rules>, String>)) {
+        let (mut last, mut broken, mut looks) = (self.seen.clone(), None, 0_u32);
+        loop {
+            thread::sleep(PAUSE);
+            let now = self.look();
+            looks = looks.wrapping_add(1);
+            let is_due = now != self.seen || (broken.is_some() && looks.is_multiple_of(RETRY));
+            if std::mem::replace(&mut last, now.clone()) != now || !is_due {
+                continue;
+            }
+            self.seen = now;
+            match liveling::load(&self.world).map_err(|why| why.to_string()) {
+                Ok(rules) if broken.is_none() && is_same(&rules, &self.rules) => {}
+                Ok(rules) => {
+                    (self.rules, broken) = (rules.clone(), None);
+                    tell(Ok(rules));
+                }
+                Err(why) if broken.as_ref() == Some(&why) => {}
+                Err(why) => {
+                    note(&format!("{why}\nThe last good version runs on."));
+                    broken = Some(why.clone());
+                    tell(Err(why));
+                }
+            }
+        }
+    }
+
+    fn look(&self) -> Stamps {
+        let is_folder = self.world.is_dir();
+        let folder =
+            if is_folder { &self.world } else { self.world.parent().unwrap_or(&self.world) };
+        let mut paths: Vec<_> = self.rules.source().assets().map(|it| folder.join(it.0)).collect();
+        if is_folder
+            || self.world.file_name().is_some_and(|it| it.eq_ignore_ascii_case("world.toml"))
+        {
+            let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+            let is_toml =
+                |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+            paths.extend(entries.map(|entry| entry.path()).filter(is_toml));
+        } else {
+            paths.push(self.world.clone());
+        }
+        paths.sort();
+        let stamp = |path: PathBuf| {
+            let file = fs::metadata(&path).ok();
+            (path, file.and_then(|file| Some((file.len(), file.modified().ok()?))))
+        };
+        paths.into_iter().map(stamp).collect()
+    }
+}
+
+fn is_same(one: &Rules, other: &Rules) -> bool {
+    let (one, other) = (one.source(), other.source());
+    one.files() == other.files() && one.assets().eq(other.assets())
+}
