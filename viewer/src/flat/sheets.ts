@@ -32,6 +32,7 @@ export function readSheet(bytes: Uint8Array): Sheet {
   const [columns, rows, frames] = [0, 4, 16].map((at) => head.getUint32(at, true));
   const [width, radius] = [8, 12].map((at) => head.getFloat32(at, true));
   const pixels = bytes.slice(HEAD);
+  if (4 * columns * rows > pixels.length) throw new RangeError("a sprite of the frame is cut short");
   if (frames === 0) {
     const picture = new DataTexture(pixels, columns, rows);
     picture.magFilter = LinearFilter;

@@ -10,6 +10,9 @@ const MORPHS = 7;
 /** How many numbers a bone has, and where each part of it starts. */
 const BONE = { size: 20, offset: 4, strain: 7, parent: 16, joint: 17 } as const;
 
+/** More than a figure with every bone and morph target has. */
+const MOST_NUMBERS = 8192;
+
 function readBones(numbers: Int32Array): Float32Array {
   const bones = new Float32Array((12 * numbers.length) / BONE.size);
   const matrices: Matrix4[] = [];
@@ -57,6 +60,7 @@ export class FigureReader {
     this.held = new Map();
     while (at < bytes.length) {
       const [id, count] = [next(), next()];
+      if (!(count <= MOST_NUMBERS)) throw new RangeError("a figure of the frame is damaged");
       const known = before.get(id);
       const numbers = known?.length === count ? known : new Int32Array(count);
       for (let index = 0; index < count && at < bytes.length; ) {
