@@ -16,9 +16,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod disk;
 mod files;
 
-pub use files::{LoadError, load, load_text, read_within, shipped};
+pub use files::{LoadError, load, load_text, shipped};
 pub use liveling_core::{
     Argument, Being, Candidate, Cause, Event, Explanation, Id, Input, Mention, Mistake, Mistakes,
     Moment, Options, Recalled, Refusal, Rules, STEPS_PER_SECOND, Shortlist, Story, Tie, World,

@@ -3,13 +3,14 @@
 mod cli;
 #[cfg(feature = "server")]
 mod clock;
+mod disk;
 mod report;
 #[cfg(feature = "save")]
 mod save;
 #[cfg(feature = "server")]
 mod server;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// The exit code for input that was refused. It is also the one that clap uses.
@@ -28,6 +29,8 @@ enum Command {
     /// Watch a world in a browser
     #[cfg(feature = "server")]
     Play(cli::play::Play),
+    /// Start a world of your own
+    New(cli::authoring::New),
     /// Run a world with no picture, as fast as it goes
     Run(cli::run::Run),
     /// Find every mistake in a world's files
@@ -48,12 +51,17 @@ enum Command {
     Path(cli::path::Path),
     /// Time the step on a large world
     Bench(cli::bench::Bench),
+    /// Print the JSON Schema of world files, for an editor
+    Schema(cli::authoring::Schema),
+    /// Print a script that makes a shell complete these commands
+    Completions(cli::authoring::Completions),
 }
 
 fn main() -> ExitCode {
     let outcome = match Liveling::parse().command {
         #[cfg(feature = "server")]
         Command::Play(options) => cli::play::run(options),
+        Command::New(options) => options.run(),
         Command::Run(options) => cli::run::run(options),
         Command::Check(options) => cli::check::run(options),
         Command::Why(options) => cli::why::run(options),
@@ -65,6 +73,8 @@ fn main() -> ExitCode {
         Command::Import(options) => options.run(),
         Command::Path(options) => cli::path::run(options),
         Command::Bench(options) => cli::bench::run(options),
+        Command::Schema(options) => options.run(),
+        Command::Completions(options) => options.run(Liveling::command()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,5 +1,6 @@
 //! The commands, one to a module, and the flags that they share.
 
+pub mod authoring;
 pub mod bench;
 pub mod check;
 pub mod export;

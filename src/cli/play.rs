@@ -93,7 +93,7 @@ impl Play {
     fn settings(&self, rules: &Rules) -> Outcome<(Saving, Spawn)> {
         let (mut saving, mut spawn) = (self.saving.clone(), self.spawn.clone());
         if cfg!(feature = "save") && rules.is_saved() && saving.save.is_none() && !self.no_save {
-            let path = usual_save(rules)?;
+            let path = usual_save(rules, self.world.as_deref())?;
             if self.world.is_none() {
                 // The gallery's flags are not meant for a world that someone keeps.
                 spawn = Spawn::default();

@@ -16,9 +16,10 @@ pub struct Saving {
     pub adopt: bool,
 }
 
-/// Where a world with `saved = true` is kept. The folder is made if need be.
+/// Where a world with `saved = true` is kept, if the user named it as `world`. The folder is made
+/// if need be.
 #[cfg(any(feature = "save", feature = "server"))]
-pub fn usual_save(rules: &Rules) -> Outcome<PathBuf> {
+pub fn usual_save(rules: &Rules, world: Option<&std::path::Path>) -> Outcome<PathBuf> {
     let chosen = std::env::var_os("LIVELING_DATA").filter(|folder| !folder.is_empty());
     let usual = || Some(directories::BaseDirs::new()?.data_dir().join("liveling"));
     let folder = chosen.map(PathBuf::from).or_else(usual);
@@ -27,7 +28,11 @@ pub fn usual_save(rules: &Rules) -> Outcome<PathBuf> {
     std::fs::create_dir_all(&folder).map_err(|why| {
         format!("cannot make {}: {why}. Set LIVELING_DATA to another folder", folder.display())
     })?;
-    Ok(folder.join(format!("{}.save", rules.name())))
+    // Worlds of one name in different places are told apart by a hash of the place.
+    let home = world.and_then(|world| liveling_host::files::home(&crate::disk::LocalDisk, world));
+    let mark = home.map(|home| xxhash_rust::xxh3::xxh3_64(home.to_string_lossy().as_bytes()));
+    let mark = mark.map_or(String::new(), |mark| format!("-{:08x}", mark as u32));
+    Ok(folder.join(format!("{}{mark}.save", rules.name())))
 }
 
 impl Saving {

@@ -55,7 +55,7 @@ impl Saved {
         let rules = liveling::load(&self.world)?;
         let path = match &self.save {
             Some(path) => path.clone(),
-            None if rules.is_saved() => usual_save(&rules)?,
+            None if rules.is_saved() => usual_save(&rules, Some(&self.world))?,
             None => return Err(format!("name the save of `{}` with --save", rules.name()).into()),
         };
         Ok((rules, path))

@@ -4,11 +4,16 @@
 //! a part of `liveling`, and has no stable API of its own.
 
 mod clock;
+mod disk;
+pub mod files;
 pub mod room;
+pub mod schema;
 mod session;
+pub mod starter;
 pub mod wares;
 
 pub use clock::{Clock, Timekeeper};
+pub use disk::{Disk, Entry};
 pub use room::Room;
 pub use session::{Keeper, LARGEST_SNAPSHOT, Session};
 

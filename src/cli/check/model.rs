@@ -1,8 +1,10 @@
 //! `liveling check MODEL.glb`.
 
 use crate::cli::{Outcome, print};
+use crate::disk::LocalDisk;
 use liveling_core::body::Joint;
 use liveling_core::model::Model;
+use liveling_host::files::read_within;
 use serde_json::{Map, json};
 use std::path::Path;
 
@@ -90,9 +92,9 @@ pub fn read(path: &Path) -> Result<Model, String> {
     let folder = path.parent().unwrap_or(path);
     let real = path.canonicalize().unwrap_or(path.into());
     let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let bytes = liveling::read_within(real.parent().unwrap_or(folder), &name).map_err(failure)?;
+    let bytes = read_within(&LocalDisk, real.parent().unwrap_or(folder), &name).map_err(failure)?;
     let beside = |file: &str| {
-        let bytes = liveling::read_within(folder, &liveling_core::model::beside("", file)?);
+        let bytes = read_within(&LocalDisk, folder, &liveling_core::model::beside("", file)?);
         bytes.map_err(|why| format!("`{file}`: {why}"))
     };
     Model::read(&bytes, &beside, &Default::default()).map_err(failure)

@@ -3,9 +3,11 @@
 mod picture;
 
 use super::{Outcome, print};
+use crate::disk::LocalDisk;
 use glam::Vec3;
 use liveling_core::model::{LARGEST_MODEL, beside};
 use liveling_core::navigation::{Level, NavMesh, Settings};
+use liveling_host::files::read_within;
 use std::io::Read;
 use std::path::PathBuf;
 
@@ -105,7 +107,7 @@ fn read(file: &std::path::Path) -> Result<Level, String> {
     let read = std::fs::File::open(file).and_then(|it| it.take(most).read_to_end(&mut bytes));
     read.map_err(|why| format!("cannot read {}: {why}", file.display()))?;
     let buffer = |name: &str| {
-        let bytes = liveling::read_within(file.parent().unwrap_or(file), &beside("", name)?);
+        let bytes = read_within(&LocalDisk, file.parent().unwrap_or(file), &beside("", name)?);
         bytes.map_err(|why| format!("cannot use `{name}`: {why}"))
     };
     Level::read(&file.to_string_lossy(), &bytes, &buffer)

@@ -81,6 +81,7 @@ impl Script<'_, '_> {
                 Deed::Invite { scene: ScenePlanId(scene as u16), guest }
             }
             "remember" => {
+                self.needs_room(subject, "memories");
                 let kind =
                     self.reader.entry_named(subject, "memory", &self.reader.memories.clone());
                 let other =
@@ -116,6 +117,16 @@ impl Script<'_, '_> {
     fn refuse<T>(&mut self, node: &Node, message: impl Into<String>) -> Option<T> {
         self.reader.fail(node.place, message);
         None
+    }
+
+    /// Reports a step that would do nothing, since no kind that takes it has this key.
+    fn needs_room(&mut self, node: &Node, key: &str) {
+        let (kinds, designs) = (self.context.me, self.reader.designs);
+        let has_room = kinds.iter().any(|kind| designs[kind.index()].node.get(key).is_some());
+        if !has_room && !self.context.lenient {
+            let fix = format!("give their kind room, as in `{key} = 8`");
+            self.reader.fail(node.place, format!("nobody who takes this step holds {key}: {fix}"));
+        }
     }
 
     fn needed(&mut self, table: Table, key: &str, of: &Type) -> Expr {
@@ -155,6 +166,9 @@ impl Script<'_, '_> {
                         if self.reader.rules.bonds.fields[*field].formula.is_some() {
                             return self
                                 .refuse(node, "this is derived, so it is always its formula");
+                        }
+                        if matches!(sides[0], Expr::Me) {
+                            self.needs_room(node, "bonds");
                         }
                         (Place::Bond(sides.clone(), *field), None)
                     }

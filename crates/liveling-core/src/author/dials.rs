@@ -18,11 +18,18 @@ impl Reader<'_> {
     fn dial(&mut self, Entry { key, node, place, .. }: &Entry) -> Dial {
         let table = self.table(node, KEYS);
         let optional = self.switch(table.get("optional"));
-        let value = if optional { table.get("value") } else { self.required(table, "value") };
         let of = self.dial_type(table);
+        let value = match optional || table.get("choices").is_some() {
+            true => table.get("value"),
+            false => self.required(table, "value"),
+        };
         let range = table.get("range").and_then(|range| self.range(range, &of));
         let start = value.and_then(|value| self.fixed(value, &of));
-        let start = start.unwrap_or(if optional { Value::NONE } else { Value::ZERO });
+        let start = start.unwrap_or_else(|| match &of {
+            _ if optional => Value::NONE,
+            Type::Choice(words) if !words.is_empty() => self.symbol(&words[0]).into(),
+            _ => Value::ZERO,
+        });
         match (&of, value, range) {
             (_, Some(value), _) if optional => {
                 self.fail(value.place, "an optional dial starts as none, so it has no `value`");

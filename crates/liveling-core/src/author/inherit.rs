@@ -54,7 +54,7 @@ fn declared(root: &Node, log: &mut Log) -> Vec<Design> {
             .node
             .get("plural")
             .and_then(Node::text)
-            .map_or(format!("{}s", entry.key), String::from),
+            .map_or_else(|| plural(&entry.key), String::from),
         place: entry.place,
         node: entry.node.clone(),
         placed,
@@ -91,4 +91,13 @@ fn declared(root: &Node, log: &mut Log) -> Vec<Design> {
         ));
     }
     designs
+}
+
+/// By the regular rules of English.
+fn plural(name: &str) -> String {
+    match name.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'i', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "sh", "ch"].iter().any(|end| name.ends_with(end)) => format!("{name}es"),
+        None => format!("{name}s"),
+    }
 }

@@ -143,11 +143,16 @@ impl Reader<'_> {
         }
     }
 
-    /// A direction, or a point or being to face toward.
+    /// A direction, an angle, or a point or being to face toward.
     fn facing(&mut self, node: &Node, context: &Context) -> Expr {
         let typed = self.typed(node, context, &Type::Any);
         if typed.of == Type::Vector(Dims::PLAIN) {
             return typed.expr;
+        } else if typed.of == Type::PLAIN {
+            return Expr::call(
+                |angle| Vec2::from_angle(angle[0].single()).into(),
+                vec![typed.expr],
+            );
         }
         let (goal, own) = (
             self.formula(node, context, &Type::POINT),

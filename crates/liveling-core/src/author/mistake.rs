@@ -4,6 +4,8 @@ use std::fmt;
 
 /// Beyond this many, more would not help.
 const MOST_MISTAKES: usize = 200;
+/// The most names that a message lists: enough for any set that the language itself has.
+const MOST_LISTED: usize = 64;
 /// Characters of a line that are shown on each side of a mistake's start.
 const SHOWN: usize = 70;
 
@@ -160,9 +162,14 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> S
     let name: String = name.to_lowercase().chars().take(64).collect();
     let distance = |word: &&str| strsim::damerau_levenshtein(&name, &word.to_lowercase());
     let nearest = known.iter().copied().min_by_key(distance);
-    match nearest.filter(|word| distance(word) <= (name.len() / 3).max(1)) {
+    let nearest = nearest.filter(|word| distance(word) <= (name.len() / 3).max(1));
+    // `speed` is nearer to `top_speed` in meaning than to `seed`.
+    let longer = known.iter().copied().find(|word| word.split('_').skip(1).eq([&name]));
+    match longer.or(nearest) {
         Some(word) => format!(": did you mean `{word}`?"),
-        None if (1..=30).contains(&known.len()) => format!(": expected `{}`", known.join("`, `")),
+        None if (1..=MOST_LISTED).contains(&known.len()) => {
+            format!(": expected `{}`", known.join("`, `"))
+        }
         None => String::new(),
     }
 }

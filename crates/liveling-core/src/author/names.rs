@@ -40,6 +40,16 @@ const GLOBALS: [(&str, Global, Type); 9] = [
     ("extent", Global::Extent, Type::POINT),
 ];
 
+/// Words that an author may expect anywhere, each with where it belongs or what to write for it.
+const ELSEWHERE: [(&str, &str); 6] = [
+    ("index", "it is known only at birth, so keep it in a field"),
+    ("target", "an activity has one if it gives its `target`, or if a kind offers it"),
+    ("partner", "only the members of a scene have one"),
+    ("seat", "an activity has one if it or its offer has a `capacity`"),
+    ("it", "only a search has one, as in `any(hens, where: it.hungry)`"),
+    ("name", "a sentence names a being by itself, as in \"{self} eats.\""),
+];
+
 pub(super) enum Named {
     Value(Typed),
     /// With the type of its members.
@@ -224,6 +234,9 @@ impl Checker<'_, '_> {
             let [owner, own] = [owner, own].map(|kind| &reader.designs[kind.index()].key);
             return format!("`{name}` is a field of `{owner}`, but here `self` is a `{own}`");
         }
+        if let Some((_, why)) = ELSEWHERE.iter().find(|word| word.0 == name) {
+            return format!("nothing here is called `{name}`: {why}");
+        }
         let choices = if let Type::Choice(words) = hint { &words[..] } else { &[] };
         let known = (choices.iter().map(String::as_str))
             .chain(self.context.bindings.iter().map(|binding| binding.name.as_str()))
@@ -239,6 +252,9 @@ impl Checker<'_, '_> {
             _ if *hint == Type::Text => format!(
                 "nothing is called `{name}`: text goes in single quotes, as in \"'{name}'\""
             ),
+            _ if *hint == Type::Colour => {
+                format!("nothing is called `{name}`: a colour is written `#rgb` or `#rrggbb`")
+            }
             _ if choices.is_empty() => format!("nothing is called `{name}`"),
             _ => format!("nothing is called `{name}`: expected {}", self.name_of(hint)),
         }

@@ -4,6 +4,7 @@ use super::mistake::{Log, Place};
 use crate::formula::{Dice, seconds_of};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
 const LARGEST_FILE: usize = 1 << 20;
 const MOST_ENTRIES: usize = 2000;
@@ -54,7 +55,8 @@ impl Node {
             log.add(start, "a world's file may be at most 1 MB");
             return Self::empty(start);
         }
-        let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+        // An accent may be stored with its letter or after it, and must mean the same either way.
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect::<String>();
         log.files.push((path.into(), text.into()));
         let (table, errors) = DeTable::parse_recoverable(text);
         let mut lines = Vec::new();
@@ -211,6 +213,10 @@ fn plainly<'a>(message: &'a str, line: &str) -> &'a str {
         "tables and lists are nested too deep here"
     } else if message.starts_with("string values must be quoted") {
         "a word, a formula or a number with a unit goes in quotes, as in \"2 m\""
+    } else if message.starts_with("duplicate key") {
+        "this is already given in this file: a key is set once, and a table is opened once"
+    } else if message.starts_with("invalid unquoted key") && !line.is_ascii() {
+        "a key with an accent goes in quotes, as in `[kinds.\"café\"]`"
     } else {
         message
     }

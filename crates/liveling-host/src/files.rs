@@ -1,0 +1,149 @@
+//! Which files make up a world, and the reading of them.
+
+use crate::{Disk, Entry};
+use liveling_core::model::LARGEST_MODEL;
+use liveling_core::{Source, suggestion};
+use std::io;
+use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
+
+/// The file that makes a folder a world.
+pub const MAIN_FILE: &str = "world.toml";
+const MOST_FILES: usize = 64;
+/// Enough to tell that a file is past the size that core accepts.
+const MOST_BYTES: u64 = 4 << 20;
+
+/// Where a world of someone's own lies.
+struct Layout {
+    /// The folder that holds its files, as the user spelt it.
+    folder: PathBuf,
+    /// The real path of that folder, or of the one file that is the whole world.
+    home: PathBuf,
+    is_one_file: bool,
+    paths: Vec<PathBuf>,
+}
+
+impl Layout {
+    fn of(disk: &dyn Disk, world: &Path) -> Result<Self, String> {
+        let named = world.to_string_lossy();
+        let failure = |error| format!("cannot read {named}: {error}");
+        let Some(kind) = disk.kind(&spelt_out(world)).filter(|_| !named.is_empty()) else {
+            let hint = suggestion(&named, liveling_worlds::names());
+            return Err(format!("no folder, file or shipped world is called `{named}`{hint}"));
+        };
+        let is_one_file = kind == Entry::File && !is_main(world);
+        let folder = match kind {
+            Entry::Folder => world,
+            Entry::File => world.parent().unwrap_or(world),
+            Entry::Other => return Err(format!("{named} is neither a file nor a folder")),
+        };
+        let paths = match is_one_file {
+            true => vec![world.into()],
+            false => texts_in(disk, folder).map_err(failure)?,
+        };
+        if !is_one_file && !paths.iter().any(|path| is_main(path)) {
+            return Err(format!("{named} is not a world: it has no {MAIN_FILE}"));
+        }
+        let home = disk.real(&spelt_out(if is_one_file { world } else { folder }));
+        Ok(Self { folder: folder.into(), home: home.map_err(failure)?, is_one_file, paths })
+    }
+
+    fn name(&self) -> String {
+        let name = if self.is_one_file { self.paths[0].file_stem() } else { self.home.file_name() };
+        name.unwrap_or_default().to_string_lossy().nfc().collect()
+    }
+
+    fn text(&self, disk: &dyn Disk, path: &Path) -> Result<String, String> {
+        let shown = path.display();
+        let failure = |error| format!("cannot read {shown}: {error}");
+        let real = disk.real(path).map_err(failure)?;
+        if !real.starts_with(&self.home) {
+            return Err(format!("{shown} leads outside the world's folder: copy the file in"));
+        }
+        let bytes = disk.read(&real, MOST_BYTES).map_err(failure)?;
+        if bytes.len() as u64 >= MOST_BYTES {
+            return Err(format!("{shown}: a world's file may be at most 1 MB"));
+        }
+        liveling_core::decode(&bytes).map_err(|why| format!("{shown}:{why}"))
+    }
+}
+
+/// Reads a folder with a `world.toml`, a single file, or else the shipped world of that name.
+///
+/// Every `.toml` file in a folder is part of its world, and naming its `world.toml` is the same as
+/// naming the folder.
+pub fn source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
+    let layout = match Layout::of(disk, world) {
+        Ok(layout) => layout,
+        Err(why) => {
+            let name = world.to_string_lossy().to_lowercase();
+            return Source::shipped(&name, liveling_worlds::FILES).ok_or(why);
+        }
+    };
+    if layout.paths.len() > MOST_FILES {
+        let (named, count) = (world.display(), layout.paths.len());
+        return Err(format!(
+            "{named} has {count} TOML files, and a world has at most {MOST_FILES}"
+        ));
+    }
+    let read = |path: &PathBuf| Ok((path.display().to_string(), layout.text(disk, path)?));
+    let files = layout.paths.iter().map(read).collect::<Result<_, String>>()?;
+    let source = Source::new(&layout.name(), files, liveling_worlds::FILES);
+    Ok(source.with_assets(|name| read_within(disk, &layout.folder, name)))
+}
+
+/// The real path of a world's folder or single file. A shipped world has none.
+pub fn home(disk: &dyn Disk, world: &Path) -> Option<PathBuf> {
+    Layout::of(disk, world).ok().map(|layout| layout.home)
+}
+
+/// Reads a model or a picture by its path from a folder, unless a link leads out of that folder.
+/// Of one that is too large, it reads only enough to tell.
+pub fn read_within(disk: &dyn Disk, folder: &Path, name: &str) -> Result<Vec<u8>, String> {
+    let why = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        _ => error.to_string(),
+    };
+    let folder = disk.real(&spelt_out(folder)).map_err(why)?;
+    let path = disk.real(&as_stored(disk, &folder, name)).map_err(why)?;
+    if !path.starts_with(&folder) {
+        return Err("it leads outside the folder: copy the file in".into());
+    }
+    if disk.kind(&path) != Some(Entry::File) {
+        return Err("it is not a file".into());
+    }
+    disk.read(&path, LARGEST_MODEL as u64 + 1).map_err(why)
+}
+
+/// A folder's TOML files, in order. Hidden ones are left out, since editors keep their own beside
+/// the one that is open.
+pub(crate) fn texts_in(disk: &dyn Disk, folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut names = disk.list(&spelt_out(folder))?;
+    names.retain(|name| name.to_lowercase().ends_with(".toml") && !name.starts_with('.'));
+    names.sort();
+    let paths = names.iter().map(|name| folder.join(name));
+    Ok(paths.filter(|path| disk.kind(path) == Some(Entry::File)).collect())
+}
+
+/// The path of the file that `name` means. Some systems tell names apart by their letter case or
+/// by how an accent is stored, and a world must read the same on all.
+fn as_stored(disk: &dyn Disk, folder: &Path, name: &str) -> PathBuf {
+    let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
+    name.split('/').fold(spelt_out(folder), |folder, part| {
+        if disk.kind(&folder.join(part)).is_some() {
+            return folder.join(part);
+        }
+        let mut names = disk.list(&folder).unwrap_or_default();
+        names.retain(|name| folded(name) == folded(part));
+        folder.join(if let [only] = &names[..] { only } else { part })
+    })
+}
+
+fn is_main(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(MAIN_FILE))
+}
+
+/// The parent of a bare file name is the empty path, which no system takes.
+fn spelt_out(path: &Path) -> PathBuf {
+    if path.as_os_str().is_empty() { ".".into() } else { path.into() }
+}
