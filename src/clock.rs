@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 /// The date, with the offset of the system's time zone.
 pub fn now() -> Moment {
     let now = ZonedDateTime::now();
-    Moment { seconds: now.timestamp().as_second(), offset: (now.offset().seconds() / 60) as i16 }
+    Moment::new(now.timestamp().as_second(), (now.offset().seconds() / 60) as i16)
 }
 
 /// Counts from the instant that it holds.

@@ -17,10 +17,13 @@
 //! ```
 
 mod disk;
-mod files;
+mod loader;
+mod view;
 
-pub use files::{LoadError, load, load_text, shipped};
 pub use liveling_core::{
-    Argument, Being, Candidate, Cause, Event, Explanation, Id, Input, Mention, Mistake, Mistakes,
-    Moment, Options, Recalled, Refusal, Rules, STEPS_PER_SECOND, Shortlist, Story, Tie, World,
+    Action, Argument, Arguments, Being, Candidate, Cause, Event, Explanation, Id, Input, Intent,
+    Mention, Mistake, Mistakes, Moment, Options, Progress, Recalled, Receipt, Refusal, Rules,
+    STEPS_PER_SECOND, Shortlist, Story, Tie, Turn, Type, World,
 };
+pub use loader::{LoadError, Loader, load, load_text, shipped};
+pub use view::{Figure, Matrix, Mesh, Morph, View};

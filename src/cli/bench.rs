@@ -68,7 +68,7 @@ pub fn run(bench: Bench) -> Outcome {
     let timing = on_threads(Some(bench.threads), || {
         let mut world = match kept {
             Some(file) => read_warmed(file, rules, warm_up, in_patch * scale as usize)?,
-            None => World::spawn(rules, Options { scale, ..Options::default() })
+            None => World::spawn(rules, Options::default().with_scale(scale))
                 .map_err(|why| format!("{beings} beings are too many: {why}"))?,
         };
         let (progress, mut tally) = (ProgressBar::new(warm_up + timed), Tally::default());

@@ -1,7 +1,7 @@
 //! Reads `--inputs`: JSON Lines, each an input with its `time`.
 
 use super::Outcome;
-use liveling::{Input, Refusal, STEPS_PER_SECOND, World};
+use liveling::{Input, Receipt, Refusal, STEPS_PER_SECOND, World};
 use serde::Deserialize;
 use std::collections::VecDeque;
 use std::io::Read;
@@ -79,7 +79,7 @@ impl Script {
     pub fn feed_at(
         &mut self,
         step: u64,
-        mut send: impl FnMut(&Input) -> Result<(), Refusal>,
+        mut send: impl FnMut(&Input) -> Result<Receipt, Refusal>,
     ) -> Outcome {
         while let Some((_, line, input)) = self.waiting.pop_front_if(|next| next.0 <= step) {
             send(&input).map_err(|why| format!("{}:{line}: {why}", self.path.display()))?;

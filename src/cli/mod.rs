@@ -45,15 +45,11 @@ pub struct Spawn {
 
 impl Spawn {
     pub fn options(&self) -> Options {
-        let usual = Options::default();
-        let (seed, scale) = (self.seed.unwrap_or(usual.seed), self.scale.unwrap_or(usual.scale));
-        Options {
-            seed,
-            scale,
-            dials: self.set.clone(),
-            clock: self.clock.unwrap_or_default(),
-            ..usual
-        }
+        let mut options = Options::default().with_clock(self.clock.unwrap_or_default());
+        options.seed = self.seed.unwrap_or(options.seed);
+        options.scale = self.scale.unwrap_or(options.scale);
+        options.dials = self.set.clone();
+        options
     }
 }
 

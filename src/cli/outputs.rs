@@ -2,6 +2,7 @@
 
 use super::Outcome;
 use liveling::{Cause, Event, Id, World};
+use liveling_core::internal::*;
 use serde::Serialize;
 use std::fmt::Display;
 use std::fs::File;

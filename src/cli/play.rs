@@ -5,7 +5,8 @@ use super::watch::Watch;
 use super::{Outcome, Spawn, note, print};
 use crate::clock;
 use crate::server::{self, Door, Show};
-use liveling::{Input, Options, Rules};
+use liveling::{Input, Rules};
+use liveling_core::internal::*;
 use liveling_host::{Session, Timekeeper};
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
@@ -119,7 +120,7 @@ impl Play {
             world.send(&Input::new(&visitor, "leave"))?;
         }
         let (name, seed, scale) = (rules.name().to_owned(), world.seed(), world.scale());
-        let options = Options { seed, scale, ..self.spawn.options() };
+        let options = self.spawn.options().with_seed(seed).with_scale(scale);
         let picture = liveling_worlds::picture(&name).filter(|_| self.world.is_none());
         Ok((Show { name, rules, options, picture, paused: self.paused }, world))
     }

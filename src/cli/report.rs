@@ -67,7 +67,7 @@ pub fn run(command: Report) -> Outcome {
     let rules = liveling::load(&command.world)?;
     let progress = ProgressBar::new(0);
     let watch =
-        |memory| watch(&rules, Options { memory, ..command.spawn.options() }, steps, &progress);
+        |memory| watch(&rules, command.spawn.options().with_memory(memory), steps, &progress);
     let report = on_threads(command.threads, || {
         let control = || Observer::needs_control(&rules).then(|| watch(false)).transpose();
         let (watched, control) = rayon::join(|| watch(true), control);

@@ -6,6 +6,7 @@ use super::saving::Saving;
 use super::{MOST_THREADS, Outcome, Spawn, clock_time, duration, note, on_threads, print};
 use indicatif::ProgressBar;
 use liveling::{STEPS_PER_SECOND, World};
+use liveling_core::internal::*;
 use liveling_host::Session;
 use serde::Serialize;
 use std::collections::BTreeMap;

@@ -5,6 +5,7 @@ use super::saving::usual_save;
 use super::{Outcome, Spawn, note};
 use crate::save::{self, Wish};
 use liveling::{Options, Rules, World};
+use liveling_core::internal::*;
 use liveling_core::view::Listing;
 use liveling_host::LARGEST_SNAPSHOT;
 use std::fs::File;

@@ -5,6 +5,7 @@
 
 use super::note;
 use liveling::Rules;
+use liveling_core::internal::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};

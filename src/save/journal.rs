@@ -3,6 +3,7 @@
 use super::tables::{Change, Entry, MOST_EVENTS, Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
 use liveling::{Input, World};
+use liveling_core::internal::*;
 use liveling_host::Keeper;
 use std::collections::VecDeque;
 use std::path::PathBuf;

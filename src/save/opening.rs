@@ -8,6 +8,7 @@ use super::tables::{Change, Sent, Tables, own_files};
 use crate::cli::{Outcome, Spawn, clock_time, note};
 use liveling::{Argument, Input, Mistakes, Rules, World};
 use liveling_core::Source;
+use liveling_core::internal::*;
 use liveling_host::{Keeper, Session};
 use signal_hook::{consts, flag};
 use std::path::Path;

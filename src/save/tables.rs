@@ -171,7 +171,9 @@ impl Tables {
             let whole = seal(&json!([serial, step, visitor, action, arguments])) == sealed;
             let arguments = serde_json::from_str(&arguments).ok().filter(|_| whole);
             let arguments = arguments.ok_or_else(|| broken("an input"))?;
-            Ok(Sent { serial, step, input: Input { visitor, action, arguments } })
+            let mut input = Input::new(&visitor, &action);
+            input.arguments = arguments;
+            Ok(Sent { serial, step, input })
         };
         self.0.read(|sql| rows(sql, (query, [snapshot.inputs]), read))
     }
@@ -214,7 +216,7 @@ fn write_world(sql: &Connection, source: &Source, flags: &str) -> rusqlite::Resu
 
 fn write_inputs(sql: &Connection, inputs: &[Sent]) -> rusqlite::Result<()> {
     let mut insert = sql.prepare("INSERT INTO inputs VALUES (?, ?, ?, ?, ?, ?)")?;
-    for Sent { serial, step, input: Input { visitor, action, arguments } } in inputs {
+    for Sent { serial, step, input: Input { visitor, action, arguments, .. } } in inputs {
         let arguments = json!(arguments).to_string();
         let sealed = seal(&json!([serial, step, visitor, action, arguments]));
         insert.execute(params![serial, step, visitor, action, arguments, sealed])?;

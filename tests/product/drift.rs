@@ -24,9 +24,9 @@ fn all<'a>(world: &'a World, kind: &'a str) -> impl Iterator<Item = Being<'a>> {
 }
 
 fn with_dials(seed: u64, dials: &[(&str, Argument)]) -> World {
-    let dials = dials.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
-    World::spawn(liveling::shipped("drift").unwrap(), Options { seed, dials, ..Options::default() })
-        .unwrap()
+    let options = Options::default().with_seed(seed);
+    let options = dials.iter().fold(options, |all, (name, to)| all.with_dial(name, to.clone()));
+    World::spawn(liveling::shipped("drift").unwrap(), options).unwrap()
 }
 
 fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
@@ -140,8 +140,7 @@ fn two_ghosts_that_start_together_go_separate_ways() {
         .write("pair.toml", "extends = \"drift\"\nkinds.ghost = { count = 2, at = \"centre\" }\n");
     let rules = liveling::load(folder.path("pair.toml")).unwrap();
     for seed in SEEDS {
-        let mut world =
-            World::spawn(rules.clone(), Options { seed, ..Options::default() }).unwrap();
+        let mut world = World::spawn(rules.clone(), Options::default().with_seed(seed)).unwrap();
         world.run(10.0);
         assert!(place(world.named("ghost 1")).distance(place(world.named("ghost 2"))) > 200.0);
     }

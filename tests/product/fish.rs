@@ -3,6 +3,7 @@
 use crate::harness::Folder;
 use liveling::{Being, Options, World};
 use liveling_core::body::{BodyMaker, Sprite, mesh_hash};
+use liveling_core::internal::*;
 use liveling_looks::Looks;
 use std::collections::{BTreeMap, BTreeSet};
 

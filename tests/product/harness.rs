@@ -7,7 +7,7 @@ use std::process::Command;
 
 #[track_caller]
 pub fn shipped(name: &str, seed: u64, scale: u32) -> World {
-    let options = Options { seed, scale, ..Options::default() };
+    let options = Options::default().with_seed(seed).with_scale(scale);
     World::spawn(liveling::shipped(name).unwrap(), options).unwrap()
 }
 

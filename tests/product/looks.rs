@@ -9,7 +9,7 @@ use liveling_core::view::{Emote, View, Wardrobe};
 use liveling_looks::Looks;
 
 fn spawn(text: &str, seed: u64) -> World {
-    let options = Options { seed, ..Options::default() };
+    let options = Options::default().with_seed(seed);
     World::spawn(liveling::load_text("test", text).unwrap(), options).unwrap()
 }
 

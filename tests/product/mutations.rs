@@ -3,6 +3,7 @@
 //! `LIVELING_MUTATIONS=20000` tries more than the usual number.
 
 use liveling::{Input, Options, World};
+use liveling_core::internal::*;
 use liveling_core::{Rules, Source};
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -2,6 +2,7 @@
 
 use crate::harness::{Folder, shipped};
 use liveling::{Argument, Being, Input, STEPS_PER_SECOND, World};
+use liveling_core::internal::*;
 
 fn turn(world: &mut World, dial: &str, to: &str) -> Result<(), String> {
     world

@@ -2,6 +2,7 @@
 
 use crate::harness::shipped;
 use liveling::{Input, World};
+use liveling_core::internal::*;
 use liveling_core::{Rules, Source};
 use std::collections::BTreeMap;
 

@@ -1,4 +1,6 @@
 //! The worlds and packages that ship with liveling, as text.
+//!
+//! This crate is an internal part of `liveling`, and any release may change it.
 
 /// Every shipped file as (path, text). A world is a folder with a `world.toml`, and a package is
 /// `packages/NAME.toml`.

@@ -2,6 +2,7 @@
 
 use crate::shell::root;
 use anyhow::Result;
+use liveling_core::internal::*;
 use liveling_core::{Rules, Source};
 use std::{fs, sync::Arc};
 

@@ -2,10 +2,16 @@
 //!
 //! A [`Source`] loads into [`Rules`], which spawn a [`World`]. Only [`World::step`] and an
 //! [`Input`] change it.
+//!
+//! This crate is an internal part of `liveling`, and any release may change it. Only what the crate
+//! `liveling` exports is supported.
 
 mod author;
 pub mod body;
+mod extension;
 mod formula;
+#[doc(hidden)]
+pub mod internal;
 mod mind;
 pub mod model;
 mod motion;
@@ -18,8 +24,11 @@ pub mod view;
 mod world;
 
 pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
-pub use mind::{Beginning, Candidate, Explanation, Inquiry, Mention, Recalled, Shortlist, Tie};
+pub use extension::{Arguments, Extensions, Progress, Turn, Type};
+pub use mind::{
+    Action, Beginning, Candidate, Explanation, Inquiry, Intent, Mention, Recalled, Shortlist, Tie,
+};
 pub use story::{Cause, Event, Story};
 pub use world::{
-    Argument, Being, Id, Input, Moment, Options, Refusal, Rules, STEPS_PER_SECOND, World,
+    Argument, Being, Id, Input, Moment, Options, Receipt, Refusal, Rules, STEPS_PER_SECOND, World,
 };

@@ -42,7 +42,7 @@ mod tests {
     use super::*;
 
     fn at(seconds: i64, offset: i16) -> Moment {
-        Moment { seconds: 1_800_000_000 + seconds, offset }
+        Moment::new(1_800_000_000 + seconds, offset)
     }
 
     #[test]

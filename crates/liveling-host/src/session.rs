@@ -1,7 +1,8 @@
 //! A world as a host runs it: with its save, if it has one, told of every input and step.
 
 use crate::{Clock, Outcome, Timekeeper};
-use liveling_core::{Input, Options, Refusal, Rules, World};
+use liveling_core::internal::*;
+use liveling_core::{Input, Options, Receipt, Refusal, Rules, World};
 use std::{ops::Deref, path::PathBuf, sync::Arc};
 
 /// The most bytes in a snapshot that is imported.
@@ -55,14 +56,14 @@ impl Session {
     }
 
     /// Nobody may be told that the input was accepted before [`Self::confirm`].
-    pub fn send(&mut self, input: &Input) -> Result<(), Refusal> {
+    pub fn send(&mut self, input: &Input) -> Result<Receipt, Refusal> {
         let before = self.world.welcome().map(String::from);
-        self.world.send(input)?;
+        let receipt = self.world.send(input)?;
         self.keeper.iter_mut().for_each(|keeper| keeper.sent(&self.world, input));
         if let Some(news) = self.world.welcome().filter(|&news| Some(news) != before.as_deref()) {
             (self.tell)(news);
         }
-        Ok(())
+        Ok(receipt)
     }
 
     /// Tells a world that follows the real clock the date, if it has strayed from that.

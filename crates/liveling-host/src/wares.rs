@@ -1,5 +1,6 @@
 //! What a page fetches whole: a world's lists and its bodies.
 
+use liveling_core::internal::*;
 use liveling_core::{World, view::Listing};
 
 /// A file's media type and its content.

@@ -1,4 +1,6 @@
 //! Meshes from numbers: the generators behind `body.make`, and the ground with its cover.
+//!
+//! This crate is an internal part of `liveling`, and any release may change it.
 
 mod baking;
 mod creature;

@@ -5,6 +5,7 @@ use crate::person::Person;
 use crate::{Looks, creature};
 use liveling_core::Rules;
 use liveling_core::body::{Body, BodyMaker, Clip, Design};
+use liveling_core::internal::*;
 
 /// A person's clips that loop on the spot, each with its speed in metres a second.
 const GAITS: [(&str, f32); 3] = [("idle", 0.0), ("walk", 1.3), ("run", 3.2)];

@@ -5,6 +5,7 @@ use crate::cli::{Outcome, print};
 use glam::Vec3;
 use liveling::STEPS_PER_SECOND;
 use liveling_core::body::{Body, BodyMaker, Design, Poser, Stance};
+use liveling_core::internal::*;
 use liveling_looks::Looks;
 use serde_json::json;
 use std::hint::black_box;

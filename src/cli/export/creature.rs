@@ -3,6 +3,7 @@
 use super::{Outcome, glb_path, write};
 use crate::cli::print;
 use liveling::{Being, Options, World};
+use liveling_core::internal::*;
 use liveling_core::suggestion;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -34,7 +35,7 @@ pub(super) fn find<'w>(world: &'w World, who: &str) -> Result<Being<'w>, String>
 }
 
 pub fn run(Creature { who, world, seed, output }: Creature) -> Outcome {
-    let world = World::spawn(liveling::load(&world)?, Options { seed, ..Options::default() })?;
+    let world = World::spawn(liveling::load(&world)?, Options::default().with_seed(seed))?;
     let being = match &who {
         Some(who) => Some(find(&world, who)?),
         None => {

@@ -5,6 +5,7 @@ use crate::cli::print;
 use liveling::{Being, Options, Rules, World};
 use liveling_core::Source;
 use liveling_core::body::BodyMaker;
+use liveling_core::internal::*;
 use liveling_looks::{Looks, RECIPES, Sheet};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;

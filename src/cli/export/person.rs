@@ -4,6 +4,7 @@ use super::{Outcome, creature::find, glb_path, write};
 use crate::cli::{check::model, note, outputs::check_paths, print};
 use liveling::{Options, World};
 use liveling_core::body::{Design, Setting};
+use liveling_core::internal::*;
 use liveling_core::suggestion;
 use liveling_looks::person::survey::{Known, Measure, Sheet};
 use std::fs::File;
@@ -102,7 +103,7 @@ impl Person {
         let mut keys = format!("fields.seed = {}\n", (self.seed ^ self.seed >> 32) as u32);
         let (kind, name) = match (&self.who, &self.world, &self.measures) {
             (Some(who), Some(world), _) => {
-                let options = Options { seed: self.seed, ..Options::default() };
+                let options = Options::default().with_seed(self.seed);
                 return Ok((
                     World::spawn(liveling::load(world)?, options)?,
                     who.clone(),

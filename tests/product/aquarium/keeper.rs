@@ -4,6 +4,7 @@ use super::{ODD, action, notes, of_kind, plant, set_clock, tank, text};
 use crate::harness::shipped;
 use crate::observer::Observer;
 use liveling::{Argument, Options, World};
+use liveling_core::internal::*;
 use liveling_core::view::Listing;
 
 #[test]
@@ -104,7 +105,7 @@ fn notes_outlast_an_import_and_a_new_seed_and_are_not_doubled() {
     assert_eq!((imported.named("Far").kind(), imported.visitors().count()), ("fish", 0));
     assert_eq!(notes(&imported.import(&here.snapshot()).unwrap()), notes(&imported));
 
-    let reseeded = here.respawn(Options { seed: 9, ..Options::default() }).unwrap();
+    let reseeded = here.respawn(Options::default().with_seed(9)).unwrap();
     assert_eq!(
         Listing::of(&reseeded, "notes").unwrap().json(),
         Listing::of(&here, "notes").unwrap().json()

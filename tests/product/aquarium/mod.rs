@@ -14,7 +14,7 @@ const ODD: &str = " <b>\"Grüße\"</b> '猫' שלום 👩‍👩‍👧 {self} 
 /// The aquarium with these changes to its files, at this date.
 fn tank_at(date: &str, changes: &str) -> World {
     let rules = liveling::load_text("tank", &format!("extends = 'aquarium'\n{changes}"));
-    let options = Options { clock: date.parse().unwrap(), ..Options::default() };
+    let options = Options::default().with_clock(date.parse().unwrap());
     World::spawn(rules.unwrap_or_else(|mistakes| panic!("{mistakes}")), options).unwrap()
 }
 

@@ -12,7 +12,7 @@ const TOGETHER: [&str; 7] = ["greet", "shake_hands", "chat", "hold_hands", "hug"
 /// The garden, with this laid over it.
 fn garden(seed: u64, more: &str) -> World {
     let rules = liveling::load_text("test", &format!("extends = 'garden'\n{more}")).unwrap();
-    World::spawn(rules, Options { seed, ..Options::default() }).unwrap()
+    World::spawn(rules, Options::default().with_seed(seed)).unwrap()
 }
 
 /// The same, in which everyone stands still unless a rule sets them off. Ash is at [6, 7].

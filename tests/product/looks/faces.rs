@@ -2,6 +2,7 @@
 
 use liveling::{Options, World};
 use liveling_core::body::{BodyMaker, Poser, Stance};
+use liveling_core::internal::*;
 use liveling_core::view::{Control, Orbit, View, Wardrobe};
 use liveling_looks::Looks;
 

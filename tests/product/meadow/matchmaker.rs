@@ -134,7 +134,7 @@ fn with_crowds(name: &'static str) -> Vec<f64> {
     let crowded = liveling::load_text("crowded", &format!("{MEADOW}\nkinds.wisp.count = 100"));
     let (crowded, mut study) = (crowded.unwrap(), Study::default());
     for seed in 0..200 {
-        let spawn = || World::spawn(crowded.clone(), Options { seed, ..Options::default() });
+        let spawn = || World::spawn(crowded.clone(), Options::default().with_seed(seed));
         let (before, mut after) = (spawn().unwrap(), spawn().unwrap());
         after.step();
         scan(&Moment { before: &before, after: &after }, &mut study);

@@ -6,6 +6,7 @@
 use super::{ladder, matchmaker, rules};
 use crate::observer::distance;
 use liveling::{Being, Id, Options, World};
+use liveling_core::internal::*;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -123,8 +124,7 @@ pub fn assert_span(name: &str, values: &[f64], [low, high]: [f64; 2], slack: f64
 pub static STUDY: LazyLock<Study> = LazyLock::new(|| {
     let (meadow, mut study) = (liveling::load_text("meadow", MEADOW).unwrap(), Study::default());
     for seed in 1..=SEEDS {
-        let spawn =
-            || World::spawn(meadow.clone(), Options { seed, ..Options::default() }).unwrap();
+        let spawn = || World::spawn(meadow.clone(), Options::default().with_seed(seed)).unwrap();
         let (mut before, mut after) = (spawn(), spawn());
         let (mut scenes, mut pebbles) = (matchmaker::Notes::default(), rules::Notes::default());
         let mut time = vec![0; after.activities().count()];

@@ -6,6 +6,7 @@ use crate::harness::Folder;
 use glam::{Affine3A, Vec3};
 use liveling::{Options, World};
 use liveling_core::body::{Body, BodyMaker, Clip, Joint, Poser, Stance, Vertex};
+use liveling_core::internal::*;
 use liveling_looks::Looks;
 use serde_json::json;
 

@@ -5,6 +5,7 @@ use crate::shell::root;
 use anyhow::{Context, Result};
 use glam::Vec3;
 use liveling_core::body::{BodyMaker, Joint, Poser, Stance};
+use liveling_core::internal::*;
 use liveling_core::view::{Control, Orbit, View, Wardrobe};
 use liveling_core::{Being, Options, Rules, Source, World};
 use liveling_looks::{Looks, RECIPES};

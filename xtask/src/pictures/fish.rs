@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use liveling_core::body::{BodyMaker, Colour, Sprite};
+use liveling_core::internal::*;
 use liveling_core::{Options, Rules, Source, World};
 use liveling_looks::{Looks, RECIPES, Sheet};
 use std::{fs, path::Path};

@@ -4,6 +4,7 @@ use crate::shell::root;
 use anyhow::{Context, Result};
 use glam::{Affine3A, Vec3};
 use liveling_core::body::{Body, BodyMaker, Clip, Joint};
+use liveling_core::internal::*;
 use liveling_core::{Options, Rules, Source, World};
 use liveling_looks::{Looks, RECIPES};
 use std::fmt::Write;

@@ -2,6 +2,7 @@
 
 use crate::shell::root;
 use anyhow::{Context, Result};
+use liveling_core::internal::*;
 use liveling_core::view::{Control, Orbit, View, Wardrobe};
 use liveling_core::{Being, Id, Options, Rules, STEPS_PER_SECOND, Source, World};
 use liveling_looks::{Looks, RECIPES};
@@ -56,7 +57,7 @@ impl Recorder {
     }
 
     fn spawn(&self, seed: u64) -> Result<World> {
-        Ok(World::spawn(self.rules.clone(), Options { seed, ..Options::default() })?)
+        Ok(World::spawn(self.rules.clone(), Options::default().with_seed(seed))?)
     }
 
     /// The first moment at which some being passes a test.

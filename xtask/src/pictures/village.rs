@@ -2,6 +2,7 @@
 
 use crate::shell::root;
 use anyhow::{Context, Result};
+use liveling_core::internal::*;
 use liveling_core::view::{Control, Orbit, View, Wardrobe};
 use liveling_core::{Argument, Input, Options, Rules, STEPS_PER_SECOND, Source, World};
 use liveling_looks::{Looks, RECIPES};
@@ -36,7 +37,7 @@ pub fn record(folder: &Path) -> Result<[Value; 2]> {
     let mut world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
     let (mut view, mut wardrobe, mut reel) = (View::new(&world), Wardrobe::new(&Looks), Vec::new());
     for left in (0..=MOMENT).rev() {
-        script(left).iter().try_for_each(|input| world.send(input))?;
+        script(left).iter().try_for_each(|input| world.send(input).map(drop))?;
         world.step();
         view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
         if left < EXPOSURE {

@@ -5,7 +5,7 @@ use super::reader::Reader;
 use super::steps::{Owner, Script};
 use super::tree::{Entry, Node};
 use crate::formula::{Expr, Type};
-use crate::mind::{Action, ActionParam, Deed, ProgramId, Step};
+use crate::mind::{ActionParam, ActionPlan, Deed, ProgramId, Step};
 use crate::world::{Input, LONGEST_TEXT};
 
 const KEYS: &[&str] =
@@ -39,7 +39,7 @@ impl<'t> Reader<'t> {
             let confirm = table.get("confirm").and_then(|node| self.text(node)).map(String::from);
             // Left for the step, an action that was accepted might find that its `when` no longer holds.
             let at_once = self.switch(table.get("at_once")) || table.get("refusal").is_some();
-            self.rules.actions.push(Action {
+            self.rules.actions.push(ActionPlan {
                 name: entry.key.clone(),
                 label,
                 who,

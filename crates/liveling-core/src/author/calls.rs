@@ -17,6 +17,9 @@ impl Checker<'_, '_> {
         hint: &Type,
     ) -> Typed {
         match name {
+            _ if let Some((_, name)) = name.split_once('.') => {
+                return self.host_function(ast, name, arguments);
+            }
             "if" => return self.branch(ast, arguments, hint),
             "pick" => return self.pick(ast, arguments),
             "latest_edition" => return self.latest_edition(ast, arguments),
@@ -42,8 +45,9 @@ impl Checker<'_, '_> {
                 .map(|f| f.name)
                 .chain(QUERIES.iter().map(|q| q.name))
                 .chain(["if", "pick", "latest_edition", "bond", "recall", "sees"]);
-            return self
-                .fail(ast, format!("no function is called `{name}`{}", suggestion(name, names)));
+            let hint = self.reader.hint_at_host_function(name);
+            let hint = hint.unwrap_or_else(|| suggestion(name, names));
+            return self.fail(ast, format!("no function is called `{name}`{hint}"));
         }
         let given: Vec<_> =
             arguments.iter().map(|argument| self.check(&argument.value, &Type::Any)).collect();
@@ -122,7 +126,7 @@ impl Checker<'_, '_> {
         Some(filled)
     }
 
-    fn apply(
+    pub(super) fn apply(
         &mut self,
         ast: &Ast,
         function: &Function,
@@ -143,6 +147,7 @@ impl Checker<'_, '_> {
             _ => None,
         });
         let unknown = given.iter().any(|argument| argument.of == Type::Any);
+        let anyone = self.reader.every_kind();
         let type_of = |shape| match (shape, dims.unwrap_or_default()) {
             (Shape::Measure | Shape::Arrow | Shape::Root, _) if unknown && dims.is_none() => {
                 Some(Type::Any)
@@ -156,6 +161,7 @@ impl Checker<'_, '_> {
             (Shape::Direction, _) => Some(Type::Vector(Dims::PLAIN)),
             (Shape::Colour, _) => Some(Type::Colour),
             (Shape::Truth, _) => Some(Type::Truth),
+            (Shape::Stated(of), _) => Some(of.among(anyone)),
         };
         let values: Vec<_> = params()
             .map(|(shape, index)| match index.zip(type_of(shape)) {
@@ -180,6 +186,7 @@ impl Checker<'_, '_> {
             (Work::Rolled(_), &[chance]) if of == Type::Truth && (chance - 0.5).abs() > 0.5 => {
                 self.fail(ast, format!("{chance} is out of range: a chance is from 0 to 1"))
             }
+            (work @ Work::Hosted(_), _) => Typed::new(Expr::Call(work, 0, values.into()), of),
             (work, _) => Typed::new(Expr::Call(work, self.next_roll(), values.into()), of),
         }
     }

@@ -324,19 +324,26 @@ impl Script<'_, '_> {
                 format!("a `{kind}` cannot do this: add it to the action's `who`"),
             );
         }
-        let names: Vec<_> = params.iter().map(|param| param.name.as_str()).collect();
+        let params: Vec<_> = params.iter().map(|it| (it.name.as_str(), it.of.clone())).collect();
+        Some(Deed::Act(index, self.arguments(table, "action", &params)?))
+    }
+
+    /// A step's `with`, as a formula for each parameter. `what` takes them, for the message.
+    pub(super) fn arguments(
+        &mut self,
+        table: Table,
+        what: &str,
+        params: &[(&str, Type)],
+    ) -> Option<Vec<Expr>> {
         let with = match table.get("with") {
-            Some(with) if names.is_empty() => {
-                return self.refuse(with, "this action takes no arguments");
+            Some(with) if params.is_empty() => {
+                return self.refuse(with, format!("this {what} takes no arguments"));
             }
-            None if names.is_empty() => return Some(Deed::Act(index, Vec::new())),
+            None if params.is_empty() => return Some(Vec::new()),
             _ => self.reader.required(table, "with")?,
         };
-        let with = self.reader.table(with, &names);
-        Some(Deed::Act(
-            index,
-            params.iter().map(|param| self.needed(with, &param.name, &param.of)).collect(),
-        ))
+        let with = self.reader.table(with, &params.iter().map(|it| it.0).collect::<Vec<_>>());
+        Some(params.iter().map(|(name, of)| self.needed(with, name, of)).collect())
     }
 
     fn divert(&mut self, subject: &Node, table: Table) -> Option<Deed> {

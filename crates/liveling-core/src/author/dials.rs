@@ -102,7 +102,6 @@ pub(crate) fn constant(text: &str, of: &Type, flat: bool) -> Option<Value> {
 }
 
 /// Reads a length of time, such as `10min` or `1.5 h`, as formulas do. A bare number is seconds.
-#[doc(hidden)]
 pub fn seconds(text: &str) -> Option<f64> {
     constant(&text.to_lowercase(), &Type::TIME, false).map(Value::raw)
 }

@@ -47,8 +47,17 @@ pub struct Mistakes(Vec<Mistake>);
 
 impl Mistakes {
     /// There is at least one.
-    pub fn iter(&self) -> impl Iterator<Item = &Mistake> {
+    pub fn iter(&self) -> std::slice::Iter<'_, Mistake> {
         self.0.iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Mistakes {
+    type Item = &'a Mistake;
+    type IntoIter = std::slice::Iter<'a, Mistake>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 
@@ -156,7 +165,6 @@ impl Log {
 }
 
 /// The end of a message about a name that is not known: the nearest name, or else all of a few.
-#[doc(hidden)]
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     let name: String = name.to_lowercase().chars().take(64).collect();

@@ -25,6 +25,7 @@ mod field_types;
 mod fields;
 mod flat;
 mod ground;
+mod host;
 mod inherit;
 mod keeping;
 mod kinds;
@@ -53,9 +54,11 @@ pub(crate) use dials::constant;
 pub use dials::seconds;
 pub use encoding::decode;
 pub use mistake::{Mistake, Mistakes, suggestion};
+pub(crate) use reader::name_fault;
 pub use source::Source;
 
 use crate::body::Recipe;
+use crate::extension::Extensions;
 use crate::formula::Dice;
 use crate::world::Rules;
 use reader::Reader;
@@ -85,6 +88,7 @@ const KEYS: &[&str] = &[
     "scenes",
     "on",
     "actions",
+    "events",
     "away",
     "real_time",
     "saved",
@@ -96,7 +100,11 @@ const KEYS: &[&str] = &[
 
 impl Rules {
     /// Checks and compiles a world. `recipes` are the body generators that it may use.
-    pub fn load(source: &Source, recipes: &[Recipe]) -> Result<Arc<Self>, Mistakes> {
+    pub(crate) fn compile(
+        source: &Source,
+        recipes: &[Recipe],
+        extensions: &Extensions,
+    ) -> Result<Arc<Self>, Mistakes> {
         let mut log = mistake::Log::default();
         let mut root = source.gather(&mut log);
         if !log.is_empty() {
@@ -107,6 +115,7 @@ impl Rules {
         let mut designs = inherit::designs(&root, &mut log);
         dialled::endow(&mut designs, root.get("minds"));
         let mut reader = Reader::new(log, &designs, recipes);
+        reader.offered = extensions.clone();
         let world = reader.table(&root, KEYS);
         reader.rules.fingerprint = root.digest(Dice::new(0)).bits();
         reader.rules.source = source.as_read(&reader.log);
@@ -136,6 +145,7 @@ impl Rules {
         reader.read_scenes(world.get("matchmaker"));
         reader.read_action_steps();
         reader.read_reactions(world.get("on"));
+        reader.read_events(world.get("events"));
         reader.read_keeping(world);
         reader.read_look(world.get("look"));
         reader.read_camera(world.get("camera"));

@@ -5,6 +5,7 @@ use super::inherit::{Design, VISITOR};
 use super::mistake::{Log, Place, suggestion};
 use super::tree::{Entry, Item, Node};
 use crate::body::Recipe;
+use crate::extension::Extensions;
 use crate::formula::{Symbol, Type};
 use crate::mind::FIRST_TEXTS;
 use crate::world::{FieldId, KindId, KindSet, Rules};
@@ -13,6 +14,20 @@ use rustc_hash::FxHashSet;
 /// Words that formulas give a meaning of their own.
 const RESERVED: &[&str] = &["and", "or", "not", "is", "in", "self", "it", "none", "true", "false"];
 const LONGEST_NAME: usize = 64;
+
+/// Why a formula could not spell this name, if it could not.
+pub(crate) fn name_fault(name: &str) -> Option<String> {
+    let spelt = name.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
+        && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    if !spelt || name.len() > LONGEST_NAME {
+        Some(format!(
+            "a name is up to {LONGEST_NAME} letters, digits and `_`, and starts with a letter"
+        ))
+    } else {
+        let why = || format!("`{name}` has a meaning in formulas, so it cannot be a name");
+        RESERVED.contains(&name).then(why)
+    }
+}
 
 /// A table whose keys have been checked.
 #[derive(Clone, Copy)]
@@ -44,6 +59,8 @@ pub(crate) struct Reader<'t> {
     pub rules: Rules,
     pub designs: &'t [Design],
     pub recipes: &'t [Recipe],
+    /// All that the host has registered.
+    pub(super) offered: Extensions,
     pub(super) fields: Vec<Declared<'t>>,
     pub(super) shelves: Vec<super::catalogues::Shelf<'t>>,
     pub(super) minds: Vec<super::dialled::Dialled<'t>>,
@@ -64,9 +81,10 @@ impl<'t> Reader<'t> {
     pub fn new(log: Log, designs: &'t [Design], recipes: &'t [Recipe]) -> Self {
         let mut reader = Self {
             log,
-            rules: Rules::default(),
+            rules: Rules::blank(),
             designs,
             recipes,
+            offered: Extensions::default(),
             fields: Vec::new(),
             shelves: Vec::new(),
             minds: Vec::new(),
@@ -135,12 +153,8 @@ impl<'t> Reader<'t> {
 
     /// Reports a name that a formula could not spell.
     pub fn check_name(&mut self, name: &str, place: Place) {
-        let spelt = name.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
-            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        if !spelt || name.len() > LONGEST_NAME {
-            self.fail(place, format!("a name is up to {LONGEST_NAME} letters, digits and `_`, and starts with a letter"));
-        } else if RESERVED.contains(&name) {
-            self.fail(place, format!("`{name}` has a meaning in formulas, so it cannot be a name"));
+        if let Some(fault) = name_fault(name) {
+            self.fail(place, fault);
         }
     }
 

@@ -26,7 +26,7 @@ const MOVING: &[Owner] = &[Activity, Role];
 
 /// Each step: its verb, its other keys, and who may take it. Any step also takes `if`, `for` and `until`.
 #[rustfmt::skip]
-const VERBS: [(&str, &[&str], &[Owner]); 37] = [
+const VERBS: [(&str, &[&str], &[Owner]); 38] = [
     ("go", &["pace", "within"], MOVING), ("face", &[], MOVING), ("look", &[], TIMED), ("jump", &[], ANY),
     ("wait", &[], TIMED), ("beat", &[], TIMED), ("meet", &[], &[Role]),
     ("take", &[], ANY), ("drop", &[], ANY), ("put", &["at"], ANY),
@@ -39,7 +39,7 @@ const VERBS: [(&str, &[&str], &[Owner]); 37] = [
     ("invite", &["to"], &[Activity]), ("swap", &[], &[Role]),
     ("remember", &["about", "with", "weight"], ANY), ("forget", &["about"], ANY),
     ("gossip", &[], ANY), ("pin", &[], ANY),
-    ("need", &[], TIMED), ("finish", &[], TIMED),
+    ("need", &[], TIMED), ("finish", &[], TIMED), ("host", &["with"], TIMED),
     ("steps", &[], ANY), ("then", &["else"], ANY), ("repeat", &["times"], TIMED),
     ("together", &[], TIMED), ("race", &[], TIMED), ("until", &[], TIMED),
 ];
@@ -159,7 +159,8 @@ impl<'r, 't> Script<'r, 't> {
                 Some(entry) => format!(
                     "no step is called `{}`{}",
                     entry.key,
-                    suggestion(&entry.key, VERBS.map(|verb| verb.0))
+                    (self.reader.hint_at_host_step(&entry.key))
+                        .unwrap_or_else(|| suggestion(&entry.key, VERBS.map(|verb| verb.0)))
                 ),
                 None => "expected a step, as in `{ wait = \"1 s\" }`".into(),
             };
@@ -260,6 +261,7 @@ impl<'r, 't> Script<'r, 't> {
                     table.get("within").map(|within| self.measure(within, Dims::LENGTH, POSITIVE));
                 Step::Go { mark: self.mark(2), to: self.pointer(subject), pace, within }
             }
+            "host" => self.host(subject, table)?,
             "play" => self.play(subject, table)?,
             "animate" => self.animate(subject, table)?,
             _ => self.deed(verb, subject, table)?,

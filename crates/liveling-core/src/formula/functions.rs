@@ -26,6 +26,8 @@ pub(crate) enum Shape {
     Direction,
     Colour,
     Truth,
+    /// What a host has registered.
+    Stated(crate::extension::Type),
 }
 
 #[derive(Clone, Copy)]
@@ -35,12 +37,14 @@ pub(crate) enum Work {
     Rolled(fn(Dice, &[Value]) -> Value),
     /// Depends on the world's seed alone.
     Seeded(fn(Dice, &[Value]) -> Value),
+    /// A host's, by its place among those that the world uses.
+    Hosted(u16),
 }
 
 /// Several may share a name; the first whose shapes fit is used.
-pub(crate) struct Function {
-    pub name: &'static str,
-    pub params: &'static [(&'static str, Shape)],
+pub(crate) struct Function<'a> {
+    pub name: &'a str,
+    pub params: &'a [(&'a str, Shape)],
     /// Those after this many are 0 when left out.
     pub required: usize,
     pub result: Shape,
@@ -54,7 +58,7 @@ const fn pure(
     params: Params,
     to: Shape,
     work: fn(&[Value]) -> Value,
-) -> Function {
+) -> Function<'static> {
     Function { name, params, required: params.len(), result: to, work: Work::Pure(work) }
 }
 
@@ -63,7 +67,7 @@ const fn rolled(
     params: Params,
     result: Shape,
     work: fn(Dice, &[Value]) -> Value,
-) -> Function {
+) -> Function<'static> {
     Function { name, params, required: params.len(), result, work: Work::Rolled(work) }
 }
 

@@ -6,7 +6,7 @@ use crate::world::{FieldId, Id, Row, World};
 use glam::Vec2;
 use std::sync::Mutex;
 
-/// The most arguments that a function takes.
+/// The most arguments that a built-in function takes.
 pub(super) const MOST_ARGUMENTS: usize = 4;
 
 /// The fields that one viewer keeps for itself.
@@ -166,14 +166,18 @@ impl Scope<'_> {
     }
 
     fn call(&self, work: Work, name: u64, arguments: &[Expr]) -> Value {
-        let mut values = [Value::ZERO; MOST_ARGUMENTS];
-        for (value, argument) in values.iter_mut().zip(arguments) {
-            *value = self.eval(argument);
-        }
+        let values = || {
+            let mut values = [Value::ZERO; MOST_ARGUMENTS];
+            for (value, argument) in values.iter_mut().zip(arguments) {
+                *value = self.eval(argument);
+            }
+            values
+        };
         match work {
-            Work::Pure(work) => work(&values),
-            Work::Rolled(work) => work(self.dice(name), &values),
-            Work::Seeded(work) => work(self.world.dice(), &values),
+            Work::Pure(work) => work(&values()),
+            Work::Rolled(work) => work(self.dice(name), &values()),
+            Work::Seeded(work) => work(self.world.dice(), &values()),
+            Work::Hosted(function) => self.ask_host(function, arguments),
         }
     }
 
@@ -218,7 +222,7 @@ impl World {
             Property::Radius => state.motion.limits[row].radius.into(),
             Property::Turning => state.motion.bearing[row].turning.into(),
             Property::Altitude => self.altitude(row).into(),
-            Property::Climb => state.motion.jump[row].climb(self.now()).into(),
+            Property::Climb => self.climb(row).into(),
             Property::Activity => state.minds.doing[row].into(),
             Property::Kind => self.kind(row).symbol.into(),
             Property::Holding => state.hands.holding[row].into(),

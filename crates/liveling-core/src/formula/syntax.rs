@@ -2,6 +2,7 @@
 
 use super::Quantity;
 use crate::body::Colour;
+use crate::extension::HOST;
 use std::ops::Range;
 
 /// How deep a formula may nest, which bounds the stack that checks and evaluates it.
@@ -226,12 +227,24 @@ impl<'a> Parser<'a> {
         } else if self.rest().starts_with(|letter: char| letter.is_ascii_digit() || letter == '.') {
             self.quantity(start).map(Form::Quantity)
         } else {
-            let name = self.word().ok_or_else(|| self.expected("a value"))?.into();
+            let name = self.word().ok_or_else(|| self.expected("a value"))?;
+            let name = self.host_function(name).unwrap_or_else(|| name.into());
             if !self.eat("(") {
                 return Ok(Form::Name(name));
             }
             Ok(Form::Call(name, self.separated(")", Self::argument)?))
         }
+    }
+
+    /// The whole of `host.NAME`, if it is called. Otherwise `host` is a name like any other.
+    fn host_function(&mut self, first: &str) -> Option<String> {
+        let before = self.at;
+        let name = (first == HOST && self.eat(".")).then(|| self.word()).flatten();
+        let name = name.filter(|_| self.rest().trim_start().starts_with('('));
+        if name.is_none() {
+            self.at = before;
+        }
+        name.map(|name| format!("{HOST}.{name}"))
     }
 
     fn separated<T>(&mut self, end: &str, item: impl Fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {

@@ -94,6 +94,9 @@ pub(crate) struct Cues {
     pub started: u64,
     /// One clip for each layer of a being's pose: the newest takes over.
     pub playing: BTreeMap<(Id, u8), super::Playing>,
+    /// One for each of the host's steps: the newest takes over. Only a last field can be left out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pending: BTreeMap<(Id, u16), super::Pending>,
 }
 
 impl Cues {
@@ -101,6 +104,7 @@ impl Cues {
         let own = (being, FieldId(0))..=(being, FieldId(u16::MAX));
         self.running.extract_if(own, |_, _| true).for_each(drop);
         self.playing.extract_if((being, 0)..=(being, u8::MAX), |_, _| true).for_each(drop);
+        self.pending.extract_if((being, 0)..=(being, u16::MAX), |_, _| true).for_each(drop);
     }
 }
 

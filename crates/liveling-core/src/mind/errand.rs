@@ -14,7 +14,7 @@ const GENERATIONS: usize = 8;
 const ROOM: [usize; 2] = [8, 4096];
 
 /// Something that a visitor, or a being's steps, can do at any time.
-pub(crate) struct Action {
+pub(crate) struct ActionPlan {
     pub name: String,
     pub label: String,
     pub who: KindSet,

@@ -5,7 +5,7 @@ use super::{ActivityId, TARGET};
 use crate::formula::{Scope, Type, Value};
 use crate::motion::{Aim, Goal};
 use crate::social::{Memory, Subject};
-use crate::world::{Being, Id, KindSet, Row, Tick, World};
+use crate::world::{Id, KindSet, Row, Tick, World};
 use serde::Serialize;
 use std::sync::Mutex;
 
@@ -118,13 +118,6 @@ pub struct Recalled {
     pub strength: f32,
     /// From the witness to whoever told this being. Empty if the being was there itself.
     pub tellers: Vec<Mention>,
-}
-
-impl Being<'_> {
-    /// Whether it weighs its options in the next step. If so, its [`Explanation`] is that choice.
-    pub fn is_deciding(self) -> bool {
-        self.world.is_deciding(self.row)
-    }
 }
 
 impl World {

@@ -1,7 +1,7 @@
 //! Follows one being from step to step, to keep the choice that led to what it is doing.
 
 use super::{Candidate, Explanation};
-use crate::world::{Being, Id, World};
+use crate::world::{Id, World};
 use serde::Serialize;
 
 /// The event that began an activity or a scene.
@@ -36,7 +36,7 @@ impl Inquiry {
 
     /// Notes what the being is about to weigh. Call it before each step.
     pub fn anticipate(&mut self, world: &World) {
-        let deciding = world.get(self.id).is_some_and(Being::is_deciding);
+        let deciding = world.row(self.id).is_some_and(|row| world.is_deciding(row));
         self.weighing = deciding.then(|| world.explain(self.id)).flatten();
     }
 

@@ -70,13 +70,6 @@ impl Playing {
     }
 }
 
-impl Rules {
-    /// The clip of this name among the world's `[clips]`.
-    pub fn gesture(&self, name: &str) -> Option<&Gesture> {
-        self.choreography.gestures.iter().find(|gesture| gesture.name == name)
-    }
-}
-
 impl Runner<'_> {
     pub(super) fn play(&mut self, mark: usize, play: &Play, fresh: bool) -> Flow {
         let (now, key) = (self.world.now(), (self.world.id(self.row), play.layer));

@@ -95,6 +95,12 @@ pub(crate) enum Step {
         mark: usize,
         play: Box<super::Play>,
     },
+    /// One that the host has registered. Marks its serial number.
+    Host {
+        mark: usize,
+        step: u16,
+        with: Vec<Expr>,
+    },
     Deed(Deed),
 }
 

@@ -133,6 +133,7 @@ impl<'a> Runner<'a> {
             }
             Step::Animate { mark, field, animator } => self.animate(mark, field, animator, fresh),
             Step::Play { mark, ref play } => self.play(mark, play, fresh),
+            Step::Host { mark, step, ref with } => self.host(mark, step, with, fresh),
             Step::Deed(ref deed) => self.perform(deed),
         }
     }
@@ -309,6 +310,7 @@ impl<'a> Runner<'a> {
             }
             Step::Go { .. } => self.world.state.motion.intent[self.row].goal = Goal::Stand,
             Step::Play { mark, ref play } => self.stop_playing(mark, play),
+            Step::Host { mark, step, .. } => self.end_host_step(mark, step),
             Step::Animate { mark, field, .. } => {
                 self.world.end_cue(self.row, field, self.task.marks[mark])
             }

@@ -20,7 +20,7 @@ pub(super) const OVERRUN: f32 = 0.1;
 /// Room for the stages that steer and move.
 pub(crate) struct Moving {
     /// The instruction set to use.
-    pub(super) level: Level,
+    pub level: Level,
     pub(super) uniforms: Vec<Value>,
     /// By layer, then by strip.
     pub(super) forces: Vec<Vec<StripForces>>,
@@ -51,12 +51,6 @@ type Chunk<'a> =
     (&'a mut [Vec2], &'a mut [Vec2], &'a mut [Bearing], &'a mut [Memo], &'a mut [Tick]);
 
 impl World {
-    /// Uses no vector instructions from now on. The results are the same, only slower.
-    #[doc(hidden)]
-    pub fn use_scalar_path(&mut self) {
-        self.moving.level = Level::fallback();
-    }
-
     pub(crate) fn advance(&mut self) {
         self.revise_varying_limits();
         let rows = self.state.len();
@@ -95,6 +89,7 @@ impl World {
             memo: &mut memo,
             wake: &mut wake,
         });
+        self.hold_back(&mut position, &mut velocity, &mut wake);
 
         let motion = &mut self.state.motion;
         swap(&mut motion.position, &mut position);
@@ -210,16 +205,16 @@ impl Stride<'_> {
         let motion = &self.world.state.motion;
         let (from, was) = (motion.position[self.row], motion.velocity[self.row]);
         let (wish, look) = self.wish(from);
-        let in_step = top_force * STEP;
 
         let change = if self.mover.glides {
             self.mover.face(bearing, None, was);
-            glide(wish, force, was, in_step)
+            glide(wish, force, was, top_force * STEP)
         } else {
             let (drift, driven) = drift(force, top_speed);
             self.mover.face(bearing, look.or(driven), was);
             let ready = readiness(bearing.heading, look);
-            capped(wish.unwrap_or_default() * ready + drift - was, in_step)
+            let grip = self.world.grip(self.row, self.limits);
+            capped(wish.unwrap_or_default() * ready + drift - was, grip)
         };
         let velocity = capped(was + change, top_speed);
 

@@ -3,6 +3,7 @@
 mod advance;
 mod crowd;
 mod hands;
+mod hosted;
 mod lanes;
 mod solids;
 mod steering;
@@ -11,6 +12,7 @@ mod walkers;
 pub(crate) use advance::Moving;
 pub(crate) use crowd::{Herd, Pass, Term, Urge};
 pub(crate) use hands::Hands;
+pub(crate) use hosted::{Hosted, Report};
 pub(crate) use steering::{Behaviour, Sample, Steer};
 pub(crate) use walkers::Bulk;
 
@@ -174,6 +176,9 @@ impl World {
     /// Height above the ground.
     pub(crate) fn altitude(&self, row: Row) -> f32 {
         let own = |row: Row| {
+            if let Some(hosted) = self.hosted(row) {
+                return hosted.altitude;
+            }
             let hover = self.kind(row).mover.hover.as_ref();
             let hover = hover.map_or(Value::ZERO, |hover| self.scope(row).eval(hover));
             hover.single().clamp(0.0, LARGEST_LIMIT)
@@ -181,6 +186,12 @@ impl World {
         };
         let holder = self.state.hands.holder[row].map(Id::row);
         holder.map_or_else(|| own(row), |holder| own(holder) + self.radius(holder))
+    }
+
+    /// Upward speed, in a jump.
+    pub(crate) fn climb(&self, row: Row) -> f32 {
+        self.hosted(row)
+            .map_or_else(|| self.state.motion.jump[row].climb(self.now()), |it| it.climb)
     }
 
     /// Where an aim is now, and its velocity. Nothing if it has gone.
@@ -226,14 +237,16 @@ impl World {
         motion.velocity[row] = heading * speed.clamp(0.0, motion.limits[row].top_speed);
     }
 
-    /// Leaves the ground, unless already in the air. Gives the moment of landing.
+    /// Leaves the ground, unless already in the air. Gives the moment of landing, unless the host
+    /// moves it: that jump is only asked for, and has no arc.
     pub(crate) fn jump(&mut self, row: Row, height: f32) -> Option<Tick> {
-        let (now, gravity) = (self.now(), self.rules.gravity);
+        let (now, gravity, hosted) = (self.now(), self.rules.gravity, self.hosted(row).copied());
         let jump = &mut self.state.motion.jump[row];
-        (height > 0.0 && jump.share(now).is_none()).then(|| {
-            let speed = (2.0 * gravity * height.min(LARGEST_LIMIT)).sqrt();
-            *jump = Jump { began: now, speed, seconds: 2.0 * speed / gravity };
-            now.after(jump.seconds.into())
-        })
+        let airborne = hosted.map_or(jump.share(now).is_some(), |hosted| hosted.altitude > 0.0);
+        (height > 0.0 && !airborne).then_some(())?;
+        let speed = (2.0 * gravity * height.min(LARGEST_LIMIT)).sqrt();
+        let seconds = if hosted.is_some() { 0.0 } else { 2.0 * speed / gravity };
+        *jump = Jump { began: now, speed, seconds };
+        hosted.is_none().then(|| now.after(seconds.into()))
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 /// A match of one of the world's `[stories]`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct Story {
     /// Its name in the world's files.
     pub name: String,
@@ -25,6 +26,7 @@ pub struct Story {
 /// One of the events that made a story.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct Cause {
     /// The event's name.
     pub event: String,

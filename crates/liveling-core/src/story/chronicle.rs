@@ -2,8 +2,17 @@
 
 use super::{Plot, Story, TellingId, Thread};
 use crate::formula::{Scope, Symbol, Value};
-use crate::world::{Id, Tick, World};
+use crate::world::{Id, KindSet, Tick, World};
+use std::fmt;
 use std::ops::Range;
+
+/// One of a world's `[events]`, which only a host gives.
+#[derive(Clone, Copy)]
+pub(crate) struct HostEvent {
+    pub symbol: Symbol,
+    pub who: KindSet,
+    pub telling: Option<TellingId>,
+}
 
 struct Record {
     name: Symbol,
@@ -77,12 +86,20 @@ impl Chronicle {
     }
 }
 
-/// Something that happened: an activity or scene began, an action or a step emitted it, or a
+/// Something that happened: an activity or scene began, an action, a step or the host emitted it, or a
 /// story came to its end.
 #[derive(Clone, Copy)]
 pub struct Event<'a> {
     world: &'a World,
     record: &'a Record,
+}
+
+impl fmt::Debug for Event<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        (out.debug_struct("Event").field("name", &self.name()).field("time", &self.time()))
+            .field("who", &self.who())
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> Event<'a> {

@@ -9,8 +9,8 @@ mod sifting;
 mod telling;
 
 pub use biography::{Cause, Story};
-pub(crate) use chronicle::Chronicle;
 pub use chronicle::Event;
+pub(crate) use chronicle::{Chronicle, HostEvent};
 pub(crate) use describe::number_text;
 pub(crate) use ledger::{Ledger, Thread};
 pub(crate) use plot::{

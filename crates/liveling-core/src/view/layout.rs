@@ -4,11 +4,10 @@ use super::{
     Caption, Card, Emote, Entry, Fields, Form, ListPlan, Page, Palette, Pointer, Row, Space,
     Wardrobe, Widget,
 };
-use crate::body::Design;
 use crate::formula::{Expr, Scope, Type, Value};
 use crate::mind::ActionParam;
 use crate::story::TellingId;
-use crate::world::{Argument, Being, Dial, Id, KindSet, LONGEST_TEXT, World};
+use crate::world::{Argument, Being, Dial, KindSet, LONGEST_TEXT, World};
 
 /// A counter, a row of the card, or a column of a list.
 pub(crate) struct Readout {
@@ -170,15 +169,6 @@ pub(super) fn dials(world: &World) -> Vec<Argument> {
         .zip(&world.state.dials)
         .map(|(dial, &now)| argument(&dial.of, now))
         .collect()
-}
-
-impl World {
-    /// The name and the design of a body, if the page offers it as a file.
-    #[doc(hidden)]
-    pub fn download(&self, id: u64) -> Option<(String, Design)> {
-        let being = self.get(Id::from_number(id)).filter(|_| self.rules.page.download)?;
-        Some((being.name(), being.design()?))
-    }
 }
 
 pub(super) fn counters(world: &World, patch: u32) -> Vec<String> {

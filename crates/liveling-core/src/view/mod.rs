@@ -19,6 +19,7 @@ mod neighbourhood;
 mod pacing;
 mod page;
 mod plan;
+mod poses;
 mod request;
 mod routes;
 mod sightings;
@@ -47,6 +48,7 @@ pub use page::{
     Widget,
 };
 pub use plan::{Mark, Plan};
+pub use poses::{Posed, Poses};
 pub use request::{Command, Control, Request};
 pub use wardrobe::{Wardrobe, Workshop};
 pub use watching::View;

@@ -95,7 +95,7 @@ impl Troupe {
                 altitude: world.altitude(being.row),
                 gaze: gaze(being, wardrobe),
                 channels: &channels,
-                terrain: &|at| world.floor_height(at, floor),
+                terrain: &|at| world.floor_beside(being.row, at, floor),
             };
             actor.poser.watch_from(std::mem::replace(&mut actor.watched_from, away).min(away));
             let posed = |id| self.actors.get(&id);
@@ -124,6 +124,17 @@ impl Troupe {
         self.actors.get(&id)
     }
 
+    /// Where a posed body's origin is, and its turn about +y. A load is in its holder's grasp.
+    pub fn placement(&self, being: Being) -> Option<(Vec3, f32)> {
+        let body = &self.actors.get(&being.id())?.outfit.body;
+        let holder = being.holder().and_then(|holder| self.actors.get(&holder));
+        let position = holder.map_or(being.position().into(), |holder| holder.poser.socket(body));
+        Some((
+            position,
+            heading(being.holder().and_then(|id| being.world.get(id)).unwrap_or(being)),
+        ))
+    }
+
     /// A posed body, as it is sent.
     pub fn figure(&mut self, being: Being) -> Option<Packed> {
         let (world, Actor { outfit, poser, packed, .. }) =
@@ -134,11 +145,9 @@ impl Troupe {
         {
             return Some(packed.clone());
         }
-        let holder = being.holder().and_then(|holder| self.actors.get(&holder));
-        let position =
-            holder.map_or(being.position().into(), |holder| holder.poser.socket(&outfit.body));
-        let heading = heading(being.holder().and_then(|id| world.get(id)).unwrap_or(being));
-        let altitude = position.y - world.floor_height(position.xz(), world.floor_of(being.row));
+        let (position, heading) = self.placement(being)?;
+        let altitude =
+            position.y - world.floor_beside(being.row, position.xz(), world.floor_of(being.row));
         let (mesh, rig, bones) = (outfit.hash, &outfit.body.rig, poser.bones());
         let packed =
             Figure { mesh, position, heading, altitude, rig, bones, morphs: poser.weights() }

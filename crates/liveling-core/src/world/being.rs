@@ -1,15 +1,23 @@
 //! Reads one being or thing.
 
-use super::{Id, Row, World};
+use super::{Argument, Field, FieldId, Id, Row, World};
 use crate::body::Design;
 use crate::formula::{Scope, Type, Value};
-use glam::Vec2;
+use std::fmt;
 
 /// A being or a thing, as it is now.
 #[derive(Clone, Copy)]
 pub struct Being<'a> {
     pub(crate) world: &'a World,
     pub(crate) row: Row,
+}
+
+impl fmt::Debug for Being<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        (out.debug_struct("Being").field("id", &self.id()).field("name", &self.name()))
+            .field("kind", &self.kind())
+            .finish_non_exhaustive()
+    }
 }
 
 impl World {
@@ -96,20 +104,16 @@ impl<'a> Being<'a> {
         self.world.kind(self.row).thing
     }
 
-    fn spatial(self, along: Vec2, up: f32) -> [f32; 3] {
-        if self.world.rules.flat { [along.x, along.y, up] } else { [along.x, up, along.y] }
-    }
-
     /// x east, y up and z south, in metres. In a flat world, x right and y down, in pixels.
     pub fn position(self) -> [f32; 3] {
         let at = self.world.state.motion.position[self.row];
-        self.spatial(at, self.world.floor_of(self.row) + self.world.altitude(self.row))
+        self.world.spatial(at, self.world.floor_of(self.row) + self.world.altitude(self.row))
     }
 
     /// The change of its position in a second, apart from the rise and fall of the ground.
     pub fn velocity(self) -> [f32; 3] {
         let motion = &self.world.state.motion;
-        self.spatial(motion.velocity[self.row], motion.jump[self.row].climb(self.world.now()))
+        self.world.spatial(motion.velocity[self.row], self.world.climb(self.row))
     }
 
     /// How fast it is going along the ground.
@@ -119,7 +123,12 @@ impl<'a> Being<'a> {
 
     /// The unit vector that it faces along.
     pub fn heading(self) -> [f32; 3] {
-        self.spatial(self.world.heading(self.row), 0.0)
+        self.world.spatial(self.world.heading(self.row), 0.0)
+    }
+
+    /// How far it reaches from its position along the ground, as its kind gives it.
+    pub fn radius(self) -> f32 {
+        self.world.radius(self.row)
     }
 
     /// The name of its activity or scene. Empty if it has none.
@@ -156,15 +165,41 @@ impl<'a> Being<'a> {
         (!value.is_none()).then(|| value.raw())
     }
 
-    /// Any field that lives in the world, as a person would read it.
+    /// The names of its fields that live in the world, derived ones too.
+    pub fn fields(self) -> impl Iterator<Item = &'a str> {
+        let all = self.world.rules.fields.iter().zip(&self.world.kind(self.row).fields);
+        let own = all.filter(|(field, rule)| rule.is_some() && !field.in_view);
+        own.map(|(field, _)| field.name.as_str())
+    }
+
+    fn own_field(self, name: &str) -> Option<(FieldId, &'a Field)> {
+        let id = self.world.rules.field_named(name)?;
+        let field = &self.world.rules.fields[id.index()];
+        let has_it = self.world.kind(self.row).fields[id.index()].is_some();
+        (has_it && !field.in_view).then_some((id, field))
+    }
+
+    /// One of its [`fields`](Self::fields), as a person would read it. Numbers are rounded, and
+    /// the wording may differ in a later release.
     pub fn field(self, name: &str) -> Option<String> {
-        let (world, row) = (self.world, self.row);
-        let id = world.rules.field_named(name)?;
-        let field = Some(&world.rules.fields[id.index()]).filter(|field| !field.in_view)?;
-        world.kind(row).fields[id.index()].as_ref()?;
+        let (Self { world, row }, (id, field)) = (self, self.own_field(name)?);
         Some(match field.most {
             Some(_) => world.describe_all(world.list(row, id), &field.of),
             None => world.describe(world.scope(row).field(row, id), &field.of),
+        })
+    }
+
+    /// One of its [`fields`](Self::fields), exactly, in the form that [`Input::set`](super::Input::set)
+    /// takes. A list leaves out those who have gone.
+    pub fn value(self, name: &str) -> Option<Argument> {
+        let (Self { world, row }, (id, field)) = (self, self.own_field(name)?);
+        let argument = |&value: &Value| world.argument_of(value, &field.of);
+        Some(match field.most {
+            Some(_) => {
+                let items = world.list(row, id).iter().map(argument);
+                Argument::List(items.filter(|item| *item != Argument::None).collect())
+            }
+            None => argument(&world.scope(row).field(row, id)),
         })
     }
 
@@ -178,7 +213,7 @@ impl<'a> Being<'a> {
     }
 
     /// What its body is made from, if it has one.
-    pub fn design(self) -> Option<Design> {
+    pub(crate) fn design(self) -> Option<Design> {
         let scope =
             Scope { dice: Some(self.world.own_dice(self.row)), ..self.world.scope(self.row) };
         self.world.kind(self.row).body.as_ref().map(|body| body.design(&scope))

@@ -1,6 +1,6 @@
 //! The world's date. It moves with the steps, and the input `clock` sets it.
 
-use super::{Argument, Input, Refusal, World};
+use super::{Input, Refusal, World};
 use crate::formula::{date_text, seconds_of};
 use std::fmt;
 use std::str::FromStr;
@@ -13,7 +13,8 @@ const SLIGHT: i64 = 3600;
 
 /// A date and time, and the offset from UTC of the place where it is. As text it is in RFC 3339,
 /// such as `2026-06-01T14:00:00+02:00`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Moment {
     /// Since 1970 began in UTC.
     pub seconds: i64,
@@ -29,6 +30,11 @@ impl Default for Moment {
 }
 
 impl Moment {
+    /// So many seconds since 1970 began in UTC, in a place that is so many minutes ahead of UTC.
+    pub fn new(seconds: i64, offset: i16) -> Self {
+        Self { seconds, offset }
+    }
+
     /// What a clock on the wall there shows, as seconds since 1970.
     pub(crate) fn local(self) -> i64 {
         self.seconds.saturating_add(i64::from(self.offset) * 60)
@@ -67,8 +73,7 @@ impl FromStr for Moment {
 impl Input {
     /// Sets the world's date. If it was `away` until then, the gap is caught up.
     pub fn clock(now: Moment, away: bool) -> Self {
-        let input = Self::new("", "clock").with("date", Argument::Text(now.to_string()));
-        input.with("away", Argument::Switch(away))
+        Self::new("", "clock").with("date", now.to_string()).with("away", away)
     }
 }
 

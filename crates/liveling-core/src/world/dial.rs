@@ -34,8 +34,8 @@ impl World {
             return Err(Refusal(format!("this world has no dial `{name}`{hint}")));
         };
         let dial = &rules.dials[index];
-        let unsets =
-            matches!(argument, Argument::Text(it) if it.trim().eq_ignore_ascii_case(Dial::UNSET));
+        let unsets = *argument == Argument::None
+            || matches!(argument, Argument::Text(it) if it.trim().eq_ignore_ascii_case(Dial::UNSET));
         let value = if unsets && dial.start.is_none() {
             Value::NONE
         } else {

@@ -125,6 +125,17 @@ impl World {
         }
     }
 
+    /// Also those that no step can change.
+    pub(super) fn revise_all_rates_of(&mut self, row: Row) {
+        for index in 0..self.kind(row).rolls.len() {
+            let field = self.kind(row).rolls[index];
+            let rule = self.kind(row).fields[field.index()].as_ref();
+            if rule.is_some_and(|rule| matches!(rule.nature, Nature::Rising(_))) {
+                self.set_field(row, field, self.scope(row).field(row, field));
+            }
+        }
+    }
+
     /// A rate that can change is worked out afresh once a second, for a share of the rows each step.
     pub(super) fn revise_rates(&mut self) {
         if self.rules.kinds.iter().all(|kind| kind.changing_rates.is_empty()) {

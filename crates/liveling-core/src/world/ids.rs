@@ -91,6 +91,8 @@ impl KindSet {
     /// The most kinds that a world can have.
     pub const ROOM: usize = 128;
     pub const EMPTY: Self = Self(0);
+    /// For testing membership only, since it has kinds that the world lacks.
+    pub const ALL: Self = Self(u128::MAX);
 
     pub fn of(kind: KindId) -> Self {
         Self(1u128.checked_shl(kind.0.into()).unwrap_or(0))

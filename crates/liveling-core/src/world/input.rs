@@ -1,10 +1,10 @@
 //! Inputs: the only way to change a world from outside.
 
-use super::{Id, Row, World};
-use crate::author::{constant, suggestion};
-use crate::body::Colour;
+use super::{Argument, Id, Row, World, host};
+use crate::author::suggestion;
+use crate::extension::HOST;
 use crate::formula::{Scope, Type, Value};
-use crate::mind::{Action, ActionParam, JOIN, LEAVE};
+use crate::mind::{ActionParam, ActionPlan, JOIN, LEAVE};
 use crate::motion::Goal;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use std::fmt;
 const LONGEST_VISITOR: usize = 64;
 const MOST_VISITORS: usize = 1000;
 
-/// Why a world did not accept something. It is unchanged.
+/// Why something was not accepted. Nothing has changed. The wording may differ in a later release.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal(pub(crate) String);
 
@@ -26,19 +26,18 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// A value from outside the world. Its meaning follows from the type that is expected.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(untagged))]
-#[serde(untagged, expecting = "an argument is true, false, a number, a text or a list of numbers")]
-pub enum Argument {
-    /// True or false.
-    Switch(bool),
-    /// A number in base units, or the id of a being.
-    Number(f64),
-    /// Text, a choice, a colour, or a number with its unit.
-    Text(String),
-    /// A point or a direction: `[x, y, z]`, or two numbers along the ground.
-    Vector(Vec<f64>),
+/// What came of an input that was accepted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// The being or thing that [`Input::add`] made, or the visitor of a `join`.
+    pub id: Option<Id>,
+}
+
+impl Receipt {
+    pub(super) fn of(id: Id) -> Self {
+        Self { id: Some(id) }
+    }
 }
 
 /// One thing that a visitor or a host does. In JSON its arguments stand beside `action`.
@@ -48,14 +47,17 @@ pub enum Argument {
 /// | `join` | `at`, a point, if not where the kind `visitor` says |
 /// | `move` | `direction`, and `pace`: 0 stands, 1 walks, 2 runs |
 /// | `leave` | |
-/// | `dial` | `name` and `value`. It needs no visitor |
-/// | `clock` | `date`, as a [`Moment`](super::Moment) is written, and `away`, which is true if left out. It needs no visitor |
 /// | one of the world's own | those it declares |
 ///
 /// A visitor who acts without having joined joins first.
+///
+/// The rest are the host's, and are refused if they name a visitor: [`dial`](Self::dial),
+/// [`clock`](Self::clock), and those from [`add`](Self::add) on, whose `action` is `host.` and the
+/// name of their constructor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Input {
-    /// Who does it, by any name that tells them from the others.
+    /// Who does it, by any name that tells them from the others. Empty for the host.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub visitor: String,
     /// What they do.
@@ -75,38 +77,80 @@ impl Input {
     }
 
     /// Sets a dial.
-    pub fn dial(name: &str, value: Argument) -> Self {
-        Self::new("", "dial").with("name", Argument::Text(name.into())).with("value", value)
+    pub fn dial(name: &str, value: impl Into<Argument>) -> Self {
+        Self::new("", "dial").with("name", name).with("value", value)
     }
 
     /// Adds an argument.
     #[must_use]
-    pub fn with(mut self, name: &str, value: Argument) -> Self {
-        self.arguments.insert(name.into(), value);
+    pub fn with(mut self, name: &str, value: impl Into<Argument>) -> Self {
+        self.arguments.insert(name.into(), value.into());
         self
     }
 
-    fn refuse(&self, why: impl fmt::Display) -> Refusal {
+    fn starts_with_host(&self) -> bool {
+        self.action.split_once('.').is_some_and(|(first, _)| first == HOST)
+    }
+
+    /// A page can only speak as its visitor, so this keeps a host's inputs from every page.
+    pub(crate) fn check_sender(&self) -> Result<(), Refusal> {
+        let is_hosts = self.starts_with_host() || ["dial", "clock"].contains(&&*self.action);
+        if is_hosts && !self.visitor.is_empty() {
+            return Err(self.refuse("only the host can send this, so it takes no `visitor`"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse(&self, why: impl fmt::Display) -> Refusal {
         Refusal(format!("`{}`: {why}", self.action))
     }
 
-    fn takes_only(&self, known: &[&str]) -> Result<(), Refusal> {
-        let Some(extra) = self.arguments.keys().find(|name| !known.contains(&name.as_str())) else {
-            return Ok(());
-        };
-        let hint = suggestion(extra, known.iter().copied());
-        Err(self.refuse(format!("it takes no argument `{extra}`{hint}")))
+    pub(super) fn takes_only<'a>(
+        &self,
+        known: impl IntoIterator<Item = &'a str> + Clone,
+    ) -> Result<(), Refusal> {
+        let is_extra = |name: &&String| !known.clone().into_iter().any(|known| known == *name);
+        let Some(extra) = self.arguments.keys().find(is_extra) else { return Ok(()) };
+        Err(self.refuse(format!("it takes no argument `{extra}`{}", suggestion(extra, known))))
     }
 
-    fn needs(&self, name: &str) -> Result<&Argument, Refusal> {
-        self.arguments.get(name).ok_or_else(|| self.refuse(format!("it needs `{name}`")))
+    /// An optional argument.
+    pub(super) fn given(&self, name: &str) -> Option<&Argument> {
+        self.arguments.get(name).filter(|given| !matches!(given, Argument::None))
+    }
+
+    pub(super) fn needs(&self, name: &str) -> Result<&Argument, Refusal> {
+        self.arguments.get(name).ok_or_else(|| self.lacks(name))
+    }
+
+    pub(super) fn lacks(&self, name: &str) -> Refusal {
+        self.refuse(format!("it needs `{name}`"))
+    }
+
+    pub(super) fn text(&self, name: &str) -> Result<&str, Refusal> {
+        match self.needs(name)? {
+            Argument::Text(text) => Ok(text),
+            _ => Err(self.refuse(format!("`{name}` must be text"))),
+        }
     }
 }
 
 impl World {
-    /// Applies an input. An action takes effect in the next step, unless it says `at_once`.
-    pub fn send(&mut self, input: &Input) -> Result<(), Refusal> {
+    /// Applies an input. A world's own action takes effect in the next step, unless it says
+    /// `at_once`, and so do the rules that any input sets off.
+    ///
+    /// # Errors
+    ///
+    /// If the action is unknown, or an argument is missing, of the wrong type or unit, out of range
+    /// or the id of someone who has gone. The world's state is then as it was.
+    pub fn send(&mut self, input: &Input) -> Result<Receipt, Refusal> {
+        input.check_sender()?;
         self.chronicle.open();
+        if input.action == host::REPORT {
+            // There may be one for every being, and none needs the grid.
+            return self.obey(input);
+        }
+        self.sense();
         let outcome = self.with_new_texts(|world| world.apply(input));
         self.settle();
         self.sift();
@@ -125,44 +169,47 @@ impl World {
         self.state.visitors.iter().map(|visitor| visitor.0.as_str())
     }
 
-    fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
-        let read = |world: &mut Self, name: &str, of: &Type, range| {
-            let value =
-                input.arguments.get(name).map(|given| world.read_argument(given, of, range));
-            value.transpose().map_err(|why| input.refuse(format!("`{name}`: {why}")))
-        };
+    /// An optional argument of this type.
+    pub(super) fn read_named(
+        &mut self,
+        input: &Input,
+        name: &str,
+        of: &Type,
+        range: Option<[f64; 2]>,
+    ) -> Result<Option<Value>, Refusal> {
+        let value = input.given(name).map(|given| self.read_argument(given, of, range));
+        value.transpose().map_err(|why| input.refuse(format!("`{name}`: {why}")))
+    }
+
+    fn apply(&mut self, input: &Input) -> Result<Receipt, Refusal> {
         match input.action.as_str() {
+            _ if input.starts_with_host() => return self.obey(input),
             "dial" => {
-                input.takes_only(&["name", "value"])?;
-                let Argument::Text(name) = input.needs("name")? else {
-                    return Err(input.refuse("`name` must be text"));
-                };
-                self.set_dial(name, input.needs("value")?)?;
+                input.takes_only(["name", "value"])?;
+                self.set_dial(input.text("name")?, input.needs("value")?)?;
             }
             "clock" => {
-                input.takes_only(&["date", "away"])?;
+                input.takes_only(["date", "away"])?;
                 let date = match input.needs("date")? {
                     Argument::Text(date) => date.as_str(),
                     _ => "",
                 };
                 let date = date.parse().map_err(|why| input.refuse(format!("`date`: {why}")))?;
-                let away = read(self, "away", &Type::Truth, None)?;
+                let away = self.read_named(input, "away", &Type::Truth, None)?;
                 self.set_clock(date, away.is_none_or(Value::truth));
             }
             "join" => {
-                input.takes_only(&["at"])?;
-                let at = read(self, "at", &Type::POINT, None)?;
-                let (at, new) =
-                    (at.and_then(Value::vector), self.visitor(&input.visitor).is_none());
-                let row = self.admit(input, at)?;
-                if let Some((at, Argument::Vector(parts))) = at.zip(input.arguments.get("at"))
-                    && let (&[_, height, _], true) = (&parts[..], new)
-                {
-                    self.move_to_floor(row, at, height as f32);
+                input.takes_only(["at"])?;
+                let place = self.read_place(input, "at")?;
+                let is_new = self.visitor(&input.visitor).is_none();
+                let row = self.admit(input, place.map(|(at, _)| at))?;
+                if let Some((at, Some(height))) = place.filter(|_| is_new) {
+                    self.move_to_floor(row, at, height);
                 }
+                return Ok(Receipt::of(self.id(row)));
             }
             "leave" => {
-                input.takes_only(&[])?;
+                input.takes_only([])?;
                 // Neither an action that was accepted since the last step, nor the visitor's own
                 // reactions to leaving, may be lost with them.
                 self.react();
@@ -173,11 +220,11 @@ impl World {
                 }
             }
             "move" => {
-                input.takes_only(&["direction", "pace"])?;
-                let direction = read(self, "direction", &Type::POINT, None)?;
+                input.takes_only(["direction", "pace"])?;
+                let direction = self.read_named(input, "direction", &Type::POINT, None)?;
                 let direction = direction.and_then(Value::vector).and_then(Vec2::try_normalize);
-                let pace =
-                    read(self, "pace", &Type::PLAIN, Some([0.0, 2.0]))?.map_or(1.0, Value::single);
+                let pace = self.read_named(input, "pace", &Type::PLAIN, Some([0.0, 2.0]))?;
+                let pace = pace.map_or(1.0, Value::single);
                 let row = self.admit(input, None)?;
                 let walk = self.kind(row).mover.walk;
                 let intent = &mut self.state.motion.intent[row];
@@ -196,11 +243,11 @@ impl World {
                 self.take_action(action, input)?;
             }
         }
-        Ok(())
+        Ok(Receipt::default())
     }
 
-    fn take_action(&mut self, action: &Action, input: &Input) -> Result<(), Refusal> {
-        input.takes_only(&action.params.iter().map(|p| p.name.as_str()).collect::<Vec<_>>())?;
+    fn take_action(&mut self, action: &ActionPlan, input: &Input) -> Result<(), Refusal> {
+        input.takes_only(action.params.iter().map(|param| param.name.as_str()))?;
         let values = action.params.iter().map(|param| self.read_param(param, input));
         let values = values.collect::<Result<Vec<_>, _>>()?;
         if let Some((when, refusal)) = &action.gate {
@@ -226,7 +273,7 @@ impl World {
 
     fn read_param(&mut self, param: &ActionParam, input: &Input) -> Result<Value, Refusal> {
         let refuse = |why: String| input.refuse(format!("`{}`: {why}", param.name));
-        if param.optional && !input.arguments.contains_key(&param.name) {
+        if param.optional && input.given(&param.name).is_none() {
             return Ok(Value::NONE);
         }
         let given = input.needs(&param.name)?;
@@ -265,51 +312,5 @@ impl World {
         self.state.visitors.push((input.visitor.clone(), id));
         self.emit(JOIN, &[id], None, &[]);
         Ok(id.row())
-    }
-
-    pub(super) fn read_argument(
-        &mut self,
-        argument: &Argument,
-        of: &Type,
-        range: Option<[f64; 2]>,
-    ) -> Result<Value, String> {
-        let flat = self.rules.flat;
-        let value = match (argument, of) {
-            (Argument::Switch(truth), Type::Truth) => Some((*truth).into()),
-            (Argument::Number(number), Type::Number(_) | Type::Date) => Some((*number).into()),
-            (Argument::Number(number), Type::Being(kinds)) => {
-                let id = Id::from_number(*number as u64);
-                let there = self.row(id).is_some_and(|row| self.is(row, *kinds));
-                if !there || id.number() as f64 != *number {
-                    return Err(format!("nothing of the right kind has the id {number}"));
-                }
-                Some(id.into())
-            }
-            (Argument::Vector(parts), Type::Vector(_)) => match parts[..] {
-                [x, y] => Some((x, y)),
-                [x, y, z] => Some((x, if flat { y } else { z })),
-                _ => None,
-            }
-            .map(|(x, y)| Vec2::new(x as f32, y as f32).into()),
-            (Argument::Text(text), Type::Text) => Some(self.intern(text).into()),
-            (Argument::Text(text), Type::Choice(words)) => {
-                let word = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim()));
-                word.and_then(|word| self.rules.symbols.get(word)).map(|&symbol| symbol.into())
-            }
-            (Argument::Text(text), Type::Colour) => Colour::parse(text.trim()).map(Value::from),
-            (Argument::Text(text), Type::Number(_) | Type::Truth) => constant(text, of, flat),
-            _ => None,
-        };
-        let Some(value) = value.filter(|value| !value.is_none()) else {
-            return Err(format!("expected {}", of.name(flat)));
-        };
-        match range {
-            Some([low, high]) if !(low..=high).contains(&value.raw()) => {
-                let [low, high, given] =
-                    [low.into(), high.into(), value].map(|v| self.describe(v, of));
-                Err(format!("it goes from {low} to {high}, not to {given}"))
-            }
-            _ => Ok(value),
-        }
     }
 }

@@ -1,11 +1,13 @@
 //! A running world: its rules, its state, and the step that leads from one state to the next.
 
 mod absence;
+mod argument;
 mod being;
 mod clock;
 mod column;
 mod dial;
 mod field;
+mod host;
 mod ids;
 mod input;
 mod kind;
@@ -17,13 +19,14 @@ mod state;
 mod texts;
 
 pub(crate) use absence::{AwayRule, Keeping, Stage};
+pub use argument::Argument;
 pub use being::Being;
 pub use clock::Moment;
 pub(crate) use dial::Dial;
 pub(crate) use field::{Field, FieldRule, Nature};
 pub use ids::Id;
 pub(crate) use ids::{FieldId, KindId, KindSet, Row, Tick};
-pub use input::{Argument, Input, Refusal};
+pub use input::{Input, Receipt, Refusal};
 pub(crate) use kind::{BodyPlan, Kind};
 pub(crate) use parallel::{CHUNK, Harvest, in_parallel};
 pub(crate) use population::MOST_ROWS;
@@ -36,6 +39,7 @@ use crate::formula::Dice;
 use crate::space::{Land, Layer, Rosters};
 use crate::{mind, motion, social, story};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 /// How many steps make a second.
@@ -43,7 +47,7 @@ pub const STEPS_PER_SECOND: u32 = 30;
 /// The length of a step, in seconds.
 pub(crate) const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
 
-/// A world and everyone in it.
+/// A world and everyone in it. Only [`World::step`] and [`World::send`] change it.
 pub struct World {
     pub(crate) rules: Arc<Rules>,
     /// All that a snapshot holds. The rest follows from it, or is room to work in.
@@ -72,10 +76,22 @@ pub struct World {
     pub(crate) moving: motion::Moving,
 }
 
+impl fmt::Debug for World {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        (out.debug_struct("World").field("name", &self.rules.name))
+            .field("seed", &self.seed())
+            .field("steps", &self.steps())
+            .field("beings", &self.being_count())
+            .finish_non_exhaustive()
+    }
+}
+
 impl World {
     /// Lets a thirtieth of a second pass.
     pub fn step(&mut self) {
         self.chronicle.open();
+        // A host's reports leave the grid to be rebuilt once for all of them.
+        self.sense();
         self.watch();
         self.choose();
         self.cast();
@@ -116,11 +132,6 @@ impl World {
     /// Seconds since it was spawned.
     pub fn time(&self) -> f64 {
         self.now().since(Tick(0))
-    }
-
-    /// Each activity and scene, with the number of beings now at it.
-    pub fn activities(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.rules.doings().map(|symbol| (self.text(symbol), self.census[symbol.index()]))
     }
 
     pub(crate) fn now(&self) -> Tick {

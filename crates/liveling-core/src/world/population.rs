@@ -13,8 +13,10 @@ pub(crate) const MOST_ROWS: usize = 4_000_000;
 const MOST_CELLS: usize = 250_000_000;
 pub(super) const LARGEST_SCALE: u32 = 100_000;
 
-/// What makes one world differ from another of the same rules.
-#[derive(Clone, Debug)]
+/// What makes one world differ from another of the same rules. Start from the default, whose seed
+/// and scale are 1: `Options::default().with_seed(7)`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Options {
     /// Decides every roll.
     pub seed: u64,
@@ -34,8 +36,45 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// With this [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// With this [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, scale: u32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// With one more of the [`dials`](Self::dials).
+    #[must_use]
+    pub fn with_dial(mut self, name: &str, value: impl Into<Argument>) -> Self {
+        self.dials.push((name.into(), value.into()));
+        self
+    }
+
+    /// With or without [`memory`](Self::memory).
+    #[must_use]
+    pub fn with_memory(self, memory: bool) -> Self {
+        Self { memory, ..self }
+    }
+
+    /// With this [`clock`](Self::clock).
+    #[must_use]
+    pub fn with_clock(self, clock: Moment) -> Self {
+        Self { clock, ..self }
+    }
+}
+
 impl World {
     /// Rolls and places everyone.
+    ///
+    /// # Errors
+    ///
+    /// If an option is out of range, the world would be too large, or its ground has no way to walk.
     pub fn spawn(rules: Arc<Rules>, options: Options) -> Result<Self, Refusal> {
         let scale = options.scale;
         if !(1..=LARGEST_SCALE).contains(&scale) {
@@ -253,6 +292,7 @@ impl World {
         self.state.visitors.retain(|visitor| visitor.1 != id);
         self.chronicle.remember(id, self.name(row));
         self.state.kept_names.remove(&id);
+        self.state.hosted.remove(&row);
 
         let kind = self.state.rows.kind[row];
         self.rosters.remove(self.state.rows.patch[row], kind, row);

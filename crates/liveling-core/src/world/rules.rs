@@ -3,18 +3,19 @@
 use super::{Dial, Field, FieldId, Keeping, Kind, KindId, KindSet};
 use crate::author::Source;
 use crate::body::Look;
+use crate::extension::Extensions;
 use crate::formula::{Expr, Symbol};
-use crate::mind::{Action, Activity, Animator, Program, Reaction};
+use crate::mind::{ActionPlan, Activity, Animator, Program, Reaction};
 use crate::motion::Herd;
 use crate::navigation::{Area, Level, Wall};
 use crate::social::{BondRules, MemoryKind, ScenePlan};
 use crate::space::{Ground, Hills, LayerPlan, Navigation};
-use crate::story::{Plot, Telling};
+use crate::story::{HostEvent, Plot, Telling};
 use crate::view::{Direction, Layout};
 use rustc_hash::FxHashMap;
+use std::fmt;
 
 /// What a world's files say, ready to run. Any number of worlds can share them.
-#[derive(Default)]
 pub struct Rules {
     pub(crate) name: String,
     pub(crate) title: String,
@@ -62,7 +63,11 @@ pub struct Rules {
     pub(crate) reactions: Vec<Reaction>,
     /// The reactions to each event, by its symbol.
     pub(crate) listeners: Vec<Vec<u16>>,
-    pub(crate) actions: Vec<Action>,
+    pub(crate) actions: Vec<ActionPlan>,
+    /// Those that a host may give.
+    pub(crate) events: Vec<HostEvent>,
+    /// The host's functions and steps that it uses, in the order that it first does.
+    pub(crate) extensions: Extensions,
     pub(crate) programs: Vec<Program>,
     pub(crate) animators: Vec<Animator>,
     pub(crate) choreography: crate::mind::Choreography,
@@ -76,15 +81,71 @@ pub struct Rules {
     pub(crate) uniforms: Vec<Expr>,
 }
 
+impl fmt::Debug for Rules {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Rules").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
 impl Rules {
+    /// With nothing read yet. They could not run, so there is no `Default` for users to call.
+    pub(crate) fn blank() -> Self {
+        Self {
+            name: Default::default(),
+            title: Default::default(),
+            about: Default::default(),
+            source: Default::default(),
+            fingerprint: Default::default(),
+            flat: Default::default(),
+            ground: Default::default(),
+            hills: Default::default(),
+            level: Default::default(),
+            walls: Default::default(),
+            areas: Default::default(),
+            navigation: Default::default(),
+            gravity: Default::default(),
+            look: Default::default(),
+            flat_look: Default::default(),
+            camera: Default::default(),
+            page: Default::default(),
+            keeping: Default::default(),
+            dials: Default::default(),
+            kinds: Default::default(),
+            entrances: Default::default(),
+            visitor: Default::default(),
+            solids: Default::default(),
+            opaque: Default::default(),
+            layers: Default::default(),
+            name_lists: Default::default(),
+            fields: Default::default(),
+            followers: Default::default(),
+            texts: Default::default(),
+            symbols: Default::default(),
+            bonds: Default::default(),
+            memories: Default::default(),
+            activities: Default::default(),
+            scenes: Default::default(),
+            scan_every: Default::default(),
+            reactions: Default::default(),
+            listeners: Default::default(),
+            actions: Default::default(),
+            events: Default::default(),
+            extensions: Default::default(),
+            programs: Default::default(),
+            animators: Default::default(),
+            choreography: Default::default(),
+            tellings: Default::default(),
+            plots: Default::default(),
+            plots_of_event: Default::default(),
+            report: Default::default(),
+            herds: Default::default(),
+            uniforms: Default::default(),
+        }
+    }
+
     /// The name of the world's folder or file.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// All the text that they were loaded from, and none of the library that they did not use.
-    pub fn source(&self) -> &Source {
-        &self.source
     }
 
     /// The world's `title`.
@@ -100,20 +161,6 @@ impl Rules {
     /// Whether a host that runs the world live should keep telling it the real date.
     pub fn is_real_time(&self) -> bool {
         self.keeping.real_time
-    }
-
-    /// Whether such a host should save the world without being asked.
-    pub fn is_saved(&self) -> bool {
-        self.keeping.saved
-    }
-
-    /// The fields that hold one number in the world's state, which is what a trace shows.
-    pub fn numeric_fields(&self) -> impl Iterator<Item = &str> {
-        let of_beings = |&(index, _): &(usize, &Field)| {
-            self.kinds.iter().any(|kind| !kind.thing && kind.fields[index].is_some())
-        };
-        let fields = self.fields.iter().enumerate().filter(of_beings).map(|(_, field)| field);
-        fields.filter(|field| field.is_numeric()).map(|field| field.name.as_str())
     }
 
     pub(crate) fn field_named(&self, name: &str) -> Option<FieldId> {

@@ -47,6 +47,9 @@ pub(crate) struct State {
     pub company: social::Company,
     pub recollections: social::Recollections,
     pub stories: story::Ledger,
+    /// An image has no keys, so only its last field can be left out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hosted: BTreeMap<Row, motion::Hosted>,
 }
 
 impl State {
@@ -72,6 +75,7 @@ impl State {
             company: social::Company::default(),
             recollections: social::Recollections::default(),
             stories: story::Ledger::default(),
+            hosted: BTreeMap::new(),
         }
     }
 

@@ -31,10 +31,10 @@ impl World {
     }
 
     /// Does `attempt`, and frees the texts that it added if it fails.
-    pub(super) fn with_new_texts<E>(
+    pub(crate) fn with_new_texts<T, E>(
         &mut self,
-        attempt: impl FnOnce(&mut Self) -> Result<(), E>,
-    ) -> Result<(), E> {
+        attempt: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
         let count = self.state.texts.len();
         let free: Vec<_> = (0..count).filter(|&at| self.state.texts[at].is_empty()).collect();
         attempt(self).inspect_err(|_| {
@@ -72,6 +72,7 @@ impl World {
         let errands = state.minds.errands.list.iter().map(|errand| &errand.task);
         state.minds.task.iter().chain(errands).flatten().for_each(|task| mark(&task.locals));
         state.company.scenes.iter().flatten().for_each(|scene| mark(&scene.shared));
+        state.cues.pending.values().for_each(|pending| mark(&pending.arguments));
         used
     }
 }

@@ -142,7 +142,7 @@ fn hearsay_is_trusted_as_far_as_the_teller_is() {
 #[test]
 fn with_memory_off_nothing_is_kept() {
     let text = script(&[("ada", "{ remember = 'peck', about = 'bea' }, { pin = 'cy' }")]);
-    let mut world = spawn_with(&text, Options { memory: false, ..Options::default() });
+    let mut world = spawn_with(&text, Options::default().with_memory(false));
     world.run(1.0);
     assert!(known(&world, "ada").is_empty());
 }

@@ -94,7 +94,7 @@ fn fifteen_from_each_side_are_through_a_doorway_within_ninety_seconds() {
     };
     let text = walkers(&[OPEN, DOORWAY, &side("eastern", 1), &side("western", -1)].join("\n"));
     for seed in 1..=3 {
-        let mut world = spawn_with(&text, Options { seed, ..Options::default() });
+        let mut world = spawn_with(&text, Options::default().with_seed(seed));
         let through = arrivals(&mut world, 90.0);
         let crossed =
             |it: liveling_core::Being| (it.position()[0] < 0.0) == (it.kind() == "eastern");
@@ -111,7 +111,7 @@ fn a_thick_doorway_clears_as_well_when_the_two_sides_were_born_in_turn() {
     );
     let text = walkers(&[OPEN, &DOORWAY.replace("0.3 m", "0.6 m"), &guests].join("\n"));
     for seed in 1..=3 {
-        let mut world = spawn_with(&text, Options { seed, ..Options::default() });
+        let mut world = spawn_with(&text, Options::default().with_seed(seed));
         assert_eq!(arrivals(&mut world, 90.0).len(), 30, "seed {seed}");
         assert!(world.beings().all(|it| it.position()[0].abs() > 4.0), "seed {seed}");
     }
@@ -218,7 +218,7 @@ fn a_crowd_has_one_history_on_any_number_of_threads() {
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            let mut world = spawn_with(text, Options { scale: 9, ..Options::default() });
+            let mut world = spawn_with(text, Options::default().with_scale(9));
             world.run(0.3);
             world.hash()
         })

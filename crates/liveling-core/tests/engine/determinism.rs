@@ -22,8 +22,7 @@ fn the_yard_s_history_is_pinned() {
 
 #[test]
 fn another_seed_gives_another_world() {
-    let place =
-        |seed| spawn_with(YARD, Options { seed, ..Options::default() }).named("Ada").position();
+    let place = |seed| spawn_with(YARD, Options::default().with_seed(seed)).named("Ada").position();
     assert_eq!(place(7), place(7));
     assert_ne!(place(7), place(8));
 }
@@ -33,7 +32,7 @@ fn one_two_and_eight_threads_give_one_history() {
     let history = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             // Work is shared out in pieces of 8,192 rows, and this makes three.
-            let mut world = spawn_with(YARD, Options { scale: 1000, ..Options::default() });
+            let mut world = spawn_with(YARD, Options::default().with_scale(1000));
             assert!(world.all().count() > 2 * 8192);
             (world.run(3.0), world.hash())
         })
@@ -45,7 +44,7 @@ fn one_two_and_eight_threads_give_one_history() {
 
 #[test]
 fn a_world_restored_at_every_step_keeps_up_with_an_unbroken_one() {
-    let options = || Options { seed: 3, scale: 2, ..Options::default() };
+    let options = || Options::default().with_seed(3).with_scale(2);
     let (mut unbroken, mut restored) = (spawn_with(YARD, options()), spawn_with(YARD, options()));
     let (rules, mut caught) = (load(YARD).unwrap(), [false; 4]);
     for step in 0..900 {
@@ -56,7 +55,7 @@ fn a_world_restored_at_every_step_keeps_up_with_an_unbroken_one() {
             _ => None,
         };
         for world in [&mut unbroken, &mut restored] {
-            input.iter().for_each(|input| world.send(input).unwrap());
+            input.iter().for_each(|input| _ = world.send(input).unwrap());
         }
         restored = World::restore(rules.clone(), &restored.snapshot()).unwrap();
         unbroken.step();

@@ -3,6 +3,7 @@
 use crate::harness::{spawn, spawn_with};
 use crate::observer::{Observer, distance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use liveling_core::internal::*;
 use liveling_core::{Being, Options, World};
 
 /// One kind with one range, which takes the short way through the neighbours.
@@ -72,7 +73,7 @@ fn keenness(being: Being) -> f32 {
 }
 
 fn assert_accelerates_by(text: &str, steering: impl Fn(&World, Being) -> Vec2) {
-    let mut world = spawn_with(text, Options { scale: 7, ..Options::default() });
+    let mut world = spawn_with(text, Options::default().with_scale(7));
     world.run(0.5);
     let next = |it: Being| {
         along(it.velocity()) + steering(&world, it).clamp_length_max(1.0) * 100.0 / 30.0
@@ -115,7 +116,7 @@ fn the_scalar_path_the_vector_path_and_every_thread_count_give_one_hash() {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(way.0).build().unwrap();
             pool.install(|| {
                 // Enough for three pieces of work.
-                let mut world = spawn_with(text, Options { scale: 170, ..Options::default() });
+                let mut world = spawn_with(text, Options::default().with_scale(170));
                 if way.1 {
                     world.use_scalar_path();
                 }

@@ -1,6 +1,7 @@
 //! Turns text into worlds.
 
 use crate::observer::{Happening, Observer};
+use liveling_core::internal::*;
 use liveling_core::{Mistakes, Options, Rules, Source, World};
 use std::sync::Arc;
 

@@ -2,6 +2,7 @@
 
 use crate::harness::{field, load, spawn, timeline};
 use crate::observer::{Observer, assert_near};
+use liveling_core::internal::*;
 use liveling_core::{Argument, Input, Options, Rules, Source, World};
 
 const INN: &str = r#"
@@ -80,7 +81,7 @@ fn a_refused_input_says_why_and_changes_nothing() {
 
 #[test]
 fn a_dial_that_is_set_before_spawning_decides_a_count() {
-    let options = Options { dials: vec![("guests".into(), text("4.6"))], ..Options::default() };
+    let options = Options::default().with_dial("guests", "4.6");
     assert_eq!(World::spawn(load(INN).unwrap(), options).unwrap().being_count(), 5);
 }
 

@@ -20,8 +20,7 @@ fn formulas_read_the_local_calendar() {
         ("1969-12-31t05:45:00+05:45", "5.75 0.998 12 3 winter no"),
         ("2026-11-30 06:00:00z", "6 0.913 11 1 autumn no"),
     ] {
-        let world =
-            spawn_with(dial, Options { clock: date.parse().unwrap(), ..Options::default() });
+        let world = spawn_with(dial, Options::default().with_clock(date.parse().unwrap()));
         let read = ["hour", "share", "m", "w", "s", "warm"].map(|name| field(&world, "sun", name));
         assert_eq!(read.join(" "), wanted, "{date}");
     }
@@ -31,7 +30,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
     #[test]
     fn a_moment_reads_back_from_its_text(seconds in -60_000_000_000..250_000_000_000i64, offset in -1439..=1439i16) {
-        let moment = Moment { seconds, offset };
+        let moment = Moment::new(seconds, offset);
         prop_assert_eq!(moment.to_string().parse(), Ok(moment));
     }
 }

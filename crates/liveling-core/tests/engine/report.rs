@@ -13,7 +13,7 @@ const HENS: &str = r#"
 "#;
 
 fn watch(text: &str, seconds: u32, memory: bool) -> (World, Observer) {
-    let mut world = spawn_with(text, Options { memory, ..Options::default() });
+    let mut world = spawn_with(text, Options::default().with_memory(memory));
     let steps = seconds * STEPS_PER_SECOND;
     let mut observer = Observer::new(&world, steps.into());
     for _ in 0..steps {

@@ -3,6 +3,7 @@
 use crate::crowds::walkers;
 use crate::harness::{load, spawn};
 use crate::observer::{Observer, assert_near, distance, times};
+use liveling_core::internal::*;
 use liveling_core::{Argument, Input, Options, Rules, Source, World};
 
 const OPEN: &str = "ground.size = ['24 m', '16 m']\nnavigation.cost = 3";

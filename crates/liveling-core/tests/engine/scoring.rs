@@ -2,6 +2,7 @@
 
 use crate::harness::{load, spawn};
 use crate::observer::{Observer, times};
+use liveling_core::internal::*;
 
 const TWO_NEEDS: &str = r#"
     [kinds.hen]

@@ -228,7 +228,7 @@ impl Room {
 
     /// Spawns the world afresh, with its dials as they stand.
     fn restart(&mut self, seed: u64) -> Result<(), String> {
-        let options = Options { seed, ..self.options.clone() };
+        let options = self.options.clone().with_seed(seed);
         self.world.respawn(options).map_err(|refusal| refusal.to_string())?;
         self.turn_to_new_world();
         Ok(())

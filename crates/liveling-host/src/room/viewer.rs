@@ -96,11 +96,13 @@ impl Viewer {
         name: String,
         arguments: BTreeMap<String, Argument>,
     ) {
-        // These are inputs like any other, but here they are the owner's or the server's to give.
-        let refusal = if ["dial", "join", "leave"].contains(&name.as_str()) {
+        // These are inputs like any other, but here they are the room's to give. The world itself
+        // refuses a visitor whatever is the host's.
+        let refusal = if ["join", "leave"].contains(&name.as_str()) {
             Some(format!("`{name}` is not an action."))
         } else {
-            let input = Input { visitor: self.name.clone(), action: name, arguments };
+            let mut input = Input::new(&self.name, &name);
+            input.arguments = arguments;
             world.send(&input).err().map(|refusal| refusal.to_string())
         };
         self.answers.push(Answer { serial: Some(serial), refusal });

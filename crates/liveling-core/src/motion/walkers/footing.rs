@@ -51,7 +51,12 @@ impl World {
 
     /// The height of the floor under a row.
     pub(crate) fn floor_of(&self, row: Row) -> f32 {
-        self.floor_height(self.state.motion.position[row], self.storey(row))
+        self.floor_beside(row, self.state.motion.position[row], self.storey(row))
+    }
+
+    /// The height of a row's floor at a point close by. A host's ground is taken to be level there.
+    pub(crate) fn floor_beside(&self, row: Row, at: Vec2, near: f32) -> f32 {
+        self.hosted_floor(row).unwrap_or_else(|| self.floor_height(at, near))
     }
 
     /// The island that a row is on, or else the largest.
@@ -87,6 +92,25 @@ impl World {
         if self.rules.level.is_some() {
             self.choose_floor(row, height);
             self.place(row, at);
+        }
+    }
+
+    /// Puts a row where its host says, or a walker as near as the mesh allows. It keeps its route.
+    pub(in crate::motion) fn set_down(&mut self, row: Row, at: Vec2, floor: Option<f32>) {
+        let (floor, rows) = (floor.filter(|_| self.rules.level.is_some()), self.state.len());
+        let sought =
+            Sought { at, height: floor.unwrap_or(self.storey(row)), sure: floor.is_some() };
+        let mesh = self.mesh().filter(|_| self.kind(row).mover.routed);
+        let found = mesh.and_then(|mesh| {
+            mesh.nearest(sought, None).map(|spot| (spot.at, Footing::on(mesh, spot)))
+        });
+        let (at, footing) =
+            found.unwrap_or((at, Footing::adrift(floor.or(self.footing(row).height))));
+        let motion = &mut self.state.motion;
+        motion.position[row] = at;
+        if self.rules.navigation.is_some() {
+            motion.ways.fit(rows);
+            motion.ways.footing[row] = footing;
         }
     }
 

@@ -158,7 +158,9 @@ impl World {
             let take = |row: Row, passage: Option<Passage>| {
                 let (Some(passage), at) = (passage, row.index() - first) else { return };
                 (position[at], velocity[at]) = (passage.to.at, passage.velocity);
-                footing[at] = Footing::on(&chart.mesh, passage.to);
+                if self.hosted(row).is_none() {
+                    footing[at] = Footing::on(&chart.mesh, passage.to);
+                }
                 let was = self.state.motion.velocity[row];
                 self.kind(row).mover.face(&mut bearing[at], passage.look, was);
                 passing::take_stock(&mut routes[at], &wishes[row], &passage);

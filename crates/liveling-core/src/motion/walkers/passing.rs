@@ -117,9 +117,8 @@ impl<'a> Crowd<'a> {
         let avoids = wish.manner == Manner::Walking || company.squeezed || company.nudged;
         let hindered = avoids && !limits.allows(wish.velocity);
         let chosen = if hindered { self.avoid(&walker, &company, limits) } else { wish.velocity };
-        let Limits { top_speed, top_force, .. } = walker.limits;
-        let velocity =
-            capped(walker.velocity + capped(chosen - walker.velocity, top_force * STEP), top_speed);
+        let (top_speed, grip) = (walker.limits.top_speed, self.world.grip(row, walker.limits));
+        let velocity = capped(walker.velocity + capped(chosen - walker.velocity, grip), top_speed);
         let mut velocity = limits.safe(velocity, top_speed);
         let free = spot.at + velocity * STEP;
         let to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };

@@ -9,6 +9,7 @@ use crate::body::{
     Body, BodyMaker, Clip, Design, Joint, Look, Param, ParamKind, Recipe, Scenery, Site, Track,
 };
 use crate::formula::Dice;
+use crate::internal::*;
 use crate::{Input, Options, Rules, Source};
 
 const STATURE: &[Param] = &[Param { name: "stature", kind: ParamKind::Length(0.01, 9.0) }];
@@ -179,7 +180,7 @@ fn a_hail_blends_five_bones_by_wave_standing_walking_or_running() {
         let mut full = hailer(pace, "[kinds.person.pose.hail]\nby = 1");
         [&mut hailing, &mut full]
             .into_iter()
-            .for_each(|it| it.world.send(&Input::new("guest", "hail")).unwrap());
+            .for_each(|it| _ = it.world.send(&Input::new("guest", "hail")).unwrap());
         for step in 1..100 {
             full.troupe = Troupe::default();
             [&mut plain, &mut hailing, &mut full]

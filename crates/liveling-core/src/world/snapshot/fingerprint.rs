@@ -24,7 +24,7 @@ pub(super) fn of(rules: &Rules) -> u64 {
     for program in &rules.programs {
         sum = shape(sum.with(program.locals as u64).with(program.marks as u64), &program.steps);
     }
-    sum.with(rules.animators.len() as u64).bits()
+    rules.extensions.digest(sum).with(rules.animators.len() as u64).bits()
 }
 
 /// Mixes in what a task's marks mean.
@@ -40,6 +40,7 @@ fn shape(sum: Dice, step: &Step) -> Dice {
         Step::Go { mark, .. } => ("go", *mark, &[][..]),
         Step::Animate { mark, .. } => ("animate", *mark, &[][..]),
         Step::Play { mark, .. } => ("play", *mark, &[][..]),
+        Step::Host { mark, .. } => ("host", *mark, &[][..]),
         Step::Until(_) | Step::Meet | Step::Deed(_) => ("unmarked", 0, &[][..]),
     };
     let own = sum.with(Dice::name(name)).with(mark as u64).with(parts.len() as u64);

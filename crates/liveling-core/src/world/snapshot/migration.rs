@@ -155,6 +155,7 @@ impl<'a> Migration<'a> {
         motion.bearing[row].heading = vector(being.heading)?.normalize_or(Vec2::X);
         company.rested[row] = Tick(being.rested);
         world.enrol(row);
+        world.state.hosted.extend(being.hosted.then(|| (row, Default::default())));
         being.floor.inspect(|&floor| world.choose_floor(row, floor));
         // An edit of its list would otherwise deal it another name.
         if let Some(name) = being.name.clone().filter(|_| being.name != world.listed_name(row)) {

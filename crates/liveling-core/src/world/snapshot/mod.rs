@@ -58,6 +58,10 @@ impl World {
     ///
     /// With the same files it goes on exactly as the original does. If they were edited, or this
     /// release compiles them differently, it is migrated: see [`World::migration`].
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are damaged or from a later release, or a migration would lose what is `kept`.
     pub fn restore(rules: Arc<Rules>, snapshot: &[u8]) -> Result<Self, Refusal> {
         let (fingerprint, record, image) = split(snapshot)?;
         let state = (fingerprint == fingerprint::of(&rules)).then(|| decode::<State>(image));

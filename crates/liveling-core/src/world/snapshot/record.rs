@@ -76,6 +76,9 @@ pub(super) struct Being {
     pub velocity: [f32; 2],
     pub heading: [f32; 2],
     pub holding: Option<Id>,
+    /// Whether the host moves it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hosted: bool,
     /// The step at which its cooldown ends.
     pub rested: u64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -199,6 +202,7 @@ impl Being {
             velocity: state.motion.velocity[row].into(),
             heading: world.heading(row).into(),
             holding: state.hands.holding[row],
+            hosted: world.hosted(row).is_some(),
             rested: state.company.rested[row].0,
             bonds: recollection::bonds(world, row),
             memories: recollection::memories(world, row),

@@ -4,12 +4,12 @@
 
 use super::LARGEST_COUNT;
 use crate::formula::{Type, Value};
-use crate::mind::{ProgramId, SEAT, Step, Task};
+use crate::mind::{Pending, ProgramId, SEAT, Step, Task};
 use crate::motion::{Aim, Goal, Intent, LARGEST_LIMIT};
 use crate::social::{Bond, Memory, Scene};
 use crate::space::Land;
 use crate::world::population::LARGEST_SCALE;
-use crate::world::{Field, Id, KindId, MOST_ROWS, Row, Rules, State, Tick};
+use crate::world::{Field, Id, KindId, KindSet, MOST_ROWS, Row, Rules, State, Tick};
 use glam::Vec2;
 
 pub(super) fn holds(state: &State, rules: &Rules) -> bool {
@@ -25,6 +25,7 @@ pub(super) fn holds(state: &State, rules: &Rules) -> bool {
         && image.every_row().all(|row| image.mind(row))
         && image.errands()
         && image.cues()
+        && image.hosted()
         && image.recollections()
 }
 
@@ -222,6 +223,21 @@ impl Image<'_> {
         };
         rows.len() <= self.state.len()
             && rows.iter().all(|own| own.bonds.iter().all(bond) && own.memories.iter().all(memory))
+    }
+
+    fn hosted(&self) -> bool {
+        let fits = |(&(id, step), pending): (&(Id, u16), &Pending)| {
+            let step = self.rules.extensions.steps.get(usize::from(step));
+            let params = step.map(|step| &step.signature.params);
+            self.is_here(id)
+                && params.is_some_and(|params| {
+                    let mut given = params.iter().zip(&pending.arguments);
+                    params.len() == pending.arguments.len()
+                        && given.all(|((_, of), &value)| is_a(value, &of.among(KindSet::ALL)))
+                })
+        };
+        self.state.cues.pending.iter().all(fits)
+            && self.state.hosted.iter().all(|(&row, it)| self.id(row).is_some() && it.is_sound())
     }
 
     fn cues(&self) -> bool {

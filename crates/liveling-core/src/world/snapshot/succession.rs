@@ -3,22 +3,19 @@
 use super::record::Record;
 use super::{damaged, decode, split};
 use crate::formula::{Type, Value};
-use crate::world::{FieldId, Input, KindId, Options, Refusal, Row, World};
+use crate::world::{FieldId, Input, KindId, Refusal, Row, World};
 use std::collections::BTreeMap;
 
 /// What tells one member of a kept kind from another: its texts and its dates.
 type Identity = (u8, Vec<String>);
 
 impl World {
-    /// A new world of the same rules, with this one's members of the `kept` kinds. If it follows
-    /// the real clock, it also has this one's date.
-    pub fn respawn(&self, options: Options) -> Result<Self, Refusal> {
-        let clock = if self.rules.is_real_time() { self.moment() } else { options.clock };
-        Self::spawn(self.rules.clone(), Options { clock, ..options })?.succeeding(self)
-    }
-
     /// The world of a snapshot under these rules, without its visitors, and with those of this
     /// one's members of the `kept` kinds that it lacks.
+    ///
+    /// # Errors
+    ///
+    /// As for [`World::restore`], and if the snapshot is of another world.
     pub fn import(&self, snapshot: &[u8]) -> Result<Self, Refusal> {
         let record: Record = decode(split(snapshot)?.1).ok_or_else(damaged)?;
         let visitor = &self.rules.kinds[self.rules.visitor.index()].key;
@@ -36,7 +33,7 @@ impl World {
         world.succeeding(self)
     }
 
-    fn succeeding(mut self, old: &Self) -> Result<Self, Refusal> {
+    pub(crate) fn succeeding(mut self, old: &Self) -> Result<Self, Refusal> {
         // What was accepted just now and has not yet taken effect counts too.
         let mut old = old.of_image(&old.image());
         old.wind_up();

@@ -5,6 +5,7 @@ use super::{CAST, extremes, load, one};
 use crate::person::{Layer, Person};
 use glam::{Affine3A, Vec3};
 use liveling_core::body::{Clip, Design, Finish, Joint, Vertex};
+use liveling_core::internal::*;
 
 const OUTFITS: [&str; 6] = ["everyday", "summer", "sunday", "day_dress", "work", "knitted"];
 

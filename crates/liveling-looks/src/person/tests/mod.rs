@@ -8,6 +8,7 @@ mod probe;
 use super::survey::Measure;
 use crate::RECIPES;
 use liveling_core::body::Design;
+use liveling_core::internal::*;
 use liveling_core::{Mistakes, Options, Rules, Source, World};
 use std::sync::Arc;
 

@@ -2,6 +2,7 @@
 
 use super::mannequin;
 use super::walker::Walker;
+use crate::internal::*;
 use crate::{Options, Rules, Source, World};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::sync::LazyLock;

@@ -1,0 +1,116 @@
+//! What liveling's own crates need of a world, and its users do not.
+//!
+//! The crate `liveling` exports [`World`], [`Rules`] and [`Being`], and whatever is public on them is
+//! supported for ever. These methods stay out of its reach: `use liveling_core::internal::*`.
+
+use crate::author::{Mistakes, Source};
+use crate::body::{Design, Gesture, Recipe};
+use crate::extension::Extensions;
+use crate::world::{Being, Field, Id, Options, Refusal, Rules, World};
+use std::sync::Arc;
+
+/// The unsupported methods of [`Rules`].
+pub trait RulesExt {
+    /// Checks and compiles a world. `recipes` are the body generators that it may use.
+    fn load(source: &Source, recipes: &[Recipe]) -> Result<Arc<Rules>, Mistakes> {
+        Self::load_with(source, recipes, &Extensions::default())
+    }
+
+    /// The same, for a world that may use a host's functions and steps.
+    fn load_with(
+        source: &Source,
+        recipes: &[Recipe],
+        extensions: &Extensions,
+    ) -> Result<Arc<Rules>, Mistakes> {
+        Rules::compile(source, recipes, extensions)
+    }
+
+    /// All the text that they were loaded from, and none of the library that they did not use.
+    fn source(&self) -> &Source;
+
+    /// Whether a host that runs the world live should save it without being asked.
+    fn is_saved(&self) -> bool;
+
+    /// The fields that hold one number in the world's state, which is what a trace shows.
+    fn numeric_fields(&self) -> impl Iterator<Item = &str>;
+
+    /// The clip of this name among the world's `[clips]`.
+    fn gesture(&self, name: &str) -> Option<&Gesture>;
+}
+
+impl RulesExt for Rules {
+    fn source(&self) -> &Source {
+        &self.source
+    }
+
+    fn is_saved(&self) -> bool {
+        self.keeping.saved
+    }
+
+    fn numeric_fields(&self) -> impl Iterator<Item = &str> {
+        let of_beings = |&(index, _): &(usize, &Field)| {
+            self.kinds.iter().any(|kind| !kind.thing && kind.fields[index].is_some())
+        };
+        let fields = self.fields.iter().enumerate().filter(of_beings).map(|(_, field)| field);
+        fields.filter(|field| field.is_numeric()).map(|field| field.name.as_str())
+    }
+
+    fn gesture(&self, name: &str) -> Option<&Gesture> {
+        self.choreography.gestures.iter().find(|gesture| gesture.name == name)
+    }
+}
+
+/// The unsupported methods of a [`World`].
+pub trait WorldExt {
+    /// Each activity and scene, with the number of beings now at it.
+    fn activities(&self) -> impl Iterator<Item = (&str, u32)>;
+
+    /// A new world of the same rules, with this one's members of the `kept` kinds. If it follows
+    /// the real clock, it also has this one's date.
+    fn respawn(&self, options: Options) -> Result<World, Refusal>;
+
+    /// The name and the design of a body, if the page offers it as a file.
+    fn download(&self, id: u64) -> Option<(String, Design)>;
+
+    /// Uses no vector instructions from now on. The results are the same, only slower.
+    fn use_scalar_path(&mut self);
+}
+
+impl WorldExt for World {
+    fn activities(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.rules.doings().map(|symbol| (self.text(symbol), self.census[symbol.index()]))
+    }
+
+    fn respawn(&self, options: Options) -> Result<Self, Refusal> {
+        let clock = if self.rules.is_real_time() { self.moment() } else { options.clock };
+        Self::spawn(self.rules.clone(), options.with_clock(clock))?.succeeding(self)
+    }
+
+    fn download(&self, id: u64) -> Option<(String, Design)> {
+        let being = self.get(Id::from_number(id)).filter(|_| self.rules.page.download)?;
+        Some((being.name(), being.design()?))
+    }
+
+    fn use_scalar_path(&mut self) {
+        self.moving.level = fearless_simd::Level::fallback();
+    }
+}
+
+/// The unsupported methods of a [`Being`].
+pub trait BeingExt {
+    /// What its body is made from, if it has one.
+    fn design(&self) -> Option<Design>;
+
+    /// Whether it weighs its options in the next step. If so, its explanation is that choice.
+    fn is_deciding(&self) -> bool;
+}
+
+impl BeingExt for Being<'_> {
+    fn design(&self) -> Option<Design> {
+        Being::design(*self)
+    }
+
+    fn is_deciding(&self) -> bool {
+        self.world.is_deciding(self.row)
+    }
+}

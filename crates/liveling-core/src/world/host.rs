@@ -1,0 +1,295 @@
+//! The inputs that only the program that runs a world may send.
+//!
+//! Their names start with `host.`, which no world's own action can.
+
+use super::{Argument, FieldId, Id, Input, KindId, Nature, Receipt, Refusal, Row, World};
+use crate::author::suggestion;
+use crate::extension::HOST;
+use crate::formula::{Type, Value};
+use crate::mind::Request;
+use crate::motion::{LARGEST_LIMIT, Report};
+use glam::Vec2;
+
+const ADD: &str = "host.add";
+const REMOVE: &str = "host.remove";
+const SET: &str = "host.set";
+const EMIT: &str = "host.emit";
+const PUT: &str = "host.put";
+pub(super) const REPORT: &str = "host.report";
+const RELEASE: &str = "host.release";
+const FINISH: &str = "host.finish";
+/// The most others that one event is about.
+const MOST_PARTIES: usize = 31;
+
+type Apply = fn(&mut World, &Input, Row) -> Result<(), Refusal>;
+
+/// Those that are about one `being`, each with its other arguments.
+const OF_A_BEING: [(&str, &[&str], Apply); 7] = [
+    (REMOVE, &[], World::host_remove),
+    (SET, &["field", "value"], World::host_set),
+    (EMIT, &["event", "about"], World::host_emit),
+    (PUT, &["at"], World::host_put),
+    (REPORT, &["at", "velocity", "heading", "altitude"], World::host_report),
+    (RELEASE, &[], World::host_release),
+    (FINISH, &["step", "failed"], World::host_finish),
+];
+
+/// A host's inputs. [`Input::with`] adds the optional arguments that each names.
+impl Input {
+    /// Adds a being or thing of this kind, as the step `spawn` does. The [`Receipt`] has its id.
+    ///
+    /// Optional: `at`, a point; and starting values, by [`Input::with_field`].
+    pub fn add(kind: &str) -> Self {
+        Self::new("", ADD).with("kind", kind)
+    }
+
+    /// For [`Input::add`], a value that takes the place of a field's roll.
+    #[must_use]
+    pub fn with_field(mut self, field: &str, value: impl Into<Argument>) -> Self {
+        let mut fields = match self.arguments.remove("with") {
+            Some(Argument::Table(fields)) => fields,
+            _ => Default::default(),
+        };
+        fields.insert(field.into(), value.into());
+        self.with("with", Argument::Table(fields))
+    }
+
+    /// Takes a being or thing out of the world, after its clean-up has run.
+    pub fn remove(being: Id) -> Self {
+        Self::of_being(REMOVE, being)
+    }
+
+    /// Sets a field that lives in the world and is not derived. A value out of its range is refused.
+    pub fn set(being: Id, field: &str, value: impl Into<Argument>) -> Self {
+        Self::of_being(SET, being).with("field", field).with("value", value)
+    }
+
+    /// Gives one of the world's `[events]`, as this being's own.
+    ///
+    /// Optional: `about`, the id of its second party or a list of ids.
+    pub fn emit(being: Id, event: &str) -> Self {
+        Self::of_being(EMIT, being).with("event", event)
+    }
+
+    /// Moves a being or thing at once to the nearest point where it can stand, as the step `put` does.
+    pub fn put(being: Id, at: [f32; 3]) -> Self {
+        Self::of_being(PUT, being).with("at", at)
+    }
+
+    /// Says where a body is. From then on the host moves it, by its [`Intent`](crate::Intent), and
+    /// the engine does not.
+    ///
+    /// Optional: `velocity`, which otherwise follows from the last report; `heading`, without which
+    /// the engine goes on turning it; and `altitude`, how far it is above the host's ground.
+    pub fn report(being: Id, at: [f32; 3]) -> Self {
+        Self::of_being(REPORT, being).with("at", at)
+    }
+
+    /// Hands a body that was [reported](Input::report) back to the engine.
+    pub fn release(being: Id) -> Self {
+        Self::of_being(RELEASE, being)
+    }
+
+    /// Ends a registered step that this being has under way.
+    ///
+    /// Optional: `failed`, which also ends the steps around it.
+    pub fn finish(being: Id, step: &str) -> Self {
+        Self::of_being(FINISH, being).with("step", step)
+    }
+
+    fn of_being(action: &str, being: Id) -> Self {
+        Self::new("", action).with("being", being)
+    }
+}
+
+/// What a field is given: one value, or a list's items.
+type Setting = (FieldId, Vec<Value>);
+
+impl World {
+    /// Applies a host's input, and leaves any removal to be settled.
+    pub(crate) fn obey(&mut self, input: &Input) -> Result<Receipt, Refusal> {
+        if input.action == ADD {
+            return self.host_add(input).map(Receipt::of);
+        }
+        let Some((_, takes, apply)) = OF_A_BEING.iter().find(|it| it.0 == input.action) else {
+            let hint = suggestion(&input.action, OF_A_BEING.iter().map(|it| it.0).chain([ADD]));
+            return Err(Refusal(format!("a host has no input `{}`{hint}", input.action)));
+        };
+        input.takes_only(takes.iter().copied().chain(["being"]))?;
+        let row = self.read_being(input, "being", input.needs("being")?)?;
+        apply(self, input, row).map(|()| Receipt::default())
+    }
+
+    fn host_add(&mut self, input: &Input) -> Result<Id, Refusal> {
+        input.takes_only(["kind", "at", "with"])?;
+        let name = input.text("kind")?;
+        let kind = self.rules.kind_named(name).ok_or_else(|| {
+            let hint = suggestion(name, self.rules.kinds.iter().map(|kind| kind.key.as_str()));
+            input.refuse(format!("no kind is called `{name}`{hint}"))
+        })?;
+        let place = self.read_place(input, "at")?;
+        let settings = match input.given("with") {
+            None => Vec::new(),
+            Some(Argument::Table(fields)) => {
+                let given = fields.iter().filter(|(_, value)| **value != Argument::None);
+                let read = given.map(|(name, value)| self.read_setting(input, kind, name, value));
+                read.collect::<Result<_, _>>()?
+            }
+            Some(_) => return Err(input.refuse("`with`: expected fields by name")),
+        };
+        let is_list = |setting: &Setting| self.rules.fields[setting.0.index()].most.is_some();
+        let (lists, singles): (Vec<_>, Vec<_>) = settings.into_iter().partition(is_list);
+        let given: Vec<_> = singles.iter().map(|(field, values)| (*field, values[0])).collect();
+
+        let patch = place.map_or(0, |(at, _)| self.land.patch_at(at));
+        let id = self.create(kind, patch, place.map(|(at, _)| at), &given);
+        let id = id.ok_or_else(|| input.refuse("the world is full"))?;
+        if let Some((at, Some(height))) = place {
+            self.move_to_floor(id.row(), at, height);
+        }
+        lists.iter().for_each(|list| self.apply_setting(id.row(), list));
+        Ok(id)
+    }
+
+    fn host_remove(&mut self, _: &Input, row: Row) -> Result<(), Refusal> {
+        self.request(Request::Remove(self.id(row)));
+        Ok(())
+    }
+
+    fn host_set(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
+        let (kind, value) = (self.state.rows.kind[row], input.needs("value")?);
+        let setting = self.read_setting(input, kind, input.text("field")?, value)?;
+        self.apply_setting(row, &setting);
+        Ok(())
+    }
+
+    fn host_emit(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
+        let (name, events) = (input.text("event")?, &self.rules.events);
+        let Some(&event) = events.iter().find(|event| self.text(event.symbol) == name) else {
+            let hint = suggestion(name, events.iter().map(|event| self.text(event.symbol)));
+            return Err(input.refuse(format!("the world's files have no `[events.{name}]`{hint}")));
+        };
+        if !self.is(row, event.who) {
+            let kind = &self.kind(row).key;
+            return Err(input.refuse(format!("a `{kind}` is not in the `who` of `{name}`")));
+        }
+        let about = input.given("about").map_or(Vec::new(), Argument::items);
+        if about.len() > MOST_PARTIES {
+            return Err(input.refuse(format!("an event is about at most {MOST_PARTIES} others")));
+        }
+        let mut who = vec![self.id(row)];
+        for other in &about {
+            who.push(self.id(self.read_being(input, "about", other)?));
+        }
+        self.emit(event.symbol, &who, event.telling, &[who.get(1).copied().into()]);
+        Ok(())
+    }
+
+    fn host_put(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
+        let (at, height) = self.read_place(input, "at")?.ok_or_else(|| input.lacks("at"))?;
+        if let Some(holder) = self.state.hands.holder[row] {
+            self.put_down(holder.row(), None);
+        }
+        height.inspect(|&height| self.choose_floor(row, height));
+        self.place(row, at);
+        Ok(())
+    }
+
+    fn host_report(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
+        let (at, height) = self.read_place(input, "at")?.ok_or_else(|| input.lacks("at"))?;
+        let velocity = self.read_place(input, "velocity")?;
+        let heading = self.read_place(input, "heading")?.and_then(|it| it.0.try_normalize());
+        let range = Some([0.0, LARGEST_LIMIT.into()]);
+        let altitude = self.read_named(input, "altitude", &Type::LENGTH, range)?;
+        let altitude = altitude.map_or(0.0, Value::single);
+        self.report(row, Report { at, height, altitude, velocity, heading });
+        Ok(())
+    }
+
+    fn host_release(&mut self, _: &Input, row: Row) -> Result<(), Refusal> {
+        self.hand_back(row);
+        Ok(())
+    }
+
+    fn host_finish(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
+        let failed = self.read_named(input, "failed", &Type::Truth, None)?;
+        let (name, id, steps) = (input.text("step")?, self.id(row), &self.rules.extensions.steps);
+        let Some(step) = steps.iter().position(|step| step.signature.name == name) else {
+            let hint = suggestion(name, steps.iter().map(|step| step.signature.name.as_str()));
+            return Err(input.refuse(format!("this world takes no {HOST} step `{name}`{hint}")));
+        };
+        let pending = self.state.cues.pending.get_mut(&(id, step as u16));
+        let idle = || input.refuse(format!("`{name}` is not under way for the id {id}"));
+        pending.ok_or_else(idle)?.succeeded = Some(!failed.is_some_and(Value::truth));
+        Ok(())
+    }
+
+    fn read_being(&self, input: &Input, name: &str, given: &Argument) -> Result<Row, Refusal> {
+        let id = self.value_of(given, &Type::Being(super::KindSet::ALL)).id();
+        id.map(Id::row).ok_or_else(|| match given {
+            Argument::Number(id) => {
+                input.refuse(format!("`{name}`: nobody has the id {id}, or has it any longer"))
+            }
+            _ => input.refuse(format!("`{name}`: expected the id of a being or thing")),
+        })
+    }
+
+    /// An optional argument that is a vector, with its height if it has one.
+    pub(super) fn read_place(
+        &self,
+        input: &Input,
+        name: &str,
+    ) -> Result<Option<(Vec2, Option<f32>)>, Refusal> {
+        let what = if name == "at" { "a point" } else { "a vector" };
+        let why = || format!("`{name}`: expected {what}, of two or three numbers up to 1e9");
+        let read = |given| self.read_spatial(given).ok_or_else(|| input.refuse(why()));
+        input.given(name).map(read).transpose()
+    }
+
+    fn read_setting(
+        &mut self,
+        input: &Input,
+        kind: KindId,
+        name: &str,
+        given: &Argument,
+    ) -> Result<Setting, Refusal> {
+        let rules = self.rules.clone();
+        let kind = &rules.kinds[kind.index()];
+        let found =
+            rules.field_named(name).and_then(|id| Some((id, kind.fields[id.index()].as_ref()?)));
+        let Some((id, rule)) = found else {
+            let own = rules.fields.iter().zip(&kind.fields).filter(|(_, rule)| rule.is_some());
+            let hint = suggestion(name, own.map(|(field, _)| field.name.as_str()));
+            return Err(input.refuse(format!("a `{}` has no field `{name}`{hint}", kind.key)));
+        };
+        let field = &rules.fields[id.index()];
+        let refuse = |why: &str| input.refuse(format!("`{name}`: {why}"));
+        let items = match (field.most, given) {
+            _ if matches!(rule.nature, Nature::Derived(_)) => {
+                return Err(refuse("it is derived, so it is always its formula"));
+            }
+            _ if field.in_view => return Err(refuse("it lives in the view, not in the world")),
+            _ if field.of == Type::Handle => return Err(refuse("only steps set a handle")),
+            (None, Argument::None) if rule.optional => return Ok((id, vec![Value::NONE])),
+            (None, _) => vec![given.clone()],
+            (Some(_), _) => given.items(),
+        };
+        if let Some(most) = field.most.filter(|&most| items.len() > most) {
+            return Err(refuse(&format!("it holds at most {most} items, not {}", items.len())));
+        }
+        let values = items.iter().map(|item| self.read_argument(item, &field.of, rule.range));
+        Ok((id, values.collect::<Result<_, _>>().map_err(|why| refuse(&why))?))
+    }
+
+    fn apply_setting(&mut self, row: Row, &(field, ref values): &Setting) {
+        if self.rules.fields[field.index()].most.is_some() {
+            self.state.fields[field.index()].of_mut(row).fill(Value::NONE);
+            values.iter().for_each(|&item| self.push_item(row, field, item));
+        } else {
+            self.set_field(row, field, values[0]);
+        }
+        // The rules take a field that no step sets for a constant, so nothing else would notice.
+        self.revise_all_rates_of(row);
+        self.revise_limits(row);
+    }
+}

@@ -1,0 +1,189 @@
+//! Meshes and poses, for a game that draws a world's bodies with its own renderer.
+
+use crate::{Being, Id, World};
+use liveling_core::body::{Body, Vertex};
+use liveling_core::view::{Posed, Poses};
+use std::fmt;
+
+/// A 4 × 4 matrix by columns, as glTF and most graphics libraries lay it out.
+pub type Matrix = [[f32; 4]; 4];
+
+/// What one camera sees of one world: each body, built when first seen, with its gait, clips, gaze
+/// and springs. A view only reads its world.
+///
+/// A flat world has sprites and no figures. Start a new view for a world that was restored.
+pub struct View(Poses);
+
+impl View {
+    /// With nobody in sight yet.
+    pub fn new() -> Self {
+        Self(Poses::new(&liveling_looks::Looks))
+    }
+
+    /// Poses each being and thing that has a body and is `in_sight` of a camera at `eye`. Call it
+    /// after each step.
+    ///
+    /// It builds only a few new bodies in one call, the nearest first, so a crowd takes some calls
+    /// to appear.
+    pub fn update(
+        &mut self,
+        world: &World,
+        eye: [f32; 3],
+        mut in_sight: impl FnMut(Being) -> bool,
+    ) {
+        self.0.update(world, eye.into(), &mut in_sight);
+    }
+
+    /// The bodies that the last update posed, the nearest first.
+    pub fn figures(&self) -> impl Iterator<Item = Figure<'_>> {
+        self.0.iter().map(Figure)
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for View {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_list().entries(self.figures()).finish()
+    }
+}
+
+/// One body in one pose. Draw it as a skinned mesh of glTF is drawn: apply its morphs, then its
+/// bones, then its transform.
+#[derive(Clone, Copy)]
+pub struct Figure<'a>(Posed<'a>);
+
+impl<'a> Figure<'a> {
+    /// The being or thing.
+    pub fn id(self) -> Id {
+        self.0.id
+    }
+
+    /// Its shape at rest.
+    pub fn mesh(self) -> Mesh<'a> {
+        Mesh { body: self.0.body, key: self.0.hash }
+    }
+
+    /// From the body's space to the world's. What is carried is in its holder's grasp.
+    pub fn transform(self) -> Matrix {
+        matrix(self.0.root.to_cols_array_2d())
+    }
+
+    /// For each bone, the matrix that takes a vertex from rest to this pose, in the body's space.
+    /// A body that never changes shape has none.
+    pub fn bones(self) -> impl ExactSizeIterator<Item = Matrix> {
+        self.0.bones.iter().map(|bone| matrix(bone.to_cols_array_2d()))
+    }
+
+    /// The weight of each of the mesh's [morphs](Mesh::morphs), from 0 to 1.
+    pub fn morph_weights(self) -> &'a [f32] {
+        self.0.morphs
+    }
+}
+
+impl fmt::Debug for Figure<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        (out.debug_struct("Figure").field("id", &self.id()).field("mesh", &self.mesh()))
+            .finish_non_exhaustive()
+    }
+}
+
+fn matrix([across, up, ahead, origin]: [[f32; 3]; 4]) -> Matrix {
+    let column = |[x, y, z]: [f32; 3], w| [x, y, z, w];
+    [column(across, 0.0), column(up, 0.0), column(ahead, 0.0), column(origin, 1.0)]
+}
+
+/// Coloured triangles at rest, in metres. The body stands on the origin and faces +z, with y up.
+#[derive(Clone, Copy)]
+pub struct Mesh<'a> {
+    body: &'a Body,
+    key: u64,
+}
+
+impl<'a> Mesh<'a> {
+    fn each<T>(self, part: fn(&Vertex) -> T) -> impl ExactSizeIterator<Item = T> {
+        self.body.mesh.vertices.iter().map(part)
+    }
+
+    /// Meshes with the same key are the same, so each need be uploaded only once. A body gets another
+    /// when a field that it is made from changes.
+    pub fn key(self) -> u64 {
+        self.key
+    }
+
+    /// Each vertex's position.
+    pub fn positions(self) -> impl ExactSizeIterator<Item = [f32; 3]> {
+        self.each(|vertex| vertex.position.into())
+    }
+
+    /// Each vertex's normal, of unit length.
+    pub fn normals(self) -> impl ExactSizeIterator<Item = [f32; 3]> {
+        self.each(|vertex| vertex.normal.into())
+    }
+
+    /// Each vertex's red, green and blue, in sRGB.
+    pub fn colours(self) -> impl ExactSizeIterator<Item = [u8; 3]> {
+        self.each(|vertex| vertex.colour.0)
+    }
+
+    /// The four [bones](Figure::bones) that carry each vertex. Ignore them if there are no bones.
+    pub fn bone_indices(self) -> impl ExactSizeIterator<Item = [u16; 4]> {
+        self.each(|vertex| vertex.skin.bones.map(u16::from))
+    }
+
+    /// The share of each of those four. They sum to 1.
+    pub fn bone_weights(self) -> impl ExactSizeIterator<Item = [f32; 4]> {
+        self.each(|vertex| vertex.skin.weights.map(|weight| f32::from(weight) / 255.0))
+    }
+
+    /// Indices of vertices, anticlockwise when seen from outside.
+    pub fn triangles(self) -> impl ExactSizeIterator<Item = [u32; 3]> {
+        self.body.mesh.triangles.iter().copied()
+    }
+
+    /// Each bone's name, and its joint at rest. The bone's matrix takes that to where it is now.
+    pub fn joints(self) -> impl ExactSizeIterator<Item = (&'a str, [f32; 3])> {
+        let bones = self.body.rig.bones.iter().zip(self.body.rig.bind_pose());
+        bones.map(|(bone, rest)| (bone.name.as_str(), rest.translation.into()))
+    }
+
+    /// Its morph targets, such as a face's expressions.
+    pub fn morphs(self) -> impl ExactSizeIterator<Item = Morph<'a>> {
+        self.body.mesh.morphs.iter().map(Morph)
+    }
+}
+
+impl fmt::Debug for Mesh<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        (out.debug_struct("Mesh").field("key", &self.key))
+            .field("triangles", &self.triangles().len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// One way in which a mesh changes shape before its bones move it.
+#[derive(Clone, Copy)]
+pub struct Morph<'a>(&'a liveling_core::body::Morph);
+
+impl<'a> Morph<'a> {
+    /// Unique within its mesh.
+    pub fn name(self) -> &'a str {
+        &self.0.name
+    }
+
+    /// Each vertex that it moves: the index, and what it adds at full weight to the position and to
+    /// the normal.
+    pub fn shifts(self) -> impl ExactSizeIterator<Item = (u32, [f32; 3], [f32; 3])> {
+        self.0.shifts.iter().map(|shift| (shift.vertex, shift.position.into(), shift.normal.into()))
+    }
+}
+
+impl fmt::Debug for Morph<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Morph").field("name", &self.name()).finish_non_exhaustive()
+    }
+}
