@@ -5,7 +5,7 @@
 //! ```
 //! use liveling::{Options, World};
 //!
-//! let mut world = World::spawn(liveling::load("meadow")?, Options::default())?;
+//! let mut world = World::spawn(liveling::load("meadow")?, Options::default().with_seed(7))?;
 //! while world.time() < 10.0 {
 //!     world.step();
 //!     for event in world.events() {
@@ -15,6 +15,25 @@
 //! assert_eq!(world.beings().count(), 24);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a world | [`load`], [`shipped`], [`load_text`], [`Loader::load_files`] |
+//! | Run it | [`World::spawn`], [`World::step`] |
+//! | Read it | [`World::beings`], [`Being`], [`World::events`], [`World::explain`] |
+//! | Change it | [`World::send`], [`Input`] |
+//! | Move its bodies yourself | [`Being::intent`], [`Input::report`] |
+//! | Draw it | [`View`] |
+//! | Add to its language | [`Loader::function`], [`Loader::step`] |
+//! | Keep it | [`World::snapshot`], [`World::restore`] |
+//!
+//! `docs/rust.md` is the guide, and `examples/` has whole programs.
+//!
+//! The default features build the `liveling` command. A game turns them off, and then needs nothing
+//! but Rust.
+//!
+//! What this crate exports keeps working in every later release. The crates that it is made of
+//! (`liveling-core` and the others) are internal, and promise nothing.
 
 mod disk;
 mod loader;
@@ -27,3 +46,8 @@ pub use liveling_core::{
 };
 pub use loader::{LoadError, Loader, load, load_text, shipped};
 pub use view::{Figure, Matrix, Mesh, Morph, View};
+
+/// Runs the guide's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Guide;

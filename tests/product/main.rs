@@ -16,6 +16,7 @@ mod heath;
 mod inspector;
 #[cfg(all(unix, feature = "save", feature = "server"))]
 mod kills;
+mod library;
 mod looks;
 mod meadow;
 mod models;

@@ -65,6 +65,24 @@ fn assert_refused_and_untouched(folder: &Folder, arguments: &str, cause: &str) {
 }
 
 #[test]
+fn a_hosts_inputs_are_saved_and_replayed() {
+    let world = "events.cluck = {}\n[kinds.hen]\nfields.size = '1 m'\nfields.rival = { type = 'hen', optional = true }";
+    let inputs = r#"{"time":0,"action":"host.add","kind":"hen","with":{"size":"2 m"}}
+{"time":0,"action":"host.set","being":0,"field":"rival","value":null}
+{"time":0.5,"action":"host.report","being":0,"at":[1,2,3]}
+{"time":1.5,"action":"host.emit","being":0,"event":"cluck"}"#;
+    let folder = Folder::new();
+    folder.write("coop.toml", world).write("in.jsonl", inputs);
+    let whole = folder.json("run coop.toml --for 2s --inputs in.jsonl --json");
+    assert_eq!((&whole["beings"], &whole["events"]["cluck"]), (&1.into(), &1.into()));
+    for _ in 0..2 {
+        folder.succeeds("run coop.toml --for 1s --inputs in.jsonl --save y.save");
+    }
+    let replay = folder.json("replay y.save --json");
+    assert_eq!((&replay["inputs"], &replay["hash"]), (&4.into(), &whole["hash"]));
+}
+
+#[test]
 fn two_runs_of_five_minutes_end_on_the_hash_of_one_of_ten() {
     let folder = Folder::new();
     let whole = folder.json("run meadow --for 10min --seed 3 --json");

@@ -255,6 +255,13 @@ fn a_shared_world_needs_its_token_and_obeys_only_its_owner() {
     let arguments = json!({ "name": "breeze", "value": 1 });
     let as_action = json!({ "act": { "serial": 1, "name": "dial", "arguments": arguments } });
     assert!(guest.answer(as_action).is_string());
+    for (name, arguments) in [
+        ("host.remove", json!({ "being": 0 })),
+        ("clock", json!({ "date": "2030-01-01T00:00:00Z" })),
+    ] {
+        let act = json!({ "act": { "serial": 1, "name": name, "arguments": arguments } });
+        assert!(guest.answer(act).as_str().unwrap().contains("only the host can send"));
+    }
     let ring = json!({ "act": { "serial": 1, "name": "ring", "arguments": {} } });
     assert_eq!(guest.answer(ring), Value::Null);
     assert!(server.enter(0).step_to(1).is_string());
