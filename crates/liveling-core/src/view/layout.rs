@@ -156,11 +156,9 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
 
 /// Each dial's value, in the form that would set it.
 pub(super) fn dials(world: &World) -> Vec<Argument> {
-    let argument = |of: &Type, value: Value| match of {
-        _ if value.is_none() => Argument::Text(Dial::UNSET.into()),
-        Type::Number(_) | Type::Date => Argument::Number(value.number()),
-        Type::Truth => Argument::Switch(value.truth()),
-        _ => Argument::Text(world.describe(value, of)),
+    let argument = |of: &Type, value: Value| match value {
+        Value::NONE => Dial::UNSET.into(),
+        value => world.argument_of(value, of),
     };
     world
         .rules

@@ -6,6 +6,7 @@ use crate::body::Colour;
 use crate::formula::{Type, Value};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
 /// A value from outside the world. Its meaning follows from the type that is expected.
@@ -34,6 +35,17 @@ pub enum Argument {
 }
 
 impl Argument {
+    /// JSON cannot tell a list of numbers from a vector, so neither does a world.
+    fn numbers(&self) -> Option<SmallVec<[f64; 3]>> {
+        let number =
+            |item: &Self| if let Self::Number(number) = *item { Some(number) } else { None };
+        match self {
+            Self::Vector(parts) => Some(parts[..].into()),
+            Self::List(items) => items.iter().map(number).collect(),
+            _ => None,
+        }
+    }
+
     /// The items of a list. Anything else is a list of one.
     pub(super) fn items(&self) -> Vec<Self> {
         match self {
@@ -106,7 +118,7 @@ impl World {
 
     /// The inverse, in which the height may be left out. Nothing if any part is out of bounds.
     pub(super) fn read_spatial(&self, argument: &Argument) -> Option<(Vec2, Option<f32>)> {
-        let Argument::Vector(parts) = argument else { return None };
+        let parts = argument.numbers()?;
         let (along, up) = match parts[..] {
             [x, y] => ([x, y], None),
             [x, y, z] if self.rules.flat => ([x, y], Some(z as f32)),
@@ -155,9 +167,7 @@ impl World {
                 let there = self.row(id).is_some_and(|row| self.is(row, *kinds));
                 (there && id.number() as f64 == *number).then_some(id).into()
             }
-            (Argument::Vector(_), Type::Vector(_)) => {
-                self.read_spatial(argument).map(|(along, _)| along).into()
-            }
+            (_, Type::Vector(_)) => self.read_spatial(argument).map(|(along, _)| along).into(),
             (Argument::Text(text), Type::Choice(words)) => {
                 let word = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim()));
                 word.and_then(|word| self.rules.symbols.get(word)).copied().into()

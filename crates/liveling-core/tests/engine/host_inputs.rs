@@ -62,6 +62,21 @@ fn what_is_added_has_its_id_its_place_and_its_given_fields() {
 }
 
 #[test]
+fn a_host_puts_and_reports_in_the_pixels_of_a_flat_world() {
+    let mut world = spawn("ground.canvas = ['300 px', '200 px']\nkinds.dot = {}");
+    let dot = world.send(&Input::add("dot").with("at", [10, 20])).unwrap().id.unwrap();
+    assert_eq!(world.get(dot).unwrap().position(), [10.0, 20.0, 0.0]);
+    for (input, at) in [
+        (Input::put(dot, [30.0, 40.0, 0.0]), [30.0, 40.0, 0.0]),
+        (Input::report(dot, [50.0, 900.0, 0.0]), [50.0, 200.0, 0.0]),
+    ] {
+        world.send(&input).unwrap();
+        world.step();
+        assert_eq!(world.get(dot).unwrap().position(), at);
+    }
+}
+
+#[test]
 fn one_who_is_removed_cleans_up_and_leaves_a_stale_id() {
     let (mut world, ada, _) = coop();
     world.step();
@@ -83,6 +98,7 @@ fn a_field_of_each_type_reads_back_as_it_was_set() {
         ("note", "{猫}".into(), "{猫}".into()),
         ("born", "1970-01-02T00:00:00Z".into(), 86_400.into()),
         ("nest", [1, 2].into(), [1, 0, 2].into()),
+        ("nest", vec![3.0, 9.0, 4.0].into(), [3, 0, 4].into()),
         ("rival", bea.into(), bea.into()),
         ("rival", Argument::None, Argument::None),
         ("clutch", vec![egg, egg].into(), vec![egg, egg].into()),

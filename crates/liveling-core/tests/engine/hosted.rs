@@ -2,6 +2,7 @@
 
 use crate::harness::{load, spawn, timeline};
 use crate::observer::{Happening, Observer, assert_near, distance, times};
+use crate::routes::{HOUSE, house};
 use liveling_core::{Input, World};
 
 const FIELD: &str = r#"
@@ -68,6 +69,38 @@ fn its_intent_follows_a_route_even_when_it_is_shoved() {
     });
     assert_eq!(times(&happenings, "arrived").len(), 1);
     assert!(widest > 3.2 && distance(world.named("ada").position(), [5.0, 0.0, 0.0]) < 0.1);
+}
+
+#[test]
+fn the_height_of_a_report_tells_which_floor_it_is_on() {
+    let cast = "kinds.box.thing = true\ncast.chest = { kind = 'box', at = [-6, 4], floor = '3 m' }
+        cast.ada = { kind = 'walker', at = [-6, 0], mind.ladder = ['fetch'] }
+        activities.fetch.steps = [{ go = 'chest' }]";
+    let wish = |height| {
+        let mut world = World::spawn(house(cast, HOUSE).unwrap(), Default::default()).unwrap();
+        for _ in 0..30 {
+            report(&mut world, [-6.0, height, 0.0]);
+            world.step();
+        }
+        world.named("ada").intent().heading()
+    };
+    // From the loft it is straight ahead, and from below the way is by the ramp.
+    assert!(wish(3.0)[2] > 0.99 && wish(0.0)[0] > 0.7, "{:?} {:?}", wish(3.0), wish(0.0));
+}
+
+#[test]
+fn what_is_carried_goes_with_its_holder_whatever_is_reported() {
+    let text = r#"kinds = { ball.thing = true, hen.mind.ladder = ["play"] }
+        cast = { ada.kind = "hen", toy.kind = "ball" }
+        activities.play.steps = [{ take = "toy" }, { wait = "1 s" }, { drop = true }, { wait = "1 h" }]"#;
+    let mut world = spawn(text);
+    let toy = world.named("toy").id();
+    for (seconds, at) in [(0.1, [2.0, 6.0, 3.0]), (1.0, [2.0, 0.0, 3.0]), (0.1, [8.0, 0.0, 8.0])] {
+        report(&mut world, [2.0, 6.0, 3.0]);
+        world.send(&Input::report(toy, [8.0, 0.0, 8.0])).unwrap();
+        world.run(seconds);
+        assert_eq!(world.named("toy").position(), at);
+    }
 }
 
 #[test]

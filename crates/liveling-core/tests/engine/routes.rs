@@ -181,11 +181,11 @@ fn an_opaque_wall_hides_and_its_doorway_does_not() {
 }
 
 /// A floor, a ramp that rises westward along its north side, and a loft 3 m up over its west end.
-const HOUSE: &str = "v -10 0 -6\nv -10 0 6\nv 10 0 6\nv 10 0 -6\nf 1 2 3 4\n\
+pub const HOUSE: &str = "v -10 0 -6\nv -10 0 6\nv 10 0 6\nv 10 0 -6\nf 1 2 3 4\n\
                      v -10 3 -6\nv -10 3 6\nv -2 3 6\nv -2 3 -6\nf -4 -3 -2 -1\n\
                      v -2 3 -6\nv -2 3 -3\nv 6 0 -3\nv 6 0 -6\nf -4 -3 -2 -1\n";
 
-fn house(rest: &str, level: &str) -> Result<std::sync::Arc<Rules>, String> {
+pub fn house(rest: &str, level: &str) -> Result<std::sync::Arc<Rules>, String> {
     let files = vec![(
         "test.toml".into(),
         walkers(&format!("ground.level = 'house.obj'\nnavigation = {{}}\n{rest}")),
