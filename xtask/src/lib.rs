@@ -3,6 +3,7 @@
 mod aquarium;
 mod bench;
 mod builds;
+mod fuzz;
 #[cfg(feature = "engine")]
 mod garden;
 mod hashes;
@@ -58,6 +59,7 @@ const CHORES: &[(&str, &str, Chore)] = &[
         "Measure the exported skin of all who are held out of the ANSUR II file given",
         with_engine!(tape),
     ),
+    ("fuzz", "Fuzz each parser, or those named, for so many seconds: fuzz 60 world", fuzz::run),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

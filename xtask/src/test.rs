@@ -91,7 +91,9 @@ pub fn write_types(_: &[String]) -> Result<()> {
 fn rust_lint() -> Result<()> {
     tools::rust_linters()?;
     cargo("fmt --all --check").run()?;
-    cargo("fmt --check --manifest-path benches/peers/Cargo.toml").run()?;
+    for apart in ["benches/peers", "fuzz"] {
+        cargo(&format!("fmt --check --manifest-path {apart}/Cargo.toml")).run()?;
+    }
     cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings").run()?;
     cargo("clippy --locked --workspace --no-default-features --all-targets -- -D warnings").run()
 }
