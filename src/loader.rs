@@ -1,7 +1,7 @@
 //! Turns a world's files into rules, with whatever the host adds to the language.
 
 use crate::disk::LocalDisk;
-use liveling_core::internal::*;
+use liveling_core::internal::RulesExt;
 use liveling_core::{
     Argument, Arguments, Extensions, Mistakes, Progress, Refusal, Rules, Source, Turn, Type,
     suggestion,

@@ -128,7 +128,7 @@ fn a_mistake_in_the_looks_names_its_cause() {
         ("kinds.pip.emotes.heart = 'thirst'", "expected"),
     ] {
         let text = format!("extends = 'meadow'\n{line}");
-        let message = liveling::load_text("test", &text).err().expect(line).to_string();
+        let message = liveling::load_text("test", &text).expect_err(line).to_string();
         assert!(message.contains("test.toml:2") && message.contains(cause), "{message}");
     }
     for (line, cause) in [
@@ -136,7 +136,7 @@ fn a_mistake_in_the_looks_names_its_cause() {
         ("walls.cottage.make = 'tuft'", "no `length`"),
     ] {
         let text = format!("extends = 'village'\nlook.{line}");
-        let message = liveling::load_text("test", &text).err().expect(line).to_string();
+        let message = liveling::load_text("test", &text).expect_err(line).to_string();
         assert!(message.contains("test.toml:2") && message.contains(cause), "{message}");
     }
     for line in [
@@ -145,7 +145,7 @@ fn a_mistake_in_the_looks_names_its_cause() {
         "kinds.dot.emotes.heart = true",
     ] {
         let text = format!("ground.canvas = [100, 100]\n{line}");
-        let message = liveling::load_text("test", &text).err().expect(line).to_string();
+        let message = liveling::load_text("test", &text).expect_err(line).to_string();
         assert!(message.contains("a `canvas` cannot"), "{message}");
     }
 }

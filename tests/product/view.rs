@@ -81,7 +81,7 @@ fn a_mistake_in_the_camera_or_the_page_names_its_cause() {
         ("page.pointer.click = 'call'", "not `words`"),
     ] {
         let text = format!("extends = 'meadow'\nactions.call.takes.words = 'text'\n{line}");
-        let message = liveling::load_text("test", &text).err().expect(line).to_string();
+        let message = liveling::load_text("test", &text).expect_err(line).to_string();
         assert!(message.contains("test.toml:3") && message.contains(cause), "{message}");
     }
 }

@@ -1,4 +1,4 @@
-//! The project's chores. Each is a file of its own and a row of [`CHORES`].
+//! The project's chores. Each is a file of its own and a row of `CHORES`.
 
 mod aquarium;
 mod bench;

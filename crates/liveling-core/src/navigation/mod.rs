@@ -1,7 +1,7 @@
 //! Where a walker can stand, and the cheapest way from one such place to another.
 //!
-//! These are jobs over plain data, which know nothing of a world. [`bake`] turns a [`Site`] into a
-//! [`NavMesh`], a [`Planner`] finds routes over it, and [`avoidance`] keeps walkers apart.
+//! These are jobs over plain data, which know nothing of a world. `bake` turns a `Site` into a
+//! [`NavMesh`], a `Planner` finds routes over it, and `avoidance` keeps walkers apart.
 
 pub(crate) mod avoidance;
 mod bake;

@@ -27,7 +27,7 @@ impl fmt::Display for Refusal {
 impl std::error::Error for Refusal {}
 
 /// What came of an input that was accepted.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Receipt {
     /// The being or thing that [`Input::add`] made, or the visitor of a `join`.
@@ -51,9 +51,10 @@ impl Receipt {
 ///
 /// A visitor who acts without having joined joins first.
 ///
-/// The rest are the host's, and are refused if they name a visitor: [`dial`](Self::dial),
-/// [`clock`](Self::clock), and those from [`add`](Self::add) on, whose `action` is `host.` and the
-/// name of their constructor.
+/// The rest are the host's, and are refused if they name a visitor. Those are [`dial`](Self::dial) and
+/// [`clock`](Self::clock), and these, whose `action` starts with `host.`: [`add`](Self::add),
+/// [`remove`](Self::remove), [`set`](Self::set), [`emit`](Self::emit), [`put`](Self::put),
+/// [`report`](Self::report), [`release`](Self::release) and [`finish`](Self::finish).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {

@@ -37,7 +37,7 @@ fn a_wrong_call_is_one_mistake_at_the_call() {
         ("1 + 1", "expected a mind"),
     ] {
         let text = format!("{CLUCKING}kinds.hen.mind = '{call}'");
-        let mistakes = load(&text).err().expect(call);
+        let mistakes = load(&text).expect_err(call);
         let found: Vec<_> = mistakes.iter().collect();
         assert!(
             matches!(found[..], [it] if it.line == 7 && it.message.contains(words)),

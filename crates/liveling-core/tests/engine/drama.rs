@@ -207,7 +207,7 @@ fn mistakes_in_likes_facts_and_filters_name_their_cause() {
         ("kinds.a.mind = { drama = ['admire'] }", "needs `filters`"),
         ("kinds.a.mind = { ladder = ['admire'], filters = {} }", "belongs to a `drama` mind"),
     ] {
-        let message = load(&text("", line)).err().expect(line).to_string();
+        let message = load(&text("", line)).expect_err(line).to_string();
         assert!(message.contains(words), "{message}");
     }
 }

@@ -8,11 +8,14 @@ mod fitted;
 mod known;
 mod measures;
 mod normal;
+#[cfg(feature = "measures")]
 mod sheet;
+#[cfg(feature = "measures")]
 mod spelling;
-#[cfg(test)]
+#[cfg(all(test, feature = "measures"))]
 mod tests;
 
 pub use known::{Impossible, Known};
 pub use measures::{Measure, Measures, Sex};
+#[cfg(feature = "measures")]
 pub use sheet::Sheet;
