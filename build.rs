@@ -80,7 +80,7 @@ fn run_npm(folder: &Path, args: &str) -> io::Result<()> {
     if npm().args(args.split(' ')).current_dir(folder).status()?.success() {
         return Ok(());
     }
-    let advice = "--no-default-features builds without the viewer";
+    let advice = "`--no-default-features --features cli,save` builds without the viewer";
     Err(io::Error::other(format!("`npm {args}` failed for the reason above; {advice}")))
 }
 

@@ -133,7 +133,7 @@ pub fn run(names: &[String]) -> Result<()> {
     for name in names {
         ensure!(known.contains(&&**name), "no workload is called {name}. There are: {known:?}");
     }
-    cargo("build --locked --release --no-default-features").run()?;
+    cargo("build --locked --release --no-default-features --features cli").run()?;
     let mut peers = build_peers()?;
     let warmed = target().join("warmed");
     if warmed.exists() {
