@@ -95,7 +95,11 @@ fn rust_lint() -> Result<()> {
         cargo(&format!("fmt --check --manifest-path {apart}/Cargo.toml")).run()?;
     }
     cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings").run()?;
-    cargo("clippy --locked --workspace --no-default-features --all-targets -- -D warnings").run()
+    for features in ["", "--features liveling/cli"] {
+        let some = format!("--workspace --all-targets --no-default-features {features}");
+        cargo(&format!("clippy --locked {some} -- -D warnings")).run()?;
+    }
+    Ok(())
 }
 
 fn viewer_lint() -> Result<()> {
