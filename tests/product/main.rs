@@ -6,11 +6,13 @@ mod observer;
 
 mod aquarium;
 mod commands;
+#[cfg(all(unix, feature = "save", feature = "server"))]
 mod docs;
 mod drift;
 mod examples;
 mod export;
 mod fish;
+mod folders;
 mod garden;
 mod heath;
 mod inspector;
@@ -18,6 +20,7 @@ mod inspector;
 mod kills;
 mod library;
 mod looks;
+mod market;
 mod meadow;
 mod models;
 mod mutations;
@@ -27,8 +30,10 @@ mod report;
 mod resuming;
 #[cfg(feature = "save")]
 mod saves;
+mod schema;
 #[cfg(feature = "server")]
 mod server;
+mod starting;
 mod stories;
 mod view;
 mod village;

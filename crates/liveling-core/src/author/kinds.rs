@@ -1,6 +1,7 @@
 //! Reads `[kinds]` and `[cast]`.
 
 use super::context::{Context, FRACTION, POSITIVE};
+use super::entrances::entrances;
 use super::inherit::Design;
 use super::reader::{Reader, Table};
 use super::tree::{Item, Node};
@@ -75,10 +76,7 @@ impl Reader<'_> {
             self.rules.kinds.push(kind);
         }
         self.sort_for_navigation();
-        // Things are placed first, so that beings can be given one as they are rolled.
-        let kinds = &self.rules.kinds;
-        self.rules.entrances = self.every_kind().iter().collect();
-        self.rules.entrances.sort_by_key(|kind| !kinds[kind.index()].thing);
+        self.rules.entrances = entrances(&self.rules);
     }
 
     fn read_kind(&mut self, design: &Design, id: KindId, table: Table, names: usize) -> Kind {

@@ -20,6 +20,7 @@ mod dials;
 mod doings;
 mod emotes;
 mod encoding;
+mod entrances;
 mod facts;
 mod field_types;
 mod fields;

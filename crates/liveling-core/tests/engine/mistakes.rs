@@ -50,6 +50,7 @@ fn a_wrong_name_gets_the_nearest_right_one() {
         ("on.x = { who = 'hens', event = 'craeted', steps = [] }".into(), "`created`?"),
         ("extends = 'medow'".into(), "did you mean `meadow`?"),
         ("use = ['creature']".into(), "did you mean `creatures`?"),
+        ("kinds.hen.speed = '1 m/s'".into(), "did you mean `top_speed`?"),
         ("grond.radius = '3 m'".into(), "did you mean `ground`?"),
     ]);
 }
@@ -79,6 +80,33 @@ fn a_wrong_type_or_unit_names_both() {
         ("kinds.hen.radius = 2 m".into(), "goes in quotes"),
         ("kinds.hen.radius = “2 m”".into(), "curly quotes"),
     ]);
+}
+
+#[test]
+fn what_a_newcomer_tries_is_answered_with_what_to_write() {
+    assert_refused([
+        (step("{ say = 'hello' }"), "expected `go`, `face`"),
+        (step("{ go = 'target' }"), "if it gives its `target`"),
+        ("activities.rest.tell = '{name} rests.'".into(), "as in \"{self} eats.\""),
+        ("kinds.hen.hover = 'index * 1 m'".into(), "keep it in a field"),
+        ("look.sky = 'blue'".into(), "a colour is written `#rgb`"),
+        ("kinds.hen.top_speed = '3 m/s'".into(), "already given in this file"),
+        ("kinds.café.count = 1".into(), "goes in quotes"),
+    ]);
+}
+
+#[test]
+fn a_step_that_needs_room_in_a_mind_says_so() {
+    let world = |room: &str| {
+        load(&format!(
+            "{FARM}{room}\nmemories.fright = {{}}\nbonds.fields.trust = 0\n{}",
+            step("{ remember = 'fright', about = 'self' }, { add = 1, to = 'bond(self).trust' }")
+        ))
+    };
+    let mistakes = world("").err().unwrap().to_string();
+    assert!(mistakes.contains("`memories = 8`") && mistakes.contains("`bonds = 8`"), "{mistakes}");
+    // A 0 is how a world switches off what it inherits.
+    assert!(world("kinds.hen.bonds = 0\nkinds.hen.memories = 0").is_ok());
 }
 
 #[test]

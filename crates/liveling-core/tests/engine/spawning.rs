@@ -16,3 +16,35 @@ fn a_placed_being_starts_where_it_is_put_and_is_told_that_it_was_created() {
     assert_eq!(world.number("ada", "eggs"), 2.0);
     assert_eq!(times(&world.run(1.0), "cluck"), [0.0]);
 }
+
+#[test]
+fn a_birth_finds_those_that_are_written_after_it() {
+    let world = spawn(
+        r#"
+        kinds.egg = { thing = true, count = 1, at = "first(nests).position + [1, 0]" }
+        kinds.chick = { count = 1, at = "ada.position + [0, 1]" }
+        kinds.nest.thing = true
+        kinds.hen = {}
+        cast.ada = { kind = "hen", at = "nearest(eggs)" }
+        cast.straw = { kind = "nest", at = [3, 4] }
+        "#,
+    );
+    assert_near(distance(world.named("chick 1").position(), [4.0, 0.0, 5.0]), 0.0, 1e-6);
+}
+
+#[test]
+fn plurals_follow_english_a_facing_may_be_an_angle_and_a_choice_starts_at_its_first_word() {
+    let world = spawn(
+        r#"
+        dials.weather.choices = ["fair", "foul"]
+        kinds = { berry.count = 1, fox.count = 2, jay.count = 4, finch.count = 8 }
+        [cast.ada]
+        kind = "visitor"
+        facing = "90 deg"
+        derive.others = "count([berries, foxes, jays, finches])"
+        derive.south = "if(weather == fair, heading.z, 0)"
+        "#,
+    );
+    assert_eq!(world.number("ada", "others"), 15.0);
+    assert_near(world.number("ada", "south"), 1.0, 1e-6);
+}
