@@ -1,7 +1,11 @@
-//! Builds the viewer with npm, inside `OUT_DIR`, and lists its files for the server to embed.
+//! Builds the viewer with npm, inside `OUT_DIR`, and lists its files for the program to embed.
 //!
 //! Without Node the list is empty: the headless commands still build, and `play` says what to do.
 
+#[path = "src/cli/export/site/sources.rs"]
+mod sources;
+
+use sources::{files, fingerprint};
 use std::{
     env, fs, io,
     path::{Path, PathBuf},
@@ -25,6 +29,12 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    // A crate as `cargo package` makes it has no sources of the engine beside it.
+    let engine = fingerprint(Path::new("."), sources::ENGINE).unwrap_or_default();
+    println!("cargo::rustc-env=LIVELING_ENGINE_SOURCES={engine}");
+    for source in sources::ENGINE.iter().filter(|_| !engine.is_empty()) {
+        println!("cargo::rerun-if-changed={source}");
+    }
     let mut list = String::new();
     if has_node() {
         let built = build(&out.join("viewer"))?;
@@ -55,8 +65,13 @@ fn has_node() -> bool {
 
 /// Copies the viewer to `folder`, builds it there, and gives the folder of the result.
 fn build(folder: &Path) -> io::Result<PathBuf> {
+    SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=viewer/{source}"));
+    let (built, now) = (folder.join("built-from.txt"), fingerprint(Path::new("viewer"), SOURCES)?);
+    if fs::read_to_string(&built).is_ok_and(|then| then == now) {
+        return Ok(folder.join("dist"));
+    }
+    fs::remove_file(&built).ok();
     for source in SOURCES {
-        println!("cargo::rerun-if-changed=viewer/{source}");
         if folder.join(source).is_dir() {
             fs::remove_dir_all(folder.join(source))?;
         }
@@ -73,6 +88,7 @@ fn build(folder: &Path) -> io::Result<PathBuf> {
         fs::write(installed, lock)?;
     }
     run_npm(folder, "run build")?;
+    fs::write(built, now)?;
     Ok(folder.join("dist"))
 }
 
@@ -82,17 +98,4 @@ fn run_npm(folder: &Path, args: &str) -> io::Result<()> {
     }
     let advice = "`--no-default-features --features cli,save` builds without the viewer";
     Err(io::Error::other(format!("`npm {args}` failed for the reason above; {advice}")))
-}
-
-/// `path` if it is a file, and otherwise every file under it, in order.
-fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut found = Vec::new();
-    for entry in fs::read_dir(path)? {
-        found.extend(files(&entry?.path())?);
-    }
-    found.sort();
-    Ok(found)
 }

@@ -12,6 +12,7 @@ use axum::serve::ListenerExt;
 pub use guard::Door;
 use liveling_core::{Options, Rules};
 use liveling_host::Session;
+pub use routes::VIEWER;
 use std::{net::TcpListener, sync::Arc};
 
 /// A world on offer.

@@ -2,9 +2,12 @@
 
 const ITEM = "liveling visitor";
 
+export function randomKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 export function visitorKey(): string {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  let key = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  let key = randomKey();
   try {
     // It is stored only between one page and the next, so a duplicated tab is someone else.
     key = sessionStorage.getItem(ITEM) ?? key;

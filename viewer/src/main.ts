@@ -1,8 +1,9 @@
-/** Asks the host what it has to show, and opens the gallery or one world. */
+/** Opens an exported site's world, or else asks the server what it has to show: a gallery or one world. */
 
 import { connect } from "./connection";
 import { visitorKey } from "./identity";
 import type { Programme } from "./protocol";
+import type { Site } from "./site/site";
 import { Theatre } from "./theatre";
 import { gallery } from "./ui/gallery";
 import { Notice } from "./ui/notice";
@@ -12,16 +13,19 @@ import { wholeWindow } from "./venue";
 const notice = new Notice(document.getElementById("notice"));
 
 async function start(): Promise<void> {
+  const query = new URLSearchParams(location.search);
+  const key = query.has("watch") ? null : visitorKey();
+  const site = document.querySelector<HTMLMetaElement>('meta[name="liveling-site"]');
+  if (site) return (await import("./site/site")).openSite(JSON.parse(site.content) as Site, key, notice);
+
   const response = await fetch("worlds");
   if (!response.ok) throw new Error(await response.text());
   const programme = (await response.json()) as Programme;
-  const query = new URLSearchParams(location.search);
   const wanted = query.get("world");
   const world = programme.gallery
     ? programme.worlds.find(({ name }) => name === wanted)
     : programme.worlds[0];
   if (world) {
-    const key = query.has("watch") ? null : visitorKey();
     new Theatre((listener) => connect(world.name, key, listener), wholeWindow(notice, programme.gallery));
   } else {
     document.body.prepend(gallery(programme.worlds));

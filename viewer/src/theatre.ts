@@ -31,7 +31,7 @@ export class Theatre implements Listener {
   private readonly card: CardPanel;
   private readonly inspector: Inspector;
   private readonly help = new HelpPanel();
-  private readonly mistakes = new MistakesPanel();
+  private readonly mistakes = new MistakesPanel("Not reloaded. The last good version runs on.");
   private readonly settings: SettingsPanel;
   private readonly switches: EffectSwitches;
   private readonly actions: Actions;
@@ -169,8 +169,10 @@ export class Theatre implements Listener {
     }
     const owned = key === " " ? "input, select, button, a, summary" : "input, select";
     if (target instanceof Element && target.closest(owned)) return false;
-    if (this.actions.press(key.toLowerCase())) return true;
-    if (!this.venue.house.classList.contains("bare") && this.toolbar.press(key.toLowerCase())) return true;
+    const [bare, untouchable] = ["bare", "untouchable"].map((name) => this.venue.house.classList.contains(name));
+    if (!untouchable && this.actions.press(key.toLowerCase())) return true;
+    if (!bare && this.toolbar.press(key.toLowerCase())) return true;
+    if (untouchable) return false;
     if (key.toLowerCase() === "n") {
       this.send({ view: { select_next: !event.shiftKey } });
       return true;

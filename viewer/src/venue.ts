@@ -4,7 +4,10 @@ import type { Frame } from "./protocol";
 import type { Notice } from "./ui/notice";
 
 export interface Venue {
-  /** The box that it fills, which takes the world's colours. With the class `bare` it shows no controls. */
+  /**
+   * The box that it fills, which takes the world's colours. With the class `bare` it has no controls,
+   * and with `untouchable` nothing reaches the camera or the world's actions.
+   */
   readonly house: HTMLElement;
   readonly notice: Notice;
   /** A guest leaves the page its scrolling, and hears keys only while it has the focus. */

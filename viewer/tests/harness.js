@@ -10,9 +10,9 @@ import { chromium } from "playwright-core";
 import WebSocket from "ws";
 
 /** Milliseconds. Only a failure ever waits this long, so it is generous to a busy machine. */
-export const PATIENCE = 120_000;
+export const PATIENCE = 40_000;
 
-function setting(name) {
+export function setting(name) {
   if (!process.env[name]) throw new Error(`${name} is not set: run \`cargo xtask test browser\``);
   return process.env[name];
 }

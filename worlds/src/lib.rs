@@ -4,7 +4,7 @@
 
 /// Every shipped file as (path, text). A world is a folder with a `world.toml`, and a package is
 /// `packages/NAME.toml`.
-pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+pub static FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// The names of the shipped worlds.
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -1,9 +1,8 @@
 //! Holds that a seed gives one hash in debug, in release and in wasm, for every shipped world.
 
 use crate::{
-    builds,
-    shell::{Run, command, root, target},
-    tools::{self, WASM},
+    builds, npm,
+    shell::{Run, command, root},
 };
 use anyhow::{Context, Result, ensure};
 use std::{fs, path::Path};
@@ -15,18 +14,13 @@ const SECONDS: u32 = 334;
 /// Builds all three and compares them.
 pub fn compare() -> Result<()> {
     let (debug_build, release_build) = (builds::debug()?, builds::release()?);
-    let folder = target().join("wasm");
-    tools::wasm_cargo("build --locked --release --package liveling-wasm --target")?
-        .args([WASM, "--target-dir"])
-        .arg(&folder)
-        .run()?;
-
-    for (index, world) in worlds()?.iter().enumerate() {
+    let package = npm::package("npm-hashes")?;
+    for world in &worlds()? {
         let (debug, steps) = native(&debug_build, world)?;
         let (release, _) = native(&release_build, world)?;
-        let wasm = command("node", "crates/liveling-wasm/hash.mjs")
-            .arg(folder.join(WASM).join("release/liveling_wasm.wasm"))
-            .args([index.to_string(), SEED.to_string(), steps.to_string()])
+        let wasm = command("node", "viewer/package/hashes.js")
+            .arg(&package)
+            .args([&SEED.to_string(), &steps.to_string(), world])
             .read()?;
         println!("{world} after {steps} steps: debug {debug}, release {release}, wasm {wasm}");
         ensure!(debug == release && debug == wasm, "the hashes of {world} differ");

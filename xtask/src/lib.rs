@@ -7,6 +7,7 @@ mod fuzz;
 #[cfg(feature = "engine")]
 mod garden;
 mod hashes;
+mod npm;
 mod packages;
 #[cfg(feature = "engine")]
 mod pictures;
@@ -60,6 +61,8 @@ const CHORES: &[(&str, &str, Chore)] = &[
         with_engine!(tape),
     ),
     ("fuzz", "Fuzz each parser, or those named, for so many seconds: fuzz 60 world", fuzz::run),
+    ("npm", "Build the npm package, and print the path of its tarball", npm::run),
+    ("wasm", "Weigh the wasm engine, and time it beside the native one", npm::compare_speed),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

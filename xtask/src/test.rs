@@ -18,6 +18,7 @@ const STAGES: &[(&str, Stage)] = &[
     ("rust-lint", rust_lint),
     ("crates", packages::crates),
     ("hashes", hashes::compare),
+    ("web", crate::npm::test),
     ("reports", reports::check),
     ("viewer-lint", viewer_lint),
 ];

@@ -23,7 +23,7 @@ mod story;
 pub mod view;
 mod world;
 
-pub use author::{Mistake, Mistakes, Source, decode, seconds, suggestion};
+pub use author::{Mistake, Mistakes, Source, composed, decode, seconds, suggestion};
 pub use extension::{Arguments, Extensions, Progress, Turn, Type};
 pub use mind::{
     Action, Beginning, Candidate, Explanation, Inquiry, Intent, Mention, Recalled, Shortlist, Tie,

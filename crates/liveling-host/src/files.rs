@@ -1,11 +1,11 @@
 //! Which files make up a world, and the reading of them.
 
-use crate::{Disk, Entry};
+use crate::{Disk, Entry, Outcome};
 use liveling_core::model::LARGEST_MODEL;
-use liveling_core::{Source, suggestion};
+use liveling_core::{Rules, Source, composed, internal::*, suggestion};
 use std::io;
 use std::path::{Path, PathBuf};
-use unicode_normalization::UnicodeNormalization;
+use std::sync::Arc;
 
 /// The file that makes a folder a world.
 pub const MAIN_FILE: &str = "world.toml";
@@ -50,7 +50,7 @@ impl Layout {
 
     fn name(&self) -> String {
         let name = if self.is_one_file { self.paths[0].file_stem() } else { self.home.file_name() };
-        name.unwrap_or_default().to_string_lossy().nfc().collect()
+        composed(&name.unwrap_or_default().to_string_lossy())
     }
 
     fn text(&self, disk: &dyn Disk, path: &Path) -> Result<String, String> {
@@ -92,6 +92,11 @@ pub fn source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
     Ok(source.with_assets(|name| read_within(disk, &layout.folder, name)))
 }
 
+/// The rules of the [`source`] that `world` names. If the error is mistakes, it is a `Mistakes`.
+pub fn load(disk: &dyn Disk, world: &Path) -> Outcome<Arc<Rules>> {
+    Ok(Rules::load(&source(disk, world)?, liveling_looks::RECIPES)?)
+}
+
 /// The real path of a world's folder or single file. A shipped world has none.
 pub fn home(disk: &dyn Disk, world: &Path) -> Option<PathBuf> {
     Layout::of(disk, world).ok().map(|layout| layout.home)
@@ -128,7 +133,7 @@ pub(crate) fn texts_in(disk: &dyn Disk, folder: &Path) -> io::Result<Vec<PathBuf
 /// The path of the file that `name` means. Some systems tell names apart by their letter case or
 /// by how an accent is stored, and a world must read the same on all.
 fn as_stored(disk: &dyn Disk, folder: &Path, name: &str) -> PathBuf {
-    let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
+    let folded = |name: &str| composed(&name.to_lowercase());
     name.split('/').fold(spelt_out(folder), |folder, part| {
         if disk.kind(&folder.join(part)).is_some() {
             return folder.join(part);

@@ -3,12 +3,14 @@
 //! Nothing here does I/O, starts a thread or reads a clock: the host hands those in. This crate is
 //! a part of `liveling`, and has no stable API of its own.
 
+pub mod check;
 mod clock;
 mod disk;
 pub mod files;
 pub mod room;
 pub mod schema;
 mod session;
+pub mod site;
 pub mod starter;
 pub mod wares;
 

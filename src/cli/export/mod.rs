@@ -3,6 +3,8 @@
 mod creature;
 mod fish;
 pub mod person;
+#[cfg(feature = "server")]
+mod site;
 
 use super::Outcome;
 use super::outputs::check_paths;
@@ -23,6 +25,9 @@ enum Subject {
     Creature(creature::Creature),
     /// Write a fish as a PNG or a sprite sheet, or print its traits
     Fish(fish::Fish),
+    /// Write a web site that runs a world in the browser, with no server
+    #[cfg(feature = "server")]
+    Site(site::Site),
     /// Write a saved world as one file, for `import` or for the page
     #[cfg(feature = "save")]
     Snapshot(super::transfer::ExportSnapshot),
@@ -36,6 +41,8 @@ pub fn run(export: Export) -> Outcome {
         Subject::Person(options) => person::run(options),
         Subject::Creature(options) => creature::run(options),
         Subject::Fish(options) => fish::run(options),
+        #[cfg(feature = "server")]
+        Subject::Site(options) => site::run(options),
         #[cfg(feature = "save")]
         Subject::Snapshot(options) => options.run(),
         #[cfg(feature = "save")]

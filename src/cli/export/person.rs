@@ -1,7 +1,7 @@
 //! `liveling export person`.
 
 use super::{Outcome, creature::find, glb_path, write};
-use crate::cli::{check::model, note, outputs::check_paths, print};
+use crate::cli::{note, outputs::check_paths, print};
 use liveling::{Options, World};
 use liveling_core::body::{Design, Setting};
 use liveling_core::internal::*;
@@ -130,7 +130,7 @@ impl Person {
 }
 
 fn borrowed(path: &Path, seed: u32) -> Outcome<Setting> {
-    let model = model::read(path)?;
+    let model = liveling_host::check::model::read(&crate::disk::LocalDisk, path)?;
     if let Some(joint) = model.missing_joint() {
         let (path, joint) = (path.display(), joint.name());
         return Err(

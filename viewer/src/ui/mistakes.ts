@@ -1,13 +1,14 @@
-/** Shows what is wrong with the files that were just saved, over the last good world. */
+/** Shows what is wrong with a world's files, as `check` prints it. */
 
 import { element } from "./dom";
 
 export class MistakesPanel {
   private readonly text = element("pre", { tabindex: "0" });
-  readonly element = element("section", { class: "mistakes", role: "alert", hidden: "" }, [
-    element("h2", {}, ["Not reloaded. The last good version runs on."]),
-    this.text,
-  ]);
+  readonly element = element("section", { class: "mistakes", role: "alert", hidden: "" }, [this.text]);
+
+  constructor(headline: string) {
+    this.element.prepend(element("h2", {}, [headline]));
+  }
 
   show(mistakes: string | null): void {
     this.element.hidden = mistakes === null;

@@ -1,5 +1,21 @@
 //! Turns the bytes of a file that someone saved into text.
 
+/// Text with each accent joined to its letter, where Unicode has one character for the two. Some
+/// systems store them apart. Full normalisation would add 100 KB of tables to the engine for pages.
+#[doc(hidden)]
+pub fn composed(text: &str) -> String {
+    let mut joined = String::with_capacity(text.len());
+    for letter in text.chars() {
+        let before = joined.chars().next_back().filter(|_| !letter.is_ascii());
+        let both = before.and_then(|before| unicode_normalization::char::compose(before, letter));
+        if both.is_some() {
+            joined.pop();
+        }
+        joined.push(both.unwrap_or(letter));
+    }
+    joined
+}
+
 /// Reads UTF-8, with or without a byte order mark, and UTF-16 with one. An error starts with the
 /// number of the line.
 #[doc(hidden)]

@@ -53,7 +53,7 @@ mod tree;
 
 pub(crate) use dials::constant;
 pub use dials::seconds;
-pub use encoding::decode;
+pub use encoding::{composed, decode};
 pub use mistake::{Mistake, Mistakes, suggestion};
 pub(crate) use reader::name_fault;
 pub use source::Source;

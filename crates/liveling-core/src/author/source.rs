@@ -6,7 +6,6 @@ use super::mistake::{Log, Place, suggestion};
 use super::tree::Node;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use unicode_normalization::UnicodeNormalization;
 
 /// The text of a world. Core reads no files: the host hands them over.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +31,7 @@ impl Source {
     fn of(name: &str, mut files: Vec<(String, String)>, library: Arc<[(String, String)]>) -> Self {
         files.sort_by_cached_key(|(path, _)| {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
-            (name != "world.toml", name.nfc().collect::<String>())
+            (name != "world.toml", super::composed(&name))
         });
         Self { name: name.into(), files, library, assets: BTreeMap::new() }
     }

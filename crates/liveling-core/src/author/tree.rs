@@ -4,7 +4,6 @@ use super::mistake::{Log, Place};
 use crate::formula::{Dice, seconds_of};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use unicode_normalization::UnicodeNormalization;
 
 const LARGEST_FILE: usize = 1 << 20;
 const MOST_ENTRIES: usize = 2000;
@@ -56,7 +55,7 @@ impl Node {
             return Self::empty(start);
         }
         // An accent may be stored with its letter or after it, and must mean the same either way.
-        let text = &text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect::<String>();
+        let text = &super::composed(&text.replace("\r\n", "\n").replace('\r', "\n"));
         log.files.push((path.into(), text.into()));
         let (table, errors) = DeTable::parse_recoverable(text);
         let mut lines = Vec::new();

@@ -32,6 +32,14 @@ struct Sums<V> {
     pressure: [V; 2],
 }
 
+/// `value` in the lanes of `mask`, and 0 in the others. In wasm a `select` is three instructions
+/// even with a zero, and this way a mask that is used many times costs one for each use.
+#[inline(always)]
+fn only<S: Simd>(simd: S, mask: S::mask32s, value: S::f32s) -> S::f32s {
+    let kept = mask.select(S::u32s::splat(simd, u32::MAX), S::u32s::splat(simd, 0));
+    (value.bitcast::<S::u32s>() & kept).bitcast()
+}
+
 /// One pass for one herd's members in one strip.
 pub(super) struct Job<'a> {
     pub world: &'a World,
@@ -81,24 +89,25 @@ impl Job<'_> {
                     false => by_kind[other.tag.kind().index() % KindSet::ROOM],
                 };
                 if SHARED || separate > 0.0 || flee > 0.0 {
-                    touching += squared.simd_eq(zero).select(one, zero);
+                    touching += only(simd, squared.simd_eq(zero), one);
                 }
                 if SHARED || separate > 0.0 {
-                    let inverse = squared.simd_lt(separate).select(one / (squared + TINY), zero);
+                    let inverse = only(simd, squared.simd_lt(separate), one / (squared + TINY));
                     crowding = [crowding[0] + dx * inverse, crowding[1] + dy * inverse];
                 }
                 if SHARED || align > 0.0 {
                     let near = squared.simd_lt(align);
-                    aligned += near.select(one, zero);
-                    velocity[0] += near.select(S::f32s::splat(simd, other.velocity.x), zero);
-                    velocity[1] += near.select(S::f32s::splat(simd, other.velocity.y), zero);
+                    aligned += only(simd, near, one);
+                    velocity[0] += only(simd, near, S::f32s::splat(simd, other.velocity.x));
+                    velocity[1] += only(simd, near, S::f32s::splat(simd, other.velocity.y));
                 }
                 if SHARED || cohere > 0.0 {
                     let near = squared.simd_lt(cohere);
                     if !SHARED {
-                        cohering += near.select(one, zero);
+                        cohering += only(simd, near, one);
                     }
-                    offset = [offset[0] + near.select(dx, zero), offset[1] + near.select(dy, zero)];
+                    offset[0] += only(simd, near, dx);
+                    offset[1] += only(simd, near, dy);
                 }
                 if !SHARED && flee > 0.0 {
                     let near = squared.simd_lt(flee) & squared.simd_gt(zero);

@@ -125,15 +125,13 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         on_card: !bound(&rules.page.on_card, &action.name).is_empty(),
         confirm: action.confirm.clone(),
     });
-    let [paper, ground, shade, accent] =
-        [look.haze, look.ground, look.shade, look.accent].map(|colour| colour.to_string());
     Page {
         name: rules.name.clone(),
         title: rules.title.clone(),
         about: rules.about.clone(),
         space: if rules.flat { Space::Flat } else { Space::Solid },
         canvas: super::Canvas::of(world),
-        palette: Palette { paper, ground, shade, accent },
+        palette: Palette::of(world),
         transparent: look.transparent,
         zoom,
         dials: rules.dials.iter().map(dial).collect(),
@@ -151,6 +149,16 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
             .map(|list| (list.name.clone(), list.label.clone()))
             .collect(),
         portable: rules.keeping.saved,
+    }
+}
+
+impl Palette {
+    /// From a world's look.
+    pub fn of(world: &World) -> Self {
+        let look = &world.rules.look;
+        let [paper, ground, shade, accent] =
+            [look.haze, look.ground, look.shade, look.accent].map(|colour| colour.to_string());
+        Self { paper, ground, shade, accent }
     }
 }
 

@@ -13,18 +13,16 @@ mod record;
 mod revision;
 mod soundness;
 mod succession;
+mod unpack;
 
 use super::{Refusal, Rules, State, World};
 use record::Record;
-use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 const MARK: &[u8; 8] = b"liveling";
 /// Rises when a record holds something that an earlier release would misread or drop.
 const VERSION: u64 = 1;
-/// More nesting than any snapshot has, and little enough for any stack.
-const DEEPEST: usize = 32;
 /// Past every step, serial number and date that a world reaches, and far from overflowing.
 const LARGEST_COUNT: u64 = 1 << 48;
 const PLAIN: &str = "the state is plain data";
@@ -64,10 +62,10 @@ impl World {
     /// If the bytes are damaged or from a later release, or a migration would lose what is `kept`.
     pub fn restore(rules: Arc<Rules>, snapshot: &[u8]) -> Result<Self, Refusal> {
         let (fingerprint, record, image) = split(snapshot)?;
-        let state = (fingerprint == fingerprint::of(&rules)).then(|| decode::<State>(image));
+        let state = (fingerprint == fingerprint::of(&rules)).then(|| unpack::plain::<State>(image));
         let mut world = match state.flatten().filter(|state| soundness::holds(state, &rules)) {
             Some(state) => Self::around_state(state, rules),
-            None => migration::migrate(&decode(record).ok_or_else(damaged)?, rules)?,
+            None => migration::migrate(&unpack::named(record).ok_or_else(damaged)?, rules)?,
         };
         world.sense();
         Ok(world)
@@ -85,7 +83,7 @@ impl World {
     }
 
     fn of_image(&self, image: &[u8]) -> Self {
-        Self::around_state(decode(image).expect(PLAIN), self.rules.clone())
+        Self::around_state(unpack::plain(image).expect(PLAIN), self.rules.clone())
     }
 
     /// Lets inputs take effect, then ends every activity and scene with its clean-up.
@@ -126,10 +124,4 @@ fn split(snapshot: &[u8]) -> Result<(u64, &[u8], &[u8]), Refusal> {
     }
     let parts = length.try_into().ok().and_then(|length| rest.split_at_checked(length));
     parts.map(|(record, image)| (fingerprint, record, image)).ok_or_else(damaged)
-}
-
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    reader.set_max_depth(DEEPEST);
-    T::deserialize(&mut reader).ok()
 }

@@ -1,7 +1,7 @@
 //! One world takes the place of another, and takes over its members of the `kept` kinds.
 
 use super::record::Record;
-use super::{damaged, decode, split};
+use super::{damaged, split, unpack};
 use crate::formula::{Type, Value};
 use crate::world::{FieldId, Input, KindId, Refusal, Row, World};
 use std::collections::BTreeMap;
@@ -17,7 +17,7 @@ impl World {
     ///
     /// As for [`World::restore`], and if the snapshot is of another world.
     pub fn import(&self, snapshot: &[u8]) -> Result<Self, Refusal> {
-        let record: Record = decode(split(snapshot)?.1).ok_or_else(damaged)?;
+        let record: Record = unpack::named(split(snapshot)?.1).ok_or_else(damaged)?;
         let visitor = &self.rules.kinds[self.rules.visitor.index()].key;
         let kinds = record.kinds.iter().filter(|kind| kind.name != *visitor);
         let (known, strange): (Vec<_>, Vec<_>) =

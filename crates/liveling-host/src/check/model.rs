@@ -1,16 +1,15 @@
-//! `liveling check MODEL.glb`.
+//! What `check` says of a glTF model.
 
-use crate::cli::{Outcome, print};
-use crate::disk::LocalDisk;
+use crate::{Disk, Entry, Outcome, files::read_within};
 use liveling_core::body::Joint;
 use liveling_core::model::Model;
-use liveling_host::files::read_within;
 use serde_json::{Map, json};
 use std::path::Path;
 
-pub fn is_model(path: &Path) -> bool {
+pub(super) fn is_model(disk: &dyn Disk, path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    !path.is_dir() && ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        && disk.kind(path) != Some(Entry::Folder)
 }
 
 /// Each joint that was found, with its node's name.
@@ -87,20 +86,20 @@ fn as_text(name: &str, model: &Model) -> String {
 }
 
 /// Reads a model, with the files beside it that it names.
-pub fn read(path: &Path) -> Result<Model, String> {
+pub fn read(disk: &dyn Disk, path: &Path) -> Result<Model, String> {
     let failure = |why: String| format!("cannot use {}: {why}", path.display());
     let folder = path.parent().unwrap_or(path);
-    let real = path.canonicalize().unwrap_or(path.into());
+    let real = disk.real(path).unwrap_or(path.into());
     let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let bytes = read_within(&LocalDisk, real.parent().unwrap_or(folder), &name).map_err(failure)?;
+    let bytes = read_within(disk, real.parent().unwrap_or(folder), &name).map_err(failure)?;
     let beside = |file: &str| {
-        let bytes = read_within(&LocalDisk, folder, &liveling_core::model::beside("", file)?);
+        let bytes = read_within(disk, folder, &liveling_core::model::beside("", file)?);
         bytes.map_err(|why| format!("`{file}`: {why}"))
     };
     Model::read(&bytes, &beside, &Default::default()).map_err(failure)
 }
 
-pub fn run(path: &Path, json: bool) -> Outcome {
-    let (model, name) = (read(path)?, path.display().to_string());
-    print(&if json { as_json(&model) } else { as_text(&name, &model) })
+pub(super) fn describe(disk: &dyn Disk, path: &Path, json: bool) -> Outcome<String> {
+    let (model, name) = (read(disk, path)?, path.display().to_string());
+    Ok(if json { as_json(&model) } else { as_text(&name, &model) })
 }

@@ -1,0 +1,58 @@
+//! The files that JavaScript has: Node's own, or those that a page has fetched.
+
+use crate::border;
+use liveling_host::{Disk, Entry};
+use serde::{Serialize, de::DeserializeOwned};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+pub struct HostDisk;
+
+#[derive(Serialize)]
+struct Errand<'a> {
+    does: &'a str,
+    path: &'a Path,
+    most: u64,
+}
+
+fn ask<T: DeserializeOwned>(errand: Errand, bytes: &[u8]) -> io::Result<(T, Vec<u8>)> {
+    match border::consult::<Result<T, (bool, String)>>(&errand, bytes) {
+        (Ok(answer), bytes) => Ok((answer, bytes)),
+        (Err((true, why)), _) => Err(io::Error::new(ErrorKind::NotFound, why)),
+        (Err((false, why)), _) => Err(io::Error::other(why)),
+    }
+}
+
+fn run<T: DeserializeOwned>(does: &str, path: &Path, bytes: &[u8]) -> io::Result<T> {
+    Ok(ask(Errand { does, path, most: 0 }, bytes)?.0)
+}
+
+impl Disk for HostDisk {
+    fn kind(&self, path: &Path) -> Option<Entry> {
+        Some(match run::<Option<String>>("kind", path, &[]).ok()??.as_str() {
+            "file" => Entry::File,
+            "folder" => Entry::Folder,
+            _ => Entry::Other,
+        })
+    }
+
+    fn real(&self, path: &Path) -> io::Result<PathBuf> {
+        run("real", path, &[])
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        run("list", folder, &[])
+    }
+
+    fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
+        Ok(ask::<()>(Errand { does: "read", path, most }, &[])?.1)
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        run("write", path, bytes)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        run("remove", path, &[])
+    }
+}

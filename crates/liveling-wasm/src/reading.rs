@@ -1,0 +1,62 @@
+//! Beings and events as the npm package's `types.ts` has them.
+
+use crate::calls::Answer;
+use liveling_core::{Event, Id, World};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Happening {
+    time: f64,
+    event: String,
+    who: Vec<Id>,
+    text: String,
+    quiet: bool,
+}
+
+impl From<Event<'_>> for Happening {
+    fn from(event: Event) -> Self {
+        Self {
+            time: event.time(),
+            event: event.name().into(),
+            who: event.who().into(),
+            text: event.text(),
+            quiet: event.is_quiet(),
+        }
+    }
+}
+
+pub fn beings(world: &World, things: bool) -> Answer {
+    #[derive(Serialize)]
+    struct Being<'a> {
+        id: Id,
+        name: String,
+        kind: &'a str,
+        position: [f32; 3],
+        velocity: [f32; 3],
+        heading: [f32; 3],
+        activity: Option<&'a str>,
+    }
+    let beings = world.all().filter(|being| being.is_thing() == things).map(|being| Being {
+        id: being.id(),
+        name: being.name(),
+        kind: being.kind(),
+        position: being.position(),
+        velocity: being.velocity(),
+        heading: being.heading(),
+        activity: Some(being.activity()).filter(|name| !name.is_empty()),
+    });
+    Answer::of(&beings.collect::<Vec<_>>())
+}
+
+/// `f32` × 3 for each being.
+pub fn positions(world: &World) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(12 * world.being_count());
+    for being in world.beings() {
+        bytes.extend_from_slice(being.position().map(f32::to_le_bytes).as_flattened());
+    }
+    bytes
+}
+
+pub fn field(world: &World, id: u64, name: &str) -> Answer {
+    Answer::of(&world.get(Id::from_number(id)).and_then(|being| being.value(name)))
+}

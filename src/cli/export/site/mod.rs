@@ -1,0 +1,39 @@
+//! `liveling export site`.
+
+mod engine;
+mod sources;
+
+use crate::cli::{Outcome, dial, print};
+use crate::disk::LocalDisk;
+use crate::server::{self, VIEWER};
+use liveling::Argument;
+use liveling_host::site::{self, Wish};
+use std::path::PathBuf;
+
+const NO_VIEWER: &str = "this liveling was built without Node.js, so it has no viewer for a site. \
+    Install Node.js 20.19 or later with npm, from https://nodejs.org, and then build or install \
+    liveling again";
+
+#[derive(clap::Args)]
+pub struct Site {
+    /// A shipped world's name, a folder or a file
+    world: PathBuf,
+    /// The folder to write. An earlier export there is replaced, and other files are left alone
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Decides every roll [default: 1, or each visitor's own if the world is saved]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Set a dial, as in --set "range=220 px"
+    #[arg(long, value_name = "DIAL=VALUE", value_parser = dial)]
+    set: Vec<(String, Argument)>,
+}
+
+pub fn run(Site { world, output, seed, set }: Site) -> Outcome {
+    if !server::has_viewer() {
+        return Err(NO_VIEWER.into());
+    }
+    let viewer = VIEWER.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect();
+    let wish = Wish { world: &world, output: &output, seed, dials: set };
+    print(&site::export(&LocalDisk, &wish, viewer, engine::find)?)
+}

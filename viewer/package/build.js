@@ -1,0 +1,57 @@
+// Lays out the npm package. Usage: node package/build.js ENGINE.wasm FOLDER
+
+import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import typescript from "typescript";
+import { build } from "vite";
+
+const [engine, folder] = process.argv.slice(2).map((path) => resolve(path));
+const root = resolve(import.meta.dirname, "..");
+const dist = join(folder, "dist");
+const source = (name) => join(root, `src/package/${name}.ts`);
+const manifest = JSON.parse(await readFile(join(root, "package/manifest.json"), "utf8"));
+const [, version] = (await readFile(join(root, "../Cargo.toml"), "utf8")).match(/^version = "(.*)"/m);
+
+/** Written last, since Vite would otherwise put the whole engine into the script as text. */
+const engineUrl = {
+  name: "engine-url",
+  generateBundle(_, files) {
+    for (const chunk of Object.values(files).filter(({ code }) => code)) {
+      chunk.code = chunk.code.replaceAll("ENGINE_URL", 'new URL("./engine.wasm", import.meta.url)');
+      if (chunk.name === "bin") chunk.code = `#!/usr/bin/env node\n${chunk.code}`;
+    }
+  },
+};
+
+await rm(dist, { recursive: true, force: true });
+await mkdir(dist, { recursive: true });
+await build({
+  root,
+  configFile: false,
+  publicDir: false,
+  logLevel: "warn",
+  define: { VERSION: JSON.stringify(version) },
+  plugins: [engineUrl],
+  build: {
+    outDir: dist,
+    emptyOutDir: false,
+    license: { fileName: "licences.txt" },
+    lib: { entry: Object.fromEntries(["index", "element", "bin"].map((name) => [name, source(name)])), formats: ["es"] },
+    // A page may load these as they are, with no bundler to shrink them.
+    rolldownOptions: { output: { minify: true, chunkFileNames: "shared-[hash].js" } },
+  },
+});
+await build({ root, logLevel: "warn", build: { outDir: join(dist, "site"), emptyOutDir: false } });
+await cp(engine, join(dist, "engine.wasm"));
+
+// The public types stand in these files alone, each of which can be declared with no other.
+for (const name of ["index", "element", "error", "types"]) {
+  const options = { fileName: source(name), reportDiagnostics: true, compilerOptions: { stripInternal: true } };
+  const { outputText, diagnostics } = typescript.transpileDeclaration(await readFile(source(name), "utf8"), options);
+  if (diagnostics.length) throw new Error(`${name}.ts: ${typescript.flattenDiagnosticMessageText(diagnostics[0].messageText, "\n")}`);
+  await writeFile(join(dist, `${name}.d.ts`), outputText);
+}
+
+await writeFile(join(folder, "package.json"), `${JSON.stringify({ ...manifest, version }, null, 2)}\n`);
+await cp(join(root, "../docs/web.md"), join(folder, "README.md"));
+for (const file of ["../LICENSE-MIT", "../LICENSE-APACHE"]) await cp(join(root, file), join(folder, basename(file)));

@@ -1,0 +1,82 @@
+/** The files that the engine can reach: `Disk` in `liveling-host`. */
+
+import { why } from "../host";
+
+/** All but `kind` throw if they fail, with the `code` ENOENT if there is no such file. */
+export interface Disk {
+  kind(path: string): "file" | "folder" | "other" | null;
+  /** The absolute path, with every link followed. */
+  real(path: string): string;
+  list(path: string): string[];
+  read(path: string, most: number): Uint8Array;
+  /** Makes its folder, and writes the whole or nothing. */
+  write(path: string, bytes: Uint8Array): void;
+  remove(path: string): void;
+}
+
+export interface Errand {
+  readonly does: keyof Disk;
+  readonly path: string;
+  readonly most: number;
+}
+
+/** Runs an errand for the engine, and gives the JSON and the bytes of the answer. */
+export function consult(disk: Disk, { does, path, most }: Errand, bytes: Uint8Array): [string, Uint8Array?] {
+  try {
+    if (does === "read") return ['{"Ok":null}', disk.read(path, most)];
+    return [JSON.stringify({ Ok: (does === "write" ? disk.write(path, bytes) : disk[does](path)) ?? null })];
+  } catch (error) {
+    return [JSON.stringify({ Err: [isMissing(error), why(error)] })];
+  }
+}
+
+/** Files held in memory, for reading only. */
+export class Satchel implements Disk {
+  /** By their paths, with no slash in front. An error says why one could not be had. */
+  readonly files = new Map<string, Uint8Array | Error>();
+  /** The paths that were asked for and are not among the files. */
+  readonly missed = new Set<string>();
+
+  kind(path: string): "file" | "folder" | null {
+    return this.files.get(plain(path)) instanceof Uint8Array ? "file" : this.list(path).length ? "folder" : null;
+  }
+
+  real(path: string): string {
+    if (!this.kind(path)) this.read(path, 0);
+    return `/${plain(path)}`;
+  }
+
+  list(path: string): string[] {
+    const start = plain(path) && `${plain(path)}/`;
+    const within = [...this.files.keys()].filter((file) => file.startsWith(start));
+    return [...new Set(within.map((file) => file.slice(start.length).split("/")[0]))];
+  }
+
+  read(path: string, most: number): Uint8Array {
+    const file = this.files.get(plain(path));
+    if (file instanceof Uint8Array) return file.subarray(0, most);
+    if (!file) this.missed.add(plain(path));
+    throw file ?? noSuchFile();
+  }
+
+  write(): never {
+    throw new Error("these files cannot be changed");
+  }
+
+  remove(): never {
+    this.write();
+  }
+}
+
+export function noSuchFile(): Error {
+  return Object.assign(new Error("there is no such file"), { code: "ENOENT" });
+}
+
+export function isMissing(error: unknown): boolean {
+  return (error as { code?: string }).code === "ENOENT";
+}
+
+/** Without empty parts and dots. */
+export function plain(path: string): string {
+  return path.split("/").filter((part) => part && part !== ".").join("/");
+}

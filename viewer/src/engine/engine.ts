@@ -1,0 +1,122 @@
+/** One instance of the wasm engine, and the messages that cross to it. `liveling-wasm` has the other side. */
+
+import { WorldError } from "../package/error";
+import type { Argument, Request } from "../protocol";
+import type { Being, Input, Mistake, Value, WorldEvent } from "../package/types";
+import { consult, type Disk, type Errand } from "./disk";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** How a world is spawned. */
+export interface Spawn {
+  readonly seed?: string;
+  readonly scale?: number;
+  readonly dials?: readonly (readonly [string, Argument])[];
+  readonly clock?: string;
+}
+
+type None = Record<string, never>;
+
+/** Each of `Call` in Rust, with what it takes and the JSON that it gives. */
+interface Calls {
+  load: [{ path: string }, { name: string }];
+  /** With bytes, it restores them. A `live` world follows the clock. */
+  open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean }, { losses: string[]; time: number }];
+  step: [{ count: number }, number];
+  send: [{ input: Input }, number | null];
+  events: [None, WorldEvent[]];
+  beings: [{ things: boolean }, Being[]];
+  positions: [None, null];
+  field: [{ id: number; name: string }, Value | null];
+  hash: [None, string];
+  snapshot: [None, null];
+  enter: [{ viewer: number; key: string | null }, null];
+  leave: [{ viewer: number }, null];
+  request: [{ viewer: number; request: Request }, null];
+  /** It gives a frame for each of `viewers`. */
+  tick: [None, { interval: number; viewers: number[]; gone: number[]; events: WorldEvent[]; unstored: boolean }];
+  list: [{ name: string; form: string }, string];
+  body: [{ id: number }, string];
+  import: [None, string];
+  check: [{ path: string; json: boolean }, { printed: string; failure: string | null }];
+  new: [{ folder: string; from?: string }, string];
+  schema: [{ folder?: string }, string];
+  site: [{ world: string; output: string; spawn: Spawn; viewer: string; engine: string }, string];
+}
+
+interface Exports {
+  readonly memory: WebAssembly.Memory;
+  reserve(length: number): number;
+  call(): void;
+}
+
+type Reply<T> = { Ok: T } | { Err: { message: string; mistakes: Mistake[] } };
+
+export class Engine {
+  private exports!: Exports;
+  private reply: Bytes[] = [];
+  /** After a panic, the instance's memory cannot be trusted. */
+  private crash: string | null = null;
+
+  private constructor() {}
+
+  static async start(module: WebAssembly.Module, disk: Disk): Promise<Engine> {
+    const engine = new Engine();
+    const host = {
+      reply: (at: number, length: number) => void (engine.reply = engine.read(at, length)),
+      disk(at: number, length: number) {
+        const [errand, bytes] = engine.read(at, length);
+        engine.write(...consult(disk, parse<Errand>(errand), bytes));
+      },
+      panicked: (at: number, length: number) => void (engine.crash = parse<string>(engine.read(at, length)[0])),
+      elapsed: () => performance.now(),
+      date: () => Date.now(),
+      zone: () => -new Date().getTimezoneOffset(),
+    };
+    engine.exports = (await WebAssembly.instantiate(module, { host })).exports as unknown as Exports;
+    return engine;
+  }
+
+  /** Gives the answer's JSON and then its bytes. A refusal is thrown as a `WorldError`. */
+  call<Name extends keyof Calls>(name: Name, given: Calls[Name][0], bytes?: Uint8Array): [Calls[Name][1], ...Bytes[]] {
+    if (this.crash === null) {
+      this.write(JSON.stringify({ [name]: given }), bytes);
+      try {
+        this.exports.call();
+      } catch (trap) {
+        this.crash ??= `${String(trap)}, as when memory runs out`;
+      }
+    }
+    if (this.crash !== null) throw new Error(`the engine has stopped: ${this.crash}`);
+    const [json, ...rest] = this.reply.splice(0);
+    const reply = parse<Reply<Calls[Name][1]>>(json);
+    if ("Err" in reply) throw new WorldError(reply.Err.message, reply.Err.mistakes);
+    return [reply.Ok, ...rest];
+  }
+
+  /** A message is parts, each after its length. The first is JSON. */
+  private write(json: string, bytes?: Uint8Array): void {
+    const parts = [new TextEncoder().encode(json), ...(bytes ? [bytes] : [])];
+    let at = this.exports.reserve(parts.reduce((sum, part) => sum + 4 + part.length, 0)) >>> 0;
+    const { buffer } = this.exports.memory;
+    for (const part of parts) {
+      new DataView(buffer).setUint32(at, part.length, true);
+      new Uint8Array(buffer).set(part, at + 4);
+      at += 4 + part.length;
+    }
+  }
+
+  private read(start: number, length: number): Bytes[] {
+    const [view, parts] = [new DataView(this.exports.memory.buffer, start >>> 0, length >>> 0), [] as Bytes[]];
+    for (let at = 0; at < view.byteLength; ) {
+      const size = view.getUint32(at, true);
+      parts.push(new Uint8Array(view.buffer, view.byteOffset + at + 4, size).slice());
+      at += 4 + size;
+    }
+    return parts;
+  }
+}
+
+function parse<T>(json: Uint8Array): T {
+  return JSON.parse(new TextDecoder().decode(json)) as T;
+}

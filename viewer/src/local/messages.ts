@@ -1,0 +1,46 @@
+/** What passes between a page and the worker that runs its world. */
+
+import type { Spawn } from "../engine/engine";
+import type { Address } from "../engine/loading";
+import type { Ware } from "../host";
+import type { Input, Mistake, WorldEvent } from "../package/types";
+import type { Request } from "../protocol";
+
+/** Which world to run, and how. */
+export interface Booking {
+  readonly address: Address;
+  readonly spawn: Spawn;
+  readonly paused: boolean;
+  /** With a save, all tabs that give its name share one world, if they are of one edition. */
+  readonly save: { readonly name: string; readonly edition: string } | null;
+}
+
+export type Task = { ware: Ware } | { input: Input } | "backups";
+
+/** For each of those in turn: the file, the id of a newcomer, and the names. */
+export type Result = Blob | number | null | string[];
+
+/** From one viewer. It enters with the key of its visitor, unless it only watches. */
+export type Order = { enter: string | null } | { request: Request } | { serial: number; task: Task };
+
+export type ToWorker = { module: WebAssembly.Module; booking: Booking } | { rests: boolean } | { order: Order };
+
+/** Why a world does not run. */
+export interface Failure {
+  readonly message: string;
+  readonly mistakes: readonly Mistake[];
+  /** The save that was refused, if that is why. */
+  readonly refused?: string;
+}
+
+/** To one viewer. */
+export type News =
+  | { frame: ArrayBuffer }
+  | { events: WorldEvent[] }
+  | { serial: number; result: Result }
+  | { serial: number; refusal: string }
+  | { failure: Failure }
+  /** Another tab has the world, and does not answer. */
+  | "waiting"
+  /** The viewer must enter again, and whatever it has asked for may be lost. */
+  | "dismissed";

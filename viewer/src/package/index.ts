@@ -1,0 +1,103 @@
+/** The package's main entry: worlds with no picture, for a sketch, a game or a script. */
+
+import type { Engine } from "../engine/engine";
+import { loadFrom, loadGiven, loadRemote, locate, type Loaded } from "../engine/loading";
+import { node, realDisk, slashed } from "../engine/node";
+import { engineModule } from "./binary";
+import { WorldError } from "./error.js";
+import type { Being, Input, Value, WorldEvent } from "./types.js";
+
+export { WorldError };
+export type * from "./types.js";
+
+/**
+ * A shipped world's name, or the URL of a `.toml` file or of a folder. In Node it may be a path.
+ * An object holds the files themselves, by their paths from the world's folder.
+ */
+export type Source = string | URL | Readonly<Record<string, string | Uint8Array>>;
+
+export interface Options {
+  /** Decides every roll: a whole number from 0 to 2⁶⁴ − 1. The default is 1. */
+  readonly seed?: number | bigint | string;
+  /** How many patches to lay out, or how many times larger to make the one. */
+  readonly scale?: number;
+  /** Set before anyone is placed. */
+  readonly dials?: Readonly<Record<string, Value>>;
+  /** The date at the first step, as in `2026-06-01T14:00:00+02:00`. A snapshot catches up to it. */
+  readonly clock?: string;
+  /** For the URL of a folder, its TOML files besides `world.toml`. The default is `looks.toml`, if that is there. */
+  readonly files?: readonly string[];
+  /** What `save` gave. The world goes on from there, and `seed`, `scale` and `dials` are not used. */
+  readonly snapshot?: Uint8Array;
+}
+
+/** A running world. Whatever it refuses throws a `WorldError`, and leaves it unchanged. */
+export interface World {
+  /** Seconds since it was spawned. */
+  readonly time: number;
+  /** A sentence for each thing in its snapshot that the world's files have no place for. */
+  readonly losses: readonly string[];
+  /** Takes `count` steps, each a thirtieth of a second. The default is one. */
+  step(count?: number): void;
+  /** An action takes effect in the next step. It gives the id of whoever the input has added, if anyone. */
+  send(input: Input): number | null;
+  /** What happened in the last call of `step`. */
+  events(): WorldEvent[];
+  /** Everyone who is not a thing. */
+  beings(): Being[];
+  things(): Being[];
+  /** The x, y and z of each of `beings`, in that order, and much sooner. */
+  positions(): Float32Array;
+  /** A field of a being or a thing, with a number in base units. Null if either is not there. */
+  field(id: number, name: string): Value | null;
+  /** A snapshot, which this release and every later one can load, as can `liveling import`. */
+  save(): Uint8Array;
+  /** Of the whole state, as `liveling run --json` prints it. */
+  hash(): string;
+  /** Lets go of its memory. Nothing else may be called afterwards. */
+  dispose(): void;
+}
+
+/** Loads a world's files and spawns it, or restores it from a snapshot. */
+export async function load(source: Source, options: Options = {}): Promise<World> {
+  const { seed, scale, dials = {}, clock, files, snapshot } = options;
+  const { engine } = await find(source, files);
+  const pairs = Object.entries(dials).map(([name, value]) => [name, typeof value === "object" ? [...value] : value] as const);
+  const [{ time, losses }] = engine.call("open", { spawn: { seed: seed?.toString(), scale, dials: pairs, clock } }, snapshot);
+  return drive(engine, time, losses);
+}
+
+async function find(source: Source, files?: readonly string[]): Promise<Loaded> {
+  const module = await engineModule();
+  if (typeof source !== "string" && !(source instanceof URL)) return loadGiven(module, source);
+  const src = String(source);
+  if (node && !/^https?:/i.test(src)) return loadFrom(module, realDisk(node), slashed(node, /^file:/i.test(src) ? new URL(src) : src));
+  const base = typeof document === "object" ? document.baseURI : node ? src : location.href;
+  return loadRemote(module, { src: locate(src, base), files });
+}
+
+function drive(engine: Engine | null, time: number, losses: readonly string[]): World {
+  const call: Engine["call"] = (...given) => {
+    if (!engine) throw new WorldError("this world has been disposed of");
+    return engine.call(...given);
+  };
+  return {
+    get time() {
+      return time;
+    },
+    losses,
+    step(count = 1) {
+      if (count !== count >>> 0) throw new WorldError(`\`step\` takes a whole number of steps, not ${count}`);
+      [time] = call("step", { count });
+    },
+    send: (input) => call("send", { input })[0],
+    events: () => call("events", {})[0],
+    beings: () => call("beings", { things: false })[0],
+    things: () => call("beings", { things: true })[0],
+    positions: () => new Float32Array(call("positions", {})[1].buffer),
+    field: (id, name) => call("field", { id, name })[0],
+    save: () => call("snapshot", {})[1],
+    hash: () => call("hash", {})[0],
+    dispose: () => void (engine = null),
+  };
+}

@@ -1,0 +1,53 @@
+/** The plain data that the package takes and gives. */
+
+/** A number is in base units, or is a being's id. A text may be a number with its unit, as in `"220 px"`. */
+export type Value = boolean | number | string | readonly number[];
+
+/** One thing that a visitor or the host does: a line of `--inputs`, without its `time`. */
+export interface Input {
+  readonly action: string;
+  /** Who does it, by any name that tells them from the others. */
+  readonly visitor?: string;
+  readonly [argument: string]: Value | Readonly<Record<string, Value>> | null | undefined;
+}
+
+/** x east, y up and z south, in metres. In a flat world, x right and y down, in pixels. */
+export type Vector = [x: number, y: number, z: number];
+
+/** A being or a thing, as it was when asked for. */
+export interface Being {
+  /** It is never used again for another. */
+  readonly id: number;
+  readonly name: string;
+  readonly kind: string;
+  readonly position: Vector;
+  readonly velocity: Vector;
+  /** The unit vector that it faces along. */
+  readonly heading: Vector;
+  /** The name of its activity or scene. */
+  readonly activity: string | null;
+}
+
+/** Something that happened. */
+export interface WorldEvent {
+  /** Seconds since the world was spawned. */
+  readonly time: number;
+  /** Its name in the world's files. */
+  readonly event: string;
+  /** The ids of the one whose event it is, and then of those whom it concerns. */
+  readonly who: number[];
+  /** A sentence that tells it. */
+  readonly text: string;
+  /** Whether the world's author marked it as routine. */
+  readonly quiet: boolean;
+}
+
+/** One thing that is wrong in a world's files. */
+export interface Mistake {
+  readonly file: string;
+  /** Counting from 1, as does the column. */
+  readonly line: number;
+  readonly column: number;
+  /** The cause, and the likely fix. */
+  readonly message: string;
+}

@@ -1,0 +1,55 @@
+//! Builds the engine as WebAssembly, and the npm package around it.
+
+use crate::{
+    builds,
+    shell::{Run, command, npm, target},
+    tools::{self, WASM},
+};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+/// The engine's file.
+fn engine() -> Result<PathBuf> {
+    // A folder of its own lets it build while cargo builds something else.
+    let folder = target().join("engine");
+    tools::wasm_cargo("build --locked --package liveling-wasm --profile wasm --target")?
+        .args([WASM, "--target-dir"])
+        .arg(&folder)
+        .run()?;
+    Ok(folder.join(WASM).join("wasm/liveling_wasm.wasm"))
+}
+
+/// The package, laid out in the folder of this name under the target folder. Stages that may run
+/// at once each name their own.
+pub fn package(name: &str) -> Result<PathBuf> {
+    tools::node_packages()?;
+    let folder = target().join(name);
+    command("node", "viewer/package/build.js").arg(engine()?).arg(&folder).run()?;
+    Ok(folder)
+}
+
+/// Writes the package's tarball, and prints its path.
+pub fn run(args: &[String]) -> Result<()> {
+    ensure!(args.is_empty(), "this chore takes no arguments");
+    let mut pack = npm("pack --silent --pack-destination");
+    let tarball = pack.arg(target()).current_dir(package("npm")?).read()?;
+    println!("{}", target().join(tarball).display());
+    Ok(())
+}
+
+/// Times `flock` in wasm beside the native build, and weighs the engine.
+pub fn compare_speed(_: &[String]) -> Result<()> {
+    let mut node = command("node", "viewer/package/speed.js");
+    node.arg(package("npm")?).arg(builds::release()?).run()
+}
+
+/// Tests exported sites, the element and the package's tarball.
+pub fn test() -> Result<()> {
+    let (package, chromium) = (package("npm")?, tools::chromium()?);
+    let mut tests = npm("run --silent test-web");
+    tests.env("CHROMIUM", chromium).env("LIVELING", builds::release()?);
+    tests
+        .env("LIVELING_ENGINE", package.join("dist/engine.wasm"))
+        .env("LIVELING_PACKAGE", &package)
+        .run()
+}
