@@ -11,8 +11,8 @@ use std::io;
 use subtle::ConstantTimeEq;
 
 /// Keeps the page to its own host, and out of other sites' frames.
-const POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// It draws a world's SVG files as images, from blobs.
+const POLICY: &str = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /// How requests prove their [`Role`].
 #[derive(Clone)]

@@ -74,6 +74,8 @@ fn a_mistake_in_the_camera_or_the_page_names_its_cause() {
         ("camera.distance = '8 s'", "a length"),
         ("camera.hold = ['0 s', '2 s']", "at least 1 s"),
         ("camera.pitch = '100 deg'", "out of range"),
+        ("camera.angle = '200 deg'", "out of range"),
+        ("camera.urgency = 'boldnes'", "`boldness`"),
         ("page.card.nerve = 'boldnes'", "`boldness`"),
         ("page.card.nerve = { value = 'boldness', bar = [1, 1] }", "must differ"),
         ("page.keys.space = 'call'", "one letter or digit"),

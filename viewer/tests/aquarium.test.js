@@ -200,7 +200,7 @@ test("on a phone, taps do it all and everything fits", async (t) => {
     await fits();
     await happens(server, tab, event, () => named(sheet(page), label).tap());
   };
-  await happens(server, tab, null, () => page.touchscreen.tap(300, 128));
+  await happens(server, tab, null, () => page.touchscreen.tap(300, 240));
   await named(page, "Feed (F)").tap();
   await submit("feed", "shrimp");
   await named(page, "Add a fish (A)").tap();

@@ -104,3 +104,28 @@ test("a hundred thousand vehicles are drawn, and the wheel zooms in on them", as
   assert.ok(near.teal > 500 && near.teal < far.teal / 2, JSON.stringify(near));
   assert.deepEqual(tab.errors, []);
 });
+
+test("an SVG body is drawn, whole or as frames, and its script never runs", async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), "liveling-"));
+  t.after(() => rm(folder, { recursive: true }));
+  await writeFile(
+    join(folder, "pair.svg"),
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20">
+       <rect id="left" width="20" height="20" fill="#ff8000"/><rect x="20" width="20" height="20" fill="#00c0c0"/>
+       <script>document.getElementById("left").setAttribute("fill", "#fff")</script>
+     </svg>`,
+  );
+  await writeFile(
+    join(folder, "world.toml"),
+    `ground.canvas = ["640 px", "400 px"]
+     look = { haze = "#000000", ground = "#000000" }
+     kinds.moth.thing = true
+     cast.whole = { kind = "moth", at = [200, 200], facing = [1, 0], body = { make = "image", file = "pair.svg", width = "100 px" } }
+     cast.strip = { kind = "moth", at = [400, 200], body = { make = "image", file = "pair.svg", frames = 2, rate = 0 } }`,
+  );
+  const tab = await watch(t, await serve(t, folder, "--paused"), { deviceScaleFactor: 1 });
+  const seen = await until(() => picture(tab).then((it) => it.amber > 2600 && it));
+  const near = (count, wanted) => Math.abs(count - wanted) < 150;
+  assert.ok(near(seen.amber, 50 * 50 + 20 * 20) && near(seen.teal, 50 * 50) && seen.white === 0, JSON.stringify(seen));
+  assert.deepEqual(tab.errors, []);
+});

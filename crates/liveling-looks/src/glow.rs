@@ -36,8 +36,13 @@ fn make(design: &Design) -> Body {
         let light = (255.0 * (halo + (1.0 - halo) * solid)).round() as u8;
         [light, light, light, 0]
     });
-    let sprite =
-        Sprite { columns: COLUMNS, pixels: pixels.collect(), width: REACH * size, flipbook: None };
+    let sprite = Sprite {
+        columns: COLUMNS,
+        pixels: pixels.collect(),
+        width: REACH * size,
+        flipbook: None,
+        drawing: None,
+    };
     Body { sprite: Some(sprite), radius: size / 2.0, ..Body::default() }
 }
 

@@ -37,5 +37,11 @@ fn flipbook(strip: &Sprite, frames: u32, rate: f32) -> Sprite {
     let anchor = [columns, strip.rows()].map(|side| side as i32 / 2);
     let book = Flipbook { frames: frames as u8, rate, once: false, anchor, glow: Vec::new() };
     let pixels = (0..frames).flat_map(frame).copied().collect();
-    Sprite { columns, pixels, width: columns as f32, flipbook: Some(book) }
+    Sprite {
+        columns,
+        pixels,
+        width: columns as f32,
+        flipbook: Some(book),
+        drawing: strip.drawing.clone(),
+    }
 }

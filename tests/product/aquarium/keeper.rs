@@ -5,7 +5,9 @@ use crate::harness::shipped;
 use crate::observer::Observer;
 use liveling::{Argument, Options, World};
 use liveling_core::internal::*;
-use liveling_core::view::Listing;
+use liveling_core::view::{Control, Listing, View, Wardrobe};
+use liveling_looks::Looks;
+use std::collections::BTreeSet;
 
 #[test]
 fn a_seed_gives_the_same_fish_in_any_tank_and_chance_gives_others() {
@@ -23,6 +25,20 @@ fn a_seed_gives_the_same_fish_in_any_tank_and_chance_gives_others() {
     assert_eq!(traits(&one, "Chosen"), traits(&other, "Chosen"));
     assert_eq!(traits(&one, "Chosen")[0], "4294967295");
     assert_ne!(traits(&one, "Stray"), traits(&other, "Stray"));
+}
+
+#[test]
+fn a_new_tank_has_many_shapes_of_fish_and_an_upright_screen_shows_all_of_it() {
+    for seed in [Options::default().seed, 1, 2, 3] {
+        let world = shipped("aquarium", seed, 1);
+        let shapes: BTreeSet<_> = of_kind(&world, "fish").map(|fish| fish.field("shape")).collect();
+        assert!(shapes.len() >= 7, "seed {seed}: {shapes:?}");
+    }
+    let (world, aspect) = (tank(""), 390.0 / 844.0);
+    let mut view = View::new(&world);
+    view.control(&world, Control::Screen { aspect, calm: true });
+    let shown = view.frame(&world, &mut Wardrobe::new(&Looks)).camera.orbit.distance * aspect;
+    assert!((shown - 480.0).abs() < 1.0, "{shown}");
 }
 
 #[test]

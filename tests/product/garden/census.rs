@@ -4,7 +4,7 @@ use liveling_core::{Being, Id, STEPS_PER_SECOND, World};
 use std::collections::BTreeMap;
 
 /// What a character does in answer to another, which nothing offered it.
-const REACTIONS: [&str; 5] = ["", "listen", "decline", "recoil", "brighten"];
+const REACTIONS: [&str; 6] = ["", "listen", "decline", "recoil", "brighten", "shun"];
 /// These only lead up to a scene, which is counted in their place.
 const PROPOSALS: [&str; 3] = ["ask_to_", "go_to_", "bring_"];
 /// Metres a second below which a person stands.

@@ -1,13 +1,11 @@
 //! The garden with no page: what its characters choose, and what the player can do to that.
 
+mod camera;
 mod census;
 
 use crate::observer::{Happening, Observer, distance, times};
 use census::Census;
 use liveling::{Argument, Input, Options, World};
-
-const ALONE: [&str; 5] = ["sit", "perch", "tend", "smell_flowers", "ride_swing"];
-const TOGETHER: [&str; 7] = ["greet", "shake_hands", "chat", "hold_hands", "hug", "dance", "catch"];
 
 /// The garden, with this laid over it.
 fn garden(seed: u64, more: &str) -> World {
@@ -27,17 +25,6 @@ fn liking(world: &World, who: &str, toward: &str) -> Option<f64> {
     let bonds = world.explain(world.named(who).id()).unwrap().bonds;
     let tie = bonds.into_iter().find(|tie| tie.toward.name == toward)?;
     Some(tie.fields.iter().find(|field| field.0 == "liking")?.1)
-}
-
-#[test]
-fn five_minutes_show_people_alone_and_together_a_refusal_and_an_interruption() {
-    for seed in [Options::default().seed, 2, 3] {
-        let happenings = garden(seed, "").run(300.0);
-        for names in [&ALONE[..], &TOGETHER, &["refuse"], &["interruption"]] {
-            let happens = |name: &&str| !times(&happenings, name).is_empty();
-            assert!(names.iter().any(happens), "seed {seed} has none of {names:?}");
-        }
-    }
 }
 
 #[test]
@@ -85,6 +72,25 @@ fn a_shove_shocks_one_who_expected_better_and_not_one_who_did_not() {
         assert_eq!(times(&happenings, "recoil").len(), usize::from(shocked));
         let fall = before - liking(&world, "bram", "ash").unwrap();
         assert!(fall > 0.0 && (fall > 0.8) == shocked, "{fall}");
+    }
+}
+
+#[test]
+fn on_the_way_to_something_dull_one_turns_to_the_loved_and_shuns_the_disliked() {
+    for (liking, expected) in [(0.8, [true, false]), (0.2, [false, false]), (-0.5, [false, true])] {
+        let mut world = stilled(&format!(
+            "cast.bram.at = [7.5, 0]
+            cast.dara.at = [-9, 0]
+            cast.edda.at = [-9, 2]
+            cast.crake.at = [-9, 8]
+            kinds.character.derive.approachable = 'true'
+            on.feels = {{ who = 'ash', event = 'created', steps = [{{ set = 'bond(bram).liking', to = {liking} }}] }}
+            on.sets_off = {{ who = 'ash', when = 'time > 1 s', steps = [{{ do = 'tend', target = 'marigolds' }}] }}"
+        ));
+        let happenings = world.run(12.0);
+        let pair = ["ash", "bram"].map(|name| world.named(name).id());
+        let does = |name| happenings.iter().any(|it| it.name == name && it.who == pair);
+        assert_eq!(["interruption", "shun"].map(does), expected, "at {liking}");
     }
 }
 

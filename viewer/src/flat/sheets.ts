@@ -14,7 +14,40 @@ export interface Sheet {
   readonly box?: Box;
 }
 
-const HEAD = 28;
+const HEAD = 32;
+/** A drawing gets so many pixels for each of the world's, but this many at least and at most on its longer side. */
+const FINENESS = { each: 8, least: 128, most: 2048 };
+
+/** Whether it has an SVG file in place of pixels. */
+export function isDrawing(bytes: Uint8Array): boolean {
+  return bytes[HEAD - 4] === 1;
+}
+
+/** Gives a drawing its pixels. As an image, an SVG file runs no script and fetches nothing. */
+export async function rasterise(bytes: Uint8Array): Promise<Uint8Array> {
+  const head = new DataView(bytes.slice(0, HEAD).buffer);
+  const [across, down, frames] = [0, 4, 16].map((at) => head.getUint32(at, true));
+  const longer = Math.max(across, down);
+  const wanted = (FINENESS.each * head.getFloat32(8, true) * longer) / across;
+  const scale = frames ? 1 : Math.min(Math.max(wanted, FINENESS.least), FINENESS.most) / longer;
+  const [columns, rows, layers] = [across * scale, down * scale, frames].map((count) => Math.max(Math.round(count), 1));
+  const image = new Image();
+  image.src = URL.createObjectURL(new Blob([bytes.slice(HEAD)], { type: "image/svg+xml" }));
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+
+  const pen = new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true });
+  const made = new Uint8Array(HEAD + 4 * columns * rows * layers);
+  for (let layer = 0; pen && layer < layers; layer++) {
+    pen.clearRect(0, 0, columns, rows);
+    pen.drawImage(image, -layer * columns, 0, layers * columns, rows);
+    const { data } = pen.getImageData(0, 0, columns, rows);
+    made.set(data.map((part, at) => (at % 4 === 3 ? part : (part * data[at | 3]) / 255)), HEAD + layer * data.length);
+  }
+  head.setUint32(0, columns, true);
+  head.setUint32(4, rows, true);
+  made.set(new Uint8Array(head.buffer, 0, HEAD - 4));
+  return made;
+}
 
 function covered(pixels: Uint8Array, columns: number, rows: number, [x, y]: Vector2): Box {
   let [left, top, right, bottom] = [columns, rows, 0, 0];

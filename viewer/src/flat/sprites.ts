@@ -19,7 +19,7 @@ import spriteFragment from "./shaders/sprite.frag?raw";
 import spriteVertex from "./shaders/sprite.vert?raw";
 import strokeFragment from "./shaders/stroke.frag?raw";
 import strokeVertex from "./shaders/stroke.vert?raw";
-import { readSheet, type Sheet } from "./sheets";
+import { isDrawing, rasterise, readSheet, type Sheet } from "./sheets";
 
 class Sprite {
   readonly still = { value: false };
@@ -73,22 +73,38 @@ export class Sprites {
   private readonly sprites = new Map<string, Sprite>();
   /** The stretch of the way between two frames that is being drawn. */
   private readonly shares = new Vector2();
+  /** The drawings that the browser has yet to give pixels. */
+  private readonly awaited = new Set<string>();
+  /** Whether one has got them since the bodies were last drawn. */
+  hasNews = false;
   private calm = false;
 
   constructor(private readonly easel: Easel) {}
 
   /** A body that has no sprite comes as no bytes, and is not drawn. */
   add(hash: string, bytes: Uint8Array): void {
-    if (bytes.length) this.sprites.set(hash, new Sprite(this.easel, readSheet(bytes), this.shares));
+    if (isDrawing(bytes)) {
+      this.awaited.add(hash);
+      rasterise(bytes).then(
+        (pixels) => {
+          if (this.awaited.delete(hash)) this.add(hash, pixels);
+          this.hasNews = true;
+        },
+        (error: unknown) => console.error("An SVG body cannot be drawn:", error),
+      );
+    } else if (bytes.length) {
+      this.sprites.set(hash, new Sprite(this.easel, readSheet(bytes), this.shares));
+    }
   }
 
   drop(hash: string): void {
     this.sprites.get(hash)?.dispose();
     this.sprites.delete(hash);
+    this.awaited.delete(hash);
   }
 
   clear(): void {
-    for (const hash of this.sprites.keys()) this.drop(hash);
+    for (const hash of [...this.sprites.keys(), ...this.awaited]) this.drop(hash);
   }
 
   sheet({ sprite }: Batch): Sheet | undefined {
@@ -98,7 +114,7 @@ export class Sprites {
   /** When `calm`, scenery does not sway. */
   drawBodies(batches: readonly Batch[], share: number, calm: boolean, target: WebGLRenderTarget | null): void {
     this.shares.set(share, share);
-    this.calm = calm;
+    [this.calm, this.hasNews] = [calm, false];
     this.draw(batches, "body", target);
   }
 

@@ -40,6 +40,10 @@ export class FlatRenderer implements Renderer {
     this.enlarger = new Enlarger(this.easel);
   }
 
+  get isMoving(): boolean {
+    return this.sprites.hasNews;
+  }
+
   receive(frame: Received): void {
     if (frame.page?.canvas) {
       this.easel.transparent.value = frame.page.transparent;

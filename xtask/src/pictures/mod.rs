@@ -21,7 +21,14 @@ use serde_json::json;
 use sheets::SHEETS;
 use std::fs;
 
-pub fn run(names: &[String]) -> Result<()> {
+/// Draws the sheets of these names, or with none all. `repertoire=swing,kick` picks among its clips.
+pub fn run(arguments: &[String]) -> Result<()> {
+    let (mut names, mut clips) = (Vec::<String>::new(), Vec::new());
+    for argument in arguments {
+        let picked = argument.split_once('=').filter(|(name, _)| *name == repertoire::NAME);
+        names.push(picked.map_or(&**argument, |(name, _)| name).into());
+        clips.extend(picked.iter().flat_map(|(_, list)| list.split(',')));
+    }
     let known: Vec<_> = SHEETS
         .iter()
         .map(|sheet| sheet.name)
@@ -31,7 +38,7 @@ pub fn run(names: &[String]) -> Result<()> {
         .chain(strips::NAMES)
         .chain([joints::NAME])
         .collect();
-    for name in names {
+    for name in &names {
         ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
     }
     let (folder, docs) = (target().join("pictures"), root().join("docs/pictures"));
@@ -79,7 +86,7 @@ pub fn run(names: &[String]) -> Result<()> {
         jobs.extend(village::record(&frames)?);
     }
     if wanted(&repertoire::NAME) {
-        jobs.push(repertoire::record(&frames)?);
+        jobs.push(repertoire::record(&clips, &frames)?);
     }
     fs::write(frames.join("sheets.json"), serde_json::to_vec(&jobs)?)?;
 

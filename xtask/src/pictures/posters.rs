@@ -39,7 +39,9 @@ pub fn record((name, second): (&str, u32), folder: &Path) -> Result<Value> {
         let (frame, file) = (view.frame(&world, &mut wardrobe), format!("{name}-{index}.frame"));
         fs::write(folder.join(&file), frame.to_bytes())?;
         let orbits = Vec::from_iter((index == frames).then_some(frame.camera.orbit));
-        reel.push(json!({ "file": file, "orbits": orbits }));
+        reel.push(
+            json!({ "file": file, "orbits": orbits, "fieldOfView": frame.camera.field_of_view }),
+        );
     }
     let file = root().join("worlds").join(name).join("picture.jpg");
     Ok(json!({ "file": file, "columns": 1, "cell": [1120, 630], "reel": reel }))

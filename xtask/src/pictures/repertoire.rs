@@ -59,15 +59,19 @@ fn camera(world: &World, being: Being) -> Orbit {
     Orbit { target, yaw, pitch: 0.14, distance: 4.4 }
 }
 
-/// Writes the frames into `folder`, and gives the job that `develop.js` draws them by.
-pub fn record(folder: &Path) -> Result<Value> {
+/// Writes the frames of these `clips`, or with none of all, into `folder`, and gives the job that
+/// `develop.js` draws them by.
+pub fn record(clips: &[&str], folder: &Path) -> Result<Value> {
     let text = fs::read_to_string(root().join("xtask/src/pictures/repertoire.toml"))?;
     let rules = crate::garden::load(&text)?;
     let mut world = World::spawn(rules.clone(), Options::default())?;
     let (mut view, mut wardrobe, mut reel) = (View::new(&world), Wardrobe::new(&Looks), Vec::new());
-    for Strip { who, clip, steps: [start, end] } in
-        strips(World::spawn(rules, Options::default())?)?
-    {
+    let mut strips = strips(World::spawn(rules, Options::default())?)?;
+    for clip in clips {
+        ensure!(strips.iter().any(|strip| strip.clip == *clip), "no strip has the clip `{clip}`");
+    }
+    strips.retain(|strip| clips.is_empty() || clips.contains(&&*strip.clip));
+    for Strip { who, clip, steps: [start, end] } in strips {
         let shots: Vec<_> =
             (0..SHOTS).map(|it| start + (end - start) * (2 * it + 1) / (2 * SHOTS)).collect();
         while world.steps() < end {

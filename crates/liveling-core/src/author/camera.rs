@@ -1,6 +1,6 @@
 //! Reads `[camera]`.
 
-use super::context::POSITIVE;
+use super::context::{Context, POSITIVE};
 use super::reader::Reader;
 use super::tree::Node;
 use crate::formula::{Dims, Type};
@@ -11,6 +11,8 @@ const KEYS: &[&str] = &[
     "distance",
     "hold",
     "after_story",
+    "urgency",
+    "angle",
     "circling",
     "returns_after",
     "pitch",
@@ -46,6 +48,15 @@ impl Reader<'_> {
         ] {
             let given = table.get(key).and_then(|node| self.number(node, dims, range));
             *setting = given.map_or(*setting, |number| number as f32);
+        }
+        let anyone = Context { lenient: true, ..Context::of(self.every_kind()) };
+        self.rules.urgency = table.get("urgency").map(|it| self.formula(it, &anyone, &Type::PLAIN));
+        if let Some(node) = table.get("angle") {
+            let angle = self.number(node, Dims::PLAIN, degrees([0.0, 180.0]));
+            direction.angle = angle.map(|angle| angle as f32);
+            if self.rules.flat {
+                self.fail(node.place, "a `canvas` is seen from one side, so it takes no `angle`");
+            }
         }
         if table.get("directed").is_some() {
             direction.directed = self.switch(table.get("directed"));

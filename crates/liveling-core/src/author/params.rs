@@ -8,7 +8,7 @@ use super::reader::Reader;
 use super::tree::Node;
 use crate::body::{Blank, Catalogue, Design, Filler, Formula, Grid, Param, ParamKind, Setting};
 use crate::formula::{Dims, Expr, Symbol, Type};
-use crate::model::Texture;
+use crate::model::{Texture, svg};
 use std::sync::Arc;
 
 /// A generator may build something for each item of a list.
@@ -144,7 +144,10 @@ impl Reader<'_> {
 
     fn image(&mut self, node: &Node) -> Option<Setting> {
         let asset = self.asset(node)?;
-        let sprite = Texture::decode(&asset.bytes).map(|texture| texture.to_sprite());
+        let sprite = match asset.name.to_lowercase().ends_with(".svg") {
+            true => svg::read(&asset.bytes),
+            false => Texture::decode(&asset.bytes).map(|texture| texture.to_sprite()),
+        };
         let refuse = |why| self.fail(node.place, format!("cannot show {}: {why}", asset.name));
         sprite.map_err(refuse).ok().map(|sprite| Setting::Image(Arc::new(sprite)))
     }

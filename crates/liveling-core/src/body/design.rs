@@ -62,7 +62,7 @@ pub enum ParamKind {
         /// The generators that it may not name, such as the one that it is a part of.
         except: &'static [&'static str],
     },
-    /// A PNG file.
+    /// A PNG or SVG file.
     Image,
     /// A glTF file, which its table must name. The keys that say how to take it stand beside it.
     Model {

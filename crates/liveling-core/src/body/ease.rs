@@ -10,7 +10,7 @@ pub(crate) fn smooth(share: f32) -> f32 {
 }
 
 /// The same angle, between −π and π.
-pub(super) fn shortest(angle: f32) -> f32 {
+pub(crate) fn shortest(angle: f32) -> f32 {
     angle - TAU * ((angle + PI) / TAU).floor()
 }
 

@@ -46,4 +46,4 @@ pub use rig::{Bone, BoneId, MAX_BONES, Rig, Transform};
 pub(crate) use scenery::Staging;
 pub use scenery::{Barrier, GroundMap, Panel, Paved, Placement, Scenery, Site, Terrain};
 pub use spring::{Spring, Tuning};
-pub use sprite::{Flipbook, Sprite};
+pub use sprite::{Drawing, Flipbook, Sprite};

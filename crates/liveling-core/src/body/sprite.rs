@@ -2,6 +2,7 @@
 
 use super::Colour;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A picture whose right is the body's front. Unless it is a [`Flipbook`], its middle is the body's
 /// position, and it turns with the body.
@@ -16,6 +17,17 @@ pub struct Sprite {
     pub width: f32,
     /// If it is pixel art, how that moves.
     pub flipbook: Option<Flipbook>,
+    /// If it has this, it has no pixels, and the viewer makes them.
+    pub drawing: Option<Drawing>,
+}
+
+/// An SVG file. Any frames lie side by side in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawing {
+    pub(crate) svg: Arc<str>,
+    pub(crate) rows: u32,
+    /// The one that it names most often.
+    pub(crate) colour: Colour,
 }
 
 /// Pixel art, which stays upright and is mirrored to face left. Its frames lie one under another.
@@ -49,11 +61,15 @@ impl Sprite {
 
     /// Rows in one frame.
     pub fn rows(&self) -> u32 {
-        self.pixels.len() as u32 / self.columns / self.frames()
+        let filled = self.pixels.len() as u32 / self.columns / self.frames();
+        self.drawing.as_ref().map_or(filled, |drawing| drawing.rows)
     }
 
     /// The colour that there is most of, by its brightness, so that an outline counts for little.
     pub(crate) fn colour(&self) -> Colour {
+        if let Some(drawing) = &self.drawing {
+            return drawing.colour;
+        }
         let mut amounts = BTreeMap::<[u8; 3], u64>::new();
         for &[red, green, blue, _] in &self.pixels[..(self.columns * self.rows()) as usize] {
             let brightness = u64::from(red.max(green).max(blue));
@@ -64,14 +80,20 @@ impl Sprite {
 
     /// The form that `viewer/src/flat/sheets.ts` reads, little-endian: columns and rows, `u32` × 2;
     /// `width` and the body's `radius`, `f32` × 2; a flipbook's frames, or else 0, `u32`; its
-    /// anchor, `i32` × 2; the pixels; and any glow, with four bytes for each pixel.
+    /// anchor, `i32` × 2; 1 for a drawing, or else 0, `u32`; and then its SVG, or the pixels and
+    /// any glow, with four bytes for each pixel.
     pub(crate) fn to_bytes(&self, radius: f32) -> Vec<u8> {
         let book = self.flipbook.as_ref();
         let (frames, anchor) = book.map_or((0, [0; 2]), |book| (book.frames.into(), book.anchor));
         let glow = book.iter().flat_map(|book| &book.glow).map(|&[r, g, b]| [r, g, b, 0]);
         let words = ([self.columns, self.rows()].map(u32::to_le_bytes).into_iter())
             .chain([self.width, radius].map(f32::to_le_bytes))
-            .chain([frames, anchor[0], anchor[1]].map(i32::to_le_bytes));
-        words.chain(self.pixels.iter().copied()).chain(glow).collect::<Vec<_>>().into_flattened()
+            .chain(
+                [frames, anchor[0], anchor[1], self.drawing.is_some().into()].map(i32::to_le_bytes),
+            );
+        let words: Vec<_> = words.chain(self.pixels.iter().copied()).chain(glow).collect();
+        let mut bytes = words.into_flattened();
+        bytes.extend(self.drawing.iter().flat_map(|drawing| drawing.svg.bytes()));
+        bytes
     }
 }

@@ -13,6 +13,7 @@ mod probes;
 mod retarget;
 mod skeleton;
 mod surface;
+pub(crate) mod svg;
 mod texture;
 
 pub use self::gltf::Gltf;

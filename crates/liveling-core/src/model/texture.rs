@@ -7,7 +7,7 @@ use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
 /// The most pixels along a side.
-const LARGEST: usize = 4096;
+pub(super) const LARGEST: usize = 4096;
 
 pub(crate) struct Texture {
     width: usize,
@@ -64,7 +64,13 @@ impl Texture {
             [red, green, blue, cover]
         };
         let pixels = self.bytes.chunks_exact(self.depth).take(self.pixels()).map(pixel).collect();
-        Sprite { columns: self.width as u32, pixels, width: self.width as f32, flipbook: None }
+        Sprite {
+            columns: self.width as u32,
+            pixels,
+            width: self.width as f32,
+            flipbook: None,
+            drawing: None,
+        }
     }
 
     /// The nearest pixel, in linear light. The picture repeats.

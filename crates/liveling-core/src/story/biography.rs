@@ -96,6 +96,10 @@ impl World {
     pub(super) fn plain_words(&self, name: Symbol, who: &[Id]) -> String {
         let who: Vec<_> = who.iter().map(|&id| id.into()).collect();
         let names = self.describe_all(&who, &Type::Being(KindSet::EMPTY));
-        format!("{names}: {}.", self.text(name).replace('_', " "))
+        match name {
+            crate::mind::JOIN => format!("{names} arrives."),
+            crate::mind::LEAVE => format!("{names} leaves."),
+            _ => format!("{names}: {}.", self.text(name).replace('_', " ")),
+        }
     }
 }

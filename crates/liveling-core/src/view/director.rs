@@ -1,5 +1,6 @@
 //! Chooses whom the camera films and moves it there, until the viewer takes it over.
 
+use crate::body::ease::shortest;
 use crate::body::{Spring, Tuning};
 use crate::formula::Dice;
 use crate::world::Id;
@@ -42,6 +43,8 @@ pub(crate) struct Direction {
     pub hold: [f32; 2],
     /// Seconds for which those in a story come before anyone else.
     pub after_story: f32,
+    /// Radians round from the front of one who stands, to either side.
+    pub angle: Option<f32>,
     /// Radians a second.
     pub circling: f32,
     /// Seconds without input until the director takes the camera back.
@@ -60,6 +63,7 @@ impl Default for Direction {
             distance: 8.0,
             hold: [10.0, 15.0],
             after_story: 15.0,
+            angle: None,
             circling: 0.0,
             returns_after: 30.0,
             pitch: 23f32.to_radians(),
@@ -93,12 +97,21 @@ pub(super) struct Subject {
     pub distance: f32,
     /// The director picks among those with the highest.
     pub interest: u8,
+    /// It comes before interest, and does not wait for a shot to end.
+    pub urgency: f32,
+    /// The yaw from which it is seen from the front.
+    pub front: f32,
+    pub stands: bool,
 }
 
 /// Those whom the director may film.
 pub(super) trait Cast {
     fn everyone(&self) -> impl Iterator<Item = Subject>;
     fn find(&self, id: Id) -> Option<Subject>;
+    /// The urgency of whoever has most.
+    fn most_urgent(&self) -> f32;
+    /// Whether nothing would stand between a subject and a camera at this yaw.
+    fn is_clear(&self, subject: &Subject, yaw: f32) -> bool;
 }
 
 /// Keeps a runner within about a metre of the middle, and hides its small turns.
@@ -109,6 +122,14 @@ const CLOSE_TRACKING: Tuning = Tuning { frequency: 2.6, damping: 1.0, response: 
 const EASING: Tuning = Tuning { frequency: 0.35, damping: 1.0, response: 0.0 };
 /// A move longer than this many framing distances would be a blur, so it is a cut.
 const LONGEST_GLIDE: f32 = 8.0;
+/// Likewise for what is urgent, which would be over before the camera came.
+const LONGEST_URGENT_GLIDE: f32 = 0.5;
+/// Takes about three seconds to go round a subject.
+const ROUNDING: Tuning = Tuning { frequency: 0.25, damping: 1.0, response: 0.0 };
+/// Radians by which the camera may stray from its angle, to see past something.
+const STRAYS: [f32; 4] = [0.0, -0.5, 0.5, 1.0];
+/// How many radians it would rather go round than stray by one, and than have its view blocked.
+const RELUCTANCE: (f32, f32) = (2.5, 10.0);
 
 /// The move from where the camera was to a new subject.
 #[derive(Clone, Copy, Debug)]
@@ -129,11 +150,15 @@ pub(super) struct Director {
     subject: Option<Id>,
     /// Seconds until the director next picks.
     wait: f32,
+    /// The most urgent that the subject has been in this shot.
+    urgency: f32,
     /// Whether the viewer has set the angle and distance since the subject last changed.
     framed_by_viewer: bool,
     glide: Option<Glide>,
     target: [Spring; 3],
     yaw: f32,
+    /// Radians a second at which it is going round to its angle.
+    rounding: f32,
     pitch: Spring,
     distance: Spring,
     cuts: u32,
@@ -150,10 +175,12 @@ impl Director {
             operator: Operator::Director,
             subject: None,
             wait: 0.0,
+            urgency: 0.0,
             framed_by_viewer: false,
             glide: None,
             target: home.target.map(Spring::at),
             yaw: home.yaw,
+            rounding: 0.0,
             pitch: Spring::at(home.pitch),
             distance: Spring::at(home.distance),
             cuts: 0,
@@ -199,7 +226,7 @@ impl Director {
 
     /// The viewer picks the subject.
     pub fn follow(&mut self, subject: Subject) {
-        self.film(Some(subject));
+        self.film(Some(subject), LONGEST_GLIDE);
         (self.operator, self.wait) = (Operator::Follower, self.direction.returns_after);
     }
 
@@ -216,20 +243,28 @@ impl Director {
         }
     }
 
-    /// Picks a subject now, at random among the most interesting.
+    /// Picks a subject now, at random among the most urgent and then the most interesting.
     pub fn direct(&mut self, cast: &impl Cast) {
-        let (mut chosen, mut equals) = (None::<Subject>, 0.0);
+        let (mut chosen, mut best, mut equals) = (None::<Subject>, None, 0.0);
         for subject in cast.everyone() {
-            match chosen.map(|chosen| subject.interest.cmp(&chosen.interest)) {
+            // It does not leave one urgent thing for another that is no more so.
+            let stays = subject.urgency > 0.0 && Some(subject.id) == self.subject;
+            let rank = (subject.urgency, stays, subject.interest);
+            match best.and_then(|best| rank.partial_cmp(&best)) {
                 Some(std::cmp::Ordering::Less) => continue,
                 Some(std::cmp::Ordering::Equal) => equals += 1.0,
                 _ => equals = 1.0,
             }
             if self.roll() * equals < 1.0 {
-                chosen = Some(subject);
+                (chosen, best) = (Some(subject), Some(rank));
             }
         }
-        self.film(chosen);
+        self.urgency = chosen.map_or(0.0, |chosen| chosen.urgency);
+        let cuts = self.cuts;
+        self.film(chosen, if self.urgency > 0.0 { LONGEST_URGENT_GLIDE } else { LONGEST_GLIDE });
+        if let Some(subject) = chosen.filter(|_| self.cuts != cuts) {
+            self.yaw = (self.yaw + self.turn_to_angle(cast, &subject)).rem_euclid(TAU);
+        }
         let [shortest, longest] = self.direction.hold;
         self.wait = shortest + (longest - shortest) * self.roll() as f32;
         self.operator = Operator::Director;
@@ -239,11 +274,12 @@ impl Director {
     pub fn advance(&mut self, cast: &impl Cast, seconds: f32) {
         self.wait -= seconds;
         let is_due = self.wait <= 0.0 && self.operator != Operator::Visitor;
-        if is_due || self.subject.is_some_and(|id| cast.find(id).is_none()) {
+        let is_gone = self.subject.is_some_and(|id| cast.find(id).is_none());
+        if is_due || is_gone || self.is_called_away(cast) {
             self.direct(cast);
         }
         if self.operator == Operator::Director && !self.calm {
-            self.yaw = (self.yaw + self.direction.circling * seconds).rem_euclid(TAU);
+            self.circle(cast, seconds);
         }
         self.settle(cast, seconds);
     }
@@ -272,18 +308,51 @@ impl Director {
         }
     }
 
+    /// Whether someone is more urgent than the subject has been at any time in this shot.
+    fn is_called_away(&mut self, cast: &impl Cast) -> bool {
+        if self.operator != Operator::Director {
+            return false;
+        }
+        let subject = self.subject.and_then(|id| cast.find(id));
+        self.urgency = subject.map_or(0.0, |subject| subject.urgency).max(self.urgency);
+        cast.most_urgent() > self.urgency
+    }
+
+    fn circle(&mut self, cast: &impl Cast, seconds: f32) {
+        let mut turned = Spring { velocity: self.rounding, ..Spring::default() };
+        if self.direction.angle.is_some() {
+            let standing = self.subject.and_then(|id| cast.find(id)).filter(|it| it.stands);
+            let turn = standing.map_or(0.0, |subject| self.turn_to_angle(cast, &subject));
+            turned.advance(ROUNDING, turn, seconds);
+        }
+        self.rounding = turned.velocity;
+        self.yaw = (self.yaw + turned.value + self.direction.circling * seconds).rem_euclid(TAU);
+    }
+
+    /// The turn that brings the camera to the world's angle, on the nearer side with a clear view.
+    fn turn_to_angle(&self, cast: &impl Cast, subject: &Subject) -> f32 {
+        let Some(angle) = self.direction.angle else { return 0.0 };
+        let ways = STRAYS.into_iter().flat_map(|stray| [(stray, 1.0), (stray, -1.0)]);
+        let costed = ways.map(|(stray, side)| {
+            let yaw = subject.front + side * (angle + stray);
+            let (turn, blocked) = (shortest(yaw - self.yaw), !cast.is_clear(subject, yaw));
+            (turn.abs() + RELUCTANCE.0 * stray.abs() + RELUCTANCE.1 * f32::from(blocked), turn)
+        });
+        costed.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(0.0, |(_, turn)| turn)
+    }
+
     fn framing(&self, subject: Option<Subject>) -> (Vec3, f32) {
         let home = (self.home.target.into(), self.home.distance);
         subject.map_or(home, |subject| (subject.focus, subject.distance))
     }
 
-    fn film(&mut self, subject: Option<Subject>) {
+    fn film(&mut self, subject: Option<Subject>, longest_glide: f32) {
         (self.subject, self.framed_by_viewer) = (subject.map(|subject| subject.id), false);
         let (focus, distance) = self.framing(subject);
         let offset = Vec3::from(self.orbit().target) - focus;
         let reach = offset.length() / distance.max(self.distance.value);
         self.glide = Some(Glide { offset, seconds: 0.8 + 2.0 * reach.sqrt(), elapsed: 0.0 });
-        if self.calm || reach > LONGEST_GLIDE {
+        if self.calm || reach > longest_glide {
             self.cut(focus, distance);
         }
     }
@@ -291,7 +360,7 @@ impl Director {
     fn cut(&mut self, focus: Vec3, distance: f32) {
         self.target = focus.to_array().map(Spring::at);
         (self.pitch, self.distance) = (Spring::at(self.direction.pitch), Spring::at(distance));
-        (self.glide, self.cuts) = (None, self.cuts.wrapping_add(1));
+        (self.glide, self.rounding, self.cuts) = (None, 0.0, self.cuts.wrapping_add(1));
     }
 
     /// A number from 0 up to 1.

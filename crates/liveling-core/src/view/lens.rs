@@ -18,6 +18,8 @@ pub(super) struct Lens {
     aspect: f32,
     /// Whether haze soon hides what is far away.
     hazy: bool,
+    /// Whether the canvas is a picture with edges, which opens whole on any screen.
+    framed: bool,
     bounds: [Vec2; 2],
     patch_size: Vec2,
     /// The nearest and the furthest that the camera may be.
@@ -32,7 +34,7 @@ impl Lens {
         let (Vec2 { x, y }, size) = (world.land.centre(0), world.land.patch_size());
         let (home, zoom) = if flat {
             let home = Orbit { target: [x, y, 0.0], yaw: 0.0, pitch: 0.0, distance: size.y };
-            (home, [size.y.min(50.0), 2.0 * size.max_element()])
+            (home, [size.y.min(50.0), 2.5 * size.max_element()])
         } else {
             let distance = 0.25 * size.max_element() / libm::tanf(direction.field_of_view / 2.0);
             let home = Orbit { target: [x, 0.0, y], yaw: 0.0, pitch: direction.pitch, distance };
@@ -40,15 +42,17 @@ impl Lens {
         };
         let (field_of_view, bounds) = (direction.field_of_view, world.land.bounds());
         let hazy = world.rules.look.daylight.is_none();
-        Self { flat, hazy, field_of_view, aspect: 16.0 / 9.0, bounds, patch_size: size, zoom, home }
+        let (framed, aspect) = (world.rules.flat_look.pixelated, 16.0 / 9.0);
+        Self { flat, hazy, framed, field_of_view, aspect, bounds, patch_size: size, zoom, home }
     }
 
     pub fn set_aspect(&mut self, aspect: f32) {
         self.aspect = within(aspect, [0.25, 8.0]);
         if self.flat {
-            // The whole width too, unless an upright screen would then show a mere strip.
+            // The whole width too, unless an upright screen would then show a mere strip of a field.
             let size = self.patch_size;
-            self.home.distance = (size.x / self.aspect).clamp(size.y, 1.5 * size.y);
+            let most = if self.framed { self.zoom[1] } else { 1.5 * size.y };
+            self.home.distance = (size.x / self.aspect).clamp(size.y, most);
         }
     }
 

@@ -3,11 +3,16 @@
 use super::director::{Cast, Subject};
 use super::neighbourhood::Neighbourhood;
 use super::sightings::Sightings;
+use crate::motion::Aim;
 use crate::world::{Being, Id, World};
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// How far the middle of the picture may be from its subject, in framing distances.
 const OFF_CENTRE: f32 = 0.2;
+/// One who goes slower than so many framing distances a second stands.
+const STANDS: f32 = 0.04;
+/// The metres that a line of sight keeps from a solid, and a camera from the edge of the ground.
+const BERTH: f32 = 0.4;
 
 pub(super) struct Subjects<'a> {
     pub world: &'a World,
@@ -27,8 +32,7 @@ impl Subjects<'_> {
         let distance =
             listed.filter(|_| !is_own).map_or(direction.distance, |&(_, distance)| distance);
         let mut focus = Vec3::from(being.position());
-        let company =
-            being.scene().filter(|_| self.with_company).filter_map(|id| self.world.get(id));
+        let company = self.company(being, distance).filter(|_| self.with_company);
         let offsets = company.map(|other| Vec3::from(other.position()) - focus);
         let (sum, count) =
             offsets.fold((Vec3::ZERO, 0.0f32), |(sum, n), offset| (sum + offset, n + 1.0));
@@ -47,7 +51,30 @@ impl Subjects<'_> {
         }
         let in_story = being.since_story().is_some_and(|ago| ago < direction.after_story.into());
         let interest = if in_story { 2 } else { listed.is_some().into() };
-        Subject { id: being.id(), focus, distance, interest }
+        let [east, _, south] = being.heading();
+        Subject {
+            id: being.id(),
+            focus,
+            distance,
+            interest,
+            urgency: urgency(being),
+            front: libm::atan2f(east, south),
+            stands: being.speed() < STANDS * distance,
+        }
+    }
+
+    /// Those in its scene. A camera that keeps to an angle from one who is in none also has room for
+    /// whoever it looks at, within the framing `distance`.
+    fn company<'a>(&self, being: Being<'a>, distance: f32) -> impl Iterator<Item = Being<'a>> {
+        let (world, places) = (being.world, &being.world.state.motion.position);
+        let seen = match world.state.motion.intent[being.row].gaze {
+            Some(Aim::Being(id)) if world.rules.camera.angle.is_some() => world.get(id),
+            _ => None,
+        };
+        let is_near = |other: &Being| places[other.row].distance(places[being.row]) < distance;
+        let pair = seen.filter(|other| being.scene().next().is_none() && is_near(other));
+        let pair = pair.map(|other| [being, other]).into_iter().flatten();
+        being.scene().filter_map(|id| world.get(id)).chain(pair)
     }
 }
 
@@ -62,6 +89,36 @@ impl Cast for Subjects<'_> {
     fn find(&self, id: Id) -> Option<Subject> {
         self.world.get(id).map(|being| self.subject(being))
     }
+
+    fn most_urgent(&self) -> f32 {
+        if self.world.rules.urgency.is_none() || !self.world.rules.camera.directed {
+            return 0.0;
+        }
+        self.around
+            .members(self.world)
+            .filter(|&it| is_filmable(it))
+            .map(urgency)
+            .fold(0.0, f32::max)
+    }
+
+    fn is_clear(&self, subject: &Subject, yaw: f32) -> bool {
+        let (world, from, back) = (self.world, subject.focus.xz(), Vec2::from(libm::sincosf(yaw)));
+        let blocks = |other: Being| {
+            let offset = world.state.motion.position[other.row] - from;
+            let is_solid = world.rules.solids.contains(world.state.rows.kind[other.row]);
+            (other.is_thing() && is_solid)
+                && (0.0..subject.distance + BERTH).contains(&offset.dot(back))
+                && offset.perp_dot(back).abs() < world.radius(other.row) + BERTH
+        };
+        let eye = from + back * subject.distance;
+        world.land.confine(eye, BERTH).abs_diff_eq(eye, 0.01)
+            && !self.around.members(world).any(blocks)
+    }
+}
+
+fn urgency(being: Being) -> f32 {
+    let formula = being.world.rules.urgency.as_ref();
+    formula.map_or(0.0, |it| being.world.scope(being.row).eval(it).single().max(0.0))
 }
 
 /// Whether it is a being with a body.

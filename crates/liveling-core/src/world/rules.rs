@@ -36,6 +36,8 @@ pub struct Rules {
     pub(crate) look: Look,
     pub(crate) flat_look: crate::view::FlatLook,
     pub(crate) camera: Direction,
+    /// How much a being needs the camera now.
+    pub(crate) urgency: Option<Expr>,
     pub(crate) page: Layout,
     pub(crate) keeping: Keeping,
     pub(crate) dials: Vec<Dial>,
@@ -107,6 +109,7 @@ impl Rules {
             look: Default::default(),
             flat_look: Default::default(),
             camera: Default::default(),
+            urgency: Default::default(),
             page: Default::default(),
             keeping: Default::default(),
             dials: Default::default(),

@@ -133,6 +133,6 @@ pub fn bind(mut plates: Vec<Plate>, rate: f32, once: bool) -> Body {
     let [columns, rows] = [0, 1].map(|axis| (most[axis] - least[axis] + 1) as u32);
     let (frames, anchor) = (plates.len() as u8, least.map(|edge| -edge));
     let flipbook = Some(Flipbook { frames, rate, once, anchor, glow });
-    let sprite = Some(Sprite { columns, pixels, width: columns as f32, flipbook });
+    let sprite = Some(Sprite { columns, pixels, width: columns as f32, flipbook, drawing: None });
     Body { sprite, radius: columns.min(rows) as f32 / 2.0, ..Body::default() }
 }

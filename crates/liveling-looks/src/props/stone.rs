@@ -13,6 +13,7 @@ pub const GENERATOR: Generator = (
         name: "stone",
         params: &[
             param("radius", ParamKind::Length(0.01, 10.0)),
+            param("height", ParamKind::Length(0.01, 20.0)),
             param("colour", ParamKind::Colour),
             param("shiny", ParamKind::Switch),
         ],
@@ -25,7 +26,17 @@ fn make(design: &Design) -> Body {
     let radius = design.number("radius").unwrap_or(0.15);
     let finish = if design.switch("shiny") == Some(true) { Finish::Glossy } else { Finish::Matte };
     let coat = Coat(design.colour("colour").unwrap_or(rgb(0xbdb4ab)), finish);
-    rigid(stone(&mut dice(design), if radius < 0.1 { 10 } else { 32 }, coat), radius)
+    let mut mesh = stone(&mut dice(design), if radius < 0.1 { 10 } else { 32 }, coat);
+    if let Some(height) = design.number("height") {
+        // A standing stone is sunk to a third of its length, so that it is widest near the ground.
+        let top = mesh.vertices.iter().map(|vertex| vertex.position.y).fold(0.0, f32::max);
+        let stretch = Vec3::new(1.0, 1.5 * height / (top * radius), 0.7);
+        for vertex in &mut mesh.vertices {
+            vertex.position = (vertex.position - Vec3::Y * top / 3.0) * stretch;
+            vertex.normal = (vertex.normal / stretch).normalize();
+        }
+    }
+    rigid(mesh, radius)
 }
 
 /// A stone of radius about 1 that rests on the origin: a random polyhedron with its edges worn off.

@@ -49,7 +49,8 @@ pub(in crate::body) struct Puppet {
     shown: [Pose; 2],
     apart: f32,
     inertia: Inertia,
-    legs: [Reach; 2],
+    /// For each layer, whose hands may go to a knee, and then for the pose that is shown.
+    legs: [[Reach; 2]; MOST_LAYERS + 1],
     /// For each layer, and then for keeping out of the ground.
     arms: [[Reach; 2]; MOST_LAYERS + 1],
     held: bool,
@@ -134,11 +135,11 @@ impl Puppet {
         }
         let mut aims = [None; 2];
         if acting && reaching::is_low(&pose, &walked) {
-            reaching::raise(anatomy, stance, &self.legs, &walked, seconds, &mut pose);
+            reaching::raise(anatomy, stance, &self.legs[MOST_LAYERS], &walked, seconds, &mut pose);
             aims = reaching::surfacing(anatomy, stance, &pose);
         }
         reaching::arms(anatomy, &mut self.arms[MOST_LAYERS], aims, seconds, &mut pose);
-        reaching::legs(anatomy, &mut self.legs, seconds, &mut pose);
+        reaching::legs(anatomy, &mut self.legs[MOST_LAYERS], seconds, &mut pose);
         self.places = anatomy.places(&pose);
         if acting || !animated {
             anatomy.write(&pose, &self.places, locals);
@@ -163,7 +164,7 @@ impl Puppet {
     fn layered(&mut self, direction: Direction, pose: Pose) -> Layered {
         let Direction { body, stance, layers, reaches, seconds } = direction;
         let (anatomy, mut made) = (&self.anatomy, Layered { pose, gaze: None, holds_hips: false });
-        for (layer, arms) in layers.iter().zip(&mut self.arms) {
+        for ((layer, arms), legs) in layers.iter().zip(&mut self.arms).zip(&mut self.legs) {
             let Some(layer) = layer.as_ref().filter(|layer| layer.shows()) else { continue };
             if layer.gesture.own.is_some() {
                 let (locals, posed) = &mut self.room;
@@ -182,7 +183,7 @@ impl Puppet {
             let mut aims = [None; 2];
             if reaches && blend.needs_landmarks() {
                 let mut solved = made.pose;
-                reaching::legs(anatomy, &mut self.legs.clone(), seconds, &mut solved);
+                reaching::legs(anatomy, legs, seconds, &mut solved);
                 let own = Landmarks::of(anatomy, &anatomy.places(&solved));
                 aims = ARMS.map(|arm| {
                     blend.aim(arm[3], &own).map(|aim| reaching::above_ground(stance, aim))

@@ -4,6 +4,7 @@ use super::Joint;
 use super::anatomy::Anatomy;
 use super::pose::{ARMS, LEGS, Pose};
 use crate::body::Stance;
+use crate::body::ease::smooth;
 use crate::body::limb::{Reach, Slack};
 use glam::{Quat, Vec3, Vec3Swizzles};
 
@@ -14,8 +15,19 @@ const LEG: Slack = Slack { soft: 0.0, aim: 40.0 };
 const ARM: Slack = Slack { soft: 0.05, aim: 9.0 };
 /// The share of its length that a leg spans when it is folded tight.
 const FOLDED: f32 = 0.28;
-/// A hand slows down within so many statures of the ground.
+/// The hips begin to rise when a planted foot is within so many of those spans, along the ground.
+const PASSING: f32 = 3.0;
+/// A foot so many statures from where the gait has it is wholly a clip's to place.
+const PLACED: f32 = 0.08;
+/// The most of its length that a leg spans to such a foot, and the statures over which it eases into that.
+const STRAIGHT: f32 = 0.995;
+const STRAIGHTENING: f32 = 0.018;
+/// An ankle is planted below the first of these heights, in statures, and free above the second.
+const PLANTED: [f32; 2] = [0.14, 0.24];
+/// A hand slows down within so many statures of the ground, as do the hips over a foot.
 const CUSHION: f32 = 0.03;
+/// Likewise a knee, from its middle.
+const KNEELING: f32 = 0.055;
 /// How thick the body is round some joints, in statures.
 const GIRTHS: [(Joint, f32); 10] = [
     (Joint::Spine, 0.05),
@@ -137,21 +149,29 @@ pub(super) fn raise(
 ) {
     let ground = ground(stance);
     for (side, [.., toes]) in LEGS.into_iter().enumerate() {
-        if pose.feet[side].at.distance(walked.feet[side].at) > 1e-4 * anatomy.stature {
+        let moved = pose.feet[side].at.distance(walked.feet[side].at) / anatomy.stature;
+        if moved > 1e-4 {
+            // A knee that comes quite straight does so with a snap, so the foot falls a little short.
+            let (up, span) = (anatomy.hip(pose, side) - pose.feet[side].at).normalize_and_length();
+            let over = span - STRAIGHT * anatomy.leg(side).length();
+            let short = cushioned(over, STRAIGHTENING * anatomy.stature);
+            pose.feet[side].at += up * short * smooth(moved / PLACED);
             let bend = -2.0 * libm::atanf(pose[toes].x / pose[toes].w);
             pose.feet[side].at.y +=
                 anatomy.feet[side].depth(&pose.feet[side], bend, &ground).max(0.0);
         }
     }
     // Hips go over a foot, and not through it.
-    let folded = FOLDED * anatomy.leg_length();
+    let (folded, band) = (FOLDED * anatomy.leg_length(), CUSHION * anatomy.stature);
     for side in 0..2 {
         let over = anatomy.hip(pose, side) - pose.feet[side].at;
-        let least = folded - over.xz().length_squared() / (2.0 * folded);
-        pose.hips.y += (least - over.y.abs()).max(0.0);
+        let near = 1.0 - smooth(over.xz().length() / (PASSING * folded));
+        let height = (pose.feet[side].at.y - ground(pose.feet[side].at)) / anatomy.stature;
+        let planted = smooth((height - PLANTED[1]) / (PLANTED[0] - PLANTED[1]));
+        pose.hips.y += near * planted * cushioned(folded - over.y, band);
     }
     // Raising the hips raises a knee by less, so it takes a few rounds.
-    for _ in 0..4 {
+    for round in 0..4 {
         let mut solved = *pose;
         legs(anatomy, &mut reaches.clone(), seconds, &mut solved);
         let places = anatomy.places(&solved);
@@ -162,7 +182,11 @@ pub(super) fn raise(
         let points = joints.into_iter().chain(seat).chain([(crown, 0.05 * anatomy.stature)]);
         // Ground that is far above the body's own is a wall or a table.
         let low = points.filter(|(at, _)| at.y < 0.25 * anatomy.stature);
-        let depth = low.map(|(at, girth)| ground(at) + girth - at.y).fold(0.0, f32::max);
+        let mut depth = low.map(|(at, girth)| ground(at) + girth - at.y).fold(0.0, f32::max);
+        let knees = LEGS.map(|leg| places[leg[1].index()].at).into_iter().filter(|_| round == 0);
+        for at in knees.filter(|at| at.y < 0.25 * anatomy.stature) {
+            depth = depth.max(cushioned(ground(at) - at.y, KNEELING * anatomy.stature));
+        }
         if depth < 1e-4 * anatomy.stature {
             break;
         }
@@ -184,8 +208,11 @@ pub(super) fn surfacing(
         let depth = low.map(|at| ground(at) + 0.004 * anatomy.stature - at.y).reduce(f32::max)?;
         // It begins to give way early, since the elbow of a straight arm would start with a jerk.
         let band = CUSHION * anatomy.stature;
-        let rise =
-            if depth > band { depth } else { (depth + band) * (depth + band) / (4.0 * band) };
-        (depth > -band).then(|| (hand.point(palm) + Vec3::Y * rise, 1.0))
+        (depth > -band).then(|| (hand.point(palm) + Vec3::Y * cushioned(depth, band), 1.0))
     })
+}
+
+/// How far to raise what lies at a `depth`. Within a `band` either side of 0, that sets in gradually.
+fn cushioned(depth: f32, band: f32) -> f32 {
+    if depth > band { depth } else { (depth + band).max(0.0) * (depth + band) / (4.0 * band) }
 }

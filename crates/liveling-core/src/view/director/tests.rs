@@ -11,6 +11,15 @@ impl Cast for Vec<Subject> {
     fn find(&self, id: Id) -> Option<Subject> {
         self.everyone().find(|subject| subject.id == id)
     }
+
+    fn most_urgent(&self) -> f32 {
+        self.everyone().map(|subject| subject.urgency).fold(0.0, f32::max)
+    }
+
+    /// Something stands to the east of the third.
+    fn is_clear(&self, subject: &Subject, yaw: f32) -> bool {
+        subject.id.number() != 2 || libm::sinf(yaw) < 0.0
+    }
 }
 
 /// Beings 7 m apart in a row, the first to be filmed from 6 m, the next from 7 m, and so on.
@@ -20,6 +29,9 @@ fn cast(interests: &[u8]) -> Vec<Subject> {
         focus: Vec3::X * 7.0 * id as f32,
         distance: 6.0 + id as f32,
         interest,
+        urgency: 0.0,
+        front: 0.3,
+        stands: true,
     };
     interests.iter().enumerate().map(subject).collect()
 }
@@ -159,4 +171,39 @@ fn with_reduced_motion_it_cuts_and_never_circles() {
     run(&mut director, &cast, 5.0);
     assert_eq!((first.target, first.yaw, director.cuts()), ([7.0, 0.0, 0.0], 0.0, 1));
     assert_eq!(director.orbit(), first);
+}
+
+#[test]
+fn it_cuts_to_what_is_more_urgent_than_its_shot_has_been_unless_the_viewer_has_the_camera() {
+    let (mut director, mut cast) = (director(9), cast(&[1, 0, 0]));
+    run(&mut director, &cast, 3.0);
+    let mut films = |urgencies: [f32; 3], seconds| {
+        cast.iter_mut().zip(urgencies).for_each(|(subject, urgency)| subject.urgency = urgency);
+        run(&mut director, &cast, seconds);
+        (director.subject().unwrap().number(), director.cuts())
+    };
+    assert_eq!(films([0.0, 2.0, 0.0], TICK), (1, 1));
+    assert_eq!(films([0.0, 2.0, 2.0], 40.0), (1, 1));
+    assert_eq!(films([0.0, 2.0, 3.0], TICK), (2, 2));
+    assert_eq!(films([0.0, 2.0, 0.0], 8.0), (2, 2));
+    assert_eq!(films([0.0, 0.0, 0.0], 8.0), (0, 2));
+
+    director.take(HOME, true);
+    cast[1].urgency = 9.0;
+    run(&mut director, &cast, 5.0);
+    assert_eq!(director.orbit(), HOME);
+}
+
+#[test]
+fn it_goes_round_one_who_stands_to_the_nearer_side_that_is_clear() {
+    let cases =
+        [([0, 1, 0], true, 0.3 - 1.2), ([0, 1, 0], false, 0.0), ([0, 0, 1], true, 0.3 - 1.2)];
+    for ((interests, stands, wanted), from) in cases.into_iter().zip([0.0, 0.0, 1.0]) {
+        let (mut director, mut cast) = (director(10), cast(&interests));
+        (director.direction.angle, director.direction.circling) = (Some(1.2), 0.0);
+        director.yaw = from;
+        cast.iter_mut().for_each(|subject| subject.stands = stands);
+        run(&mut director, &cast, 8.0);
+        assert!(shortest(director.orbit().yaw - wanted).abs() < 0.01, "{:?}", director.orbit());
+    }
 }

@@ -4,14 +4,15 @@ use super::*;
 
 const USE: &str = "use = ['repertoire']";
 
-/// Has each clip interrupted by the one that comes each of `strides` later in the package.
-fn interrupt(strides: impl Iterator<Item = usize>) {
+/// In each round, every clip is interrupted by the one that comes a `stride` later in the package.
+#[test]
+fn no_joint_jumps_or_goes_through_the_floor_in_any_pair() {
     let rules = Stage::of(USE).world.rules;
     let gestures = &rules.choreography.gestures;
     let clips: Vec<_> = gestures.iter().map(|gesture| gesture.name.as_str()).collect();
     assert!(clips.len() > 40);
     let mut faults = BTreeMap::new();
-    for stride in strides.take_while(|&stride| stride < clips.len()) {
+    for stride in 0..clips.len() {
         let roll = |name: usize| Dice::new(stride as u64).with(name as u64).unit() as f32;
         let (mut steps, mut seconds) = (Vec::new(), 1.0);
         for (place, index) in (0..clips.len()).flat_map(|it| [it, it + stride]).enumerate() {
@@ -44,17 +45,6 @@ fn interrupt(strides: impl Iterator<Item = usize>) {
         });
     }
     assert!(faults.is_empty(), "{} faults: {faults:.3?}", faults.len());
-}
-
-#[test]
-fn no_joint_jumps_or_goes_through_the_floor_in_a_sample_of_interruptions() {
-    interrupt([5, 18].into_iter());
-}
-
-#[test]
-#[ignore = "fails: 72 pairs are too abrupt, as docs/animation.md says"]
-fn no_joint_jumps_or_goes_through_the_floor_in_any_pair() {
-    interrupt(0..);
 }
 
 #[test]
