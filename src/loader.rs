@@ -1,6 +1,7 @@
 //! Turns a world's files into rules, with whatever the host adds to the language.
 
 use crate::disk::LocalDisk;
+use crate::satchel::Satchel;
 use liveling_core::internal::RulesExt;
 use liveling_core::{
     Argument, Arguments, Extensions, Mistakes, Progress, Refusal, Rules, Source, Turn, Type,
@@ -8,7 +9,6 @@ use liveling_core::{
 };
 use liveling_host::files;
 use liveling_worlds::FILES;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -135,28 +135,14 @@ impl Loader {
     /// Loads a folder that is in memory. Each file is its path from that folder, with `/` between
     /// the parts, and its bytes.
     ///
-    /// The `.toml` files at the top are the world. The rest are the models and pictures that it may name.
+    /// It is read as a folder called `name` on disk would be, so it needs a `world.toml`.
     pub fn load_files<'a>(
         &self,
         name: &str,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> Result<Arc<Rules>, LoadError> {
-        let files: BTreeMap<_, _> = files.into_iter().collect();
-        let is_text = |path: &str| {
-            path.to_lowercase().ends_with(".toml") && !path.contains('/') && !path.starts_with('.')
-        };
-        let texts = files.iter().filter(|file| is_text(file.0)).map(|(&path, bytes)| {
-            let text = liveling_core::decode(bytes);
-            Ok((path.into(), text.map_err(|why| LoadError::Files(format!("{path}:{why}")))?))
-        });
-        let texts = texts.collect::<Result<Vec<_>, LoadError>>()?;
-        if texts.is_empty() {
-            return Err(LoadError::Files(format!(
-                "{name} has no `.toml` file outside its folders"
-            )));
-        }
-        let read = |path: &str| Ok(files.get(path).ok_or("there is no such file")?.to_vec());
-        Ok(self.compile(&Source::new(name, texts, FILES).with_assets(read))?)
+        let source = files::own_source(&Satchel::new(name, files), Path::new(name));
+        Ok(self.compile(&source.map_err(LoadError::Files)?)?)
     }
 
     fn compile(&self, source: &Source) -> Result<Arc<Rules>, Mistakes> {

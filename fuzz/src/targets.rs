@@ -77,7 +77,7 @@ fn formula(bytes: &[u8]) -> Option<()> {
     run(&mut world, 2)?;
     for hen in world.beings() {
         assert!(hen.number("answer").is_none_or(f64::is_finite));
-        drop(hen.field("answer"));
+        drop(hen.describe("answer"));
     }
     Some(())
 }

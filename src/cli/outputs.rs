@@ -115,8 +115,16 @@ impl Trace {
         for being in world.beings() {
             let [x, y, z] = being.position().map(|part| part.to_string());
             let (id, name) = (being.id().to_string(), as_text(being.name()));
-            let fixed =
-                [time.clone(), id, name, being.kind().into(), x, y, z, being.activity().into()];
+            let fixed = [
+                time.clone(),
+                id,
+                name,
+                being.kind().into(),
+                x,
+                y,
+                z,
+                being.activity().unwrap_or_default().into(),
+            ];
             let fields = self
                 .fields
                 .iter()

@@ -5,17 +5,15 @@ use super::watch::Watch;
 use super::{Outcome, Spawn, note, print};
 use crate::clock;
 use crate::server::{self, Door, Show};
-use liveling::{Input, Rules};
+use liveling::Rules;
 use liveling_core::internal::*;
-use liveling_host::{Session, Timekeeper};
+use liveling_host::Session;
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 const USUAL_PORT: u16 = 7470;
-const NO_VIEWER: &str = "this liveling was built without Node.js, so it has no viewer. Install \
-    Node.js 20.19 or later with npm, from https://nodejs.org, and then build or install liveling again";
 
 #[derive(clap::Args)]
 pub struct Play {
@@ -43,9 +41,7 @@ pub struct Play {
 }
 
 pub fn run(play: Play) -> Outcome {
-    if !server::has_viewer() {
-        return Err(NO_VIEWER.into());
-    }
+    server::need_viewer()?;
     let worlds = match &play.world {
         Some(world) => vec![play.spawn(liveling::load(world)?)?],
         None if !play.spawn.set.is_empty() => return Err("--set needs a world to set it in".into()),
@@ -100,7 +96,7 @@ impl Play {
                 spawn = Spawn::default();
             }
             if !path.exists() {
-                // Nobody else has the same one.
+                // Each keeper gets a world of their own.
                 spawn.seed = spawn.seed.or(Some(clock::now().seconds.unsigned_abs()));
             }
             note(&format!("{} is saved in {}.", rules.title(), path.display()));
@@ -114,11 +110,7 @@ impl Play {
         let now = (rules.is_real_time() && spawn.clock.is_none()).then(clock::now);
         spawn.clock = spawn.clock.or(now);
         let mut world = saving.start(rules.clone(), &spawn, true)?;
-        world.timekeeper = now.map(Timekeeper::new);
-        // A save may hold visitors whose connections ended with the last process.
-        for visitor in world.visitors().map(String::from).collect::<Vec<_>>() {
-            world.send(&Input::new(&visitor, "leave"))?;
-        }
+        world.go_live(now)?;
         let (name, seed, scale) = (rules.name().to_owned(), world.seed(), world.scale());
         let options = self.spawn.options().with_seed(seed).with_scale(scale);
         let picture = liveling_worlds::picture(&name).filter(|_| self.world.is_none());

@@ -4,8 +4,10 @@
 //! renaming, and works on network drives and in containers, where notifications get lost.
 
 use super::note;
+use crate::disk::LocalDisk;
 use liveling::Rules;
 use liveling_core::internal::*;
+use liveling_host::files;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -31,7 +33,7 @@ impl Watch {
     pub fn new(world: &Path, rules: Arc<Rules>) -> Option<Self> {
         let mut watch = Self { world: world.into(), rules, seen: Vec::new() };
         watch.seen = watch.look();
-        world.exists().then_some(watch)
+        (!watch.seen.is_empty()).then_some(watch)
     }
 
     /// Gives `tell` the new rules, or else the mistakes, after each save. It never returns.
@@ -46,8 +48,9 @@ impl Watch {
                 continue;
             }
             self.seen = now;
-            match liveling::load(&self.world).map_err(|why| why.to_string()) {
-                Ok(rules) if broken.is_none() && is_same(&rules, &self.rules) => {}
+            match self.load() {
+                Ok(rules)
+                    if broken.is_none() && files::digest(&rules) == files::digest(&self.rules) => {}
                 Ok(rules) => {
                     (self.rules, broken) = (rules.clone(), None);
                     tell(Ok(rules));
@@ -62,31 +65,17 @@ impl Watch {
         }
     }
 
+    fn load(&self) -> Result<Arc<Rules>, String> {
+        let source = files::own_source(&LocalDisk, &self.world)?;
+        Rules::load(&source, liveling_looks::RECIPES).map_err(|why| why.to_string())
+    }
+
     fn look(&self) -> Stamps {
-        let is_folder = self.world.is_dir();
-        let folder =
-            if is_folder { &self.world } else { self.world.parent().unwrap_or(&self.world) };
-        let mut paths: Vec<_> = self.rules.source().assets().map(|it| folder.join(it.0)).collect();
-        if is_folder
-            || self.world.file_name().is_some_and(|it| it.eq_ignore_ascii_case("world.toml"))
-        {
-            let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-            let is_toml =
-                |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-            paths.extend(entries.map(|entry| entry.path()).filter(is_toml));
-        } else {
-            paths.push(self.world.clone());
-        }
-        paths.sort();
+        let paths = files::paths(&LocalDisk, &self.world, self.rules.source());
         let stamp = |path: PathBuf| {
             let file = fs::metadata(&path).ok();
             (path, file.and_then(|file| Some((file.len(), file.modified().ok()?))))
         };
         paths.into_iter().map(stamp).collect()
     }
-}
-
-fn is_same(one: &Rules, other: &Rules) -> bool {
-    let (one, other) = (one.source(), other.source());
-    one.files() == other.files() && one.assets().eq(other.assets())
 }

@@ -4,6 +4,7 @@ use super::opening::{catch_up, compile, restore};
 use super::tables::{Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
 use liveling::{Options, Rules, World};
+use liveling_core::internal::*;
 use std::path::Path;
 use std::sync::Arc;
 

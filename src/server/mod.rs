@@ -28,9 +28,11 @@ pub struct Show {
     pub paused: bool,
 }
 
-/// Whether the viewer was built into this program.
-pub fn has_viewer() -> bool {
-    !routes::VIEWER.is_empty()
+/// It fails unless the viewer was built into this program.
+pub fn need_viewer() -> Result<(), &'static str> {
+    let lack = "this liveling was built without Node.js, so it has no viewer. Install Node.js 20.19 \
+        or later with npm, from https://nodejs.org, and then build or install liveling again";
+    if routes::VIEWER.is_empty() { Err(lack) } else { Ok(()) }
 }
 
 /// Serves until the process ends, or a saved world is stopped or cannot be written. In a `gallery`,

@@ -197,7 +197,7 @@ fn a_split_divides_the_seekers_between_two_signals_until_they_merge() {
         let [signal, echo] = beacons(&world);
         let strayed = |seeker: Being| {
             let nearer_signal = place(seeker).distance(signal) < place(seeker).distance(echo);
-            f32::from(nearer_signal != (seeker.field("loyal").unwrap() == "yes"))
+            f32::from(nearer_signal != (seeker.describe("loyal").unwrap() == "yes"))
         };
         strays.extend(all(&world, "seeker").filter(|_| signal.distance(echo) > 400.0).map(strayed));
     }

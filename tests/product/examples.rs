@@ -11,7 +11,7 @@ fn the_pupil_does_more_of_what_is_stroked_and_less_of_what_is_scolded() {
         for _ in 0..60 {
             world.run(5.0);
             let doing = world.named("Bramble").activity();
-            if let Some((_, action)) = lessons.iter().find(|lesson| lesson.0 == doing) {
+            if let Some((_, action)) = lessons.iter().find(|lesson| Some(lesson.0) == doing) {
                 world.send(&Input::new("you", action)).unwrap();
             }
         }

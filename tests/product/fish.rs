@@ -30,7 +30,7 @@ fn first_frame(sprite: &Sprite) -> &[[u8; 4]] {
 }
 
 fn word(fish: Being, field: &str) -> String {
-    fish.field(field).unwrap()
+    fish.describe(field).unwrap()
 }
 
 /// The sprites of plain fish, each with one key of its own.

@@ -22,7 +22,7 @@ fn decomposed(text: &str) -> String {
 }
 
 fn refusal(folder: &Folder, world: &str) -> String {
-    liveling::load(folder.path(world)).err().expect("it was loaded").to_string()
+    liveling::load(folder.path(world)).expect_err("it was loaded").to_string()
 }
 
 #[test]
@@ -143,4 +143,13 @@ fn worlds_of_one_name_in_two_places_have_a_save_each() {
         ["a/aquarium", "b/../a/aquarium/world.toml", "b/aquarium", "aquarium"].map(save);
     assert!(a.contains("aquarium-") && shipped.contains("aquarium.save"), "{a}\n{shipped}");
     assert!(a == also_a && a != b, "{a}\n{also_a}\n{b}");
+}
+
+#[test]
+fn a_broken_folder_is_not_mistaken_for_the_shipped_world_of_its_name() {
+    let folder = Folder::new();
+    folder.write("meadow/index.html", "");
+    folder.succeeds("check meadow");
+    folder.write("meadow/wrold.toml", "");
+    assert!(folder.refuses("check meadow").contains("it has no world.toml"));
 }

@@ -348,7 +348,7 @@ fn the_visitor_is_remembered_for_food_and_for_shooing() {
 fn why_shows_the_choice_that_led_to_what_a_creature_is_doing() {
     let mut world = shipped("heath", 3, 1);
     world.run(40.0);
-    let being = world.beings().find(|being| being.activity() == "approach").unwrap();
+    let being = world.beings().find(|being| being.activity() == Some("approach")).unwrap();
     let (folder, command) =
         (Folder::new(), format!("why heath {} --at 40s --seed 3", being.name().to_uppercase()));
     let answer = folder.json(&format!("{command} --json"));

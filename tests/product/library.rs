@@ -22,7 +22,7 @@ fn a_folder_in_memory_loads_with_its_assets() {
     let files: [(&str, &[u8]); 4] = [
         ("world.toml", b"\xef\xbb\xbfground.level = 'art/floor.obj'\r\nnavigation = {}"),
         ("cast.toml", b"kinds.hen.top_speed = '1 m/s'\ncast.ada.kind = 'hen'"),
-        ("art/floor.obj", floor),
+        ("Art/Floor.OBJ", floor),
         ("art/notes.toml", b"not = [toml"),
     ];
     let load = |files: &[(&str, &[u8])]| Loader::new().load_files("loft", files.iter().copied());
@@ -30,7 +30,26 @@ fn a_folder_in_memory_loads_with_its_assets() {
     assert_eq!((world.rules().name(), world.named("ada").position()[1]), ("loft", 2.0));
     let why = load(&files[..2]).unwrap_err().to_string();
     assert!(why.contains("world.toml:1") && why.contains("there is no such file"), "{why}");
-    assert!(matches!(load(&files[2..]), Err(LoadError::Files(_))));
+    assert!(
+        matches!(load(&files[1..]), Err(LoadError::Files(why)) if why.contains("no world.toml"))
+    );
+}
+
+#[test]
+fn a_figure_has_a_weight_for_each_morph_and_a_blink_moves_one() {
+    let text = "use = ['people']\ncast.ada.kind = 'person'";
+    let rules = liveling::load_text("face", text).unwrap();
+    let (mut world, mut view) = (World::spawn(rules, Options::default()).unwrap(), View::new());
+    let mut lids = Vec::new();
+    for _ in 0..300 {
+        world.step();
+        view.update(&world, [0.0, 1.6, 1.0], |_| true);
+        let figure = view.figures().next().unwrap();
+        assert_eq!(figure.morph_weights().len(), figure.mesh().morphs().len());
+        let blink = figure.mesh().morphs().position(|it| it.name() == "eyeBlinkLeft").unwrap();
+        lids.push(figure.morph_weights()[blink]);
+    }
+    assert!(lids.iter().any(|&lid| lid > 0.7) && lids.iter().any(|&lid| lid < 0.3), "{lids:?}");
 }
 
 fn apply(matrix: Matrix, [x, y, z]: [f32; 3]) -> [f32; 3] {

@@ -22,7 +22,7 @@ fn the_one_being_fitted_does_what_the_dial_says_and_comes_back_to_the_mark() {
     for (doing, speed) in [("walk", 1.3), ("run", 3.1), ("wave", 0.0), ("portrait", 0.0)] {
         turn(&mut world, "doing", doing).unwrap();
         (0..8 * STEPS_PER_SECOND).for_each(|_| world.step());
-        assert_eq!(fitted(&world).activity(), doing);
+        assert_eq!(fitted(&world).activity(), Some(doing));
         assert!(
             (fitted(&world).speed() - speed).abs() < 0.25,
             "{doing}: {}",

@@ -356,7 +356,7 @@ fn a_save_of_format_1_still_opens_with_all_that_it_held() {
         for hen in world.beings().filter(|being| being.kind() == "hen") {
             let fields = ["weight", "hunger", "nerve", "plumage", "perch", "home", "motto", "met"];
             let ([x, _, z], fields) =
-                (hen.position(), fields.map(|field| hen.field(field).unwrap()));
+                (hen.position(), fields.map(|field| hen.describe(field).unwrap()));
             held +=
                 &format!("{} {} at {x:.2} {z:.2}: {}\n", hen.id(), hen.name(), fields.join("; "));
             for tie in world.explain(hen.id()).unwrap().bonds {

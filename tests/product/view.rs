@@ -20,8 +20,9 @@ fn watch(world: &mut World, seconds: u32, mut look: impl FnMut(&World, Frame)) {
 
 #[test]
 fn the_meadows_director_goes_to_what_is_worth_filming() {
-    let listed =
-        |activity: &str| ["dance", "tag", "guard", "greet", "steal", "chase"].contains(&activity);
+    let listed = |activity: Option<&str>| {
+        matches!(activity, Some("dance" | "tag" | "guard" | "greet" | "steal" | "chase"))
+    };
     let mut world = shipped("meadow", 3, 1);
     let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
     let mut choices = 0;
@@ -61,7 +62,10 @@ fn the_plan_tells_the_truth_of_one_patch_in_a_large_world() {
             let being = world.get(Id::from_number(mark.id)).unwrap();
             let [x, _, z] = being.position();
             assert_eq!((mark.at, mark.activity.is_none()), ([x, z], being.is_thing()));
-            assert!(mark.activity.is_none_or(|activity| activity == being.activity()));
+            assert!(
+                mark.activity
+                    .is_none_or(|activity| activity == being.activity().unwrap_or_default())
+            );
         }
     });
     assert!((20..100).contains(&marked), "{marked}");

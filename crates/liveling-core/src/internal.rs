@@ -6,7 +6,7 @@
 use crate::author::{Mistakes, Source};
 use crate::body::{Design, Gesture, Recipe};
 use crate::extension::Extensions;
-use crate::world::{Being, Field, Id, Options, Refusal, Rules, World};
+use crate::world::{Being, Field, Id, Input, Options, Refusal, Rules, World};
 use std::sync::Arc;
 
 /// The unsupported methods of [`Rules`].
@@ -69,6 +69,13 @@ pub trait WorldExt {
     /// the real clock, it also has this one's date.
     fn respawn(&self, options: Options) -> Result<World, Refusal>;
 
+    /// The world of a snapshot under these rules, without its visitors, and with those of this
+    /// one's members of the `kept` kinds that it lacks. A snapshot of another world is refused.
+    fn import(&self, snapshot: &[u8]) -> Result<World, Refusal>;
+
+    /// The inputs by which every visitor leaves.
+    fn departures(&self) -> Vec<Input>;
+
     /// The name and the design of a body, if the page offers it as a file.
     fn download(&self, id: u64) -> Option<(String, Design)>;
 
@@ -84,6 +91,14 @@ impl WorldExt for World {
     fn respawn(&self, options: Options) -> Result<Self, Refusal> {
         let clock = if self.rules.is_real_time() { self.moment() } else { options.clock };
         Self::spawn(self.rules.clone(), options.with_clock(clock))?.succeeding(self)
+    }
+
+    fn import(&self, snapshot: &[u8]) -> Result<Self, Refusal> {
+        World::import(self, snapshot)
+    }
+
+    fn departures(&self) -> Vec<Input> {
+        self.visitors().map(|visitor| Input::new(visitor, "leave")).collect()
     }
 
     fn download(&self, id: u64) -> Option<(String, Design)> {

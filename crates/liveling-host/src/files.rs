@@ -6,6 +6,7 @@ use liveling_core::{Rules, Source, composed, internal::*, suggestion};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use xxhash_rust::xxh3::Xxh3;
 
 /// The file that makes a folder a world.
 pub const MAIN_FILE: &str = "world.toml";
@@ -73,13 +74,18 @@ impl Layout {
 /// Every `.toml` file in a folder is part of its world, and naming its `world.toml` is the same as
 /// naming the folder.
 pub fn source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
-    let layout = match Layout::of(disk, world) {
-        Ok(layout) => layout,
-        Err(why) => {
-            let name = world.to_string_lossy().to_lowercase();
-            return Source::shipped(&name, liveling_worlds::FILES).ok_or(why);
-        }
+    // A folder with no TOML in it, such as an exported site, does not hide a shipped world.
+    let is_own = match disk.kind(&spelt_out(world)) {
+        Some(Entry::Folder) => !texts_in(disk, world).is_ok_and(|texts| texts.is_empty()),
+        kind => kind.is_some(),
     };
+    let shipped = Source::shipped(&world.to_string_lossy().to_lowercase(), liveling_worlds::FILES);
+    shipped.filter(|_| !is_own).map_or_else(|| own_source(disk, world), Ok)
+}
+
+/// As [`source`], but never a shipped world.
+pub fn own_source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
+    let layout = Layout::of(disk, world)?;
     if layout.paths.len() > MOST_FILES {
         let (named, count) = (world.display(), layout.paths.len());
         return Err(format!(
@@ -100,6 +106,28 @@ pub fn load(disk: &dyn Disk, world: &Path) -> Outcome<Arc<Rules>> {
 /// The real path of a world's folder or single file. A shipped world has none.
 pub fn home(disk: &dyn Disk, world: &Path) -> Option<PathBuf> {
     Layout::of(disk, world).ok().map(|layout| layout.home)
+}
+
+/// Where a world's TOML files now are, and the models and pictures that its `source` names.
+pub fn paths(disk: &dyn Disk, world: &Path, source: &Source) -> Vec<PathBuf> {
+    let Ok(Layout { folder, mut paths, .. }) = Layout::of(disk, world) else { return Vec::new() };
+    paths.extend(source.assets().map(|(name, _)| as_stored(disk, &folder, name)));
+    paths
+}
+
+/// Changes whenever any of the files that these rules came from does.
+pub fn digest(rules: &Rules) -> u64 {
+    let texts = rules.source().files().iter().map(|(_, text)| text.as_bytes());
+    digest_of(texts.chain(rules.source().assets().map(|(_, bytes)| bytes)))
+}
+
+pub(crate) fn digest_of<'a>(parts: impl Iterator<Item = &'a [u8]>) -> u64 {
+    let mut hasher = Xxh3::new();
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.digest()
 }
 
 /// Reads a model or a picture by its path from a folder, unless a link leads out of that folder.

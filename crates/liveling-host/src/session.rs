@@ -2,7 +2,7 @@
 
 use crate::{Clock, Outcome, Timekeeper};
 use liveling_core::internal::*;
-use liveling_core::{Input, Options, Receipt, Refusal, Rules, World};
+use liveling_core::{Input, Moment, Options, Receipt, Refusal, Rules, World};
 use std::{ops::Deref, path::PathBuf, sync::Arc};
 
 /// The most bytes in a snapshot that is imported.
@@ -33,7 +33,7 @@ pub struct Session {
     /// Tells the user what the world has to say after time away.
     tell: fn(&str),
     /// If the world follows the real clock.
-    pub timekeeper: Option<Timekeeper>,
+    timekeeper: Option<Timekeeper>,
 }
 
 impl Deref for Session {
@@ -64,6 +64,13 @@ impl Session {
             (self.tell)(news);
         }
         Ok(receipt)
+    }
+
+    /// Readies it for viewers. With the date `now`, it follows the real clock from there.
+    pub fn go_live(&mut self, now: Option<Moment>) -> Result<(), Refusal> {
+        self.timekeeper = now.map(Timekeeper::new);
+        // A save may hold visitors whose pages closed with its last host.
+        self.world.departures().iter().try_for_each(|input| self.send(input).map(drop))
     }
 
     /// Tells a world that follows the real clock the date, if it has strayed from that.

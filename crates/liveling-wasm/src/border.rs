@@ -32,6 +32,10 @@ thread_local! {
     };
 }
 
+/// Only its name matters: `export site` looks for that in an engine that it is handed.
+#[unsafe(export_name = concat!("liveling ", env!("CARGO_PKG_VERSION"), ";"))]
+extern "C" fn version() {}
+
 /// Makes room for a message.
 #[unsafe(no_mangle)]
 extern "C" fn reserve(length: usize) -> *mut u8 {

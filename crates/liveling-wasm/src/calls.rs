@@ -76,7 +76,8 @@ impl Engine {
         Ok(match call {
             Call::Load { path } => {
                 let rules = files::load(&HostDisk, &path).map_err(with_mistakes)?;
-                Answer::of(&json!({"name": self.rules.insert(rules).name()}))
+                let edition = format!("{} {:x}", env!("CARGO_PKG_VERSION"), files::digest(&rules));
+                Answer::of(&json!({"name": self.rules.insert(rules).name(), "edition": edition}))
             }
             Call::Open(opening) => {
                 let rules = self.rules.clone().ok_or("no world is loaded")?;

@@ -43,7 +43,7 @@ pub fn beings(world: &World, things: bool) -> Answer {
         position: being.position(),
         velocity: being.velocity(),
         heading: being.heading(),
-        activity: Some(being.activity()).filter(|name| !name.is_empty()),
+        activity: being.activity(),
     });
     Answer::of(&beings.collect::<Vec<_>>())
 }

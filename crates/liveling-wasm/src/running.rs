@@ -5,7 +5,7 @@ use crate::calls::Answer;
 use crate::reading::Happening;
 use liveling_core::{Argument, Input, Moment, Options, Rules, World};
 use liveling_host::room::{Outbox, Role};
-use liveling_host::{Clock, Keeper, Outcome, Room, Session, Timekeeper};
+use liveling_host::{Clock, Keeper, Outcome, Room, Session};
 use serde::{Deserialize, Serialize};
 use std::{cell::RefCell, path::PathBuf, sync::Arc, time::Duration};
 
@@ -70,13 +70,15 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
     let now = (live && rules.is_real_time()).then(|| BrowserClock.date());
     let date = spawn.clock.as_deref().map(str::parse::<Moment>).transpose()?.or(now);
     let mut options = Options::default().with_clock(date.unwrap_or_default());
-    // Nobody else has the same one.
-    let own_seed = saved.then(|| BrowserClock.date().seconds.unsigned_abs());
-    options.seed = spawn.seed()?.or(own_seed).unwrap_or(options.seed);
+    let seed = spawn.seed();
     (options.scale, options.dials) = (spawn.scale.unwrap_or(options.scale), spawn.dials);
     let world = match &snapshot {
         Some(snapshot) => World::restore(rules, snapshot)?,
-        None => World::spawn(rules, options.clone())?,
+        None => {
+            // Each keeper gets a world of their own.
+            let own = saved.then(|| border::date() as u64);
+            World::spawn(rules, options.clone().with_seed(seed?.or(own).unwrap_or(options.seed)))?
+        }
     };
     (options.seed, options.scale) = (world.seed(), world.scale());
 
@@ -85,10 +87,8 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
     if let Some(date) = date.filter(|_| snapshot.is_some()) {
         session.send(&Input::clock(date, true))?;
     }
-    session.timekeeper = now.map(Timekeeper::new);
-    // A save may hold visitors whose pages have closed.
-    for visitor in session.visitors().filter(|_| live).map(String::from).collect::<Vec<_>>() {
-        session.send(&Input::new(&visitor, "leave"))?;
+    if live {
+        session.go_live(now)?;
     }
     TRAY.take();
     let mut room = Room::new(session, options, paused, Box::new(BrowserClock));

@@ -71,7 +71,8 @@ pub fn run(options: Fish) -> Outcome {
         }
     };
     let world = World::spawn(rules, Options::default())?;
-    let fish = world.all().filter(|being| being.field(&format!("{NAME}_title")).is_some()).last();
+    let fish =
+        world.all().filter(|being| being.describe(&format!("{NAME}_title")).is_some()).last();
     let fish = fish.ok_or("the world has no room for a fish")?;
     let sprite = fish.design().and_then(|design| Looks.make(&design).sprite);
     let sprite = sprite.ok_or("this fish has nothing to draw: give its shape a `drawing`")?;
@@ -97,7 +98,7 @@ pub fn run(options: Fish) -> Outcome {
 }
 
 fn describe(fish: Being) -> Value {
-    let word = |field: &str| fish.field(field).filter(|word| word != "none");
+    let word = |field: &str| fish.describe(field).filter(|word| word != "none");
     let whole = |field| fish.number(field).map(|number| number as u32);
     let traits: Map<_, _> = TRAITS.iter().map(|&it| (it.into(), fish.number(it).into())).collect();
     let mut report = json!({

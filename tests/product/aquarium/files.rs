@@ -3,6 +3,7 @@
 use super::{ODD, notes, of_kind};
 use crate::harness::Folder;
 use liveling::{Options, World};
+use liveling_core::internal::*;
 use serde_json::{Value, json};
 use std::fs;
 

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 fn a_seed_gives_the_same_fish_in_any_tank_and_chance_gives_others() {
     let traits = |world: &World, name| {
         ["seed", "shape", "palette", "boldness"]
-            .map(|field| world.named(name).field(field).unwrap())
+            .map(|field| world.named(name).describe(field).unwrap())
     };
     let [one, other] = [1, 2].map(|seed| {
         let mut world = shipped("aquarium", seed, 1);
@@ -31,7 +31,8 @@ fn a_seed_gives_the_same_fish_in_any_tank_and_chance_gives_others() {
 fn a_new_tank_has_many_shapes_of_fish_and_an_upright_screen_shows_all_of_it() {
     for seed in [Options::default().seed, 1, 2, 3] {
         let world = shipped("aquarium", seed, 1);
-        let shapes: BTreeSet<_> = of_kind(&world, "fish").map(|fish| fish.field("shape")).collect();
+        let shapes: BTreeSet<_> =
+            of_kind(&world, "fish").map(|fish| fish.describe("shape")).collect();
         assert!(shapes.len() >= 7, "seed {seed}: {shapes:?}");
     }
     let (world, aspect) = (tank(""), 390.0 / 844.0);

@@ -36,10 +36,10 @@ fn habits(changes: &str) -> Habits {
         world.run(0.2);
         let fish = world.named("one");
         let ([x, y, _], heading) = (fish.position(), Vec2::from_slice(&fish.heading()));
-        if fish.activity() == "swimming" {
+        if fish.activity() == Some("swimming") {
             (turned, swum) = (turned + last.angle_to(heading).abs(), swum + 0.2);
         }
-        idle += f32::from(fish.activity() == "idle") / 3000.0;
+        idle += f32::from(fish.activity() == Some("idle")) / 3000.0;
         *squares.entry([x, y].map(|part| part as u32 / 30)).or_default() += 1.0 / 3000.0;
         (last, lowest) = (heading, lowest.max(y));
     }
@@ -73,10 +73,10 @@ fn fish_of_one_shape_school() {
     for _ in 0..240 {
         world.run(1.0);
         let swimmers: Vec<_> =
-            of_kind(&world, "fish").filter(|f| f.activity() == "swimming").collect();
+            of_kind(&world, "fish").filter(|f| f.activity() == Some("swimming")).collect();
         for (at, one) in swimmers.iter().enumerate() {
             for other in &swimmers[..at] {
-                let sum = &mut sums[usize::from(one.field("shape") == other.field("shape"))];
+                let sum = &mut sums[usize::from(one.describe("shape") == other.describe("shape"))];
                 let close = f32::from(distance(one.position(), other.position()) < 60.0);
                 let [ours, theirs] = [one, other].map(|fish| Vec2::from_slice(&fish.heading()));
                 *sum = [sum[0] + 1.0, sum[1] + close, sum[2] + close * ours.dot(theirs)];
@@ -99,7 +99,10 @@ fn a_sociable_fish_befriends_a_shy_one_after_three_seconds_within_35_px() {
         assert_eq!(bonds.len(), usize::from(wanted));
         if wanted {
             assert_near(bonds[0], 3.2, 0.2);
-            assert_eq!(["warm", "shy"].map(|name| world.named(name).activity()), ["bonding"; 2]);
+            assert_eq!(
+                ["warm", "shy"].map(|name| world.named(name).activity()),
+                [Some("bonding"); 2]
+            );
             let later = world.run(300.0);
             assert!(times(&later, "bond").is_empty() && !times(&later, "bonding").is_empty());
             assert!(world.number("warm", "sociability") > 0.9);
@@ -121,7 +124,7 @@ fn a_tap_scares_a_bold_fish_within_80_px_and_a_skittish_one_within_120() {
         let mut world = tank(&lookalikes(&[("one", &format!("at = [240, 130]\n{traits}"))]));
         tap(&mut world, 240.0 - apart, 130.0);
         world.run(0.9);
-        assert_eq!(world.named("one").activity() == "scared", scared, "{traits} at {apart}");
+        assert_eq!(world.named("one").activity() == Some("scared"), scared, "{traits} at {apart}");
         assert!(!scared || world.named("one").position()[0] > 260.0);
     }
 }
@@ -146,7 +149,7 @@ fn the_same_fry_grows_up_more_skittish_in_a_tank_that_is_tapped() {
 #[test]
 fn fish_sleep_by_the_local_night_and_wake_for_food_if_they_are_hungry() {
     let sleepers =
-        |world: &World| of_kind(world, "fish").filter(|f| f.activity() == "sleeping").count();
+        |world: &World| of_kind(world, "fish").filter(|f| f.activity() == Some("sleeping")).count();
     for (date, count) in [("2026-06-01T12:00:00Z", 0), ("2026-06-02T01:00:00+13:00", 8)] {
         let mut world = tank_at(date, "kinds.fish.fields.fullness = 0.2");
         world.run(10.0);
@@ -166,17 +169,17 @@ fn food_is_noticed_within_a_range_that_curiosity_widens() {
         let food = format!("[cast.crumb]\nkind = 'food'\nat = [{}, 100]", 200 + apart);
         let mut world = tank(&(lookalikes(&[("one", &fish)]) + &food));
         world.step();
-        assert_eq!(world.named("one").activity() == "eating", eats, "{curiosity} at {apart}");
+        assert_eq!(world.named("one").activity() == Some("eating"), eats, "{curiosity} at {apart}");
     }
 }
 
 #[test]
 fn a_fish_comes_to_prefer_what_it_is_fed() {
     let mut world = tank(&lookalikes(&[("one", "fields.fullness.rate = '-1 /min'")]));
-    assert_eq!(world.named("one").field("favourite").unwrap(), "none");
+    assert_eq!(world.named("one").describe("favourite").unwrap(), "none");
     for _ in 0..10 {
         world.send(&action("feed").with("food", text("worm"))).unwrap();
         world.run(30.0);
     }
-    assert_eq!(world.named("one").field("favourite").unwrap(), "worm");
+    assert_eq!(world.named("one").describe("favourite").unwrap(), "worm");
 }

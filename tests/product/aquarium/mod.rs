@@ -44,7 +44,7 @@ fn plant(world: &mut World, note: &str) {
 }
 
 fn notes(world: &World) -> Vec<String> {
-    let mut notes: Vec<_> = of_kind(world, "coral").filter_map(|c| c.field("note")).collect();
+    let mut notes: Vec<_> = of_kind(world, "coral").filter_map(|c| c.describe("note")).collect();
     notes.sort();
     notes
 }

@@ -45,14 +45,14 @@ impl Census {
             for _ in 0..60 * STEPS_PER_SECOND {
                 world.step();
                 for being in world.beings() {
-                    *spent.entry(being.activity().into()).or_default() += 1;
+                    *spent.entry(being.activity().unwrap_or_default().into()).or_default() += 1;
                     let steps = stood.entry(being.id()).or_default();
                     let is_neutral = being.speed() < STILL && being.clip().is_none();
                     *steps =
                         if is_neutral && people.contains(&being.id()) { *steps + 1 } else { 0 };
                     let seconds = f64::from(*steps) / f64::from(STEPS_PER_SECOND);
                     if seconds > census.neutral.0 {
-                        let what = format!("{}: {}", being.name(), being.activity());
+                        let what = format!("{}: {:?}", being.name(), being.activity());
                         census.neutral = (seconds, world.time(), what);
                     }
                 }

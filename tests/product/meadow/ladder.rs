@@ -14,7 +14,7 @@ fn chance(rung: &str, one: Being, moment: &Moment) -> Option<(f64, bool)> {
     let number = |field| one.number(field).unwrap();
     let by_trait = |base, slope, field| Some((base + slope * number(field), number(field) > 0.55));
     let unclaimed = |chance| {
-        let rival = |other: Being| other.id() != one.id() && other.activity() == rung;
+        let rival = |other: Being| other.id() != one.id() && other.activity() == Some(rung);
         let mut others = moment.before.beings().chain(moment.after.beings());
         (!others.any(rival)).then_some((chance, false))
     };

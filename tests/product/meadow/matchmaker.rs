@@ -109,7 +109,7 @@ impl Notes {
                 (true, false) => _ = self.left_a_scene.insert(is.id(), now),
                 (false, true) => _ = self.left_a_scene.remove(&is.id()),
                 (true, true)
-                    if is.activity() == "dance"
+                    if is.activity() == Some("dance")
                         && was.velocity()[1] <= 0.0
                         && is.velocity()[1] > 0.0 =>
                 {

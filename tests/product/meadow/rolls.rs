@@ -52,9 +52,9 @@ fn each_roll_is_even_over_its_range() {
 #[test]
 fn coats_are_jittered_and_darker_than_the_species_and_one_in_eighteen_is_cream() {
     let world = shipped("meadow", 1, 400);
-    let hsl = |one: Being, field: &str| Colour::parse(&one.field(field).unwrap()).unwrap().hsl();
+    let hsl = |one: Being, field: &str| Colour::parse(&one.describe(field).unwrap()).unwrap().hsl();
     let (rare, usual): (Vec<_>, Vec<_>) =
-        world.beings().partition(|one| one.field("rare").unwrap() == "yes");
+        world.beings().partition(|one| one.describe("rare").unwrap() == "yes");
     assert_near(rare.len() as f64, 9600.0 / 18.0, 90.0);
     assert!(rare.iter().all(|&one| hsl(one, "fur")[2] > 0.9 && hsl(one, "trim")[1] > 0.7));
 

@@ -37,17 +37,20 @@ fn watch_startles(moment: &Moment, study: &mut Study) {
         let began = |event: liveling::Event| {
             !["idle", "startle"].contains(&event.name()) && event.who()[0] == who[0]
         };
-        let idle = one.activity() == "idle" && !moment.after.events().any(began);
+        let idle = one.activity() == Some("idle") && !moment.after.events().any(began);
         study.rule("only a runner startles, and only the idle", idle && runs(runner));
         study.sample("startled from", apart(one, runner));
     }
     if moment.before.steps().is_multiple_of(3) {
         for runner in moment.before.beings().filter(|&one| runs(one)) {
             let passed = |one: &Being| one.id() != runner.id() && apart(*one, runner) < 1.349;
-            for one in moment.before.beings().filter(|one| one.activity() == "idle").filter(passed)
+            for one in
+                moment.before.beings().filter(|one| one.activity() == Some("idle")).filter(passed)
             {
-                study
-                    .rule("nobody idles beside a runner", moment.is(one.id()).activity() != "idle");
+                study.rule(
+                    "nobody idles beside a runner",
+                    moment.is(one.id()).activity() != Some("idle"),
+                );
             }
         }
     }
@@ -71,7 +74,7 @@ impl Notes {
                     study.rule("no pebble is carried for ever", now - self.0[&is.id()].1 < 120.0);
                 }
                 (Some(holder), None) => {
-                    if moment.is(holder).activity() == "steal" {
+                    if moment.is(holder).activity() == Some("steal") {
                         study.sample("stolen over", distance(self.0[&is.id()].0, spot(is)));
                         study.sample("hidden at", distance(spot(is), [0.0; 3]));
                     }

@@ -1,7 +1,7 @@
 /** One instance of the wasm engine, and the messages that cross to it. `liveling-wasm` has the other side. */
 
 import { WorldError } from "../package/error";
-import type { Argument, Request } from "../protocol";
+import type { Request } from "../protocol";
 import type { Being, Input, Mistake, Value, WorldEvent } from "../package/types";
 import { consult, type Disk, type Errand } from "./disk";
 
@@ -11,7 +11,7 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export interface Spawn {
   readonly seed?: string;
   readonly scale?: number;
-  readonly dials?: readonly (readonly [string, Argument])[];
+  readonly dials?: readonly (readonly [string, Value | null])[];
   readonly clock?: string;
 }
 
@@ -19,7 +19,7 @@ type None = Record<string, never>;
 
 /** Each of `Call` in Rust, with what it takes and the JSON that it gives. */
 interface Calls {
-  load: [{ path: string }, { name: string }];
+  load: [{ path: string }, { name: string; edition: string }];
   /** With bytes, it restores them. A `live` world follows the clock. */
   open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean }, { losses: string[]; time: number }];
   step: [{ count: number }, number];

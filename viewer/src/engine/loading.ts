@@ -16,6 +16,8 @@ const USUAL_FILE = "looks.toml";
 export interface Loaded {
   readonly engine: Engine;
   readonly name: string;
+  /** Differs with the engine's version, and with the world's files. */
+  readonly edition: string;
 }
 
 /** Where a page finds a world. */

@@ -38,11 +38,11 @@ export class Circle {
   constructor(
     private readonly loaded: Loaded,
     private readonly booking: Booking,
-    { name, edition }: NonNullable<Booking["save"]>,
+    name: string,
     private readonly tell: (news: News) => void,
   ) {
     this.save = `${name} ${loaded.name}`;
-    this.hall = new BroadcastChannel(`liveling ${this.save} ${edition}`);
+    this.hall = new BroadcastChannel(`liveling ${this.save} ${loaded.edition}`);
     if (!("locks" in navigator)) return;
     // The lock of its own name shows the leader when this tab has gone.
     void navigator.locks.request(this.id, () => new Promise(() => {}));

@@ -11,8 +11,8 @@ export interface Booking {
   readonly address: Address;
   readonly spawn: Spawn;
   readonly paused: boolean;
-  /** With a save, all tabs that give its name share one world, if they are of one edition. */
-  readonly save: { readonly name: string; readonly edition: string } | null;
+  /** The name of its save. All tabs that give it share one world, if they are of one edition. */
+  readonly save: string | null;
 }
 
 export type Task = { ware: Ware } | { input: Input } | "backups";

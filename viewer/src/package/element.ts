@@ -41,6 +41,7 @@ export class LivelingWorld extends Base {
   #started: Promise<Performance | void> = Promise.resolve();
   #show?: Performance;
   #starts = 0;
+  #sending = 0;
   #isSeen = false;
 
   constructor() {
@@ -53,7 +54,13 @@ export class LivelingWorld extends Base {
     let started;
     while (started !== this.#started) await (started = this.#started);
     if (!this.#show) throw new WorldError("this element has no world running");
-    return this.#show.host.input(input);
+    // Only an element that is awake has its save.
+    this.#sending++;
+    this.#settle();
+    return this.#show.host.input(input).finally(() => {
+      this.#sending--;
+      this.#settle();
+    });
   }
 
   override addEventListener<Name extends keyof LivelingWorldEventMap>(
@@ -113,7 +120,7 @@ export class LivelingWorld extends Base {
     this.#settle();
   }
 
-  readonly #settle = () => this.#show?.rest(!this.#isSeen || document.hidden);
+  readonly #settle = () => this.#show?.rest((!this.#isSeen || document.hidden) && !this.#sending);
 
   #stop(): void {
     this.#starts++;
@@ -141,11 +148,13 @@ export class LivelingWorld extends Base {
       address: { src: locate(text("src"), this.baseURI), files: this.hasAttribute("files") ? listOf(text("files"), ",") : undefined },
       spawn: { seed: text("seed") || undefined, dials: dialsOf(text("dials")) },
       paused: this.hasAttribute("paused"),
-      save: this.hasAttribute("save") ? { name: text("save") || location.pathname, edition: "" } : null,
+      save: this.hasAttribute("save") ? text("save") || location.pathname.replace(/\/index\.html$/, "/") : null,
     };
     let isReady = false;
     const hear = ({ page }: Frame) => {
       if (page && !isReady) this.dispatchEvent(new Event("ready"));
+      // A world that has come here from another tab has begun as it was booked.
+      if (page && this.hasAttribute("paused") !== booking.paused) this.#show?.host.send({ host: { pause: !booking.paused } });
       isReady ||= page !== null;
     };
     const venue = { house: this.#house, notice: this.#notice, isGuest: true, inGallery: false, hear };

@@ -22,7 +22,7 @@ export interface Options {
   /** How many patches to lay out, or how many times larger to make the one. */
   readonly scale?: number;
   /** Set before anyone is placed. */
-  readonly dials?: Readonly<Record<string, Value>>;
+  readonly dials?: Readonly<Record<string, Value | null>>;
   /** The date at the first step, as in `2026-06-01T14:00:00+02:00`. A snapshot catches up to it. */
   readonly clock?: string;
   /** For the URL of a folder, its TOML files besides `world.toml`. The default is `looks.toml`, if that is there. */
@@ -62,8 +62,7 @@ export interface World {
 export async function load(source: Source, options: Options = {}): Promise<World> {
   const { seed, scale, dials = {}, clock, files, snapshot } = options;
   const { engine } = await find(source, files);
-  const pairs = Object.entries(dials).map(([name, value]) => [name, typeof value === "object" ? [...value] : value] as const);
-  const [{ time, losses }] = engine.call("open", { spawn: { seed: seed?.toString(), scale, dials: pairs, clock } }, snapshot);
+  const [{ time, losses }] = engine.call("open", { spawn: { seed: seed?.toString(), scale, dials: Object.entries(dials), clock } }, snapshot);
   return drive(engine, time, losses);
 }
 

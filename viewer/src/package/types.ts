@@ -1,7 +1,7 @@
 /** The plain data that the package takes and gives. */
 
 /** A number is in base units, or is a being's id. A text may be a number with its unit, as in `"220 px"`. */
-export type Value = boolean | number | string | readonly number[];
+export type Value = boolean | number | string | readonly Value[];
 
 /** One thing that a visitor or the host does: a line of `--inputs`, without its `time`. */
 export interface Input {

@@ -21,7 +21,16 @@ const home = scope.registration.scope;
 /** Other sites may share the host, and so its caches. */
 const family = `liveling ${home} `;
 const addressOf = (file: string) => home + file.split("/").map(encodeURIComponent).join("/");
-const addresses = new Set(SITE.files.map((file) => new URL(addressOf(file)).href));
+const addresses = new Set(SITE.files.map(addressOf));
+
+/** One file has many addresses, since any letter may be escaped. This gives the one that it is kept under. */
+function keyOf(url: string): string | null {
+  try {
+    return url.startsWith(home) ? addressOf(decodeURIComponent(url.slice(home.length).replace(/[?#].*/, "")) || "index.html") : null;
+  } catch {
+    return null;
+  }
+}
 
 async function install(): Promise<void> {
   const cache = await caches.open(family + SITE.edition);
@@ -44,9 +53,8 @@ async function activate(): Promise<void> {
 scope.addEventListener("install", (event) => event.waitUntil(install()));
 scope.addEventListener("activate", (event) => event.waitUntil(activate()));
 scope.addEventListener("fetch", (event) => {
-  const asked = event.request.url.replace(/[?#].*/, "");
-  const address = asked === home ? addressOf("index.html") : asked;
-  if (event.request.method !== "GET" || !addresses.has(address)) return;
+  const address = keyOf(event.request.url);
+  if (event.request.method !== "GET" || !address || !addresses.has(address)) return;
   const kept = caches.match(address, { cacheName: family + SITE.edition, ignoreVary: true });
   event.respondWith(kept.then((response) => response ?? fetch(event.request)));
 });

@@ -13,17 +13,15 @@ export interface Site {
   readonly files: string[];
   readonly spawn: Spawn;
   readonly saved: boolean;
-  /** A hash of the engine, the viewer and the world. */
-  readonly edition: string;
 }
 
 const PLAIN_HTTP = "Without HTTPS it does not work offline, one tab at a time runs it, and the browser may drop its save.";
 
 /** `key` is that of the page's visitor, unless it only watches. */
-export async function openSite({ src, files, spawn, saved, edition }: Site, key: string | null, notice: Notice): Promise<void> {
+export async function openSite({ src, files, spawn, saved }: Site, key: string | null, notice: Notice): Promise<void> {
   const home = new URL(".", location.href);
   const address = { src: locate(src, home.href), files };
-  const booking = { address, spawn, paused: false, save: saved ? { name: home.pathname, edition } : null };
+  const booking = { address, spawn, paused: false, save: saved ? home.pathname : null };
   const venue = wholeWindow(notice, false);
   const hear: typeof venue.hear = (frame) => {
     venue.hear(frame);

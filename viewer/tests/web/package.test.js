@@ -237,7 +237,9 @@ test("an element loads a folder, shows mistakes, lets the page through, and keep
 
   const send = (input) => page.locator("#field").evaluate((world, input) => world.send(input), input);
   const being = await send({ action: "host.add", kind: "dot" });
-  await page.reload();
+  // The same page by its other address, and out of sight, with a seed that a save has no use for.
+  await page.goto(`${page.url()}index.html`);
+  await page.locator("#field").evaluate((world) => Object.assign(world.style, { display: "none" }) && world.setAttribute("seed", "abc"));
   await send({ action: "host.remove", being });
   await assert.rejects(send({ action: "host.remove", being }));
 });

@@ -26,16 +26,16 @@ for (const world of readdirSync(SHIPPED).filter((name) => existsSync(join(SHIPPE
   });
 }
 
-test("a site has its seed, its dials and its pictures, keeps its title as text, and can be installed", async (t) => {
-  const [world, folder] = [join(scratch(), "Zoë's #1 yard"), scratch()];
+test("a site has its seed, its dials and its pictures, keeps its title as text, can be installed and runs offline", async (t) => {
+  const [world, folder] = [join(scratch(), "Zoë's #1 back-yard"), scratch()];
   const title = `</title><b>"Hens" & $1`;
   mkdirSync(join(world, "art"), { recursive: true });
   writeFileSync(join(world, "World.toml"), `\ufefftitle = '${title}'\r\nground.canvas = ["80 px", "50 px"]\r\ndials.hens = { start = 1, range = [0, 9], whole = true }\r\n`);
   writeFileSync(join(world, "mes poulés.toml"), 'kinds.hen = { count = "hens", body = { make = "image", file = "art/a hen.png" } }\npage.lists.flock = { who = "hen", columns.name = "self" }');
   liveling("export", "fish", "--seed", "1", "-o", join(world, "art/a hen.png"));
   liveling("export", "site", world, "-o", folder, "--seed", "18446744073709551615", "--set", "hens=4");
-  const viewer = await person(t);
-  const page = await viewer.open((await serve(t, folder)).address);
+  const [server, viewer] = [await serve(t, folder), await person(t)];
+  const page = await viewer.open(server.address);
   await live(page);
   assert.equal(await page.title(), title);
   assert.equal(await page.locator(".seed input").inputValue(), "18446744073709551615");
@@ -51,6 +51,11 @@ test("a site has its seed, its dials and its pictures, keeps its title as text, 
     assert.equal(`${png.readUInt32BE(16)}x${png.readUInt32BE(20)}`, sizes);
   }
   assert.deepEqual(viewer.errors, []);
+
+  await until(() => page.evaluate(() => navigator.serviceWorker.controller !== null));
+  server.stop();
+  await page.reload();
+  await live(page);
 });
 
 test("an export replaces the last one, and never anyone's own files", () => {
@@ -82,5 +87,7 @@ test("with no engine and no Rust, an export says how to get them and writes noth
   assert.equal(status, 2);
   assert.match(stderr, /Install that from https:\/\/rustup\.rs\.\nliveling's npm package/);
   assert.match(tryWith({ LIVELING_ENGINE: import.meta.filename }).stderr, /is not WebAssembly/);
+  writeFileSync(join(env.PATH, "other.wasm"), "\0asm liveling 0.0.1;");
+  assert.match(tryWith({ LIVELING_ENGINE: join(env.PATH, "other.wasm") }).stderr, /is not the engine of liveling \d/);
   assert.deepEqual(readdirSync(folder), []);
 });

@@ -33,8 +33,8 @@ fn strips(mut world: World) -> Result<Vec<Strip>> {
         ensure!(world.steps() < PATIENCE, "the event `wrap` never comes");
         world.step();
         let filmed = world.beings().find(|being| being.number("filmed") == Some(1.0));
-        let now =
-            filmed.and_then(|it| Some((it.id(), it.clip()?.to_owned(), it.activity().to_owned())));
+        let now = filmed
+            .and_then(|it| Some((it.id(), it.clip()?.to_owned(), it.activity().map(String::from))));
         if now == playing {
             continue;
         }

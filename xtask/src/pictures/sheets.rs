@@ -53,7 +53,7 @@ fn company(world: &World, being: Being, within: f32) -> usize {
 }
 
 fn is_rare(being: Being) -> bool {
-    being.field("fur").as_deref() == Some("#fff6e2")
+    being.describe("fur").as_deref() == Some("#fff6e2")
 }
 
 fn begins(world: &World, being: Being, event: &str) -> bool {
@@ -109,7 +109,7 @@ fn walk(recorder: &mut Recorder) -> Result<Vec<Value>> {
 /// A bow, a claw display, a start, a drink, a dance and a theft.
 fn gestures(recorder: &mut Recorder) -> Result<Vec<Value>> {
     let still = |activity| {
-        move |_: &World, being: Being| being.activity() == activity && speed(being) < 0.05
+        move |_: &World, being: Being| being.activity() == Some(activity) && speed(being) < 0.05
     };
     let near: fn(Being) -> Orbit = |being| facing(being, 0.7, 3.2, 0.5);
     let pair = |being: Being| {
@@ -122,11 +122,11 @@ fn gestures(recorder: &mut Recorder) -> Result<Vec<Value>> {
     let bowing =
         |world: &World, being: Being| being.kind() == "pip" && begins(world, being, "greet");
     let dancing =
-        |_: &World, being: Being| being.activity() == "dance" && being.position()[1] > 0.0;
+        |_: &World, being: Being| being.activity() == Some("dance") && being.position()[1] > 0.0;
     let stealing =
-        |_: &World, being: Being| being.activity() == "steal" && being.holding().is_some();
+        |_: &World, being: Being| being.activity() == Some("steal") && being.holding().is_some();
     let fetching =
-        |_: &World, being: Being| being.activity() == "fetch" && being.holding().is_some();
+        |_: &World, being: Being| being.activity() == Some("fetch") && being.holding().is_some();
     let takes: [(Moment, Vec<Shot>); 7] = [
         (recorder.find(bowing)?, strip(14, 5, pair)),
         (
@@ -207,7 +207,7 @@ fn low(being: Being) -> Orbit {
 /// Composed like the meadow's, around a greeting, with feeling in the company and a hill behind.
 fn heath(recorder: &mut Recorder) -> Result<Vec<Value>> {
     let moment = recorder.best(4, 15, |world, subject| {
-        if subject.activity() != "greet" {
+        if subject.activity() != Some("greet") {
             return f32::MIN;
         }
         let back = low(subject).back().with_y(0.0);
@@ -221,7 +221,7 @@ fn heath(recorder: &mut Recorder) -> Result<Vec<Value>> {
             grounded.map(|other| other.position()[1] - subject.position()[1]).fold(0.0, f32::max)
         };
         let feeling = around(2.0, 3.5).filter(|other| {
-            ["nap", "frolic", "dance"].contains(&other.activity())
+            matches!(other.activity(), Some("nap" | "frolic" | "dance"))
                 || other.number("mood").is_some_and(|mood| mood > 0.2)
         });
         composition(world, subject) + feeling.count().min(3) as f32 + 4.0 * rise(13.0, 6.0)

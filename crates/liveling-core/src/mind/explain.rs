@@ -113,7 +113,7 @@ pub struct Recalled {
     /// When it last happened, in seconds since the world was spawned.
     pub time: f64,
     /// How often it has happened.
-    pub times: u16,
+    pub times: u32,
     /// From 0 to 1.
     pub strength: f32,
     /// From the witness to whoever told this being. Empty if the being was there itself.
@@ -309,7 +309,7 @@ impl World {
             text: told.unwrap_or_else(|| format!("{}: {}.", about.name, name.replace('_', " "))),
             about,
             time: memory.happened.since(Tick(0)),
-            times: memory.times,
+            times: memory.times.into(),
             strength: self.strength(memory),
             tellers: memory.tellers().map(|teller| self.mention(teller)).collect(),
         }

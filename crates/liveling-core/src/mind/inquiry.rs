@@ -44,13 +44,12 @@ impl Inquiry {
     pub fn follow(&mut self, world: &World) -> bool {
         let weighed = self.weighing.take();
         let Some(being) = world.get(self.id) else { return false };
+        let Some(activity) = being.activity() else { return false };
         let in_scene = being.scene().next().is_some();
         let own = |who: &[Id]| if in_scene { who.contains(&self.id) } else { who[0] == self.id };
-        let starts =
-            world.events().filter(|event| event.name() == being.activity() && own(event.who()));
+        let starts = world.events().filter(|event| event.name() == activity && own(event.who()));
         let Some(event) = starts.last() else { return false };
-        let led_to_it =
-            |candidate: &Candidate| candidate.chosen && candidate.activity == being.activity();
+        let led_to_it = |candidate: &Candidate| candidate.chosen && candidate.activity == activity;
         let weighed = weighed.filter(|weighed| weighed.candidates.iter().any(led_to_it));
         // A host's last choice is what led to its scene.
         let hosts = in_scene && event.who()[0] == self.id;

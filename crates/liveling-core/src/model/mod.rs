@@ -15,6 +15,7 @@ mod skeleton;
 mod surface;
 pub(crate) mod svg;
 mod texture;
+mod xml;
 
 pub use self::gltf::Gltf;
 pub use character::{Handling, Model, Pick};

@@ -1,9 +1,8 @@
 //! Checks an SVG file and finds its size. The viewer has the browser draw it, as an image.
 
-use super::texture::LARGEST;
+use super::{texture::LARGEST, xml};
 use crate::body::{Colour, Drawing, Sprite};
 use std::collections::BTreeMap;
-use xmlparser::{ElementEnd, Token, Tokenizer};
 
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 /// In bytes. Every viewer is sent the whole file.
@@ -25,7 +24,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Sprite, String> {
         return Err(format!("an SVG file may be at most {} MB", LONGEST >> 20));
     }
     let text = crate::decode(bytes).map_err(|why| format!("line {why}"))?;
-    let root = root(&text)?;
+    let root = xml::root(&text, "svg")?;
     if root.get("xmlns") != Some(&NAMESPACE) {
         return Err(format!("no browser shows it until its `<svg>` has `xmlns=\"{NAMESPACE}\"`"));
     }
@@ -40,37 +39,6 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Sprite, String> {
     let svg = declared.map_or(&*text, |(_, rest)| rest);
     let drawing = Some(Drawing { svg: svg.into(), rows, colour: commonest_colour(svg) });
     Ok(Sprite { columns, pixels: Vec::new(), width, flipbook: None, drawing })
-}
-
-/// The attributes of the outermost element, if the file is well formed and that is an `<svg>`.
-fn root(text: &str) -> Result<BTreeMap<&str, &str>, String> {
-    let (mut open, mut attributes, mut is_svg) = (Vec::new(), BTreeMap::new(), false);
-    for token in Tokenizer::from(text) {
-        match token.map_err(|why| format!("line {}: this is not valid XML", why.pos().row))? {
-            Token::ElementStart { prefix, local, .. } => {
-                is_svg |= open.is_empty() && local == "svg";
-                open.push((prefix.as_str(), local.as_str()));
-            }
-            Token::Attribute { prefix, local, value, .. }
-                if open.len() == 1 && prefix.is_empty() =>
-            {
-                attributes.insert(local.as_str(), value.as_str());
-            }
-            Token::ElementEnd { end: ElementEnd::Empty, .. } => _ = open.pop(),
-            Token::ElementEnd { end: ElementEnd::Close(prefix, local), span }
-                if open.pop() != Some((prefix.as_str(), local.as_str())) =>
-            {
-                let line = 1 + text[..span.start()].matches('\n').count();
-                return Err(format!("line {line}: `{span}` does not close the last tag opened"));
-            }
-            _ => {}
-        }
-    }
-    match open.last() {
-        Some((_, name)) => Err(format!("it ends before its `<{name}>` is closed")),
-        None if is_svg => Ok(attributes),
-        None => Err("it has no `<svg>` round the rest".into()),
-    }
 }
 
 /// Its width and height in pixels. One that is missing or relative follows from the `viewBox`.
@@ -93,10 +61,14 @@ fn size(root: &BTreeMap<&str, &str>) -> Option<[f32; 2]> {
     }
 }
 
-/// Of those that are written in hex. With none, grey.
+/// Of the paints that are written in hex. With none, grey.
 fn commonest_colour(svg: &str) -> Colour {
     let mut counts = BTreeMap::<[u8; 3], u32>::new();
-    for (at, _) in svg.match_indices('#') {
+    let is_paint = |&(at, _): &(usize, _)| {
+        let key = svg[..at].trim_end_matches(['"', '\'', '=', ':', ' ']);
+        ["fill", "stroke", "stop-color"].iter().any(|paint| key.ends_with(paint))
+    };
+    for (at, _) in svg.match_indices('#').filter(is_paint) {
         let digits = svg[at + 1..].bytes().take_while(u8::is_ascii_alphanumeric).count();
         if let Some(Colour(parts)) = Colour::parse(&svg[at..=at + digits]) {
             *counts.entry(parts).or_default() += 1;
@@ -139,6 +111,13 @@ mod tests {
         assert_eq!([read(saved.as_bytes()), read(&wide)], [Ok(sprite.clone()), Ok(sprite)]);
         let headed = format!("<!-- Made by -->\r\n<!DOCTYPE svg PUBLIC 'a' 'b'>\r\n{clean}\r\n");
         assert!(read(headed.as_bytes()).is_ok());
+        let drawn = format!(
+            "<!DOCTYPE svg [<!ENTITY ns_svg '{NAMESPACE}'>]>
+            <svg xmlns='&ns_svg;' viewBox='0 0 8 8' xml:space='preserve'>
+            <s:view xmlns:s='s' pagecolor='#fff' s:deskcolor='#fff'/><title>A &amp; &#xe9;</title>
+            <path style='fill: #f80; mask: url(#fff)'/></svg>"
+        );
+        assert_eq!(read(drawn.as_bytes()).unwrap().colour(), Colour([0xff, 0x88, 0]));
     }
 
     #[test]
@@ -148,6 +127,10 @@ mod tests {
             (sized("\n<g>"), "line 2: `</svg>` does not close"),
             (sized("\n\n<g a=1/>"), "line 3: this is not valid XML"),
             (sized("<g>").replace("</svg>", ""), "before its `<g>` is closed"),
+            (sized("<title>A&nbsp;B</title>"), "XML has no `&nbsp;`"),
+            (sized("\n<g id='A & B'/>"), "line 2: write `&` as `&amp;`"),
+            (sized("<g xmlns:xlink='x'/><use xlink:href='#a'/>"), "`xmlns:xlink`"),
+            (sized("<g x='1' x='2'/>"), "`x` is given twice"),
             (sized(&" ".repeat(LONGEST)), "at most 1 MB"),
             ("<svg viewBox='0 0 8 8'/>".into(), "xmlns="),
             ("<html/>".into(), "no `<svg>`"),

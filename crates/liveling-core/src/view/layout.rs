@@ -187,7 +187,7 @@ pub(super) fn caption(being: Being, wardrobe: &mut Wardrobe) -> Caption {
     Caption {
         name: being.name(),
         kind: being.kind().into(),
-        activity: Some(being.activity().to_owned()).filter(|activity| !activity.is_empty()),
+        activity: being.activity().map(String::from),
         colour: wardrobe.colour(being),
     }
 }

@@ -61,7 +61,7 @@ impl Plan {
                 at: at.into(),
                 radius,
                 colour: super::Shine::tinted(being, colour).to_string(),
-                activity: (!being.is_thing()).then(|| being.activity().into()),
+                activity: (!being.is_thing()).then(|| being.activity().unwrap_or_default().into()),
             });
             if being.scene().next() == Some(id) {
                 scenes.push(being.scene().map(|id| id.number()).collect());

@@ -28,7 +28,8 @@ impl Subjects<'_> {
     fn subject(&self, being: Being) -> Subject {
         let direction = &self.world.rules.camera;
         let is_own = self.own == Some(being.id());
-        let listed = direction.activities.iter().find(|(name, _)| name == being.activity());
+        let listed =
+            direction.activities.iter().find(|(name, _)| Some(&**name) == being.activity());
         let distance =
             listed.filter(|_| !is_own).map_or(direction.distance, |&(_, distance)| distance);
         let mut focus = Vec3::from(being.position());

@@ -131,9 +131,9 @@ impl<'a> Being<'a> {
         self.world.radius(self.row)
     }
 
-    /// The name of its activity or scene. Empty if it has none.
-    pub fn activity(self) -> &'a str {
-        self.world.text(self.world.state.minds.doing[self.row])
+    /// The name of its activity or scene, if it has one.
+    pub fn activity(self) -> Option<&'a str> {
+        Some(self.world.text(self.world.state.minds.doing[self.row])).filter(|it| !it.is_empty())
     }
 
     /// Everyone in its scene, itself included. Empty if it is in none.
@@ -181,7 +181,7 @@ impl<'a> Being<'a> {
 
     /// One of its [`fields`](Self::fields), as a person would read it. Numbers are rounded, and
     /// the wording may differ in a later release.
-    pub fn field(self, name: &str) -> Option<String> {
+    pub fn describe(self, name: &str) -> Option<String> {
         let (Self { world, row }, (id, field)) = (self, self.own_field(name)?);
         Some(match field.most {
             Some(_) => world.describe_all(world.list(row, id), &field.of),

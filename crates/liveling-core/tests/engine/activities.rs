@@ -5,7 +5,7 @@ use crate::observer::{Observer, times};
 use liveling_core::{Input, World};
 
 fn doings(world: &World) -> Vec<&str> {
-    world.beings().map(|being| being.activity()).collect()
+    world.beings().map(|being| being.activity().unwrap_or_default()).collect()
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn however_and_whenever_an_activity_is_interrupted_it_is_cleaned_up_once() {
             assert_eq!(times(&events, "tidy").len(), 1, "{action} in step {step}");
             assert_eq!(wing(&world), stopped, "its animator ends with it");
             assert_eq!(world.named("brown").holder(), None);
-            assert_eq!(world.named("bea").activity(), "brood", "the seat is free again");
+            assert_eq!(world.named("bea").activity(), Some("brood"), "the seat is free again");
             assert!(world.beings().all(|hen| hen.speed() == 0.0));
         }
     }

@@ -90,7 +90,7 @@ fn spoil(node: &mut Value, path: &[usize], how: usize) {
 fn exercise(mut world: World) {
     for being in world.all() {
         black_box((world.explain(being.id()), being.biography(), being.name(), being.position()));
-        black_box(["met", "hatched", "motto"].map(|field| being.field(field)));
+        black_box(["met", "hatched", "motto"].map(|field| being.describe(field)));
     }
     world.send(&Input::new("new", "join")).ok();
     world.run(2.0);

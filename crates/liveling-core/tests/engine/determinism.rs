@@ -64,7 +64,7 @@ fn a_world_restored_at_every_step_keeps_up_with_an_unbroken_one() {
         for hen in restored.beings() {
             caught[0] |= hen.holding().is_some();
             for (at, doing) in [(1, "ask"), (2, "preen"), (3, "race")] {
-                caught[at] |= hen.activity() == doing;
+                caught[at] |= hen.activity() == Some(doing);
             }
         }
     }

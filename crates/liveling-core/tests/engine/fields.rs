@@ -70,7 +70,7 @@ fn like_overrides_part_of_a_kind_down_into_records_and_fields() {
 #[test]
 fn a_weighted_table_is_rolled_by_its_weights() {
     let world = spawn("kinds.hen = { count = 4000, fields.coat.roll = { a = 3, b = 1, c = 0 } }");
-    let count = |coat| world.beings().filter(|hen| hen.field("coat").unwrap() == coat).count();
+    let count = |coat| world.beings().filter(|hen| hen.describe("coat").unwrap() == coat).count();
     assert_near(count("a") as f64, 3000.0, 110.0);
     assert_eq!(count("c"), 0);
 }

@@ -32,5 +32,5 @@ pub fn timeline(happenings: &[Happening], names: &[&str]) -> String {
 /// A field as a person reads it.
 #[track_caller]
 pub fn field(world: &World, name: &str, field: &str) -> String {
-    world.named(name).field(field).unwrap_or_else(|| panic!("{name} has no field `{field}`"))
+    world.named(name).describe(field).unwrap_or_else(|| panic!("{name} has no field `{field}`"))
 }

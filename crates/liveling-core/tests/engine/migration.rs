@@ -29,9 +29,9 @@ pub fn lived_in() -> World {
     world.run(60.0);
     for _ in 0..30_000 {
         world.step();
-        if hens(&world).any(|hen| hen.field("asleep").unwrap() == "yes")
+        if hens(&world).any(|hen| hen.describe("asleep").unwrap() == "yes")
             && hens(&world).any(|hen| hen.holding().is_some())
-            && hens(&world).any(|hen| hen.activity() == "chat" && hen.scene().count() == 2)
+            && hens(&world).any(|hen| hen.activity() == Some("chat") && hen.scene().count() == 2)
         {
             return world;
         }
@@ -78,7 +78,7 @@ fn assert_hens_kept(before: &World, after: &World, but: &[&str]) {
         assert!(distance(now.position(), was.position()) < 0.01);
         assert!(distance(now.heading(), was.heading()) < 1e-5);
         for field in FIELDS.iter().filter(|field| !but.contains(field)) {
-            assert_eq!(now.field(field).unwrap(), was.field(field).unwrap(), "{field}");
+            assert_eq!(now.describe(field).unwrap(), was.describe(field).unwrap(), "{field}");
         }
     }
 }
@@ -116,7 +116,7 @@ fn what_was_running_ends_with_its_clean_up_and_life_goes_on() {
     let mut after =
         edited(&before, &[("chance = 0.5", "chance = 1"), ("{ wait = \"1 s\" },\n", "")]);
     assert!(
-        hens(&after).all(|hen| hen.field("asleep").unwrap() == "no" && hen.scene().count() == 0)
+        hens(&after).all(|hen| hen.describe("asleep").unwrap() == "no" && hen.scene().count() == 0)
     );
 
     let chatting: Vec<_> = hens(&before).flat_map(Being::scene).collect();
@@ -184,7 +184,7 @@ fn a_lost_field_kind_activity_scene_and_dial_are_dropped_and_named() {
     for was in hens(&before) {
         let now = after.named(&was.name());
         assert_eq!((now.id(), now.number("weight")), (was.id(), was.number("weight")));
-        assert_eq!((now.holding(), now.activity()), (None, ""));
+        assert_eq!((now.holding(), now.activity()), (None, None));
     }
 
     // Newcomers take the rows of those who have gone, but never their ids.
@@ -215,7 +215,7 @@ fn order_in_the_files_does_not_matter() {
 #[test]
 fn a_value_that_no_longer_fits_is_clamped_cut_or_rolled_anew() {
     let before = lived_in();
-    let gone = hens(&before).next().unwrap().field("plumage").unwrap();
+    let gone = hens(&before).next().unwrap().describe("plumage").unwrap();
     let edits = [
         ("roll(1 kg, 3 kg)", "roll(10 m, 30 m)"),
         (&format!("{gone} = 1"), "laced = 1"),
@@ -228,7 +228,7 @@ fn a_value_that_no_longer_fits_is_clamped_cut_or_rolled_anew() {
         let now = after.get(was.id()).unwrap();
         assert!(now.number("weight").unwrap() >= 10.0 && now.number("moults") == Some(0.5));
         let [plumage, met] =
-            ["plumage", "met"].map(|f| [was, now].map(|hen| hen.field(f).unwrap()));
+            ["plumage", "met"].map(|f| [was, now].map(|hen| hen.describe(f).unwrap()));
         assert_eq!(plumage[0] == plumage[1], plumage[0] != gone);
         assert_eq!(met[0].rsplit(' ').next().unwrap(), met[1]);
     }
@@ -305,6 +305,6 @@ fn an_input_that_has_had_no_step_yet_survives_an_edit_and_its_sender_leaving() {
         } else {
             world = edited(&world, &[]);
         }
-        assert_eq!(world.get(hen).unwrap().field("motto").unwrap(), "just in time");
+        assert_eq!(world.get(hen).unwrap().describe("motto").unwrap(), "just in time");
     }
 }

@@ -90,7 +90,7 @@ fn a_view_that_joins_halfway_sees_the_rest_and_changes_nothing() {
 fn seekers_form_two_factions_while_the_signal_is_split() {
     let faction = |world: &World, x: f32, colour: &str| {
         let there = world.beings().filter(|one| distance(one.position(), [x, 300.0, 0.0]) < 15.0);
-        there.filter(|one| one.field("colour").unwrap() == colour).count()
+        there.filter(|one| one.describe("colour").unwrap() == colour).count()
     };
     let mut world = spawn(SIGNAL);
     let mut events = world.run(27.0);

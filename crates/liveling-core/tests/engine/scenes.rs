@@ -23,7 +23,7 @@ fn with_scene(scene: &str) -> World {
 }
 
 fn players(world: &World) -> String {
-    let playing = world.beings().filter(|hen| hen.activity() == "play");
+    let playing = world.beings().filter(|hen| hen.activity() == Some("play"));
     playing.map(|hen| hen.name()).collect::<Vec<_>>().join(" ")
 }
 

@@ -8,7 +8,6 @@ use crate::{Disk, Outcome, files};
 use liveling_core::{Argument, Options, Rules, World, internal::*, view::Palette};
 use serde::Serialize;
 use std::{collections::BTreeMap, path::Path};
-use xxhash_rust::xxh3::Xxh3;
 
 /// Each file's content, by its path from the site's folder.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -35,7 +34,6 @@ struct Settings<'a> {
     files: Vec<&'a str>,
     spawn: Spawn<'a>,
     saved: bool,
-    edition: String,
 }
 
 #[derive(Serialize)]
@@ -67,7 +65,7 @@ pub fn export(
     let spawn = Spawn { seed: wish.seed.map(|seed| seed.to_string()), dials: &wish.dials };
     let edition = edition(&site, &serde_json::to_string(&spawn)?);
     let kept = serde_json::json!({"edition": edition, "files": site.keys().collect::<Vec<_>>()});
-    let settings = Settings { src, files, spawn, saved: rules.is_saved(), edition };
+    let settings = Settings { src, files, spawn, saved: rules.is_saved() };
 
     let settings = serde_json::to_string(&settings)?;
     rewrite(&mut site, PAGE, |html| page::dress(html, &rules, &palette, &settings))?;
@@ -104,13 +102,8 @@ fn add_world<'a>(site: &mut Files, rules: &'a Rules) -> (String, Vec<&'a str>) {
 
 /// Changes whenever anything in the site does.
 fn edition(site: &Files, spawn: &str) -> String {
-    let mut hasher = Xxh3::new();
     let parts = site.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]);
-    for part in parts.chain([spawn.as_bytes()]) {
-        hasher.update(&(part.len() as u64).to_le_bytes());
-        hasher.update(part);
-    }
-    format!("{:016x}", hasher.digest())
+    format!("{:016x}", files::digest_of(parts.chain([spawn.as_bytes()])))
 }
 
 fn rewrite(site: &mut Files, path: &str, change: impl FnOnce(&str) -> String) -> Outcome {

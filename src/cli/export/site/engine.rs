@@ -11,6 +11,8 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// Where this program was built from, and the fingerprint of the engine's sources there.
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const FINGERPRINT: &str = env!("LIVELING_ENGINE_SOURCES");
+/// The name of one of the engine's exports.
+const MARK: &str = concat!("liveling ", env!("CARGO_PKG_VERSION"), ";");
 const OTHER_WAYS: &str = "liveling's npm package carries the engine, and exports a site with no \
     Rust. LIVELING_ENGINE may also name the `dist/engine.wasm` of that package, at this version.";
 
@@ -40,6 +42,10 @@ fn read(path: &Path) -> Outcome<Vec<u8>> {
     let bytes = fs::read(path).map_err(|why| format!("cannot read {}: {why}", path.display()))?;
     if !bytes.starts_with(b"\0asm") {
         return Err(format!("{} is not WebAssembly", path.display()).into());
+    }
+    if !bytes.windows(MARK.len()).any(|part| part == MARK.as_bytes()) {
+        let wanted = MARK.trim_end_matches(';');
+        return Err(format!("{} is not the engine of {wanted}", path.display()).into());
     }
     Ok(bytes)
 }

@@ -10,10 +10,6 @@ use liveling::Argument;
 use liveling_host::site::{self, Wish};
 use std::path::PathBuf;
 
-const NO_VIEWER: &str = "this liveling was built without Node.js, so it has no viewer for a site. \
-    Install Node.js 20.19 or later with npm, from https://nodejs.org, and then build or install \
-    liveling again";
-
 #[derive(clap::Args)]
 pub struct Site {
     /// A shipped world's name, a folder or a file
@@ -30,9 +26,7 @@ pub struct Site {
 }
 
 pub fn run(Site { world, output, seed, set }: Site) -> Outcome {
-    if !server::has_viewer() {
-        return Err(NO_VIEWER.into());
-    }
+    server::need_viewer()?;
     let viewer = VIEWER.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect();
     let wish = Wish { world: &world, output: &output, seed, dials: set };
     print(&site::export(&LocalDisk, &wish, viewer, engine::find)?)

@@ -8,11 +8,12 @@ use std::{fs, io};
 /// All that the engine for pages is built from.
 pub const ENGINE: &[&str] = &[
     ".cargo/config.toml",
+    "Cargo.lock",
     "Cargo.toml",
     "crates/liveling-core/src",
-    "crates/liveling-host/src",
+    "crates/liveling-host",
     "crates/liveling-looks/src",
-    "crates/liveling-wasm/src",
+    "crates/liveling-wasm",
     "worlds",
 ];
 

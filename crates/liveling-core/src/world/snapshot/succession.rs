@@ -3,20 +3,15 @@
 use super::record::Record;
 use super::{damaged, split, unpack};
 use crate::formula::{Type, Value};
-use crate::world::{FieldId, Input, KindId, Refusal, Row, World};
+use crate::internal::WorldExt;
+use crate::world::{FieldId, KindId, Refusal, Row, World};
 use std::collections::BTreeMap;
 
 /// What tells one member of a kept kind from another: its texts and its dates.
 type Identity = (u8, Vec<String>);
 
 impl World {
-    /// The world of a snapshot under these rules, without its visitors, and with those of this
-    /// one's members of the `kept` kinds that it lacks.
-    ///
-    /// # Errors
-    ///
-    /// As for [`World::restore`], and if the snapshot is of another world.
-    pub fn import(&self, snapshot: &[u8]) -> Result<Self, Refusal> {
+    pub(crate) fn import(&self, snapshot: &[u8]) -> Result<Self, Refusal> {
         let record: Record = unpack::named(split(snapshot)?.1).ok_or_else(damaged)?;
         let visitor = &self.rules.kinds[self.rules.visitor.index()].key;
         let kinds = record.kinds.iter().filter(|kind| kind.name != *visitor);
@@ -27,8 +22,8 @@ impl World {
             return Err(Refusal(format!("it is of another world: `{name}` has no kind `{kind}`")));
         }
         let mut world = Self::restore(self.rules.clone(), snapshot)?;
-        for visitor in world.visitors().map(String::from).collect::<Vec<_>>() {
-            world.send(&Input::new(&visitor, "leave"))?;
+        for input in world.departures() {
+            world.send(&input)?;
         }
         world.succeeding(self)
     }
