@@ -4,8 +4,6 @@ mod aquarium;
 mod bench;
 mod builds;
 mod fuzz;
-#[cfg(feature = "engine")]
-mod garden;
 mod hashes;
 mod npm;
 mod packages;

@@ -16,6 +16,7 @@ mod mind;
 pub mod model;
 mod motion;
 pub mod navigation;
+mod order;
 pub mod report;
 mod social;
 mod space;
@@ -28,6 +29,7 @@ pub use extension::{Arguments, Extensions, Progress, Turn, Type};
 pub use mind::{
     Action, Beginning, Candidate, Explanation, Inquiry, Intent, Mention, Recalled, Shortlist, Tie,
 };
+pub use order::Order;
 pub use story::{Cause, Event, Story};
 pub use world::{
     Argument, Being, Id, Input, Moment, Options, Receipt, Refusal, Rules, STEPS_PER_SECOND, World,

@@ -4,12 +4,14 @@
 mod faces;
 mod fish;
 mod joints;
+mod loading;
 mod people;
 mod posters;
 mod reel;
 mod repertoire;
 mod sheets;
 mod strips;
+mod tutorial;
 mod village;
 
 use crate::shell::{Run, command, root, target};

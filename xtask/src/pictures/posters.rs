@@ -25,7 +25,7 @@ const STEPS_A_FRAME: u32 = 3;
 
 /// Writes the frames into `folder`, and gives the job that `develop.js` draws them by.
 pub fn record((name, second): (&str, u32), folder: &Path) -> Result<Value> {
-    let rules = crate::garden::load(&format!("extends = '{name}'"))?;
+    let rules = super::loading::load(&format!("extends = '{name}'"))?;
     let mut world = World::spawn(rules, Options::default())?;
     let frames = EXPOSURE.min(second * STEPS_PER_SECOND / STEPS_A_FRAME);
     (0..second * STEPS_PER_SECOND - frames * STEPS_A_FRAME).for_each(|_| world.step());

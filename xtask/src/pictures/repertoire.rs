@@ -63,7 +63,7 @@ fn camera(world: &World, being: Being) -> Orbit {
 /// `develop.js` draws them by.
 pub fn record(clips: &[&str], folder: &Path) -> Result<Value> {
     let text = fs::read_to_string(root().join("xtask/src/pictures/repertoire.toml"))?;
-    let rules = crate::garden::load(&text)?;
+    let rules = super::loading::load(&text)?;
     let mut world = World::spawn(rules.clone(), Options::default())?;
     let (mut view, mut wardrobe, mut reel) = (View::new(&world), Wardrobe::new(&Looks), Vec::new());
     let mut strips = strips(World::spawn(rules, Options::default())?)?;

@@ -26,6 +26,7 @@ pub const SHEETS: &[Sheet] = &[
     Sheet { name: "gestures", world: "meadow", in_docs: false, columns: 8, cell: [240, 190], record: gestures },
     Sheet { name: "meadow", world: "meadow", in_docs: true, columns: 1, cell: [1760, 920], record: meadow },
     Sheet { name: "heath", world: "heath", in_docs: true, columns: 1, cell: [1600, 840], record: heath },
+    Sheet { name: "tutorial", world: "meadow", in_docs: true, columns: 1, cell: [1280, 560], record: super::tutorial::record },
 ];
 
 const SPECIES: [&str; 4] = ["crab", "pip", "wisp", "mumble"];

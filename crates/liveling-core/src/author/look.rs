@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::reader::{Reader, Table};
 use super::tree::Node;
+use crate::Order;
 use crate::body::{Colour, Cover, Daylight, Design, Look, Paving, Surface};
 use crate::formula::{Dims, Type};
 use glam::Vec3;
@@ -131,7 +132,7 @@ impl Reader<'_> {
                 }
             }
         }
-        found.sort_by_key(|entry| entry.0);
+        found.order_by_key(|entry| entry.0);
         found
     }
 

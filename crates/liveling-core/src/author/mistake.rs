@@ -1,5 +1,6 @@
 //! Mistakes in a world's files, each with its place and its likely fix.
 
+use crate::Order;
 use std::fmt;
 
 /// Beyond this many, more would not help.
@@ -140,7 +141,7 @@ impl Log {
 
     pub fn into_mistakes(mut self) -> Mistakes {
         let mut found = std::mem::take(&mut self.found);
-        found.sort();
+        found.order_by(Ord::cmp);
         Mistakes(found.into_iter().map(|(place, message)| self.locate(place, message)).collect())
     }
 

@@ -4,6 +4,7 @@ mod assets;
 
 use super::mistake::{Log, Place, suggestion};
 use super::tree::Node;
+use crate::Order;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -29,7 +30,7 @@ impl Source {
     }
 
     fn of(name: &str, mut files: Vec<(String, String)>, library: Arc<[(String, String)]>) -> Self {
-        files.sort_by_cached_key(|(path, _)| {
+        files.order_by_key(|(path, _)| {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
             (name != "world.toml", super::composed(&name))
         });

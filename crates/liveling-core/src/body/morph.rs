@@ -2,6 +2,7 @@
 
 use super::Signal;
 use super::control::Signals;
+use crate::Order;
 use glam::Vec3;
 
 /// The most morphs that a mesh may have. The viewer's shaders have room for this many.
@@ -54,7 +55,7 @@ pub(super) fn write(morphs: &[Morph], vertices: usize, bytes: &mut Vec<u8>) {
     let mut shifts: Vec<_> = numbered
         .flat_map(|(morph, index)| morph.shifts.iter().map(move |it| (it, index)))
         .collect();
-    shifts.sort_by_key(|(shift, _)| shift.vertex);
+    shifts.order_by_key(|(shift, _)| shift.vertex);
     let first = bytes.len();
     bytes.resize(first + vertices, 0);
     for (shift, _) in &shifts {

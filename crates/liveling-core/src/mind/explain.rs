@@ -2,6 +2,7 @@
 
 use super::chooser::{Choice, Chooser, Rule, Veto};
 use super::{ActivityId, TARGET};
+use crate::Order;
 use crate::formula::{Scope, Type, Value};
 use crate::motion::{Aim, Goal};
 use crate::social::{Memory, Subject};
@@ -139,7 +140,7 @@ impl World {
             Rule::Drama(_) => "drama",
         });
         if way == Some("scored") {
-            candidates.sort_by(by_score);
+            candidates.order_by(by_score);
         }
         let under_way = task.is_some() || self.scene_of(row).is_some();
         let open = task.is_some_and(|task| task.rethink != Tick::NEVER);
@@ -206,7 +207,7 @@ impl World {
             let mut memories =
                 consulted.lock().map(|mut list| std::mem::take(&mut *list)).unwrap_or_default();
             memories.retain(|(holder, memory)| *holder == row && self.strength(memory) > 0.0);
-            memories.sort_by_key(|(_, memory)| (memory.about, memory.kind));
+            memories.order_by_key(|(_, memory)| (memory.about, memory.kind));
             memories.dedup_by_key(|(_, memory)| (memory.about, memory.kind));
             found.push(Candidate {
                 activity: self.text(activity.symbol).into(),
@@ -218,7 +219,7 @@ impl World {
                 memories: memories.iter().map(|(_, memory)| self.recalled(row, memory)).collect(),
             });
         });
-        found.sort_by(|one, other| {
+        found.order_by(|one, other| {
             let by_memories = other.memories.len().cmp(&one.memories.len());
             other.chosen.cmp(&one.chosen).then(by_score(one, other)).then(by_memories)
         });

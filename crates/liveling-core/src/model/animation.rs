@@ -2,6 +2,7 @@
 
 use super::numbers::Numbers;
 use super::skeleton::Skeleton;
+use crate::Order;
 use crate::body::{Clip, Track};
 use ::gltf::Animation;
 use ::gltf::animation::{Interpolation, Property, Sampler};
@@ -87,7 +88,7 @@ fn hermite<const N: usize>(
 /// The time of an animation's last key.
 pub(super) fn seconds(numbers: &mut Numbers, animation: &Animation) -> Result<f32, String> {
     let mut inputs: Vec<_> = animation.samplers().map(|sampler| sampler.input()).collect();
-    inputs.sort_by_key(|input| input.index());
+    inputs.order_by_key(|input| input.index());
     inputs.dedup_by_key(|input| input.index());
     inputs.iter().try_fold(0.0_f32, |longest, input| {
         let last = numbers.read::<1>(input, "times")?.last().map_or(0.0, |time| time[0]);

@@ -3,6 +3,7 @@
 use super::naming::words;
 use super::probes::{Probes, chained, sampled};
 use super::{Handling, Pick};
+use crate::Order;
 use crate::body::{Body, Clip, Pace, Track};
 use glam::{Quat, Vec3, Vec4};
 use std::sync::Arc;
@@ -67,7 +68,7 @@ fn measure(body: &Body, clip: &Arc<Clip>) -> Pace {
     if 3 * treads.len() < touching {
         treads.clear();
     }
-    treads.sort_by(|a, b| a.1.total_cmp(&b.1));
+    treads.order_by(|a, b| a.1.total_cmp(&b.1));
     let speed = treads.get(treads.len() / 2).map(|tread| tread.1).filter(|speed| speed.is_finite());
     let left = treads.iter().max_by(|a, b| a.0.x.total_cmp(&b.0.x)).map(|tread| tread.2);
     let ahead = left
@@ -122,7 +123,7 @@ pub(super) fn choose(body: &Body, handling: &Handling) -> Result<Vec<Pace>, Stri
             _ => idle = idle.or(only.filter(|_| handling.paces[0] == Pick::ByName)),
         }
     }
-    paces.sort_by(|a, b| a.speed.total_cmp(&b.speed));
+    paces.order_by(|a, b| a.speed.total_cmp(&b.speed));
     let standing = match (idle, paces.first()) {
         (_, None) if body.humanoid.is_some() => return Ok(Vec::new()),
         (Some(idle), _) => body.clips[idle].clone(),

@@ -1,6 +1,7 @@
 //! One primitive on its way to a mesh, while it still has its texture and all its weights.
 
 use super::texture::Texture;
+use crate::Order;
 use crate::body::{BoneId, Colour, Finish, Mesh, Morph, Shift, Skin, Vertex};
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -55,7 +56,7 @@ impl Corner {
                 None => shares.push((carriers[node], share)),
             }
         }
-        shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+        shares.order_by(|a, b| b.1.total_cmp(&a.1));
         shares.resize(4, (BoneId(0), 0.0));
         let total: f32 = shares.iter().map(|share| share.1).sum();
         let mut weights: [u8; 4] =

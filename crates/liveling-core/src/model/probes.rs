@@ -1,5 +1,6 @@
 //! A few outermost vertices of each bone, which stand in for a body where it meets the ground.
 
+use crate::Order;
 use crate::body::{Body, BoneId, Clip, Rig, Transform, Vertex};
 use glam::{Affine3A, Vec3};
 
@@ -39,7 +40,7 @@ impl Probes {
         }
         let counted = furthest.iter().zip(0..).filter(|&(_, bone)| counts(BoneId(bone)));
         let mut picked: Vec<_> = counted.flat_map(|it| it.0).filter_map(|best| best.1).collect();
-        picked.sort_unstable();
+        picked.order_by(Ord::cmp);
         picked.dedup();
         Self {
             unbind: body.rig.bind_pose().iter().map(Affine3A::inverse).collect(),

@@ -33,11 +33,10 @@ struct Sums<V> {
 }
 
 /// `value` in the lanes of `mask`, and 0 in the others. In wasm a `select` is three instructions
-/// even with a zero, and this way a mask that is used many times costs one for each use.
+/// even with a zero, and this is one.
 #[inline(always)]
-fn only<S: Simd>(simd: S, mask: S::mask32s, value: S::f32s) -> S::f32s {
-    let kept = mask.select(S::u32s::splat(simd, u32::MAX), S::u32s::splat(simd, 0));
-    (value.bitcast::<S::u32s>() & kept).bitcast()
+fn only<S: Simd>(mask: S::mask32s, value: S::f32s) -> S::f32s {
+    (value.bitcast::<S::i32s>() & mask.to_vector()).bitcast()
 }
 
 /// One pass for one herd's members in one strip.
@@ -75,7 +74,7 @@ impl Job<'_> {
         let (mut touching, mut aligned, mut cohering) = (zero, zero, zero);
         let [mut crowding, mut velocity, mut offset, mut pressure] = [[zero; 2]; 4];
         let Ranges { of_urge, by_kind, furthest, .. } = self.ranges;
-        let fade = 1.0 / of_urge[Urge::Flee as usize].max(TINY);
+        let fade = if SHARED { 0.0 } else { 1.0 / of_urge[Urge::Flee as usize].max(TINY) };
         let beyond = furthest * BEYOND;
         let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
         let strips = self.layer.touching(y.reduce_min() - beyond, y.reduce_max() + beyond);
@@ -89,25 +88,25 @@ impl Job<'_> {
                     false => by_kind[other.tag.kind().index() % KindSet::ROOM],
                 };
                 if SHARED || separate > 0.0 || flee > 0.0 {
-                    touching += only(simd, squared.simd_eq(zero), one);
+                    touching += only::<S>(squared.simd_eq(zero), one);
                 }
                 if SHARED || separate > 0.0 {
-                    let inverse = only(simd, squared.simd_lt(separate), one / (squared + TINY));
+                    let inverse = only::<S>(squared.simd_lt(separate), one / (squared + TINY));
                     crowding = [crowding[0] + dx * inverse, crowding[1] + dy * inverse];
                 }
                 if SHARED || align > 0.0 {
                     let near = squared.simd_lt(align);
-                    aligned += only(simd, near, one);
-                    velocity[0] += only(simd, near, S::f32s::splat(simd, other.velocity.x));
-                    velocity[1] += only(simd, near, S::f32s::splat(simd, other.velocity.y));
+                    aligned += only::<S>(near, one);
+                    velocity[0] += only::<S>(near, S::f32s::splat(simd, other.velocity.x));
+                    velocity[1] += only::<S>(near, S::f32s::splat(simd, other.velocity.y));
                 }
                 if SHARED || cohere > 0.0 {
                     let near = squared.simd_lt(cohere);
                     if !SHARED {
-                        cohering += only(simd, near, one);
+                        cohering += only::<S>(near, one);
                     }
-                    offset[0] += only(simd, near, dx);
-                    offset[1] += only(simd, near, dy);
+                    offset[0] += only::<S>(near, dx);
+                    offset[1] += only::<S>(near, dy);
                 }
                 if !SHARED && flee > 0.0 {
                     let near = squared.simd_lt(flee) & squared.simd_gt(zero);
@@ -159,9 +158,10 @@ impl Job<'_> {
             let others = sums.aligned - self.itself(simd, batch, Urge::Align, Urge::Align);
             let share = self.weight(simd, batch, term) / (others * (top_speed + SLOWEST));
             let share = others.simd_gt(zero).select(share, zero);
-            for (axis, force) in force.iter_mut().enumerate() {
-                let own = batch.lanes(simd, |own| own.velocity[axis]);
-                *force += (sums.velocity[axis] - own * sums.aligned) * share;
+            let own =
+                [batch.lanes(simd, |it| it.velocity.x), batch.lanes(simd, |it| it.velocity.y)];
+            for axis in 0..2 {
+                force[axis] += (sums.velocity[axis] - own[axis] * sums.aligned) * share;
             }
         }
         if let Some(term) = cohere {
@@ -178,14 +178,16 @@ impl Job<'_> {
     /// 1 in each lane whose being was counted as its own neighbour, for either of two urges.
     #[inline(always)]
     fn itself<S: Simd>(&self, simd: S, batch: Batch, one: Urge, other: Urge) -> S::f32s {
-        let counted = |kind: KindId| {
-            let ranges = self.ranges.by_kind[kind.index() % KindSet::ROOM];
-            f32::from(u8::from(ranges[one as usize] + ranges[other as usize] > 0.0))
-        };
         match self.ranges.alike {
-            true => S::f32s::splat(simd, counted(batch.entry(0).tag.kind())),
-            false => batch.lanes(simd, |own| counted(own.tag.kind())),
+            true => S::f32s::splat(simd, self.counts(batch.entry(0).tag.kind(), one, other)),
+            false => batch.lanes(simd, |own| self.counts(own.tag.kind(), one, other)),
         }
+    }
+
+    #[inline(always)]
+    fn counts(&self, kind: KindId, one: Urge, other: Urge) -> f32 {
+        let ranges = &self.ranges.by_kind[kind.index() % KindSet::ROOM];
+        f32::from(u8::from(ranges[one as usize] + ranges[other as usize] > 0.0))
     }
 
     #[inline(always)]

@@ -74,8 +74,9 @@ impl Strip {
     }
 
     /// The entries of every cell that `left..=right` touches.
+    #[inline(always)]
     pub fn between(&self, left: f32, right: f32) -> &[Entry] {
-        let [first, last] = [self.cell(left), self.cell(right) + 1].map(|cell| self.starts[cell]);
+        let (first, last) = (self.starts[self.cell(left)], self.starts[self.cell(right) + 1]);
         &self.entries[first as usize..last as usize]
     }
 

@@ -2,6 +2,7 @@
 
 use super::wardrobe::Outfit;
 use super::{Fields, Wardrobe};
+use crate::Order;
 use crate::body::{Colour, Flipbook};
 use crate::formula::{Dice, Expr, Scope, Value};
 use crate::world::{Being, BodyPlan, Id, KindId, KindSet, World};
@@ -248,7 +249,7 @@ fn back_to_front(world: &World) -> Vec<(Subject, &Shine)> {
     let kinds = kinds.map(|&kind| (Subject::Kind(kind), rules.kinds[kind.index()].body.as_ref()));
     let drawn = pieces.chain(kinds).filter_map(|(it, body)| Some((it, body?.shine.as_ref()?)));
     let mut drawn: Vec<_> = drawn.collect();
-    drawn.sort_by_key(|(_, shine)| shine.layer);
+    drawn.order_by_key(|(_, shine)| shine.layer);
     drawn
 }
 

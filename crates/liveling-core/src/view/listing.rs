@@ -1,6 +1,7 @@
 //! A world's `[page.lists]`: everyone of some kinds, as a table to read or to export.
 
 use super::Readout;
+use crate::Order;
 use crate::formula::{Expr, Type};
 use crate::world::{KindSet, Moment, Refusal, Row, World};
 use serde::Serialize;
@@ -48,7 +49,7 @@ impl Listing {
         };
         let rank = |row: Row| (world.scope(row).number(&plan.by), row);
         let mut rows: Vec<_> = world.rows_of(plan.who).map(rank).collect();
-        rows.sort_by(|one, other| one.0.total_cmp(&other.0));
+        rows.order_by(|one, other| one.0.total_cmp(&other.0));
         let item = |(_, row): (f64, Row)| {
             let (texts, values) = plan.columns.iter().map(|of| cell(world, row, of)).unzip();
             Item { id: world.id(row).number(), texts, values }

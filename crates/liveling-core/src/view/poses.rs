@@ -2,6 +2,7 @@
 
 use super::Wardrobe;
 use super::troupe::Troupe;
+use crate::Order;
 use crate::body::{Body, BodyMaker};
 use crate::world::{Being, Id, World};
 use glam::{Affine3A, Quat, Vec3};
@@ -41,7 +42,7 @@ impl Poses {
     pub fn update(&mut self, world: &World, eye: Vec3, in_sight: &mut dyn FnMut(Being) -> bool) {
         let has_mesh = |it: &Being| !world.rules.flat && world.kind(it.row).body.is_some();
         let mut seen: Vec<_> = world.all().filter(|it| has_mesh(it) && in_sight(*it)).collect();
-        seen.sort_by_cached_key(|being| eye.distance(being.position().into()).to_bits());
+        seen.order_by_key(|being| eye.distance(being.position().into()).to_bits());
         self.wardrobe.renew();
         self.troupe.pose(world, &seen, eye, &mut self.wardrobe);
         self.placed.clear();

@@ -10,6 +10,7 @@ use super::sightings::Sightings;
 use super::staging;
 use super::subjects::{Subjects, is_filmable};
 use super::{Camera, Control, Frame, Line, Operator, Panels, Plan, Sections, Wardrobe, layout};
+use crate::Order;
 use crate::body::Effects;
 use crate::formula::Dice;
 use crate::story::Event;
@@ -206,7 +207,7 @@ impl View {
         let mut in_sight: Vec<_> = self.around.members(world).filter(is_seen).collect();
         // The nearest come first, so that they are built first.
         let (target, places) = (Vec3::from(orbit.target), &world.state.motion.position);
-        in_sight.sort_by_cached_key(|being| target.xz().distance(places[being.row]).to_bits());
+        in_sight.order_by_key(|being| target.xz().distance(places[being.row]).to_bits());
         self.sightings.look(world, &in_sight, target + orbit.back() * orbit.distance, wardrobe);
     }
 

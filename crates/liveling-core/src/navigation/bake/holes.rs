@@ -1,5 +1,6 @@
 //! Joins each hole of a region to its outline by a slit, which `rerecast` leaves undone.
 
+use crate::Order;
 use glam::{IVec2, U16Vec3, Vec3Swizzles};
 
 type Loop = Vec<U16Vec3>;
@@ -21,12 +22,12 @@ pub(super) fn splice(loops: Vec<Loop>, passed: usize) -> Option<Loop> {
         loops.into_iter().partition(|it| doubled_area(it) > 0);
     let [mut outline] = <[Loop; 1]>::try_from(outlines).ok()?;
     // Nothing but the outline, and the holes that have joined it, lies left of the leftmost hole.
-    holes.sort_by_key(|hole| std::cmp::Reverse(hole.iter().map(|corner| corner.x).min()));
+    holes.order_by_key(|hole| std::cmp::Reverse(hole.iter().map(|corner| corner.x).min()));
     while let Some(hole) = holes.pop() {
         let mut slits: Vec<_> = (0..outline.len())
             .flat_map(|out| (0..hole.len()).map(move |within| (out, within)))
             .collect();
-        slits.sort_by_key(|&(out, within)| {
+        slits.order_by_key(|&(out, within)| {
             flat(&outline[out]).distance_squared(flat(&hole[within]))
         });
         let open = slits.into_iter().filter(|&(out, within)| {

@@ -5,6 +5,7 @@
 //! side of each border that they share. An outline that is not straightened at all cannot fold.
 
 use super::holes::{doubled_area, splice};
+use crate::Order;
 use crate::navigation::nearest_on;
 use glam::{U16Vec3, Vec2, Vec3Swizzles};
 use rerecast::{
@@ -53,7 +54,7 @@ pub(super) fn polygons(cells: &CompactHeightfield) -> Option<PolygonNavmesh> {
         let failures = straightener.failures.entry(region).or_default();
         *failures = Some(*failures + 1).filter(|&count| count < LENIENCE.len())?;
         let mut again: Vec<_> = loops.iter().flat_map(|it| &it.raw_vertices).map(beyond).collect();
-        again.sort_unstable();
+        again.order_by(Ord::cmp);
         again.dedup();
         waiting.extend(again.into_iter().chain([region]));
     }

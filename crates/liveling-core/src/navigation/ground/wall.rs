@@ -1,6 +1,7 @@
 //! Walls and fences: lines of points with a height, a thickness and gaps.
 
 use super::{Block, distance_to_line, distance_to_polygon, segments};
+use crate::Order;
 use crate::navigation::{buckets::bounds_of, nearest_on};
 use glam::Vec2;
 
@@ -70,7 +71,7 @@ impl Wall {
                 (middle - gap.width / 2.0, middle + gap.width / 2.0, gap.height)
             };
             let mut cuts: Vec<_> = self.gaps.iter().filter(touches).map(cut).collect();
-            cuts.sort_by(|one, other| one.0.total_cmp(&other.0));
+            cuts.order_by(|one, other| one.0.total_cmp(&other.0));
             let (mut built, top) = (0.0, self.height);
             let mut build = |end: f32, bottom: f32| {
                 let end = end.clamp(built, length);

@@ -6,6 +6,7 @@
 use super::cell::{Cell, type_name};
 use super::record::{self, Record};
 use super::{LARGEST_COUNT, damaged};
+use crate::Order;
 use crate::formula::Value;
 use crate::mind::{CREATED, Deed, Step, Trigger, Watch};
 use crate::world::population::LARGEST_SCALE;
@@ -63,7 +64,7 @@ impl<'a> Migration<'a> {
             && record.steps.max(record.epoch.unsigned_abs()) < LARGEST_COUNT;
         let beings = record.kinds.iter().flat_map(|kind| &kind.beings).map(|being| being.id);
         let mut ids: Vec<_> = beings.chain(record.unused.iter().copied()).collect();
-        ids.sort_by_key(|id| id.row());
+        ids.order_by_key(|id| id.row());
         if !in_range || ids.iter().enumerate().any(|(at, id)| id.row().index() != at) {
             return Err(damaged());
         }

@@ -2,6 +2,7 @@
 
 use super::cell::Cell;
 use super::migration::{BONDS, MEMORIES, Migration, VALUES};
+use crate::Order;
 use crate::formula::Value;
 use crate::social::{self, Recollection, Subject};
 use crate::world::{Id, Row, Tick, World};
@@ -134,7 +135,7 @@ impl Migration<'_> {
         }
         let held = &mut self.world.state.recollections.rows[row].memories;
         if held.len() > memories {
-            held.sort_by(|one, other| other.strength.total_cmp(&one.strength));
+            held.order_by(|one, other| other.strength.total_cmp(&one.strength));
             for _ in held.split_off(memories) {
                 self.lose(MEMORIES, "that a smaller mind has no room for".into());
             }

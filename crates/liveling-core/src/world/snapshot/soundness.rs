@@ -3,6 +3,7 @@
 //! Whatever the engine uses as an index, a bound or a counter needs a line here.
 
 use super::LARGEST_COUNT;
+use crate::Order;
 use crate::formula::{Type, Value};
 use crate::mind::{Pending, ProgramId, SEAT, Step, Task};
 use crate::motion::{Aim, Goal, Intent, LARGEST_LIMIT};
@@ -81,7 +82,7 @@ impl Image<'_> {
         let (State { rows, dealt, visitors, scale, .. }, rules) = (self.state, self.rules);
         let patches = Land::new(rules.ground, *scale, rules.flat).patches;
         let mut vacant = rows.vacant.clone();
-        vacant.sort_unstable();
+        vacant.order_by(Ord::cmp);
         dealt.len() == patches as usize * rules.name_lists.len()
             && rows.patch.iter().all(|&patch| patch < patches)
             && rows.kind.iter().all(|&k| k == KindId::VACANT || k.index() < rules.kinds.len())
@@ -164,7 +165,7 @@ impl Image<'_> {
             company.place[row].is_none() || self.scene(row).map(places) == Some(1)
         };
         let mut vacant = company.vacant.clone();
-        vacant.sort_unstable();
+        vacant.order_by(Ord::cmp);
         let scenes = || (0..).zip(&company.scenes);
         scenes().all(|(place, scene)| scene.as_ref().is_none_or(|scene| is_cast(place, scene)))
             && scenes().filter(|(_, scene)| scene.is_none()).map(|(place, _)| place).eq(vacant)
