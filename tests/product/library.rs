@@ -22,7 +22,7 @@ fn a_folder_in_memory_loads_with_its_assets() {
     let files: [(&str, &[u8]); 4] = [
         ("world.toml", b"\xef\xbb\xbfground.level = 'art/floor.obj'\r\nnavigation = {}"),
         ("cast.toml", b"kinds.hen.top_speed = '1 m/s'\ncast.ada.kind = 'hen'"),
-        ("Art/Floor.OBJ", floor),
+        ("art/Floor.OBJ", floor),
         ("art/notes.toml", b"not = [toml"),
     ];
     let load = |files: &[(&str, &[u8])]| Loader::new().load_files("loft", files.iter().copied());

@@ -23,6 +23,7 @@ const SETTINGS: &[(&str, &str)] = &[
     ("look", CANVAS),
     ("look.areas.x", "areas.x.cost = 1"),
     ("look.country", "look.sun = {}"),
+    ("minds.x.on.x", "minds.x.on.x.event = 'x'"),
     ("on.x", "on.x.event = 'x'"),
     ("report.shows.x", "report.shows.x.event = 'x'"),
     ("scenes.x.cast", "scenes.x.roles.x = 'visitor'"),
@@ -36,10 +37,11 @@ type Names = BTreeSet<String>;
 /// What the reader would take in place of the stranger, in this line with those others.
 fn expected(path: &str, line: &str, others: &str) -> Names {
     let settings = SETTINGS.iter().filter(|setting| path.starts_with(setting.0));
+    let is_about_it = |it: &&liveling::Mistake| it.line == 1 && it.message.contains(STRANGER);
     let mut names = Names::new();
     for setting in settings.map(|setting| setting.1).chain([""]) {
         let loaded = liveling::load_text("trial", &format!("{line}\n{others}\n{setting}"));
-        for mistake in loaded.err().iter().flat_map(|all| all.iter()).filter(|it| it.line == 1) {
+        for mistake in loaded.err().iter().flat_map(|all| all.iter()).filter(is_about_it) {
             let list = mistake.message.split_once(": expected `").map_or("", |parts| parts.1);
             names.extend(list.split('`').step_by(2).filter(|it| !it.is_empty()).map(String::from));
         }

@@ -133,6 +133,12 @@ impl Desk {
             [tool, ..] if TOOLS.contains(&tool) => {}
             ["cd", folder] => self.here.push(folder),
             ["sqlite3", file, ..] => self.query(file, line.split('"').nth(1).unwrap_or(""))?,
+            // It needs the engine as wasm, so the tests of sites run the one on their page.
+            ["liveling", "export", "site", ..] => {
+                let is_there =
+                    Page::read("docs/web.md").blocks.iter().any(|it| it.text.trim() == line);
+                require(is_there, || format!("only docs/web.md can show `{line}`"))?;
+            }
             ["liveling", "play", ..] => self.play(&words.join(" "))?,
             ["liveling" | "mkdir" | "source", ..] => {
                 let output = self.shell(&words.join(" ")).output().unwrap();

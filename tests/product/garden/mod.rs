@@ -79,15 +79,16 @@ fn a_shove_shocks_one_who_expected_better_and_not_one_who_did_not() {
 fn on_the_way_to_something_dull_one_turns_to_the_loved_and_shuns_the_disliked() {
     for (liking, expected) in [(0.8, [true, false]), (0.2, [false, false]), (-0.5, [false, true])] {
         let mut world = stilled(&format!(
-            "cast.bram.at = [7.5, 0]
+            "cast.bram.at = [4, -0.5]
             cast.dara.at = [-9, 0]
             cast.edda.at = [-9, 2]
             cast.crake.at = [-9, 8]
             kinds.character.derive.approachable = 'true'
             on.feels = {{ who = 'ash', event = 'created', steps = [{{ set = 'bond(bram).liking', to = {liking} }}] }}
-            on.sets_off = {{ who = 'ash', when = 'time > 1 s', steps = [{{ do = 'tend', target = 'marigolds' }}] }}"
+            on.sets_off = {{ who = 'ash', when = 'time > 30 s', steps = [{{ do = 'tend', target = 'marigolds' }}] }}"
         ));
-        let happenings = world.run(12.0);
+        // Everyone starts on a cooldown, and turns aside for nobody until that is over.
+        let happenings = world.run(41.0);
         let pair = ["ash", "bram"].map(|name| world.named(name).id());
         let does = |name| happenings.iter().any(|it| it.name == name && it.who == pair);
         assert_eq!(["interruption", "shun"].map(does), expected, "at {liking}");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFile, rmSync } from "node:fs";
+import { mkdtempSync, readFile, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -45,6 +45,12 @@ export function run(program, args, options) {
 
 export function liveling(...args) {
   return run(setting("LIVELING"), args);
+}
+
+/** The manual's example in this language that has these words. */
+export function example(language, words) {
+  const blocks = readFileSync(join(import.meta.dirname, "../../../docs/web.md"), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
+  return [...blocks].find((block) => block[1] === language && block[2].includes(words))[2];
 }
 
 export async function serve(test, folder) {

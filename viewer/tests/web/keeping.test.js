@@ -2,17 +2,17 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { until } from "../harness.js";
-import { hide, INSECURE, live, liveling, person, scratch, serve } from "./hosting.js";
+import { setting, until } from "../harness.js";
+import { example, hide, INSECURE, live, liveling, person, run, scratch, serve } from "./hosting.js";
 
 const DATABASE = "liveling /some/sub%20path/ aquarium";
 const named = (within, name) => within.getByRole("button", { name, exact: true });
 const sheet = (page) => page.locator("form.sheet");
 
-const tank = scratch();
-liveling("export", "site", "aquarium", "-o", tank);
+const tank = join(scratch(), "tank");
+run(setting("LIVELING"), example("sh", "export site").trim().split(" ").slice(1), { cwd: dirname(tank) });
 
 async function visit(keeper, address) {
   const page = await keeper.open(address);

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { setting, until } from "../harness.js";
-import { attempt, hide, live, liveling, person, pixels, run, scratch, serve } from "./hosting.js";
+import { attempt, example, hide, live, liveling, person, pixels, run, scratch, serve } from "./hosting.js";
 
 const VIEWER = join(import.meta.dirname, "../..");
 const FIELD = `ground.canvas = ["80 px", "50 px"]
@@ -24,12 +24,6 @@ const tarball = run("npm", ["pack", "--silent", setting("LIVELING_PACKAGE")], { 
 run("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${tarball}`], { cwd: project });
 symlinkSync(process.execPath, join(tools, "node"));
 const { load, WorldError } = await import(pathToFileURL(join(installed, "dist/index.js")));
-
-/** The manual's example in this language that has these words. */
-function example(language, words) {
-  const blocks = readFileSync(join(VIEWER, "../docs/web.md"), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
-  return [...blocks].find((block) => block[1] === language && block[2].includes(words))[2];
-}
 
 function tree(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());

@@ -6,7 +6,7 @@ use super::likeness::{Likeness, likes};
 use super::mistake::Log;
 use super::reader::Reader;
 use super::tree::{Entry, Node};
-use crate::formula::{Expr, Symbol, Type, Value};
+use crate::formula::{Dice, Expr, Symbol, Type, Value};
 use crate::social::Subject;
 
 /// The keys that both take.
@@ -27,6 +27,8 @@ pub(super) fn copy_likes(root: &mut Node, log: &mut Log) {
             for at in likeness.line(index, log) {
                 entry.node.merge(&tables[at].node, &mut |_, _| {});
             }
+            // One being may weigh both in one step, and their chances must not be the same throw.
+            entry.node.rename_rolls(Dice::name(&entry.key));
         }
     }
 }

@@ -145,6 +145,16 @@ impl Node {
         }
     }
 
+    /// Gives every roll in here another name, which also depends on `owner`.
+    pub fn rename_rolls(&mut self, owner: u64) {
+        self.path = Dice::new(self.path).with(owner).bits();
+        match &mut self.item {
+            Item::List(items) => items.iter_mut().for_each(|item| item.rename_rolls(owner)),
+            Item::Table(entries) => entries.iter_mut().for_each(|it| it.node.rename_rolls(owner)),
+            _ => {}
+        }
+    }
+
     /// Lays `over` on top. Tables merge key by key, and anything else is replaced, which
     /// `replaced` is told of with the old entry and the new.
     pub fn merge(&mut self, over: &Self, replaced: &mut impl FnMut(&Entry, &Entry)) {

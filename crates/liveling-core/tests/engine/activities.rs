@@ -139,3 +139,18 @@ fn however_and_whenever_an_activity_is_interrupted_it_is_cleaned_up_once() {
         }
     }
 }
+
+#[test]
+fn an_activity_that_is_like_another_throws_its_own_dice() {
+    let mut world = spawn(
+        "kinds.hen = { count = 2000, mind.ladder = ['peck', 'scratch', 'preen'] }
+        activities.peck = { chance = 0.5, steps = [{ wait = '1 h' }] }
+        activities.scratch.like = 'peck'
+        activities.preen = { like = 'scratch', chance = false, when = 'chance(0.5)' }",
+    );
+    world.step();
+    for (activity, share) in [("peck", 0.5), ("scratch", 0.25), ("preen", 0.125)] {
+        let count = doings(&world).iter().filter(|&&it| it == activity).count();
+        assert!((count as f64 / 2000.0 - share).abs() < 0.04, "{count} {activity}");
+    }
+}
