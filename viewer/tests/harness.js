@@ -76,8 +76,15 @@ export async function play(...args) {
   };
 }
 
-/** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. */
-export async function open(browser, address, { onFrame, script, ...options } = {}) {
+/** Runs in a page. Drawing in software takes most of a test's time, and few tests read the picture. */
+function drawNothing() {
+  for (const call of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+    WebGL2RenderingContext.prototype[call] = () => {};
+  }
+}
+
+/** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. A `blind` one's canvas stays blank. */
+export async function open(browser, address, { onFrame, script, blind, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   const tab = { page, frame: null, panels: null, status: null, events: [], answers: [], errors: [], hosts: new Set() };
@@ -95,6 +102,7 @@ export async function open(browser, address, { onFrame, script, ...options } = {
     }),
   );
   if (script) await page.addInitScript(script);
+  if (blind) await page.addInitScript(drawNothing);
   await page.goto(address);
   return tab;
 }

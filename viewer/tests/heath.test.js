@@ -5,10 +5,9 @@ import { test } from "node:test";
 import { until } from "./harness.js";
 import { serve, visit } from "./session.js";
 
-/** None of these tests reads the picture, so it has as few pixels as can be clicked. */
 async function heath(t, options) {
   const server = await serve(t, "heath", "--seed", "7", "--paused");
-  const tab = await visit(t, server, { viewport: { width: 760, height: 520 }, deviceScaleFactor: 0.2, ...options });
+  const tab = await visit(t, server, { viewport: { width: 760, height: 520 }, deviceScaleFactor: 0.2, blind: true, ...options });
   await tab.page.locator(".theatre[data-state=live]").waitFor();
   const pass = async (seconds) => {
     const { time } = await server.step(seconds);

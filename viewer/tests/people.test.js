@@ -11,7 +11,7 @@ const [server, browser] = await Promise.all([play("people", "--paused"), launch(
 after(() => Promise.all([server.stop(), browser.close()]));
 
 test("the dials make a person, who moves as asked and can be downloaded", async () => {
-  const tab = await open(browser, server.address, { viewport: { width: 480, height: 360 }, reducedMotion: "reduce" });
+  const tab = await open(browser, server.address, { viewport: { width: 480, height: 360 }, reducedMotion: "reduce", blind: true });
   const { page } = tab;
   const choose = (group, name) => page.getByRole("radiogroup", { name: group }).getByRole("radio", { name }).check();
 

@@ -72,10 +72,11 @@ impl Job<'_> {
     fn sums<S: Simd, const SHARED: bool>(&self, simd: S, x: S::f32s, y: S::f32s) -> Sums<S::f32s> {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let (mut touching, mut aligned, mut cohering) = (zero, zero, zero);
-        let [mut crowding, mut velocity, mut offset, mut pressure] = [[zero; 2]; 4];
+        let none = [zero, zero];
+        let (mut crowding, mut velocity, mut offset, mut pressure) = (none, none, none, none);
         let Ranges { of_urge, by_kind, furthest, .. } = self.ranges;
         let fade = if SHARED { 0.0 } else { 1.0 / of_urge[Urge::Flee as usize].max(TINY) };
-        let beyond = furthest * BEYOND;
+        let (all, beyond) = (furthest * furthest, furthest * BEYOND);
         let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
         let strips = self.layer.touching(y.reduce_min() - beyond, y.reduce_max() + beyond);
         for strip in &self.layer.strips[strips] {
@@ -84,7 +85,8 @@ impl Job<'_> {
                 let dy = S::f32s::splat(simd, other.position.y) - y;
                 let squared = dx * dx + dy * dy;
                 let [separate, align, cohere, flee] = match SHARED {
-                    true => [furthest * furthest; 4],
+                    // The build for pages would fill `[all; 4]` in a loop, for each neighbour.
+                    true => [all, all, all, all],
                     false => by_kind[other.tag.kind().index() % KindSet::ROOM],
                 };
                 if SHARED || separate > 0.0 || flee > 0.0 {
@@ -127,9 +129,9 @@ impl Job<'_> {
         let (world, zero) = (self.world, S::f32s::splat(simd, 0.0));
         let [separate, align, cohere, flee] = self.pass;
         let range = |urge: Urge| self.ranges.of_urge[urge as usize];
-        let mut force = [zero; 2];
+        let mut force = [zero, zero];
 
-        let mut parting = [zero; 2];
+        let mut parting = [zero, zero];
         let touched = sums.touching.simd_gt(self.itself(simd, batch, Urge::Separate, Urge::Flee));
         if touched.any_true() {
             for (axis, parting) in parting.iter_mut().enumerate() {
