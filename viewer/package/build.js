@@ -23,6 +23,8 @@ const engineUrl = {
   },
 };
 
+// The hashes in file names depend on the working folder, and a site must be the one that cargo builds.
+process.chdir(root);
 await rm(dist, { recursive: true, force: true });
 await mkdir(dist, { recursive: true });
 await build({

@@ -108,7 +108,10 @@ async function toward(tab, [x, , z], shift, during) {
 
 test("two visitors walk and wave, and the villagers answer", async (t) => {
   const { arrive, pass, find } = await village(t);
-  const [ann, bo] = [await arrive(), await arrive()];
+  const ann = await arrive();
+  // Her picture stands still, so that only his coming can change it.
+  await settled(ann);
+  const bo = await arrive();
   const hail = (tab) => act(tab, () => tab.page.keyboard.press("h"));
   const hails = (tab, who) => tab.events.filter((line) => line.event === "hail" && line.who === who).length;
   const gap = (one, other) => apart(find(one).at, find(other).at);

@@ -44,10 +44,18 @@ export class Circle {
     this.save = `${name} ${loaded.name}`;
     this.hall = new BroadcastChannel(`liveling ${this.save} ${loaded.edition}`);
     if (!("locks" in navigator)) return;
-    // The lock of its own name shows the leader when this tab has gone.
-    void navigator.locks.request(this.id, () => new Promise(() => {}));
     new BroadcastChannel(this.id).onmessage = ({ data }: MessageEvent<News>) => tell(data);
     this.hall.onmessage = ({ data }: MessageEvent<Call>) => this.hear(data);
+  }
+
+  /**
+   * Takes the lock of this tab's own name, for good. The leader waits for that lock to learn that the
+   * tab has gone, so the tab must not speak before it has it.
+   */
+  async enrol(): Promise<this> {
+    if (!("locks" in navigator)) return this;
+    await new Promise((granted, refused) => void navigator.locks.request(this.id, () => new Promise(() => granted(null))).catch(refused));
+    return this;
   }
 
   take(order: Order, from = this.id): void {

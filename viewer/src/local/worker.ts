@@ -16,7 +16,7 @@ function tell(news: News): void {
 
 async function open(module: WebAssembly.Module, booking: Booking): Promise<Seat> {
   const loaded = await loadRemote(module, booking.address);
-  if (booking.save) return new Circle(loaded, booking, booking.save, tell);
+  if (booking.save) return new Circle(loaded, booking, booking.save, tell).enrol();
   const runner = new Runner(loaded.engine, booking, (_, news) => tell(news));
   return { take: (order) => runner.take("page", order), rest: (rests) => void runner.rest(rests) };
 }

@@ -12,7 +12,7 @@ import { attempt, example, hide, live, liveling, person, pixels, run, scratch, s
 
 const VIEWER = join(import.meta.dirname, "../..");
 const FIELD = `ground.canvas = ["80 px", "50 px"]
-  dials.pace = "0.2 s"
+  dials.pace = { value = "0.2 s", range = ["0.1 s", "1 h"] }
   kinds.dot = { count = 2, mind = { ladder = ["tick"] } }
   activities.tick = { steps = [{ wait = "pace" }], tell = "{self} ticks." }`;
 
@@ -109,7 +109,7 @@ test("the headless API has the native history, through inputs and a save", async
 });
 
 test("the headless API takes a world's text and a host's inputs, and refuses with the cause", async () => {
-  const world = await load({ "world.toml": 'dials.many = 1\nkinds.hen = { count = "many", fields.eggs = 2 }' }, { dials: { many: 3 } });
+  const world = await load({ "world.toml": 'dials.many = { value = 1, range = [0, 9], whole = true }\nkinds.hen = { count = "many", fields.eggs = 2 }' }, { dials: { many: 3 } });
   const id = world.send({ action: "host.add", kind: "hen", at: [1, 0, 2], with: { eggs: 5 } });
   assert.deepEqual([world.beings().length, world.field(id, "eggs"), world.field(id, "legs")], [4, 5, null]);
   assert.deepEqual(world.beings().find((hen) => hen.id === id).position, [1, 0, 2]);

@@ -30,7 +30,7 @@ test("a site has its seed, its dials and its pictures, keeps its title as text, 
   const [world, folder] = [join(scratch(), "Zoë's #1 back-yard"), scratch()];
   const title = `</title><b>"Hens" & $1`;
   mkdirSync(join(world, "art"), { recursive: true });
-  writeFileSync(join(world, "World.toml"), `\ufefftitle = '${title}'\r\nground.canvas = ["80 px", "50 px"]\r\ndials.hens = { start = 1, range = [0, 9], whole = true }\r\n`);
+  writeFileSync(join(world, "World.toml"), `\ufefftitle = '${title}'\r\nground.canvas = ["80 px", "50 px"]\r\ndials.hens = { value = 1, range = [0, 9], whole = true }\r\n`);
   writeFileSync(join(world, "mes poulés.toml"), 'kinds.hen = { count = "hens", body = { make = "image", file = "art/a hen.png" } }\npage.lists.flock = { who = "hen", columns.name = "self" }');
   liveling("export", "fish", "--seed", "1", "-o", join(world, "art/a hen.png"));
   liveling("export", "site", world, "-o", folder, "--seed", "18446744073709551615", "--set", "hens=4");

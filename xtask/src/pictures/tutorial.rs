@@ -24,7 +24,7 @@ fn files() -> Result<Vec<(String, String)>> {
     Ok(files.into_iter().collect())
 }
 
-/// Whether one stands glaring at another who is near, holds something and is not walking away.
+/// Whether one stands glaring at the only other who is near, who holds something and is not walking away.
 fn glares(world: &World, being: Being) -> bool {
     let is_thief = |other: Being| {
         let offset = Vec3::from(other.position()) - Vec3::from(being.position());
@@ -33,7 +33,12 @@ fn glares(world: &World, being: Being) -> bool {
             && offset.normalize().dot(being.heading().into()) > 0.95
             && offset.normalize().dot(other.heading().into()) < 0.2
     };
-    being.activity() == Some("shun") && being.speed() < 0.05 && world.beings().any(is_thief)
+    let is_near =
+        |other: &Being| Vec3::from(other.position()).distance(being.position().into()) < 3.0;
+    being.activity() == Some("shun")
+        && being.speed() < 0.05
+        && world.beings().any(is_thief)
+        && world.beings().filter(is_near).count() == 2
 }
 
 fn camera(being: Being) -> Orbit {

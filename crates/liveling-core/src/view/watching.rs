@@ -188,9 +188,14 @@ impl View {
         }
         self.clock += f64::from(seconds);
         if self.has_news {
-            self.gather(world);
-            self.refresh();
+            self.catch_up(world);
         }
+    }
+
+    /// Takes in what has changed without a step, as when someone joins a paused world.
+    pub fn catch_up(&mut self, world: &World) {
+        self.gather(world);
+        self.refresh();
     }
 
     /// Moves the bodies in sight. A host may skip this for steps that nobody will see.

@@ -120,7 +120,7 @@ impl Viewer {
         let status = Some(Status { owner, mistakes, ..status.clone() });
         if self.view.has_news() || status != self.told || !self.answers.is_empty() {
             if status != self.told {
-                self.view.refresh();
+                self.view.catch_up(world);
             }
             let mut frame = self.view.frame(world, wardrobe);
             frame.answers = mem::take(&mut self.answers);
