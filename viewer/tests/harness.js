@@ -76,10 +76,13 @@ export async function play(...args) {
   };
 }
 
-/** Runs in a page. Drawing in software takes most of a test's time, and few tests read the picture. */
-function drawNothing() {
-  for (const call of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
-    WebGL2RenderingContext.prototype[call] = () => {};
+/** Runs in a page, which then draws only the picture that P saves. Drawing in software takes most of a test's time. */
+export function blindfold() {
+  for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+    const draw = WebGL2RenderingContext.prototype[name];
+    WebGL2RenderingContext.prototype[name] = function (...given) {
+      if (window.event?.key === "p" || window.event?.target?.title === "Save a picture") draw.apply(this, given);
+    };
   }
 }
 
@@ -102,7 +105,7 @@ export async function open(browser, address, { onFrame, script, blind, ...option
     }),
   );
   if (script) await page.addInitScript(script);
-  if (blind) await page.addInitScript(drawNothing);
+  if (blind) await page.addInitScript(blindfold);
   await page.goto(address);
   return tab;
 }

@@ -170,7 +170,7 @@ test("without WebGL the page says so, and the plan still works", async (t) => {
 });
 
 test("the gallery opens a world, and the world leads back to it", async (t) => {
-  const tab = await visit(t, await serve(t));
+  const tab = await visit(t, await serve(t), BLIND);
   await tab.page.getByRole("link", { name: /meadow/i }).click();
   await until(() => tab.frame?.time > 0.5);
   await tab.page.getByRole("link", { name: "All worlds" }).click();

@@ -61,7 +61,7 @@ mod tests {
         })]
 
         #[test]
-        fn it_agrees_with_a_stable_sort(items in prop::collection::vec((0..9, any::<u8>()), 0..80)) {
+        fn it_agrees_with_a_stable_sort(items in prop::collection::vec((0..9_u8, any::<u8>()), 0..80)) {
             let [mut wanted, mut compared, mut keyed] = [(); 3].map(|()| items.clone());
             wanted.sort_by_key(|item| item.0);
             compared.order_by(|one, other| one.0.cmp(&other.0));

@@ -52,20 +52,18 @@ fn five_minutes_show_people_alone_an_invitation_accepted_one_declined_and_an_int
         &["brighten"],
         &["glare", "scold", "shove"],
     ];
-    for seed in [Options::default().seed, 2, 3] {
+    let mut lacks = Vec::new();
+    for seed in 1..=8 {
         let (mut world, mut seen) = (garden(seed, ""), BTreeSet::new());
         let mut view = View::new(&world);
         watch(&mut world, &mut view, 600, |world, camera| {
             let shown = world.beings().filter(|being| shows(camera, being.position()));
             seen.extend(shown.filter_map(|being| being.clip().map(String::from)));
         });
-        for clips in WANTED {
-            assert!(
-                clips.iter().any(|it| seen.contains(*it)),
-                "seed {seed} shows none of {clips:?}"
-            );
-        }
+        let unseen = WANTED.iter().filter(|clips| !clips.iter().any(|it| seen.contains(*it)));
+        lacks.extend(unseen.map(|clips| (seed, clips)));
     }
+    assert!(lacks.is_empty(), "these seeds show none of these: {lacks:?}");
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn two_hours_are_varied_move_relationships_both_ways_and_have_no_neutral_stance(
     // The garden is not tuned on these.
     for seed in [2027, 2028, 2029] {
         let census = Census::take(&mut garden(seed, ""), 120);
+        println!("seed {seed}: {census:.2?}");
         assert!(census.passes(), "seed {seed}: {census:.2?}");
     }
 }

@@ -53,6 +53,7 @@ export class Materials {
     accent: { value: new Vector3() },
     sun: { value: new Vector3() },
     hazeRange: { value: new Vector2() },
+    clearing: { value: 0 },
     screen: { value: new Vector2() },
     time: { value: 0 },
     wind: { value: 0 },

@@ -18,6 +18,8 @@ import type { Lens, Point, Shot } from "./shot";
 const SUN = { aside: -0.85, fromOverhead: 0.78 };
 /** Under a fixed sun: where haze begins, the distance over which it hides 63%, and the horizon's. In metres. */
 const AIR = { clear: 12, depth: 300, horizon: 1200 };
+/** A free camera sees through leaves and passers-by within this share of the way to its target, and at most so many metres. */
+const CLEARING = { share: 0.6, most: 2.8 };
 
 export class Stage {
   private readonly renderer: WebGLRenderer;
@@ -145,7 +147,7 @@ export class Stage {
   /** Sets the camera, and the light and haze that follow it. Gives its target. */
   private aim(lens: Lens, calm: boolean): Vector3 {
     const { camera } = this;
-    const { sun, sunny, hazeRange } = this.materials.shared;
+    const { sun, sunny, hazeRange, clearing } = this.materials.shared;
     const [eye, target] = [new Vector3(...lens.eye), new Vector3(...lens.target)];
     this.scenery.ground?.relief.mount(eye, target);
     const back = eye.clone().sub(target);
@@ -158,6 +160,7 @@ export class Stage {
     }
     if (lens.tethered) this.scenery.boom.shorten(eye, target, calm ? null : performance.now() / 1000);
     else this.scenery.boom.relax();
+    clearing.value = sunny.value && !lens.tethered ? Math.min(CLEARING.share * focus, CLEARING.most) : 0;
 
     camera.position.copy(eye);
     camera.lookAt(target);

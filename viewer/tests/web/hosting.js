@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, before } from "node:test";
-import { launch, PATIENCE, setting } from "../harness.js";
+import { blindfold, launch, PATIENCE, setting } from "../harness.js";
 
 /** Nothing is served outside it. */
 const SUB_PATH = "/some/sub%20path/";
@@ -71,11 +71,12 @@ export async function serve(test, folder) {
 }
 
 /** A person's browser, with storage of its own. It keeps the complaints and the hosts of all its tabs and workers. */
-export async function person(test, options) {
+export async function person(test, { blind = true, ...options } = {}) {
   const small = { viewport: { width: 480, height: 400 }, deviceScaleFactor: 0.25, reducedMotion: "reduce" };
   const context = await browser.newContext({ ...small, ...options });
   test.after(() => context.close());
   context.setDefaultTimeout(PATIENCE);
+  if (blind) await context.addInitScript(blindfold);
   const [errors, hosts] = [[], new Set()];
   context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   context.on("weberror", (error) => errors.push(String(error.error())));

@@ -216,7 +216,7 @@ test("an element loads a folder, shows mistakes, lets the page through, and keep
   write("field.toml", `${FIELD}\nlook.transparent = true`);
   const { page, heard } = await embed(t, `<body style="background: #123456"><style>liveling-world { width: 200px }</style>
     <liveling-world id="pen" src="a pen/" paused></liveling-world><liveling-world id="field" src="field.toml" save></liveling-world>
-    <liveling-world id="wrong" src="a pen" files="looks.toml, wrong.toml"></liveling-world><liveling-world id="lost" src="nowhere/"></liveling-world>`, { deviceScaleFactor: 1 });
+    <liveling-world id="wrong" src="a pen" files="looks.toml, wrong.toml"></liveling-world><liveling-world id="lost" src="nowhere/"></liveling-world>`, { deviceScaleFactor: 1, blind: false });
   const failure = async (id) => (await until(async () => (await heard(id, "error"))[0]));
   assert.deepEqual((await failure("wrong")).mistakes.map(({ file, line }) => [file, line]), [["a pen/wrong.toml", 3]]);
   await page.locator("#wrong").getByText("did you mean `count`").waitFor();

@@ -23,7 +23,7 @@ pub fn walkers(rest: &str) -> String {
     )
 }
 
-const CROWD: &str = "extends = 'crowd'\nkinds.walker.body = false";
+const CROWD: &str = "extends = 'crowd'\nkinds.walker.body = false\nlook.cover = false";
 const OPEN: &str = "ground.size = ['24 m', '16 m']\nnavigation = {}";
 const ADA: &str = "cast.ada = { kind = 'walker', at = [-5, 0], fields.goal = '[5 m, 0 m]' }";
 const BEA: &str = "cast.bea = { kind = 'walker', at = [5, 0], fields.goal = '[-5 m, 0 m]' }";

@@ -48,7 +48,16 @@ vec3 solid() {
   return colour;
 }
 
+// The grain is Jorge Jimenez's interleaved gradient noise.
+bool dissolves() {
+  float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+  return distance(place, cameraPosition) < clearing * (0.88 + 0.12 * grain);
+}
+
 void main() {
+#ifndef SHADOW
+  if (dissolves()) discard;
+#endif
 #if defined(SHADOW)
   gl_FragColor = vec4(tint.a);
 #elif defined(OUTLINE)

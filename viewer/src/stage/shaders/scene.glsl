@@ -6,6 +6,7 @@ const int MATTE = 0, GLOSSY = 1, FLAT = 2, PLAIN = 3, WATER = 4, SKIN = 5, CLOTH
 uniform vec3 sky, haze, patches, shade, accent;
 uniform vec3 sun; // toward the light
 uniform vec2 hazeRange;
+uniform float clearing; // how near the camera a body dissolves
 uniform vec2 screen; // in pixels
 uniform float time, wind;
 uniform sampler2D shadows;
