@@ -15,7 +15,7 @@ pub const POSTERS: [(&str, u32); 8] = [
     ("crowd", 8),
     ("drift", 36),
     ("flock", 2),
-    ("garden", 201),
+    ("garden", 238),
     ("people", 3),
     ("pupil", 21),
 ];
