@@ -210,11 +210,11 @@ test("elements leave the page its scrolling, keys, title and styles, rest out of
 
 test("an element loads a folder, shows mistakes, lets the page through, and keeps a save", async (t) => {
   mkdirSync(join(project, "a pen"));
-  write("a pen/world.toml", 'ground.size = ["3 m", "3 m"]\ncamera.directed = false\nkinds.hen.count = 1');
+  write("a pen/world.toml", 'ground.size = ["3 m", "3 m"]\ncamera.directed = false\nkinds.hen = { count = 1, at = [0, 0] }');
   write("a pen/looks.toml", 'look.transparent = true\nkinds.hen.body = { make = "creature" }');
   write("a pen/wrong.toml", "\n[kinds.fox]\ncuont = 1");
   write("field.toml", `${FIELD}\nlook.transparent = true`);
-  const { page, heard } = await embed(t, `<body style="background: #123456"><style>liveling-world { width: 200px }</style>
+  const { page, heard } = await embed(t, `<body style="background: #123456"><style>liveling-world { width: 192px }</style>
     <liveling-world id="pen" src="a pen/" paused></liveling-world><liveling-world id="field" src="field.toml" save></liveling-world>
     <liveling-world id="wrong" src="a pen" files="looks.toml, wrong.toml"></liveling-world><liveling-world id="lost" src="nowhere/"></liveling-world>`, { deviceScaleFactor: 1, blind: false });
   const failure = async (id) => (await until(async () => (await heard(id, "error"))[0]));
