@@ -78,9 +78,9 @@ pub fn crates() -> Result<()> {
     fs::write(game.join("src/main.rs"), PROGRAM)?;
     fs::copy(root().join("Cargo.lock"), game.join("Cargo.lock"))?;
     let hash = cargo("run --quiet --target-dir").arg(&folder).current_dir(&game).read()?;
-    let lock = fs::read_to_string(game.join("Cargo.lock"))?;
+    let built = cargo("tree --prefix none").current_dir(&game).read()?;
     for heavy in ["clap", "axum", "tokio", "rusqlite"] {
-        ensure!(!lock.contains(&format!("name = \"{heavy}\"")), "the library needs {heavy}");
+        ensure!(!built.contains(&format!("\n{heavy} v")), "the library needs {heavy}");
     }
     let run = command(builds::release()?, "run meadow --for 10s --json").read()?;
     ensure!(run.parse::<serde_json::Value>()?["hash"] == hash, "the crates gave the hash {hash}");

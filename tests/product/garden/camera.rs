@@ -2,7 +2,7 @@
 
 use super::garden;
 use crate::observer::{Observer, distance};
-use liveling::{Argument, Id, Input, Options, World};
+use liveling::{Argument, Id, Input, World};
 use liveling_core::body::{Body, BodyMaker, Design, Look, Recipe, Scenery, Site};
 use liveling_core::view::{Camera, View, Wardrobe};
 use liveling_looks::{Looks, RECIPES};
