@@ -8,6 +8,10 @@ use std::{env, path::PathBuf};
 /// If this variable is set, the release build is the one that `cargo install --git` makes.
 pub const AS_INSTALLED: &str = "LIVELING_TEST_INSTALLED";
 
+/// Those that are published, with the command line's last.
+pub const CRATES: [&str; 5] =
+    ["liveling-core", "liveling-looks", "liveling-worlds", "liveling-host", "liveling"];
+
 /// The one that the Rust tests run. Building it alone would compile the engine a second time.
 pub fn debug() -> Result<PathBuf> {
     cargo("test --locked --workspace --exclude xtask --no-run --quiet").run()?;
@@ -42,6 +46,11 @@ pub fn installed() -> Result<PathBuf> {
     };
     git("add --all").run()?;
     let commit = git("commit-tree --no-gpg-sign -m files").arg(git("write-tree").read()?).read()?;
+    if git("for-each-ref --format=%(objectname)").read()? != commit {
+        // Cargo would take what it built from the last commit's checkout for fresh.
+        let ours = CRATES.into_iter().flat_map(|name| ["--package", name]);
+        cargo("clean --release --target-dir").arg(home.join("target")).args(ours).run()?;
+    }
     git("update-ref refs/heads/main").arg(commit).run()?;
 
     let path = origin.to_string_lossy().replace('\\', "/");

@@ -1,13 +1,12 @@
 //! Holds that what is handed to users runs a world, away from the checkout.
 
-use crate::builds;
+use crate::builds::{self, CRATES};
 use crate::shell::{Run, cargo, command, root, target};
 use anyhow::{Context, Result, ensure};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::{env, fs, net::TcpStream, path::Path, process::Stdio};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PARTS: [&str; 4] = ["liveling-core", "liveling-looks", "liveling-worlds", "liveling-host"];
 /// The most that a registry takes, in bytes.
 const LARGEST_CRATE: u64 = 10 << 20;
 
@@ -52,10 +51,9 @@ fn fetch(address: &str) -> Result<String> {
 /// same steps as the release build.
 pub fn crates() -> Result<()> {
     let (folder, away) = (target().join("packaged"), tempfile::tempdir()?);
-    let names = || PARTS.into_iter().chain(["liveling"]);
     let mut package = cargo("package --locked --no-verify --allow-dirty --quiet --target-dir");
-    package.arg(&folder).args(names().flat_map(|name| ["--package", name])).run()?;
-    for name in names() {
+    package.arg(&folder).args(CRATES.into_iter().flat_map(|name| ["--package", name])).run()?;
+    for name in CRATES {
         let file = folder.join(format!("package/{name}-{VERSION}.crate"));
         ensure!(fs::metadata(&file)?.len() <= LARGEST_CRATE, "{name} is too large to publish");
         command("tar", "-xzf").arg(file).current_dir(away.path()).run()?;
@@ -65,12 +63,13 @@ pub fn crates() -> Result<()> {
         &away.path().join(format!("liveling-{VERSION}/viewer/src")),
     )?;
 
+    let [parts @ .., whole] = CRATES;
     let place = |name| format!("{name} = {{ path = \"../{name}-{VERSION}\"");
     let manifest = format!(
         "[package]\nname = \"game\"\nedition = \"2024\"\n[profile.dev]\ndebug = false\n\
          [dependencies]\n{}, default-features = false }}\n[patch.crates-io]\n{} }}\n",
-        place("liveling"),
-        PARTS.map(place).join(" }\n"),
+        place(whole),
+        parts.map(place).join(" }\n"),
     );
     let game = away.path().join("game");
     fs::create_dir_all(game.join("src"))?;
