@@ -79,8 +79,11 @@ pub fn source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
         Some(Entry::Folder) => !texts_in(disk, world).is_ok_and(|texts| texts.is_empty()),
         kind => kind.is_some(),
     };
-    let shipped = Source::shipped(&world.to_string_lossy().to_lowercase(), liveling_worlds::FILES);
-    shipped.filter(|_| !is_own).map_or_else(|| own_source(disk, world), Ok)
+    let name = world.to_string_lossy().to_lowercase();
+    if !is_own && let Some(shipped) = Source::shipped(&name, liveling_worlds::FILES) {
+        return Ok(shipped);
+    }
+    own_source(disk, world)
 }
 
 /// As [`source`], but never a shipped world.

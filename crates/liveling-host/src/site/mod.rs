@@ -92,7 +92,7 @@ fn add_world<'a>(site: &mut Files, rules: &'a Rules) -> (String, Vec<&'a str>) {
     let others: Vec<_> =
         others.map(|(path, _)| path.rsplit(['/', '\\']).next().unwrap_or(path)).collect();
     let texts = source.files().iter().map(|(_, text)| text.as_bytes());
-    let texts = ["world.toml"].into_iter().chain(others.iter().copied()).zip(texts);
+    let texts = [files::MAIN_FILE].into_iter().chain(others.iter().copied()).zip(texts);
     for (file, bytes) in texts.chain(source.assets()) {
         site.insert(format!("world/{name}/{file}"), bytes.into());
     }
