@@ -9,6 +9,8 @@ use crate::extension::Extensions;
 use crate::world::{Being, Field, Id, Input, Options, Refusal, Rules, World};
 use std::sync::Arc;
 
+pub use crate::world::ANONYMOUS;
+
 /// The unsupported methods of [`Rules`].
 pub trait RulesExt {
     /// Checks and compiles a world. `recipes` are the body generators that it may use.

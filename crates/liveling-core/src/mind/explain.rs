@@ -234,7 +234,7 @@ impl World {
     }
 
     fn mention(&self, id: Id) -> Mention {
-        let name = self.row(id).map_or("someone who has left".into(), |row| self.name(row));
+        let name = self.name_of(id).unwrap_or("someone who has left".into());
         Mention { id: Some(id), name }
     }
 

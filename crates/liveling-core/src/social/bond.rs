@@ -111,7 +111,9 @@ impl World {
     }
 
     fn kinds_of(&self, subject: Subject) -> Option<KindSet> {
-        let kind = |id: Id| self.row(id).map(|row| KindSet::of(self.state.rows.kind[row]));
+        let away = |id: Id| self.state.absent.contains_key(&id).then_some(self.rules.visitor);
+        let present = |id: Id| self.row(id).map(|row| self.state.rows.kind[row]);
+        let kind = |id: Id| present(id).or_else(|| away(id)).map(KindSet::of);
         let family = |kind: KindId| self.rules.kinds.get(kind.index()).map(|kind| kind.family);
         subject.kind().map_or_else(|| kind(subject.0.id()?), family)
     }
@@ -176,7 +178,7 @@ impl World {
         bonds.get_mut(at)
     }
 
-    /// A bond toward someone who has gone goes first. Of equal worth, the older goes.
+    /// A bond toward someone who has gone for good goes first. Of equal worth, the older goes.
     pub(crate) fn least_bond(&self, row: Row) -> Option<Subject> {
         let scope = self.scope(row);
         let worth = |bond: &Bond| match (self.exists(bond.toward), &self.rules.bonds.worth) {

@@ -36,13 +36,7 @@ impl World {
             Type::Colour => value.colour().to_string(),
             Type::Text | Type::Choice(_) => self.text(value.symbol()).into(),
             Type::Date => date_text(value.raw() as i64),
-            Type::Being(_) => {
-                let present = |id| self.row(id).map(|row| self.name(row));
-                let name = value
-                    .id()
-                    .and_then(|id| present(id).or_else(|| self.chronicle.name_of_departed(id)));
-                name.unwrap_or_else(|| "none".into())
-            }
+            Type::Being(_) => value.id().and_then(|id| self.name_of(id)).unwrap_or("none".into()),
             Type::Handle => "running".into(),
             Type::Any => "none".into(),
         }
@@ -63,10 +57,10 @@ impl World {
 
     /// For a sentence, in which one who has gone is still someone.
     pub(super) fn in_sentence(&self, value: Value, of: &Type) -> String {
-        let forgotten =
-            |id| self.row(id).is_none() && self.chronicle.name_of_departed(id).is_none();
         match of {
-            Type::Being(_) if value.id().is_some_and(forgotten) => "someone".into(),
+            Type::Being(_) if let Some(id) = value.id() => {
+                self.name_of(id).unwrap_or("someone".into())
+            }
             _ => self.in_words(value, of),
         }
     }

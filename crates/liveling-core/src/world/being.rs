@@ -1,6 +1,6 @@
 //! Reads one being or thing.
 
-use super::{Argument, Field, FieldId, Id, Row, World};
+use super::{ANONYMOUS, Argument, Field, FieldId, Id, Row, World};
 use crate::body::Design;
 use crate::formula::{Scope, Type, Value};
 use std::fmt;
@@ -55,12 +55,19 @@ impl World {
         } else if let Some(name) = self.listed_name(row) {
             name
         } else if let Some((key, _)) = visitor {
-            key.clone()
+            if key.starts_with(ANONYMOUS) { format!("Visitor {}", dealt + 1) } else { key.clone() }
         } else if kind.thing {
             format!("the {}", kind.key.replace('_', " "))
         } else {
             format!("{} {}", kind.key, dealt + 1)
         }
+    }
+
+    /// The name of one who is there, is a visitor who is away, or has gone in this very step.
+    pub(crate) fn name_of(&self, id: Id) -> Option<String> {
+        let away = || self.state.absent.get(&id).map(|absent| absent.name.clone());
+        let present = self.row(id).map(|row| self.name(row));
+        present.or_else(away).or_else(|| self.chronicle.name_of_departed(id))
     }
 
     /// The name that it was dealt from a list, if it was.

@@ -27,6 +27,10 @@ impl Id {
     pub(crate) fn row(self) -> Row {
         Row(self.0 as u32)
     }
+
+    pub(crate) fn generation(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
 }
 
 impl fmt::Display for Id {

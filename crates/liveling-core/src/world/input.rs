@@ -1,18 +1,15 @@
 //! Inputs: the only way to change a world from outside.
 
-use super::{Argument, Id, Row, World, host};
+use super::{Argument, Id, World, host};
 use crate::author::suggestion;
 use crate::extension::HOST;
 use crate::formula::{Scope, Type, Value};
-use crate::mind::{ActionParam, ActionPlan, JOIN, LEAVE};
+use crate::mind::{ActionParam, ActionPlan};
 use crate::motion::Goal;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
-
-const LONGEST_VISITOR: usize = 64;
-const MOST_VISITORS: usize = 1000;
 
 /// Why something was not accepted. Nothing has changed. The wording may differ in a later release.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +46,8 @@ impl Receipt {
 /// | `leave` | |
 /// | one of the world's own | those it declares |
 ///
-/// A visitor who acts without having joined joins first.
+/// A visitor who acts without having joined joins first. One who has left comes back as the same
+/// being.
 ///
 /// The rest are the host's, and are refused if they name a visitor. Those are [`dial`](Self::dial) and
 /// [`clock`](Self::clock), and these, whose `action` starts with `host.`: [`add`](Self::add),
@@ -59,6 +57,7 @@ impl Receipt {
 #[non_exhaustive]
 pub struct Input {
     /// Who does it, by any name that tells them from the others. Empty for the host.
+    /// If it starts with `anonymous:`, they are called by a number instead, as in `Visitor 3`.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub visitor: String,
     /// What they do.
@@ -160,16 +159,6 @@ impl World {
         outcome
     }
 
-    /// The being of a visitor who has joined.
-    pub fn visitor(&self, name: &str) -> Option<Id> {
-        self.state.visitors.iter().find(|visitor| visitor.0 == name).map(|visitor| visitor.1)
-    }
-
-    /// The names of the visitors who have joined.
-    pub fn visitors(&self) -> impl Iterator<Item = &str> {
-        self.state.visitors.iter().map(|visitor| visitor.0.as_str())
-    }
-
     /// An optional argument of this type.
     pub(super) fn read_named(
         &mut self,
@@ -211,14 +200,7 @@ impl World {
             }
             "leave" => {
                 input.takes_only([])?;
-                // Neither an action that was accepted since the last step, nor the visitor's own
-                // reactions to leaving, may be lost with them.
-                self.react();
-                if let Some(id) = self.visitor(&input.visitor) {
-                    self.emit(LEAVE, &[id], None, &[]);
-                    self.react();
-                    self.remove(id);
-                }
+                self.dismiss(&input.visitor);
             }
             "move" => {
                 input.takes_only(["direction", "pace"])?;
@@ -292,26 +274,5 @@ impl World {
             }
         }
         Ok(param.admit(self.read_argument(given, &param.of, param.range).map_err(refuse)?))
-    }
-
-    /// The visitor's row, after they have joined if they had not.
-    fn admit(&mut self, input: &Input, at: Option<Vec2>) -> Result<Row, Refusal> {
-        if let Some(id) = self.visitor(&input.visitor) {
-            return Ok(id.row());
-        }
-        if !(1..=LONGEST_VISITOR).contains(&input.visitor.chars().count()) {
-            return Err(
-                input.refuse(format!("`visitor` must be 1 to {LONGEST_VISITOR} characters"))
-            );
-        }
-        if self.state.visitors.len() >= MOST_VISITORS {
-            return Err(input.refuse(format!("a world holds at most {MOST_VISITORS} visitors")));
-        }
-        let patch = at.map_or(0, |at| self.land.patch_at(at));
-        let id = self.create(self.rules.visitor, patch, at, &[]);
-        let id = id.ok_or_else(|| input.refuse("the world is full"))?;
-        self.state.visitors.push((input.visitor.clone(), id));
-        self.emit(JOIN, &[id], None, &[]);
-        Ok(id.row())
     }
 }

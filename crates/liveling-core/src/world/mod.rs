@@ -17,6 +17,7 @@ mod rules;
 mod snapshot;
 mod state;
 mod texts;
+mod visitors;
 
 pub(crate) use absence::{AwayRule, Keeping, Stage};
 pub use argument::Argument;
@@ -34,6 +35,7 @@ pub use population::Options;
 pub use rules::Rules;
 pub(crate) use state::State;
 pub(crate) use texts::LONGEST_TEXT;
+pub use visitors::ANONYMOUS;
 
 use crate::formula::Dice;
 use crate::space::{Land, Layer, Rosters};

@@ -208,13 +208,8 @@ impl World {
         self.state.motion.position[row] = self.land.centre(patch);
         self.enrol(row);
 
-        let eval = |world: &Self, formula| world.at_birth(row, index, formula);
         self.roll_fields(row, index, &kind.rolls[..kind.early_rolls], given);
-        let anywhere = || self.land.spot(patch, self.own_dice(row));
-        let at = at.or_else(|| eval(self, &kind.at).vector()).unwrap_or_else(anywhere);
-        self.place(row, at);
-        let facing = kind.facing.as_ref().and_then(|facing| eval(self, facing).vector());
-        self.set_off(row, facing.and_then(Vec2::try_normalize));
+        self.enter(row, index, at);
         self.roll_fields(row, index, &kind.rolls[kind.early_rolls..], given);
         // A rate may read fields that were rolled after its own.
         kind.rolls.iter().for_each(|&field| self.restart_rate(row, field));
@@ -225,6 +220,18 @@ impl World {
         let id = self.id(row);
         self.notify(CREATED, &[id], self.now());
         Some(id)
+    }
+
+    /// Places one who comes into the world: `at` a point, or else where their kind says.
+    pub(super) fn enter(&mut self, row: Row, index: usize, at: Option<Vec2>) {
+        let rules = self.rules.clone();
+        let kind = &rules.kinds[self.state.rows.kind[row].index()];
+        let eval = |world: &Self, formula| world.at_birth(row, index, formula);
+        let anywhere = || self.land.spot(self.state.rows.patch[row], self.own_dice(row));
+        let at = at.or_else(|| eval(self, &kind.at).vector()).unwrap_or_else(anywhere);
+        self.place(row, at);
+        let facing = kind.facing.as_ref().and_then(|facing| eval(self, facing).vector());
+        self.set_off(row, facing.and_then(Vec2::try_normalize));
     }
 
     /// `index` is how many of its kind came before it in its patch.

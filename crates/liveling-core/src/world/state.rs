@@ -1,6 +1,7 @@
 //! Everything about a world that changes, as columns with one row for each being or thing.
 
 use super::column::Column;
+use super::visitors::Absentee;
 use super::{Id, KindId, Moment, Row, Rules, Tick};
 use crate::formula::Value;
 use crate::{mind, motion, social, story};
@@ -38,6 +39,8 @@ pub(crate) struct State {
     /// Names that their lists have been edited out from under.
     pub kept_names: BTreeMap<Id, String>,
     pub visitors: Vec<(String, Id)>,
+    /// The visitors who have left, and may come back.
+    pub absent: BTreeMap<Id, Absentee>,
     pub rows: Rows,
     pub fields: Vec<Column>,
     pub motion: motion::Motion,
@@ -66,6 +69,7 @@ impl State {
             dealt: Vec::new(),
             kept_names: BTreeMap::new(),
             visitors: Vec::new(),
+            absent: BTreeMap::new(),
             rows: Rows::default(),
             fields: rules.fields.iter().map(|field| Column::new(field.width)).collect(),
             motion: motion::Motion::default(),

@@ -66,7 +66,8 @@ impl World {
         let columns = rules.fields.iter().zip(&state.fields);
         for (field, column) in columns.filter(|(field, _)| field.of == Type::Text) {
             let length = usize::from(field.most.is_some());
-            self.occupied().for_each(|row| mark(&column.of(row)[length..]));
+            let rows = self.occupied().chain(state.absent.keys().map(|id| id.row()));
+            rows.for_each(|row| mark(&column.of(row)[length..]));
         }
         // Running steps do not know the types of their values, so whatever could be a text counts.
         let errands = state.minds.errands.list.iter().map(|errand| &errand.task);

@@ -32,4 +32,5 @@ mod spawning;
 mod steering;
 mod steps;
 mod stories;
+mod visitors;
 mod walking;

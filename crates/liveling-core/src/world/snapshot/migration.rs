@@ -8,7 +8,7 @@ use super::record::{self, Record};
 use super::{LARGEST_COUNT, damaged};
 use crate::Order;
 use crate::formula::Value;
-use crate::mind::{CREATED, Deed, Step, Trigger, Watch};
+use crate::mind::{Trigger, Watch};
 use crate::world::population::LARGEST_SCALE;
 use crate::world::{FieldId, KindId, Refusal, Row, Rules, State, Tick, World};
 use glam::Vec2;
@@ -46,6 +46,7 @@ pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refus
     migration.fill_in()?;
     migration.carry_recollections();
     migration.set_going();
+    migration.send_absentees_away();
 
     let Migration { mut world, losses, .. } = migration;
     let sentence = |((noun, which), count): ((Noun, String), usize)| {
@@ -80,7 +81,7 @@ impl<'a> Migration<'a> {
         world.state.dealt = vec![0; world.land.patches as usize * rules.name_lists.len()];
         for id in &ids {
             let row = world.state.blank_row();
-            world.state.rows.generation[row] = (id.number() >> 32) as u32;
+            world.state.rows.generation[row] = id.generation();
         }
         world.state.rows.vacant = record.unused.iter().map(|id| id.row()).collect();
 
@@ -294,13 +295,8 @@ impl<'a> Migration<'a> {
 
     /// Moves the old inhabitants off ground that is gone or built on, and wakes them.
     fn set_going(&mut self) {
-        let (world, rules) = (&mut self.world, &self.rules);
-        let reactions = rules.listeners[CREATED.index()].iter();
-        let lifelong: Vec<_> = (reactions.map(|&at| &rules.reactions[usize::from(at)]))
-            .filter(|reaction| matches!(reaction.trigger, Trigger::Event { within: None }))
-            .filter(|reaction| never_ends(rules, &rules.programs[reaction.program.index()].steps))
-            .collect();
-        for &(kind, recorded) in &self.kinds {
+        let world = &mut self.world;
+        for (_, recorded) in &self.kinds {
             for id in recorded.beings.iter().map(|being| being.id) {
                 let row = id.row();
                 if world.state.hands.holder[row].is_none() {
@@ -309,25 +305,20 @@ impl<'a> Migration<'a> {
                 if world.kind(row).chooser.is_some() {
                     world.state.minds.wake[row] = world.now();
                 }
-                for reaction in lifelong.iter().filter(|r| r.who.contains(kind)) {
-                    let locals = [Value::NONE, id.into()];
-                    world.send_on_errand(row, reaction.program, &locals, world.now());
-                }
+                world.restart_lifelong_rules(row);
             }
         }
     }
-}
 
-/// Whether these steps can loop for life, or start some that do.
-fn never_ends(rules: &Rules, step: &Step) -> bool {
-    let endless = |step: &Step| never_ends(rules, step);
-    match step {
-        Step::Repeat { times, body, .. } => times.is_none() || endless(body),
-        Step::Together { race: true, steps, .. } => steps.iter().all(endless),
-        Step::Sequence { steps, .. } | Step::Together { steps, .. } => steps.iter().any(endless),
-        Step::If { branches, .. } => branches.iter().any(endless),
-        Step::Deed(Deed::Start(program, _)) => endless(&rules.programs[program.index()].steps),
-        _ => false,
+    fn send_absentees_away(&mut self) {
+        let world = &mut self.world;
+        for record::Visitor { id, left, .. } in &self.record.visitors {
+            let is_visitor = |row: Row| world.state.rows.kind[row] == world.rules.visitor;
+            if let Some(left) = left.filter(|_| world.row(*id).is_some_and(is_visitor)) {
+                world.send_away(*id, Tick(left));
+            }
+        }
+        world.recycle();
     }
 }
 

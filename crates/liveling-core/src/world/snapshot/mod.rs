@@ -44,7 +44,7 @@ impl World {
         // Only these rules know how to end what is running, so a copy is wound up now.
         let mut copy = self.of_image(&image);
         copy.wind_up();
-        let record = rmp_serde::to_vec_named(&Record::of(&copy)).expect(PLAIN);
+        let record = rmp_serde::to_vec_named(&Record::with_absentees(copy)).expect(PLAIN);
 
         let head = [VERSION, fingerprint::of(&self.rules), record.len() as u64];
         let mut bytes = [MARK, head.map(u64::to_le_bytes).as_flattened(), &record, &image].concat();

@@ -103,6 +103,9 @@ pub(super) struct Field {
 pub(super) struct Visitor {
     pub name: String,
     pub id: Id,
+    /// The step at which they left, if they are away. They are among their kind's beings even so.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub left: Option<u64>,
 }
 
 /// The condition of an `on` rule that holds. Without this, a rule that has fired would fire again.
@@ -120,8 +123,19 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Record {
+    /// Visitors who are away are recorded as beings, so that an edit treats them like the others.
+    pub fn with_absentees(mut world: World) -> Self {
+        let absent: Vec<_> = world.state.absent.iter().map(|(&id, it)| (id, it.left)).collect();
+        absent.iter().for_each(|&(id, _)| world.seat(id));
+        let mut record = Self::of(&world);
+        for (visitor, (_, left)) in record.visitors.iter_mut().rev().zip(absent.iter().rev()) {
+            visitor.left = Some(left.0);
+        }
+        record
+    }
+
     /// Of a world that has been wound up.
-    pub fn of(world: &World) -> Self {
+    fn of(world: &World) -> Self {
         let (state, rules) = (&world.state, &world.rules);
         let turned = rules.dials.iter().zip(&state.dials).filter(|(dial, now)| dial.start != **now);
         let dials = turned.map(|(dial, &value)| Dial {
@@ -129,7 +143,8 @@ impl Record {
             of: type_name(&dial.of, false, rules.flat),
             value: Cell::of(world, value, &dial.of),
         });
-        let visitors = state.visitors.iter().cloned().map(|(name, id)| Visitor { name, id });
+        let visitors =
+            state.visitors.iter().cloned().map(|(name, id)| Visitor { name, id, left: None });
         let watches = rules.reactions.iter().zip(&state.minds.watches);
         let conditions = watches.flat_map(|(reaction, watches)| {
             watches.iter().map(|watch| Condition {

@@ -82,6 +82,7 @@ impl Image<'_> {
         let (State { rows, dealt, visitors, scale, .. }, rules) = (self.state, self.rules);
         let patches = Land::new(rules.ground, *scale, rules.flat).patches;
         let mut vacant = rows.vacant.clone();
+        vacant.extend(self.state.absent.keys().map(|id| id.row()));
         vacant.order_by(Ord::cmp);
         dealt.len() == patches as usize * rules.name_lists.len()
             && rows.patch.iter().all(|&patch| patch < patches)
