@@ -70,6 +70,7 @@ pub struct Summary {
     ns_per_being_step: f64,
     activities: BTreeMap<String, f64>,
     events: BTreeMap<String, u64>,
+    warnings: Vec<String>,
 }
 
 impl Tally {
@@ -106,13 +107,24 @@ impl Tally {
             ns_per_being_step: (per_being_step(self.spent.as_nanos() as f64) * 10.0).round() / 10.0,
             activities: world.activities().zip(totals).map(share).collect(),
             events: self.events,
+            warnings: world.warnings().collect(),
         }
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { world, seed, steps, beings, hash, ns_per_being_step, activities, events } = self;
+        let Self {
+            world,
+            seed,
+            steps,
+            beings,
+            hash,
+            ns_per_being_step,
+            activities,
+            events,
+            warnings,
+        } = self;
         writeln!(out, "{world}, seed {seed}: {beings} beings, {steps} steps, hash {hash}")?;
         write!(out, "{ns_per_being_step} ns for each being and step")?;
         let mut names: Vec<_> = activities
@@ -130,7 +142,8 @@ impl fmt::Display for Summary {
         names.into_iter().try_for_each(|name| {
             let share = share(name).map_or(String::new(), |share| format!("{:.1}%", 100.0 * share));
             write!(out, "\n{name:width$}  {share:>7}  {:>8}", events.get(name).unwrap_or(&0))
-        })
+        })?;
+        warnings.iter().try_for_each(|warning| write!(out, "\n\nwarning: {warning}"))
     }
 }
 

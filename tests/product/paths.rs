@@ -9,6 +9,10 @@ use serde_json::json;
 /// An L-shaped floor, whose first corner does not see the whole of it.
 const ELL: &str = "v 10 0 0\nv 0 0 0\nv 0 0 10\nv 3 0 10\nv 3 0 3\nv 10 0 3\nf 1 2 3 4 5 6\n";
 const ACROSS: &str = "--from 9,0,1.5 --to 1.5,0,9 --json";
+const LEVELS: [(&str, &[u8]); 2] = [
+    ("nav_test", include_bytes!("levels/nav_test.obj")),
+    ("dungeon", include_bytes!("levels/dungeon.obj")),
+];
 
 fn read(name: &str, bytes: &[u8]) -> Result<Level, String> {
     Level::read(name, bytes, &|_| Err("there is no such file".into()))
@@ -16,12 +20,8 @@ fn read(name: &str, bytes: &[u8]) -> Result<Level, String> {
 
 #[test]
 fn the_same_goals_are_reached_as_by_detour_and_the_routes_are_as_short() {
-    let levels = [
-        ("nav_test", &include_bytes!("levels/nav_test.obj")[..]),
-        ("dungeon", include_bytes!("levels/dungeon.obj")),
-    ];
     let mut ratios = Vec::new();
-    for (name, bytes) in levels {
+    for (name, bytes) in LEVELS {
         let level = read("level.obj", bytes).unwrap();
         let mesh = NavMesh::of_level(&level, Settings::default()).unwrap();
         for line in include_str!("levels/routes.csv").lines().filter(|line| line.starts_with(name))
@@ -36,6 +36,45 @@ fn the_same_goals_are_reached_as_by_detour_and_the_routes_are_as_short() {
         }
     }
     assert!(ratios.len() == 32 && ratios.iter().all(|it| (0.9..=1.03).contains(it)), "{ratios:?}");
+}
+
+#[test]
+fn every_route_that_is_found_is_walked_to_its_end() {
+    let routes = include_str!("levels/routes.csv").lines().filter_map(|line| {
+        let (level, numbers) = line.split_once(',')?;
+        let numbers = numbers.split(',').filter_map(|it| it.trim().parse().ok());
+        Some((level, <[f64; 7]>::try_from(numbers.collect::<Vec<_>>()).ok()?))
+    });
+    let mut walked = 0;
+    for (level, [x, y, z, to_x, to_y, to_z, length]) in routes {
+        let text = format!(
+            r#"
+            ground.level = "level.obj"
+            navigation = {{}}
+            kinds.oven = {{ thing = true, count = 1, at = [{to_x}, {to_z}], floor = "{to_y} m" }}
+            activities.fetch.when = "time == 0 s"
+            activities.fetch.steps = [{{ go = "first(ovens)", pace = 1 }}, {{ emit = "there" }}]
+            [kinds.baker]
+            count = 1
+            at = [{x}, {z}]
+            floor = "{y} m"
+            top_speed = "1.5 m/s"
+            mind.ladder = ["fetch"]
+            "#
+        );
+        let bytes = LEVELS.iter().find(|it| it.0 == level).unwrap().1;
+        let files = [("world.toml", text.as_bytes()), ("level.obj", bytes)];
+        let rules = liveling::Loader::new().load_files("bakery", files).unwrap();
+        let mut world = liveling::World::spawn(rules, Default::default()).unwrap();
+        while !world.events().any(|event| event.name() == "there") {
+            assert!(world.time() < 1.3 * length / 1.5 + 3.0, "{level}, {length} m");
+            world.step();
+        }
+        let baker = Vec3::from(world.beings().next().unwrap().position());
+        assert!(baker.as_dvec3().distance([to_x, to_y, to_z].into()) < 0.8, "{level}, {length} m");
+        walked += 1;
+    }
+    assert_eq!(walked, 32);
 }
 
 /// The triangles of an OBJ file, in a glTF file that mirrors and doubles a copy of half the size.

@@ -36,7 +36,7 @@ impl<'t> Reader<'t> {
                 );
             }
             let label = self.label(&entry.key, table.get("label"));
-            let confirm = table.get("confirm").and_then(|node| self.text(node)).map(String::from);
+            let confirm = self.plain_text(table.get("confirm"));
             // Left for the step, an action that was accepted might find that its `when` no longer holds.
             let at_once = self.switch(table.get("at_once")) || table.get("refusal").is_some();
             self.rules.actions.push(ActionPlan {
@@ -70,8 +70,7 @@ impl<'t> Reader<'t> {
         }
         let range = entry.node.get("range").and_then(|range| self.range(range, &of)).or(range);
         let (name, node) = (entry.key.clone(), &entry.node);
-        let label = node.get("label").and_then(|label| self.text(label));
-        let label = label.map_or_else(|| name.replace('_', " "), String::from);
+        let label = self.plain_text(node.get("label")).unwrap_or_else(|| name.replace('_', " "));
         if let Some(key) = node.get("longest").or(node.get("lines")).filter(|_| of != Type::Text) {
             self.fail(key.place, "only a text has `longest` or `lines`");
         }

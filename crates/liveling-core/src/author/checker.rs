@@ -183,7 +183,11 @@ impl<'r, 't> Checker<'r, 't> {
                     let hint = suggestion(text, words.iter().map(String::as_str));
                     self.fail(ast, format!("`{text}` is not one of the choices{hint}"))
                 }
-                _ => Typed::new(Expr::constant(self.reader.symbol(text)), Type::Text),
+                Type::Choice(_) => Typed::new(Expr::constant(self.reader.symbol(text)), Type::Text),
+                _ => {
+                    let text = self.reader.verbatim(text, self.place(&ast.span));
+                    Typed::new(Expr::constant(self.reader.symbol(&text)), Type::Text)
+                }
             },
             Form::Name(_) | Form::Member(..) => self.value_named(ast, hint),
             Form::Call(name, arguments) => self.call(ast, name, arguments, hint),

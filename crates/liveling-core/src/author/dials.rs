@@ -82,7 +82,7 @@ impl Reader<'_> {
         let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
         let usual =
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        label.and_then(|label| self.text(label)).map_or(usual, String::from)
+        self.plain_text(label).unwrap_or(usual)
     }
 }
 

@@ -7,6 +7,7 @@ mod activities;
 mod animators;
 mod body;
 mod bonds;
+mod braces;
 mod calls;
 mod camera;
 mod catalogues;
@@ -121,10 +122,8 @@ impl Rules {
         reader.rules.fingerprint = root.digest(Dice::new(0)).bits();
         reader.rules.source = source.as_read(&reader.log);
         reader.rules.name = source.name().into();
-        reader.rules.title =
-            world.get("title").and_then(|node| reader.text(node)).unwrap_or(source.name()).into();
-        reader.rules.about =
-            world.get("about").and_then(|node| reader.text(node)).unwrap_or_default().into();
+        reader.rules.title = reader.plain_text(world.get("title")).unwrap_or(source.name().into());
+        reader.rules.about = reader.plain_text(world.get("about")).unwrap_or_default();
 
         // Everything is named before anything is read, so files may refer forward.
         reader.read_ground(world);

@@ -66,8 +66,7 @@ impl Reader<'_> {
             }
             Some(range)
         });
-        let label = node.get("label").and_then(|label| self.text(label));
-        let label = label.map_or(key.replace('_', " "), String::from);
+        let label = self.plain_text(node.get("label")).unwrap_or(key.replace('_', " "));
         let under = node.get("under").and_then(|under| self.text(under)).map(String::from);
         let when = node.get("when").map(|when| self.condition(when, context));
         Readout { label, under, when, values, telling, bar }

@@ -79,8 +79,8 @@ impl Reader<'_> {
             return None;
         }
         let (conduct, usual) = if of_events { self.share(table) } else { self.mean(table, who) }?;
-        let label = table.get("label").and_then(|label| self.text(label));
-        Some(Show { of, who, label: label.map_or(usual, String::from), conduct })
+        let label = self.plain_text(table.get("label"));
+        Some(Show { of, who, label: label.unwrap_or(usual), conduct })
     }
 
     /// With the label that it has if it is given none.

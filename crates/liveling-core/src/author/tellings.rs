@@ -1,5 +1,6 @@
 //! Reads `tell`: sentences with formulas in braces.
 
+use super::braces::{Piece, pieces};
 use super::checker::Checker;
 use super::context::Context;
 use super::names::Named;
@@ -30,15 +31,20 @@ impl Reader<'_> {
 
     fn sentence(&mut self, node: &Node, context: &Context) -> Vec<Phrase> {
         let text = self.text(node).unwrap_or_default();
-        let (mut phrases, mut at) = (Vec::new(), 0);
-        let mut checker = Checker::new(self, node, context);
-        while let Some(open) = text[at..].find('{').map(|found| at + found) {
-            phrases.push(Phrase::Words(text[at..open].into()));
-            let Some(close) = text[open..].find('}').map(|found| open + found) else {
-                self.fail(node.place, "a `{` in this sentence has no `}`");
-                return phrases;
+        let (mut phrases, mut checker) = (Vec::new(), Checker::new(self, node, context));
+        for piece in pieces(text) {
+            let ast = match piece {
+                Piece::Words(span) => {
+                    phrases.push(Phrase::Words(text[span].into()));
+                    None
+                }
+                Piece::Blank(span) => checker.parse(node, span),
+                Piece::Unclosed(_) => {
+                    checker.reader.fail(node.place, "a `{` in this sentence has no `}`");
+                    None
+                }
             };
-            if let Some(ast) = checker.parse(node, open + 1..close) {
+            if let Some(ast) = ast {
                 // A placed being is both one being and a kind, and here it is the being.
                 let named = match ast.form {
                     crate::formula::Form::Name(_) => checker.named(&ast, &Type::Any),
@@ -51,9 +57,7 @@ impl Reader<'_> {
                     }
                 });
             }
-            at = close + 1;
         }
-        phrases.push(Phrase::Words(text[at..].into()));
         phrases
     }
 }

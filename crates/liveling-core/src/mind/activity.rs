@@ -189,7 +189,12 @@ impl World {
     pub(crate) fn act(&mut self) {
         let (awake, rules, now) =
             (std::mem::take(&mut self.thinking.awake), self.rules.clone(), self.now());
+        let started = self.state.minds.errands.started;
         for &(row, _) in awake.iter() {
+            if self.is_over_budget(started) {
+                // The rest are still due in the next step.
+                break;
+            }
             if self.state.minds.wake[row] > now {
                 continue;
             }

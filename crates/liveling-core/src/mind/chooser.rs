@@ -54,7 +54,12 @@ impl World {
             let choice = |row| if self.is_deciding(row) { self.pick(row) } else { None };
             found.extend(due.map(|(row, _)| (Row::at(row), choice(Row::at(row)))));
         });
+        let started = self.state.minds.errands.started;
         for &(row, choice) in awake.iter() {
+            if self.is_over_budget(started) {
+                self.state.minds.wake[row] = now.next();
+                continue;
+            }
             let open = |choice: &Choice| self.free_seat(choice.activity, choice.target).is_some();
             let choice =
                 choice.and_then(|choice| Some(choice).filter(open).or_else(|| self.pick(row)));

@@ -6,7 +6,7 @@ use crate::formula::{Expr, Symbol, Value};
 use crate::motion::Goal;
 use crate::social::{ScenePlanId, Subject};
 use crate::story::TellingId;
-use crate::world::{FieldId, Id, KindId};
+use crate::world::{FieldId, Id, KindId, Overrun};
 use smallvec::SmallVec;
 
 /// Somewhere that a value can be put.
@@ -134,6 +134,9 @@ impl Runner<'_> {
                 let given = given.iter().map(|(field, value)| (*field, self.value(value)));
                 let given: SmallVec<[_; 8]> = given.collect();
                 let born = self.world.create(*kind, self.world.state.rows.patch[row], at, &given);
+                if born.is_none() {
+                    self.world.note_overrun(Overrun::Full(kind.0), 1);
+                }
                 if let Some((born, at)) = born.zip(at)
                     && self.world.kind(born.row()).mover.floor.is_none()
                 {

@@ -1,17 +1,15 @@
 //! Errands: steps that run alongside a being's activity. Reactions, actions and `start` make them.
 
+use super::overload::Feedback;
 use super::runner::{Flow, Runner};
 use super::{ProgramId, Task};
 use crate::formula::{Expr, Type, Value};
 use crate::story::TellingId;
-use crate::world::{FieldId, Id, KindSet, Row, Rules, Tick, World};
+use crate::world::{FieldId, Id, KindSet, Overrun, Row, Rules, Tick, World};
 use serde::{Deserialize, Serialize};
 
 /// How many times over errands may start further errands within one step. The rest wait a step.
 const GENERATIONS: usize = 8;
-/// Errands beyond this many for each row, and this many besides, are not started. It is what stops
-/// reactions that set each other off without end.
-const ROOM: [usize; 2] = [8, 4096];
 
 /// Something that a visitor, or a being's steps, can do at any time.
 pub(crate) struct ActionPlan {
@@ -55,8 +53,8 @@ pub(crate) struct Errand {
     /// What a handle holds.
     serial: u64,
     pub handle: Option<FieldId>,
-    wake: Tick,
-    stopped: bool,
+    pub(super) wake: Tick,
+    pub(super) stopped: bool,
     /// Absent while it runs, and once it has ended.
     pub task: Option<Task>,
 }
@@ -69,10 +67,6 @@ pub(crate) struct Errands {
 }
 
 impl World {
-    pub(crate) fn has_room_for_errand(&self) -> bool {
-        self.state.minds.errands.list.len() < ROOM[0] * self.state.len() + ROOM[1]
-    }
-
     /// Gives the errand's serial number, unless there is no room for it.
     pub(crate) fn send_on_errand(
         &mut self,
@@ -82,6 +76,9 @@ impl World {
         wake: Tick,
     ) -> Option<u64> {
         let (being, has_room) = (self.id(row), self.has_room_for_errand());
+        if !has_room {
+            self.note_overrun(Overrun::TooManyRuns(program.0), 1);
+        }
         let errands = &mut self.state.minds.errands;
         has_room.then(|| {
             errands.started += 1;
@@ -131,17 +128,35 @@ impl World {
 
     /// Runs each errand that is due, and those that they start.
     pub(crate) fn react(&mut self) {
-        let (rules, mut next) = (self.rules.clone(), 0);
-        for _ in 0..GENERATIONS {
-            let count = self.state.minds.errands.list.len();
-            for index in next..count {
-                if self.state.minds.errands.list[index].wake <= self.now() {
-                    self.run_errand(&rules, index);
-                    self.settle();
+        let (rules, mut feedback, mut seen) = (self.rules.clone(), Feedback::default(), 0);
+        for generation in 0..GENERATIONS {
+            let Errands { ref list, started } = self.state.minds.errands;
+            for index in list.partition_point(|errand| errand.serial <= seen)..list.len() {
+                let Errands { ref list, started: before } = self.state.minds.errands;
+                let Errand { wake, task: Some(Task { program, .. }), .. } = list[index] else {
+                    continue;
+                };
+                if wake > self.now() {
+                    continue;
+                }
+                self.run_errand(&rules, index);
+                self.settle();
+                if self.state.minds.errands.started > before {
+                    self.note_feedback(&mut feedback, program, generation);
+                    if self.is_over_budget(started) {
+                        self.sweep_errands();
+                        break;
+                    }
                 }
             }
-            next = count;
+            seen = started;
         }
+        self.relieve_errands();
+        self.sweep_errands();
+    }
+
+    /// Takes those that have ended, or whose beings have gone, off the list.
+    fn sweep_errands(&mut self) {
         let rows = &self.state.rows;
         let here = |id: Id| Id::new(id.row(), rows.generation[id.row()]) == id;
         self.state.minds.errands.list.retain(|errand| errand.task.is_some() && here(errand.being));

@@ -10,6 +10,7 @@ mod explain;
 mod host_step;
 mod inquiry;
 mod intent;
+mod overload;
 mod play;
 mod program;
 mod reaction;

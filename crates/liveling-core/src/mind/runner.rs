@@ -2,7 +2,7 @@
 
 use super::{Pointer, Step, Task};
 use crate::formula::{Expr, Scope};
-use crate::motion::{Aim, Goal};
+use crate::motion::{Aim, Goal, resolution};
 use crate::world::{FieldId, Row, Rules, STEP, Tick, World};
 use std::f32::consts::PI;
 
@@ -229,7 +229,11 @@ impl<'a> Runner<'a> {
         let braking = motion.velocity[self.row].length() / motion.limits[self.row].top_force;
         let turning = PI * STEP / self.world.kind(self.row).mover.turn.to_angle().abs();
         // Braking and coming back take 1 + √2 times as long as braking alone.
-        PATIENCE + f64::from(2.5 * braking + turning)
+        let usual = PATIENCE + f64::from(2.5 * braking + turning);
+        // Far from the origin, a slow walker needs longer to move by anything that can be told.
+        let speed = motion.limits[self.row].top_speed * motion.intent[self.row].pace;
+        let telling = 4.0 * resolution(motion.position[self.row]).max_element() / speed;
+        if speed > 0.0 { usual.max(telling.into()) } else { usual }
     }
 
     fn travel(&mut self, mark: usize) -> Flow {
@@ -252,8 +256,10 @@ impl<'a> Runner<'a> {
                 let next = if flees { f32::INFINITY } else { squared };
                 let deadline = now.after(self.patience());
                 self.task.marks[mark..][..2].copy_from_slice(&[deadline.0, next.to_bits().into()]);
-                let gain = 0.01 * motion.limits[self.row].top_speed * intent.pace;
-                if flees || squared.sqrt() < before.sqrt() - gain {
+                let speed = motion.limits[self.row].top_speed * intent.pace;
+                // The way round a wide solid starts almost at a right angle to the goal.
+                let rounds = squared < before && motion.velocity[self.row].length() > 0.9 * speed;
+                if flees || rounds || squared.sqrt() < before.sqrt() - 0.01 * speed {
                     Flow::Waiting
                 } else {
                     Flow::Failed

@@ -3,6 +3,7 @@
 //! Each chunk of rows reads the old positions and writes its own part of the new ones.
 
 use super::crowd::StripForces;
+use super::precision::moved;
 use super::solids::Obstacles;
 use super::steering::{capped, stopping_speed};
 use super::walkers::{Columns, Walking};
@@ -163,7 +164,8 @@ impl World {
             if mover.glides && !mover.heeds && unhindered {
                 let speed = old.velocity[row] + capped(force, 1.0) * (limits.top_force * STEP);
                 velocity[at] = capped(speed, limits.top_speed);
-                position[at] = self.land.confine(position[at] + velocity[at] * STEP, limits.radius);
+                let free = moved(position[at], velocity[at], limits.top_speed, self.now());
+                position[at] = self.land.confine(free, limits.radius);
                 continue;
             }
             let intent = &old.intent[row];
@@ -218,7 +220,7 @@ impl Stride<'_> {
         };
         let velocity = capped(was + change, top_speed);
 
-        let free = from + velocity * STEP;
+        let free = moved(from, velocity, top_speed, self.world.now());
         let mut to = self.world.land.confine(free, radius);
         if !self.obstacles.is_empty() {
             let on_ground = |at: &Vec2| *at == to || self.world.land.confine(*at, radius) == *at;

@@ -5,6 +5,7 @@ mod crowd;
 mod hands;
 mod hosted;
 mod lanes;
+mod precision;
 mod solids;
 mod steering;
 mod walkers;
@@ -13,6 +14,7 @@ pub(crate) use advance::Moving;
 pub(crate) use crowd::{Herd, Pass, Term, Urge};
 pub(crate) use hands::Hands;
 pub(crate) use hosted::{Hosted, Report};
+pub(crate) use precision::resolution;
 pub(crate) use steering::{Behaviour, Sample, Steer};
 pub(crate) use walkers::Bulk;
 

@@ -219,6 +219,8 @@ pub struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trouble {
+    /// Rules were stopped as a runaway, or a `spawn` found the world full.
+    Limit,
     /// An activity or scene never began.
     NeverFires,
     /// Nobody took what a kind offers.

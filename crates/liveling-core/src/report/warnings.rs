@@ -132,6 +132,9 @@ impl Suspicions {
         for (&(plight, doing), case) in &self.cases {
             warn(Trouble::Stuck, Symbol(doing), case.text(plight, world.text(Symbol(doing))));
         }
+        let limited =
+            |(name, text): (&str, _)| Warning { warning: Trouble::Limit, name: name.into(), text };
+        warnings.extend(world.overruns().map(limited));
         warnings
     }
 }

@@ -11,6 +11,7 @@ mod host;
 mod ids;
 mod input;
 mod kind;
+mod overrun;
 mod parallel;
 mod population;
 mod rules;
@@ -29,6 +30,7 @@ pub use ids::Id;
 pub(crate) use ids::{FieldId, KindId, KindSet, Row, Tick};
 pub use input::{Input, Receipt, Refusal};
 pub(crate) use kind::{BodyPlan, Kind};
+pub(crate) use overrun::Overrun;
 pub(crate) use parallel::{CHUNK, Harvest, in_parallel};
 pub(crate) use population::MOST_ROWS;
 pub use population::Options;
@@ -65,6 +67,10 @@ pub struct World {
     pub(crate) census: Vec<u32>,
     /// Rows whose occupants left in this step. The grid may still hold them.
     pub(crate) vacated: Vec<Row>,
+    /// How many beings and things it can hold.
+    most_rows: usize,
+    /// What met a limit, when it first did, and how often.
+    overruns: BTreeMap<Overrun, (Tick, u64)>,
     /// What was lost, if it was migrated from a snapshot.
     losses: Option<Vec<String>>,
     /// Whether a gap in the date is being crossed.

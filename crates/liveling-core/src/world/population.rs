@@ -129,6 +129,7 @@ impl World {
     pub(super) fn around_state(mut state: State, rules: Arc<Rules>) -> Self {
         state.stories.align(&rules.plots);
         let land = Land::new(rules.ground, state.scale, rules.flat);
+        let cells: u32 = rules.fields.iter().map(|field| field.width).sum();
         let mut world = Self {
             rosters: Rosters::new(land.patches, rules.kinds.len()),
             layers: rules.layers.iter().map(|_| Layer::default()).collect(),
@@ -136,6 +137,8 @@ impl World {
             headcount: vec![0; rules.kinds.len()],
             census: vec![0; rules.texts.len()],
             vacated: Vec::new(),
+            most_rows: MOST_ROWS.min(MOST_CELLS / cells.max(1) as usize),
+            overruns: Default::default(),
             losses: None,
             is_away: false,
             welcome: None,
@@ -156,8 +159,7 @@ impl World {
     }
 
     pub(super) fn most_rows(&self) -> usize {
-        let cells: u32 = self.rules.fields.iter().map(|field| field.width).sum();
-        MOST_ROWS.min(MOST_CELLS / cells.max(1) as usize)
+        self.most_rows
     }
 
     pub(super) fn wanted(&self, kind: KindId, patch: u32) -> f64 {

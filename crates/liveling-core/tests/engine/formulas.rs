@@ -178,3 +178,16 @@ fn rolls_have_their_range_mean_and_spread() {
         assert_near(spread / variance, 1.0, 0.08);
     }
 }
+
+#[test]
+fn doubled_braces_stand_for_themselves_and_so_do_those_round_no_formula() {
+    let mut world = crate::harness::spawn(
+        r#"
+        cast.ada = { kind = "hen" }
+        kinds.hen.fields = { form = "'Dear {{name}}'", face = "'{o,o} {'" }
+        on.say = { who = "hens", event = "created", steps = { emit = "say", tell = "{{self}} is {self}: {form} {face}" } }
+        "#,
+    );
+    world.step();
+    assert_eq!(world.events().last().unwrap().text(), "{self} is ada: Dear {name} {o,o} {");
+}

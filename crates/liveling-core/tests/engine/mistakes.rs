@@ -165,3 +165,18 @@ fn all_mistakes_come_at_once_in_order_and_point_into_their_formulas() {
       |                        ^^^^^^^\n";
     assert!(mistakes.to_string().starts_with(first), "{mistakes}");
 }
+
+#[test]
+fn a_formula_in_braces_is_refused_where_nothing_would_fill_it_in() {
+    let words = "only a sentence fills in `{self}`";
+    assert_refused([
+        (r#"kinds.hen.fields.line = "'I am {self}'""#, words),
+        (
+            r#"on.cry = { who = "hens", every = "1 s", steps = { emit = "cry", tell = "{if(boldness > 0, 'a', 'b')} {self}" }, when = "'{self}' == 'x'" }"#,
+            words,
+        ),
+        (r#"actions.cull = { steps = [], confirm = "Really, {self}?" }"#, words),
+        (r#"actions.cull = { steps = [], label = "Cull {self}" }"#, words),
+        (r#"title = "The farm of {self}""#, words),
+    ]);
+}

@@ -63,4 +63,88 @@ fn reactions_that_set_each_other_off_cannot_stall_the_step() {
     );
     let counts = [0; 30].map(|_| world.run(1.0 / 30.0).len());
     assert!(counts[0] > 4096 && counts.iter().all(|&count| count < 20_000), "{counts:?}");
+    let warnings: Vec<_> = world.warnings().collect();
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("`on.echo` were stopped")),
+        "{warnings:?}"
+    );
+}
+
+/// How often each of these events happens in so many steps, and the world's warnings.
+fn tally<const N: usize>(text: &str, steps: u32, names: [&str; N]) -> ([usize; N], Vec<String>) {
+    let (mut world, mut counts) = (spawn(&format!("ground.radius = '10 m'\n{text}")), [0; N]);
+    for _ in 0..steps {
+        world.step();
+        for (count, name) in counts.iter_mut().zip(names) {
+            *count += world.events().filter(|event| event.name() == name).count();
+        }
+    }
+    (counts, world.warnings().collect())
+}
+
+const HEARS: &str =
+    "on.hears = { who = 'hens', event = 'shout', within = '50 m', steps.emit = 'heard' }";
+
+#[test]
+fn everyone_hears_everyone_however_the_shout_began() {
+    for shouts in [
+        "on.shouts = { who = 'hens', event = 'created', steps.emit = 'shout' }",
+        "kinds.hen.mind.ladder = ['shout']\nactivities.shout.steps.wait = '1 h'",
+        "kinds.hen.mind.ladder = ['stir']\nactivities.stir.steps = [{ emit = 'shout' }, { wait = '1 h' }]",
+    ] {
+        // The larger flock has more to hear than one step takes on.
+        for hens in [80, 700] {
+            let text = format!("kinds.hen.count = {hens}\n{shouts}\n{HEARS}");
+            let (counts, warnings) = tally(&text, 10, ["shout", "heard"]);
+            assert_eq!((counts, warnings), ([hens, hens * (hens - 1)], vec![]), "{shouts}");
+        }
+    }
+}
+
+#[test]
+fn an_alarm_that_each_passes_on_once_is_no_runaway() {
+    let text = format!(
+        r#"
+        kinds.hen = {{ count = 300, fields.alarmed = false }}
+        kinds.fox.count = 1
+        on.barks = {{ who = "fox", event = "created", steps.emit = "shout" }}
+        {HEARS}
+        [on.passes_it_on]
+        who = "hens"
+        event = "heard"
+        when = "not alarmed"
+        steps = [{{ set = "alarmed", to = true }}, {{ emit = "shout" }}]
+        "#
+    );
+    assert_eq!(tally(&text, 5, ["shout", "heard"]), ([301, 300 * 300], vec![]));
+}
+
+#[test]
+fn a_runaway_is_stopped_by_name_and_other_rules_go_on() {
+    let text = r#"
+        kinds.hen.count = 30
+        on.starts = { who = "hens", event = "created", steps.emit = "shout" }
+        on.answers = { who = "hens", event = "shout", within = "50 m", steps.emit = "shout" }
+        on.lays = { who = "hens", event = "created", steps = [{ wait = "0.5 s" }, { emit = "egg" }] }
+        on.ticks = { who = "hens", event = ["created", "tick"], steps.emit = "tick" }
+    "#;
+    let ([eggs, ticks], warnings) = tally(text, 30, ["egg", "tick"]);
+    assert_eq!((eggs, ticks), (30, 30 * 30 * 8));
+    assert!(matches!(&warnings[..], [only] if only.contains("`on.answers`")), "{warnings:?}");
+}
+
+#[test]
+fn a_runaway_that_waits_between_its_rounds_is_stopped_too() {
+    let text = r#"
+        kinds.hen.count = 130
+        on.starts = { who = "hens", event = "created", steps.emit = "shout" }
+        on.answers = { who = "hens", event = "shout", within = "50 m", steps = [{ wait = "0.5 s" }, { emit = "shout" }] }
+        on.lays = { who = "hens", event = "created", steps = [{ wait = "1 s" }, { emit = "egg" }] }
+    "#;
+    let ([eggs], warnings) = tally(text, 40, ["egg"]);
+    assert_eq!(eggs, 130);
+    assert!(
+        warnings[0].contains("`on.answers`") && warnings[0].contains("too many"),
+        "{warnings:?}"
+    );
 }

@@ -265,3 +265,54 @@ fn mistakes_name_their_cause() {
     let said = house("", &HOUSE.replace("f 1 2 3 4", "f 1 2 3 40")).err().unwrap();
     assert!(said.contains("house.obj:5: this face names vertex 40"), "{said}");
 }
+
+/// A walker of this kind, whose goal is 4 m away behind a fence that is 56 m round.
+fn fenced_off(kind: &str, goal: &str) -> World {
+    spawn(&format!(
+        r#"
+        ground.size = ["60 m", "60 m"]
+        navigation = {{}}
+        walls.fence.along = [[0, -30], [0, 8]]
+        kinds.walker = {{ {kind}, mind.ladder = ["walk"] }}
+        kinds.oven = {{ thing = true, count = 1, at = [2, -20] }}
+        cast.ada = {{ kind = "walker", at = [-2, -20], facing = "vector(0, -1)" }}
+        [activities.walk]
+        when = "time == 0 s"
+        steps = [{{ go = {goal}, pace = 1 }}, {{ emit = "arrived" }}, {{ wait = "1 h" }}]
+        "#
+    ))
+}
+
+#[test]
+fn a_route_that_leads_away_from_its_goal_is_walked_to_its_end() {
+    for (kind, goal, seconds) in [
+        ("top_speed = '1.2 m/s'", "[2, -20]", 55),
+        ("top_speed = '1.2 m/s'", "'first(ovens)', within = '1 m'", 55),
+        ("top_speed = '1.2 m/s', turn = '4 deg/s'", "[2, -20]", 160),
+        ("top_speed = '2 m/s', start_speed = '2 m/s', top_force = '0.1 m/s^2'", "[2, -20]", 160),
+        ("top_speed = '0.003 m/s'", "[-2, -20.2]", 80),
+    ] {
+        let mut world = fenced_off(kind, goal);
+        let arrived = (0..seconds).any(|_| {
+            assert!(!why(&world).contains("blocked"), "{kind}: {}", why(&world));
+            walk(&mut world, 1).1
+        });
+        assert!(arrived, "{kind}: {}", why(&world));
+    }
+}
+
+#[test]
+fn one_who_follows_from_far_behind_does_not_give_up() {
+    let mut world = spawn(
+        r#"
+        ground.size = ["300 m", "10 m"]
+        navigation = {}
+        kinds.walker.top_speed = "1 m/s"
+        cast.ada = { kind = "walker", at = [-140, 0], mind.ladder = ["follow"] }
+        cast.bea = { kind = "walker", at = [-20, 0], mind.ladder = ["lead"] }
+        activities.lead = { when = "time == 0 s", steps = { go = [20, 0], pace = 1 } }
+        activities.follow = { when = "time == 0 s", steps = [{ go = "bea", pace = 1 }, { emit = "arrived" }] }
+        "#,
+    );
+    assert!(walk(&mut world, 170).1, "{}", why(&world));
+}

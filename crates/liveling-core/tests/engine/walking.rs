@@ -91,3 +91,46 @@ fn a_walker_that_is_walled_in_gives_up_and_chooses_again() {
     let events = world.run(30.0);
     assert!(events.len() >= 3 && events.iter().all(|event| event.name == "escape"), "{events:?}");
 }
+
+#[test]
+fn a_slow_walker_keeps_its_speed_and_its_line_anywhere_on_the_ground() {
+    for (x, speed) in [(0.0, 0.1), (900.0, 0.001), (9e3, 0.02), (65_536.0, 0.1), (-9e4, 0.002)] {
+        for glides in [false, true] {
+            let (across, along) = (x - 80.0 * speed, 60.0 * speed);
+            let mut world = spawn(&format!(
+                r#"
+                ground.radius = "100 km"
+                kinds.snail = {{ top_speed = "{speed} m/s", radius = "1 cm", glides = {glides}, mind.ladder = ["crawl"] }}
+                cast.ada = {{ kind = "snail", at = [{x}, 0] }}
+                [activities.crawl]
+                when = "time == 0 s"
+                steps = [{{ go = [{across}, {along}], pace = 1, within = "1 cm" }}, {{ emit = "arrived" }}]
+                "#
+            ));
+            world.run(50.0);
+            let halfway = [(x - 40.0 * speed) as f32, 0.0, (30.0 * speed) as f32];
+            let off = distance(world.named("ada").position(), halfway);
+            assert!(f64::from(off) < 0.02 + 2.0 * speed, "{off} m off at {x} m and {speed} m/s");
+            assert!(
+                world.run(55.0).iter().any(|event| event.name == "arrived"),
+                "{x} m, {speed} m/s"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_way_round_a_very_wide_solid_is_not_given_up() {
+    let mut world = spawn(
+        r#"
+        ground.radius = "3 km"
+        cast.hill = { kind = "rock", at = [0, 0] }
+        kinds.rock = { thing = true, solid = true, radius = "800 m" }
+        kinds.hen = { top_speed = "1 m/s", mind.ladder = ["walk"] }
+        cast.ada = { kind = "hen", at = [-801, 0] }
+        activities.walk = { when = "time == 0 s", steps = { go = [802, 0], pace = 1 } }
+        "#,
+    );
+    world.run(60.0);
+    assert_near(world.named("ada").position()[2].abs(), 58.0, 3.0);
+}

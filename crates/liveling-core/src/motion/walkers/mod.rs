@@ -163,7 +163,7 @@ impl World {
                 }
                 let was = self.state.motion.velocity[row];
                 self.kind(row).mover.face(&mut bearing[at], passage.look, was);
-                passing::take_stock(&mut routes[at], &wishes[row], &passage);
+                passing::take_stock(&mut routes[at], &wishes[row], &passage, bearing[at]);
             };
             layer.deal(chunk, |strip| &lanes[strip].passages, take);
         });

@@ -6,8 +6,9 @@
 
 use super::route::{Progress, Route, Yielding};
 use super::wish::{Manner, Wish};
-use crate::motion::Limits;
+use crate::motion::precision::moved;
 use crate::motion::steering::capped;
+use crate::motion::{Bearing, Limits};
 use crate::navigation::avoidance::{Avoidance, Encounter, Limit};
 use crate::navigation::{NavMesh, Spot};
 use crate::space::{Entry, Layer, Navigation};
@@ -39,7 +40,7 @@ const YIELD: u8 = 15;
 const PATIENCE: [u16; 2] = [300, 2700];
 /// Steps with no gain after which it settles for a place beside those at its goal.
 const CONTENT: u16 = 20;
-/// The metres that count as a gain.
+/// The metres that count as a gain, or for a slower walker the metres that it wants in a second.
 const GAIN: f32 = 0.05;
 
 /// All that the second pass reads.
@@ -120,7 +121,7 @@ impl<'a> Crowd<'a> {
         let (top_speed, grip) = (walker.limits.top_speed, self.world.grip(row, walker.limits));
         let velocity = capped(walker.velocity + capped(chosen - walker.velocity, grip), top_speed);
         let mut velocity = limits.safe(velocity, top_speed);
-        let free = spot.at + velocity * STEP;
+        let free = moved(spot.at, velocity, top_speed, self.world.now());
         let to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };
         if to.at != free {
             velocity = capped((to.at - spot.at) / STEP, top_speed);
@@ -254,7 +255,8 @@ impl<'a> Crowd<'a> {
 
 /// Brings a route up to date with how the step went.
 #[inline]
-pub(super) fn take_stock(route: &mut Route, wish: &Wish, &Passage { company, held, .. }: &Passage) {
+pub(super) fn take_stock(route: &mut Route, wish: &Wish, passage: &Passage, bearing: Bearing) {
+    let &Passage { company, held, velocity, .. } = passage;
     route.squeezed = company.squeezed;
     match route.progress {
         Progress::Walking if company.goal_taken && route.waited >= CONTENT => {
@@ -269,10 +271,18 @@ pub(super) fn take_stock(route: &mut Route, wish: &Wish, &Passage { company, hel
             let goes_on = |it: Yielding| Some(Yielding { steps: it.steps.checked_sub(1)?, ..it });
             route.yielding = company.yielding.or(route.yielding.and_then(goes_on));
             // Ground that it yields is not held against it.
-            if wish.left < route.best - GAIN || route.yielding.is_some() {
-                (route.best, route.waited) = (wish.left, 0);
+            let gain = GAIN.min(wish.velocity.length().max(1e-4));
+            if wish.route_left < route.best - gain || route.yielding.is_some() {
+                (route.best, route.waited) = (wish.route_left, 0);
             }
-            route.waited = route.waited.saturating_add(if company.throng {
+            // One who turns or brakes slowly is not blocked while it comes round.
+            let turns = bearing.turning != 0.0 && bearing.heading.dot(wish.look) < 0.5;
+            let is_free = route.stalled == 0 && !company.fenced && !company.throng;
+            let comes_round = is_free && (turns || velocity.dot(wish.look) < 0.0);
+            if comes_round {
+                route.best = wish.route_left;
+            }
+            route.waited = route.waited.saturating_add(if company.throng || comes_round {
                 1
             } else {
                 PATIENCE[1] / PATIENCE[0]

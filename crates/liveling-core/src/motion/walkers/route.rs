@@ -103,11 +103,15 @@ impl Route {
         if !self.corners.is_empty() && goal.at == self.goal {
             return;
         }
-        let allowed = DRIFT[0].max(DRIFT[1] * self.left(from.at));
+        let left = self.left(from.at);
+        let allowed = DRIFT[0].max(DRIFT[1] * left);
         let drifted = goal.at.distance(self.searched) > allowed;
         self.goal = goal.at;
         match self.corners.first_mut() {
-            Some(last) if !drifted && self.end == End::Goal => *last = mesh.slide(*last, goal.at),
+            Some(last) if !drifted && self.end == End::Goal => {
+                *last = mesh.slide(*last, goal.at);
+                self.rebase(from.at, left);
+            }
             Some(_) if !drifted => {}
             _ => {
                 self.search(mesh, planner, from, goal);
@@ -115,6 +119,11 @@ impl Route {
                 self.stream = ((goal.at - from.at).to_angle() * 4.0 / PI + 4.5) as u8 % 8;
             }
         }
+    }
+
+    /// Keeps a change of the route's length, which was `left`, from counting as ground won or lost.
+    fn rebase(&mut self, from: Vec2, left: f32) {
+        self.best += self.left(from) - left;
     }
 
     pub fn set_out(&mut self) {
@@ -163,11 +172,13 @@ impl Route {
             && self.corners.len() == 1
             && next.at.distance(from.at) < ROUNDING;
         if check && (spent || mesh.straight(from, next).is_none()) {
+            let left = self.left(from.at);
             match self.corners.first().copied().filter(|_| self.end != End::Halfway) {
                 // The goal is not sought again, since from another height it could be another floor.
                 Some(end) if planner.plan(mesh, from, end, &mut self.corners) => {}
                 _ => self.search(mesh, planner, from, goal),
             }
+            self.rebase(from.at, left);
         }
         self.corners.last().map_or(from.at, |next| next.at)
     }

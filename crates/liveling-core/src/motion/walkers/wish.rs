@@ -45,8 +45,10 @@ pub(super) struct Wish {
     /// The way to face, or zero.
     pub look: Vec2,
     pub goal: Vec2,
-    /// The metres that it has yet to walk.
+    /// The metres in which it may have to stop.
     pub left: f32,
+    /// The metres to the end of its route, by which its headway is judged.
+    pub route_left: f32,
 }
 
 /// What the second pass needs of a walker's route.
@@ -76,6 +78,8 @@ pub(in crate::motion) struct Guide<'a> {
     planner: &'a mut Planner,
     /// The metres left, once it has led somewhere in this step. A walker has one route.
     left: Option<f32>,
+    /// The metres in which a `go` may come within reach, which can be fewer.
+    gap: Option<f32>,
 }
 
 impl<'a> Guide<'a> {
@@ -97,6 +101,7 @@ impl<'a> Guide<'a> {
             route,
             planner,
             left: None,
+            gap: None,
         })
     }
 
@@ -149,7 +154,7 @@ impl<'a> Guide<'a> {
         let gap = if apart > reach { left.min(apart - reach + inside) } else { left };
         let speed = intent.pace * limits.top_speed;
         let closing = stopping_speed(gap, speed, limits.top_force) + velocity.dot(way).max(0.0);
-        self.left = Some(gap);
+        self.gap = Some(gap);
         Some((way * closing.min(speed), way))
     }
 
@@ -221,7 +226,8 @@ impl<'a> Guide<'a> {
             velocity,
             look: look.unwrap_or_default(),
             goal: route.goal,
-            left: self.left.filter(|_| walking).unwrap_or(velocity.length() / STEP),
+            left: self.gap.or(self.left).filter(|_| walking).unwrap_or(velocity.length() / STEP),
+            route_left: self.left.unwrap_or(0.0),
         }
     }
 }
