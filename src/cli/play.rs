@@ -5,6 +5,7 @@ use super::watch::Watch;
 use super::{Outcome, Spawn, note, print};
 use crate::clock;
 use crate::server::{self, Door, Show};
+use if_addrs::Interface;
 use liveling::Rules;
 use liveling_core::internal::*;
 use liveling_host::Session;
@@ -60,7 +61,7 @@ pub fn run(play: Play) -> Outcome {
         }
         Door::Shared { owner, guest } => {
             print(&format!("For you:    http://{own}/{owner}/"))?;
-            print(&format!("For guests: http://{}/{guest}/", public(address).unwrap_or(own)))?;
+            print(&format!("For guests: http://{}/{guest}/", for_guests(address)))?;
             format!("http://{own}/{owner}/")
         }
     };
@@ -136,10 +137,47 @@ fn loopback(address: SocketAddr) -> SocketAddr {
 }
 
 /// Where others on the network can reach a server that listens on every address.
-fn public(address: SocketAddr) -> Option<SocketAddr> {
-    let cards = if_addrs::get_if_addrs().ok().filter(|_| address.ip().is_unspecified())?;
-    let usable = |card: &&if_addrs::Interface| {
-        !card.is_loopback() && !card.is_link_local() && card.ip().is_ipv4() == address.is_ipv4()
+fn public(address: SocketAddr, cards: &[Interface]) -> Option<SocketAddr> {
+    let usable = |card: &&Interface| {
+        let is_outward = card.is_oper_up() && !card.is_loopback() && !card.is_link_local();
+        is_outward && card.ip().is_ipv4() == address.is_ipv4()
     };
     Some((cards.iter().find(usable)?.ip(), address.port()).into())
+}
+
+/// The address in the guests' link.
+fn for_guests(address: SocketAddr) -> SocketAddr {
+    if !address.ip().is_unspecified() {
+        return address;
+    }
+    public(address, &if_addrs::get_if_addrs().unwrap_or_default()).unwrap_or_else(|| {
+        note("No network is up, so the guests' link works only on this computer.");
+        loopback(address)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use if_addrs::{IfAddr, IfOperStatus};
+
+    #[test]
+    fn the_guests_link_names_an_interface_that_is_up() {
+        let mut own = if_addrs::get_if_addrs().unwrap().into_iter();
+        let model = own.find(|card| card.ip().is_ipv4()).unwrap();
+        let card = |ip: &str, oper_status| {
+            let mut card = Interface { oper_status, ..model.clone() };
+            let IfAddr::V4(address) = &mut card.addr else { unreachable!() };
+            address.ip = ip.parse().unwrap();
+            card
+        };
+        let cards = [
+            card("127.0.0.1", IfOperStatus::Up),
+            card("172.17.0.1", IfOperStatus::Down),
+            card("192.0.2.7", IfOperStatus::Up),
+        ];
+        let all = "0.0.0.0:7470".parse().unwrap();
+        assert_eq!(public(all, &cards), "192.0.2.7:7470".parse().ok());
+        assert_eq!(public(all, &cards[..2]), None);
+    }
 }

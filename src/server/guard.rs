@@ -2,7 +2,7 @@
 
 use axum::{
     extract::{Request, State},
-    http::{HeaderMap, HeaderValue, StatusCode, header, uri::Authority},
+    http::{HeaderMap, HeaderValue, StatusCode, Uri, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -34,6 +34,21 @@ impl Door {
         Ok(Self::Shared { owner: token()?, guest: token()? })
     }
 
+    /// Whether a page from `origin` was served as `host`. Nothing if either cannot be read.
+    fn is_own(&self, origin: &HeaderValue, host: &str) -> Option<bool> {
+        let (origin, host): (Uri, Authority) =
+            (origin.to_str().ok()?.parse().ok()?, host.parse().ok()?);
+        let usual = if origin.scheme_str()? == "https" { 443 } else { 80 };
+        let port = origin.port_u16().unwrap_or(usual);
+        // A proxy may leave out any port. With no token to ask for, that would let in the pages of
+        // this computer's other servers.
+        let is_port = match (host.port_u16(), self) {
+            (None, Self::Shared { .. }) => true,
+            (named, _) => named.unwrap_or(usual) == port,
+        };
+        Some(is_port && origin.host()?.eq_ignore_ascii_case(host.host()))
+    }
+
     /// The request's role and its path without the token, or why it is refused.
     fn admit<'a>(
         &self,
@@ -43,11 +58,9 @@ impl Door {
         let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
         let host = host.ok_or("The request names no host.")?;
         // A browser lets any site open a WebSocket to us, but tells us which site it is.
-        if let Some(origin) = headers.get(header::ORIGIN) {
-            let site = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
-            if !site.is_some_and(|(_, site)| site.eq_ignore_ascii_case(host)) {
-                return Err("Pages from other sites may not use this server.");
-            }
+        let is_own = |origin: &HeaderValue| self.is_own(origin, host).unwrap_or(false);
+        if !headers.get(header::ORIGIN).is_none_or(is_own) {
+            return Err("Pages from other sites may not use this server.");
         }
         match self {
             // Another site can point a name of its own at this computer.

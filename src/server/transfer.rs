@@ -9,6 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use liveling_core::{World, internal::OWNERS_ONLY};
 use liveling_host::{LARGEST_SNAPSHOT, room::Role, wares};
 use std::sync::Arc;
 use tokio::sync::Semaphore;
@@ -28,7 +29,7 @@ fn gone(status: StatusCode) -> Refused {
 }
 
 fn missing(why: String) -> Refused {
-    (StatusCode::NOT_FOUND, why)
+    (if why == OWNERS_ONLY { StatusCode::FORBIDDEN } else { StatusCode::NOT_FOUND }, why)
 }
 
 fn unprocessable(why: String) -> Refused {
@@ -40,7 +41,7 @@ fn respond((kind, content): wares::Ware) -> Response {
 }
 
 fn only_owner(role: Role) -> Result<(), Refused> {
-    let refusal = || (StatusCode::FORBIDDEN, "Only the world's owner can do that.".into());
+    let refusal = || (StatusCode::FORBIDDEN, OWNERS_ONLY.into());
     (role == Role::Owner).then_some(()).ok_or_else(refusal)
 }
 
@@ -69,9 +70,11 @@ async fn import(
 async fn list(
     State(served): State<Arc<Served>>,
     Path((name, list, form)): Path<(String, String, String)>,
+    Extension(role): Extension<Role>,
 ) -> Result<Response, Refused> {
     let room = &served.world(&name).map_err(gone)?.1;
-    let found = room.call(move |room| wares::list(room.session(), &list, &form)).await;
+    let read = move |world: &World| wares::list(world, &list, &form);
+    let found = room.call(move |room| room.read_as(role, read)).await;
     found.ok_or_else(|| gone(StatusCode::GONE))?.map(respond).map_err(missing)
 }
 
@@ -79,10 +82,11 @@ async fn list(
 async fn body(
     State(served): State<Arc<Served>>,
     Path((name, id)): Path<(String, u64)>,
+    Extension(role): Extension<Role>,
 ) -> Result<Response, Refused> {
     static TURN: Semaphore = Semaphore::const_new(1);
     let room = &served.world(&name).map_err(gone)?.1;
-    let found = room.call(move |room| wares::body(room.session(), id)).await;
+    let found = room.call(move |room| room.read_as(role, |world| wares::body(world, id))).await;
     let build = found.ok_or_else(|| gone(StatusCode::GONE))?.map_err(missing)?;
     let turn = TURN.acquire().await;
     let built = tokio::task::spawn_blocking(move || {

@@ -1,5 +1,6 @@
 //! `liveling play` as a browser meets it: its guards, its limits, and a world left unchanged.
 
+mod guests;
 mod visitors;
 
 use serde_json::{Value, json};
@@ -39,8 +40,10 @@ impl Server {
             host = parts.0.to_owned();
             paths.push(parts.1.to_owned());
         }
-        let world =
-            ["fair", "green"].into_iter().find(|name| args.contains(name)).unwrap_or("meadow");
+        let world = ["fair", "green", "aquarium", "diary", "yard"]
+            .into_iter()
+            .find(|name| args.contains(name))
+            .unwrap_or("meadow");
         Self { child, host, paths, socket: format!("worlds/{world}/socket"), _data: data }
     }
 
@@ -233,6 +236,34 @@ fn a_page_from_another_origin_gets_no_socket() {
         assert!(server.knock("/", origin).is_none(), "{origin}");
     }
     assert!(server.enter(0).next().is_ok());
+}
+
+#[test]
+fn a_socket_opens_behind_a_proxy_that_drops_or_adds_the_port() {
+    let shared = Server::play(&format!("{FAIR} --paused --host 127.0.0.1"));
+    let private = Server::play(&format!("{FAIR} --paused"));
+    for (server, host, origin, opens) in [
+        (&shared, "attic.example", "https://attic.example", true),
+        (&shared, "attic.example", "https://attic.example:8443", true),
+        (&shared, "Attic.example:443", "https://attic.example", true),
+        (&shared, "attic.example:80", "http://attic.example", true),
+        (&shared, "[::1]", "https://[::1]:8443", true),
+        (&shared, "attic.example:443", "https://attic.example:8443", false),
+        (&shared, "attic.example:443", "http://attic.example", false),
+        (&shared, "attic.example", "https://attic.example.other.example", false),
+        (&private, "localhost:443", "https://localhost", true),
+        (&private, "localhost", "http://localhost:3000", false),
+    ] {
+        let address = format!("ws://{}{}{}", server.host, server.paths[0], server.socket);
+        let mut request = address.into_client_request().unwrap();
+        request.headers_mut().insert("host", host.parse().unwrap());
+        request.headers_mut().insert("origin", origin.parse().unwrap());
+        assert_eq!(
+            tungstenite::client(request, server.connect()).is_ok(),
+            opens,
+            "{host} {origin}"
+        );
+    }
 }
 
 #[test]

@@ -5,10 +5,10 @@ import type { Host, Listener, Ware } from "./host";
 /** The first and the longest wait between attempts, in milliseconds. */
 const RETRY = [250, 4000] as const;
 
-/** `key` is that of the page's visitor, unless it only watches. */
-export function connect(world: string, key: string | null, listener: Listener): Host {
+/** `key` is that of the page's visitor. */
+export function connect(world: string, key: string, listener: Listener): Host {
   const home = `worlds/${encodeURIComponent(world)}/`;
-  const address = new URL(`${home}socket${key === null ? "" : `?visitor=${key}`}`, location.href);
+  const address = new URL(`${home}socket?visitor=${key}`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
   let wait: number = RETRY[0];
   let socket = open();

@@ -14,7 +14,7 @@ const notice = new Notice(document.getElementById("notice"));
 
 async function start(): Promise<void> {
   const query = new URLSearchParams(location.search);
-  const key = query.has("watch") ? null : visitorKey();
+  const key = visitorKey(query.has("watch"));
   const site = document.querySelector<HTMLMetaElement>('meta[name="liveling-site"]');
   if (site) return (await import("./site/site")).openSite(JSON.parse(site.content) as Site, key, notice);
 

@@ -9,7 +9,7 @@ use crate::extension::Extensions;
 use crate::world::{Being, Field, Id, Input, Options, Refusal, Rules, World};
 use std::sync::Arc;
 
-pub use crate::world::ANONYMOUS;
+pub use crate::world::{ANONYMOUS, OWNERS_ONLY};
 
 /// The unsupported methods of [`Rules`].
 pub trait RulesExt {
@@ -78,6 +78,13 @@ pub trait WorldExt {
     /// The inputs by which every visitor leaves.
     fn departures(&self) -> Vec<Input>;
 
+    /// While it is veiled, it tells only what a guest may read. It must not be stepped or sent an
+    /// input meanwhile.
+    fn veil(&mut self, is_veiled: bool);
+
+    /// Why a veiled world would refuse this input from a guest, if it would.
+    fn objection(&mut self, input: &Input) -> Option<Refusal>;
+
     /// The name and the design of a body, if the page offers it as a file.
     fn download(&self, id: u64) -> Option<(String, Design)>;
 
@@ -103,8 +110,17 @@ impl WorldExt for World {
         self.visitors().map(|visitor| Input::new(visitor, "leave")).collect()
     }
 
+    fn veil(&mut self, is_veiled: bool) {
+        self.set_veil(is_veiled);
+    }
+
+    fn objection(&mut self, input: &Input) -> Option<Refusal> {
+        World::objection(self, input)
+    }
+
     fn download(&self, id: u64) -> Option<(String, Design)> {
-        let being = self.get(Id::from_number(id)).filter(|_| self.rules.page.download)?;
+        let id = Id::from_number(id);
+        let being = self.get(id).filter(|_| self.rules.page.download && !self.withholds(id))?;
         Some((being.name(), being.design()?))
     }
 

@@ -1,5 +1,6 @@
 //! A world as a host runs it: with its save, if it has one, told of every input and step.
 
+use crate::room::Role;
 use crate::{Clock, Outcome, Timekeeper};
 use liveling_core::internal::*;
 use liveling_core::{Input, Moment, Options, Receipt, Refusal, Rules, World};
@@ -71,6 +72,23 @@ impl Session {
         self.timekeeper = now.map(Timekeeper::new);
         // A save may hold visitors whose pages closed with its last host.
         self.world.departures().iter().try_for_each(|input| self.send(input).map(drop))
+    }
+
+    /// Reads the world as one of this role may.
+    pub fn read_as<T>(&mut self, role: Role, read: impl FnOnce(&World) -> T) -> T {
+        self.veiled(role, |world| read(world))
+    }
+
+    /// Why one of this role may not send this input, if they may not.
+    pub fn objection(&mut self, role: Role, input: &Input) -> Option<Refusal> {
+        self.veiled(role, |world| world.objection(input))
+    }
+
+    fn veiled<T>(&mut self, role: Role, work: impl FnOnce(&mut World) -> T) -> T {
+        self.world.veil(role != Role::Owner);
+        let outcome = work(&mut self.world);
+        self.world.veil(false);
+        outcome
     }
 
     /// Tells a world that follows the real clock the date, if it has strayed from that.

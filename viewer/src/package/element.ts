@@ -2,7 +2,7 @@
 
 import { locate } from "../engine/loading";
 import { why } from "../host";
-import { randomKey } from "../identity";
+import { passingKey } from "../identity";
 import type { Booking } from "../local/messages";
 import { Performance } from "../local/performance";
 import RoomWorker from "../local/worker?worker&inline";
@@ -36,7 +36,7 @@ export class LivelingWorld extends Base {
   readonly #notice = new Notice();
   readonly #house = element("div", { class: "house" }, [this.#notice.box]);
   readonly #sight = new IntersectionObserver((entries) => this.#see(entries[entries.length - 1].isIntersecting));
-  readonly #key = randomKey();
+  readonly #key = passingKey();
   /** The latest start, which gives nothing if it failed or was overtaken. */
   #started: Promise<Performance | void> = Promise.resolve();
   #show?: Performance;

@@ -17,8 +17,8 @@ export interface Site {
 
 const PLAIN_HTTP = "Without HTTPS it does not work offline, one tab at a time runs it, and the browser may drop its save.";
 
-/** `key` is that of the page's visitor, unless it only watches. */
-export async function openSite({ src, files, spawn, saved }: Site, key: string | null, notice: Notice): Promise<void> {
+/** `key` is that of the page's visitor. */
+export async function openSite({ src, files, spawn, saved }: Site, key: string, notice: Notice): Promise<void> {
   const home = new URL(".", location.href);
   const address = { src: locate(src, home.href), files };
   const booking = { address, spawn, paused: false, save: saved ? home.pathname : null };

@@ -8,8 +8,10 @@ use crate::formula::{Expr, Type};
 use crate::mind::{ActionParam, ActionPlan, Deed, ProgramId, Step};
 use crate::world::{Input, LONGEST_TEXT};
 
-const KEYS: &[&str] =
-    &["steps", "who", "label", "takes", "when", "tell", "quiet", "refusal", "confirm", "at_once"];
+const KEYS: &[&str] = &[
+    "steps", "who", "label", "takes", "when", "tell", "quiet", "refusal", "confirm", "guests",
+    "at_once",
+];
 const PARAM_KEYS: &[&str] = &["type", "range", "optional", "label", "longest", "lines"];
 const MOST_ARGUMENTS: usize = 16;
 
@@ -37,6 +39,7 @@ impl<'t> Reader<'t> {
             }
             let label = self.label(&entry.key, table.get("label"));
             let confirm = self.plain_text(table.get("confirm"));
+            let guests = table.get("guests").map(|node| self.switch(Some(node)));
             // Left for the step, an action that was accepted might find that its `when` no longer holds.
             let at_once = self.switch(table.get("at_once")) || table.get("refusal").is_some();
             self.rules.actions.push(ActionPlan {
@@ -45,6 +48,7 @@ impl<'t> Reader<'t> {
                 who,
                 params,
                 confirm,
+                guests,
                 gate: None,
                 at_once,
                 program: ProgramId(0),

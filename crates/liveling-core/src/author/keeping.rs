@@ -1,4 +1,4 @@
-//! Reads `real_time`, `saved`, `kept` and `[away]`.
+//! Reads `real_time`, `saved`, `kept`, `public` and `[away]`.
 
 use super::reader::{Reader, Table};
 use super::steps::{Owner, Script};
@@ -8,12 +8,16 @@ use crate::world::{AwayRule, Keeping, Stage};
 
 impl Reader<'_> {
     pub(super) fn read_keeping(&mut self, world: Table) {
-        let kept = world.get("kept").filter(|kept| !kept.is_off());
+        let [kept, public] = ["kept", "public"].map(|key| {
+            let node = world.get(key).filter(|node| !node.is_off());
+            node.and_then(|node| self.kinds(node)).unwrap_or_default()
+        });
         let rules = self.named(world.get("away"));
         self.rules.keeping = Keeping {
             real_time: self.switch(world.get("real_time")),
             saved: self.switch(world.get("saved")),
-            kept: kept.and_then(|kept| self.kinds(kept)).unwrap_or_default(),
+            kept,
+            private: kept.without(public),
             away: rules.into_iter().map(|rule| self.away_rule(&rule.node)).collect(),
         };
     }

@@ -95,6 +95,7 @@ const KEYS: &[&str] = &[
     "real_time",
     "saved",
     "kept",
+    "public",
     "stories",
     "report",
     "look",

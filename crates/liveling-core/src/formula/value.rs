@@ -11,7 +11,9 @@ const LARGEST_NUMBER: f64 = 1e15;
 const LARGEST_PART: f32 = 1e9;
 
 /// A piece of text, by its place in the world's list of texts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct Symbol(pub u32);
 
 impl Symbol {

@@ -19,6 +19,8 @@ pub(crate) struct ActionPlan {
     pub params: Vec<ActionParam>,
     /// What the page asks before doing it.
     pub confirm: Option<String>,
+    /// Whether guests may do it, if its author has said.
+    pub guests: Option<bool>,
     /// What must hold for an input to be accepted, and what is said if it does not.
     pub gate: Option<(Expr, TellingId)>,
     /// Whether its steps begin as its input is sent, and so also in a paused world.

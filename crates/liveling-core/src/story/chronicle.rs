@@ -2,7 +2,7 @@
 
 use super::{Plot, Story, TellingId, Thread};
 use crate::formula::{Scope, Symbol, Value};
-use crate::world::{Id, KindSet, Tick, World};
+use crate::world::{Id, KindSet, Tick, WITHHELD, World};
 use std::fmt;
 use std::ops::Range;
 
@@ -33,8 +33,9 @@ pub(crate) struct Chronicle {
     stories: Vec<Thread>,
     /// How many records have been searched for stories.
     sifted: usize,
-    /// The names of those who left in this step, so that its events can still be told.
-    departed: Vec<(Id, String)>,
+    /// The names of those who left in this step, so that its events can still be told, and whether
+    /// each is kept from guests.
+    departed: Vec<(Id, String, bool)>,
     /// Whether the step is over, so that the next input or step starts afresh.
     closed: bool,
 }
@@ -77,12 +78,13 @@ impl Chronicle {
         self.stories.push(story);
     }
 
-    pub fn remember(&mut self, id: Id, name: String) {
-        self.departed.push((id, name));
+    pub fn remember(&mut self, id: Id, name: String, is_secret: bool) {
+        self.departed.push((id, name, is_secret));
     }
 
-    pub fn name_of_departed(&self, id: Id) -> Option<String> {
-        self.departed.iter().find(|gone| gone.0 == id).map(|gone| gone.1.clone())
+    pub fn name_of_departed(&self, id: Id, for_guest: bool) -> Option<String> {
+        let (_, name, is_secret) = self.departed.iter().find(|gone| gone.0 == id)?;
+        Some(if for_guest && *is_secret { WITHHELD.into() } else { name.clone() })
     }
 }
 
@@ -136,7 +138,8 @@ impl<'a> Event<'a> {
     pub fn text(self) -> String {
         let (world, record) = (self.world, self.record);
         let telling = record.telling.map(|id| &world.rules.tellings[id.0 as usize]);
-        let told = || telling?.words(world, &world.chronicle.notes[record.notes..]);
+        let notes = &world.chronicle.notes[record.notes..];
+        let told = || telling?.redacted(world, notes, world.withholds_arguments(self.name()));
         let words = self.story().map(|story| story.text).or_else(told);
         words.unwrap_or_else(|| world.plain_words(record.name, self.who()))
     }

@@ -34,7 +34,7 @@ impl World {
             }
             Type::Truth => if value.truth() { "yes" } else { "no" }.into(),
             Type::Colour => value.colour().to_string(),
-            Type::Text | Type::Choice(_) => self.text(value.symbol()).into(),
+            Type::Text | Type::Choice(_) => self.readable(value.symbol()).into(),
             Type::Date => date_text(value.raw() as i64),
             Type::Being(_) => value.id().and_then(|id| self.name_of(id)).unwrap_or("none".into()),
             Type::Handle => "running".into(),

@@ -2,7 +2,7 @@
 //! into words only if someone reads it.
 
 use crate::formula::{Expr, Query, Scope, Type, Value};
-use crate::world::World;
+use crate::world::{WITHHELD, World};
 use std::ops::ControlFlow::Continue;
 
 #[derive(Clone, Copy, Debug)]
@@ -54,14 +54,29 @@ impl Telling {
 
     /// Nothing if the author gave no words.
     pub fn words(&self, world: &World, notes: &[Value]) -> Option<String> {
+        self.redacted(world, notes, false)
+    }
+
+    /// If it `confides`, the blanks that read its locals are withheld too, unless they name someone.
+    pub fn redacted(&self, world: &World, notes: &[Value], confides: bool) -> Option<String> {
+        let withholds = |formula: &Expr, of: &Type| {
+            let is_local = || formula.any(&mut |part| matches!(part, Expr::Local(_)));
+            world.withholds_formula(formula)
+                || confides && !matches!(of, Type::Being(_)) && is_local()
+        };
         let (mut text, mut rest) = (String::new(), &notes[1..]);
         for phrase in self.variants.get(notes[0].0 as usize)? {
             match phrase {
                 Phrase::Words(words) => text += words,
+                Phrase::Value(formula, of) if withholds(formula, of) => {
+                    rest.split_off_first()?;
+                    text += WITHHELD;
+                }
                 Phrase::Value(_, of) => text += &world.in_sentence(*rest.split_off_first()?, of),
-                Phrase::Group(_, of) => {
+                Phrase::Group(query, of) => {
                     let count = rest.split_off_first()?.0 as usize;
-                    text += &world.describe_all(rest.split_off(..count)?, of);
+                    let members = world.describe_all(rest.split_off(..count)?, of);
+                    text += if world.withholds_group(&query.group) { WITHHELD } else { &members };
                 }
             }
         }

@@ -41,6 +41,7 @@ pub(super) struct Inspector {
 impl Inspector {
     /// Turns to the selected being. If that is the same one, nothing is forgotten.
     pub fn turn_to(&mut self, world: &World, selected: Option<Id>) {
+        let selected = selected.filter(|&id| !world.withholds(id));
         self.inquiry.take_if(|inquiry| Some(inquiry.id) != selected);
         if let Some(id) = selected {
             self.inquiry.get_or_insert_with(|| Inquiry::new(id)).anticipate(world);

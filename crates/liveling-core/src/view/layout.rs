@@ -43,7 +43,10 @@ impl Readout {
     /// Nothing if it has no value here, as for a field that this kind lacks.
     pub(super) fn row(&self, scope: &Scope) -> Option<Row> {
         let world = scope.world;
-        if self.when.as_ref().is_some_and(|when| !scope.holds(when)) {
+        let mut formulas = self.values.iter().map(|value| &value.0).chain(&self.when);
+        if formulas.any(|formula| world.withholds_formula(formula))
+            || self.when.as_ref().is_some_and(|when| !scope.holds(when))
+        {
             return None;
         }
         let values = self.values.iter().map(|(formula, of)| (scope.eval(formula), of));
@@ -115,7 +118,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
         }
     };
     let actions = rules.actions.iter().filter(|action| action.who.contains(rules.visitor));
-    let actions = actions.map(|action| Form {
+    let actions = actions.filter(|action| world.offers(action)).map(|action| Form {
         name: action.name.clone(),
         label: action.label.clone(),
         arguments: action.params.iter().map(argument).collect(),
@@ -146,6 +149,7 @@ pub(super) fn page(world: &World, zoom: [f32; 2]) -> Page {
             .page
             .lists
             .iter()
+            .filter(|list| !list.is_withheld(world))
             .map(|list| (list.name.clone(), list.label.clone()))
             .collect(),
         portable: rules.keeping.saved,
@@ -197,10 +201,16 @@ pub(super) fn card(being: Being, fields: &Fields, wardrobe: &mut Wardrobe) -> Ca
     let scope = fields.scope(world, being.row);
     let others = being.scene().filter(|&id| id != being.id()).filter_map(|id| world.get(id));
     let actions = world.rules.page.on_card.iter().filter(|action| world.is(being.row, action.0));
+    let is_open = !world.withholds(being.id());
+    let is_offered = |name: &String| {
+        let mut named = world.rules.actions.iter().filter(|action| action.name == *name);
+        named.any(|action| world.offers(action) && (is_open || action.guests.is_some()))
+    };
+    let rows = world.rules.page.card.iter().filter(|_| is_open);
     Card {
-        actions: actions.map(|action| action.1.clone()).collect(),
+        actions: actions.map(|action| action.1.clone()).filter(is_offered).collect(),
         caption: caption(being, wardrobe),
         with: others.map(Being::name).collect(),
-        rows: world.rules.page.card.iter().filter_map(|readout| readout.row(&scope)).collect(),
+        rows: rows.filter_map(|readout| readout.row(&scope)).collect(),
     }
 }

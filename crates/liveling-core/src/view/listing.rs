@@ -3,7 +3,7 @@
 use super::Readout;
 use crate::Order;
 use crate::formula::{Expr, Type};
-use crate::world::{KindSet, Moment, Refusal, Row, World};
+use crate::world::{KindSet, Moment, OWNERS_ONLY, Refusal, Row, World};
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -14,6 +14,13 @@ pub(crate) struct ListPlan {
     /// The least comes first.
     pub by: Expr,
     pub columns: Vec<Readout>,
+}
+
+impl ListPlan {
+    /// Whether the reader may have none of those whom it lists.
+    pub(super) fn is_withheld(&self, world: &World) -> bool {
+        world.has_secrets() && self.who.without(world.rules.keeping.private).is_empty()
+    }
 }
 
 /// One of a page's lists, as it stands.
@@ -47,8 +54,15 @@ impl Listing {
             let hint = crate::suggestion(name, lists.iter().map(|list| list.name.as_str()));
             return Err(Refusal(format!("this world has no list `{name}`{hint}")));
         };
+        if plan.is_withheld(world) {
+            return Err(Refusal(OWNERS_ONLY.into()));
+        }
         let rank = |row: Row| (world.scope(row).number(&plan.by), row);
-        let mut rows: Vec<_> = world.rows_of(plan.who).map(rank).collect();
+        let mut rows: Vec<_> = world
+            .rows_of(plan.who)
+            .filter(|&row| !world.withholds(world.id(row)))
+            .map(rank)
+            .collect();
         rows.order_by(|one, other| one.0.total_cmp(&other.0));
         let item = |(_, row): (f64, Row)| {
             let (texts, values) = plan.columns.iter().map(|of| cell(world, row, of)).unzip();

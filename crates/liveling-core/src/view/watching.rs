@@ -283,6 +283,9 @@ impl View {
     /// Keeps an event for the ticker, if it is this viewer's news.
     fn hear(&mut self, world: &World, event: Event) {
         let (who, quiet) = (event.who(), event.is_quiet());
+        if who.iter().any(|&id| world.withholds(id)) {
+            return;
+        }
         let on_camera = |&id: &Id| [self.director.subject(), self.selected].contains(&Some(id));
         let beings = || who.iter().filter_map(|&id| world.get(id));
         // One with no body, as a visitor may be, is nowhere in particular.

@@ -37,6 +37,8 @@ pub(crate) struct Keeping {
     pub saved: bool,
     /// Kinds whose members outlast a new seed and an import, and that no migration may lose.
     pub kept: KindSet,
+    /// Those of them that guests may not read.
+    pub private: KindSet,
     pub away: Vec<AwayRule>,
 }
 
@@ -55,7 +57,7 @@ fn spans(gap: i64, rows: usize) -> impl Iterator<Item = i64> {
 impl World {
     /// What the `away` rules said at the end of the last absence, until a visitor next acts.
     pub fn welcome(&self) -> Option<&str> {
-        self.welcome.as_deref()
+        self.welcome.as_deref().filter(|_| !self.has_secrets())
     }
 
     /// Moves the date on by `gap` seconds.

@@ -2,7 +2,7 @@
 
 use super::{ANONYMOUS, Argument, Field, FieldId, Id, Row, World};
 use crate::body::Design;
-use crate::formula::{Scope, Type, Value};
+use crate::formula::{Scope, Symbol, Type, Value};
 use std::fmt;
 
 /// A being or a thing, as it is now.
@@ -42,10 +42,15 @@ impl World {
         self.row(id).map(|row| Being { world: self, row })
     }
 
+    /// Its field `name`, which is empty if it has none.
+    pub(super) fn given_name(&self, row: Row) -> Symbol {
+        let given = self.rules.field_named("name").map(|field| self.scope(row).field(row, field));
+        given.unwrap_or(Value::NONE).symbol()
+    }
+
     /// Its field `name` if that is set, and otherwise the name that it was dealt.
     pub(crate) fn name(&self, row: Row) -> String {
-        let given = self.rules.field_named("name").map(|field| self.scope(row).field(row, field));
-        let given = self.text(given.unwrap_or(Value::NONE).symbol());
+        let given = self.readable(self.given_name(row));
         let visitor = self.state.visitors.iter().find(|visitor| visitor.1.row() == row);
         let (kind, dealt) = (self.kind(row), self.state.rows.name[row] as usize);
         if !given.is_empty() {
@@ -67,7 +72,7 @@ impl World {
     pub(crate) fn name_of(&self, id: Id) -> Option<String> {
         let away = || self.state.absent.get(&id).map(|absent| absent.name.clone());
         let present = self.row(id).map(|row| self.name(row));
-        present.or_else(away).or_else(|| self.chronicle.name_of_departed(id))
+        present.or_else(away).or_else(|| self.chronicle.name_of_departed(id, self.has_secrets()))
     }
 
     /// The name that it was dealt from a list, if it was.

@@ -229,7 +229,12 @@ impl World {
         Ok(Receipt::default())
     }
 
-    fn take_action(&mut self, action: &ActionPlan, input: &Input) -> Result<(), Refusal> {
+    /// Reads an action's arguments, and asks its gate.
+    pub(super) fn accept_arguments(
+        &mut self,
+        action: &ActionPlan,
+        input: &Input,
+    ) -> Result<Vec<Value>, Refusal> {
         input.takes_only(action.params.iter().map(|param| param.name.as_str()))?;
         let values = action.params.iter().map(|param| self.read_param(param, input));
         let values = values.collect::<Result<Vec<_>, _>>()?;
@@ -241,12 +246,18 @@ impl World {
                 return Err(Refusal(self.rules.tellings[refusal.0 as usize].say(&scope)));
             }
         }
+        Ok(values)
+    }
+
+    fn take_action(&mut self, action: &ActionPlan, input: &Input) -> Result<(), Refusal> {
+        let values = self.accept_arguments(action, input)?;
         if !self.has_room_for_errand() {
             return Err(input.refuse("too many steps are already running"));
         }
         let row = self.admit(input, None)?;
         self.send_on_errand(row, action.program, &values, self.now());
         self.welcome = None;
+        self.air(action, &values);
         if action.at_once {
             self.sense();
             self.react();

@@ -14,6 +14,7 @@ mod kind;
 mod overrun;
 mod parallel;
 mod population;
+mod privacy;
 mod rules;
 mod snapshot;
 mod state;
@@ -34,6 +35,8 @@ pub(crate) use overrun::Overrun;
 pub(crate) use parallel::{CHUNK, Harvest, in_parallel};
 pub(crate) use population::MOST_ROWS;
 pub use population::Options;
+pub use privacy::OWNERS_ONLY;
+pub(crate) use privacy::WITHHELD;
 pub use rules::Rules;
 pub(crate) use state::State;
 pub(crate) use texts::LONGEST_TEXT;
@@ -76,6 +79,7 @@ pub struct World {
     /// Whether a gap in the date is being crossed.
     pub(crate) is_away: bool,
     welcome: Option<String>,
+    veil: privacy::Veil,
     /// The texts that were last freed, by place. The events of that step may still tell them.
     freed_texts: BTreeMap<usize, String>,
     pub(crate) chronicle: story::Chronicle,

@@ -142,6 +142,7 @@ impl World {
             losses: None,
             is_away: false,
             welcome: None,
+            veil: Default::default(),
             freed_texts: Default::default(),
             chronicle: Default::default(),
             thinking: Default::default(),
@@ -299,7 +300,7 @@ impl World {
         }
         self.state.cues.forget(id);
         self.state.visitors.retain(|visitor| visitor.1 != id);
-        self.chronicle.remember(id, self.name(row));
+        self.chronicle.remember(id, self.name(row), self.is_secret(self.given_name(row)));
         self.state.kept_names.remove(&id);
         self.state.hosted.remove(&row);
 

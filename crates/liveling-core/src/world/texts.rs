@@ -27,7 +27,11 @@ impl World {
         let at = known.or_else(|| texts.iter().position(String::is_empty)).unwrap_or(texts.len());
         texts.resize(texts.len().max(at + 1), String::new());
         texts[at] = text.into();
-        Symbol((self.rules.texts.len() + at) as u32)
+        let symbol = Symbol((self.rules.texts.len() + at) as u32);
+        if known.is_none() {
+            self.veil.aired.remove(&symbol);
+        }
+        symbol
     }
 
     /// Does `attempt`, and frees the texts that it added if it fails.

@@ -4,13 +4,16 @@
 //! [`Room::interval`].
 
 mod guests;
+mod identity;
 pub mod limits;
 mod viewer;
 
 use crate::{Clock, Outcome, Session};
 use guests::Guests;
+use identity::Person;
 use liveling_core::{
     Input, Options, Rules, STEPS_PER_SECOND,
+    internal::OWNERS_ONLY,
     view::{Command, Request, Status, View, Wardrobe, Workshop},
 };
 use liveling_looks::Looks;
@@ -29,7 +32,7 @@ const ANIMATED: u32 = 60;
 pub enum Role {
     /// Watches, acts and runs the world.
     Owner,
-    /// Watches and acts.
+    /// Watches and acts, apart from what is private or the owner's.
     Guest,
 }
 
@@ -103,6 +106,11 @@ impl Room {
         &mut self.world
     }
 
+    /// Reads the world as one of this role may.
+    pub fn read_as<T>(&mut self, role: Role, read: impl FnOnce(&liveling_core::World) -> T) -> T {
+        self.world.read_as(role, read)
+    }
+
     /// Lets the world move on, and sends each viewer that has room a frame. It fails only if a
     /// save cannot be written.
     pub fn tick(&mut self) -> Outcome {
@@ -126,12 +134,13 @@ impl Room {
         self.viewers.is_empty() && self.owed == 0 && (self.rests || self.paused)
     }
 
-    /// Lets in a viewer, under a number that no other has had. `key` is that of its visitor,
-    /// unless it only watches.
+    /// Lets in a viewer, under a number that no other has had. `key` is its page's secret, by
+    /// which it is the same visitor as before.
     pub fn enter(&mut self, number: u64, role: Role, key: Option<String>, outbox: Box<dyn Outbox>) {
-        let mut viewer = Viewer::new(&self.world, number, role, outbox);
-        if let Some(key) = key.filter(|_| View::can_embody(&self.world)) {
-            let (name, stale) = self.guests.greet(key, number, viewer.name.clone());
+        let person = Person::new(role, key.as_deref(), &format!("{number} {}", self.clock.date()));
+        let mut viewer = Viewer::new(&self.world, person.visitor(0), role, outbox);
+        if let Some(key) = key.filter(|_| person.walks && View::can_embody(&self.world)) {
+            let (name, stale) = self.guests.greet(key, number, &person);
             stale.into_iter().for_each(|stale| self.leave(stale));
             (viewer.name, viewer.walks) = (name, true);
         }
@@ -141,7 +150,9 @@ impl Room {
     /// Lets a viewer go.
     pub fn leave(&mut self, number: u64) {
         if let Some(viewer) = self.viewers.remove(&number) {
-            viewer.leave(&mut self.world);
+            let is_shared = self.guests.holds(&viewer.name)
+                || self.viewers.values().any(|other| other.name == viewer.name);
+            viewer.leave(&mut self.world, is_shared);
             self.guests.miss(number, self.clock.elapsed());
             self.hash = None;
         }
@@ -175,13 +186,15 @@ impl Room {
         let Some(viewer) = self.viewers.get_mut(&number) else { return };
         match request {
             Request::Ready(frames) => viewer.grant(frames),
-            Request::View(control) => viewer.view.control(&self.world, control),
+            Request::View(control) => {
+                self.world.read_as(viewer.role, |world| viewer.view.control(world, control));
+            }
             Request::Act { serial, name, arguments } => {
                 viewer.act(&mut self.world, serial, name, arguments);
                 self.hash = None;
             }
             Request::Host(_) if viewer.role != Role::Owner => {
-                viewer.refuse("Only the world's owner can do that.".into());
+                viewer.refuse(OWNERS_ONLY.into());
             }
             Request::Host(command) => {
                 if let (Err(why), Some(viewer)) =
@@ -280,7 +293,7 @@ impl Room {
         self.onlooker.iter().for_each(|look| look(&self.world));
         self.hash = None;
         for viewer in self.viewers.values_mut() {
-            viewer.view.follow(&self.world, seconds);
+            self.world.read_as(viewer.role, |world| viewer.view.follow(world, seconds));
             if animated && viewer.is_watching() {
                 viewer.view.animate(&self.world, &mut self.wardrobe);
             }
@@ -300,7 +313,9 @@ impl Room {
         };
         let mut behind = Vec::new();
         for (&number, viewer) in &mut self.viewers {
-            viewer.send_frame(&self.world, &mut self.wardrobe, &status);
+            self.world.read_as(viewer.role, |world| {
+                viewer.send_frame(world, &mut self.wardrobe, &status)
+            });
             behind.extend((viewer.backlog() > limits::BACKLOG).then_some(number));
         }
         behind.into_iter().for_each(|number| self.leave(number));

@@ -29,11 +29,11 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(world: &World, number: u64, role: Role, outbox: Box<dyn Outbox>) -> Self {
+    pub fn new(world: &World, name: String, role: Role, outbox: Box<dyn Outbox>) -> Self {
         Self {
             view: View::new(world),
             role,
-            name: format!("Visitor {number}"),
+            name,
             walks: false,
             outbox,
             credit: limits::FRAMES_IN_FLIGHT,
@@ -65,9 +65,10 @@ impl Viewer {
         joins
     }
 
-    /// One who walks only stops, since the page may come back.
-    pub fn leave(self, world: &mut Session) {
-        if world.visitor(&self.name).is_some() {
+    /// One who walks only stops, since the page may come back. One who does not walk stays if
+    /// their visitor `is_shared` with another page.
+    pub fn leave(self, world: &mut Session, is_shared: bool) {
+        if world.visitor(&self.name).is_some() && (self.walks || !is_shared) {
             world.send(&Input::new(&self.name, if self.walks { "move" } else { "leave" })).ok();
         }
     }
@@ -103,7 +104,8 @@ impl Viewer {
         } else {
             let mut input = Input::new(&self.name, &name);
             input.arguments = arguments;
-            world.send(&input).err().map(|refusal| refusal.to_string())
+            let objection = world.objection(self.role, &input);
+            objection.or_else(|| world.send(&input).err()).map(|refusal| refusal.to_string())
         };
         self.answers.push(Answer { serial: Some(serial), refusal });
     }
