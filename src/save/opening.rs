@@ -86,7 +86,8 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
     }
 
     // Inputs since the last snapshot were sent under the old rules, so that is how they replay.
-    let old = (edited && !inputs.is_empty()).then(|| compile(&was).ok()).flatten();
+    // The running steps of a version 1 snapshot can be read only under those, too.
+    let old = edited.then(|| compile(&was).ok()).flatten();
     let mut journal = Journal::new(tables, (latest.step, latest.inputs));
     let mut world = restore(&path, old.as_ref().unwrap_or(&rules), &latest.bytes)?;
     check_flags(&path, &world, wish.spawn)?;
@@ -112,7 +113,7 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
     note(&format!("Continuing {file} at {}.", clock_time(world.steps())));
     if migrated {
         let changed = if edited { "The world's files have" } else { "The engine has" };
-        note(&format!("{changed} changed since, so everyone stops and chooses afresh."));
+        note(&format!("{changed} changed since, so the world was carried over."));
     }
     if let Some(backup) = backup {
         let (losses, backup) = (losses.join("\n  "), backup.display());

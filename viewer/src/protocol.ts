@@ -510,7 +510,11 @@ export type Status = {
   /** The world's hash, while it stands still. */
   hash: string | null,
   /** For the owner, why the world's files as they were last saved are not those that it runs by. */
-  mistakes: string | null, };
+  mistakes: string | null,
+  /** For the owner, what the last edit of the world's files lost. */
+  losses: Array<string>,
+  /** How many times another world has taken this one's place, by a new seed or an import. */
+  run: number, };
 
 /** A match of one of the world's `[stories]`. */
 export type Story = {

@@ -12,6 +12,7 @@ import { EffectSwitches } from "./ui/effects";
 import { Heading } from "./ui/heading";
 import { HelpPanel } from "./ui/help";
 import { Inspector } from "./ui/inspector/inspector";
+import { LossesPanel } from "./ui/losses";
 import { MistakesPanel } from "./ui/mistakes";
 import { paint } from "./ui/palette";
 import { PlanPanel } from "./ui/plan";
@@ -31,6 +32,7 @@ export class Theatre implements Listener {
   private readonly card: CardPanel;
   private readonly inspector: Inspector;
   private readonly help = new HelpPanel();
+  private readonly losses = new LossesPanel();
   private readonly mistakes = new MistakesPanel("Not reloaded. The last good version runs on.");
   private readonly settings: SettingsPanel;
   private readonly switches: EffectSwitches;
@@ -78,6 +80,7 @@ export class Theatre implements Listener {
       element("div", { class: "side" }, side),
       this.ticker.element,
       this.walking.stick,
+      this.losses.element,
       this.mistakes.element,
     ]);
     watchPointers(this.screen.canvas, () => this.screen.camera, this.point.bind(this), isGuest);
@@ -111,7 +114,7 @@ export class Theatre implements Listener {
     this.walking.enabled = frame.camera.operator === "visitor";
     if (frame.page) this.open(frame.page);
     this.screen.receive(frame);
-    this.ticker.add(frame.events);
+    this.ticker.show(frame);
     this.actions.show(frame);
     this.heading.show(frame);
     this.settings.show(frame);
@@ -119,6 +122,7 @@ export class Theatre implements Listener {
     this.inspector.show(frame);
     if (frame.panels) this.card.show(frame.panels.card);
     if (frame.status) this.toolbar.show(frame.status);
+    if (frame.status) this.losses.show(frame.status);
     if (frame.status) this.mistakes.show(frame.status.mistakes);
     this.venue.hear(frame);
   }
@@ -134,8 +138,8 @@ export class Theatre implements Listener {
     paint(house, page.palette);
     house.classList.toggle("transparent", page.transparent);
     this.element.classList.toggle("wordless", page.wordless);
-    const { heading, ticker, plan, inspector, settings, actions } = this;
-    for (const part of [heading, ticker, plan, inspector, settings, actions]) part.open(page);
+    const { heading, plan, inspector, settings, actions } = this;
+    for (const part of [heading, plan, inspector, settings, actions]) part.open(page);
     this.help.open(page, this.walking.enabled);
     this.switches.open(page);
     this.walking.restart();

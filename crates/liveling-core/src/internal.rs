@@ -6,7 +6,7 @@
 use crate::author::{Mistakes, Source};
 use crate::body::{Design, Gesture, Recipe};
 use crate::extension::Extensions;
-use crate::world::{Being, Field, Id, Input, Options, Refusal, Rules, World};
+use crate::world::{Argument, Being, Field, Id, Input, Options, Refusal, Rules, World};
 use std::sync::Arc;
 
 pub use crate::world::{ANONYMOUS, OWNERS_ONLY};
@@ -75,6 +75,9 @@ pub trait WorldExt {
     /// one's members of the `kept` kinds that it lacks. A snapshot of another world is refused.
     fn import(&self, snapshot: &[u8]) -> Result<World, Refusal>;
 
+    /// Those of these settings that its dials take. An edit may have renamed or narrowed one.
+    fn fitting_dials(&self, dials: &[(String, Argument)]) -> Vec<(String, Argument)>;
+
     /// The inputs by which every visitor leaves.
     fn departures(&self) -> Vec<Input>;
 
@@ -104,6 +107,10 @@ impl WorldExt for World {
 
     fn import(&self, snapshot: &[u8]) -> Result<Self, Refusal> {
         World::import(self, snapshot)
+    }
+
+    fn fitting_dials(&self, dials: &[(String, Argument)]) -> Vec<(String, Argument)> {
+        World::fitting_dials(self, dials)
     }
 
     fn departures(&self) -> Vec<Input> {

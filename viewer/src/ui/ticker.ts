@@ -2,13 +2,15 @@
 
 import { BookOpen, ChevronsUpDown } from "lucide";
 import type { Send } from "../host";
-import type { Line, Story } from "../protocol";
+import type { Frame, Line, Story } from "../protocol";
 import { button, clockTime, element, icon, set, swatch } from "./dom";
 
 /** Of stories, of asides and of other lines, so that no sort pushes out another. */
 const KEPT = 200;
 
 export class Ticker {
+  private world = "";
+  private time = 0;
   private readonly stories = element("ol");
   private readonly lines = element("ol");
   private readonly unfold = button("Everything that happened", ChevronsUpDown, () => this.toggle());
@@ -27,12 +29,18 @@ export class Ticker {
     this.toggle(false);
   }
 
-  open(): void {
-    this.stories.replaceChildren();
-    this.lines.replaceChildren();
+  /** Its lines outlast an edit and a lost connection, but not the world that they tell of. */
+  show({ status, time, events }: Pick<Frame, "status" | "time" | "events">): void {
+    const world = status ? `${status.seed} ${status.run}` : this.world;
+    if (world !== this.world || (status && time < this.time)) {
+      this.stories.replaceChildren();
+      this.lines.replaceChildren();
+    }
+    [this.world, this.time] = [world, time];
+    this.add(events);
   }
 
-  add(lines: readonly Line[]): void {
+  private add(lines: readonly Line[]): void {
     if (!lines.length) return;
     const stories = lines.flatMap(({ story }) => story ?? []);
     const plain = lines.filter(({ story }) => !story);

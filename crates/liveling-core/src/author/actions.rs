@@ -107,7 +107,8 @@ impl<'t> Reader<'t> {
                 refusal.map(|refusal| (when.clone().unwrap_or(Expr::constant(true)), refusal));
             self.rules.actions[index].gate = gate;
 
-            let mut script = Script::new(self, &context, Owner::Errand, locals);
+            let mut script = Script::new(self, &context, Owner::Errand, locals)
+                .of_table(format!("actions.{}", entry.key));
             let steps = vec![
                 Step::Deed(Deed::Emit { event, about, telling }),
                 script.block(node.get("steps")),

@@ -78,7 +78,8 @@ impl<'t> Reader<'t> {
         for (index, (table, context)) in contexts.into_iter().enumerate() {
             let steps = self.required(table, "steps");
             let proposes = self.proposal(self.activities[index]);
-            let mut script = Script::new(self, &context, Owner::Activity, 2);
+            let name = format!("activities.{}", self.activities[index].key);
+            let mut script = Script::new(self, &context, Owner::Activity, 2).of_table(name);
             script.proposes = proposes;
             let mut all = Vec::from_iter(script.opening(table));
             all.push(script.block(steps));

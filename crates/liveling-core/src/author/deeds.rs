@@ -60,13 +60,7 @@ impl Script<'_, '_> {
             "do" => self.divert(subject, table)?,
             "start" => {
                 let handle = table.get("as").and_then(|name| self.handle(name));
-                let mut context = self.context.clone();
-                context.bindings.retain(|binding| !binding.of_scene);
-                Deed::Start(
-                    Script::new(self.reader, &context, Owner::Errand, self.locals)
-                        .program(Some(subject), None),
-                    handle,
-                )
+                Deed::Start(self.started(subject), handle)
             }
             "stop" => Deed::Stop(self.handle(subject)?),
             "invite" => {

@@ -18,11 +18,11 @@ impl Reader<'_> {
             saved: self.switch(world.get("saved")),
             kept,
             private: kept.without(public),
-            away: rules.into_iter().map(|rule| self.away_rule(&rule.node)).collect(),
+            away: rules.into_iter().map(|rule| self.away_rule(&rule.key, &rule.node)).collect(),
         };
     }
 
-    fn away_rule(&mut self, node: &Node) -> AwayRule {
+    fn away_rule(&mut self, name: &str, node: &Node) -> AwayRule {
         let table = self.table(node, &["who", "at", "when", "steps"]);
         let at = table.get("at").and_then(|at| self.choice(at, "end of a gap", &["start", "end"]));
         let stage = at.map_or(Stage::EachSpan, |at| [Stage::Start, Stage::End][at]);
@@ -32,7 +32,8 @@ impl Reader<'_> {
             context = context.with("span", Expr::Local(1), Type::TIME);
         }
         let steps = self.required(table, "steps");
-        let mut script = Script::new(self, &context, Owner::Cleanup, 3);
+        let mut script =
+            Script::new(self, &context, Owner::Cleanup, 3).of_table(format!("away.{name}"));
         let when = table.get("when").map(|when| script.formula(when, &Type::Truth));
         let mut steps = script.block(steps);
         if let Some(when) = when {

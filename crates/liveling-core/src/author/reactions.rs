@@ -30,7 +30,8 @@ impl<'t> Reader<'t> {
 
             let steps = self.required(table, "steps");
             let locals = 2 + usize::from(context.binding("what").is_some());
-            let mut script = Script::new(self, &context, Owner::Errand, locals);
+            let mut script = Script::new(self, &context, Owner::Errand, locals)
+                .of_table(format!("on.{}", entry.key));
             let when = table
                 .get("when")
                 .filter(|_| of_event)

@@ -166,7 +166,10 @@ impl<'t> Reader<'t> {
         ScenePlan {
             symbol,
             invited,
-            roles: parts.iter().map(|part| self.role(part, table, &casting, &running)).collect(),
+            roles: parts
+                .iter()
+                .map(|part| self.role(part, (&entry.key, table), &casting, &running))
+                .collect(),
             apart,
             scan_chance: given("scan_chance")
                 .map(|chance| self.chance(chance, &Context::default())),
@@ -183,7 +186,13 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn role(&mut self, part: &Part, scene: Table, casting: &Context, running: &Context) -> Role {
+    fn role(
+        &mut self,
+        part: &Part,
+        (name, scene): (&str, Table),
+        casting: &Context,
+        running: &Context,
+    ) -> Role {
         let (role, kinds) = (&part.entry.node, part.context.me);
         let own = |context: &Context| Context { me: kinds, ..context.clone() };
         let mut asked = |key| {
@@ -193,12 +202,12 @@ impl<'t> Reader<'t> {
         };
         let (condition, accept) = (asked("where"), asked("accept"));
 
-        let mut script = Script::new(self, &own(running), Owner::Role, 0);
+        let table = format!("scenes.{name}.roles.{}", part.entry.key);
+        let mut script = Script::new(self, &own(running), Owner::Role, 0).of_table(table);
         let mut steps = Vec::new();
         if let Some(mark) = role.get("mark") {
             let (point, slot) =
-                (script.formula(mark, &Type::POINT), script.local(None, Type::POINT, mark));
-            script.context.bind("mark", Meaning::Value(Expr::Local(slot)), Type::POINT);
+                (script.formula(mark, &Type::POINT), script.fixed_local("mark", Type::POINT, mark));
             steps.push(Step::Deed(Deed::Set(crate::mind::Place::Local(slot), point)));
         }
         let written = role.get("steps").or(scene.get("steps"));

@@ -5,8 +5,8 @@ use super::context::{Context, FRACTION, Meaning, POSITIVE};
 use super::mistake::suggestion;
 use super::reader::{Reader, Table};
 use super::tree::Node;
-use crate::formula::{Dims, Expr, Type};
-use crate::mind::{Pointer, Program, ProgramId, Step};
+use crate::formula::{Dice, Dims, Expr, Type};
+use crate::mind::{Outline, Pointer, Program, ProgramId, Step, WaitingPoint};
 use crate::world::Nature;
 
 /// Whose steps these are, which decides what they may do.
@@ -43,8 +43,15 @@ const VERBS: [(&str, &[&str], &[Owner]); 38] = [
     ("steps", &[], ANY), ("then", &["else"], ANY), ("repeat", &["times"], TIMED),
     ("together", &[], TIMED), ("race", &[], TIMED), ("until", &[], TIMED),
 ];
+/// The verbs at which a task can be under way.
+const WAITING: [&str; 9] =
+    ["repeat", "wait", "beat", "until", "meet", "go", "host", "play", "animate"];
 const MOST_BRANCHES: usize = 64;
 const MOST_LOCALS: usize = 256;
+
+fn digest(node: Option<&Node>) -> u64 {
+    node.map_or(0, |node| node.digest(Dice::new(0)).bits())
+}
 
 /// One program being read.
 pub(super) struct Script<'r, 't> {
@@ -56,24 +63,66 @@ pub(super) struct Script<'r, 't> {
     /// The scene that an `invite` with no `to` is for.
     pub proposes: Option<usize>,
     marks: usize,
+    given: usize,
+    outline: Outline,
 }
 
 impl<'r, 't> Script<'r, 't> {
     /// The first `locals` slots are the caller's to fill.
     pub fn new(reader: &'r mut Reader<'t>, context: &Context, owner: Owner, locals: usize) -> Self {
-        Self { reader, context: context.clone(), owner, locals, proposes: None, marks: 0 }
+        let mut outline =
+            Outline { locals: vec![(String::new(), Type::Any); locals], ..Outline::default() };
+        for binding in &context.bindings {
+            let name = (binding.name.clone(), binding.of.clone());
+            match binding.meaning {
+                Meaning::Value(Expr::Local(slot)) if usize::from(slot) < locals => {
+                    outline.locals[usize::from(slot)] = name
+                }
+                Meaning::Value(Expr::Shared(_)) => outline.shared.push(name),
+                _ => {}
+            }
+        }
+        let context = context.clone();
+        Self { reader, context, owner, locals, proposes: None, marks: 0, given: locals, outline }
     }
 
-    pub fn program(mut self, steps: Option<&Node>, cleanup: Option<&Node>) -> ProgramId {
-        let steps = self.block(steps);
-        self.finish(steps, cleanup)
+    /// Names the table that the steps are written in. Two minds may each have a rule of one name.
+    pub fn of_table(mut self, mut table: String) -> Self {
+        while self.reader.rules.programs.iter().any(|program| program.outline.table == table) {
+            table.push('+');
+        }
+        self.outline.table = table;
+        self
+    }
+
+    /// Reads the steps of a `start`, which begin with a copy of these steps' locals.
+    pub fn started(&mut self, steps: &Node) -> ProgramId {
+        let mut context = self.context.clone();
+        context.bindings.retain(|binding| !binding.of_scene);
+        let mut script = Script::new(self.reader, &context, Errand, self.locals);
+        script.outline.table.clone_from(&self.outline.table);
+        let block = script.block(Some(steps));
+        let programs = script.reader.rules.programs.iter();
+        script.outline.start =
+            1 + programs.filter(|it| it.outline.table == self.outline.table).count();
+        script.outline.started = digest(Some(steps));
+        script.finish(block, None)
+    }
+
+    fn waits_at(&mut self, verb: &'static str, written: Option<&Node>) {
+        self.outline.waits.push(WaitingPoint {
+            verb,
+            digest: digest(written),
+            locals: self.locals,
+        });
     }
 
     pub fn finish(mut self, steps: Step, cleanup: Option<&Node>) -> ProgramId {
-        self.owner = Cleanup;
+        (self.owner, self.outline.cleanup) = (Cleanup, digest(cleanup));
         let cleanup = cleanup.map(|cleanup| self.block(Some(cleanup)));
         let programs = &mut self.reader.rules.programs;
-        programs.push(Program { steps, cleanup, locals: self.locals, marks: self.marks });
+        let (locals, given, marks, outline) = (self.locals, self.given, self.marks, self.outline);
+        programs.push(Program { steps, cleanup, locals, given, marks, outline });
         ProgramId(programs.len() as u32 - 1)
     }
 
@@ -91,12 +140,23 @@ impl<'r, 't> Script<'r, 't> {
         }
         let slot = self.locals as u16;
         self.locals += 1;
+        self.outline
+            .locals
+            .push((name.and_then(Node::text).unwrap_or_default().into(), of.clone()));
         if let Some((name, place)) =
             name.and_then(|name| Some((self.reader.text(name)?, name.place)))
         {
             self.reader.check_name(name, place);
             self.context.bind(name, Meaning::Value(Expr::Local(slot)), of).settable = true;
         }
+        slot
+    }
+
+    /// A new local under a name of the engine's, which steps cannot set.
+    pub fn fixed_local(&mut self, name: &str, of: Type, at: &Node) -> u16 {
+        let slot = self.local(None, of.clone(), at);
+        self.outline.locals[usize::from(slot)].0 = name.into();
+        self.context.bind(name, Meaning::Value(Expr::Local(slot)), of);
         slot
     }
 
@@ -187,12 +247,18 @@ impl<'r, 't> Script<'r, 't> {
             self.reader.fail(node.place, format!("`{verb}` {why}"));
         }
         let condition = table.get("if").map(|condition| self.formula(condition, &Type::Truth));
+        if WAITING.contains(&verb) {
+            self.waits_at(verb, if verb == "repeat" { table.get("times") } else { Some(node) });
+        }
         let mut step = self.plain_step(verb, table.get(verb)?, table)?;
 
         // A clip is not cut off by these but released, and plays its ending.
         let cut = |key| table.get(key).filter(|_| verb != key && verb != "play");
         let until = cut("until").map(|until| Step::Until(self.formula(until, &Type::Truth)));
         let limit = cut("for").map(|limit| self.wait(limit));
+        for (key, verb) in [("until", "until"), ("for", "wait")] {
+            cut(key).into_iter().for_each(|node| self.waits_at(verb, Some(node)));
+        }
         if until.is_some() || limit.is_some() {
             let steps = std::iter::once(step).chain(until).chain(limit).collect();
             step = Step::Together { mark: self.mark(1), race: true, steps };

@@ -102,7 +102,11 @@ impl World {
     }
 
     pub(crate) fn restore_claims(&mut self) {
-        for (key, seat) in self.state.minds.task.iter().flatten().filter_map(Self::claim) {
+        (0..self.state.len()).for_each(|row| self.restore_claim(Row::at(row)));
+    }
+
+    pub(crate) fn restore_claim(&mut self, row: Row) {
+        if let Some((key, seat)) = self.state.minds.task[row].as_ref().and_then(Self::claim) {
             *self.thinking.claims.entry(key).or_default() |= seat;
         }
     }
@@ -155,7 +159,7 @@ impl World {
         self.label(row, doing);
     }
 
-    pub(super) fn label(&mut self, row: Row, doing: Symbol) {
+    pub(crate) fn label(&mut self, row: Row, doing: Symbol) {
         let before = std::mem::replace(&mut self.state.minds.doing[row], doing);
         self.census[before.index()] -= 1;
         self.census[doing.index()] += 1;

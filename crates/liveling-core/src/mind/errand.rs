@@ -53,10 +53,10 @@ impl ActionParam {
 pub(crate) struct Errand {
     pub being: Id,
     /// What a handle holds.
-    serial: u64,
+    pub serial: u64,
     pub handle: Option<FieldId>,
-    pub(super) wake: Tick,
-    pub(super) stopped: bool,
+    pub wake: Tick,
+    pub stopped: bool,
     /// Absent while it runs, and once it has ended.
     pub task: Option<Task>,
 }
@@ -119,7 +119,7 @@ impl World {
         }
     }
 
-    pub(super) fn stop(&mut self, row: Row, handle: FieldId) {
+    pub(crate) fn stop(&mut self, row: Row, handle: FieldId) {
         let serial = self.scope(row).field(row, handle).0;
         let list = &mut self.state.minds.errands.list;
         if let Ok(at) = list.binary_search_by_key(&serial, |errand| errand.serial) {

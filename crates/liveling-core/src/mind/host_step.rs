@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 /// A host's step that is under way.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Pending {
-    serial: u64,
+    pub serial: u64,
     pub began: Tick,
     pub arguments: SmallVec<[Value; 4]>,
     /// What the host has said of it.

@@ -1,6 +1,6 @@
 //! Steps as they are compiled, and the plain data that says how far a being has got in them.
 
-use super::{ActivityId, Deed};
+use super::{ActivityId, Deed, Outline};
 use crate::formula::{Expr, Scope, Value};
 use crate::motion::Aim;
 use crate::world::{FieldId, Tick};
@@ -21,7 +21,10 @@ pub(crate) struct Program {
     /// Runs once, however the steps end. It takes no time.
     pub cleanup: Option<Step>,
     pub locals: usize,
+    /// How many of those it is started with.
+    pub given: usize,
     pub marks: usize,
+    pub outline: Outline,
 }
 
 /// A formula for somewhere to go or look.

@@ -1,8 +1,8 @@
 //! `on` rules: steps that run after an event, or once a condition has held for long enough.
 
-use super::ProgramId;
+use super::{CREATED, ProgramId};
 use crate::formula::{Expr, Scope, Symbol, Value};
-use crate::world::{Id, KindSet, Row, Tick, World};
+use crate::world::{Id, KindSet, Row, Rules, Tick, World};
 use serde::{Deserialize, Serialize};
 use std::mem::take;
 use std::ops::ControlFlow::Continue;
@@ -52,6 +52,18 @@ pub(crate) struct Watch {
     pub other: Value,
     /// When it fires, and never once it has.
     pub due: Tick,
+}
+
+impl Rules {
+    /// The rules for `created` that loop without end.
+    pub(crate) fn lifelong(&self) -> impl Iterator<Item = &Reaction> {
+        let rules =
+            self.listeners[CREATED.index()].iter().map(|&at| &self.reactions[usize::from(at)]);
+        rules.filter(|rule| {
+            matches!(rule.trigger, Trigger::Event { within: None })
+                && self.programs[rule.program.index()].steps.never_ends(self)
+        })
+    }
 }
 
 impl World {

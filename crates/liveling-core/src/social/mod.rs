@@ -10,5 +10,5 @@ mod sight;
 pub(crate) use bond::{Bond, BondField, BondRules, Recollection, Recollections, Subject};
 pub(crate) use casting::Casting;
 pub(crate) use memory::{Memory, MemoryKind};
-pub(crate) use scene::{Company, Role, Scene, ScenePlan, ScenePlanId};
+pub(crate) use scene::{Company, Member, Role, Scene, ScenePlan, ScenePlanId};
 pub(crate) use sight::{Faculties, Sight};

@@ -55,7 +55,7 @@ pub(crate) struct Member {
     pub id: Id,
     pub role: u8,
     /// How many `meet` steps it has come to, and when it came to the last.
-    meetings: (u32, Tick),
+    pub meetings: (u32, Tick),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ impl Scene {
         self.shared.get(usize::from(slot)).copied()
     }
 
-    pub(super) fn is_cast(&self, plan: &ScenePlan) -> bool {
+    pub fn is_cast(&self, plan: &ScenePlan) -> bool {
         plan.roles.iter().zip(0..).all(|(role, index)| self.playing(index).count() >= role.least)
     }
 }

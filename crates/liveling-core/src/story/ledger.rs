@@ -134,7 +134,41 @@ pub(crate) struct Ledger {
     rows: Vec<Dossier>,
 }
 
+/// A story, whole or in part, whose plot an edit has taken away.
+#[derive(Clone)]
+pub(crate) struct Stray {
+    shape: u64,
+    thread: Thread,
+    told: bool,
+}
+
 impl Ledger {
+    /// A row's stories whose plots the `other` ledger lacks.
+    pub fn strays(&self, row: Row, other: &Self) -> impl Iterator<Item = Stray> {
+        let lists = self
+            .rows
+            .get(row.index())
+            .into_iter()
+            .flat_map(|it| [(&it.open, false), (&it.told, true)]);
+        let threads = lists.flat_map(|(list, told)| list.iter().map(move |&thread| (thread, told)));
+        let all = threads.filter_map(|(thread, told)| {
+            Some(Stray { shape: *self.shapes.get(thread.plot())?, thread, told })
+        });
+        all.filter(|stray| !other.shapes.contains(&stray.shape))
+    }
+
+    /// Says whether the row had room for it.
+    pub fn put_back(&mut self, row: Row, &Stray { shape, thread, told }: &Stray) -> bool {
+        let at = self.shapes.iter().position(|&known| known == shape).unwrap_or(self.shapes.len());
+        self.rows.resize_with(self.rows.len().max(row.index() + 1), Dossier::default);
+        let Dossier { open, told: biography } = &mut self.rows[row.index()];
+        let (list, room) = if told { (biography, MOST_TOLD) } else { (open, MOST_OPEN) };
+        let Some(plot) = u8::try_from(at).ok().filter(|_| list.len() < room) else { return false };
+        list.insert(0, Thread { plot, ..thread });
+        self.shapes.extend((at == self.shapes.len()).then_some(shape));
+        true
+    }
+
     /// Whether it is that of a world with no stories.
     pub fn is_empty(&self) -> bool {
         self.shapes.is_empty()

@@ -12,7 +12,7 @@ pub use biography::{Cause, Story};
 pub use chronicle::Event;
 pub(crate) use chronicle::{Chronicle, HostEvent};
 pub(crate) use describe::number_text;
-pub(crate) use ledger::{Ledger, Thread};
+pub(crate) use ledger::{Ledger, Stray, Thread};
 pub(crate) use plot::{
     Beat, Cast, MOST_BEATS, MOST_CHOICES, MOST_PLOTS, MOST_VARIABLES, Pattern, Plot,
 };

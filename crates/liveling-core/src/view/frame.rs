@@ -130,6 +130,10 @@ pub struct Status {
     pub hash: Option<String>,
     /// For the owner, why the world's files as they were last saved are not those that it runs by.
     pub mistakes: Option<String>,
+    /// For the owner, what the last edit of the world's files lost.
+    pub losses: Vec<String>,
+    /// How many times another world has taken this one's place, by a new seed or an import.
+    pub run: u32,
 }
 
 /// What came of an action, or why any request was refused.

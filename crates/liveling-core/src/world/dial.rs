@@ -1,6 +1,6 @@
 //! Dials: the numbers, switches, colours and choices of a world that a user may turn.
 
-use super::{Argument, Refusal, World};
+use super::{Argument, Refusal, State, World};
 use crate::author::suggestion;
 use crate::body::Colour;
 use crate::formula::{Type, Value};
@@ -27,6 +27,12 @@ impl Dial {
 }
 
 impl World {
+    /// Those of these settings that its dials take.
+    pub(crate) fn fitting_dials(&self, dials: &[(String, Argument)]) -> Vec<(String, Argument)> {
+        let mut empty = Self::around_state(State::new(&self.rules, 0, 1), self.rules.clone());
+        dials.iter().filter(|(name, value)| empty.set_dial(name, value).is_ok()).cloned().collect()
+    }
+
     pub(super) fn set_dial(&mut self, name: &str, argument: &Argument) -> Result<(), Refusal> {
         let rules = self.rules.clone();
         let Some(index) = rules.dials.iter().position(|dial| dial.name == name) else {

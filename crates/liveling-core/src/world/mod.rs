@@ -76,6 +76,8 @@ pub struct World {
     overruns: BTreeMap<Overrun, (Tick, u64)>,
     /// What was lost, if it was migrated from a snapshot.
     losses: Option<Vec<String>>,
+    /// What the edits that it has been revised by have taken.
+    taken: Option<Arc<snapshot::Taken>>,
     /// Whether a gap in the date is being crossed.
     pub(crate) is_away: bool,
     welcome: Option<String>,

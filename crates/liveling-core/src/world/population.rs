@@ -117,7 +117,7 @@ impl World {
                     return Err(too_many(&world, total));
                 }
                 for _ in 0..count as usize {
-                    world.create(kind, patch, None, &[]);
+                    world.place_by_count(kind, patch);
                 }
             }
         }
@@ -140,6 +140,7 @@ impl World {
             most_rows: MOST_ROWS.min(MOST_CELLS / cells.max(1) as usize),
             overruns: Default::default(),
             losses: None,
+            taken: Default::default(),
             is_away: false,
             welcome: None,
             veil: Default::default(),
@@ -188,6 +189,12 @@ impl World {
     /// Dice that stay the same for a being's whole life.
     pub(crate) fn own_dice(&self, row: Row) -> Dice {
         self.kind(row).seed.map_or_else(|| self.dice().with(self.id(row).number()), Dice::new)
+    }
+
+    pub(super) fn place_by_count(&mut self, kind: KindId, patch: u32) {
+        if let Some(id) = self.create(kind, patch, None, &[]) {
+            self.state.rows.counted[id.row().index()] = true;
+        }
     }
 
     /// Rolls and places one more. A value that is `given`, and is not none, takes the place of its

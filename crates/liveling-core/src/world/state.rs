@@ -17,7 +17,11 @@ pub(crate) struct Rows {
     pub patch: Vec<u32>,
     /// How many names had been dealt from its list, in its patch, before its own.
     pub name: Vec<u32>,
+    /// Whether its kind's `count` placed it, and not a step or an input.
+    pub counted: Vec<bool>,
     pub vacant: Vec<Row>,
+    /// Vacant rows that are given to nobody, so that undoing an edit can bring their occupants back.
+    pub reserved: Vec<Row>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +100,7 @@ impl State {
         row.clear(&mut self.rows.kind, KindId::VACANT);
         row.clear(&mut self.rows.patch, 0);
         row.clear(&mut self.rows.name, 0);
+        row.clear(&mut self.rows.counted, false);
         self.fields.iter_mut().for_each(|column| column.clear(row));
         self.motion.clear(row);
         self.hands.clear(row);

@@ -2,8 +2,8 @@
 
 use super::{Id, Refusal, Row, Tick, World};
 use crate::formula::{Type, Value};
-use crate::mind::{CREATED, Deed, JOIN, LEAVE, Step, Trigger};
-use crate::world::{Input, Rules};
+use crate::mind::{JOIN, LEAVE};
+use crate::world::Input;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -145,34 +145,9 @@ impl World {
         if self.kind(row).chooser.is_some() {
             self.state.minds.wake[row] = self.now();
         }
-        self.restart_lifelong_rules(row);
-    }
-
-    /// Starts again each `on` rule for `created` that loops without end.
-    pub(super) fn restart_lifelong_rules(&mut self, row: Row) {
-        let rules = self.rules.clone();
-        for &at in &rules.listeners[CREATED.index()] {
-            let reaction = &rules.reactions[usize::from(at)];
-            if matches!(reaction.trigger, Trigger::Event { within: None })
-                && self.is(row, reaction.who)
-                && never_ends(&rules, &rules.programs[reaction.program.index()].steps)
-            {
-                let locals = [Value::NONE, self.id(row).into()];
-                self.send_on_errand(row, reaction.program, &locals, self.now());
-            }
+        let (kind, locals) = (rules.visitor, [Value::NONE, id.into()]);
+        for rule in rules.lifelong().filter(|rule| rule.who.contains(kind)) {
+            self.send_on_errand(row, rule.program, &locals, self.now());
         }
-    }
-}
-
-/// Whether these steps can loop for life, or start some that do.
-fn never_ends(rules: &Rules, step: &Step) -> bool {
-    let endless = |step: &Step| never_ends(rules, step);
-    match step {
-        Step::Repeat { times, body, .. } => times.is_none() || endless(body),
-        Step::Together { race: true, steps, .. } => steps.iter().all(endless),
-        Step::Sequence { steps, .. } | Step::Together { steps, .. } => steps.iter().any(endless),
-        Step::If { branches, .. } => branches.iter().any(endless),
-        Step::Deed(Deed::Start(program, _)) => endless(&rules.programs[program.index()].steps),
-        _ => false,
     }
 }

@@ -13,7 +13,7 @@ use guests::Guests;
 use identity::Person;
 use liveling_core::{
     Input, Options, Rules, STEPS_PER_SECOND,
-    internal::OWNERS_ONLY,
+    internal::{OWNERS_ONLY, WorldExt},
     view::{Command, Request, Status, View, Wardrobe, Workshop},
 };
 use liveling_looks::Looks;
@@ -71,6 +71,10 @@ pub struct Room {
     hash: Option<u64>,
     /// Why the last edit of the world's files was not taken.
     mistakes: Option<String>,
+    /// What the last edit that was taken lost.
+    losses: Vec<String>,
+    /// How many times another world has taken the place of its own.
+    run: u32,
 }
 
 impl Room {
@@ -92,6 +96,8 @@ impl Room {
             carried: 0.0,
             hash: None,
             mistakes: None,
+            losses: Vec::new(),
+            run: 0,
         }
     }
 
@@ -170,6 +176,7 @@ impl Room {
         let outcome = self.world.revise(rules).map_err(|why| why.to_string());
         self.mistakes = outcome.clone().err();
         if outcome.is_ok() {
+            self.losses = self.world.migration().unwrap_or_default().into();
             (self.wardrobe, self.hash) = (Wardrobe::new(&Looks), None);
             self.viewers.values_mut().for_each(|viewer| viewer.carry_on(&self.world));
         }
@@ -241,13 +248,15 @@ impl Room {
 
     /// Spawns the world afresh, with its dials as they stand.
     fn restart(&mut self, seed: u64) -> Result<(), String> {
-        let options = self.options.clone().with_seed(seed);
+        let mut options = self.options.clone().with_seed(seed);
+        options.dials = self.world.fitting_dials(&options.dials);
         self.world.respawn(options).map_err(|refusal| refusal.to_string())?;
         self.turn_to_new_world();
         Ok(())
     }
 
     fn turn_to_new_world(&mut self) {
+        (self.losses, self.run) = (Vec::new(), self.run.wrapping_add(1));
         (self.options.seed, self.owed, self.hash) = (self.world.seed(), 0, None);
         self.wardrobe = Wardrobe::new(&Looks);
         self.viewers.values_mut().for_each(|viewer| viewer.restart(&self.world));
@@ -310,6 +319,8 @@ impl Room {
             seed: self.options.seed.to_string(),
             hash: hash.map(|hash| format!("{hash:016x}")),
             mistakes: self.mistakes.clone(),
+            losses: self.losses.clone(),
+            run: self.run,
         };
         let mut behind = Vec::new();
         for (&number, viewer) in &mut self.viewers {

@@ -119,7 +119,8 @@ impl Viewer {
         self.missed = 0;
         let owner = self.role == Role::Owner;
         let mistakes = status.mistakes.clone().filter(|_| owner);
-        let status = Some(Status { owner, mistakes, ..status.clone() });
+        let losses = if owner { status.losses.clone() } else { Vec::new() };
+        let status = Some(Status { owner, mistakes, losses, ..status.clone() });
         if self.view.has_news() || status != self.told || !self.answers.is_empty() {
             if status != self.told {
                 self.view.catch_up(world);

@@ -2,7 +2,8 @@
 
 use crate::body::Colour;
 use crate::formula::{Type, Value};
-use crate::world::{Id, World};
+use crate::motion::Aim;
+use crate::world::{FieldId, Id, Row, World};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +54,35 @@ impl Cell {
             Type::Text | Type::Choice(_) => Self::Text(world.text(value.symbol()).into()),
             Type::Being(_) => Self::Being(value.0),
             Type::Handle | Type::Any => Self::None,
+        }
+    }
+
+    pub fn of_field(world: &World, row: Row, id: FieldId) -> Self {
+        let field = &world.rules.fields[id.index()];
+        let cell = |value: Value| Self::of(world, value, &field.of);
+        match field.most {
+            Some(_) => Self::List(world.list(row, id).iter().copied().map(cell).collect()),
+            None => cell(world.scope(row).field(row, id)),
+        }
+    }
+
+    pub fn of_aim(aim: Option<Aim>) -> Self {
+        match aim {
+            Some(Aim::Point(at)) => {
+                Self::List(at.to_array().map(|part| Self::Number(part.into())).into())
+            }
+            Some(Aim::Being(id)) => Self::Being(id.number()),
+            None => Self::None,
+        }
+    }
+
+    pub fn aim(&self) -> Option<Aim> {
+        match self {
+            Self::Being(number) => Some(Aim::Being(Id::from_number(*number))),
+            Self::List(parts) if let [Self::Number(x), Self::Number(y)] = parts[..] => {
+                Value::from(Vec2::new(x as f32, y as f32)).vector().map(Aim::Point)
+            }
+            _ => None,
         }
     }
 

@@ -10,7 +10,12 @@ pub(super) fn of(rules: &Rules) -> u64 {
     let mut sample = State::new(rules, 0, 1);
     sample.blank_row();
     let layout = rmp_serde::to_vec_named(&sample).expect("the state is plain data");
-    let mut sum = Dice::new(rules.fingerprint).with(xxh3_64(&layout));
+    with_layout(rules, &layout)
+}
+
+/// Snapshots of version 1 are recognised by this too, so it must go on giving them the same sum.
+pub(super) fn with_layout(rules: &Rules, layout: &[u8]) -> u64 {
+    let mut sum = Dice::new(rules.fingerprint).with(xxh3_64(layout));
 
     let names = (rules.texts.iter())
         .chain(rules.kinds.iter().map(|kind| &kind.key))

@@ -5,10 +5,11 @@
 
 use super::cell::{Cell, type_name};
 use super::record::{self, Record};
+use super::undo::{Taken, TakenValue};
 use super::{LARGEST_COUNT, damaged};
 use crate::Order;
 use crate::formula::Value;
-use crate::mind::{Trigger, Watch};
+use crate::mind::{ProgramId, Trigger, Watch};
 use crate::world::population::LARGEST_SCALE;
 use crate::world::{FieldId, KindId, Refusal, Row, Rules, State, Tick, World};
 use glam::Vec2;
@@ -20,6 +21,7 @@ type Noun = [&'static str; 2];
 const MEMBERS: Noun = ["member", "members"];
 pub(super) const VALUES: Noun = ["value", "values"];
 const ENTRIES: Noun = ["entry", "entries"];
+pub(super) const RUNS: Noun = ["run", "runs"];
 pub(super) const BONDS: Noun = ["bond", "bonds"];
 pub(super) const MEMORIES: Noun = ["memory", "memories"];
 
@@ -27,36 +29,59 @@ pub(super) const MEMORIES: Noun = ["memory", "memories"];
 pub(super) struct Migration<'a> {
     pub world: World,
     pub rules: Arc<Rules>,
-    record: &'a Record,
+    pub record: &'a Record,
     /// The recorded kinds that the rules still have.
     pub kinds: Vec<(KindId, &'a record::Kind)>,
     /// For each row, the fields that still need a value.
     unrolled: Vec<Vec<FieldId>>,
+    /// The program that each of the record's outlines has become, as far as that was asked.
+    pub successors: BTreeMap<u32, Option<ProgramId>>,
+    /// Whether the rows of those who are lost are kept for them.
+    reserves: bool,
+    pub taken: Taken,
     /// How many were lost, by what they were.
     losses: BTreeMap<(Noun, String), usize>,
 }
 
-pub(super) fn migrate(record: &Record, rules: Arc<Rules>) -> Result<World, Refusal> {
-    let mut migration = Migration::begin(record, rules)?;
-    migration.carry_dials();
-    migration.carry_beings()?;
-    migration.carry_fields()?;
-    migration.carry_conditions();
-    migration.carry_stories();
-    migration.fill_in()?;
-    migration.carry_recollections();
-    migration.set_going();
-    migration.send_absentees_away();
-
-    let Migration { mut world, losses, .. } = migration;
-    let sentence = |((noun, which), count): ((Noun, String), usize)| {
-        format!("{count} {} {which}", noun[usize::from(count > 1)])
-    };
-    world.losses = Some(losses.into_iter().map(sentence).collect());
-    Ok(world)
-}
-
 impl<'a> Migration<'a> {
+    /// With what earlier edits have `taken`, it is one that a later edit may undo.
+    pub fn of(
+        record: &'a Record,
+        rules: Arc<Rules>,
+        taken: Option<Taken>,
+    ) -> Result<Self, Refusal> {
+        let mut migration = Self::begin(record, rules)?;
+        (migration.reserves, migration.taken) = (taken.is_some(), taken.unwrap_or_default());
+        let earlier = std::mem::take(&mut migration.taken.values);
+        migration.carry_dials();
+        migration.carry_beings()?;
+        migration.carry_fields()?;
+        earlier.into_iter().for_each(|value| migration.bring_back(value));
+        migration.carry_conditions();
+        migration.carry_stories();
+        migration.fill_in()?;
+        migration.carry_recollections();
+        migration.set_going();
+        migration.carry_running();
+        migration.send_absentees_away();
+        Ok(migration)
+    }
+
+    pub fn finish(self) -> (World, Taken) {
+        let Self { mut world, losses, mut taken, .. } = self;
+        let sentence = |((noun, which), count): ((Noun, String), usize)| {
+            format!("{count} {} {which}", noun[usize::from(count > 1)])
+        };
+        world.losses = Some(losses.into_iter().map(sentence).collect());
+        for TakenValue { being, field, left } in
+            taken.values.iter_mut().filter(|it| it.left.is_some())
+        {
+            let place = world.row(*being).zip(world.rules.field_named(&field.name));
+            *left = place.map(|(row, field)| Cell::of_field(&world, row, field));
+        }
+        (world, taken)
+    }
+
     /// Makes a world with all the record's rows, and nobody in them.
     fn begin(record: &'a Record, rules: Arc<Rules>) -> Result<Self, Refusal> {
         let patches = if record.grows { 1 } else { record.scale as usize };
@@ -88,7 +113,18 @@ impl<'a> Migration<'a> {
         let known = |kind: &'a record::Kind| Some((rules.kind_named(&kind.name)?, kind));
         let kinds = record.kinds.iter().filter_map(known).collect();
         let unrolled = vec![Vec::new(); ids.len()];
-        Ok(Self { world, rules, record, kinds, unrolled, losses: BTreeMap::new() })
+        let (successors, taken, losses) = Default::default();
+        Ok(Self {
+            world,
+            rules,
+            record,
+            kinds,
+            unrolled,
+            successors,
+            reserves: false,
+            taken,
+            losses,
+        })
     }
 
     pub fn lose(&mut self, noun: Noun, which: String) {
@@ -151,6 +187,7 @@ impl<'a> Migration<'a> {
         let vector = |parts: [f32; 2]| Value::from(Vec2::from(parts)).vector();
         let State { rows, motion, company, .. } = &mut world.state;
         (rows.kind[row], rows.name[row]) = (kind, being.ordinal);
+        rows.counted[row] = being.counted;
         rows.patch[row] = being.patch.min(world.land.patches - 1);
         motion.position[row] = vector(being.position)?;
         motion.velocity[row] = vector(being.velocity)?;
@@ -170,14 +207,15 @@ impl<'a> Migration<'a> {
     fn drop_being(&mut self, kind: &str, row: Row) {
         let rows = &mut self.world.state.rows;
         rows.generation[row] = rows.generation[row].wrapping_add(1);
-        rows.vacant.push(row);
+        if self.reserves { &mut rows.reserved } else { &mut rows.vacant }.push(row);
         self.lose(MEMBERS, format!("of the kind `{kind}`, which is gone"));
     }
 
     fn carry_fields(&mut self) -> Result<(), Refusal> {
         let rules = self.rules.clone();
         for (id, kind) in self.kinds.clone() {
-            for record::Field { name, of, values, at_birth } in &kind.fields {
+            for recorded in &kind.fields {
+                let record::Field { name, of, values, at_birth } = recorded;
                 let stored = |field: &FieldId| rules.kinds[id.index()].rolls.contains(field);
                 let field = rules.field_named(name).filter(stored).map(|id| {
                     let field = &rules.fields[id.index()];
@@ -204,10 +242,43 @@ impl<'a> Migration<'a> {
                         ));
                     }
                     self.lose(VALUES, which);
+                    if self.reserves {
+                        let left =
+                            field.as_ref().is_some_and(|it| it.1 == *of).then_some(Cell::None);
+                        let field = recorded.only(&[at]);
+                        self.taken.values.push(TakenValue { being: being.id, field, left });
+                    }
                 }
             }
         }
         Ok(())
+    }
+
+    /// The row's stored field of this name and type.
+    pub fn field(&self, row: Row, name: &str, of: &str) -> Option<FieldId> {
+        let id =
+            self.rules.field_named(name).filter(|id| self.world.kind(row).rolls.contains(id))?;
+        let field = &self.rules.fields[id.index()];
+        (type_name(&field.of, field.most.is_some(), self.rules.flat) == of).then_some(id)
+    }
+
+    /// Gives back a value that an earlier edit took, or keeps it for a later one.
+    fn bring_back(&mut self, mut value: TakenValue) {
+        let record::Field { name, of, values, at_birth } = &value.field;
+        let row = self.world.row(value.being);
+        if let Some((row, field)) = row.and_then(|row| Some((row, self.field(row, name, of)?))) {
+            let now = Cell::of_field(&self.world, row, field);
+            let is_blank = self.unrolled[row].contains(&field);
+            if !is_blank && value.left.as_ref().is_some_and(|left| *left != now) {
+                return;
+            }
+            self.carry_origin(row, field, at_birth.first().copied());
+            if values.iter().all(|cell| self.carry_value(row, field, cell)) {
+                return;
+            }
+            value.left = Some(Cell::None);
+        }
+        self.taken.values.push(value);
     }
 
     fn carry_origin(&mut self, row: Row, field: FieldId, at_birth: Option<f64>) {
@@ -220,12 +291,13 @@ impl<'a> Migration<'a> {
 
     /// Whether the field now holds all that it did. A number is brought into range, a list keeps
     /// the last items that fit, and anything else that does not fit is left to be rolled.
-    fn carry_value(&mut self, row: Row, id: FieldId, cell: &Cell) -> bool {
+    pub fn carry_value(&mut self, row: Row, id: FieldId, cell: &Cell) -> bool {
         let (world, field) = (&mut self.world, &self.rules.fields[id.index()]);
         let whole = match (cell, field.most) {
             (Cell::List(items), Some(_)) => {
                 let values: Vec<_> =
                     items.iter().map(|item| item.value(world, &field.of)).collect();
+                world.state.fields[id.index()].clear(row);
                 values.iter().flatten().for_each(|&value| world.push_item(row, id, value));
                 world.list(row, id).iter().copied().map(Some).eq(values)
             }
@@ -240,7 +312,9 @@ impl<'a> Migration<'a> {
                 world.state.fields[id.index()].of(row)[0] == value
             }
         };
-        self.unrolled[row].retain(|&other| other != id);
+        if let Some(unrolled) = self.unrolled.get_mut(row.index()) {
+            unrolled.retain(|&other| other != id);
+        }
         whole
     }
 
@@ -255,6 +329,7 @@ impl<'a> Migration<'a> {
                 other: condition.other.into(),
                 due: condition.due.map_or(Tick::NEVER, Tick),
             }));
+            watches.order_by_key(|watch| (watch.being.row(), watch.other.0));
         }
     }
 
@@ -279,14 +354,13 @@ impl<'a> Migration<'a> {
                     let stored = &self.rules.kinds[id.index()].rolls;
                     stored.iter().for_each(|&field| world.restart_rate(row, field));
                 }
-                let kind = self.kinds.iter().find(|kind| kind.0 == id);
-                let before = kind.and_then(|kind| kind.1.count.get(patch as usize));
-                let more = world.wanted(id, patch) - f64::from(before.copied().unwrap_or(0));
+                let more = world.wanted(id, patch)
+                    - self.record.count(&self.rules.kinds[id.index()].key, patch);
                 if world.state.len() as f64 + more > world.most_rows() as f64 {
                     return Err(too_many(world));
                 }
                 for _ in 0..more as usize {
-                    world.create(id, patch, None, &[]);
+                    world.place_by_count(id, patch);
                 }
             }
         }
@@ -305,7 +379,6 @@ impl<'a> Migration<'a> {
                 if world.kind(row).chooser.is_some() {
                     world.state.minds.wake[row] = world.now();
                 }
-                world.restart_lifelong_rules(row);
             }
         }
     }
@@ -318,7 +391,9 @@ impl<'a> Migration<'a> {
                 world.send_away(*id, Tick(left));
             }
         }
-        world.recycle();
+        let rows = &mut world.state.rows;
+        if self.reserves { &mut rows.reserved } else { &mut rows.vacant }
+            .append(&mut world.vacated);
     }
 }
 

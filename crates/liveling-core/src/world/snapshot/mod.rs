@@ -1,19 +1,26 @@
 //! A world as bytes and back, and its hash.
 //!
-//! A snapshot holds its world twice. The *record* has what lasts, by name, and every later release
-//! reads it. The *image* is the [`State`] as this engine lays it out, down to each running step,
+//! A snapshot holds its world twice. The *record* has it by name, running steps included, and every later release
+//! reads it. The *image* is the [`State`] as this engine lays it out, bit for bit,
 //! and is used only by rules with the same fingerprint. So `State` is free to change, and the
 //! record is not. `docs/saves.md` has the layout.
 
 mod cell;
+mod ending;
 mod fingerprint;
 mod migration;
+mod progress;
 mod recollection;
 mod record;
 mod revision;
+mod running;
 mod soundness;
 mod succession;
+mod undo;
 mod unpack;
+mod version_1;
+
+pub(super) use undo::Taken;
 
 use super::{Refusal, Rules, State, World};
 use record::Record;
@@ -22,7 +29,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 const MARK: &[u8; 8] = b"liveling";
 /// Rises when a record holds something that an earlier release would misread or drop.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Past every step, serial number and date that a world reaches, and far from overflowing.
 const LARGEST_COUNT: u64 = 1 << 48;
 const PLAIN: &str = "the state is plain data";
@@ -41,10 +48,8 @@ impl World {
     /// The whole state, for [`World::restore`] in this release or any later one.
     pub fn snapshot(&self) -> Vec<u8> {
         let image = self.image();
-        // Only these rules know how to end what is running, so a copy is wound up now.
-        let mut copy = self.of_image(&image);
-        copy.wind_up();
-        let record = rmp_serde::to_vec_named(&Record::with_absentees(copy)).expect(PLAIN);
+        let record = Record::take(self.of_image(&image));
+        let record = rmp_serde::to_vec_named(&record).expect(PLAIN);
 
         let head = [VERSION, fingerprint::of(&self.rules), record.len() as u64];
         let mut bytes = [MARK, head.map(u64::to_le_bytes).as_flattened(), &record, &image].concat();
@@ -61,11 +66,23 @@ impl World {
     ///
     /// If the bytes are damaged or from a later release, or a migration would lose what is `kept`.
     pub fn restore(rules: Arc<Rules>, snapshot: &[u8]) -> Result<Self, Refusal> {
-        let (fingerprint, record, image) = split(snapshot)?;
-        let state = (fingerprint == fingerprint::of(&rules)).then(|| unpack::plain::<State>(image));
+        let ([version, fingerprint], record, image) = split(snapshot)?;
+        let is_own = version == VERSION && fingerprint == fingerprint::of(&rules);
+        let state = is_own.then(|| unpack::plain::<State>(image));
         let mut world = match state.flatten().filter(|state| soundness::holds(state, &rules)) {
             Some(state) => Self::around_state(state, rules),
-            None => migration::migrate(&unpack::named(record).ok_or_else(damaged)?, rules)?,
+            None => {
+                let (mut record, mut unread) = (unpack::named(record).ok_or_else(damaged)?, 0);
+                if version == 1 {
+                    (record, unread) = version_1::upgrade(record, fingerprint, image, &rules);
+                }
+                let mut migration = migration::Migration::of(&record, rules, None)?;
+                for _ in 0..unread {
+                    let why = "of steps, which only the files of this older snapshot could resume";
+                    migration.lose(migration::RUNS, why.into());
+                }
+                migration.finish().0
+            }
         };
         world.sense();
         Ok(world)
@@ -73,7 +90,7 @@ impl World {
 
     /// If [`World::restore`] had to migrate this world, a sentence for each thing that was lost.
     ///
-    /// A migration keeps everyone's id, name, place and fields, and ends whatever they were doing.
+    /// A migration keeps everyone's id, name, place and fields, and what they were doing goes on.
     pub fn migration(&self) -> Option<&[String]> {
         self.losses.as_deref()
     }
@@ -105,8 +122,8 @@ fn damaged() -> Refusal {
     Refusal("the snapshot is damaged or cut short".into())
 }
 
-/// Its fingerprint, record and image.
-fn split(snapshot: &[u8]) -> Result<(u64, &[u8], &[u8]), Refusal> {
+/// Its version and fingerprint, its record and its image.
+fn split(snapshot: &[u8]) -> Result<([u64; 2], &[u8], &[u8]), Refusal> {
     let rest = snapshot.strip_prefix(MARK);
     let mut rest = rest.ok_or_else(|| Refusal("this is not a snapshot".into()))?;
     let mut number = || {
@@ -123,5 +140,5 @@ fn split(snapshot: &[u8]) -> Result<(u64, &[u8], &[u8]), Refusal> {
         return Err(Refusal("the snapshot is from a newer version of liveling".into()));
     }
     let parts = length.try_into().ok().and_then(|length| rest.split_at_checked(length));
-    parts.map(|(record, image)| (fingerprint, record, image)).ok_or_else(damaged)
+    parts.map(|(record, image)| ([version, fingerprint], record, image)).ok_or_else(damaged)
 }

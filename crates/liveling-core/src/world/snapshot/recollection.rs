@@ -9,16 +9,16 @@ use crate::world::{Id, Row, Tick, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Bond {
     /// A being, the name of a kind, or a list of the one name of an activity, scene or group.
-    toward: Cell,
+    pub toward: Cell,
     pinned: bool,
     /// As far as they have faded.
     values: BTreeMap<String, f32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Memory {
     name: String,
     about: Id,
@@ -30,6 +30,27 @@ pub(super) struct Memory {
     strength: f32,
     /// The step at which it last happened.
     happened: u64,
+}
+
+impl Bond {
+    /// Whether it is the same bond, with every field of the other.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.toward == other.toward
+            && other.values.keys().all(|name| self.values.contains_key(name))
+    }
+
+    /// Takes the fields that it lacks from an earlier state of itself.
+    pub fn fill_in(&mut self, earlier: &Self) {
+        for (name, &value) in &earlier.values {
+            self.values.entry(name.clone()).or_insert(value);
+        }
+    }
+}
+
+impl Memory {
+    pub fn is_of_the_same(&self, other: &Self) -> bool {
+        (&self.name, self.about, self.other) == (&other.name, other.about, other.other)
+    }
 }
 
 pub(super) fn bonds(world: &World, row: Row) -> Vec<Bond> {

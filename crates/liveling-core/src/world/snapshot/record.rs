@@ -4,13 +4,15 @@
 //! or given a new meaning, and a new one needs `#[serde(default)]`.
 
 use super::cell::{Cell, type_name};
+use super::ending;
 use super::recollection::{self, Bond, Memory};
-use crate::formula::{Type, Value};
+use super::running::Running;
+use crate::formula::Type;
 use crate::story::Ledger;
 use crate::world::{FieldId, Id, KindId, KindSet, Nature, Row, Tick, World};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
     pub seed: u64,
     pub scale: u32,
@@ -37,9 +39,11 @@ pub(super) struct Record {
     /// It names its own plots, so it is stored as it is.
     #[serde(default, skip_serializing_if = "Ledger::is_empty")]
     pub stories: Ledger,
+    #[serde(default)]
+    pub running: Running,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Dial {
     pub name: String,
     #[serde(rename = "type")]
@@ -47,7 +51,7 @@ pub(super) struct Dial {
     pub value: Cell,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Kind {
     pub name: String,
     /// Whether no migration may lose its members, or their texts and dates.
@@ -61,12 +65,15 @@ pub(super) struct Kind {
     pub fields: Vec<Field>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Being {
     pub id: Id,
     pub patch: u32,
     /// How many names had been dealt before its own.
     pub ordinal: u32,
+    /// Whether its kind's `count` placed it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counted: bool,
     /// Its name, if that came from a list.
     pub name: Option<String>,
     pub position: [f32; 2],
@@ -87,7 +94,7 @@ pub(super) struct Being {
     pub memories: Vec<Memory>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Field {
     pub name: String,
     #[serde(rename = "type")]
@@ -99,7 +106,7 @@ pub(super) struct Field {
     pub at_birth: Vec<f64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Visitor {
     pub name: String,
     pub id: Id,
@@ -109,7 +116,7 @@ pub(super) struct Visitor {
 }
 
 /// The condition of an `on` rule that holds. Without this, a rule that has fired would fire again.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Condition {
     pub rule: String,
     pub being: Id,
@@ -118,23 +125,31 @@ pub(super) struct Condition {
     pub due: Option<u64>,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
 impl Record {
+    /// It uses the world up, to see what each clean-up would do.
+    ///
     /// Visitors who are away are recorded as beings, so that an edit treats them like the others.
-    pub fn with_absentees(mut world: World) -> Self {
+    pub fn take(mut world: World) -> Self {
         let absent: Vec<_> = world.state.absent.iter().map(|(&id, it)| (id, it.left)).collect();
         absent.iter().for_each(|&(id, _)| world.seat(id));
         let mut record = Self::of(&world);
         for (visitor, (_, left)) in record.visitors.iter_mut().rev().zip(absent.iter().rev()) {
             visitor.left = Some(left.0);
         }
+        ending::rehearse(world, &mut record.running.minds);
         record
     }
 
-    /// Of a world that has been wound up.
+    /// A kind's `count` in a patch. Those whom an undo puts back come as a second entry of their kind.
+    pub fn count(&self, kind: &str, patch: u32) -> f64 {
+        let entries = self.kinds.iter().filter(|entry| entry.name == kind);
+        entries.filter_map(|entry| entry.count.get(patch as usize)).map(|&it| f64::from(it)).sum()
+    }
+
     fn of(world: &World) -> Self {
         let (state, rules) = (&world.state, &world.rules);
         let turned = rules.dials.iter().zip(&state.dials).filter(|(dial, now)| dial.start != **now);
@@ -154,7 +169,9 @@ impl Record {
                 due: (watch.due != Tick::NEVER).then_some(watch.due.0),
             })
         });
+        let unused = state.rows.reserved.iter().chain(&state.rows.vacant);
         Self {
+            running: Running::of(world),
             seed: state.seed,
             scale: state.scale,
             grows: rules.ground.grows,
@@ -166,7 +183,7 @@ impl Record {
             memory: !state.recollections.off,
             dials: dials.collect(),
             kinds: (0..rules.kinds.len() as u8).map(|at| Kind::of(world, KindId(at))).collect(),
-            unused: state.rows.vacant.iter().map(|&row| world.id(row)).collect(),
+            unused: unused.map(|&row| world.id(row)).collect(),
             visitors: visitors.collect(),
             conditions: conditions.collect(),
         }
@@ -211,6 +228,7 @@ impl Being {
             id: world.id(row),
             patch: state.rows.patch[row],
             ordinal: state.rows.name[row],
+            counted: state.rows.counted[row],
             name: world.listed_name(row),
             position: state.motion.position[row].into(),
             floor: world.rules.level.as_ref().map(|_| world.storey(row)),
@@ -226,17 +244,12 @@ impl Being {
 }
 
 impl Field {
-    fn of(world: &World, id: FieldId, rows: &[Row]) -> Self {
+    pub fn of(world: &World, id: FieldId, rows: &[Row]) -> Self {
         let field = &world.rules.fields[id.index()];
-        let cell = |value: Value| Cell::of(world, value, &field.of);
-        let value = |&row: &Row| match field.most {
-            Some(_) => Cell::List(world.list(row, id).iter().copied().map(cell).collect()),
-            None => cell(world.scope(row).field(row, id)),
-        };
         Self {
             name: field.name.clone(),
             of: type_name(&field.of, field.most.is_some(), world.rules.flat),
-            values: rows.iter().map(value).collect(),
+            values: rows.iter().map(|&row| Cell::of_field(world, row, id)).collect(),
             at_birth: rows
                 .iter()
                 .filter_map(|&row| Some(world.origin(row, id)?.number()))

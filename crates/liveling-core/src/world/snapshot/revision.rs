@@ -4,8 +4,11 @@
 //! it is worked out under both sets of rules, and changed if they differ.
 
 use super::cell::Cell;
+use super::fingerprint;
+use super::migration::Migration;
+use super::record::Record;
 use crate::formula::{Expr, Value};
-use crate::world::{FieldId, Kind, KindId, Refusal, Row, Rules, World};
+use crate::world::{FieldId, Id, Kind, KindId, Refusal, Row, Rules, World};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -21,45 +24,61 @@ struct Former<'w> {
 impl World {
     /// This world under an edited version of its rules.
     ///
-    /// It is [migrated](World::migration), with three differences: a field that still has its value
+    /// It is [migrated](World::migration), with four differences: a field that still has its value
     /// from birth is rolled by the new rules, a thing whose `at` or `facing` was edited is moved,
-    /// and a lower `count` removes the last of that kind.
+    /// a lower `count` removes the last of those that it placed, and whatever an earlier revision
+    /// of this world lost comes back if there is a place for it again.
     pub fn revise(&self, rules: Arc<Rules>) -> Result<Self, Refusal> {
-        let mut new = Self::restore(rules.clone(), &self.snapshot())?;
-        if new.losses.is_none() {
-            return Ok(new);
+        if fingerprint::of(&rules) == fingerprint::of(&self.rules) {
+            let same = Self::restore(rules, &self.snapshot())?;
+            return Ok(Self { taken: self.taken.clone(), ..same });
         }
+        let mut record = Record::take(self.of_image(&self.image()));
+        // What was lost before is not listed again.
+        let mut losses = None;
+        if self.taken.is_some() {
+            losses = Migration::of(&record, rules.clone(), None)?.finish().0.losses;
+        }
+        let mut taken = self.taken.as_deref().cloned().unwrap_or_default();
+        taken.put_back(&mut record, &rules);
+        let (mut new, mut taken) = Migration::of(&record, rules.clone(), Some(taken))?.finish();
+        let mut losses = losses.or(new.losses.take()).unwrap_or_default();
+        new.sense();
         for &kind in &rules.entrances {
             let key = &rules.kinds[kind.index()].key;
-            let Some(was) = self.rules.kind_named(key) else { continue };
             let mut removed = 0;
             for patch in 0..self.land.patches.min(new.land.patches) {
-                removed += new.thin_out(kind, patch, self.wanted(was, patch));
+                let surplus = new.thin_out(kind, patch, record.count(key, patch));
+                removed += surplus.into_iter().filter(|&id| self.row(id).is_some()).count();
+                let Some(was) = self.rules.kind_named(key) else { continue };
                 for (index, &row) in self.rosters.of(patch, was).iter().enumerate() {
                     if new.row(self.id(row)).is_some() {
                         new.follow_birth(Former { world: self, row, index });
                     }
                 }
             }
-            let loss =
-                (removed > 0).then(|| format!("{removed} of the kind `{key}`, whose `count` fell"));
-            new.losses.get_or_insert_default().extend(loss);
+            losses.extend(
+                (removed > 0).then(|| format!("{removed} of the kind `{key}`, whose `count` fell")),
+            );
         }
-        new.recycle();
+        new.state.rows.reserved.append(&mut new.vacated);
         new.sense();
+        taken.note(&record, &Record::take(new.of_image(&new.image())));
+        (new.losses, new.taken) = (Some(losses), Some(Arc::new(taken)));
         Ok(new)
     }
 
-    /// Removes as many as the kind's `count` has fallen by, and says how many that was.
-    fn thin_out(&mut self, kind: KindId, patch: u32, before: f64) -> usize {
+    /// Removes as many as the kind's `count` has fallen by, of those that it placed.
+    fn thin_out(&mut self, kind: KindId, patch: u32, before: f64) -> Vec<Id> {
         if self.rules.keeping.kept.contains(kind) {
-            return 0;
+            return Vec::new();
         }
         let surplus = (before - self.wanted(kind, patch)).max(0.0) as usize;
-        let last = self.rosters.of(patch, kind).iter().rev().take(surplus);
-        let last: Vec<_> = last.map(|&row| self.id(row)).collect();
+        let placed =
+            self.rosters.of(patch, kind).iter().filter(|&&row| self.state.rows.counted[row]);
+        let last: Vec<_> = placed.rev().take(surplus).map(|&row| self.id(row)).collect();
         last.iter().for_each(|&id| self.remove(id));
-        last.len()
+        last
     }
 
     fn follow_birth(&mut self, former: Former) {

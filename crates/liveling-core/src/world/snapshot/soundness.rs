@@ -61,7 +61,7 @@ impl Image<'_> {
             [motion.limits.len(), motion.intent.len(), motion.jump.len()],
             [motion.memo.len(), hands.holding.len(), hands.holder.len()],
             [minds.task.len(), minds.wake.len(), minds.doing.len()],
-            [company.place.len(), company.rested.len(), rows.kind.len()],
+            [company.place.len(), company.rested.len(), rows.counted.len()],
         ];
         let (count, rules) = (self.state.len(), self.rules);
         count <= MOST_ROWS
@@ -81,7 +81,7 @@ impl Image<'_> {
     fn rows(&self) -> bool {
         let (State { rows, dealt, visitors, scale, .. }, rules) = (self.state, self.rules);
         let patches = Land::new(rules.ground, *scale, rules.flat).patches;
-        let mut vacant = rows.vacant.clone();
+        let mut vacant = [&rows.vacant[..], &rows.reserved].concat();
         vacant.extend(self.state.absent.keys().map(|id| id.row()));
         vacant.order_by(Ord::cmp);
         dealt.len() == patches as usize * rules.name_lists.len()
