@@ -23,6 +23,9 @@ const SOURCES: &[&str] = &[
     "vite.config.js",
 ];
 
+/// The versions that Vite runs on.
+const NODES: &str = "20 from 20.19, or 22.12 or later";
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     if env::var_os("CARGO_FEATURE_SERVER").is_none() {
@@ -36,15 +39,15 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={source}");
     }
     let mut list = String::new();
-    if has_node() {
-        let built = build(&out.join("viewer"))?;
+    if let Some(node) = node() {
+        let built = build(&out.join("viewer"), &node)?;
         for file in files(&built)? {
             let name = file.strip_prefix(&built).map_err(io::Error::other)?;
             let name = name.to_string_lossy().replace('\\', "/");
             list += &format!("({name:?}, include_bytes!({file:?})),\n");
         }
     } else {
-        println!("cargo::warning=`play` needs Node.js 20.19 or later and npm, so it is left out");
+        println!("cargo::warning=`play` needs npm and Node.js {NODES}, so it is left out");
         // A path that never exists has the next build look for Node again.
         println!("cargo::rerun-if-changed={}", out.join("never").display());
     }
@@ -55,16 +58,20 @@ fn npm() -> Command {
     Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
-fn has_node() -> bool {
-    let Ok(node) = Command::new("node").arg("--version").output() else { return false };
-    let version = String::from_utf8_lossy(&node.stdout);
-    let numbers =
-        version.trim_start_matches('v').split('.').map_while(|part| part.parse::<u32>().ok());
-    numbers.ge([20, 19]) && npm().arg("--version").output().is_ok_and(|npm| npm.status.success())
+/// The version of Node, if it can build the viewer.
+fn node() -> Option<String> {
+    let version =
+        String::from_utf8(Command::new("node").arg("--version").output().ok()?.stdout).ok()?;
+    let mut numbers = version.trim_start_matches('v').split('.').map(str::parse::<u32>);
+    let fits = matches!(
+        (numbers.next()?.ok()?, numbers.next()?.ok()?),
+        (20, 19..) | (22, 12..) | (23.., _)
+    );
+    (fits && npm().arg("--version").output().ok()?.status.success()).then_some(version)
 }
 
 /// Copies the viewer to `folder`, builds it there, and gives the folder of the result.
-fn build(folder: &Path) -> io::Result<PathBuf> {
+fn build(folder: &Path, node: &str) -> io::Result<PathBuf> {
     SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=viewer/{source}"));
     let (built, now) = (folder.join("built-from.txt"), fingerprint(Path::new("viewer"), SOURCES)?);
     if fs::read_to_string(&built).is_ok_and(|then| then == now) {
@@ -81,13 +88,17 @@ fn build(folder: &Path) -> io::Result<PathBuf> {
             fs::copy(file, copy)?;
         }
     }
-    let lock = fs::read(folder.join("package-lock.json"))?;
-    let installed = folder.join("node_modules/.installed-lock.json");
-    if fs::read(&installed).ok().as_ref() != Some(&lock) {
+    // npm leaves out, with no error, the native packages that do not suit this Node. So an install
+    // is trusted only with the same Node, and only for as long as it builds.
+    let wanted = [node.as_bytes(), &fs::read(folder.join("package-lock.json"))?].concat();
+    let installed = folder.join("node_modules/.installed-for");
+    let is_installed = fs::read(&installed).is_ok_and(|then| then == wanted);
+    fs::remove_file(&installed).ok();
+    if !is_installed {
         run_npm(folder, "ci --omit=dev --prefer-offline --no-audit --no-fund")?;
-        fs::write(installed, lock)?;
     }
     run_npm(folder, "run build")?;
+    fs::write(installed, wanted)?;
     fs::write(built, now)?;
     Ok(folder.join("dist"))
 }

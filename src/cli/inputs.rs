@@ -1,13 +1,17 @@
 //! Reads `--inputs`: JSON Lines, each an input with its `time`.
 
 use super::Outcome;
-use liveling::{Input, Receipt, Refusal, STEPS_PER_SECOND, World};
+use liveling::{Input, Receipt, Refusal, Rules, STEPS_PER_SECOND, World};
+use liveling_core::internal::input_checker;
 use serde::Deserialize;
 use std::collections::VecDeque;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const LARGEST_FILE: u64 = 256 << 20;
+/// The most refused lines that a message lists.
+const MOST_LISTED: usize = 20;
 
 #[derive(Deserialize)]
 struct Line {
@@ -70,20 +74,42 @@ impl Script {
         self.waiting.drain(..count).count()
     }
 
+    /// Refuses those that no moment of the world would accept.
+    pub fn check(&self, rules: &Arc<Rules>) -> Outcome {
+        let mut check = input_checker(rules);
+        let refused = |(_, line, input): &(u64, usize, Input)| Some((*line, check(input).err()?));
+        self.verdict(self.waiting.iter().filter_map(refused).collect())
+    }
+
+    fn verdict(&self, mut refused: Vec<(usize, Refusal)>) -> Outcome {
+        if refused.is_empty() {
+            return Ok(());
+        }
+        refused.sort_by_key(|&(line, _)| line);
+        let listed = refused.iter().take(MOST_LISTED);
+        let mut lines: Vec<_> =
+            listed.map(|(line, why)| format!("{}:{line}: {why}", self.path.display())).collect();
+        if refused.len() > MOST_LISTED {
+            lines.push(format!("and {} more", refused.len() - MOST_LISTED));
+        }
+        Err(lines.join("\n").into())
+    }
+
     /// Sends those whose time has come.
     pub fn feed(&mut self, world: &mut World) -> Outcome {
         self.feed_at(world.steps(), |input| world.send(input))
     }
 
-    /// Hands `send` those whose time has come at this step.
+    /// Hands `send` all those whose time has come at this step, even if it refuses some.
     pub fn feed_at(
         &mut self,
         step: u64,
         mut send: impl FnMut(&Input) -> Result<Receipt, Refusal>,
     ) -> Outcome {
+        let mut refused = Vec::new();
         while let Some((_, line, input)) = self.waiting.pop_front_if(|next| next.0 <= step) {
-            send(&input).map_err(|why| format!("{}:{line}: {why}", self.path.display()))?;
+            refused.extend(send(&input).err().map(|why| (line, why)));
         }
-        Ok(())
+        self.verdict(refused)
     }
 }

@@ -6,6 +6,7 @@ pub mod check;
 pub mod export;
 mod inputs;
 mod outputs;
+mod overwriting;
 pub mod path;
 #[cfg(feature = "server")]
 pub mod play;
@@ -76,6 +77,18 @@ pub fn on_threads<T: Send>(
 /// Text with the characters that would command a terminal made harmless.
 pub fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+/// JSON with those characters escaped too. By itself it escapes only the ones below the space.
+pub fn printable_json(json: &str) -> String {
+    let mut safe = String::with_capacity(json.len());
+    for letter in json.chars() {
+        match letter {
+            '\u{7f}'..='\u{9f}' => safe += &format!("\\u{:04x}", u32::from(letter)),
+            _ => safe.push(letter),
+        }
+    }
+    safe
 }
 
 /// A world's age after so many steps, as in 1:05:00.

@@ -1,12 +1,12 @@
 //! Writes `--events` and `--trace`.
 
-use super::Outcome;
+use super::{Outcome, printable, printable_json};
 use liveling::{Cause, Event, Id, World};
 use liveling_core::internal::*;
 use serde::Serialize;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// The columns that every trace starts with.
@@ -14,32 +14,6 @@ const COLUMNS: [&str; 8] = ["time", "id", "name", "kind", "x", "y", "z", "activi
 
 fn failure<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("cannot write {}: {error}", path.display())
-}
-
-/// Refuses to write over a world's file, a save, or a file that is read or written for something else.
-pub fn check_paths(read: &[&PathBuf], written: &[&PathBuf]) -> Outcome {
-    let real = |path: &PathBuf| {
-        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.clone())
-    };
-    let mut used: Vec<_> = read.iter().copied().map(real).collect();
-    for &path in written {
-        let of_a_world = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        let in_use = used.contains(&real(path)) && !real(path).starts_with("/dev");
-        if in_use || of_a_world || is_database(path) {
-            let path = path.display();
-            return Err(
-                format!("{path} is needed for something else: write to another file").into()
-            );
-        }
-        used.push(real(path));
-    }
-    Ok(())
-}
-
-fn is_database(path: &Path) -> bool {
-    let mut start = [0; 13];
-    let mut read = || File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    path.is_file() && read().is_ok() && start == *b"SQLite format"
 }
 
 /// Seconds to the millisecond, which tells every step from the next.
@@ -80,7 +54,8 @@ impl Events {
             text: event.text(),
             causes,
         };
-        Ok(writeln!(self.file, "{}", serde_json::to_string(&line)?).map_err(failure(&self.path))?)
+        let line = printable_json(&serde_json::to_string(&line)?);
+        Ok(writeln!(self.file, "{line}").map_err(failure(&self.path))?)
     }
 
     pub fn finish(mut self) -> Outcome {
@@ -114,16 +89,16 @@ impl Trace {
         let time = rounded(world.time()).to_string();
         for being in world.beings() {
             let [x, y, z] = being.position().map(|part| part.to_string());
-            let (id, name) = (being.id().to_string(), as_text(being.name()));
+            let (id, name) = (being.id().to_string(), as_text(&being.name()));
             let fixed = [
                 time.clone(),
                 id,
                 name,
-                being.kind().into(),
+                as_text(being.kind()),
                 x,
                 y,
                 z,
-                being.activity().unwrap_or_default().into(),
+                as_text(being.activity().unwrap_or_default()),
             ];
             let fields = self
                 .fields
@@ -139,11 +114,17 @@ impl Trace {
     }
 }
 
-/// A leading apostrophe stops a spreadsheet from running a name as a formula.
-fn as_text(name: String) -> String {
-    if name.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        format!("'{name}")
-    } else {
-        name
-    }
+/// A name on one line, with an apostrophe wherever a spreadsheet would start to run a formula.
+///
+/// Where the decimal mark is a comma, a spreadsheet starts a new cell at each semicolon.
+fn as_text(name: &str) -> String {
+    const LIVE: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let is_break =
+        |it: char| it.is_whitespace() && it.is_control() || "\u{2028}\u{2029}".contains(it);
+    let line = printable(&name.replace(is_break, " "));
+    let cells = line.split(';').map(|cell| {
+        let start = cell.trim_start_matches(|it: char| it.is_whitespace() || it == '"');
+        if start.starts_with(LIVE) { format!("'{cell}") } else { cell.into() }
+    });
+    cells.collect::<Vec<_>>().join(";")
 }

@@ -97,6 +97,8 @@ impl Play {
                 spawn = Spawn::default();
             }
             if !path.exists() {
+                #[cfg(feature = "save")]
+                self.world.iter().for_each(|world| crate::save::name_strays(&path, rules, world));
                 // Each keeper gets a world of their own.
                 spawn.seed = spawn.seed.or(Some(clock::now().seconds.unsigned_abs()));
             }

@@ -1,7 +1,8 @@
 //! `liveling replay`: runs a save's history again, from the files and inputs that it holds.
 
-use super::outputs::{Events, check_paths};
-use super::{MOST_THREADS, Outcome, clock_time, note, on_threads, print};
+use super::outputs::Events;
+use super::overwriting::{Content, Guard, write_whole};
+use super::{MOST_THREADS, Outcome, clock_time, note, on_threads, print, printable_json};
 use crate::save::{self, History, Sent};
 use indicatif::ProgressBar;
 use liveling::{Input, STEPS_PER_SECOND, World};
@@ -61,10 +62,9 @@ impl fmt::Display for Verdict {
 }
 
 pub fn run(replay: Replay) -> Outcome {
-    check_paths(
-        &[&replay.save],
-        &replay.write_inputs.iter().chain(&replay.events).collect::<Vec<_>>(),
-    )?;
+    let mut guard = Guard::reading([&replay.save]);
+    replay.write_inputs.iter().try_for_each(|path| guard.claim(path, Content::Inputs))?;
+    replay.events.iter().try_for_each(|path| guard.claim(path, Content::Events))?;
     let verdict = on_threads(replay.threads, || replay.judge())?;
     print(&if replay.json { serde_json::to_string(&verdict)? } else { verdict.to_string() })?;
     if !verdict.reached {
@@ -129,6 +129,5 @@ fn write_inputs(path: &Path, inputs: &[Sent]) -> Outcome {
         text += &serde_json::to_string(&Line { time, input })?;
         text.push('\n');
     }
-    Ok(std::fs::write(path, text)
-        .map_err(|why| format!("cannot write {}: {why}", path.display()))?)
+    write_whole(path, printable_json(&text).as_bytes())
 }

@@ -1,5 +1,6 @@
 //! `liveling report`.
 
+use super::overwriting::{Content, Guard, write_whole};
 use super::{MOST_THREADS, Outcome, Spawn, duration, on_threads, print};
 use crate::report::{page, text};
 use indicatif::ProgressBar;
@@ -53,7 +54,7 @@ fn check_output(path: &Path) -> Outcome {
         _ if !is("html") && !is("htm") => "the page's name must end in .html".into(),
         _ if path.is_dir() => "it is a folder".into(),
         Some(folder) => format!("there is no folder {}", folder.display()),
-        None => return Ok(()),
+        None => return Guard::default().claim(path, Content::Report),
     };
     Err(format!("cannot write {}: {why}", path.display()).into())
 }
@@ -77,6 +78,5 @@ pub fn run(command: Report) -> Outcome {
     progress.finish_and_clear();
     print(&if command.json { serde_json::to_string(&report)? } else { text(&report) })?;
     let Some(path) = command.output else { return Ok(()) };
-    Ok(std::fs::write(&path, page(&report))
-        .map_err(|error| format!("cannot write {}: {error}", path.display()))?)
+    write_whole(&path, page(&report).as_bytes())
 }

@@ -1,7 +1,8 @@
 //! `liveling run`.
 
 use super::inputs::Script;
-use super::outputs::{Events, Trace, check_paths};
+use super::outputs::{Events, Trace};
+use super::overwriting::{Content, Guard};
 use super::saving::Saving;
 use super::{MOST_THREADS, Outcome, Spawn, clock_time, duration, note, on_threads, print};
 use indicatif::ProgressBar;
@@ -157,15 +158,34 @@ pub fn run(run: Run) -> Outcome {
             format!("--every must be at least one step, which is 1/{STEPS_PER_SECOND} s").into()
         );
     }
-    let read: Vec<_> = run.inputs.iter().chain([&run.world]).chain(&run.saving.save).collect();
-    check_paths(&read, &run.events.iter().chain(&run.trace).collect::<Vec<_>>())?;
     let rules = liveling::load(&run.world)?;
-    let script = run.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+    let mut guard = Guard::reading(run.inputs.iter().chain(&run.saving.save));
+    guard.add_world(&run.world, &rules);
+    run.events.iter().try_for_each(|path| guard.claim(path, Content::Events))?;
+    run.trace.iter().try_for_each(|path| guard.claim(path, Content::Trace))?;
+    let mut script = run.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+    // A refused file must leave no new save behind. An old save says which inputs are past.
+    let continues = run.saving.save.as_ref().is_some_and(|save| save.exists());
+    if !continues {
+        script.check(&rules)?;
+    }
     let (summary, finished) = on_threads(run.threads, || {
         let mut world = run.saving.start(rules, &run.spawn, false)?;
         let end = world.steps() + steps(run.seconds);
-        let tally = run.until(end, &mut world, script)?;
-        world.store()?;
+        let skipped = script.skip_to(world.steps());
+        if skipped > 0 {
+            note(&format!("Inputs from before then are skipped: {skipped}."));
+        }
+        if continues {
+            script.check(world.rules())?;
+        }
+        let tally = match (run.until(end, &mut world, script), world.store()) {
+            (Err(why), Ok(())) if world.is_saved() => {
+                let time = clock_time(world.steps());
+                return Err(format!("{why}\nStopped, and saved at {time}.").into());
+            }
+            (tally, stored) => stored.and(tally)?,
+        };
         Ok((Summary { steps: world.steps(), ..tally.summary(&world) }, world.steps() == end))
     })?;
     if !finished {
@@ -178,10 +198,6 @@ pub fn run(run: Run) -> Outcome {
 impl Run {
     /// Times in inputs, events and traces count from the world's start, also when it is continued.
     fn until(&self, end: u64, world: &mut Session, mut script: Script) -> Outcome<Tally> {
-        let skipped = script.skip_to(world.steps());
-        if skipped > 0 {
-            note(&format!("Inputs from before then are skipped: {skipped}."));
-        }
         let mut events = self.events.as_deref().map(Events::create).transpose()?;
         let mut trace = self.trace.as_deref().map(|path| Trace::create(path, world)).transpose()?;
         let mut sample = (world.time() / self.every).floor();
@@ -190,22 +206,25 @@ impl Run {
         loop {
             // The inputs of the last moment are left for the run that continues this one.
             let last = world.steps() == end || world.is_stopped();
+            let mut outcome = Ok(());
             if !last {
-                script.feed_at(world.steps(), |input| world.send(input))?;
+                outcome = script.feed_at(world.steps(), |input| world.send(input));
             }
             if let Some(trace) =
                 trace.as_mut().filter(|_| world.steps() >= steps(sample * self.every))
             {
-                trace.sample(world)?;
+                outcome = outcome.and(trace.sample(world));
                 sample += 1.0;
             }
             if last {
-                break;
+                break outcome?;
             }
+            // Even a failure waits for this step, or the next run would send its inputs again.
             world.step(|world| tally.step(world));
             if let Some(file) = &mut events {
                 world.events().try_for_each(|event| file.write(event))?;
             }
+            outcome?;
             world.keep_up()?;
             progress.inc(1);
         }

@@ -42,11 +42,11 @@ impl Saving {
         match &self.save {
             None => Ok(Session::new(World::spawn(rules, spawn.options())?, None, note)),
             #[cfg(feature = "save")]
-            Some(path) => crate::save::open(
-                path,
-                rules,
-                &crate::save::Wish { spawn, adopt: self.adopt, backups },
-            ),
+            Some(path) => {
+                crate::save::check_not_lost(path)?;
+                let wish = crate::save::Wish { spawn, adopt: self.adopt, backups };
+                crate::save::open(path, rules, &wish)
+            }
             #[cfg(not(feature = "save"))]
             Some(_) => Err("this liveling was built without the feature `save`".into()),
         }

@@ -1,8 +1,8 @@
 //! `export snapshot`, `export list` and `import`: a saved world, or a part of it, to and from a file.
 
-use super::export::write;
+use super::overwriting::{Content, Guard, write_whole};
 use super::saving::usual_save;
-use super::{Outcome, Spawn, note};
+use super::{Outcome, Spawn, note, printable_json};
 use crate::save::{self, Wish};
 use liveling::{Options, Rules, World};
 use liveling_core::internal::*;
@@ -47,7 +47,7 @@ pub struct ExportList {
 pub struct Import {
     #[command(flatten)]
     saved: Saved,
-    /// A snapshot, from `export snapshot` or from the page
+    /// A snapshot, from `export snapshot` or from the page; or a save, such as a backup
     file: PathBuf,
 }
 
@@ -63,24 +63,51 @@ impl Saved {
     }
 
     /// Writes what `make` makes of the saved world, and leaves the save as it is.
-    fn export(&self, output: &Path, make: impl FnOnce(&World) -> Outcome<Vec<u8>>) -> Outcome {
+    fn export(
+        &self,
+        output: &Path,
+        content: Content,
+        make: impl FnOnce(&World) -> Outcome<Vec<u8>>,
+    ) -> Outcome {
         let (rules, path) = self.find()?;
-        write(output, &make(&save::latest(&path, &rules)?)?)
+        if self.save.is_none() {
+            save::name_strays(&path, &rules, &self.world);
+        }
+        let mut guard = Guard::reading([&path]);
+        guard.add_world(&self.world, &rules);
+        guard.claim(output, content)?;
+        write_whole(output, &make(&save::latest(&path, &rules)?)?)
     }
 }
 
 impl ExportSnapshot {
     pub fn run(self) -> Outcome {
-        self.saved.export(&self.output, |world| Ok(world.snapshot()))
+        self.saved.export(&self.output, Content::Snapshot, |world| {
+            // Only a snapshot of this same world is an earlier output.
+            let earlier = self.output.is_file().then(|| read(&self.output).ok()).flatten();
+            match earlier.filter(|it| !it.is_empty()).and_then(|it| world.import(&it).err()) {
+                Some(why) => Err(format!(
+                    "{} exists, and {why}: write to another file, or remove it",
+                    self.output.display()
+                )
+                .into()),
+                None => Ok(world.snapshot()),
+            }
+        })
     }
 }
 
 impl ExportList {
     pub fn run(self) -> Outcome {
         let json = self.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
-        self.saved.export(&self.output, |world| {
+        self.saved.export(&self.output, Content::List, |world| {
             let listing = Listing::of(world, &self.list)?;
-            Ok(if json { listing.json() } else { listing.text() }.into_bytes())
+            let commands = |letter: char| letter.is_control() && !"\n\t".contains(letter);
+            let text = match json {
+                true => printable_json(&listing.json()),
+                false => listing.text().replace("\r\n", "\n").replace(commands, "\u{fffd}"),
+            };
+            Ok(text.into_bytes())
         })
     }
 }
@@ -91,7 +118,11 @@ impl Import {
         let refusal = |why: &dyn ToString| {
             format!("cannot import {}: {}", self.file.display(), why.to_string())
         };
-        let bytes = read(&self.file).map_err(|why| refusal(&why))?;
+        let bytes = match save::is_database(&self.file) {
+            true => save::snapshot_in(&self.file, &rules),
+            false => read(&self.file),
+        };
+        let bytes = bytes.map_err(|why| refusal(&why))?;
         // A file that is refused must not leave a new save behind.
         let trial = World::spawn(rules.clone(), Options::default())?.import(&bytes);
         trial.map_err(|why| refusal(&why))?;

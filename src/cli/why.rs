@@ -1,7 +1,7 @@
 //! `liveling why`.
 
 use super::inputs::Script;
-use super::{Outcome, Spawn, duration, print};
+use super::{Outcome, Spawn, duration, print, printable_json};
 use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
 use liveling_core::{Inquiry, suggestion};
 use serde::Serialize;
@@ -63,6 +63,7 @@ impl Why {
             return Ok((history.world, Script::recorded(path, history.inputs)));
         }
         let script = self.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+        script.check(&rules)?;
         Ok((World::spawn(rules, self.spawn.options())?, script))
     }
 }
@@ -109,7 +110,11 @@ pub fn run(why: Why) -> Outcome {
         began,
         biography: being.biography(),
     };
-    print(&if why.json { serde_json::to_string(&answer)? } else { answer.lines().join("\n") })
+    print(&if why.json {
+        printable_json(&serde_json::to_string(&answer)?)
+    } else {
+        answer.lines().join("\n")
+    })
 }
 
 /// As in `3:07.5`.

@@ -1,7 +1,7 @@
 //! Copies of a save, beside it. Each is a save like any other.
 
 use super::database::{Database, Fault};
-use crate::cli::Outcome;
+use crate::cli::{Outcome, note};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,20 +15,44 @@ fn beside(save: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// The daily backups, oldest first.
-fn daily_ones(save: &Path) -> Vec<PathBuf> {
+/// The backups whose names have this shape, with 0 for each digit. Oldest first.
+fn shaped(save: &Path, wanted: &str) -> Vec<PathBuf> {
     let folder = Path::new(".").join(save.parent().unwrap_or(save));
     let own = format!("{}.", save.file_name().unwrap_or_default().to_string_lossy());
     let backup = |entry: fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         let day = name.strip_prefix(&own)?.strip_suffix(ENDING)?;
         let shape = day.chars().map(|letter| if letter.is_ascii_digit() { '0' } else { letter });
-        shape.eq("0000-00-00".chars()).then(|| beside(save, &format!(".{day}{ENDING}")))
+        shape.eq(wanted.chars()).then(|| beside(save, &format!(".{day}{ENDING}")))
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut backups: Vec<_> = entries.filter_map(backup).collect();
     backups.sort();
     backups
+}
+
+fn daily_ones(save: &Path) -> Vec<PathBuf> {
+    shaped(save, "0000-00-00")
+}
+
+/// Refuses to start anew where a save has gone missing, since its backups would be rotated away.
+pub fn check_not_lost(save: &Path) -> Outcome {
+    let file = save.display();
+    if save.exists() {
+        return Ok(());
+    }
+    if let Some(backup) = newest(save) {
+        return Err(format!(
+            "{file} is missing, but its backups are there. To go on from the last, copy {} to \
+             {file}. To start anew, move the backups away",
+            backup.display()
+        )
+        .into());
+    }
+    if let Some(backup) = shaped(save, "before-0000-00-00-000000").pop() {
+        note(&format!("{file} starts anew. An earlier world is kept in {}.", backup.display()));
+    }
+    Ok(())
 }
 
 pub(super) fn newest(save: &Path) -> Option<PathBuf> {
@@ -41,8 +65,9 @@ impl Database {
         let today = beside(&self.path, &format!(".{}{ENDING}", self.now("%Y-%m-%d")?));
         if !today.exists() {
             self.copy_to(&today)?;
-            let others = daily_ones(&self.path).into_iter().filter(|backup| *backup != today);
-            others.rev().skip(KEPT - 1).try_for_each(fs::remove_file)?;
+            // Those of later dates come from a clock that was wrong, then or now, and push none out.
+            let earlier = daily_ones(&self.path).into_iter().filter(|backup| *backup < today);
+            earlier.rev().skip(KEPT - 1).try_for_each(fs::remove_file)?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub(super) const APPLICATION: i32 = i32::from_be_bytes(*b"LIVL");
 /// SQLite's `user_version`. It rises when an earlier release could no longer use the tables.
 pub(super) const VERSION: i32 = 1;
 
-const MAGIC: &[u8] = b"SQLite format 3\0";
+pub(super) const MAGIC: &[u8] = b"SQLite format 3\0";
 const HEADER: usize = 100;
 
 /// What can be wrong with a save.
@@ -105,6 +105,8 @@ impl Database {
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
         sql.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+        // On macOS a plain sync leaves the data in the drive's cache, which a power cut empties.
+        sql.pragma_update(None, "fullfsync", true)?;
         // With a rollback journal, and not a write-ahead log, the one file holds every commit.
         sql.execute_batch(match write {
             true => "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = EXTRA; BEGIN EXCLUSIVE",
@@ -139,6 +141,13 @@ impl Database {
     }
 }
 
+/// Whether it is a file of SQLite's, as saves and backups are.
+pub fn is_database(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let mut read = || fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    path.is_file() && read().is_ok() && start[..] == *MAGIC
+}
+
 /// Reads the header without SQLite, which might write to a database just by opening it.
 fn inspect(path: &Path) -> Result<(), Fault> {
     if !fs::metadata(path)?.is_file() {
@@ -168,5 +177,18 @@ fn check(sql: &Connection, path: &Path, length: i64) -> Result<(), Fault> {
     match sql.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? {
         verdict if verdict == "ok" => Ok(()),
         _ => Err(Fault::Damaged("its pages do not fit together".into())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_commit_waits_for_the_drive_itself() {
+        let folder = tempfile::tempdir().unwrap();
+        let Database { sql, .. } = Database::open(&folder.path().join("a.save"), true).unwrap();
+        let number = |name| sql.pragma_query_one::<i64>(None, name).unwrap();
+        assert_eq!((number("fullfsync"), number("synchronous")), (1, 3));
     }
 }

@@ -18,14 +18,32 @@ pub struct History {
     pub flags: String,
 }
 
-/// The world as the save has it, carried over to these rules.
-pub fn latest(path: &Path, rules: &Arc<Rules>) -> Outcome<World> {
+/// A snapshot of the world as a save has it. `rules` serve if its own no longer compile.
+pub fn snapshot_in(path: &Path, rules: &Arc<Rules>) -> Outcome<Vec<u8>> {
     let tables = Tables::read_only(path)?;
     let (snapshot, own) = (tables.latest()?, compile(&tables.world()?.0).ok());
     let mut world = restore(path, own.as_ref().unwrap_or(rules), &snapshot.bytes)?;
     catch_up(&mut world, &tables.inputs_since(&snapshot)?, |_| {});
+    Ok(world.snapshot())
+}
+
+/// The world as the save has it, carried over to these rules.
+pub fn latest(path: &Path, rules: &Arc<Rules>) -> Outcome<World> {
+    let snapshot = snapshot_in(path, rules)?;
     let fresh = World::spawn(rules.clone(), Options::default())?;
-    Ok(fresh.import(&world.snapshot()).map_err(|why| format!("{}: {why}", path.display()))?)
+    Ok(fresh.import(&snapshot).map_err(|why| format!("{}: {why}", path.display()))?)
+}
+
+/// The snapshot in a file that a page sent, which is either one or a save.
+#[cfg(feature = "server")]
+pub fn uploaded(bytes: Vec<u8>, rules: &Arc<Rules>) -> Outcome<Vec<u8>> {
+    if !bytes.starts_with(super::database::MAGIC) {
+        return Ok(bytes);
+    }
+    let file = tempfile::NamedTempFile::new()?.into_temp_path();
+    std::fs::write(&file, bytes)?;
+    let name = file.display().to_string();
+    snapshot_in(&file, rules).map_err(|why| why.to_string().replace(&name, "the file").into())
 }
 
 impl History {

@@ -5,8 +5,14 @@ mod database;
 mod history;
 mod journal;
 mod opening;
+mod strays;
 mod tables;
 
-pub use history::{History, latest};
+pub use backups::check_not_lost;
+pub use database::is_database;
+#[cfg(feature = "server")]
+pub use history::uploaded;
+pub use history::{History, latest, snapshot_in};
 pub use opening::{Wish, catch_up, open};
+pub use strays::name_strays;
 pub use tables::Sent;

@@ -30,8 +30,8 @@ pub struct Show {
 
 /// It fails unless the viewer was built into this program.
 pub fn need_viewer() -> Result<(), &'static str> {
-    let lack = "this liveling was built without Node.js, so it has no viewer. Install Node.js 20.19 \
-        or later with npm, from https://nodejs.org, and then build or install liveling again";
+    let lack = "this liveling was built without a Node.js that suits, so it has no viewer. Install Node.js \
+        22.12 or later with npm, from https://nodejs.org, and then build or install liveling again";
     if routes::VIEWER.is_empty() { Err(lack) } else { Ok(()) }
 }
 

@@ -63,6 +63,16 @@ async fn import(
 ) -> Result<String, Refused> {
     only_owner(role)?;
     let room = &served.world(&name).map_err(gone)?.1;
+    #[cfg(feature = "save")]
+    let snapshot = {
+        let rules = room.call(|room| room.session().rules().clone()).await;
+        let rules = rules.ok_or_else(|| gone(StatusCode::GONE))?;
+        let read = tokio::task::spawn_blocking(move || {
+            crate::save::uploaded(snapshot.into(), &rules).map_err(|why| why.to_string())
+        });
+        let read = read.await.unwrap_or_else(|why| Err(why.to_string()));
+        read.map_err(|why| unprocessable(format!("Nothing was imported: {why}.")))?
+    };
     let outcome = room.call(move |room| room.import(&snapshot)).await;
     outcome.ok_or_else(|| gone(StatusCode::GONE))?.map_err(unprocessable)
 }

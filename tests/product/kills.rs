@@ -157,6 +157,7 @@ fn inputs_since_the_last_snapshot_replay_under_the_rules_that_they_were_sent_to(
 #[test]
 fn a_played_save_shuts_others_out_keeps_its_seed_and_is_stored_on_ctrl_c() {
     let folder = till();
+    folder.succeeds("run till.toml --for 0s --seed 9 --save t.save");
     for day in 1..=7 {
         folder.write(&format!("t.save.2001-01-0{day}.backup"), "old");
     }

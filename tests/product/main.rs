@@ -5,6 +5,8 @@ mod harness;
 mod observer;
 
 mod aquarium;
+#[cfg(unix)]
+mod building;
 mod commands;
 #[cfg(all(unix, feature = "save", feature = "server"))]
 mod docs;
@@ -24,13 +26,19 @@ mod market;
 mod meadow;
 mod models;
 mod mutations;
+#[cfg(feature = "save")]
+mod overwriting;
 mod paths;
 mod people;
+#[cfg(all(feature = "save", feature = "server"))]
+mod recovery;
 mod report;
 mod resuming;
 #[cfg(feature = "save")]
 mod saves;
 mod schema;
+#[cfg(feature = "save")]
+mod scripts;
 #[cfg(feature = "server")]
 mod server;
 mod starting;

@@ -25,9 +25,11 @@ pub fn turn(work: &str) -> Result<fs::File> {
 /// Installs the viewer's packages, unless they are those of its lock file already.
 pub fn node_packages() -> Result<()> {
     let _turn = turn("npm")?;
-    ensure!(find("node").is_some(), "install Node.js 20.19 or later, from https://nodejs.org");
-    let lock = fs::read(root().join("viewer/package-lock.json"))?;
-    let installed = root().join("viewer/node_modules/.installed-lock.json");
+    ensure!(find("node").is_some(), "install Node.js 22.13 or later, from https://nodejs.org");
+    // Which native packages npm installs depends on the version of Node.
+    let mut lock = std::process::Command::new("node").arg("--version").output()?.stdout;
+    lock.extend(fs::read(root().join("viewer/package-lock.json"))?);
+    let installed = root().join("viewer/node_modules/.installed-for");
     if fs::read(&installed).ok().as_ref() != Some(&lock) {
         npm("ci --include=dev --no-audit --no-fund --loglevel=error").run()?;
         fs::write(installed, lock)?;

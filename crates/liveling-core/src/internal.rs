@@ -10,6 +10,7 @@ use crate::world::{Argument, Being, Field, Id, Input, Options, Refusal, Rules, W
 use std::sync::Arc;
 
 pub use crate::world::{ANONYMOUS, OWNERS_ONLY};
+pub use crate::world::input_checker;
 
 /// The unsupported methods of [`Rules`].
 pub trait RulesExt {

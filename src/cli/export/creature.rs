@@ -1,6 +1,6 @@
 //! `liveling export creature`.
 
-use super::{Outcome, glb_path, write};
+use super::{Content, Guard, Outcome, glb_path};
 use crate::cli::print;
 use liveling::{Being, Options, World};
 use liveling_core::internal::*;
@@ -34,8 +34,8 @@ pub(super) fn find<'w>(world: &'w World, who: &str) -> Result<Being<'w>, String>
     })
 }
 
-pub fn run(Creature { who, world, seed, output }: Creature) -> Outcome {
-    let world = World::spawn(liveling::load(&world)?, Options::default().with_seed(seed))?;
+pub fn run(Creature { who, world: named, seed, output }: Creature) -> Outcome {
+    let world = World::spawn(liveling::load(&named)?, Options::default().with_seed(seed))?;
     let being = match &who {
         Some(who) => Some(find(&world, who)?),
         None => {
@@ -46,6 +46,8 @@ pub fn run(Creature { who, world, seed, output }: Creature) -> Outcome {
     let (being, design) =
         being.and_then(|it| Some((it, it.design()?))).ok_or("nobody in this world has a body")?;
     let puppet = liveling_looks::puppet(&being.name(), &design, world.rules())?;
-    write(&output, &puppet.to_glb())?;
+    let mut guard = Guard::default();
+    guard.add_world(&named, world.rules());
+    guard.write(&output, Content::Model, &puppet.to_glb())?;
     print(&format!("wrote {}: {}, of the kind {}", output.display(), puppet.name, being.kind()))
 }

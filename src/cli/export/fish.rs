@@ -1,6 +1,6 @@
 //! `liveling export fish`.
 
-use super::{Outcome, write};
+use super::{Content, Guard, Outcome};
 use crate::cli::print;
 use liveling::{Being, Options, Rules, World};
 use liveling_core::Source;
@@ -83,7 +83,7 @@ pub fn run(options: Fish) -> Outcome {
     let [width, height] = sheet.cell().map(|side| side * options.scale);
     let rate = sprite.flipbook.as_ref().map_or(0.0, |book| book.rate);
     if let Some(path) = &options.output {
-        write(path, &sheet.to_png())?;
+        Guard::default().write(path, Content::Picture, &sheet.to_png())?;
         if !options.json {
             let what = match frames {
                 1 => format!("{width} × {height} px"),

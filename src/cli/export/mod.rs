@@ -7,9 +7,8 @@ pub mod person;
 mod site;
 
 use super::Outcome;
-use super::outputs::check_paths;
-use std::path::{Path, PathBuf};
-use std::{fs, process};
+use super::overwriting::{Content, Guard};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -48,19 +47,6 @@ pub fn run(export: Export) -> Outcome {
         #[cfg(feature = "save")]
         Subject::List(options) => options.run(),
     }
-}
-
-/// Writes a whole file or leaves what was there, and never writes over a world or a save.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
-    check_paths(&[], &[&path.to_path_buf()])?;
-    let failure = |error| format!("cannot write {}: {error}", path.display()).into();
-    // A link, a pipe or a device is written through.
-    if path.symlink_metadata().is_ok_and(|there| !there.is_file()) {
-        return fs::write(path, bytes).map_err(failure);
-    }
-    let draft = path.with_added_extension(format!("{}.part", process::id()));
-    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(failure)
 }
 
 /// Reads the name of a glTF file to write.

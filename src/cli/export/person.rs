@@ -1,7 +1,7 @@
 //! `liveling export person`.
 
-use super::{Outcome, creature::find, glb_path, write};
-use crate::cli::{note, outputs::check_paths, print};
+use super::{Content, Guard, Outcome, creature::find, glb_path};
+use crate::cli::{note, print};
 use liveling::{Options, World};
 use liveling_core::body::{Design, Setting};
 use liveling_core::internal::*;
@@ -115,7 +115,6 @@ impl Person {
                 (of_the_cast(who)?, word(who))
             }
             (None, _, Some(path)) => {
-                check_paths(&[path], &[&self.output])?;
                 let known =
                     measured(path, self.row).map_err(|why| format!("{}: {why}", path.display()))?;
                 keys += &build(&known);
@@ -147,11 +146,12 @@ pub fn run(person: Person) -> Outcome {
     let design = find(&world, &who)?.design().filter(|design| design.make == "person");
     let mut design = design.ok_or(format!("`{who}` is not a person: try `export creature`"))?;
     if let Some(path) = &person.clips {
-        check_paths(&[path], &[&person.output])?;
         design.settings.insert(0, ("clips", borrowed(path, design.seed)?));
     }
     let puppet = liveling_looks::puppet(&name, &design, world.rules())?;
-    write(&person.output, &puppet.to_glb())?;
+    let mut guard = Guard::reading(person.measures.iter().chain(&person.clips));
+    person.world.iter().for_each(|named| guard.add_world(named, world.rules()));
+    guard.write(&person.output, Content::Model, &puppet.to_glb())?;
     let stature = puppet.parts[0].mesh.vertices.iter().map(|it| it.position.y).fold(0.0, f32::max);
     let sex = design.choice("sex").unwrap_or_default();
     print(&format!("wrote {}: {name}, {sex}, {stature:.3} m tall", person.output.display()))

@@ -2,6 +2,7 @@
 
 mod picture;
 
+use super::overwriting::{Content, Guard};
 use super::{Outcome, print};
 use crate::disk::LocalDisk;
 use glam::Vec3;
@@ -75,8 +76,7 @@ pub fn run(path: Path) -> Outcome {
     let route = mesh.path(&level, path.from, path.to);
     if let Some(file) = &path.picture {
         let bytes = picture::draw(&level, &mesh, &route, path.to)?;
-        std::fs::write(file, bytes)
-            .map_err(|why| format!("cannot write {}: {why}", file.display()))?;
+        Guard::reading([&path.level]).write(file, Content::Picture, &bytes)?;
     }
 
     // To the millimetre, and with no -0.

@@ -95,6 +95,7 @@ fn a_tank_comes_to_no_harm_from_a_wrong_clock_or_a_new_time_zone() {
     }
     set_clock(&mut world, "9999-12-31T00:00:00Z");
     set_clock(&mut world, "2026-06-08T12:00:00Z");
+    assert_eq!(state(&world), before);
     assert_eq!((coral_size(&world), notes(&world)), (before.2, vec!["Rain".into()]));
     assert!(mean(&world, "fullness") >= 0.4 && mean(&world, "dullness") == 0.0);
     world.run(10.0);

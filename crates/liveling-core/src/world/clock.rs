@@ -6,11 +6,6 @@ use std::fmt;
 use std::str::FromStr;
 use toml_datetime::{Datetime, Offset};
 
-/// A shorter gap, in seconds, is no absence.
-const SHORTEST_ABSENCE: i64 = 60;
-/// A clock that goes back by less than this was only being corrected.
-const SLIGHT: i64 = 3600;
-
 /// A date and time, and the offset from UTC of the place where it is. As text it is in RFC 3339,
 /// such as `2026-06-01T14:00:00+02:00`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,23 +76,5 @@ impl World {
     /// Its date, to the second.
     pub fn moment(&self) -> Moment {
         Moment { seconds: self.state.epoch + self.time() as i64, offset: self.state.offset }
-    }
-
-    pub(super) fn set_clock(&mut self, to: Moment, away: bool) {
-        let from = self.moment().seconds;
-        self.state.offset = to.offset;
-        let mut lived_until = from;
-        if to.seconds < from - SLIGHT {
-            self.state.turned_back = Some(from);
-        } else if let Some(reached) = self.state.turned_back.take_if(|then| *then <= to.seconds) {
-            // The clock was wrong and has been put right. Those years are not lived twice.
-            lived_until = from.max(reached);
-        }
-        let gap = to.seconds - lived_until;
-        let gap = if away && gap >= SHORTEST_ABSENCE { gap } else { 0 };
-        self.state.epoch += to.seconds - gap - from;
-        if gap > 0 {
-            self.cross(gap);
-        }
     }
 }

@@ -102,8 +102,20 @@ impl Input {
     }
 }
 
+/// What applies an input that is about one being.
+fn of_a_being(input: &Input) -> Result<Apply, Refusal> {
+    let Some((_, takes, apply)) = OF_A_BEING.iter().find(|it| it.0 == input.action) else {
+        let hint = suggestion(&input.action, OF_A_BEING.iter().map(|it| it.0).chain([ADD]));
+        return Err(Refusal(format!("a host has no input `{}`{hint}", input.action)));
+    };
+    input.takes_only(takes.iter().copied().chain(["being"]))?;
+    Ok(*apply)
+}
+
 /// What a field is given: one value, or a list's items.
 type Setting = (FieldId, Vec<Value>);
+/// The same as it was sent, by the field's name.
+type Given<'a> = (&'a String, &'a Argument);
 
 impl World {
     /// Applies a host's input, and leaves any removal to be settled.
@@ -111,32 +123,17 @@ impl World {
         if input.action == ADD {
             return self.host_add(input).map(Receipt::of);
         }
-        let Some((_, takes, apply)) = OF_A_BEING.iter().find(|it| it.0 == input.action) else {
-            let hint = suggestion(&input.action, OF_A_BEING.iter().map(|it| it.0).chain([ADD]));
-            return Err(Refusal(format!("a host has no input `{}`{hint}", input.action)));
-        };
-        input.takes_only(takes.iter().copied().chain(["being"]))?;
+        let apply = of_a_being(input)?;
         let row = self.read_being(input, "being", input.needs("being")?)?;
         apply(self, input, row).map(|()| Receipt::default())
     }
 
     fn host_add(&mut self, input: &Input) -> Result<Id, Refusal> {
-        input.takes_only(["kind", "at", "with"])?;
-        let name = input.text("kind")?;
-        let kind = self.rules.kind_named(name).ok_or_else(|| {
-            let hint = suggestion(name, self.rules.kinds.iter().map(|kind| kind.key.as_str()));
-            input.refuse(format!("no kind is called `{name}`{hint}"))
-        })?;
+        let (kind, given) = self.read_newcomer(input)?;
         let place = self.read_place(input, "at")?;
-        let settings = match input.given("with") {
-            None => Vec::new(),
-            Some(Argument::Table(fields)) => {
-                let given = fields.iter().filter(|(_, value)| **value != Argument::None);
-                let read = given.map(|(name, value)| self.read_setting(input, kind, name, value));
-                read.collect::<Result<_, _>>()?
-            }
-            Some(_) => return Err(input.refuse("`with`: expected fields by name")),
-        };
+        let read =
+            given.into_iter().map(|(name, value)| self.read_setting(input, kind, name, value));
+        let settings = read.collect::<Result<Vec<_>, _>>()?;
         let is_list = |setting: &Setting| self.rules.fields[setting.0.index()].most.is_some();
         let (lists, singles): (Vec<_>, Vec<_>) = settings.into_iter().partition(is_list);
         let given: Vec<_> = singles.iter().map(|(field, values)| (*field, values[0])).collect();
@@ -164,11 +161,7 @@ impl World {
     }
 
     fn host_emit(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
-        let (name, events) = (input.text("event")?, &self.rules.events);
-        let Some(&event) = events.iter().find(|event| self.text(event.symbol) == name) else {
-            let hint = suggestion(name, events.iter().map(|event| self.text(event.symbol)));
-            return Err(input.refuse(format!("the world's files have no `[events.{name}]`{hint}")));
-        };
+        let (name, event) = (input.text("event")?, self.rules.events[self.read_event(input)?]);
         if !self.is(row, event.who) {
             let kind = &self.kind(row).key;
             return Err(input.refuse(format!("a `{kind}` is not in the `who` of `{name}`")));
@@ -196,13 +189,8 @@ impl World {
     }
 
     fn host_report(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
-        let (at, height) = self.read_place(input, "at")?.ok_or_else(|| input.lacks("at"))?;
-        let velocity = self.read_place(input, "velocity")?;
-        let heading = self.read_place(input, "heading")?.and_then(|it| it.0.try_normalize());
-        let range = Some([0.0, LARGEST_LIMIT.into()]);
-        let altitude = self.read_named(input, "altitude", &Type::LENGTH, range)?;
-        let altitude = altitude.map_or(0.0, Value::single);
-        self.report(row, Report { at, height, altitude, velocity, heading });
+        let report = self.read_report(input)?;
+        self.report(row, report);
         Ok(())
     }
 
@@ -213,15 +201,110 @@ impl World {
 
     fn host_finish(&mut self, input: &Input, row: Row) -> Result<(), Refusal> {
         let failed = self.read_named(input, "failed", &Type::Truth, None)?;
-        let (name, id, steps) = (input.text("step")?, self.id(row), &self.rules.extensions.steps);
-        let Some(step) = steps.iter().position(|step| step.signature.name == name) else {
-            let hint = suggestion(name, steps.iter().map(|step| step.signature.name.as_str()));
-            return Err(input.refuse(format!("this world takes no {HOST} step `{name}`{hint}")));
-        };
+        let (name, id, step) = (input.text("step")?, self.id(row), self.read_step(input)?);
         let pending = self.state.cues.pending.get_mut(&(id, step as u16));
         let idle = || input.refuse(format!("`{name}` is not under way for the id {id}"));
         pending.ok_or_else(idle)?.succeeded = Some(!failed.is_some_and(Value::truth));
         Ok(())
+    }
+
+    /// The kind that `host.add` names, and the fields that it gives.
+    fn read_newcomer<'a>(&self, input: &'a Input) -> Result<(KindId, Vec<Given<'a>>), Refusal> {
+        input.takes_only(["kind", "at", "with"])?;
+        let name = input.text("kind")?;
+        let kind = self.rules.kind_named(name).ok_or_else(|| {
+            let hint = suggestion(name, self.rules.kinds.iter().map(|kind| kind.key.as_str()));
+            input.refuse(format!("no kind is called `{name}`{hint}"))
+        })?;
+        match input.given("with") {
+            None => Ok((kind, Vec::new())),
+            Some(Argument::Table(fields)) => {
+                Ok((kind, fields.iter().filter(|(_, value)| **value != Argument::None).collect()))
+            }
+            Some(_) => Err(input.refuse("`with`: expected fields by name")),
+        }
+    }
+
+    /// Its place among the world's events.
+    fn read_event(&self, input: &Input) -> Result<usize, Refusal> {
+        let name = input.text("event")?;
+        let names = || self.rules.events.iter().map(|event| self.text(event.symbol));
+        names().position(|known| known == name).ok_or_else(|| {
+            let hint = suggestion(name, names());
+            input.refuse(format!("the world's files have no `[events.{name}]`{hint}"))
+        })
+    }
+
+    /// Its place among the host's steps.
+    fn read_step(&self, input: &Input) -> Result<usize, Refusal> {
+        let name = input.text("step")?;
+        let names = || self.rules.extensions.steps.iter().map(|step| step.signature.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| {
+            let hint = suggestion(name, names());
+            input.refuse(format!("this world takes no {HOST} step `{name}`{hint}"))
+        })
+    }
+
+    fn read_report(&mut self, input: &Input) -> Result<Report, Refusal> {
+        let (at, height) = self.read_place(input, "at")?.ok_or_else(|| input.lacks("at"))?;
+        let velocity = self.read_place(input, "velocity")?;
+        let heading = self.read_place(input, "heading")?.and_then(|it| it.0.try_normalize());
+        let range = Some([0.0, LARGEST_LIMIT.into()]);
+        let altitude = self.read_named(input, "altitude", &Type::LENGTH, range)?;
+        let altitude = altitude.map_or(0.0, Value::single);
+        Ok(Report { at, height, altitude, velocity, heading })
+    }
+
+    /// As [`World::vet`], for an input of the host's.
+    pub(super) fn vet_hosts(&mut self, input: &Input) -> Result<(), Refusal> {
+        if input.action == ADD {
+            let (kind, given) = self.read_newcomer(input)?;
+            self.read_place(input, "at")?;
+            return given.iter().try_for_each(|it| self.vet_setting(input, kind, it.0, it.1));
+        }
+        of_a_being(input)?;
+        input.vet_ids("being", &[input.needs("being")?.clone()])?;
+        match input.action.as_str() {
+            SET => {
+                let (name, value) = (input.text("field")?, input.needs("value")?);
+                let (rules, field) = (self.rules.clone(), self.rules.field_named(name));
+                // The being's kind is not known yet, so it is enough that one kind takes it.
+                let owners = (0..rules.kinds.len()).filter(|&kind| {
+                    field.is_some_and(|it| rules.kinds[kind].fields[it.index()].is_some())
+                });
+                let verdicts =
+                    owners.map(|it| self.vet_setting(input, KindId(it as u8), name, value));
+                verdicts.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| {
+                    let hint = suggestion(name, rules.fields.iter().map(|it| it.name.as_str()));
+                    Err(input.refuse(format!("no kind has a field `{name}`{hint}")))
+                })
+            }
+            EMIT => {
+                self.read_event(input)?;
+                input.vet_ids("about", &input.given("about").map_or(Vec::new(), Argument::items))
+            }
+            PUT | REPORT => self.read_report(input).map(drop),
+            FINISH => {
+                self.read_named(input, "failed", &Type::Truth, None)?;
+                self.read_step(input).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn vet_setting(
+        &mut self,
+        input: &Input,
+        kind: KindId,
+        name: &str,
+        given: &Argument,
+    ) -> Result<(), Refusal> {
+        match self.rules.field_named(name) {
+            Some(field) if matches!(self.rules.fields[field.index()].of, Type::Being(_)) => {
+                input.vet_ids(name, &given.items())
+            }
+            _ => self.read_setting(input, kind, name, given).map(drop),
+        }
     }
 
     fn read_being(&self, input: &Input, name: &str, given: &Argument) -> Result<Row, Refusal> {
@@ -281,7 +364,7 @@ impl World {
         Ok((id, values.collect::<Result<_, _>>().map_err(|why| refuse(&why))?))
     }
 
-    fn apply_setting(&mut self, row: Row, &(field, ref values): &Setting) {
+    pub(super) fn apply_setting(&mut self, row: Row, &(field, ref values): &Setting) {
         if self.rules.fields[field.index()].most.is_some() {
             self.state.fields[field.index()].of_mut(row).fill(Value::NONE);
             values.iter().for_each(|&item| self.push_item(row, field, item));

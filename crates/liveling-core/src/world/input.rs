@@ -1,6 +1,6 @@
 //! Inputs: the only way to change a world from outside.
 
-use super::{Argument, Id, World, host};
+use super::{Argument, Id, Moment, Rules, World, host};
 use crate::author::suggestion;
 use crate::extension::HOST;
 use crate::formula::{Scope, Type, Value};
@@ -88,7 +88,7 @@ impl Input {
         self
     }
 
-    fn starts_with_host(&self) -> bool {
+    pub(super) fn starts_with_host(&self) -> bool {
         self.action.split_once('.').is_some_and(|(first, _)| first == HOST)
     }
 
@@ -99,6 +99,12 @@ impl Input {
             return Err(self.refuse("only the host can send this, so it takes no `visitor`"));
         }
         Ok(())
+    }
+
+    /// For an input that makes its visitor join.
+    pub(super) fn check_visitor(&self) -> Result<(), Refusal> {
+        let why = || self.refuse(format!("`visitor` must be 1 to {LONGEST_VISITOR} characters"));
+        (1..=LONGEST_VISITOR).contains(&self.visitor.chars().count()).then_some(()).ok_or_else(why)
     }
 
     pub(super) fn refuse(&self, why: impl fmt::Display) -> Refusal {
@@ -132,6 +138,17 @@ impl Input {
             Argument::Text(text) => Ok(text),
             _ => Err(self.refuse(format!("`{name}` must be text"))),
         }
+    }
+}
+
+impl Rules {
+    /// The world's own action of this name, if visitors may take it.
+    pub(super) fn open_action(&self, name: &str) -> Result<&ActionPlan, Refusal> {
+        let open = || self.actions.iter().filter(|action| action.who.contains(self.visitor));
+        open().find(|action| action.name == name).ok_or_else(|| {
+            let names = open().map(|action| action.name.as_str()).chain(Input::BUILT_IN);
+            Refusal(format!("this world has no action `{name}`{}", suggestion(name, names)))
+        })
     }
 }
 
@@ -179,14 +196,8 @@ impl World {
                 self.set_dial(input.text("name")?, input.needs("value")?)?;
             }
             "clock" => {
-                input.takes_only(["date", "away"])?;
-                let date = match input.needs("date")? {
-                    Argument::Text(date) => date.as_str(),
-                    _ => "",
-                };
-                let date = date.parse().map_err(|why| input.refuse(format!("`date`: {why}")))?;
-                let away = self.read_named(input, "away", &Type::Truth, None)?;
-                self.set_clock(date, away.is_none_or(Value::truth));
+                let (date, away) = self.read_clock(input)?;
+                self.set_clock(date, away);
             }
             "join" => {
                 input.takes_only(["at"])?;
@@ -203,30 +214,37 @@ impl World {
                 self.dismiss(&input.visitor);
             }
             "move" => {
-                input.takes_only(["direction", "pace"])?;
-                let direction = self.read_named(input, "direction", &Type::POINT, None)?;
-                let direction = direction.and_then(Value::vector).and_then(Vec2::try_normalize);
-                let pace = self.read_named(input, "pace", &Type::PLAIN, Some([0.0, 2.0]))?;
-                let pace = pace.map_or(1.0, Value::single);
+                let (direction, pace) = self.read_move(input)?;
                 let row = self.admit(input, None)?;
                 let walk = self.kind(row).mover.walk;
                 let intent = &mut self.state.motion.intent[row];
                 intent.goal = direction.map_or(Goal::Stand, Goal::Along);
                 intent.pace = walk * pace.min(1.0) + (1.0 - walk) * (pace - 1.0).max(0.0);
             }
-            name => {
-                let rules = self.rules.clone();
-                let open =
-                    || rules.actions.iter().filter(|action| action.who.contains(rules.visitor));
-                let Some(action) = open().find(|action| action.name == name) else {
-                    let names = open().map(|action| action.name.as_str()).chain(Input::BUILT_IN);
-                    let hint = suggestion(name, names);
-                    return Err(Refusal(format!("this world has no action `{name}`{hint}")));
-                };
-                self.take_action(action, input)?;
-            }
+            name => self.take_action(self.rules.clone().open_action(name)?, input)?,
         }
         Ok(Receipt::default())
+    }
+
+    /// The date, and whether the world was away until then.
+    pub(super) fn read_clock(&mut self, input: &Input) -> Result<(Moment, bool), Refusal> {
+        input.takes_only(["date", "away"])?;
+        let date = match input.needs("date")? {
+            Argument::Text(date) => date.as_str(),
+            _ => "",
+        };
+        let date = date.parse().map_err(|why| input.refuse(format!("`date`: {why}")))?;
+        let away = self.read_named(input, "away", &Type::Truth, None)?;
+        Ok((date, away.is_none_or(Value::truth)))
+    }
+
+    /// The direction and the pace.
+    pub(super) fn read_move(&mut self, input: &Input) -> Result<(Option<Vec2>, f32), Refusal> {
+        input.takes_only(["direction", "pace"])?;
+        let direction = self.read_named(input, "direction", &Type::POINT, None)?;
+        let direction = direction.and_then(Value::vector).and_then(Vec2::try_normalize);
+        let pace = self.read_named(input, "pace", &Type::PLAIN, Some([0.0, 2.0]))?;
+        Ok((direction, pace.map_or(1.0, Value::single)))
     }
 
     /// Reads an action's arguments, and asks its gate.
@@ -265,7 +283,11 @@ impl World {
         Ok(())
     }
 
-    fn read_param(&mut self, param: &ActionParam, input: &Input) -> Result<Value, Refusal> {
+    pub(super) fn read_param(
+        &mut self,
+        param: &ActionParam,
+        input: &Input,
+    ) -> Result<Value, Refusal> {
         let refuse = |why: String| input.refuse(format!("`{}`: {why}", param.name));
         if param.optional && input.given(&param.name).is_none() {
             return Ok(Value::NONE);

@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::visitors::Absentee;
+use super::corrections::Corrections;
 use super::{Id, KindId, Moment, Row, Rules, Tick};
 use crate::formula::Value;
 use crate::{mind, motion, social, story};
@@ -33,8 +34,7 @@ pub(crate) struct State {
     pub epoch: i64,
     /// Minutes by which local time is ahead of UTC.
     pub offset: i16,
-    /// The date from which the clock was last set back, until it is past that again.
-    pub turned_back: Option<i64>,
+    pub corrections: Corrections,
     pub dials: Vec<Value>,
     /// Texts that visitors typed. Their symbols follow those of the rules. An empty one is free.
     pub texts: Vec<String>,
@@ -67,7 +67,7 @@ impl State {
             now: Tick(0),
             epoch: Moment::default().seconds,
             offset: 0,
-            turned_back: None,
+            corrections: Corrections::default(),
             dials: rules.dials.iter().map(|dial| dial.start).collect(),
             texts: Vec::new(),
             dealt: Vec::new(),

@@ -6,6 +6,7 @@ mod observer;
 mod activities;
 mod bonds;
 mod clips;
+mod clocks;
 mod crowds;
 mod damage;
 mod determinism;

@@ -97,7 +97,7 @@ impl<'a> Migration<'a> {
 
         let mut state = State::new(&rules, record.seed, record.scale);
         (state.now, state.epoch) = (Tick(record.steps), record.epoch);
-        (state.offset, state.turned_back) = (record.offset, record.turned_back);
+        (state.offset, state.corrections) = (record.offset, record.corrections());
         state.recollections.off = !record.memory;
         let mut world = World::around_state(state, rules.clone());
         if ids.len() > world.most_rows() {

@@ -9,6 +9,7 @@ use super::recollection::{self, Bond, Memory};
 use super::running::Running;
 use crate::formula::Type;
 use crate::story::Ledger;
+use crate::world::corrections::{Corrections, Doubts};
 use crate::world::{FieldId, Id, KindId, KindSet, Nature, Row, Tick, World};
 use serde::{Deserialize, Serialize};
 
@@ -24,9 +25,12 @@ pub(super) struct Record {
     /// Minutes by which local time is ahead of UTC.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: i16,
-    /// The date from which the clock was last set back, unless it is past that again.
+    /// The date that it would have, had the clock never been set back, if that is later.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turned_back: Option<i64>,
+    /// The gaps that a later date may yet disprove.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub doubts: Doubts,
     /// Whether beings keep bonds and memories.
     pub memory: bool,
     /// Only those that were turned, so that the others follow the world's files.
@@ -178,7 +182,9 @@ impl Record {
             steps: state.now.0,
             epoch: state.epoch,
             offset: state.offset,
-            turned_back: state.turned_back,
+            turned_back: (state.corrections.behind > 0)
+                .then(|| world.moment().seconds.saturating_add(state.corrections.behind)),
+            doubts: state.corrections.doubts.clone(),
             stories: state.stories.clone(),
             memory: !state.recollections.off,
             dials: dials.collect(),
@@ -255,5 +261,14 @@ impl Field {
                 .filter_map(|&row| Some(world.origin(row, id)?.number()))
                 .collect(),
         }
+    }
+}
+
+impl Record {
+    pub fn corrections(&self) -> Corrections {
+        let date =
+            self.epoch.saturating_add_unsigned(self.steps / u64::from(crate::STEPS_PER_SECOND));
+        let behind = self.turned_back.map_or(0, |reached| reached.saturating_sub(date).max(0));
+        Corrections { behind, doubts: self.doubts.clone() }
     }
 }
