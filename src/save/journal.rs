@@ -4,7 +4,7 @@ use super::tables::{Change, Entry, MOST_EVENTS, Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
 use liveling::{Input, World};
 use liveling_core::internal::*;
-use liveling_host::Keeper;
+use liveling_host::{Applied, Keeper};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,6 +32,7 @@ pub(super) struct Journal {
     stored: (u64, u64),
     /// What is not yet on disk.
     inputs: Vec<Sent>,
+    applied: Vec<Applied>,
     events: VecDeque<Entry>,
     due: Instant,
 }
@@ -46,6 +47,7 @@ impl Journal {
             serial: stored.1,
             stored,
             inputs: Vec::new(),
+            applied: Vec::new(),
             events: VecDeque::new(),
             due: Instant::now() + INTERVAL,
         }
@@ -61,8 +63,10 @@ impl Journal {
         let started = Instant::now();
         let snapshot = Snapshot::of(world, self.serial);
         let (inputs, events) = (&self.inputs, &*self.events.make_contiguous());
-        self.tables.commit(&Change { inputs, events, snapshot: Some(&snapshot), ..change })?;
+        let change = Change { inputs, applied: &self.applied, events, ..change };
+        self.tables.commit(&Change { snapshot: Some(&snapshot), ..change })?;
         self.inputs.clear();
+        self.applied.clear();
         self.events.clear();
         self.stored = (world.steps(), self.serial);
         self.due = Instant::now() + INTERVAL.max(started.elapsed() * DUTY);
@@ -84,6 +88,10 @@ impl Keeper for Journal {
         self.inputs.push(Sent { serial: self.serial, step: world.steps(), input: input.clone() });
     }
 
+    fn applied(&mut self, applied: Applied) {
+        self.applied.push(applied);
+    }
+
     fn stepped(&mut self, world: &World) {
         for event in world.events().filter(|event| !event.is_quiet()) {
             if self.events.len() == MOST_EVENTS {
@@ -101,8 +109,10 @@ impl Keeper for Journal {
 
     fn confirm(&mut self) -> Outcome {
         if !self.inputs.is_empty() {
-            self.tables.commit(&Change { inputs: &self.inputs, ..Change::default() })?;
+            let (inputs, applied) = (&self.inputs, &self.applied);
+            self.tables.commit(&Change { inputs, applied, ..Change::default() })?;
             self.inputs.clear();
+            self.applied.clear();
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Saves: a world, its history and its files, kept in one SQLite database.
 
+mod applied;
 mod backups;
 mod database;
 mod history;

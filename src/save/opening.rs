@@ -44,7 +44,9 @@ pub fn open(path: &Path, rules: Arc<Rules>, wish: &Wish) -> Outcome<Session> {
         flag::register_conditional_default(signal, journal.stop.clone())?;
         flag::register(signal, journal.stop.clone())?;
     }
+    let applied = journal.tables.applied()?;
     let mut session = Session::new(world, Some(Box::new(journal)), note);
+    session.applied = applied.into();
     for (name, value) in wish.spawn.set.iter().filter(|_| !is_new) {
         session.send(&Input::dial(name, value.clone()))?;
     }

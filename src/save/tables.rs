@@ -64,6 +64,8 @@ pub(super) struct Change<'a> {
     /// Whether to forget the earlier snapshots and inputs, which no longer replay.
     pub restart: bool,
     pub inputs: &'a [Sent],
+    /// The keys of those inputs.
+    pub applied: &'a [liveling_host::Applied],
     pub events: &'a [Entry],
     pub snapshot: Option<&'a Snapshot>,
 }
@@ -191,6 +193,7 @@ impl Tables {
             }
             change.world.map(|(source, flags)| write_world(sql, source, flags)).transpose()?;
             write_inputs(sql, change.inputs)?;
+            super::applied::write(sql, change.applied)?;
             write_events(sql, change.events)?;
             change.snapshot.map_or(Ok(()), |snapshot| write_snapshot(sql, snapshot))
         })

@@ -155,6 +155,25 @@ fn inputs_since_the_last_snapshot_replay_under_the_rules_that_they_were_sent_to(
 }
 
 #[test]
+fn an_input_that_is_sent_again_applies_once_even_after_a_kill() {
+    let folder = till();
+    let pay = |visitor: &mut Visitor, sum: u64, once: u64| {
+        let act = json!({ "serial": 1, "name": "pay", "arguments": { "sum": sum }, "once": once });
+        visitor.send(json!({ "act": act }));
+        let frame = visitor.until(|frame| frame["answers"][0]["serial"] == 1).unwrap();
+        assert!(frame["answers"][0]["refusal"].is_null(), "{frame}");
+    };
+    for _ in 0..3 {
+        let mut server = Running::start(folder.command(PLAY));
+        let mut visitor = server.visit();
+        for (sum, once) in [(1, 7), (1, 7), (10, u64::MAX), (10, 8)] {
+            pay(&mut visitor, sum, once);
+        }
+    }
+    assert_eq!(total(&folder), 21);
+}
+
+#[test]
 fn a_played_save_shuts_others_out_keeps_its_seed_and_is_stored_on_ctrl_c() {
     let folder = till();
     folder.succeeds("run till.toml --for 0s --seed 9 --save t.save");

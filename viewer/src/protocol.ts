@@ -452,7 +452,9 @@ export type Request = { "ready": number } | { "view": Control } | { "act": {
   /** The action. */
   name: string,
   /** Its arguments. */
-  arguments: { [key in string]: Argument }, } } | { "host": Command };
+  arguments: { [key in string]: Argument },
+  /** A random idempotency key. The action is done once, however often it is sent with that. */
+  once?: number, } } | { "host": Command };
 
 /** One line of a [`Card`]. */
 export type Row = {

@@ -3,6 +3,7 @@
 //! Nothing here does I/O, starts a thread or reads a clock: the host hands those in. This crate is
 //! a part of `liveling`, and has no stable API of its own.
 
+mod applied;
 pub mod check;
 mod clock;
 mod disk;
@@ -14,6 +15,7 @@ pub mod site;
 pub mod starter;
 pub mod wares;
 
+pub use applied::{Applied, MOST_APPLIED};
 pub use clock::{Clock, Timekeeper};
 pub use disk::{Disk, Entry};
 pub use room::Room;

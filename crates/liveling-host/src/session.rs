@@ -1,10 +1,10 @@
 //! A world as a host runs it: with its save, if it has one, told of every input and step.
 
 use crate::room::Role;
-use crate::{Clock, Outcome, Timekeeper};
+use crate::{Applied, Clock, MOST_APPLIED, Outcome, Timekeeper};
 use liveling_core::internal::*;
 use liveling_core::{Input, Moment, Options, Receipt, Refusal, Rules, World};
-use std::{ops::Deref, path::PathBuf, sync::Arc};
+use std::{collections::VecDeque, ops::Deref, path::PathBuf, sync::Arc};
 
 /// The most bytes in a snapshot that is imported.
 pub const LARGEST_SNAPSHOT: usize = 64 << 20;
@@ -13,6 +13,8 @@ pub const LARGEST_SNAPSHOT: usize = 64 << 20;
 pub trait Keeper: Send {
     /// Notes an input that the world has accepted.
     fn sent(&mut self, world: &World, input: &Input);
+    /// Notes the key of the input that was just [`sent`](Self::sent).
+    fn applied(&mut self, _: Applied) {}
     /// Notes the step that the world has just taken.
     fn stepped(&mut self, world: &World);
     /// Puts the inputs noted so far on disk.
@@ -35,6 +37,8 @@ pub struct Session {
     tell: fn(&str),
     /// If the world follows the real clock.
     timekeeper: Option<Timekeeper>,
+    /// The latest inputs that came with a key, oldest first. A host puts back those of its save.
+    pub applied: VecDeque<Applied>,
 }
 
 impl Deref for Session {
@@ -48,7 +52,7 @@ impl Deref for Session {
 impl Session {
     /// `tell` gives the user a piece of news.
     pub fn new(world: World, keeper: Option<Box<dyn Keeper>>, tell: fn(&str)) -> Self {
-        Self { world, keeper, tell, timekeeper: None }
+        Self { world, keeper, tell, timekeeper: None, applied: VecDeque::new() }
     }
 
     /// Whether it has a keeper.
@@ -65,6 +69,22 @@ impl Session {
             (self.tell)(news);
         }
         Ok(receipt)
+    }
+
+    /// Sends an input, unless one has been accepted under this `key`. Either way it gives the id of
+    /// whoever that added.
+    pub fn send_once(&mut self, input: &Input, key: Option<u64>) -> Result<Option<u64>, Refusal> {
+        let known = key.and_then(|key| self.applied.iter().find(|applied| applied.key == key));
+        if let Some(applied) = known {
+            return Ok(applied.newcomer);
+        }
+        let newcomer = self.send(input)?.id.map(|id| id.number());
+        if let Some(applied) = key.map(|key| Applied { key, newcomer }) {
+            self.applied.push_back(applied);
+            self.applied.drain(..self.applied.len().saturating_sub(MOST_APPLIED));
+            self.keeper.iter_mut().for_each(|keeper| keeper.applied(applied));
+        }
+        Ok(newcomer)
     }
 
     /// Readies it for viewers. With the date `now`, it follows the real clock from there.

@@ -2,7 +2,7 @@
 
 use crate::running::{self, Opening, Spawn};
 use crate::{commands, disk::HostDisk, reading};
-use liveling_core::{Input, Mistakes, Rules, view::Request};
+use liveling_core::{Id, Input, Mistakes, Rules, view::Request};
 use liveling_host::{Room, check, files, wares};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -14,7 +14,8 @@ pub enum Call {
     Load { path: PathBuf },
     Open(Opening),
     Step { count: u32 },
-    Send { input: Input },
+    Send { input: Input, once: Option<u64> },
+    Applied {},
     Events {},
     Beings { things: bool },
     Positions {},
@@ -86,11 +87,16 @@ impl Engine {
                 Answer::of(&json!({"time": world.time(), "losses": losses}))
             }
             Call::Step { count } => Answer::of(&running::step(self.room()?, count)),
-            Call::Send { input } => Answer::of(&self.room()?.session_mut().send(&input)?.id),
+            Call::Send { input, once } => {
+                Answer::of(&self.room()?.session_mut().send_once(&input, once)?)
+            }
+            Call::Applied {} => Answer::of(&self.room()?.session().applied),
             Call::Events {} => running::events(),
             Call::Beings { things } => reading::beings(self.room()?.session(), things),
             Call::Positions {} => Answer::of(&()).with(reading::positions(self.room()?.session())),
-            Call::Field { id, name } => reading::field(self.room()?.session(), id, &name),
+            Call::Field { id, name } => {
+                Answer::of(&self.room()?.session().field(Id::from_number(id), &name)?)
+            }
             Call::Hash {} => Answer::of(&format!("{:016x}", self.room()?.session().hash())),
             Call::Snapshot {} => Answer::of(&()).with(self.room()?.session().snapshot()),
             Call::Enter { viewer, key } => {

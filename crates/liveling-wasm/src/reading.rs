@@ -56,7 +56,3 @@ pub fn positions(world: &World) -> Vec<u8> {
     }
     bytes
 }
-
-pub fn field(world: &World, id: u64, name: &str) -> Answer {
-    Answer::of(&world.get(Id::from_number(id)).and_then(|being| being.value(name)))
-}

@@ -5,7 +5,7 @@ use crate::calls::Answer;
 use crate::reading::Happening;
 use liveling_core::{Argument, Input, Moment, Options, Rules, World};
 use liveling_host::room::{Outbox, Role};
-use liveling_host::{Clock, Keeper, Outcome, Room, Session};
+use liveling_host::{Applied, Clock, Keeper, Outcome, Room, Session};
 use serde::{Deserialize, Serialize};
 use std::{cell::RefCell, path::PathBuf, sync::Arc, time::Duration};
 
@@ -42,6 +42,9 @@ pub struct Opening {
     saved: bool,
     #[serde(default)]
     paused: bool,
+    /// The keys that were stored with its snapshot.
+    #[serde(default)]
+    applied: Vec<Applied>,
 }
 
 /// All that has come of the room since JavaScript last collected it.
@@ -66,7 +69,7 @@ thread_local! {
 
 /// Spawns the world, or restores it from `snapshot`.
 pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> Outcome<Room> {
-    let Opening { spawn, live, saved, paused } = opening;
+    let Opening { spawn, live, saved, paused, applied } = opening;
     let now = (live && rules.is_real_time()).then(|| BrowserClock.date());
     let date = spawn.clock.as_deref().map(str::parse::<Moment>).transpose()?.or(now);
     let mut options = Options::default().with_clock(date.unwrap_or_default());
@@ -84,6 +87,7 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
 
     let keeper = saved.then(|| Box::new(Reminder) as Box<dyn Keeper>);
     let mut session = Session::new(world, keeper, |_| {});
+    session.applied = applied.into();
     if let Some(date) = date.filter(|_| snapshot.is_some()) {
         session.send(&Input::clock(date, true))?;
     }

@@ -56,6 +56,7 @@ pub(crate) use dials::constant;
 pub use dials::seconds;
 pub use encoding::{composed, decode};
 pub use mistake::{Mistake, Mistakes, suggestion};
+pub(crate) use names::{PROPERTIES, property_type};
 pub(crate) use reader::name_fault;
 pub use source::Source;
 

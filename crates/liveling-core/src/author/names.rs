@@ -9,7 +9,7 @@ use super::mistake::suggestion;
 use crate::formula::{Ast, Calendar, Dims, Expr, Form, Global, Group, Property, Type};
 use crate::world::{FieldId, KindSet};
 
-pub(super) const PROPERTIES: [(&str, Property); 16] = [
+pub(crate) const PROPERTIES: [(&str, Property); 16] = [
     ("position", Property::Position),
     ("velocity", Property::Velocity),
     ("heading", Property::Heading),
@@ -348,12 +348,6 @@ impl Checker<'_, '_> {
     fn property_type(&self, property: Property) -> Type {
         let reader = &self.reader;
         match property {
-            Property::Position => Type::POINT,
-            Property::Velocity => Type::Vector(Dims::SPEED),
-            Property::Heading => Type::Vector(Dims::PLAIN),
-            Property::Speed | Property::TopSpeed | Property::Climb => Type::Number(Dims::SPEED),
-            Property::Radius | Property::Altitude => Type::LENGTH,
-            Property::Turning => Type::Number(Dims::RATE),
             Property::Activity => reader.any_doing(),
             Property::Kind => Type::Choice(
                 reader
@@ -366,7 +360,22 @@ impl Checker<'_, '_> {
             Property::Itself | Property::Holding | Property::Holder => {
                 Type::Being(reader.every_kind())
             }
-            Property::Busy | Property::Free | Property::Performing => Type::Truth,
+            _ => property_type(property),
         }
+    }
+}
+
+/// Its type in any world. A formula knows more: which words and which kinds there are.
+pub(crate) fn property_type(property: Property) -> Type {
+    match property {
+        Property::Position => Type::POINT,
+        Property::Velocity => Type::Vector(Dims::SPEED),
+        Property::Heading => Type::Vector(Dims::PLAIN),
+        Property::Speed | Property::TopSpeed | Property::Climb => Type::Number(Dims::SPEED),
+        Property::Radius | Property::Altitude => Type::LENGTH,
+        Property::Turning => Type::Number(Dims::RATE),
+        Property::Activity | Property::Kind => Type::Text,
+        Property::Itself | Property::Holding | Property::Holder => Type::Being(KindSet::ALL),
+        Property::Busy | Property::Free | Property::Performing => Type::Truth,
     }
 }

@@ -22,6 +22,10 @@ pub enum Request {
         name: String,
         /// Its arguments.
         arguments: BTreeMap<String, Argument>,
+        /// A random idempotency key. The action is done once, however often it is sent with that.
+        #[serde(default)]
+        #[cfg_attr(test, ts(optional))]
+        once: Option<u64>,
     },
     /// Runs the world. Only its owner may.
     Host(Command),

@@ -1,8 +1,8 @@
 //! Reads one being or thing.
 
-use super::{ANONYMOUS, Argument, Field, FieldId, Id, Row, World};
+use super::{ANONYMOUS, Id, Row, World};
 use crate::body::Design;
-use crate::formula::{Scope, Symbol, Type, Value};
+use crate::formula::{Scope, Symbol, Value};
 use std::fmt;
 
 /// A being or a thing, as it is now.
@@ -167,61 +167,6 @@ impl<'a> Being<'a> {
     /// Who carries it.
     pub fn holder(self) -> Option<Id> {
         self.world.state.hands.holder[self.row]
-    }
-
-    /// A numeric field, in base units, if it has one of this name.
-    pub fn number(self, field: &str) -> Option<f64> {
-        let rules = &self.world.rules;
-        let field = rules.field_named(field).filter(|id| rules.fields[id.index()].is_numeric())?;
-        let value = self.world.scope(self.row).field(self.row, field);
-        (!value.is_none()).then(|| value.raw())
-    }
-
-    /// The names of its fields that live in the world, derived ones too.
-    pub fn fields(self) -> impl Iterator<Item = &'a str> {
-        let all = self.world.rules.fields.iter().zip(&self.world.kind(self.row).fields);
-        let own = all.filter(|(field, rule)| rule.is_some() && !field.in_view);
-        own.map(|(field, _)| field.name.as_str())
-    }
-
-    fn own_field(self, name: &str) -> Option<(FieldId, &'a Field)> {
-        let id = self.world.rules.field_named(name)?;
-        let field = &self.world.rules.fields[id.index()];
-        let has_it = self.world.kind(self.row).fields[id.index()].is_some();
-        (has_it && !field.in_view).then_some((id, field))
-    }
-
-    /// One of its [`fields`](Self::fields), as a person would read it. Numbers are rounded, and
-    /// the wording may differ in a later release.
-    pub fn describe(self, name: &str) -> Option<String> {
-        let (Self { world, row }, (id, field)) = (self, self.own_field(name)?);
-        Some(match field.most {
-            Some(_) => world.describe_all(world.list(row, id), &field.of),
-            None => world.describe(world.scope(row).field(row, id), &field.of),
-        })
-    }
-
-    /// One of its [`fields`](Self::fields), exactly, in the form that [`Input::set`](super::Input::set)
-    /// takes. A list leaves out those who have gone.
-    pub fn value(self, name: &str) -> Option<Argument> {
-        let (Self { world, row }, (id, field)) = (self, self.own_field(name)?);
-        let argument = |&value: &Value| world.argument_of(value, &field.of);
-        Some(match field.most {
-            Some(_) => {
-                let items = world.list(row, id).iter().map(argument);
-                Argument::List(items.filter(|item| *item != Argument::None).collect())
-            }
-            None => argument(&world.scope(row).field(row, id)),
-        })
-    }
-
-    /// The being or thing that a field refers to, if it is still there.
-    pub fn reference(self, field: &str) -> Option<Self> {
-        let rules = &self.world.rules;
-        let id = rules.field_named(field)?;
-        let field = &rules.fields[id.index()];
-        let refers = matches!(field.of, Type::Being(_)) && field.most.is_none();
-        self.world.get(refers.then(|| self.world.scope(self.row).field(self.row, id))?.id()?)
     }
 
     /// What its body is made from, if it has one.

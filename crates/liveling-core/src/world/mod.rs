@@ -14,6 +14,7 @@ mod input;
 mod kind;
 mod overrun;
 mod leap;
+mod lookup;
 mod parallel;
 mod population;
 mod privacy;

@@ -20,6 +20,7 @@ mod host_inputs;
 mod hosted;
 mod inputs;
 mod keeping;
+mod lookup;
 mod migration;
 mod miniatures;
 mod mistakes;

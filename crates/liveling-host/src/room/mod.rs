@@ -196,8 +196,8 @@ impl Room {
             Request::View(control) => {
                 self.world.read_as(viewer.role, |world| viewer.view.control(world, control));
             }
-            Request::Act { serial, name, arguments } => {
-                viewer.act(&mut self.world, serial, name, arguments);
+            Request::Act { serial, name, arguments, once } => {
+                viewer.act(&mut self.world, serial, name, arguments, once);
                 self.hash = None;
             }
             Request::Host(_) if viewer.role != Role::Owner => {

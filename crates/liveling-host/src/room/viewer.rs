@@ -96,6 +96,7 @@ impl Viewer {
         serial: u32,
         name: String,
         arguments: BTreeMap<String, Argument>,
+        once: Option<u64>,
     ) {
         // These are inputs like any other, but here they are the room's to give. The world itself
         // refuses a visitor whatever is the host's.
@@ -105,7 +106,7 @@ impl Viewer {
             let mut input = Input::new(&self.name, &name);
             input.arguments = arguments;
             let objection = world.objection(self.role, &input);
-            objection.or_else(|| world.send(&input).err()).map(|refusal| refusal.to_string())
+            objection.or_else(|| world.send_once(&input, once).err()).map(|refusal| refusal.to_string())
         };
         self.answers.push(Answer { serial: Some(serial), refusal });
     }
