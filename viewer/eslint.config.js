@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
+import { oldestBrowsers } from "./lint/oldest-browsers.js";
 
 export default defineConfig(
   { ignores: ["dist"] },
@@ -10,7 +11,9 @@ export default defineConfig(
     files: ["src/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { liveling: { rules: { "oldest-browsers": oldestBrowsers } } },
     rules: {
+      "liveling/oldest-browsers": "error",
       // Names and notes come from users, so nothing is ever parsed as markup.
       "no-restricted-properties": [
         "error",

@@ -1,11 +1,33 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { defineConfig } from "vite";
+
+/** The oldest of each browser that is supported: the first Safari with WebAssembly's vector instructions, and the first Firefox with `:has`. */
+export const OLDEST = { safari: "16.4", ios: "16.4", chrome: "111", firefox: "121" };
+
+const LICENCES = "licences.txt";
+
+/** What every build for browsers shares. Vite rewrites newer syntax, in scripts and in styles, for `target`. */
+export const shared = { target: Object.entries(OLDEST).map((browser) => browser.join("")), license: { fileName: LICENCES } };
+
+/** Vite lists the npm libraries that it bundles. This adds liveling itself, the engine's crates and the typeface. */
+export const allLicences = {
+  name: "all-licences",
+  async writeBundle({ dir }) {
+    const sources = [join(import.meta.dirname, "src/licences/engine.txt"), join(dir, LICENCES), join(import.meta.dirname, "node_modules/@fontsource-variable/nunito/LICENSE")];
+    const [engine, libraries, font] = await Promise.all(sources.map((file) => readFile(file, "utf8")));
+    // The mark tells a browser that it is UTF-8, which many servers do not say of a text.
+    await writeFile(join(dir, LICENCES), `\ufeff${engine}\n${libraries}\n# The typeface Nunito\n\n${font}`);
+  },
+};
 
 export default defineConfig({
   base: "./",
+  plugins: [allLicences],
   build: {
-    // three.js alone is past the default size. The licences of what is bundled are served with it.
+    ...shared,
+    // three.js alone is past the default size.
     chunkSizeWarningLimit: 1000,
-    license: { fileName: "licences.txt" },
     rolldownOptions: {
       input: { index: "index.html", offline: "src/site/offline.ts" },
       // A service worker's scope is its folder, and its name must not change.

@@ -4,6 +4,8 @@ import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import typescript from "typescript";
 import { build } from "vite";
+import { allLicences, shared } from "../vite.config.js";
+import { checkLicences } from "./licences.js";
 
 const [engine, folder] = process.argv.slice(2).map((path) => resolve(path));
 const root = resolve(import.meta.dirname, "..");
@@ -23,6 +25,7 @@ const engineUrl = {
   },
 };
 
+checkLicences();
 // The hashes in file names depend on the working folder, and a site must be the one that cargo builds.
 process.chdir(root);
 await rm(dist, { recursive: true, force: true });
@@ -33,11 +36,11 @@ await build({
   publicDir: false,
   logLevel: "warn",
   define: { VERSION: JSON.stringify(version) },
-  plugins: [engineUrl],
+  plugins: [engineUrl, allLicences],
   build: {
+    ...shared,
     outDir: dist,
     emptyOutDir: false,
-    license: { fileName: "licences.txt" },
     lib: { entry: Object.fromEntries(["index", "element", "bin"].map((name) => [name, source(name)])), formats: ["es"] },
     // A page may load these as they are, with no bundler to shrink them.
     rolldownOptions: { output: { minify: true, chunkFileNames: "shared-[hash].js" } },

@@ -19,6 +19,8 @@ export interface Host {
   readonly fetch: (ware: Ware) => Promise<Blob>;
   /** The names of the backups, if they are somewhere that the person cannot look. */
   readonly backups?: () => Promise<string[]>;
+  /** If the save is in the browser: asks it never to delete that, and gives its answer. */
+  readonly persist?: () => Promise<boolean>;
 }
 
 /** What a host tells the page. */
@@ -26,6 +28,11 @@ export interface Listener {
   receive(bytes: ArrayBuffer): void;
   /** `reason` is empty unless the host gave one. */
   lose(reason: string): void;
+}
+
+/** An idempotency key: a host applies an input once, however often it comes with the same one. */
+export function onceKey(): number {
+  return Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
 }
 
 /** The words of something that was thrown. */

@@ -2,6 +2,7 @@
 
 import { connect } from "./connection";
 import { visitorKey } from "./identity";
+import { installer } from "./install";
 import type { Programme } from "./protocol";
 import type { Site } from "./site/site";
 import { Theatre } from "./theatre";
@@ -16,6 +17,7 @@ async function start(): Promise<void> {
   const query = new URLSearchParams(location.search);
   const key = visitorKey(query.has("watch"));
   const site = document.querySelector<HTMLMetaElement>('meta[name="liveling-site"]');
+  if (site) installer.watch();
   if (site) return (await import("./site/site")).openSite(JSON.parse(site.content) as Site, key, notice);
 
   const response = await fetch("worlds");

@@ -31,8 +31,8 @@ export class Theatre implements Listener {
   private readonly plan: PlanPanel;
   private readonly card: CardPanel;
   private readonly inspector: Inspector;
-  private readonly help = new HelpPanel();
   private readonly losses = new LossesPanel();
+  private readonly help: HelpPanel;
   private readonly mistakes = new MistakesPanel("Not reloaded. The last good version runs on.");
   private readonly settings: SettingsPanel;
   private readonly switches: EffectSwitches;
@@ -57,6 +57,7 @@ export class Theatre implements Listener {
     this.screen = new Screen(send, () => this.switches.effects, signal);
     this.walking = new Walking(send, () => this.screen.camera, keyboard, signal);
     this.heading = new Heading(send, inGallery);
+    this.help = new HelpPanel(isGuest);
     this.inspector = new Inspector(send);
     this.ticker = new Ticker(send, (story) => this.inspector.trace(story));
     this.plan = new PlanPanel(send, !isGuest);

@@ -61,6 +61,11 @@ const CHORES: &[(&str, &str, Chore)] = &[
     ("fuzz", "Fuzz each parser, or those named, for so many seconds: fuzz 60 world", fuzz::run),
     ("npm", "Build the npm package, and print the path of its tarball", npm::run),
     ("wasm", "Weigh the wasm engine, and time it beside the native one", npm::compare_speed),
+    (
+        "licences",
+        "Write the licences of the wasm engine's crates, from Cargo.lock",
+        npm::write_licences,
+    ),
     ("types", "Write the viewer's protocol.ts from the Rust types", test::write_types),
 ];
 

@@ -37,6 +37,11 @@ pub fn run(args: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// Writes the file that [`package`] holds to be current.
+pub fn write_licences(_: &[String]) -> Result<()> {
+    command("node", "viewer/package/licences.js").run()
+}
+
 /// Times `flock` in wasm beside the native build, and weighs the engine.
 pub fn compare_speed(_: &[String]) -> Result<()> {
     let mut node = command("node", "viewer/package/speed.js");

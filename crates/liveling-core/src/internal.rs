@@ -9,8 +9,8 @@ use crate::extension::Extensions;
 use crate::world::{Argument, Being, Field, Id, Input, Options, Refusal, Rules, World};
 use std::sync::Arc;
 
-pub use crate::world::{ANONYMOUS, OWNERS_ONLY};
 pub use crate::world::input_checker;
+pub use crate::world::{ANONYMOUS, OWNERS_ONLY};
 
 /// The unsupported methods of [`Rules`].
 pub trait RulesExt {

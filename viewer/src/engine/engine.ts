@@ -15,15 +15,22 @@ export interface Spawn {
   readonly clock?: string;
 }
 
+/** An input that was accepted under an idempotency key, with the id of whoever it added. */
+export interface Applied {
+  readonly key: number;
+  readonly newcomer?: number;
+}
+
 type None = Record<string, never>;
 
 /** Each of `Call` in Rust, with what it takes and the JSON that it gives. */
 interface Calls {
   load: [{ path: string }, { name: string; edition: string }];
   /** With bytes, it restores them. A `live` world follows the clock. */
-  open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean }, { losses: string[]; time: number }];
+  open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean; applied?: Applied[] }, { losses: string[]; time: number }];
   step: [{ count: number }, number];
-  send: [{ input: Input }, number | null];
+  send: [{ input: Input; once?: number }, number | null];
+  applied: [None, Applied[]];
   events: [None, WorldEvent[]];
   beings: [{ things: boolean }, Being[]];
   positions: [None, null];

@@ -8,6 +8,8 @@ import { node } from "./node";
 
 /** One byte more than the engine takes of any file. */
 const MOST_BYTES = (32 << 20) + 1;
+/** A bare word, which is a shipped world's name. */
+const SHIPPED = /^[\w-]+$/;
 const MAIN_FILE = "world.toml";
 /** The one other file that `liveling new` writes. */
 const USUAL_FILE = "looks.toml";
@@ -38,7 +40,7 @@ export async function compile(address: URL): Promise<WebAssembly.Module> {
 
 /** A bare word is a shipped world's name, and anything else a URL from `base`. */
 export function locate(src: string, base: string): string {
-  return /^[\w-]+$/.test(src) ? src : new URL(src, base).href;
+  return SHIPPED.test(src) ? src : new URL(src, base).href;
 }
 
 export async function loadFrom(module: WebAssembly.Module, disk: Disk, path: string): Promise<Loaded> {
@@ -56,7 +58,7 @@ export function loadGiven(module: WebAssembly.Module, files: Record<string, stri
 
 export async function loadRemote(module: WebAssembly.Module, { src, files }: Address): Promise<Loaded> {
   const satchel = new Satchel();
-  if (!URL.canParse(src)) return loadFrom(module, satchel, src);
+  if (SHIPPED.test(src)) return loadFrom(module, satchel, src);
   const folder = new URL(src);
   const parts = folder.pathname.split("/").filter(Boolean);
   const first = /\.toml$/i.test(folder.pathname) ? decodeURIComponent(parts.pop() ?? "") : MAIN_FILE;

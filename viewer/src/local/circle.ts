@@ -137,14 +137,14 @@ export class Circle {
   /** Nothing if the save is refused. */
   private async open(): Promise<Circle["own"]> {
     const store = await Store.open(this.save);
-    const snapshot = await store.read();
+    const saved = await store.read();
     const tell = (tab: string, news: News) => (tab === this.id ? this.tell(news) : this.followers.get(tab)?.postMessage(news));
     try {
-      return { term: randomKey(), runner: new Runner(this.loaded.engine, this.booking, tell, store, snapshot), store };
+      return { term: randomKey(), runner: new Runner(this.loaded.engine, this.booking, tell, store, saved), store };
     } catch (error) {
-      if (!snapshot || !(error instanceof WorldError)) throw error;
+      if (!saved || !(error instanceof WorldError)) throw error;
       const message = `Its save cannot be opened, and has been left as it is: ${error.message}.`;
-      this.tell({ failure: { message, mistakes: [], refused: this.save } });
+      this.tell({ failure: { message, mistakes: [], refused: { save: this.save, backup: await store.lastBackup() } } });
       return null;
     }
   }

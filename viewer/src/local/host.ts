@@ -1,6 +1,6 @@
 /** The engine in a worker as the host. */
 
-import type { Host, Listener, Ware } from "../host";
+import { onceKey, type Host, type Listener, type Ware } from "../host";
 import { WorldError } from "../package/error";
 import type { Input, WorldEvent } from "../package/types";
 import type { Request } from "../protocol";
@@ -13,7 +13,8 @@ export interface Audience {
 }
 
 export class LocalHost implements Host {
-  private readonly awaited = new Map<number, { resolve(result: Result): void; reject(error: Error): void }>();
+  readonly persist?: () => Promise<boolean>;
+  private readonly awaited = new Map<number, { task: Task; resolve(result: Result): void; reject(error: Error): void }>();
   private serial = 0;
   private key: string | null = null;
   /** Why it takes no more tasks. */
@@ -34,8 +35,8 @@ export class LocalHost implements Host {
       this.hear({ failure: { message: event.message || "The browser would not start a worker.", mistakes: [] } });
     };
     this.post({ module, booking });
-    // Otherwise the browser may drop the save when it is short of room. Plain HTTP cannot ask.
-    if (booking.save && isSecureContext) navigator.storage.persist().catch(() => {});
+    // Plain HTTP cannot ask.
+    if (booking.save) this.persist = async () => isSecureContext && navigator.storage.persist().catch(() => false);
   }
 
   readonly send = (request: Request): void => this.post({ order: { request } });
@@ -48,7 +49,7 @@ export class LocalHost implements Host {
   }
 
   input(input: Input): Promise<number | null> {
-    return this.ask({ input }) as Promise<number | null>;
+    return this.ask({ input, once: input.action === "move" ? undefined : onceKey() }) as Promise<number | null>;
   }
 
   rest(rests: boolean): void {
@@ -69,7 +70,7 @@ export class LocalHost implements Host {
     return new Promise((resolve, reject) => {
       if (this.end) return reject(this.end);
       this.post({ order: { serial: ++this.serial, task } });
-      this.awaited.set(this.serial, { resolve, reject });
+      this.awaited.set(this.serial, { task, resolve, reject });
     });
   }
 
@@ -78,12 +79,25 @@ export class LocalHost implements Host {
     this.awaited.clear();
   }
 
+  /** An input has its key, and a file is only read. But a second import would undo whatever came after the first. */
+  private askAgain(): void {
+    for (const [serial, awaited] of this.awaited) {
+      const { task } = awaited;
+      if (typeof task === "object" && "ware" in task && typeof task.ware === "object" && "import" in task.ware) {
+        awaited.reject(new WorldError("The world moved to another tab just then. See whether it was imported."));
+        this.awaited.delete(serial);
+      } else {
+        this.post({ order: { serial, task } });
+      }
+    }
+  }
+
   private hear(news: News): void {
     if (news === "waiting") {
       this.listener.lose("Another tab has this world and does not share it. Close that one, or reload it.");
     } else if (news === "dismissed") {
-      this.giveUp(new WorldError("The world moved to another tab just then. See whether it was done."));
       this.enter(this.key);
+      this.askAgain();
     } else if ("frame" in news) {
       this.end = null;
       this.listener.receive(news.frame);

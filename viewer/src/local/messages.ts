@@ -15,7 +15,7 @@ export interface Booking {
   readonly save: string | null;
 }
 
-export type Task = { ware: Ware } | { input: Input } | "backups";
+export type Task = { ware: Ware } | { input: Input; once?: number } | "backups";
 
 /** For each of those in turn: the file, the id of a newcomer, and the names. */
 export type Result = Blob | number | null | string[];
@@ -29,8 +29,8 @@ export type ToWorker = { module: WebAssembly.Module; booking: Booking } | { rest
 export interface Failure {
   readonly message: string;
   readonly mistakes: readonly Mistake[];
-  /** The save that was refused, if that is why. */
-  readonly refused?: string;
+  /** The save that was refused, if that is why, and the backup that it could go back to. */
+  readonly refused?: { readonly save: string; readonly backup?: string };
 }
 
 /** To one viewer. */
@@ -42,5 +42,5 @@ export type News =
   | { failure: Failure }
   /** Another tab has the world, and does not answer. */
   | "waiting"
-  /** The viewer must enter again, and whatever it has asked for may be lost. */
+  /** The viewer must enter again, and ask again for whatever has not been answered. */
   | "dismissed";

@@ -53,10 +53,10 @@ export class Performance {
 
 function showFailure(notice: Notice, { message, refused }: Failure, reopen: () => void): void {
   const remedy = (label: string, work: (store: Store) => Promise<void>) =>
-    button(label, label, () => void Store.open(refused ?? "").then(work));
+    button(label, label, () => void Store.open(refused?.save ?? "").then(work));
   const remedies = [
-    remedy("Export the save", async (store) => saveFile(new Blob([(await store.read()) ?? ""]), "refused.liveling")),
-    remedy("Set it aside, and go back to the last backup", (store) => store.setAside().then(reopen)),
+    remedy("Export the save", async (store) => saveFile(new Blob([(await store.read())?.snapshot ?? ""]), "refused.liveling")),
+    remedy(`Set it aside, and ${refused?.backup ? `go back to the last backup (${refused.backup})` : "start afresh, as no backup is left"}`, (store) => store.setAside().then(reopen)),
   ];
   notice.show("broken", "This world cannot run.", message, refused === undefined ? [] : remedies);
 }

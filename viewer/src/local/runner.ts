@@ -4,13 +4,15 @@ import type { Bytes, Engine } from "../engine/engine";
 import { why } from "../host";
 import { WorldError } from "../package/error";
 import type { Booking, Failure, News, Order, Result, Task } from "./messages";
-import type { Store } from "./store";
+import type { Saved, Store } from "./store";
 
 /** Milliseconds from one snapshot to the next, when no input calls for one. */
 const STORE_EVERY = 10_000;
 /** A world that cannot keep up runs slowly, and never makes up for more milliseconds than this. */
 const MOST_LAG = 50;
 const LARGEST_SNAPSHOT = 64 << 20;
+/** How a save or a backup of the command line begins. A page has no SQLite to read one with. */
+const SQLITE = "SQLite format 3";
 
 /** Gives news to the viewer of this name. */
 export type Tell = (viewer: string, news: News) => void;
@@ -31,15 +33,16 @@ export class Runner {
   private due = 0;
   private storedAt = 0;
 
-  /** It starts at rest. It throws if the world cannot be spawned, or `snapshot` cannot be restored. */
+  /** It starts at rest. It throws if the world cannot be spawned, or `saved` cannot be restored. */
   constructor(
     private readonly engine: Engine,
     { spawn, paused }: Booking,
     private readonly tell: Tell,
     private readonly store?: Store,
-    snapshot?: Bytes,
+    saved?: Saved,
   ) {
-    const [{ losses }] = engine.call("open", { spawn, paused, live: true, saved: store !== undefined }, snapshot);
+    const { snapshot, applied } = saved ?? {};
+    const [{ losses }] = engine.call("open", { spawn, paused, live: true, saved: store !== undefined, applied }, snapshot);
     void this.queue(() => this.keep(losses.length ? snapshot : undefined));
   }
 
@@ -94,7 +97,8 @@ export class Runner {
   }
 
   private async keep(replaced?: Bytes): Promise<void> {
-    await this.store?.write(this.engine.call("snapshot", {})[1], replaced);
+    const { engine } = this;
+    await this.store?.write({ snapshot: engine.call("snapshot", {})[1], applied: engine.call("applied", {})[0] }, replaced);
     this.storedAt = performance.now();
   }
 
@@ -144,6 +148,9 @@ export class Runner {
   private async import(file: Blob): Promise<string> {
     if (file.size > LARGEST_SNAPSHOT) throw new WorldError(`A snapshot may be at most ${LARGEST_SNAPSHOT >> 20} MB.`);
     const bytes = await file.arrayBuffer().catch((error: unknown) => Promise.reject(new WorldError(why(error))));
+    if (new TextDecoder().decode(bytes.slice(0, SQLITE.length)) === SQLITE) {
+      throw new WorldError("That is a save of the command line. Import what `liveling export snapshot WORLD --save FILE -o F` makes of it.");
+    }
     const [, replaced] = this.engine.call("snapshot", {});
     const [words] = this.engine.call("import", {}, new Uint8Array(bytes));
     await this.keep(replaced);

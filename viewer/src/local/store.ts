@@ -1,10 +1,21 @@
-/** One world's save in the browser: its latest snapshot and its backups, in a database of their own. */
+/**
+ * One world's save in the browser: its latest snapshot and its backups, in a database of their own.
+ *
+ * The table `save` has `snapshot` and `revision`, and may have `applied`, `order` and `tried`. In `backups`, a name is
+ * a day, or `before` or `refused` and a time.
+ */
 
-import type { Bytes } from "../engine/engine";
+import type { Applied, Bytes } from "../engine/engine";
 
-/** Rises with the layout below, so that an earlier release refuses what a later one wrote. */
+/** Rises with any change to that layout that an earlier release would misread, so that it refuses the save. */
 const VERSION = 1;
 const DAILY_BACKUPS = 5;
+
+/** A world, and the keys of the latest inputs in it. */
+export interface Saved {
+  readonly snapshot: Bytes;
+  readonly applied: Applied[];
+}
 
 export class Store {
   /** How many writes the save had had when this last read or wrote it. */
@@ -25,11 +36,12 @@ export class Store {
     }
   }
 
-  /** The snapshot, if there is one. */
-  read(): Promise<Bytes | undefined> {
+  /** Nothing if it has never been written. */
+  read(): Promise<Saved | undefined> {
     return this.transact("readonly", async (save) => {
       this.revision = await revisionOf(save);
-      return result(save.get("snapshot") as IDBRequest<Bytes | undefined>);
+      const snapshot = await get<Bytes>(save, "snapshot");
+      return snapshot && { snapshot, applied: (await get<Applied[]>(save, "applied")) ?? [] };
     });
   }
 
@@ -42,40 +54,53 @@ export class Store {
    * Returns once the snapshot is on disk. It never writes over what it has not read. The day's
    * first write leaves a backup, and `replaced` is kept for good.
    */
-  async write(snapshot: Bytes, replaced?: Bytes): Promise<void> {
+  async write({ snapshot, applied }: Saved, replaced?: Bytes): Promise<void> {
     await this.transact("readwrite", async (save, backups) => {
       if ((await revisionOf(save)) !== this.revision) {
         throw new Error("This world has been opened in another tab. Reload the page to go on here.");
       }
-      if (replaced) backups.put(replaced, `before ${now()}`);
-      const [today, days] = [now().slice(0, 10), await dailies(backups)];
-      if (!days.some((day) => day >= today)) {
-        backups.put(snapshot, today);
-        days.slice(0, 1 - DAILY_BACKUPS).forEach((day) => backups.delete(day));
-      }
+      const [order, today] = [await inOrder(save, backups), now().slice(0, 10)];
+      const backUp = (bytes: Bytes, name: string) => {
+        backups.put(bytes, name);
+        order.push(name);
+      };
+      if (replaced) backUp(replaced, `before ${now()}`);
+      if (!order.includes(today)) backUp(snapshot, today);
+      const spent = order.filter((name) => /^\d/.test(name)).slice(0, -DAILY_BACKUPS);
+      spent.forEach((day) => backups.delete(day));
+      save.put(order.filter((name) => !spent.includes(name)), "order");
       save.put(snapshot, "snapshot");
+      save.put(applied, "applied");
+      save.delete("tried");
       save.put(this.revision + 1, "revision");
     });
     this.revision++;
   }
 
+  /** Oldest first. */
   backups(): Promise<string[]> {
-    return this.transact("readonly", (_, backups) => names(backups));
+    return this.transact("readonly", inOrder);
   }
 
   backup(name: string): Promise<Bytes | undefined> {
-    return this.transact("readonly", (_, backups) => result(backups.get(name) as IDBRequest<Bytes | undefined>));
+    return this.transact("readonly", (_, backups) => get<Bytes>(backups, name));
   }
 
-  /** Keeps a snapshot that was refused among the backups, and puts the last daily one, if any, in its place. */
+  /** The name of the one that `setAside` would go back to. */
+  lastBackup(): Promise<string | undefined> {
+    return this.transact("readonly", lastUntried);
+  }
+
+  /** Keeps a snapshot that was refused among the backups, and puts the newest of the others, if any, in its place. */
   setAside(): Promise<void> {
     return this.transact("readwrite", async (save, backups) => {
-      backups.add(await result(save.get("snapshot")), `refused ${now()}`);
-      const day = (await dailies(backups)).at(-1);
-      if (day === undefined) save.delete("snapshot");
-      else save.put(await result(backups.get(day)), "snapshot");
-      // If that one is refused too, the next try goes further back.
-      if (day !== undefined) backups.delete(day);
+      const [last, tried] = [await lastUntried(save, backups), await triedOf(save)];
+      // A backup that was refused in its turn is among them already.
+      if (!tried.length) backups.add(await get(save, "snapshot"), `refused ${now()}`);
+      if (last === undefined) save.delete("snapshot");
+      else save.put(await get(backups, last), "snapshot");
+      if (last !== undefined) save.put([...tried, last], "tried");
+      save.delete("applied");
       save.put((await revisionOf(save)) + 1, "revision");
     });
   }
@@ -100,17 +125,30 @@ function result<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
+function get<T>(table: IDBObjectStore, key: string): Promise<T | undefined> {
+  return result(table.get(key) as IDBRequest<T | undefined>);
+}
+
 async function revisionOf(save: IDBObjectStore): Promise<number> {
-  return (await result(save.get("revision") as IDBRequest<number | undefined>)) ?? 0;
+  return (await get<number>(save, "revision")) ?? 0;
 }
 
-async function names(backups: IDBObjectStore): Promise<string[]> {
-  return (await result(backups.getAllKeys())) as string[];
+/** The backups that have been put in the snapshot's place since the world last ran. */
+async function triedOf(save: IDBObjectStore): Promise<string[]> {
+  return (await get<string[]>(save, "tried")) ?? [];
 }
 
-/** Oldest first. */
-async function dailies(backups: IDBObjectStore): Promise<string[]> {
-  return (await names(backups)).filter((name) => /^\d/.test(name));
+/** The backups' names in the order that they were made, which a wrong clock does not upset. Any that `order` lacks go by their dates. */
+async function inOrder(save: IDBObjectStore, backups: IDBObjectStore): Promise<string[]> {
+  const [names, order] = [(await result(backups.getAllKeys())) as string[], (await get<string[]>(save, "order")) ?? []];
+  const date = (name: string) => name.replace(/^\D+/, "");
+  const others = names.filter((name) => !order.includes(name)).sort((one, other) => indexedDB.cmp(date(one), date(other)));
+  return [...new Set(order)].filter((name) => names.includes(name)).concat(others);
+}
+
+async function lastUntried(save: IDBObjectStore, backups: IDBObjectStore): Promise<string | undefined> {
+  const tried = await triedOf(save);
+  return (await inOrder(save, backups)).findLast((name) => !name.startsWith("refused") && !tried.includes(name));
 }
 
 /** The local time, as in 2026-06-01 15.30.00.250, which is how Swedish writes a date. */

@@ -48,7 +48,10 @@ export interface World {
   things(): Being[];
   /** The x, y and z of each of `beings`, in that order, and much sooner. */
   positions(): Float32Array;
-  /** A field of a being or a thing, with a number in base units. Null if either is not there. */
+  /**
+   * A field of a being or a thing, or a built-in property such as `holding`, with a number in base units. Null if it has no
+   * value, as when the being has gone or only other kinds have the field. A name that the world does not have is refused.
+   */
   field(id: number, name: string): Value | null;
   /** A snapshot, which this release and every later one can load, as can `liveling import`. */
   save(): Uint8Array;

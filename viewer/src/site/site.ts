@@ -15,7 +15,7 @@ export interface Site {
   readonly saved: boolean;
 }
 
-const PLAIN_HTTP = "Without HTTPS it does not work offline, one tab at a time runs it, and the browser may drop its save.";
+const PLAIN_HTTP = "Without HTTPS it does not work offline, and one tab at a time runs it.";
 
 /** `key` is that of the page's visitor. */
 export async function openSite({ src, files, spawn, saved }: Site, key: string, notice: Notice): Promise<void> {

@@ -4,10 +4,12 @@ import type { Host } from "../host";
 import type { Card, Form, Frame, Page, Pointer } from "../protocol";
 import { button, element, set } from "./dom";
 import { Download } from "./download";
+import { EvictionWarning } from "./eviction";
 import type { Notice } from "./notice";
 import { Sheet, typedArguments, type Values } from "./sheet";
 import { Shelf } from "./shelf";
 import { SYMBOLS } from "./symbols";
+import { Unanswered } from "./unanswered";
 import { Welcome } from "./welcome";
 
 /** What an action is aimed at. */
@@ -28,6 +30,8 @@ export class Actions {
   private readonly welcome = new Welcome();
   private readonly shelf: Shelf;
   private readonly download: Download;
+  private readonly warning: EvictionWarning;
+  private readonly unanswered: Unanswered;
   private forms: readonly Form[] = [];
   private offered = new Map<Form, HTMLElement>();
   private selected: number | null = null;
@@ -36,18 +40,17 @@ export class Actions {
   private standing: Aim = { being: null, place: null };
   /** An action that waits for a click in the world. */
   private armed: { form: Form; values: Values } | null = null;
-  private serial = 0;
-  /** The action of a form that has been sent and not yet answered. */
-  private awaited: { serial: number; name: string } | null = null;
   private movedAt = 0;
 
   constructor(
-    private readonly host: Host,
+    host: Host,
     private readonly notice: Notice,
   ) {
-    this.shelf = new Shelf(host, () => this.cancel());
+    this.unanswered = new Unanswered(host.send);
+    this.warning = new EvictionWarning(host);
+    this.shelf = new Shelf(host, () => this.cancel(), () => this.warning.reminder);
     this.download = new Download(host, notice);
-    const parts = [this.welcome.element, this.shelf.element, this.sheet.element, this.buttons];
+    const parts = [this.warning.element, this.welcome.element, this.shelf.element, this.sheet.element, this.buttons];
     this.element = element("div", { class: "actions" }, parts);
   }
 
@@ -55,7 +58,8 @@ export class Actions {
     this.disarm();
     // An id may mean someone else now. Any other form stays open through a lost connection.
     if (this.forms.some((form) => form.name === this.sheet.action && needsBeing(form))) this.sheet.close();
-    [this.forms, this.awaited] = [page.actions, null];
+    this.forms = page.actions;
+    this.warning.open(page);
     const title = ({ label, keys: [key] }: Form) => (key ? `${label} (${key.toUpperCase()})` : label);
     const face = ({ symbol, label }: Form) => (symbol ? SYMBOLS[symbol] : label);
     // A click that no pointer made came from a key. A second press puts an armed action away.
@@ -71,7 +75,7 @@ export class Actions {
     this.onCard.replaceChildren(...placed(true));
   }
 
-  show({ answers, selected, camera, panels, status }: Frame): void {
+  show({ answers, selected, camera, page, panels, status }: Frame): void {
     this.selected = selected;
     this.standing = { being: selected ?? camera.subject, place: camera.orbit.target };
     if (status) this.shelf.allow(status.owner);
@@ -83,11 +87,15 @@ export class Actions {
       for (const [form, made] of this.offered) made.hidden = !this.applies(form);
     }
     for (const { serial, refusal } of answers) {
-      const awaited = this.awaited?.serial === serial ? this.awaited : null;
-      if (awaited) this.awaited = null;
-      const shown = awaited !== null && this.sheet.hear(awaited.name, refusal);
+      const sent = this.unanswered.hear(serial);
+      const shown = sent?.meaning && this.sheet.hear(sent.act.name, refusal);
       if (refusal && !shown) this.notice.show("passing", refusal);
     }
+    if (!page) return;
+    this.unanswered.sendAgain(({ act, meaning }) => {
+      const form = this.forms.find(({ name }) => name === act.name);
+      return form !== undefined && !needsBeing(form) && (meaning === null || this.sheet.awaits(act.name));
+    });
   }
 
   /** Says whether the key is an action's. */
@@ -132,8 +140,7 @@ export class Actions {
     const [being, whom] = form.on_card ? [this.selected, this.card?.caption.name] : [];
     const submit = (values: Values) => {
       const aim = byKey ? this.standing : { being: this.selected, place: null };
-      // A second press while the first is on its way would do it twice.
-      if (this.awaited?.name !== form.name) this.aim(form, values, { ...aim, being: being ?? aim.being });
+      this.aim(form, values, { ...aim, being: being ?? aim.being });
     };
     if (hasSheet(form)) this.sheet.open(form, whom ?? null, submit);
     else submit({});
@@ -162,8 +169,10 @@ export class Actions {
       if (value !== null) values[name] = value;
       else if (!optional) return false;
     }
-    this.host.send({ act: { serial: ++this.serial, name: form.name, arguments: values } });
-    if (hasSheet(form)) this.awaited = { serial: this.serial, name: form.name };
+    // The camera drifts between two presses, so a place is no part of what they mean.
+    const meaning = hasSheet(form) ? JSON.stringify([typed, needsBeing(form) && aim.being]) : null;
+    if (form.pointer.includes("move")) this.unanswered.sendAndForget(form.name, values);
+    else this.unanswered.send(form.name, values, meaning);
     return true;
   }
 }

@@ -62,6 +62,12 @@ export function saveFile(content: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** The same, with today's date in its name. */
+export function saveDated(content: Blob, name: string, ending: string): void {
+  // Swedish writes a local date as 2026-06-01.
+  saveFile(content, `${name} ${new Date().toLocaleDateString("sv")}.${ending}`);
+}
+
 /** Leaves equal text alone, which spares the layout and screen readers. */
 export function write(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;

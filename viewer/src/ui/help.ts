@@ -35,6 +35,11 @@ export class HelpPanel {
   private readonly list = element("dl");
   readonly panel = new Panel("help", "Help", [this.list]);
 
+  /** A guest's page has no licences beside it: they are in the npm package. */
+  constructor(isGuest: boolean) {
+    if (!isGuest) this.list.after(element("a", { href: "licences.txt", target: "_blank" }, ["Licences"]));
+  }
+
   /** `walks` is whether the person has a body. */
   open({ actions }: Page, walks: boolean): void {
     const bound = actions.filter(({ keys }) => keys.length);

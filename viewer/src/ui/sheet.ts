@@ -19,8 +19,11 @@ export class Sheet {
   /** By action. They outlast a cancel and a lost connection, so that no text is lost by a slip. */
   private readonly drafts = new Map<string, EntryInput[]>();
   private opener: Element | null = null;
+  /** Whether it has been submitted since it was opened or last typed in. */
+  private isSent = false;
 
   constructor() {
+    this.element.addEventListener("input", () => (this.isSent = false));
     // What is typed here is not meant for the page's own keys.
     this.element.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.element.requestSubmit();
@@ -29,8 +32,12 @@ export class Sheet {
   }
 
   /** `whom` is the name of the being that it will be done to, if that is settled. */
-  open(form: Form, whom: string | null, submit: (values: Values) => void): void {
-    [this.opener, this.action] = [focused(this.element), form.name];
+  open(form: Form, whom: string | null, send: (values: Values) => void): void {
+    [this.opener, this.action, this.isSent] = [focused(this.element), form.name, false];
+    const submit = (values: Values) => {
+      this.isSent = true;
+      send(values);
+    };
     const title = element("h2", {}, whom === null ? [form.label] : [`${form.label} `, element("bdi", {}, [whom])]);
     const cancel = button("Cancel", "Cancel", () => this.close());
     const typed = typedArguments(form);
@@ -58,6 +65,11 @@ export class Sheet {
       const given = inputs.filter((input) => !input.isLeftOut);
       if (!fault) submit(Object.fromEntries(given.map(({ entry, value }) => [entry.name, value])));
     };
+  }
+
+  /** Whether it stands open just as it was when it sent this action. */
+  awaits(action: string): boolean {
+    return !this.element.hidden && this.action === action && this.isSent;
   }
 
   /** Says whether it was open. */

@@ -3,7 +3,7 @@
 import { Save, X } from "lucide";
 import { why, type Host, type Ware } from "../host";
 import type { Item, Listing, Page } from "../protocol";
-import { button, element, focused, icon, saveFile, write } from "./dom";
+import { button, element, focused, icon, saveDated, saveFile, write } from "./dom";
 
 export class Shelf {
   readonly element = element("section", { class: "panel shelf", hidden: "" });
@@ -12,10 +12,11 @@ export class Shelf {
   private opener?: HTMLElement;
   private page?: Page;
 
-  /** `makeRoom` closes whatever else is open in its place, and this too. */
+  /** `makeRoom` closes whatever else is open in its place, and this too. `warning` is any to give about the save. */
   constructor(
     private readonly host: Host,
     private readonly makeRoom: () => void,
+    private readonly warning: () => string | null,
   ) {}
 
   /** Gives its buttons. */
@@ -87,7 +88,8 @@ export class Shelf {
     picker.addEventListener("change", () => [...(picker.files ?? [])].forEach((file) => this.offer(file)));
     const about = element("p", {}, ["One file holds everything here. Keep it as a copy, or open it somewhere else."]);
     const save = button("Export", "Export", () => this.download("snapshot", this.page?.name ?? "", "liveling"));
-    this.fill("File", [about, picker], [button("Import", "Import", () => picker.click()), save]);
+    const warning = this.warning();
+    this.fill("File", [...(warning ? [element("p", {}, [warning])] : []), about, picker], [button("Import", "Import", () => picker.click()), save]);
     this.host.backups?.().then(
       (names) => names.length && about.after(this.backups(names)),
       (error: unknown) => write(this.complaint, why(error)),
@@ -97,9 +99,11 @@ export class Shelf {
   private backups(names: readonly string[]): HTMLElement {
     const link = (backup: string) => {
       const save = (file: Blob) => saveFile(file, `${this.page?.name ?? ""} ${backup}.liveling`);
-      return element("li", {}, [button(`Export the backup ${backup}`, backup, () => this.ask({ backup }, save))]);
+      const offer = (file: Blob) => this.offer(new File([file], backup));
+      const restore = backup.startsWith("refused") ? [] : [button(`Restore the backup ${backup}`, "Restore", () => this.ask({ backup }, offer))];
+      return element("li", {}, [element("span", {}, [backup]), ...restore, button(`Export the backup ${backup}`, "Export", () => this.ask({ backup }, save))]);
     };
-    return element("details", {}, [element("summary", {}, ["Backups"]), element("ol", {}, names.map(link))]);
+    return element("details", {}, [element("summary", {}, ["Backups"]), element("ul", { class: "backups" }, names.toReversed().map(link))]);
   }
 
   private offer(file: File): void {
@@ -114,8 +118,7 @@ export class Shelf {
   }
 
   private download(ware: Ware, name: string, ending: string): void {
-    // Swedish writes a local date as 2026-06-01.
-    this.ask(ware, (file) => saveFile(file, `${name} ${new Date().toLocaleDateString("sv")}.${ending}`));
+    this.ask(ware, (file) => saveDated(file, name, ending));
   }
 
   private ask(ware: Ware, use: (content: Blob) => Promise<void> | void): void {

@@ -2,66 +2,11 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
-import { setting, until } from "../harness.js";
-import { example, hide, INSECURE, live, liveling, person, run, scratch, serve } from "./hosting.js";
-
-const DATABASE = "liveling /some/sub%20path/ aquarium";
-const named = (within, name) => within.getByRole("button", { name, exact: true });
-const sheet = (page) => page.locator("form.sheet");
-
-const tank = join(scratch(), "tank");
-run(setting("LIVELING"), example("sh", "export site").trim().split(" ").slice(1), { cwd: dirname(tank) });
-
-async function visit(keeper, address) {
-  const page = await keeper.open(address);
-  await live(page);
-  return page;
-}
-
-async function submit(page, note) {
-  await named(page, "Give thanks (G)").click();
-  await page.getByRole("textbox", { name: "grateful" }).fill(note);
-  await named(sheet(page), "Give thanks").click();
-}
-
-/** Returns once the page says that the note was taken. */
-async function thank(page, note) {
-  await submit(page, note);
-  await sheet(page).waitFor({ state: "hidden" });
-}
-
-async function notes(page) {
-  await named(page, "Notes").click();
-  await page.locator(".shelf li").first().waitFor();
-  const found = (await page.locator(".shelf ol").textContent()).match(/note \w/g) ?? [];
-  await named(page, "Close Notes").click();
-  return found.sort();
-}
-
-async function reload(page) {
-  await page.reload();
-  await live(page);
-}
-
-/** Reads the stored snapshot, after writing one if that is given. */
-function stored(page, { bytes, version = 1 } = {}) {
-  return page.evaluate(
-    async ({ name, bytes, version }) => {
-      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const opening = indexedDB.open(name, version);
-      opening.onupgradeneeded = ({ oldVersion }) => oldVersion || ["save", "backups"].forEach((table) => opening.result.createObjectStore(table));
-      const database = await done(opening);
-      const save = database.transaction("save", "readwrite").objectStore("save");
-      if (bytes) save.put(Uint8Array.from(bytes), "snapshot");
-      const snapshot = await done(save.get("snapshot"));
-      database.close();
-      return [...snapshot];
-    },
-    { name: DATABASE, bytes: bytes && [...bytes], version },
-  );
-}
+import { until } from "../harness.js";
+import { hide, INSECURE, live, liveling, person, scratch, serve } from "./hosting.js";
+import { DATABASE, named, notes, reload, sheet, stored, submit, tank, thank, visit } from "./tank.js";
 
 test("a tank survives a reload, also offline and with two tabs open", async (t) => {
   const [server, keeper] = [await serve(t, tank), await person(t)];
@@ -106,6 +51,66 @@ test("a tab that watched goes on with the tank when the one that ran it closes",
   await hide(second, true);
   await hide(second, false);
   assert.deepEqual(await notes(second), ["note a", "note b"]);
+});
+
+/** Runs in a page. While `window.cut` names them, its `acts` or its `answers` are lost, until the world moves to another tab. */
+function faultyLine() {
+  window.Worker = class extends Worker {
+    postMessage(message) {
+      if (window.cut !== "acts" || !message.order?.request?.act) super.postMessage(message);
+    }
+
+    set onmessage(hear) {
+      super.onmessage = (event) => {
+        if (event.data === "dismissed") window.cut = null;
+        if (window.cut !== "answers") hear(event);
+      };
+    }
+  };
+}
+
+for (const cut of ["answers", "acts"]) {
+  test(`a note is planted once when the leading tab closes and its ${cut} are lost`, async (t) => {
+    const [server, keeper] = [await serve(t, tank), await person(t)];
+    await keeper.context.addInitScript(faultyLine);
+    const [first, second] = [await visit(keeper, server.address), await visit(keeper, server.address)];
+    await second.evaluate((cut) => (window.cut = cut), cut);
+    await submit(second, "note a");
+    if (cut === "answers") await until(async () => Buffer.from(await stored(first)).includes("note a"));
+    await named(sheet(second), "Give thanks").click();
+    await first.close();
+    await sheet(second).waitFor({ state: "hidden" });
+    assert.deepEqual(await notes(second), ["note a"]);
+    // The same words, meant a second time.
+    await thank(second, "note a");
+    await reload(second);
+    assert.deepEqual(await notes(second), ["note a", "note a"]);
+  });
+}
+
+test("a keeper is warned when the browser may delete the save, and can export it or install the site", async (t) => {
+  const [server, keeper] = [await serve(t, tank), await person(t)];
+  await keeper.context.addInitScript(() => (navigator.storage.persist = async () => localStorage.promised === "yes"));
+  const page = await visit(keeper, server.address);
+  const warning = page.locator(".eviction");
+  await thank(page, "note a");
+  await warning.getByText("This browser may delete your save").waitFor();
+  const [copy] = await Promise.all([page.waitForEvent("download"), named(warning, "Export a copy").click()]);
+  assert.ok(readFileSync(await copy.path()).includes("note a"));
+  await reload(page);
+  await named(page, "Export or import").click();
+  await page.locator(".shelf").getByText("may delete your save").waitFor();
+  await named(page, "Close File").click();
+  assert.ok(await warning.isHidden());
+
+  await page.clock.setFixedTime(Date.now() + 8 * 86_400_000);
+  await reload(page);
+  await page.evaluate(() => dispatchEvent(Object.assign(new Event("beforeinstallprompt"), { prompt: async () => (localStorage.promised = "yes") })));
+  await named(warning, "Install").click();
+  await warning.waitFor({ state: "hidden" });
+  await reload(page);
+  await named(page, "Export or import").click();
+  assert.doesNotMatch(await page.locator(".shelf").textContent(), /may delete/);
 });
 
 test("a note is confirmed only once it is stored", async (t) => {

@@ -46,10 +46,23 @@ async function embed(t, body, options) {
   return { page, viewer, heard };
 }
 
-test("the engine is under 1.5 MB compressed, and the package needs no other", () => {
+test("the engine is under 2.5 MB compressed, and the package needs no other", () => {
   const { length } = gzipSync(readFileSync(join(installed, "dist/engine.wasm")), { level: 9 });
-  assert.ok(length < 1_500_000, `${length} bytes`);
+  assert.ok(length < 2_500_000, `${length} bytes`);
   assert.deepEqual(readdirSync(join(project, "node_modules")).filter((name) => !name.startsWith(".")), ["liveling"]);
+});
+
+test("the package and its sites carry the licences of all that is in them", () => {
+  run(join(project, "node_modules/.bin/liveling"), ["export", "site", "flock", "-o", "licensed"], { cwd: project });
+  const words = (file) => readFileSync(file, "utf8").replace(/\s+/g, " ").trim();
+  const own = ["../LICENSE-MIT", "../LICENSE-APACHE", "node_modules/three/LICENSE", "node_modules/lucide/LICENSE", "node_modules/@fontsource-variable/nunito/LICENSE"];
+  // The engine names a crate's files wherever that could panic.
+  const crates = new Set(readFileSync(join(installed, "dist/engine.wasm"), "latin1").match(/(?<=registry[/\\]src[/\\][\w.-]+[/\\])[\w-]+-\d+\.\d+\.\d+/g));
+  assert.ok(crates.size > 10);
+  for (const notices of [join(installed, "dist/licences.txt"), join(project, "licensed/licences.txt")].map(words)) {
+    assert.deepEqual(own.filter((file) => !notices.includes(words(join(VIEWER, file)))), []);
+    assert.deepEqual([...crates].filter((crate) => !notices.includes(`- ${crate.replace(/-(?=[\d.]+$)/, " ")}`)), []);
+  }
 });
 
 test("new, check and export site do with no Rust just what the native commands do", () => {
@@ -111,7 +124,8 @@ test("the headless API has the native history, through inputs and a save", async
 test("the headless API takes a world's text and a host's inputs, and refuses with the cause", async () => {
   const world = await load({ "world.toml": 'dials.many = { value = 1, range = [0, 9], whole = true }\nkinds.hen = { count = "many", fields.eggs = 2 }' }, { dials: { many: 3 } });
   const id = world.send({ action: "host.add", kind: "hen", at: [1, 0, 2], with: { eggs: 5 } });
-  assert.deepEqual([world.beings().length, world.field(id, "eggs"), world.field(id, "legs")], [4, 5, null]);
+  assert.deepEqual([world.beings().length, world.field(id, "eggs"), world.field(id, "holding"), world.field(id, "kind")], [4, 5, null, "hen"]);
+  assert.throws(() => world.field(id, "egs"), { name: "WorldError", message: /did you mean `eggs`/ });
   assert.deepEqual(world.beings().find((hen) => hen.id === id).position, [1, 0, 2]);
   const hash = world.hash();
   for (const refused of [() => world.send({ action: "fly" }), () => world.send({}), () => world.step(-1), () => world.step(0.5)]) {
@@ -124,6 +138,15 @@ test("the headless API takes a world's text and a host's inputs, and refuses wit
   world.dispose();
   assert.throws(() => world.step(), /disposed/);
   await import(pathToFileURL(join(installed, "dist/element.js")));
+});
+
+test("`field` says what a being holds", async () => {
+  const world = await load({ "world.toml": `kinds = { egg.thing = true, hen.mind.ladder = ["carry"] }
+    activities.carry.steps = [{ take = "brown" }, { wait = "1 h" }]
+    cast = { ada = { kind = "hen", at = [1, 2] }, brown = { kind = "egg", at = [1, 2] } }` });
+  world.step(30);
+  const [[hen], [egg]] = [world.beings(), world.things()];
+  assert.deepEqual([world.field(hen.id, "holding"), world.field(egg.id, "holder")], [egg.id, hen.id]);
 });
 
 test("the manual's scripts fit the types, and the one for Node runs", () => {

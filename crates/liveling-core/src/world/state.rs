@@ -1,8 +1,8 @@
 //! Everything about a world that changes, as columns with one row for each being or thing.
 
 use super::column::Column;
-use super::visitors::Absentee;
 use super::corrections::Corrections;
+use super::visitors::Absentee;
 use super::{Id, KindId, Moment, Row, Rules, Tick};
 use crate::formula::Value;
 use crate::{mind, motion, social, story};

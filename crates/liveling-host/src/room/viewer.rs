@@ -106,7 +106,9 @@ impl Viewer {
             let mut input = Input::new(&self.name, &name);
             input.arguments = arguments;
             let objection = world.objection(self.role, &input);
-            objection.or_else(|| world.send_once(&input, once).err()).map(|refusal| refusal.to_string())
+            objection
+                .or_else(|| world.send_once(&input, once).err())
+                .map(|refusal| refusal.to_string())
         };
         self.answers.push(Answer { serial: Some(serial), refusal });
     }

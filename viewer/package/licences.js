@@ -1,0 +1,74 @@
+// The licences of liveling and of every crate in the wasm engine, from Cargo.lock and the crates' own files.
+// Run as a script, it writes them where the viewer's build finds them, since that build has no cargo.
+
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+const ROOT = resolve(import.meta.dirname, "../..");
+const TARGET = "wasm32-unknown-unknown";
+const FILE = join(ROOT, "viewer/src/licences/engine.txt");
+/** These ask only that their notices go along with the code. Any other must be read first. */
+const PERMISSIVE = ["0BSD", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "BSL-1.0", "ISC", "MIT", "Unicode-3.0", "Unlicense", "Zlib"];
+
+const read = (file) => readFileSync(file, "utf8").replace(/\r/g, "").replace(/[ \t]+$/gm, "").replace(/^\n+/, "").trimEnd();
+
+function cargo(words) {
+  return execFileSync(process.env.CARGO ?? "cargo", [...words.split(" "), "--locked", "--quiet"], { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
+/** Other people's crates that are linked into the engine. `cargo tree` knows which features it has, and `cargo metadata` does not. */
+function crates() {
+  const tree = cargo(`tree --package liveling-wasm --target ${TARGET} --edges normal,no-proc-macro --prefix none --color never`);
+  const linked = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ").trim()));
+  const { packages } = JSON.parse(cargo(`metadata --format-version 1 --filter-platform ${TARGET}`));
+  return packages.filter(({ name, version, source }) => source && linked.has(`${name} v${version}`));
+}
+
+function isPermissive(expression) {
+  const offers = (part) => part.split(/ OR |\//).some((licence) => PERMISSIVE.includes(licence.trim()));
+  return expression?.replace(/[()]/g, "").split(" AND ").every(offers);
+}
+
+/** The MIT licence at the head of a crate's source, for one that has no file for it. */
+function heading(name, folder) {
+  const [comment] = read(join(folder, "src/lib.rs")).match(/^\/\/ MIT License\n(\/\/.*\n)+?\/\/.*SOFTWARE\.$/m) ?? [];
+  if (!comment) throw new Error(`${name} comes with no text of its licence`);
+  return comment.replace(/^\/\/ ?/gm, "");
+}
+
+function generate() {
+  /** Each text once, by its words alone, with all who give it. */
+  const texts = new Map();
+  const add = (owner, text) => {
+    const words = text.replace(/\s+/g, " ");
+    if (!texts.has(words)) texts.set(words, { text, owners: new Set() });
+    texts.get(words).owners.add(owner);
+  };
+  const [mit, apache] = ["LICENSE-MIT", "LICENSE-APACHE"].map((file) => read(join(ROOT, file)));
+  for (const text of [mit, apache]) add("liveling", text);
+  const lines = crates().map(({ name, version, license, authors, repository, manifest_path }) => {
+    if (!isPermissive(license)) throw new Error(`${name} has the licence ${license}, which ${import.meta.filename} does not know`);
+    const folder = dirname(manifest_path);
+    const files = readdirSync(folder, { withFileTypes: true }).filter((file) => file.isFile() && /^(licen[cs]e|unlicense|copying|copyright|notice)/i.test(file.name));
+    for (const file of files.map(({ name }) => name).sort()) add(name, read(join(folder, file)));
+    // The Apache licence names no holder, so one copy of it serves for anyone.
+    if (!files.length) add(name, /Apache-2\.0/.test(license) && !/ AND /.test(license) ? apache : heading(name, folder));
+    const by = authors.map((author) => author.replace(/\s*<.*>/, "")).join(", ");
+    return `- ${name} ${version} (${license})${by && `, by ${by}`}${repository ? `: ${repository}` : ""}`;
+  });
+  add("Rust's standard library", apache);
+  return [
+    "# liveling\n\nliveling is under the MIT licence or the Apache License 2.0, as you choose. Both follow below.",
+    "Its gait is shaped on the data of Fukuchi, Fukuchi and Duarte 2018, PeerJ 6:e4640 (CC BY 4.0).",
+    `Its engine as WebAssembly, engine.wasm, also holds these:\n\n- Rust's standard library (MIT OR Apache-2.0), by The Rust Project Contributors: https://github.com/rust-lang/rust\n${lines.join("\n")}`,
+    ...[...texts.values()].map(({ text, owners }) => `## ${[...owners].join(", ")}\n\n${text}`),
+  ].join("\n\n") + "\n";
+}
+
+/** Throws unless the file that is shipped is what the lock file now gives. */
+export function checkLicences() {
+  if (`${read(FILE)}\n` !== generate()) throw new Error(`${FILE} is out of date: run \`cargo xtask licences\``);
+}
+
+if (process.argv[1] === import.meta.filename) writeFileSync(FILE, generate());

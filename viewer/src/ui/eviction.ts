@@ -1,0 +1,87 @@
+/** Warns that the browser has not promised to keep the save, and offers to install the site or export the world. */
+
+import { X } from "lucide";
+import { why, type Host } from "../host";
+import { installer } from "../install";
+import type { Page } from "../protocol";
+import { button, element, saveDated, write } from "./dom";
+
+const HEADLINE = "This browser may delete your save";
+const CAUSE = "It can clear this site, backups and all, when it is short of room or you stay away.";
+const BY_BUTTON = "Install the site, or export a copy.";
+/** On iOS an app on the Home Screen has storage of its own. */
+const BY_MENU = "Export a copy. Or install the site from the browser's menu (Add to Home Screen), and import the copy there if it starts afresh.";
+const BY_EXPORT = "Export a copy now and then.";
+/** Milliseconds for which it stays away once it is closed. */
+const RESPITE = 7 * 86_400_000;
+
+export class EvictionWarning {
+  private readonly words = element("p");
+  private readonly complaint = element("p", { class: "complaint", role: "alert" });
+  private readonly install = button("Install", "Install", () => this.attempt(installer.install()));
+  private readonly export = button("Export a copy", "Export a copy", () => this.attempt(this.save()));
+  readonly element = element("section", { class: "panel eviction", role: "status", hidden: "" }, [
+    element("header", {}, [element("h2", {}, [HEADLINE]), button("Close the warning", X, () => this.close())]),
+    this.words,
+    this.complaint,
+    element("footer", {}, [this.install, this.export]),
+  ]);
+  private name?: string;
+  private isClosed = false;
+  private isAtRisk = false;
+
+  constructor(private readonly host: Host) {
+    this.export.className = "primary";
+  }
+
+  /** The warning in a sentence, if it holds, whether or not it has been closed. */
+  get reminder(): string | null {
+    return this.isAtRisk ? `${HEADLINE}. ${CAUSE}` : null;
+  }
+
+  open({ name }: Page): void {
+    if (this.name !== undefined) return;
+    this.name = name;
+    // A browser may promise an installed site what it refused before.
+    if (installer.isInstallable) installer.addEventListener("change", () => void this.ask());
+    void this.ask();
+  }
+
+  private get item(): string {
+    return `liveling warned ${location.pathname} ${this.name}`;
+  }
+
+  private async ask(): Promise<void> {
+    this.isAtRisk = (await this.host.persist?.()) === false;
+    const way = installer.hasOffer ? BY_BUTTON : installer.isInstallable ? BY_MENU : BY_EXPORT;
+    write(this.words, `${CAUSE} ${way}`);
+    this.install.hidden = !installer.hasOffer;
+    this.element.hidden = !this.isAtRisk || this.isClosed || this.wasClosedLately();
+  }
+
+  private async save(): Promise<void> {
+    saveDated(await this.host.fetch("snapshot"), this.name ?? "", "liveling");
+    this.close();
+  }
+
+  private attempt(work: Promise<void>): void {
+    work.catch((error: unknown) => write(this.complaint, why(error)));
+  }
+
+  private wasClosedLately(): boolean {
+    try {
+      return Math.abs(Date.now() - Number(localStorage.getItem(this.item))) < RESPITE;
+    } catch {
+      return false;
+    }
+  }
+
+  private close(): void {
+    this.element.hidden = this.isClosed = true;
+    try {
+      localStorage.setItem(this.item, String(Date.now()));
+    } catch {
+      // With no storage for this, the next visit is warned again.
+    }
+  }
+}
