@@ -98,6 +98,11 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
     let mut migrated = !losses.is_empty() || world.migration().is_some();
     losses.extend(world.migration().into_iter().flatten().cloned());
     if old.is_some() {
+        if !inputs.is_empty() {
+            // An action takes effect in the step after it, and the edit may have removed it.
+            world.step();
+            journal.stepped(&world);
+        }
         world = restore(&path, &rules, &world.snapshot())?;
         migrated |= world.migration().is_some();
         losses.extend(world.migration().into_iter().flatten().cloned());

@@ -36,6 +36,7 @@ fn the_summary_has_its_fields_and_a_hash_that_follows_seed_scale_and_dials_but_n
     let expected = json!({
         "world": "farm", "seed": 5, "steps": 90, "beings": 3, "hash": null,
         "ns_per_being_step": null, "activities": {"peck": 1.0}, "events": {"peck": 6},
+        "warnings": [],
     });
     assert_eq!((summary, hash.as_str().unwrap().len()), (expected, 16));
     assert_eq!(run("--seed 5 --threads 3")["hash"], hash);

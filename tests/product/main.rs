@@ -15,6 +15,7 @@ mod examples;
 mod export;
 mod fish;
 mod folders;
+mod formats;
 mod garden;
 mod heath;
 mod inspector;

@@ -71,7 +71,8 @@ fn every_route_that_is_found_is_walked_to_its_end() {
             world.step();
         }
         let baker = Vec3::from(world.beings().next().unwrap().position());
-        assert!(baker.as_dvec3().distance([to_x, to_y, to_z].into()) < 0.8, "{level}, {length} m");
+        let oven = Vec3::from([to_x, to_y, to_z].map(|it| it as f32));
+        assert!(baker.distance(oven) < 0.8, "{level}, {length} m");
         walked += 1;
     }
     assert_eq!(walked, 32);

@@ -60,7 +60,7 @@ on_card = ["burn"]
 counters = { words = "nearest(pages).words", mood = "sum(pages, of: it.mood)" }
 card = { words = "words", mood = "mood", heard = "heard" }
 lists.pages = { who = "pages", by = "mood", columns = { words = "words" } }
-lists.all = { who = ["pages", "cat"], by = "mood", columns = { who = "self", words = "words", heard = "heard" } }
+lists.all = { who = ["pages", "cat"], by = "radius", columns = { who = "self", heard = "cat.heard" } }
 "#;
 const SECRETS: [&str; 3] = ["Sunday", "marmalade", "8675309"];
 

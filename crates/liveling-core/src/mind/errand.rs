@@ -131,7 +131,7 @@ impl World {
     /// Runs each errand that is due, and those that they start.
     pub(crate) fn react(&mut self) {
         let (rules, mut feedback, mut seen) = (self.rules.clone(), Feedback::default(), 0);
-        for generation in 0..GENERATIONS {
+        for _ in 0..GENERATIONS {
             let Errands { ref list, started } = self.state.minds.errands;
             for index in list.partition_point(|errand| errand.serial <= seen)..list.len() {
                 let Errands { ref list, started: before } = self.state.minds.errands;
@@ -143,8 +143,8 @@ impl World {
                 }
                 self.run_errand(&rules, index);
                 self.settle();
-                if self.state.minds.errands.started > before {
-                    self.note_feedback(&mut feedback, program, generation);
+                if let count @ 1.. = self.state.minds.errands.started - before {
+                    self.note_feedback(&mut feedback, program, count as usize);
                     if self.is_over_budget(started) {
                         self.sweep_errands();
                         break;

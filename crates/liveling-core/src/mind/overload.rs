@@ -4,6 +4,7 @@
 use super::ProgramId;
 use super::errand::Errand;
 use crate::world::{Overrun, World};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// So many for each being and thing, and so many besides.
 struct Allowance(usize, usize);
@@ -18,16 +19,33 @@ impl Allowance {
 const BUDGET: Allowance = Allowance(8, 200_000);
 /// The errands that can be under way at once. Each takes about 150 bytes.
 const ROOM: Allowance = Allowance(16, 2_000_000);
-/// How often in one step a rule may set off further rules after its own earlier runs have. An alarm
-/// that spreads does so once for each being.
-const ECHOES: Allowance = Allowance(8, 4096);
+/// A program is busy in a step once more than the first of its runs have started more than the
+/// second of errands. An alarm that each being passes on once is never busy, however many hear it.
+const BUSY: [Allowance; 2] = [Allowance(2, 0), Allowance(8, 4096)];
 
-/// What has set off further rules in one step.
+/// What each program has set off in one step. A loop of busy programs is a runaway.
 #[derive(Default)]
-pub(super) struct Feedback {
-    /// Each such program, with the generation in which it first did.
-    sources: Vec<(ProgramId, usize)>,
-    echoes: usize,
+pub(super) struct Feedback(BTreeMap<u32, Source>);
+
+#[derive(Default)]
+struct Source {
+    /// Those of its runs that started any errand, and how many they started.
+    runs: usize,
+    started: usize,
+    starts: BTreeSet<u32>,
+}
+
+impl Feedback {
+    /// The busy programs that this one sets off, directly or through other busy ones.
+    fn reach(&self, from: u32, is_busy: impl Fn(&Source) -> bool) -> BTreeSet<u32> {
+        let (mut reached, mut open) = (BTreeSet::new(), vec![from]);
+        while let Some(program) = open.pop() {
+            let next = self.0[&program].starts.iter().copied();
+            let busy = next.filter(|next| self.0.get(next).is_some_and(&is_busy));
+            open.extend(busy.filter(|&next| reached.insert(next)));
+        }
+        reached
+    }
 }
 
 impl World {
@@ -40,30 +58,31 @@ impl World {
         self.state.minds.errands.started - before > BUDGET.of(self) as u64
     }
 
-    /// Notes that a run of this program has started errands, and stops a runaway.
-    pub(super) fn note_feedback(
-        &mut self,
-        feedback: &mut Feedback,
-        program: ProgramId,
-        generation: usize,
-    ) {
-        match feedback.sources.iter().find(|source| source.0 == program) {
-            Some(&(_, first)) => feedback.echoes += usize::from(first < generation),
-            None => feedback.sources.push((program, generation)),
-        }
-        if feedback.echoes <= ECHOES.of(self) {
+    /// Notes that a run of this program has started the last so many errands, and stops a runaway.
+    pub(super) fn note_feedback(&mut self, feedback: &mut Feedback, by: ProgramId, count: usize) {
+        let [runs, started] = BUSY.map(|allowance| allowance.of(self));
+        let is_busy = |source: &Source| source.runs > runs && source.started > started;
+        let source = feedback.0.entry(by.0).or_default();
+        (source.runs, source.started) = (source.runs + 1, source.started + count);
+        let new = self.state.minds.errands.list.iter().rev().take(count);
+        source.starts.extend(new.flat_map(|errand| &errand.task).map(|task| task.program.0));
+        if !is_busy(source) {
             return;
         }
-        feedback.echoes = 0;
+        let reached = feedback.reach(by.0, is_busy);
+        if !reached.contains(&by.0) {
+            return;
+        }
         let is_fresh = |errand: &Errand| errand.task.as_ref().is_some_and(|task| !task.begun);
         let fresh = self.count_errands(is_fresh);
-        for &(source, _) in &feedback.sources {
+        for program in reached.into_iter().map(ProgramId) {
             // A rule that keeps one run going for each being is no part of it.
-            if fresh[source.index()] > self.state.len() {
-                self.stop_errands(source, is_fresh);
-                self.note_overrun(Overrun::Runaway(source.0), fresh[source.index()]);
+            if fresh[program.index()] > self.state.len() {
+                self.stop_errands(program, is_fresh);
+                self.note_overrun(Overrun::Runaway(program.0), fresh[program.index()]);
             }
         }
+        feedback.0.clear();
     }
 
     /// If there is no room left, stops the program that takes the most of it.

@@ -85,6 +85,12 @@ impl Avoidance {
         self.safe(wanted, top_speed)
     }
 
+    /// The share of a velocity that keeps within the hard limits.
+    pub fn safe_share(&self, velocity: Vec2) -> f32 {
+        let share = |limit: &Limit| (limit.most + 1e-3) / velocity.dot(limit.toward).max(1e-6);
+        self.hard.iter().map(share).fold(1.0, f32::min)
+    }
+
     /// The same, for the hard limits alone.
     #[inline]
     pub fn safe(&self, wanted: Vec2, top_speed: f32) -> Vec2 {

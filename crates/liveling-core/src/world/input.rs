@@ -101,12 +101,6 @@ impl Input {
         Ok(())
     }
 
-    /// For an input that makes its visitor join.
-    pub(super) fn check_visitor(&self) -> Result<(), Refusal> {
-        let why = || self.refuse(format!("`visitor` must be 1 to {LONGEST_VISITOR} characters"));
-        (1..=LONGEST_VISITOR).contains(&self.visitor.chars().count()).then_some(()).ok_or_else(why)
-    }
-
     pub(super) fn refuse(&self, why: impl fmt::Display) -> Refusal {
         Refusal(format!("`{}`: {why}", self.action))
     }

@@ -27,6 +27,14 @@ pub(crate) struct Absentee {
     kept_name: Option<String>,
 }
 
+impl Input {
+    /// For an input that makes its visitor join.
+    pub(super) fn check_visitor(&self) -> Result<(), Refusal> {
+        let why = || self.refuse(format!("`visitor` must be 1 to {LONGEST_VISITOR} characters"));
+        (1..=LONGEST_VISITOR).contains(&self.visitor.chars().count()).then_some(()).ok_or_else(why)
+    }
+}
+
 impl World {
     /// The being of a visitor who has joined, and has not left.
     pub fn visitor(&self, name: &str) -> Option<Id> {
@@ -43,11 +51,7 @@ impl World {
         if let Some(id) = self.visitor(&input.visitor) {
             return Ok(id.row());
         }
-        if !(1..=LONGEST_VISITOR).contains(&input.visitor.chars().count()) {
-            return Err(
-                input.refuse(format!("`visitor` must be 1 to {LONGEST_VISITOR} characters"))
-            );
-        }
+        input.check_visitor()?;
         if self.state.visitors.len() >= MOST_VISITORS {
             return Err(input.refuse(format!("a world holds at most {MOST_VISITORS} visitors")));
         }

@@ -12,6 +12,7 @@ mod damage;
 mod determinism;
 mod dialled;
 mod drama;
+mod editing;
 mod extensions;
 mod fields;
 mod flocking;

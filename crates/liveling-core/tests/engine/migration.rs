@@ -1,6 +1,6 @@
 //! What a snapshot keeps when its world has been edited, and what it says was lost.
 
-use crate::harness::{load, spawn};
+use crate::harness::{load, spawn, timeline};
 use crate::observer::{Observer, assert_near, distance};
 use liveling_core::{Argument, Being, Id, Input, World};
 use std::collections::BTreeSet;
@@ -111,20 +111,63 @@ fn an_edit_keeps_everyone_with_their_fields_loads_bonds_and_memories() {
 }
 
 #[test]
-fn what_was_running_ends_with_its_clean_up_and_life_goes_on() {
+fn what_an_edit_did_not_touch_goes_on_as_if_there_had_been_none() {
+    let mut before = lived_in();
+    let mut after = edited(&before, &[("[bonds]", "[kinds.cat]\n[bonds]")]);
+    assert_eq!(losses(&after), "");
+    let doings = |world: &World| {
+        let doing = |hen: Being| (hen.activity().map(String::from), hen.scene().count());
+        hens(world).map(doing).collect::<Vec<_>>()
+    };
+    assert_eq!(doings(&after), doings(&before));
+    assert_eq!(after.run(20.0), before.run(20.0));
+}
+
+#[test]
+fn a_wait_keeps_the_time_that_it_had_left_through_edits_around_it() {
+    let egg = |steps: &str| {
+        format!(
+            "kinds.egg.count = 1\non.hatch = {{ who = 'eggs', event = 'created', steps = [{steps}] }}"
+        )
+    };
+    let mut world = spawn(&egg("{ wait = '2 s' }, { wait = '10 s' }, { emit = 'hatch' }"));
+    world.run(5.0);
+    for steps in [
+        "{ wait = '2 s' }, { wait = '10 s' }, { emit = 'crack' }, { emit = 'hatch' }",
+        "{ wait = '10 s' }, { emit = 'hatch' }",
+        "{ emit = 'laid' }, { wait = '1 s' }, { wait = '2 s' }, { wait = '10 s' }, { emit = 'hatch' }",
+        "{ wait = '2 s' }, { wait = '11 s' }, { emit = 'hatch' }",
+    ] {
+        let mut after = World::restore(load(&egg(steps)).unwrap(), &world.snapshot()).unwrap();
+        assert_eq!(losses(&after), "", "{steps}");
+        assert_eq!(timeline(&after.run(30.0), &["laid", "hatch"]), "hatch@360", "{steps}");
+    }
+    let gone = World::restore(load("kinds.egg.count = 1").unwrap(), &world.snapshot()).unwrap();
+    assert_eq!(losses(&gone), "1 run of the steps in `on.hatch`, which cannot go on");
+}
+
+#[test]
+fn what_cannot_go_on_ends_with_its_clean_up_and_life_goes_on() {
     let before = lived_in();
-    let mut after =
-        edited(&before, &[("chance = 0.5", "chance = 1"), ("{ wait = \"1 s\" },\n", "")]);
+    let renamed = [("activities.doze]", "activities.nap]"), ("\"doze\"", "\"nap\"")];
+    let mut after = edited(
+        &before,
+        &[&renamed[..], &[("\"chat\"", "\"talk\""), ("scenes.chat", "scenes.talk")]].concat(),
+    );
+    for lost in ["of the activity `doze`", "of the scene `chat`"] {
+        assert!(losses(&after).contains(lost), "{}", losses(&after));
+    }
     assert!(
         hens(&after).all(|hen| hen.describe("asleep").unwrap() == "no" && hen.scene().count() == 0)
     );
 
     let chatting: Vec<_> = hens(&before).flat_map(Being::scene).collect();
     let soon = after.run(7.5);
-    let mut chats = soon.iter().filter(|event| event.name == "chat");
+    let mut chats = soon.iter().filter(|event| event.name == "talk");
     assert!(chats.all(|chat| chat.who.iter().all(|id| !chatting.contains(id))), "on cooldown");
     let later: BTreeSet<_> = after.run(112.5).into_iter().map(|event| event.name).collect();
-    assert!(["doze", "carry", "visit", "stroll", "chat"].iter().all(|name| later.contains(*name)));
+    let all = ["nap", "visit", "stroll", "talk"];
+    assert!(all.iter().all(|name| later.contains(*name)), "{later:?}");
     for hen in hens(&before) {
         let gain = |field| {
             after.get(hen.id()).unwrap().number(field).unwrap() - hen.number(field).unwrap()
@@ -301,10 +344,10 @@ fn an_input_that_has_had_no_step_yet_survives_an_edit_and_its_sender_leaving() {
         world.send(&treat(hen, "just in time")).unwrap();
         if leaves {
             world.send(&Input::new("Zoë", "leave")).unwrap();
-            world.step();
         } else {
             world = edited(&world, &[]);
         }
+        world.step();
         assert_eq!(world.get(hen).unwrap().describe("motto").unwrap(), "just in time");
     }
 }

@@ -143,8 +143,21 @@ fn a_runaway_that_waits_between_its_rounds_is_stopped_too() {
     "#;
     let ([eggs], warnings) = tally(text, 40, ["egg"]);
     assert_eq!(eggs, 130);
+    assert!(matches!(&warnings[..], [only] if only.contains("`on.answers`")), "{warnings:?}");
+}
+
+#[test]
+fn runs_that_pile_up_without_end_are_stopped_by_name() {
+    let text = r#"
+        kinds.hen.count = 400
+        on.shouts = { who = "hens", event = "created", steps.repeat.emit = "shout" }
+        on.listens = { who = "hens", event = "shout", within = "50 m", steps.wait = "1 h" }
+        on.lays = { who = "hens", event = "created", steps = [{ wait = "0.5 s" }, { emit = "egg" }] }
+    "#;
+    let ([eggs], warnings) = tally(text, 18, ["egg"]);
+    assert_eq!(eggs, 400);
     assert!(
-        warnings[0].contains("`on.answers`") && warnings[0].contains("too many"),
+        warnings[0].contains("`on.listens`") && warnings[0].contains("too many"),
         "{warnings:?}"
     );
 }

@@ -2,7 +2,7 @@
 
 use crate::harness::{field, load, spawn};
 use crate::observer::{Observer, assert_near};
-use liveling_core::{Being, World};
+use liveling_core::{Argument, Being, Input, World};
 
 const COOP: &str = r##"
 [kinds.hen]
@@ -83,4 +83,49 @@ fn the_number_of_a_kind_follows_its_count_unless_it_is_kept() {
     assert_eq!(revised(&world, "count = 4", "count = 6").beings().count(), 6);
     let kept = revised(&world, "[kinds.hen]\ncount = 4", "kept = ['hen']\n[kinds.hen]\ncount = 1");
     assert_eq!(kept.beings().count(), 4);
+}
+
+#[test]
+fn a_lowered_count_takes_only_those_that_it_placed_and_raising_it_brings_them_back() {
+    let text = format!("{COOP}\n[actions.adopt]\nsteps = [{{ spawn = 'hen' }}]");
+    let mut world = spawn(&text);
+    world.send(&Input::new("ann", "adopt")).unwrap();
+    world.run(30.0);
+    let hens = |world: &World| {
+        let hens = world.beings().filter(|being| being.kind() == "hen");
+        hens.map(|hen| (hen.id(), hen.name(), hen.number("eggs"))).collect::<Vec<_>>()
+    };
+    let all = hens(&world);
+    let fewer = world.revise(load(&text.replace("count = 4", "count = 1")).unwrap()).unwrap();
+    assert_eq!(hens(&fewer), [all[0].clone(), all[4].clone()]);
+    assert_eq!(hens(&fewer.revise(load(&text).unwrap()).unwrap()), all);
+}
+
+#[test]
+fn a_table_that_is_cut_and_pasted_keeps_its_beings() {
+    let world = lived_in();
+    let mut cut = world.revise(load("[kinds.post]\nthing = true").unwrap()).unwrap();
+    assert!(
+        cut.migration().unwrap().contains(&"4 members of the kind `hen`, which is gone".into())
+    );
+    cut.run(0.5);
+    let pasted = cut.revise(load(COOP).unwrap()).unwrap();
+    assert_eq!(pasted.all().count(), world.all().count());
+    for was in world.beings() {
+        let is = pasted.get(was.id()).unwrap();
+        assert_eq!((is.name(), is.number("eggs")), (was.name(), Some(1.0)));
+    }
+}
+
+#[test]
+fn a_turned_dial_that_is_renamed_is_listed_and_comes_back_with_its_name() {
+    let text = |name| format!("dials.{name} = {{ value = 1, range = [0, 9] }}\n{COOP}");
+    let say =
+        "\n[on.say]\nwho = 'hens'\nevery = '1 s'\nsteps = { emit = 'say', tell = '{warmth}' }";
+    let mut world = spawn(&text("warmth"));
+    world.send(&Input::dial("warmth", Argument::Number(7.0))).unwrap();
+    let renamed = world.revise(load(&text("heat")).unwrap()).unwrap();
+    assert_eq!(renamed.migration().unwrap(), ["1 value of the dial `warmth`, which is gone"]);
+    let mut back = renamed.revise(load(&(text("warmth") + say)).unwrap()).unwrap();
+    assert_eq!(back.run(1.5).iter().find(|event| event.name == "say").unwrap().text, "7");
 }

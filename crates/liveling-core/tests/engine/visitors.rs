@@ -35,7 +35,7 @@ memories = 4
 
 [actions.feed]
 takes.motto = { type = "text", optional = true }
-steps = [{ add = -1, to = "coins" }, { set = "motto", to = "motto" }]
+steps = [{ add = -1, to = "coins" }, { set = "self.motto", to = "motto" }]
 
 [on.eats]
 who = "cats"
@@ -149,7 +149,8 @@ fn a_thousand_are_remembered_and_strangers_are_forgotten_first() {
 
 #[test]
 fn a_name_from_a_list_is_kept_on_coming_back_to_another_patch() {
-    let text = "ground.size = [10, 10]\nkinds.visitor.names = ['A', 'B', 'C', 'D', 'E', 'F', 'G']";
+    let text =
+        "ground.size = ['10 m', '10 m']\nkinds.visitor.names = ['A', 'B', 'C', 'D', 'E', 'F', 'G']";
     let mut world = spawn_with(text, Options::default().with_scale(9));
     let id = act(&mut world, "ann", "join").unwrap();
     let name = world.get(id).unwrap().name();

@@ -163,7 +163,8 @@ impl World {
                 }
                 let was = self.state.motion.velocity[row];
                 self.kind(row).mover.face(&mut bearing[at], passage.look, was);
-                passing::take_stock(&mut routes[at], &wishes[row], &passage, bearing[at]);
+                let is_moving = was != Vec2::ZERO || bearing[at].turning != 0.0;
+                passing::take_stock(&mut routes[at], &wishes[row], &passage, is_moving);
             };
             layer.deal(chunk, |strip| &lanes[strip].passages, take);
         });

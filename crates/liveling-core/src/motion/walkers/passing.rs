@@ -6,9 +6,9 @@
 
 use super::route::{Progress, Route, Yielding};
 use super::wish::{Manner, Wish};
+use crate::motion::Limits;
 use crate::motion::precision::moved;
 use crate::motion::steering::capped;
-use crate::motion::{Bearing, Limits};
 use crate::navigation::avoidance::{Avoidance, Encounter, Limit};
 use crate::navigation::{NavMesh, Spot};
 use crate::space::{Entry, Layer, Navigation};
@@ -122,8 +122,13 @@ impl<'a> Crowd<'a> {
         let velocity = capped(walker.velocity + capped(chosen - walker.velocity, grip), top_speed);
         let mut velocity = limits.safe(velocity, top_speed);
         let free = moved(spot.at, velocity, top_speed, self.world.now());
-        let to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };
+        let mut to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };
         if to.at != free {
+            // A wall has turned the step, perhaps into someone.
+            let share = limits.safe_share((to.at - spot.at) / STEP);
+            if share < 1.0 {
+                to = self.mesh.slide(spot, spot.at.lerp(to.at, share));
+            }
             velocity = capped((to.at - spot.at) / STEP, top_speed);
         }
 
@@ -255,8 +260,8 @@ impl<'a> Crowd<'a> {
 
 /// Brings a route up to date with how the step went.
 #[inline]
-pub(super) fn take_stock(route: &mut Route, wish: &Wish, passage: &Passage, bearing: Bearing) {
-    let &Passage { company, held, velocity, .. } = passage;
+pub(super) fn take_stock(route: &mut Route, wish: &Wish, passage: &Passage, is_moving: bool) {
+    let &Passage { company, held, .. } = passage;
     route.squeezed = company.squeezed;
     match route.progress {
         Progress::Walking if company.goal_taken && route.waited >= CONTENT => {
@@ -276,12 +281,7 @@ pub(super) fn take_stock(route: &mut Route, wish: &Wish, passage: &Passage, bear
                 (route.best, route.waited) = (wish.route_left, 0);
             }
             // One who turns or brakes slowly is not blocked while it comes round.
-            let turns = bearing.turning != 0.0 && bearing.heading.dot(wish.look) < 0.5;
-            let is_free = route.stalled == 0 && !company.fenced && !company.throng;
-            let comes_round = is_free && (turns || velocity.dot(wish.look) < 0.0);
-            if comes_round {
-                route.best = wish.route_left;
-            }
+            let comes_round = is_moving && route.stalled == 0 && !company.fenced;
             route.waited = route.waited.saturating_add(if company.throng || comes_round {
                 1
             } else {

@@ -172,13 +172,15 @@ impl Route {
             && self.corners.len() == 1
             && next.at.distance(from.at) < ROUNDING;
         if check && (spent || mesh.straight(from, next).is_none()) {
-            let left = self.left(from.at);
-            match self.corners.first().copied().filter(|_| self.end != End::Halfway) {
+            let (left, was_whole) = (self.left(from.at), self.end != End::Halfway);
+            match self.corners.first().copied().filter(|_| was_whole) {
                 // The goal is not sought again, since from another height it could be another floor.
                 Some(end) if planner.plan(mesh, from, end, &mut self.corners) => {}
                 _ => self.search(mesh, planner, from, goal),
             }
-            self.rebase(from.at, left);
+            if !was_whole {
+                self.rebase(from.at, left);
+            }
         }
         self.corners.last().map_or(from.at, |next| next.at)
     }
