@@ -94,8 +94,7 @@ pub(crate) struct Cues {
     pub started: u64,
     /// One clip for each layer of a being's pose: the newest takes over.
     pub playing: BTreeMap<(Id, u8), super::Playing>,
-    /// One for each of the host's steps: the newest takes over. Only a last field can be left out.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    /// One for each of the host's steps: the newest takes over.
     pub pending: BTreeMap<(Id, u16), super::Pending>,
 }
 

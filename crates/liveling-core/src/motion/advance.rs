@@ -60,7 +60,7 @@ impl World {
         let mut bearing = take(&mut self.moving.bearing);
         // No formula reads these two, so they can leave the world and be changed in place.
         let (mut memo, mut wake) =
-            (take(&mut self.state.motion.memo), take(&mut self.state.minds.wake));
+            (take(&mut self.locomotion.memo), take(&mut self.state.minds.wake));
         position.resize(rows, Vec2::ZERO);
         velocity.resize(rows, Vec2::ZERO);
         bearing.resize(rows, Bearing::default());
@@ -96,7 +96,7 @@ impl World {
         swap(&mut motion.position, &mut position);
         swap(&mut motion.velocity, &mut velocity);
         swap(&mut motion.bearing, &mut bearing);
-        (motion.memo, self.state.minds.wake) = (memo, wake);
+        (self.locomotion.memo, self.state.minds.wake) = (memo, wake);
         (self.moving.position, self.moving.velocity, self.moving.bearing) =
             (position, velocity, bearing);
 
@@ -123,7 +123,7 @@ impl World {
         for &(row, limits) in revised.iter() {
             let old = std::mem::replace(&mut self.state.motion.limits[row], limits);
             if limits.top_speed > old.top_speed || limits.radius > old.radius {
-                self.state.motion.memo[row].clear_until = Tick(0);
+                self.locomotion.memo[row].clear_until = Tick(0);
                 self.note_solid(row);
             }
             self.moving.walking.fresh &= limits.radius == old.radius;

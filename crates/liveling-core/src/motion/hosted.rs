@@ -88,7 +88,7 @@ impl World {
         self.disturb(self.state.rows.kind[row]);
         let shifted = moved != Vec2::ZERO || self.heading(row) != faced || floor != before.floor;
         if shifted {
-            self.state.motion.memo[row].clear_until = Tick(0);
+            self.locomotion.memo[row].clear_until = Tick(0);
             self.note_solid(row);
         }
         // The next report must find the new mesh, as it would in a restored world.

@@ -22,6 +22,7 @@ use crate::formula::{Expr, Value};
 use crate::world::{Id, Row, Tick, World};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use walkers::{Footing, Route};
 
 /// Bounds speeds, forces and sizes, so that their squares stay finite.
 pub(crate) const LARGEST_LIMIT: f32 = 1e6;
@@ -100,7 +101,7 @@ pub(crate) struct Bearing {
 }
 
 /// What a mover keeps from step to step that no formula can read.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Memo {
     /// Its place on the wander circle, relative to its heading.
     pub wander: Vec2,
@@ -109,6 +110,10 @@ pub(crate) struct Memo {
     pub beside: (Vec2, f32),
     /// It cannot come near any other solid before this.
     pub clear_until: Tick,
+}
+
+impl Memo {
+    const NEW: Self = Self { wander: Vec2::X, beside: (Vec2::ZERO, 0.0), clear_until: Tick(0) };
 }
 
 /// A ballistic arc, which needs no work while it lasts.
@@ -143,11 +148,12 @@ pub(crate) struct Motion {
     pub limits: Vec<Limits>,
     pub intent: Vec<Intent>,
     pub jump: Vec<Jump>,
-    pub memo: Vec<Memo>,
     /// When a solid last came, went, moved or changed size.
     pub solids_changed: Tick,
-    #[serde(default, skip_serializing_if = "walkers::Ways::is_empty")]
-    ways: walkers::Ways,
+    /// Where each row stands on the navmesh. Empty without `[navigation]`.
+    footing: Vec<Footing>,
+    /// The digest of the navmesh whose polygons the footings and routes name.
+    navmesh: u64,
 }
 
 impl Motion {
@@ -158,8 +164,41 @@ impl Motion {
         row.clear(&mut self.limits, Limits::default());
         row.clear(&mut self.intent, Intent::default());
         row.clear(&mut self.jump, Jump::default());
-        row.clear(&mut self.memo, Memo { wander: Vec2::X, ..Memo::default() });
-        self.ways.clear(row);
+        self.footing.get_mut(row.index()).map(std::mem::take);
+    }
+
+    fn set_footing(&mut self, row: Row, footing: Footing) {
+        self.footing.resize(self.position.len(), Footing::default());
+        self.footing[row] = footing;
+    }
+}
+
+/// The part of the state that no formula reads. It is kept apart, so that the stage that moves
+/// everyone can change it in place while it reads all the rest.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Locomotion {
+    pub memo: Vec<Memo>,
+    /// Empty without `[navigation]`.
+    routes: Vec<Route>,
+}
+
+impl Locomotion {
+    /// For so many rows, none of which has moved yet.
+    pub fn new(rows: usize) -> Self {
+        Self { memo: vec![Memo::NEW; rows], routes: Vec::new() }
+    }
+
+    pub fn clear(&mut self, row: Row) {
+        row.clear(&mut self.memo, Memo::NEW);
+        self.forget_route(row);
+    }
+
+    fn forget_route(&mut self, row: Row) {
+        self.routes.get_mut(row.index()).map(std::mem::take);
+    }
+
+    fn fit_routes(&mut self) {
+        self.routes.resize_with(self.memo.len(), Route::default);
     }
 }
 
@@ -214,7 +253,7 @@ impl World {
 
     pub(crate) fn revise_limits(&mut self, row: Row) {
         self.state.motion.limits[row] = self.limits(row);
-        self.state.motion.memo[row].clear_until = Tick(0);
+        self.locomotion.memo[row].clear_until = Tick(0);
         self.note_solid(row);
     }
 
@@ -225,7 +264,7 @@ impl World {
             Some(_) => self.stand(row, at),
             None => self.state.motion.position[row] = at,
         }
-        self.state.motion.memo[row].clear_until = Tick(0);
+        self.locomotion.memo[row].clear_until = Tick(0);
         self.disturb(self.state.rows.kind[row]);
         self.note_solid(row);
     }

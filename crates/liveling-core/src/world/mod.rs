@@ -62,8 +62,9 @@ pub(crate) const STEP: f32 = 1.0 / STEPS_PER_SECOND as f32;
 /// A world and everyone in it. Only [`World::step`] and [`World::send`] change it.
 pub struct World {
     pub(crate) rules: Arc<Rules>,
-    /// All that a snapshot holds. The rest follows from it, or is room to work in.
+    /// A snapshot holds these two. The rest follows from it, or is room to work in.
     pub(crate) state: State,
+    pub(crate) locomotion: motion::Locomotion,
     pub(crate) land: Land,
     pub(crate) rosters: Rosters,
     pub(crate) layers: Vec<Layer>,

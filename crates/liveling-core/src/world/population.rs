@@ -3,6 +3,7 @@
 use super::{Argument, FieldId, Id, KindId, Moment, Refusal, Row, Rules, State, World};
 use crate::formula::{Dice, Expr, Scope, Value};
 use crate::mind::CREATED;
+use crate::motion::Locomotion;
 use crate::space::{Land, Layer, Rosters};
 use glam::Vec2;
 use std::sync::Arc;
@@ -150,6 +151,7 @@ impl World {
             casting: Default::default(),
             moving: Default::default(),
             land,
+            locomotion: Locomotion::new(state.len()),
             state,
             rules,
         };
@@ -213,6 +215,7 @@ impl World {
         let kind = &rules.kinds[kind_id.index()];
         let index = self.rosters.of(patch, kind_id).len();
         let row = self.state.blank_row();
+        self.locomotion.clear(row);
         (self.state.rows.kind[row], self.state.rows.patch[row]) = (kind_id, patch);
         self.deal_name(row);
         self.state.motion.position[row] = self.land.centre(patch);

@@ -54,8 +54,6 @@ pub(crate) struct State {
     pub company: social::Company,
     pub recollections: social::Recollections,
     pub stories: story::Ledger,
-    /// An image has no keys, so only its last field can be left out.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub hosted: BTreeMap<Row, motion::Hosted>,
 }
 

@@ -134,6 +134,7 @@ impl World {
         let index = self.rosters.of(patch, rules.visitor).len();
         let former = std::mem::replace(&mut self.state.rows.patch[row], patch);
         self.state.motion.clear(row);
+        self.locomotion.clear(row);
         self.state.motion.position[row] = self.land.centre(patch);
         self.seat(id);
         if former != patch {

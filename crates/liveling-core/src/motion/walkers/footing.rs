@@ -1,13 +1,12 @@
 //! Which polygon and which floor each row stands on.
 
-use super::route::Route;
 use crate::navigation::{NavMesh, Sought, Spot};
 use crate::world::{Row, World};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Footing {
+pub(crate) struct Footing {
     /// Only a walker has one.
     polygon: Option<u32>,
     /// Near enough to that of its floor to tell which. Nothing until it has been placed.
@@ -33,7 +32,7 @@ impl Footing {
 impl World {
     #[inline]
     fn footing(&self, row: Row) -> Footing {
-        self.state.motion.ways.footing.get(row.index()).copied().unwrap_or_default()
+        self.state.motion.footing.get(row.index()).copied().unwrap_or_default()
     }
 
     /// Where a walker is on the mesh.
@@ -72,18 +71,16 @@ impl World {
 
     /// Takes a row off the mesh, for as long as it is carried.
     pub(in crate::motion) fn lift(&mut self, row: Row) {
-        let ways = &mut self.state.motion.ways;
-        if let Some(footing) = ways.footing.get_mut(row.index()) {
-            (*footing, ways.routes[row]) = (Footing::adrift(footing.height), Route::default());
+        if let Some(footing) = self.state.motion.footing.get_mut(row.index()) {
+            *footing = Footing::adrift(footing.height);
         }
+        self.locomotion.forget_route(row);
     }
 
     /// Makes a row's next placing on a level go to the floor that is nearest to a height.
     pub(crate) fn choose_floor(&mut self, row: Row, height: f32) {
         if self.rules.level.is_some() {
-            let rows = self.state.len();
-            self.state.motion.ways.fit(rows);
-            self.state.motion.ways.footing[row] = Footing::adrift(Some(height));
+            self.state.motion.set_footing(row, Footing::adrift(Some(height)));
         }
     }
 
@@ -97,7 +94,7 @@ impl World {
 
     /// Puts a row where its host says, or a walker as near as the mesh allows. It keeps its route.
     pub(in crate::motion) fn set_down(&mut self, row: Row, at: Vec2, floor: Option<f32>) {
-        let (floor, rows) = (floor.filter(|_| self.rules.level.is_some()), self.state.len());
+        let floor = floor.filter(|_| self.rules.level.is_some());
         let sought =
             Sought { at, height: floor.unwrap_or(self.storey(row)), sure: floor.is_some() };
         let mesh = self.mesh().filter(|_| self.kind(row).mover.routed);
@@ -109,14 +106,14 @@ impl World {
         let motion = &mut self.state.motion;
         motion.position[row] = at;
         if self.rules.navigation.is_some() {
-            motion.ways.fit(rows);
-            motion.ways.footing[row] = footing;
+            motion.set_footing(row, footing);
+            self.locomotion.fit_routes();
         }
     }
 
     /// Puts a walker on the nearest walkable point, and anything else at the very point.
     pub(in crate::motion) fn stand(&mut self, row: Row, at: Vec2) {
-        let (mover, was, rows) = (&self.kind(row).mover, self.footing(row), self.state.len());
+        let (mover, was) = (&self.kind(row).mover, self.footing(row));
         // A height that was given for this placing is meant. One left from the last is a guess.
         let sure = was.polygon.is_none() && was.height.or(mover.floor).is_some();
         let sought = Sought { at, height: self.storey(row), sure };
@@ -132,9 +129,9 @@ impl World {
             Some((_, footing)) => (at, Footing::adrift(footing.height)),
             None => (at, Footing::adrift(was.height.or(mover.floor))),
         };
-        let motion = &mut self.state.motion;
-        motion.ways.fit(rows);
-        (motion.position[row], motion.ways.footing[row]) = (at, footing);
-        motion.ways.routes[row] = Route::default();
+        self.state.motion.position[row] = at;
+        self.state.motion.set_footing(row, footing);
+        self.locomotion.fit_routes();
+        self.locomotion.forget_route(row);
     }
 }

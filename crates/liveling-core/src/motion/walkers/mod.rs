@@ -9,6 +9,8 @@ mod route;
 mod survey;
 mod wish;
 
+pub(super) use footing::Footing;
+pub(super) use route::Route;
 pub(crate) use survey::Bulk;
 pub(super) use wish::Guide;
 
@@ -16,41 +18,12 @@ use super::{Bearing, Memo};
 use crate::navigation::{Planner, avoidance::Avoidance};
 use crate::space::Chart;
 use crate::world::{CHUNK, Row, Tick, World, in_parallel};
-use footing::Footing;
 use glam::Vec2;
 use passing::Passage;
 use rayon::prelude::*;
-use route::Route;
-use serde::{Deserialize, Serialize};
 use std::mem::{swap, take};
 use std::sync::Arc;
 use wish::Wish;
-
-/// Where each row stands on the mesh, and where it is going. Empty without `[navigation]`.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Ways {
-    /// The digest of the chart whose polygons these name.
-    chart: u64,
-    footing: Vec<Footing>,
-    routes: Vec<Route>,
-}
-
-impl Ways {
-    pub fn is_empty(&self) -> bool {
-        self.chart == 0 && self.footing.is_empty()
-    }
-
-    pub fn clear(&mut self, row: Row) {
-        if row.index() < self.footing.len() {
-            (self.footing[row], self.routes[row]) = Default::default();
-        }
-    }
-
-    fn fit(&mut self, rows: usize) {
-        self.footing.resize(rows, Footing::default());
-        self.routes.resize_with(rows, Route::default);
-    }
-}
 
 /// The chart, and room for the two passes.
 #[derive(Default)]
@@ -98,14 +71,15 @@ impl World {
         let Some((navigation, layer)) = rules.navigation.as_ref().zip(layer) else { return };
         let (Columns { position, velocity, bearing, memo, wake }, rows) =
             (columns, self.state.len());
-        let (ways, walking) = (&mut self.state.motion.ways, &mut self.moving.walking);
-        ways.fit(rows);
+        let (ways, walking) = (&mut self.locomotion, &mut self.moving.walking);
+        ways.routes.resize_with(rows, Route::default);
         // No formula reads a route, so they can leave the world and be changed in place.
         let (mut routes, mut rooms) = (take(&mut ways.routes), take(&mut walking.rooms));
         let (mut wishes, mut footing) = (take(&mut walking.wishes), take(&mut walking.footing));
         let mut lanes = take(&mut walking.lanes);
         wishes.resize(rows, Wish::default());
-        footing.clone_from(&ways.footing);
+        footing.clone_from(&self.state.motion.footing);
+        footing.resize(rows, Footing::default());
         rooms.resize_with(rows.div_ceil(CHUNK), Room::default);
 
         let own = (wishes.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), &mut rooms);
@@ -169,9 +143,9 @@ impl World {
             layer.deal(chunk, |strip| &lanes[strip].passages, take);
         });
 
-        let (ways, walking) = (&mut self.state.motion.ways, &mut self.moving.walking);
+        let (ways, walking) = (&mut self.locomotion, &mut self.moving.walking);
         walking.lanes = lanes;
-        swap(&mut ways.footing, &mut footing);
+        swap(&mut self.state.motion.footing, &mut footing);
         (ways.routes, walking.rooms, walking.wishes, walking.footing) =
             (routes, rooms, wishes, footing);
     }

@@ -15,7 +15,7 @@ pub(super) const THERE: f32 = 0.04;
 
 /// Why a walker is moving, or is not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum Progress {
+pub(crate) enum Progress {
     #[default]
     Idle,
     Walking,
@@ -32,7 +32,7 @@ pub(super) enum Progress {
 
 /// What the last corner is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) enum End {
+pub(crate) enum End {
     #[default]
     Goal,
     /// The nearest that it can get to a goal on another island.
@@ -43,7 +43,7 @@ pub(super) enum End {
 
 /// Backing out of someone's way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Yielding {
+pub(crate) struct Yielding {
     pub away: Vec2,
     /// That of whoever it gives way to, so that those behind it give way too.
     pub rank: u32,
@@ -51,7 +51,7 @@ pub(super) struct Yielding {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Route {
+pub(crate) struct Route {
     pub corners: Corners,
     pub end: End,
     pub progress: Progress,

@@ -63,14 +63,15 @@ impl World {
         if self.chart().is_some_and(|old| old.digest == chart.digest) {
             return;
         }
-        let (rows, ways) = (self.state.len(), &mut self.state.motion.ways);
-        let same = std::mem::replace(&mut ways.chart, chart.digest) == chart.digest;
-        ways.fit(rows);
+        let (rows, motion) = (self.state.len(), &mut self.state.motion);
+        let same = std::mem::replace(&mut motion.navmesh, chart.digest) == chart.digest;
+        motion.footing.resize(rows, Footing::default());
+        self.locomotion.fit_routes();
         self.moving.walking.chart = Some(chart.clone());
         for row in (0..rows).map(Row::at) {
             // A snapshot may be damaged, or from a release that baked another mesh.
             let (motion, mesh) = (&mut self.state.motion, &chart.mesh);
-            let (footing, route) = (&mut motion.ways.footing[row], &mut motion.ways.routes[row]);
+            let (footing, route) = (&mut motion.footing[row], &mut self.locomotion.routes[row]);
             if !(same && footing.is_sound(mesh, motion.position[row]) && route.is_sound(mesh)) {
                 (*footing, *route) = (Footing::adrift(footing.height), Route::default());
                 let free = self.is_occupied(row) && self.state.hands.holder[row].is_none();
@@ -126,7 +127,7 @@ impl World {
 
     /// What is left of a row's route, lying on the ground. Empty if it is following none.
     pub(crate) fn route_line(&self, row: Row) -> Vec<Vec3> {
-        let route = self.state.motion.ways.routes.get(row.index()).filter(|it| it.is_under_way());
+        let route = self.locomotion.routes.get(row.index()).filter(|it| it.is_under_way());
         let Some(((mesh, spot), route)) = self.mesh().zip(self.spot(row)).zip(route) else {
             return Vec::new();
         };

@@ -266,7 +266,7 @@ impl World {
             return;
         };
         let goal = self.destination(row, aim, reach).map(|it| it.sought.at);
-        if let Some(route) = self.state.motion.ways.routes.get_mut(row.index())
+        if let Some(route) = self.locomotion.routes.get_mut(row.index())
             && !(route.progress == Progress::Gathered && goal == Some(route.goal))
         {
             route.set_out();
@@ -277,7 +277,7 @@ impl World {
     pub(crate) fn outcome(&mut self, row: Row, aim: Aim, reach: f32) -> Option<bool> {
         let Some(to) = self.destination(row, aim, reach) else { return Some(false) };
         let within = self.is_within(row, to.sought, to.reach);
-        let route = self.state.motion.ways.routes.get_mut(row.index())?;
+        let route = self.locomotion.routes.get_mut(row.index())?;
         if within {
             route.corners.clear();
             (route.progress, route.goal) = (Progress::Arrived, to.sought.at);
@@ -291,13 +291,8 @@ impl World {
 
     /// What a walker's route has to say about why it is moving, or is not.
     pub(crate) fn describe_route(&self, row: Row) -> Option<String> {
-        let route = self
-            .state
-            .motion
-            .ways
-            .routes
-            .get(row.index())
-            .filter(|_| self.kind(row).mover.routed)?;
+        let route =
+            self.locomotion.routes.get(row.index()).filter(|_| self.kind(row).mover.routed)?;
         let goal = self.describe(route.goal.into(), &crate::formula::Type::POINT);
         let left = route.left(self.state.motion.position[row]);
         let left = self.describe(left.into(), &crate::formula::Type::LENGTH);

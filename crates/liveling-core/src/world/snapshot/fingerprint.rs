@@ -2,6 +2,7 @@
 
 use crate::formula::Dice;
 use crate::mind::Step;
+use crate::motion::Locomotion;
 use crate::world::{Rules, State};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -9,7 +10,8 @@ use xxhash_rust::xxh3::xxh3_64;
 pub(super) fn of(rules: &Rules) -> u64 {
     let mut sample = State::new(rules, 0, 1);
     sample.blank_row();
-    let layout = rmp_serde::to_vec_named(&sample).expect("the state is plain data");
+    let layout =
+        rmp_serde::to_vec_named(&(sample, Locomotion::new(1))).expect("the state is plain data");
     with_layout(rules, &layout)
 }
 

@@ -106,6 +106,7 @@ impl<'a> Migration<'a> {
         world.state.dealt = vec![0; world.land.patches as usize * rules.name_lists.len()];
         for id in &ids {
             let row = world.state.blank_row();
+            world.locomotion.clear(row);
             world.state.rows.generation[row] = id.generation();
         }
         world.state.rows.vacant = record.unused.iter().map(|id| id.row()).collect();

@@ -23,6 +23,7 @@ mod version_1;
 pub(super) use undo::Taken;
 
 use super::{Refusal, Rules, State, World};
+use crate::motion::Locomotion;
 use record::Record;
 use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -38,7 +39,7 @@ impl World {
     /// A hash of the whole state. Two worlds with the same hash have the same future.
     pub fn hash(&self) -> u64 {
         let mut hasher = std::io::BufWriter::new(Xxh3::new());
-        let written = rmp_serde::encode::write(&mut hasher, &self.state);
+        let written = rmp_serde::encode::write(&mut hasher, &(&self.state, &self.locomotion));
         written.expect("the state is plain data, and hashing cannot fail");
         let (mut hasher, rest) = hasher.into_parts();
         hasher.update(&rest.unwrap_or_default());
@@ -68,9 +69,11 @@ impl World {
     pub fn restore(rules: Arc<Rules>, snapshot: &[u8]) -> Result<Self, Refusal> {
         let ([version, fingerprint], record, image) = split(snapshot)?;
         let is_own = version == VERSION && fingerprint == fingerprint::of(&rules);
-        let state = is_own.then(|| unpack::plain::<State>(image));
-        let mut world = match state.flatten().filter(|state| soundness::holds(state, &rules)) {
-            Some(state) => Self::around_state(state, rules),
+        let state = is_own.then(|| unpack::plain::<(State, Locomotion)>(image));
+        let mut world = match state.flatten().filter(|(state, locomotion)| {
+            soundness::holds(state, &rules) && soundness::fits(locomotion, state)
+        }) {
+            Some((state, locomotion)) => Self { locomotion, ..Self::around_state(state, rules) },
             None => {
                 let (mut record, mut unread) = (unpack::named(record).ok_or_else(damaged)?, 0);
                 if version == 1 {
@@ -96,11 +99,12 @@ impl World {
     }
 
     fn image(&self) -> Vec<u8> {
-        rmp_serde::to_vec(&self.state).expect(PLAIN)
+        rmp_serde::to_vec(&(&self.state, &self.locomotion)).expect(PLAIN)
     }
 
     fn of_image(&self, image: &[u8]) -> Self {
-        Self::around_state(unpack::plain(image).expect(PLAIN), self.rules.clone())
+        let (state, locomotion) = unpack::plain(image).expect(PLAIN);
+        Self { locomotion, ..Self::around_state(state, self.rules.clone()) }
     }
 
     /// Lets inputs take effect, then ends every activity and scene with its clean-up.

@@ -6,7 +6,7 @@ use super::LARGEST_COUNT;
 use crate::Order;
 use crate::formula::{Type, Value};
 use crate::mind::{Pending, ProgramId, SEAT, Step, Task};
-use crate::motion::{Aim, Goal, Intent, LARGEST_LIMIT};
+use crate::motion::{Aim, Goal, Intent, LARGEST_LIMIT, Locomotion, Memo};
 use crate::social::{Bond, Memory, Scene};
 use crate::space::Land;
 use crate::world::population::LARGEST_SCALE;
@@ -28,6 +28,14 @@ pub(super) fn holds(state: &State, rules: &Rules) -> bool {
         && image.cues()
         && image.hosted()
         && image.recollections()
+}
+
+/// Routes are checked against the navmesh, once that is baked.
+pub(super) fn fits(locomotion: &Locomotion, state: &State) -> bool {
+    let is_sound = |&Memo { wander, beside: (centre, radius), .. }: &Memo| {
+        is_vector(wander) && is_vector(centre) && is_limit(radius / 2.0)
+    };
+    locomotion.memo.len() == state.len() && locomotion.memo.iter().all(is_sound)
 }
 
 struct Image<'a> {
@@ -55,15 +63,15 @@ impl Image<'_> {
 
     fn lengths(&self) -> bool {
         let State { rows, motion, hands, minds, company, fields, dials, .. } = self.state;
+        let (count, rules) = (self.state.len(), self.rules);
         let columns = [
             [rows.generation.len(), rows.patch.len(), rows.name.len()],
             [motion.position.len(), motion.velocity.len(), motion.bearing.len()],
             [motion.limits.len(), motion.intent.len(), motion.jump.len()],
-            [motion.memo.len(), hands.holding.len(), hands.holder.len()],
+            [count, hands.holding.len(), hands.holder.len()],
             [minds.task.len(), minds.wake.len(), minds.doing.len()],
             [company.place.len(), company.rested.len(), rows.counted.len()],
         ];
-        let (count, rules) = (self.state.len(), self.rules);
         count <= MOST_ROWS
             && columns.as_flattened().iter().all(|&length| length == count)
             && fields.len() == rules.fields.len()
@@ -117,17 +125,10 @@ impl Image<'_> {
             Goal::Face(at) | Goal::Reach(at) => aim(at),
             Goal::Along(direction) => is_vector(direction),
         };
-        let limit = |limit: f32| (0.0..=LARGEST_LIMIT).contains(&limit) && !limit.is_subnormal();
-        let vectors =
-            [motion.position[row], motion.velocity[row], bearing.heading, motion.memo[row].wander];
-        let (centre, radius) = motion.memo[row].beside;
+        let vectors = [motion.position[row], motion.velocity[row], bearing.heading];
         goal && gaze.is_none_or(aim)
-            && is_vector(centre)
-            && limit(radius / 2.0)
             && vectors.into_iter().all(is_vector)
-            && is_vector(motion.memo[row].beside.0)
-            && motion.memo[row].beside.1.is_finite()
-            && [limits.top_speed, limits.top_force, limits.radius].into_iter().all(limit)
+            && [limits.top_speed, limits.top_force, limits.radius].into_iter().all(is_limit)
             && [pace, reach, jump.speed, jump.seconds, bearing.turning]
                 .iter()
                 .all(|n| n.abs() < 1e12)
@@ -253,6 +254,10 @@ impl Image<'_> {
                     && (cue.animator as usize) < rules.animators.len()
             })
     }
+}
+
+fn is_limit(limit: f32) -> bool {
+    (0.0..=LARGEST_LIMIT).contains(&limit) && !limit.is_subnormal()
 }
 
 fn is_vector(vector: Vec2) -> bool {
