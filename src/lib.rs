@@ -38,10 +38,10 @@
 
 mod disk;
 mod loader;
-mod satchel;
+mod memory_files;
 mod view;
 
-pub use liveling_core::{
+pub use liveling_engine::{
     Action, Argument, Arguments, Being, Candidate, Cause, Event, Explanation, Id, Input, Intent,
     Mention, Mistake, Mistakes, Moment, Options, Progress, Recalled, Receipt, Refusal, Rules,
     STEPS_PER_SECOND, Shortlist, Story, Tie, Turn, Type, World,

@@ -1,13 +1,14 @@
 //! Turns a world's files into rules, with whatever the host adds to the language.
 
 use crate::disk::LocalDisk;
-use crate::satchel::Satchel;
-use liveling_core::internal::RulesExt;
-use liveling_core::{
-    Argument, Arguments, Extensions, Mistakes, Progress, Refusal, Rules, Source, Turn, Type,
-    suggestion,
+use crate::memory_files::MemoryFiles;
+use liveling_compiler::Source;
+use liveling_engine::{
+    Argument, Arguments, Mistakes, Progress, Refusal, Rules, Turn, Type, compile_with,
 };
+use liveling_formula::suggestion;
 use liveling_host::files;
+use liveling_sim::extension::Extensions;
 use liveling_worlds::FILES;
 use std::fmt;
 use std::path::Path;
@@ -141,11 +142,11 @@ impl Loader {
         name: &str,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> Result<Arc<Rules>, LoadError> {
-        let source = files::own_source(&Satchel::new(name, files), Path::new(name));
+        let source = files::own_source(&MemoryFiles::new(name, files), Path::new(name));
         Ok(self.compile(&source.map_err(LoadError::Files)?)?)
     }
 
     fn compile(&self, source: &Source) -> Result<Arc<Rules>, Mistakes> {
-        Rules::load_with(source, liveling_looks::RECIPES, &self.extensions)
+        compile_with(source, liveling_looks::RECIPES, &self.extensions)
     }
 }

@@ -1,8 +1,9 @@
 //! Meshes and poses, for a game that draws a world's bodies with its own renderer.
 
 use crate::{Being, Id, World};
-use liveling_core::body::{Body, Vertex};
-use liveling_core::view::{Posed, Poses};
+use liveling_anim::{Body, Vertex};
+use liveling_engine::observed;
+use liveling_view::{Posed, Poses};
 use std::fmt;
 
 /// A 4 × 4 matrix by columns, as glTF and most graphics libraries lay it out.
@@ -31,7 +32,7 @@ impl View {
         eye: [f32; 3],
         mut in_sight: impl FnMut(Being) -> bool,
     ) {
-        self.0.update(world, eye.into(), &mut in_sight);
+        self.0.update(observed(world), eye.into(), &mut in_sight);
     }
 
     /// The bodies that the last update posed, the nearest first.
@@ -167,7 +168,7 @@ impl fmt::Debug for Mesh<'_> {
 
 /// One way in which a mesh changes shape before its bones move it.
 #[derive(Clone, Copy)]
-pub struct Morph<'a>(&'a liveling_core::body::Morph);
+pub struct Morph<'a>(&'a liveling_anim::Morph);
 
 impl<'a> Morph<'a> {
     /// Unique within its mesh.

@@ -1,7 +1,7 @@
 //! What is fuzzed. A refusal is fine; a panic, a hang or a NaN is a fault.
 
-use liveling_core::internal::*;
-use liveling_core::{Input, Moment, Options, Rules, Source, World};
+use liveling_engine::{compile, Input, Moment, Options, Rules, World};
+use liveling_compiler::Source;
 use liveling_host::room::{Outbox, Role};
 use liveling_host::{Clock, Room, Session};
 use std::sync::{Arc, LazyLock};
@@ -27,7 +27,7 @@ pub const TARGETS: &[Target] = &[
     Target { name: "snapshot", seeds: snapshots, feed: snapshot },
 ];
 
-const YARD_TEXT: &str = include_str!("../../crates/liveling-core/tests/engine/yard.toml");
+const YARD_TEXT: &str = include_str!("../../crates/liveling-engine/tests/engine/yard.toml");
 static YARD: LazyLock<Arc<Rules>> = LazyLock::new(|| load(YARD_TEXT).expect("the yard is sound"));
 /// A larger world is not run, since an author may make one as slow as they like.
 const MOST_RUN: usize = 200;
@@ -37,7 +37,7 @@ fn load(text: &str) -> Option<Arc<Rules>> {
     let builds_on = text.contains("use") || text.contains("extends");
     let library = if builds_on { liveling_worlds::FILES } else { &[] };
     let source = Source::new("fuzz", vec![("world.toml".into(), text.into())], library);
-    Rules::load(&source, liveling_looks::RECIPES).map_err(|mistakes| mistakes.to_string()).ok()
+    compile(&source, liveling_looks::RECIPES).map_err(|mistakes| mistakes.to_string()).ok()
 }
 
 fn run(world: &mut World, steps: u32) -> Option<()> {
@@ -85,17 +85,17 @@ fn formula(bytes: &[u8]) -> Option<()> {
 fn worlds() -> Vec<Vec<u8>> {
     let small = [
         YARD_TEXT,
-        include_str!("../../crates/liveling-core/tests/engine/worlds/hail.toml"),
-        include_str!("../../crates/liveling-core/tests/engine/worlds/hug.toml"),
-        include_str!("../../crates/liveling-core/tests/engine/worlds/shoal.toml"),
-        include_str!("../../crates/liveling-core/tests/engine/worlds/signal.toml"),
+        include_str!("../../crates/liveling-engine/tests/engine/worlds/hail.toml"),
+        include_str!("../../crates/liveling-engine/tests/engine/worlds/hug.toml"),
+        include_str!("../../crates/liveling-engine/tests/engine/worlds/shoal.toml"),
+        include_str!("../../crates/liveling-engine/tests/engine/worlds/signal.toml"),
     ];
     let shipped = liveling_worlds::FILES.iter().filter(|file| !file.0.starts_with("packages/fish"));
     shipped.map(|file| file.1).chain(small).map(Vec::from).collect()
 }
 
 fn world(bytes: &[u8]) -> Option<()> {
-    let rules = load(&liveling_core::decode(bytes).ok()?)?;
+    let rules = load(&liveling_assets::decode(bytes).ok()?)?;
     let mut world = World::spawn(rules, Options::default()).ok()?;
     run(&mut world, 10)?;
     resumes(world)
@@ -141,7 +141,7 @@ fn requests(bytes: &[u8]) -> Option<()> {
     for line in bytes.split(|&byte| byte == b'\n').take(24) {
         let Ok(request) = serde_json::from_slice(line) else { continue };
         room.answer(1, request);
-        room.answer(1, liveling_core::view::Request::Ready(1));
+        room.answer(1, liveling_view::Request::Ready(1));
         room.tick().expect("there is no save to fail");
     }
     Some(())

@@ -2,7 +2,8 @@
 
 use super::Outcome;
 use liveling::{Input, Receipt, Refusal, Rules, STEPS_PER_SECOND, World};
-use liveling_core::internal::input_checker;
+use liveling_engine::compiled;
+use liveling_sim::world::input_checker;
 use serde::Deserialize;
 use std::collections::VecDeque;
 use std::io::Read;
@@ -48,7 +49,7 @@ impl Script {
         if read.map_err(|error| format!("cannot read {shown}: {error}"))? as u64 > LARGEST_FILE {
             return Err(format!("{shown}: a file of inputs may be at most 256 MB").into());
         }
-        let text = liveling_core::decode(&bytes).map_err(|why| format!("{shown}:{why}"))?;
+        let text = liveling_assets::decode(&bytes).map_err(|why| format!("{shown}:{why}"))?;
         let text = text.replace("\r\n", "\n");
         let mut waiting = Vec::new();
         for (text, number) in
@@ -76,7 +77,7 @@ impl Script {
 
     /// Refuses those that no moment of the world would accept.
     pub fn check(&self, rules: &Arc<Rules>) -> Outcome {
-        let mut check = input_checker(rules);
+        let mut check = input_checker(Arc::clone(&compiled(rules).rules));
         let refused = |(_, line, input): &(u64, usize, Input)| Some((*line, check(input).err()?));
         self.verdict(self.waiting.iter().filter_map(refused).collect())
     }

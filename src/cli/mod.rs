@@ -62,7 +62,8 @@ fn dial(text: &str) -> Result<(String, Argument), String> {
 /// Reads a flag such as `10min` into seconds.
 pub fn duration(text: &str) -> Result<f64, String> {
     const LONGEST: f64 = 100.0 * 365.25 * 86_400.0;
-    let seconds = liveling_core::seconds(text).filter(|seconds| (0.0..=LONGEST).contains(seconds));
+    let seconds =
+        liveling_compiler::seconds(text).filter(|seconds| (0.0..=LONGEST).contains(seconds));
     seconds.ok_or("expected a time of up to 100 years, such as 90s, 10min or 2h".into())
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Outcome, printable, printable_json};
 use liveling::{Cause, Event, Id, World};
-use liveling_core::internal::*;
+use liveling_engine::compiled;
 use serde::Serialize;
 use std::fmt::Display;
 use std::fs::File;
@@ -71,7 +71,8 @@ pub struct Trace {
 
 impl Trace {
     pub fn create(path: &Path, world: &World) -> Outcome<Self> {
-        let fields: Vec<_> = world.rules().numeric_fields().map(String::from).collect();
+        let fields: Vec<_> =
+            compiled(world.rules()).rules.numeric_fields().map(String::from).collect();
         let mut file = csv::Writer::from_path(path).map_err(failure(path))?;
         let heading = |field: &String| {
             if COLUMNS.contains(&field.as_str()) {

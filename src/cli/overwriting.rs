@@ -5,7 +5,7 @@
 use super::Outcome;
 use crate::disk::LocalDisk;
 use liveling::Rules;
-use liveling_core::internal::*;
+use liveling_engine::compiled;
 use liveling_host::files;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -80,8 +80,9 @@ impl Guard {
 
     /// Adds the texts, levels, models and pictures of the world that the user named as `world`.
     pub fn add_world(&mut self, world: &Path, rules: &Rules) {
-        self.0
-            .extend(files::paths(&LocalDisk, world, rules.source()).iter().map(|path| real(path)));
+        self.0.extend(
+            files::paths(&LocalDisk, world, &compiled(&rules).source).iter().map(|path| real(path)),
+        );
     }
 
     /// Takes a path for an output, unless writing there would lose something.

@@ -4,10 +4,10 @@ use super::saving::{Saving, usual_save};
 use super::watch::Watch;
 use super::{Outcome, Spawn, note, print};
 use crate::clock;
-use crate::server::{self, Door, Show};
+use crate::server::{self, Guard, Show};
 use if_addrs::Interface;
 use liveling::Rules;
-use liveling_core::internal::*;
+use liveling_engine::compiled;
 use liveling_host::Session;
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
@@ -51,15 +51,15 @@ pub fn run(play: Play) -> Outcome {
     let watch = play.world.as_ref().and_then(|world| Watch::new(world, worlds[0].0.rules.clone()));
     let listener = play.listen()?;
     let address = listener.local_addr()?;
-    let door = if play.host.is_some() { Door::shared()? } else { Door::Private };
+    let door = if play.host.is_some() { Guard::shared()? } else { Guard::Private };
 
     let own = if address.ip().is_unspecified() { loopback(address) } else { address };
     let link = match &door {
-        Door::Private => {
+        Guard::Private => {
             print(&format!("http://{own}/"))?;
             format!("http://{own}/")
         }
-        Door::Shared { owner, guest } => {
+        Guard::Shared { owner, guest } => {
             print(&format!("For you:    http://{own}/{owner}/"))?;
             print(&format!("For guests: http://{}/{guest}/", for_guests(address)))?;
             format!("http://{own}/{owner}/")
@@ -80,7 +80,9 @@ impl Play {
         for name in liveling_worlds::names() {
             let rules = liveling::shipped(name)?;
             match self.spawn(rules.clone()) {
-                Err(why) if rules.is_saved() => note(&format!("`{name}` is left out: {why}.")),
+                Err(why) if compiled(&rules).rules.persistence.saved => {
+                    note(&format!("`{name}` is left out: {why}."))
+                }
                 world => worlds.push(world?),
             }
         }
@@ -90,7 +92,11 @@ impl Play {
     /// The flags as they apply to this world.
     fn settings(&self, rules: &Rules) -> Outcome<(Saving, Spawn)> {
         let (mut saving, mut spawn) = (self.saving.clone(), self.spawn.clone());
-        if cfg!(feature = "save") && rules.is_saved() && saving.save.is_none() && !self.no_save {
+        if cfg!(feature = "save")
+            && compiled(&rules).rules.persistence.saved
+            && saving.save.is_none()
+            && !self.no_save
+        {
             let path = usual_save(rules, self.world.as_deref())?;
             if self.world.is_none() {
                 // The gallery's flags are not meant for a world that someone keeps.

@@ -5,7 +5,8 @@ use super::{MOST_THREADS, Outcome, Spawn, duration, on_threads, print};
 use crate::report::{page, text};
 use indicatif::ProgressBar;
 use liveling::{Options, Rules, STEPS_PER_SECOND, World};
-use liveling_core::report::Observer;
+use liveling_engine::{compiled, observed};
+use liveling_view::report::Observer;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,11 +37,11 @@ fn watch(
     progress: &ProgressBar,
 ) -> Outcome<(World, Observer)> {
     let mut world = World::spawn(rules.clone(), options)?;
-    let mut observer = Observer::new(&world, steps);
+    let mut observer = Observer::new(observed(&world), steps);
     progress.inc_length(steps);
     for _ in 0..steps {
         world.step();
-        observer.observe(&world);
+        observer.observe(observed(&world));
         progress.inc(1);
     }
     Ok((world, observer))
@@ -70,10 +71,11 @@ pub fn run(command: Report) -> Outcome {
     let watch =
         |memory| watch(&rules, command.spawn.options().with_memory(memory), steps, &progress);
     let report = on_threads(command.threads, || {
-        let control = || Observer::needs_control(&rules).then(|| watch(false)).transpose();
+        let control =
+            || Observer::needs_control(&compiled(&rules).rules).then(|| watch(false)).transpose();
         let (watched, control) = rayon::join(|| watch(true), control);
         let (world, observer) = watched?;
-        Ok(observer.report(&world, control?.as_ref().map(|control| &control.1)))
+        Ok(observer.report(observed(&world), control?.as_ref().map(|control| &control.1)))
     })?;
     progress.finish_and_clear();
     print(&if command.json { serde_json::to_string(&report)? } else { text(&report) })?;

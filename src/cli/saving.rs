@@ -44,8 +44,8 @@ impl Saving {
             #[cfg(feature = "save")]
             Some(path) => {
                 crate::save::check_not_lost(path)?;
-                let wish = crate::save::Wish { spawn, adopt: self.adopt, backups };
-                crate::save::open(path, rules, &wish)
+                let options = crate::save::OpenOptions { spawn, adopt: self.adopt, backups };
+                crate::save::open(path, rules, &options)
             }
             #[cfg(not(feature = "save"))]
             Some(_) => Err("this liveling was built without the feature `save`".into()),

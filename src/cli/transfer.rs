@@ -3,11 +3,11 @@
 use super::overwriting::{Content, Guard, write_whole};
 use super::saving::usual_save;
 use super::{Outcome, Spawn, note, printable_json};
-use crate::save::{self, Wish};
+use crate::save::{self, OpenOptions};
 use liveling::{Options, Rules, World};
-use liveling_core::internal::*;
-use liveling_core::view::Listing;
+use liveling_engine::{compiled, observed};
 use liveling_host::LARGEST_SNAPSHOT;
+use liveling_view::Listing;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -56,7 +56,9 @@ impl Saved {
         let rules = liveling::load(&self.world)?;
         let path = match &self.save {
             Some(path) => path.clone(),
-            None if rules.is_saved() => usual_save(&rules, Some(&self.world))?,
+            None if compiled(&rules).rules.persistence.saved => {
+                usual_save(&rules, Some(&self.world))?
+            }
             None => return Err(format!("name the save of `{}` with --save", rules.name()).into()),
         };
         Ok((rules, path))
@@ -85,7 +87,10 @@ impl ExportSnapshot {
         self.saved.export(&self.output, Content::Snapshot, |world| {
             // Only a snapshot of this same world is an earlier output.
             let earlier = self.output.is_file().then(|| read(&self.output).ok()).flatten();
-            match earlier.filter(|it| !it.is_empty()).and_then(|it| world.import(&it).err()) {
+            match earlier
+                .filter(|it| !it.is_empty())
+                .and_then(|it| liveling_engine::import(&world, &it).err())
+            {
                 Some(why) => Err(format!(
                     "{} exists, and {why}: write to another file, or remove it",
                     self.output.display()
@@ -101,7 +106,7 @@ impl ExportList {
     pub fn run(self) -> Outcome {
         let json = self.output.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"));
         self.saved.export(&self.output, Content::List, |world| {
-            let listing = Listing::of(world, &self.list)?;
+            let listing = Listing::of(observed(world), &self.list)?;
             let commands = |letter: char| letter.is_control() && !"\n\t".contains(letter);
             let text = match json {
                 true => printable_json(&listing.json()),
@@ -124,10 +129,11 @@ impl Import {
         };
         let bytes = bytes.map_err(|why| refusal(&why))?;
         // A file that is refused must not leave a new save behind.
-        let trial = World::spawn(rules.clone(), Options::default())?.import(&bytes);
+        let trial =
+            liveling_engine::import(&World::spawn(rules.clone(), Options::default())?, &bytes);
         trial.map_err(|why| refusal(&why))?;
-        let wish = Wish { spawn: &Spawn::default(), adopt: false, backups: false };
-        note(&save::open(&path, rules, &wish)?.import(&bytes)?);
+        let options = OpenOptions { spawn: &Spawn::default(), adopt: false, backups: false };
+        note(&save::open(&path, rules, &options)?.import(&bytes)?);
         Ok(())
     }
 }

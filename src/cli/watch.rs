@@ -6,7 +6,7 @@
 use super::note;
 use crate::disk::LocalDisk;
 use liveling::Rules;
-use liveling_core::internal::*;
+use liveling_engine::{compile, compiled};
 use liveling_host::files;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -67,11 +67,11 @@ impl Watch {
 
     fn load(&self) -> Result<Arc<Rules>, String> {
         let source = files::own_source(&LocalDisk, &self.world)?;
-        Rules::load(&source, liveling_looks::RECIPES).map_err(|why| why.to_string())
+        compile(&source, liveling_looks::RECIPES).map_err(|why| why.to_string())
     }
 
     fn look(&self) -> Stamps {
-        let paths = files::paths(&LocalDisk, &self.world, self.rules.source());
+        let paths = files::paths(&LocalDisk, &self.world, &compiled(&self.rules).source);
         let stamp = |path: PathBuf| {
             let file = fs::metadata(&path).ok();
             (path, file.and_then(|file| Some((file.len(), file.modified().ok()?))))

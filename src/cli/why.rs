@@ -3,7 +3,9 @@
 use super::inputs::Script;
 use super::{Outcome, Spawn, duration, print, printable_json};
 use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
-use liveling_core::{Inquiry, suggestion};
+use liveling_engine::simulation;
+use liveling_formula::suggestion;
+use liveling_sim::mind::DecisionTrace;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -70,23 +72,23 @@ impl Why {
 
 pub fn run(why: Why) -> Outcome {
     let (mut world, mut script) = why.start()?;
-    let mut inquiry: Option<Inquiry> = None;
+    let mut trace: Option<DecisionTrace> = None;
     for step in world.steps()..(why.at * f64::from(STEPS_PER_SECOND)).round() as u64 {
         script.feed(&mut world)?;
-        inquiry.take_if(|inquiry| world.get(inquiry.id).is_none());
+        trace.take_if(|trace| world.get(trace.id).is_none());
         // It may be born at any time, but looking costs too much to do at every step.
-        if step % u64::from(STEPS_PER_SECOND) == 0 && inquiry.is_none() {
-            inquiry = find(&world, &why.name).map(|being| Inquiry::new(being.id()));
+        if step % u64::from(STEPS_PER_SECOND) == 0 && trace.is_none() {
+            trace = find(&world, &why.name).map(|being| DecisionTrace::new(being.id()));
         }
-        if let Some(inquiry) = &mut inquiry {
-            inquiry.anticipate(&world);
+        if let Some(trace) = &mut trace {
+            trace.anticipate(simulation(&world));
         }
         world.step();
-        if let Some(inquiry) = &mut inquiry {
-            inquiry.follow(&world);
+        if let Some(trace) = &mut trace {
+            trace.follow(simulation(&world));
         }
     }
-    let (choice, began) = inquiry.map(|kept| (kept.choice, kept.began)).unwrap_or_default();
+    let (choice, began) = trace.map(|kept| (kept.choice, kept.began)).unwrap_or_default();
     let began = began.map(|began| format!("{} {}", clock(began.time), began.text));
 
     let Some(being) = find(&world, &why.name) else {

@@ -1,6 +1,6 @@
 //! Each question of a report, with its figure, its target and a verdict in plain words.
 
-use liveling_core::report::{Answer, Report, Target};
+use liveling_view::report::{Answer, Report, Target};
 
 pub struct Finding {
     pub question: &'static str,

@@ -2,19 +2,7 @@
 
 /// For content or a quoted attribute.
 pub fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            '&' => safe += "&amp;",
-            '<' => safe += "&lt;",
-            '>' => safe += "&gt;",
-            '"' => safe += "&quot;",
-            '\'' => safe += "&#39;",
-            _ if letter.is_control() => safe.push(' '),
-            _ => safe.push(letter),
-        }
-    }
-    safe
+    html_escape::encode_quoted_attribute(&text.replace(char::is_control, " ")).into()
 }
 
 /// One of our own sentences, with the names in backticks set as code.

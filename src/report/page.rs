@@ -3,7 +3,7 @@
 use super::findings::{Finding, Style, findings, percent, span};
 use super::markup::{each, escaped, sentence};
 use super::plots::{self, COLOURS, Series, colour};
-use liveling_core::report::{Correlation, Pastime, Report};
+use liveling_view::report::{Correlation, Pastime, Report};
 
 const STYLE: &str = include_str!("page.css");
 /// The colour of whatever is there only for comparison.

@@ -2,7 +2,7 @@
 
 use super::findings::{Finding, Style, percent, span};
 use super::markup::{each, escaped};
-use liveling_core::report::Target;
+use liveling_view::report::Target;
 
 /// How many colours the style sheet has, as `--c0` and so on.
 pub const COLOURS: usize = 10;

@@ -1,7 +1,7 @@
 //! A report for the terminal.
 
 use super::findings::{Style, findings, percent, span};
-use liveling_core::report::{Correlation, Report};
+use liveling_view::report::{Correlation, Report};
 
 pub fn text(report: &Report) -> String {
     let Report { world, seed, beings, scenes_per_being_hour: scenes, .. } = report;

@@ -4,7 +4,6 @@ use super::opening::{catch_up, compile, restore};
 use super::tables::{Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
 use liveling::{Options, Rules, World};
-use liveling_core::internal::*;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,7 +30,8 @@ pub fn snapshot_in(path: &Path, rules: &Arc<Rules>) -> Outcome<Vec<u8>> {
 pub fn latest(path: &Path, rules: &Arc<Rules>) -> Outcome<World> {
     let snapshot = snapshot_in(path, rules)?;
     let fresh = World::spawn(rules.clone(), Options::default())?;
-    Ok(fresh.import(&snapshot).map_err(|why| format!("{}: {why}", path.display()))?)
+    Ok(liveling_engine::import(&fresh, &snapshot)
+        .map_err(|why| format!("{}: {why}", path.display()))?)
 }
 
 /// The snapshot in a file that a page sent, which is either one or a save.

@@ -3,7 +3,7 @@
 use super::tables::{Change, Entry, MOST_EVENTS, Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
 use liveling::{Input, World};
-use liveling_core::internal::*;
+use liveling_engine::compiled;
 use liveling_host::{Applied, Keeper};
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -136,7 +136,7 @@ impl Keeper for Journal {
         let has_lived = self.stored != (0, 0);
         let backup = (kept && has_lived).then(|| self.tables.0.back_up_for_good()).transpose()?;
         let flags = format!("--seed {} --scale {}", new.seed(), new.scale());
-        let world = Some((new.rules().source(), flags.as_str()));
+        let world = Some((&compiled(new.rules()).source, flags.as_str()));
         self.store_with(new, Change { world, restart: true, ..Change::default() })?;
         Ok(backup)
     }

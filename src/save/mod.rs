@@ -14,6 +14,6 @@ pub use database::is_database;
 #[cfg(feature = "server")]
 pub use history::uploaded;
 pub use history::{History, latest, snapshot_in};
-pub use opening::{Wish, catch_up, open};
+pub use opening::{OpenOptions, catch_up, open};
 pub use strays::name_strays;
 pub use tables::Sent;

@@ -7,15 +7,15 @@ use super::journal::Journal;
 use super::tables::{Change, Sent, Tables, own_files};
 use crate::cli::{Outcome, Spawn, clock_time, note};
 use liveling::{Argument, Input, Mistakes, Rules, World};
-use liveling_core::Source;
-use liveling_core::internal::*;
+use liveling_compiler::Source;
+use liveling_engine::compiled;
 use liveling_host::{Keeper, Session};
 use signal_hook::{consts, flag};
 use std::path::Path;
 use std::sync::Arc;
 
 /// What a command asks of a save.
-pub struct Wish<'a> {
+pub struct OpenOptions<'a> {
     pub spawn: &'a Spawn,
     /// Whether a save of a world with another name may be carried over.
     pub adopt: bool,
@@ -24,20 +24,20 @@ pub struct Wish<'a> {
 }
 
 /// The world in this file, or a new one if there is no such file.
-pub fn open(path: &Path, rules: Arc<Rules>, wish: &Wish) -> Outcome<Session> {
+pub fn open(path: &Path, rules: Arc<Rules>, options: &OpenOptions) -> Outcome<Session> {
     // Left alone, this signal would end the process with no word of why.
     #[cfg(unix)]
     flag::register(consts::SIGXFSZ, Arc::default())?;
 
-    let spawn = || World::spawn(rules.clone(), wish.spawn.options());
+    let spawn = || World::spawn(rules.clone(), options.spawn.options());
     // A refused flag must not leave an empty file behind.
     let spawned = (!path.exists()).then(spawn).transpose()?;
     let tables = Tables(Database::open(path, true)?);
     let is_new = tables.0.is_new;
     let (world, journal) = if is_new {
-        begin(tables, spawned.map_or_else(spawn, Ok)?, wish)?
+        begin(tables, spawned.map_or_else(spawn, Ok)?, options)?
     } else {
-        resume(tables, rules, wish)?
+        resume(tables, rules, options)?
     };
     for signal in [consts::SIGINT, consts::SIGTERM] {
         // The first asks for a last snapshot, and a second does not wait for it.
@@ -47,38 +47,39 @@ pub fn open(path: &Path, rules: Arc<Rules>, wish: &Wish) -> Outcome<Session> {
     let applied = journal.tables.applied()?;
     let mut session = Session::new(world, Some(Box::new(journal)), note);
     session.applied = applied.into();
-    for (name, value) in wish.spawn.set.iter().filter(|_| !is_new) {
+    for (name, value) in options.spawn.set.iter().filter(|_| !is_new) {
         session.send(&Input::dial(name, value.clone()))?;
     }
-    if let Some(now) = wish.spawn.clock.filter(|_| !is_new) {
+    if let Some(now) = options.spawn.clock.filter(|_| !is_new) {
         session.send(&Input::clock(now, true))?;
     }
     Ok(session)
 }
 
-fn begin(tables: Tables, world: World, wish: &Wish) -> Outcome<(World, Journal)> {
-    let options = wish.spawn.options();
-    let mut flags = format!("--seed {} --scale {}", options.seed, options.scale);
-    for (name, value) in &options.dials {
+fn begin(tables: Tables, world: World, options: &OpenOptions) -> Outcome<(World, Journal)> {
+    let spawned = options.spawn.options();
+    let mut flags = format!("--seed {} --scale {}", spawned.seed, spawned.scale);
+    for (name, value) in &spawned.dials {
         if let Argument::Text(value) = value {
             flags += &format!(" --set \"{name}={value}\"");
         }
     }
-    flags.extend(wish.spawn.clock.map(|clock| format!(" --clock {clock}")));
+    flags.extend(options.spawn.clock.map(|clock| format!(" --clock {clock}")));
     let mut journal = Journal::new(tables, (0, 0));
-    let change = Change { world: Some((world.rules().source(), &flags)), ..Change::default() };
+    let change =
+        Change { world: Some((&compiled(world.rules()).source, &flags)), ..Change::default() };
     journal.store_with(&world, change)?;
-    journal.backups = wish.backups;
+    journal.backups = options.backups;
     Ok((world, journal))
 }
 
-fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Journal)> {
+fn resume(tables: Tables, rules: Arc<Rules>, options: &OpenOptions) -> Outcome<(World, Journal)> {
     let path = tables.0.path.clone();
-    let (file, source) = (path.display(), rules.source());
+    let (file, source) = (path.display(), &compiled(&rules).source);
     let ((was, flags), latest) = (tables.world()?, tables.latest()?);
     let inputs = tables.inputs_since(&latest)?;
     let edited = !is_same_text(&was, source);
-    if edited && !was.name().eq_ignore_ascii_case(source.name()) && !wish.adopt {
+    if edited && !was.name().eq_ignore_ascii_case(source.name()) && !options.adopt {
         let (was, name) = (was.name(), source.name());
         return Err(format!(
             "{file} is a save of `{was}`, not of `{name}`: name another file, or add --adopt to \
@@ -92,7 +93,7 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
     let old = edited.then(|| compile(&was).ok()).flatten();
     let mut journal = Journal::new(tables, (latest.step, latest.inputs));
     let mut world = restore(&path, old.as_ref().unwrap_or(&rules), &latest.bytes)?;
-    check_flags(&path, &world, wish.spawn)?;
+    check_flags(&path, &world, options.spawn)?;
     let mut losses = catch_up(&mut world, &inputs, |world| journal.stepped(world));
     journal.skip_to(latest.inputs + inputs.len() as u64);
     let mut migrated = !losses.is_empty() || world.migration().is_some();
@@ -108,7 +109,7 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
         losses.extend(world.migration().into_iter().flatten().cloned());
     }
 
-    journal.backups = wish.backups;
+    journal.backups = options.backups;
     journal.back_up();
     let backup = (!losses.is_empty()).then(|| journal.tables.0.back_up_for_good()).transpose()?;
     if migrated || edited || was.name() != source.name() || !inputs.is_empty() {
@@ -131,7 +132,7 @@ fn resume(tables: Tables, rules: Arc<Rules>, wish: &Wish) -> Outcome<(World, Jou
 
 /// The rules of a source that a save holds.
 pub(super) fn compile(source: &Source) -> Result<Arc<Rules>, Mistakes> {
-    Rules::load(source, liveling_looks::RECIPES)
+    liveling_engine::compile(source, liveling_looks::RECIPES)
 }
 
 /// A snapshot from the save at `path`, as a world.

@@ -3,7 +3,7 @@
 use super::tables::Tables;
 use crate::cli::note;
 use liveling::Rules;
-use liveling_core::internal::*;
+use liveling_engine::compiled;
 use std::fs;
 use std::path::Path;
 
@@ -18,7 +18,8 @@ pub fn name_strays(usual: &Path, rules: &Rules, world: &Path) {
     // A shipped world's save has no mark of a place.
     let Some(own) = name_in(usual).filter(|_| !usual.exists()) else { return };
     let shares_text = |save: &Path| {
-        let is_own = |text: &String| rules.source().files().iter().any(|file| file.1 == *text);
+        let is_own =
+            |text: &String| compiled(&rules).source.files().iter().any(|file| file.1 == *text);
         let stored = Tables::read_only(save).and_then(|tables| tables.world());
         stored.is_ok_and(|(source, _)| source.files().iter().any(|file| is_own(&file.1)))
     };

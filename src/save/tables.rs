@@ -3,7 +3,7 @@
 use super::database::{APPLICATION, Database, Fault, VERSION};
 use crate::cli::Outcome;
 use liveling::{Input, STEPS_PER_SECOND, World};
-use liveling_core::Source;
+use liveling_compiler::Source;
 use rusqlite::{Connection, Params, Row, params};
 use serde_json::{Value, json};
 use std::path::Path;

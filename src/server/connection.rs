@@ -1,16 +1,12 @@
 //! Carries one viewer's requests to a room and its frames back, within the limits.
 
-use super::{
-    limits::{self, Allowance},
-    room::{Entrance, Ticket},
-};
+use super::limits::{self, Allowance};
+use super::room::{Entrance, Ticket};
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use liveling_host::room::Role;
 use std::time::{Duration, Instant};
-use tokio::{
-    sync::OwnedSemaphorePermit,
-    time::{interval_at, timeout},
-};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{interval_at, timeout};
 
 /// Why the server ends a connection: a WebSocket close code, and words for the page to show.
 type Dismissal = (u16, &'static str);

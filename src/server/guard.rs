@@ -1,11 +1,10 @@
 //! Decides who may come in, and as whom.
 
-use axum::{
-    extract::{Request, State},
-    http::{HeaderMap, HeaderValue, StatusCode, Uri, header, uri::Authority},
-    middleware::Next,
-    response::{IntoResponse, Response},
-};
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
 use liveling_host::room::Role;
 use std::io;
 use subtle::ConstantTimeEq;
@@ -16,14 +15,14 @@ const POLICY: &str = "default-src 'self'; img-src 'self' blob:; base-uri 'none';
 
 /// How requests prove their [`Role`].
 #[derive(Clone)]
-pub enum Door {
+pub enum Guard {
     /// Only this computer can connect, and whoever uses it owns the world.
     Private,
     /// Every path starts with one of two tokens.
     Shared { owner: String, guest: String },
 }
 
-impl Door {
+impl Guard {
     /// A shared door, with new tokens of 128 bits.
     pub fn shared() -> io::Result<Self> {
         let token = || {
@@ -86,7 +85,7 @@ fn is_local(host: &str) -> bool {
 }
 
 /// Stands before every route.
-pub async fn guard(State(door): State<Door>, mut request: Request, next: Next) -> Response {
+pub async fn guard(State(door): State<Guard>, mut request: Request, next: Next) -> Response {
     let admitted = door.admit(request.headers(), request.uri().path());
     let query = request.uri().query().map_or(String::new(), |query| format!("?{query}"));
     let mut response = match admitted.map(|(role, path)| (role, format!("{path}{query}").parse())) {

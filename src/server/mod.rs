@@ -7,13 +7,15 @@ mod room;
 mod routes;
 mod transfer;
 
-use crate::cli::{Outcome, note, watch::Watch};
+use crate::cli::watch::Watch;
+use crate::cli::{Outcome, note};
 use axum::serve::ListenerExt;
-pub use guard::Door;
-use liveling_core::{Options, Rules};
+pub use guard::Guard;
+use liveling_engine::{Options, Rules};
 use liveling_host::Session;
 pub use routes::VIEWER;
-use std::{net::TcpListener, sync::Arc};
+use std::net::TcpListener;
+use std::sync::Arc;
 
 /// A world on offer.
 #[derive(Clone)]
@@ -39,7 +41,7 @@ pub fn need_viewer() -> Result<(), &'static str> {
 /// a world runs only while someone watches it. `watch` is over the files of the first.
 pub fn serve(
     listener: TcpListener,
-    door: Door,
+    door: Guard,
     gallery: bool,
     worlds: Vec<(Show, Session)>,
     watch: Option<Watch>,

@@ -1,29 +1,24 @@
 //! Gives each world's room a thread of its own, and the connections a way in.
 
 use super::{Show, limits};
-use crate::{cli::Outcome, clock::SystemClock};
-use liveling_core::view::{Request, Workshop};
-use liveling_host::{
-    Room, Session,
-    room::{Outbox, Role, SLICE, limits::FRAMES_IN_FLIGHT},
-};
-use std::{
-    io,
-    sync::{
-        atomic::{AtomicU64, Ordering},
-        mpsc::{self, RecvTimeoutError},
-    },
-    thread,
-    time::{Duration, Instant},
-};
+use crate::cli::Outcome;
+use crate::clock::SystemClock;
+use liveling_host::room::limits::FRAMES_IN_FLIGHT;
+use liveling_host::room::{Outbox, Role, SLICE};
+use liveling_host::{Room, Session};
+use liveling_view::{MeshBuilder, Request};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 use tokio::sync::{mpsc as frames, oneshot};
 
 /// Something to do in a room, between two ticks.
-type Errand = Box<dyn FnOnce(&mut Room) + Send>;
+type RoomMessage = Box<dyn FnOnce(&mut Room) + Send>;
 
 /// The way into a room.
 #[derive(Clone)]
-pub struct Entrance(mpsc::Sender<Errand>);
+pub struct Entrance(mpsc::Sender<RoomMessage>);
 
 /// One viewer's place in a room. Dropping it leaves.
 pub struct Ticket {
@@ -93,31 +88,31 @@ pub fn open(
     rests: bool,
     ended: frames::UnboundedSender<Outcome>,
 ) -> io::Result<Entrance> {
-    let (entrance, errands) = mpsc::channel();
-    let (workshop, jobs): (Workshop, _) = mpsc::channel();
+    let (entrance, messages) = mpsc::channel();
+    let (mesh_builder, jobs): (MeshBuilder, _) = mpsc::channel();
     thread::Builder::new()
         .name("bodies".into())
         .spawn(|| jobs.into_iter().for_each(|job| job()))?;
     thread::Builder::new().name("world".into()).spawn(move || {
         let mut room =
             Room::new(world, show.options, show.paused, Box::new(SystemClock(Instant::now())));
-        (room.workshop, room.rests) = (Some(workshop), rests);
-        ended.send(run(room, &errands)).ok();
+        (room.mesh_builder, room.rests) = (Some(mesh_builder), rests);
+        ended.send(run(room, &messages)).ok();
     })?;
     Ok(Entrance(entrance))
 }
 
-fn run(mut room: Room, errands: &mpsc::Receiver<Errand>) -> Outcome {
+fn run(mut room: Room, messages: &mpsc::Receiver<RoomMessage>) -> Outcome {
     let mut due = Instant::now();
     while !room.session().is_stopped() {
         // A saved world stays awake for Ctrl+C.
         let asleep = room.is_idle() && !room.session().is_saved();
         let wait = due.saturating_duration_since(Instant::now());
-        match errands.recv_timeout(if asleep { Duration::MAX } else { wait }) {
+        match messages.recv_timeout(if asleep { Duration::MAX } else { wait }) {
             Ok(first) => {
                 // All that waits is dealt with now, up to a bound that keeps the world going.
-                let waiting = errands.try_iter().take(limits::MESSAGE_BURST as usize);
-                [first].into_iter().chain(waiting).for_each(|errand| errand(&mut room));
+                let waiting = messages.try_iter().take(limits::MESSAGE_BURST as usize);
+                [first].into_iter().chain(waiting).for_each(|message| message(&mut room));
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,

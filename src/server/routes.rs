@@ -1,21 +1,16 @@
 //! The server's addresses: the viewer's files, the list of worlds, and each world's socket.
 
-use super::{
-    Show, connection,
-    guard::{Door, guard},
-    limits,
-    room::Entrance,
-};
-use axum::{
-    Extension, Json, Router,
-    extract::{Path, RawQuery, State, WebSocketUpgrade},
-    http::{StatusCode, Uri, header},
-    middleware,
-    response::{IntoResponse, Response},
-    routing::get,
-};
-use liveling_core::view::{Poster, Programme};
-use liveling_host::room::{Role, limits::VISITORS};
+use super::guard::{Guard, guard};
+use super::room::Entrance;
+use super::{Show, connection, limits};
+use axum::extract::{Path, RawQuery, State, WebSocketUpgrade};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Json, Router, middleware};
+use liveling_host::room::Role;
+use liveling_host::room::limits::VISITORS;
+use liveling_view::{Poster, Programme};
 use std::sync::Arc;
 use tokio::sync::Semaphore;
 
@@ -34,7 +29,7 @@ impl Served {
     }
 }
 
-pub fn router(door: Door, gallery: bool, worlds: Vec<(Show, Entrance)>) -> Router {
+pub fn router(door: Guard, gallery: bool, worlds: Vec<(Show, Entrance)>) -> Router {
     let served = Served { gallery, worlds, seats: Arc::new(Semaphore::new(VISITORS)) };
     let routes = Router::new()
         .route("/worlds", get(programme))

@@ -1,16 +1,16 @@
 //! What a page fetches or hands over whole: a world's lists, its bodies and its snapshot.
 
 use super::routes::Served;
-use axum::{
-    Extension, Router,
-    body::Bytes,
-    extract::{DefaultBodyLimit, Path, State},
-    http::{StatusCode, header},
-    response::{IntoResponse, Response},
-    routing::get,
-};
-use liveling_core::{World, internal::OWNERS_ONLY};
-use liveling_host::{LARGEST_SNAPSHOT, room::Role, wares};
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Extension, Router};
+use liveling_engine::World;
+use liveling_host::room::Role;
+use liveling_host::{LARGEST_SNAPSHOT, downloads};
+use liveling_sim::world::OWNERS_ONLY;
 use std::sync::Arc;
 use tokio::sync::Semaphore;
 
@@ -36,7 +36,7 @@ fn unprocessable(why: String) -> Refused {
     (StatusCode::UNPROCESSABLE_ENTITY, why)
 }
 
-fn respond((kind, content): wares::Ware) -> Response {
+fn respond((kind, content): downloads::Download) -> Response {
     ([(header::CONTENT_TYPE, kind)], content).into_response()
 }
 
@@ -83,7 +83,7 @@ async fn list(
     Extension(role): Extension<Role>,
 ) -> Result<Response, Refused> {
     let room = &served.world(&name).map_err(gone)?.1;
-    let read = move |world: &World| wares::list(world, &list, &form);
+    let read = move |world: &World| downloads::list(world, &list, &form);
     let found = room.call(move |room| room.read_as(role, read)).await;
     found.ok_or_else(|| gone(StatusCode::GONE))?.map(respond).map_err(missing)
 }
@@ -96,7 +96,7 @@ async fn body(
 ) -> Result<Response, Refused> {
     static TURN: Semaphore = Semaphore::const_new(1);
     let room = &served.world(&name).map_err(gone)?.1;
-    let found = room.call(move |room| room.read_as(role, |world| wares::body(world, id))).await;
+    let found = room.call(move |room| room.read_as(role, |world| downloads::body(world, id))).await;
     let build = found.ok_or_else(|| gone(StatusCode::GONE))?.map_err(missing)?;
     let turn = TURN.acquire().await;
     let built = tokio::task::spawn_blocking(move || {

@@ -2,9 +2,9 @@
 
 use crate::harness::Folder;
 use liveling::{Being, Options, World};
-use liveling_core::body::{BodyMaker, Sprite, mesh_hash};
-use liveling_core::internal::*;
+use liveling_anim::{Sprite, mesh_hash};
 use liveling_looks::Looks;
+use liveling_recipes::BodyMaker;
 use std::collections::{BTreeMap, BTreeSet};
 
 const TRAITS: [&str; 5] = ["curiosity", "laziness", "sociability", "skittishness", "boldness"];
@@ -21,8 +21,8 @@ fn shoal(count: usize, keys: &str) -> World {
     World::spawn(liveling::load_text("shoal", &text).unwrap(), Options::default()).unwrap()
 }
 
-fn sprite(fish: Being) -> Sprite {
-    Looks.make(&fish.design().unwrap()).sprite.unwrap()
+fn sprite(world: &World, fish: Being) -> Sprite {
+    Looks.make(&liveling_engine::design(world, fish.id()).unwrap()).sprite.unwrap()
 }
 
 fn first_frame(sprite: &Sprite) -> &[[u8; 4]] {
@@ -36,7 +36,8 @@ fn word(fish: Being, field: &str) -> String {
 /// The sprites of plain fish, each with one key of its own.
 fn variants(keys: impl Iterator<Item = String>) -> Vec<Sprite> {
     let cast = keys.enumerate().map(|(at, key)| format!("\n[cast.f{at}]\nkind = 'fish'\n{key}"));
-    shoal(0, &(PLAIN.to_owned() + &cast.collect::<String>())).beings().map(sprite).collect()
+    let world = shoal(0, &(PLAIN.to_owned() + &cast.collect::<String>()));
+    world.beings().map(|fish| sprite(&world, fish)).collect()
 }
 
 fn many() -> World {
@@ -70,7 +71,7 @@ fn a_seed_is_the_same_fish_for_good() {
         let world = shoal(1, &format!("fields.seed = {seed}\nfields.edition = 1"));
         let fish = world.beings().next().unwrap();
         let traits = TRAITS.map(|name| format!("{:.4}", fish.number(name).unwrap())).join(" ");
-        let pixels = mesh_hash(sprite(fish).pixels.as_flattened());
+        let pixels = mesh_hash(sprite(&world, fish).pixels.as_flattened());
         format!("{} {traits} {pixels:x}", PARTS.map(|part| word(fish, part)).join(" "))
     });
     assert_eq!(
@@ -112,7 +113,7 @@ fn each_list_is_whole_and_no_two_entries_look_the_same() {
     let mut seen = BTreeSet::new();
     let mythics = world.beings().filter(|&fish| word(fish, "mythic") != "none");
     let mythics: Vec<_> = mythics.filter(|&fish| seen.insert(word(fish, "mythic"))).collect();
-    let looks: BTreeSet<_> = mythics.iter().map(|&fish| sprite(fish).pixels).collect();
+    let looks: BTreeSet<_> = mythics.iter().map(|&fish| sprite(&world, fish).pixels).collect();
     assert_eq!(looks.len(), 12);
     let parts = |name: &str| {
         let fish = *mythics.iter().find(|&&fish| word(fish, "mythic") == name).unwrap();
@@ -199,7 +200,7 @@ fn an_author_adds_a_shape_and_older_fish_stay_as_they_were() {
     let bricks: Vec<_> = world.beings().filter(|&fish| word(fish, "shape") == "brick").collect();
     assert!((75..125).contains(&bricks.len()), "{}", bricks.len());
     assert_eq!(bricks[0].number("edition"), Some(2.0));
-    assert!(sprite(bricks[0]).pixels.iter().any(|pixel| pixel[3] == 255));
+    assert!(sprite(&world, bricks[0]).pixels.iter().any(|pixel| pixel[3] == 255));
 }
 
 #[test]
@@ -215,12 +216,13 @@ fn an_exported_sheet_is_the_fish_and_can_be_a_body() {
     assert!(fish["mythic"].is_null());
 
     folder.succeeds("export fish --seed 4294967295 -o still.png --scale 3");
-    let world = "ground.canvas = ['99 px', '99 px']
+    let text = "ground.canvas = ['99 px', '99 px']
         cast.a = { kind = 'visitor', body = { make = 'image', file = 'sheet.png', frames = 16 } }
         cast.b = { kind = 'visitor', body = { make = 'image', file = 'still.png' } }";
-    let rules = liveling::load(folder.write("world.toml", world).path("")).unwrap();
-    let read: Vec<_> = World::spawn(rules, Options::default()).unwrap().all().map(sprite).collect();
-    let made = sprite(being);
+    let rules = liveling::load(folder.write("world.toml", text).path("")).unwrap();
+    let pictures = World::spawn(rules, Options::default()).unwrap();
+    let read: Vec<_> = pictures.all().map(|it| sprite(&pictures, it)).collect();
+    let made = sprite(&world, being);
     assert!(read[0].pixels == made.pixels);
     assert_eq!([read[1].columns, read[1].rows()], [3 * made.columns, 3 * made.rows()]);
 
@@ -271,6 +273,6 @@ fn a_coral_gains_branches_and_loses_none() {
         let solid = first_frame(&sprite).iter().zip(0..).filter(|(pixel, _)| pixel[3] > 0);
         solid.map(|(_, at)| (at % columns - x, at / columns - y)).collect()
     };
-    let stages: Vec<_> = world.beings().map(sprite).map(covered).collect();
+    let stages: Vec<_> = world.beings().map(|fish| sprite(&world, fish)).map(covered).collect();
     assert!(stages.windows(2).all(|pair| pair[0].is_subset(&pair[1]) && pair[0] != pair[1]));
 }

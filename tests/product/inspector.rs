@@ -2,19 +2,20 @@
 
 use crate::harness::{Folder, shipped};
 use liveling::{Being, Id, Options, World};
-use liveling_core::view::{Control, Frame, Operator, View, Wardrobe};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_view::{Control, Frame, MeshCache, Operator, View};
 use serde_json::json;
 
 struct Watcher {
     world: World,
     view: View,
-    wardrobe: Wardrobe,
+    mesh_cache: MeshCache,
 }
 
 impl Watcher {
     fn new(world: World) -> Self {
-        Self { view: View::new(&world), world, wardrobe: Wardrobe::new(&Looks) }
+        Self { view: View::new(observed(&world)), world, mesh_cache: MeshCache::new(&Looks) }
     }
 
     fn of(text: &str) -> Self {
@@ -23,17 +24,17 @@ impl Watcher {
     }
 
     fn control(&mut self, control: Control) -> Frame {
-        self.view.control(&self.world, control);
+        self.view.control(observed(&self.world), control);
         self.run(0)
     }
 
     fn run(&mut self, seconds: u32) -> Frame {
         for _ in 0..30 * seconds {
             self.world.step();
-            self.view.follow(&self.world, 1.0 / 30.0);
+            self.view.follow(observed(&self.world), 1.0 / 30.0);
         }
         self.view.refresh();
-        self.view.frame(&self.world, &mut self.wardrobe)
+        self.view.frame(observed(&self.world), &mut self.mesh_cache)
     }
 }
 
@@ -85,7 +86,7 @@ fn the_heaths_ticker_is_slow_enough_to_read_and_loses_nothing() {
     let (mut watcher, mut happened) = (Watcher::new(shipped("heath", 3, 1)), Vec::new());
     for _ in 0..30 * 240 {
         watcher.world.step();
-        watcher.view.follow(&watcher.world, 1.0 / 30.0);
+        watcher.view.follow(observed(&watcher.world), 1.0 / 30.0);
         let loud = watcher.world.events().filter(|event| !event.is_quiet());
         happened.extend(loud.map(|event| (event.text(), event.story())));
     }

@@ -5,8 +5,9 @@ mod faces;
 use crate::harness::shipped;
 use crate::observer::Observer;
 use liveling::{Options, World};
-use liveling_core::view::{Emote, View, Wardrobe};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_view::{Emote, MeshCache, View};
 
 fn spawn(text: &str, seed: u64) -> World {
     let options = Options::default().with_seed(seed);
@@ -85,12 +86,12 @@ fn a_lasting_emote_comes_softly_now_and_then_and_an_earlier_one_takes_its_place(
         emotes = { exclamation = "time > 1.6 s and time < 3 s", tear = false, heart = true }
     "#;
     let mut world = spawn(text, 1);
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
     let (mut comings, mut showing, mut before) = (Vec::new(), 0, (Emote::Tear, 0.0));
     for _ in 0..60 * 30 {
         world.step();
-        view.follow(&world, 1.0 / 30.0);
-        let shown = view.frame(&world, &mut wardrobe).emotes.pop();
+        view.follow(observed(&world), 1.0 / 30.0);
+        let shown = view.frame(observed(&world), &mut mesh_cache).emotes.pop();
         let now = shown.map_or((before.0, 0.0), |(_, emote, fullness)| (emote, fullness));
         assert!((now.1 - before.1).abs() < 0.1, "it jumps at {}", world.time());
         if now.1 > 0.0 && (before.1 == 0.0 || before.0 != now.0) {

@@ -1,7 +1,7 @@
 //! The shipped worlds and the command line, as a user meets them.
 
 mod harness;
-#[path = "../../crates/liveling-core/tests/engine/observer.rs"]
+#[path = "../../crates/liveling-engine/tests/engine/observer.rs"]
 mod observer;
 
 mod aquarium;

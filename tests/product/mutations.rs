@@ -3,19 +3,19 @@
 //! `LIVELING_MUTATIONS=20000` tries more than the usual number.
 
 use liveling::{Input, Options, World};
-use liveling_core::internal::*;
-use liveling_core::{Rules, Source};
+use liveling_compiler::Source;
+use liveling_engine::{compile, compiled};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::cell::Cell;
 
 const SMALL_WORLDS: [&str; 5] = [
-    include_str!("../../crates/liveling-core/tests/engine/worlds/hail.toml"),
-    include_str!("../../crates/liveling-core/tests/engine/worlds/hug.toml"),
-    include_str!("../../crates/liveling-core/tests/engine/worlds/shoal.toml"),
-    include_str!("../../crates/liveling-core/tests/engine/worlds/signal.toml"),
-    include_str!("../../crates/liveling-core/tests/engine/worlds/yard.toml"),
+    include_str!("../../crates/liveling-engine/tests/engine/worlds/hail.toml"),
+    include_str!("../../crates/liveling-engine/tests/engine/worlds/hug.toml"),
+    include_str!("../../crates/liveling-engine/tests/engine/worlds/shoal.toml"),
+    include_str!("../../crates/liveling-engine/tests/engine/worlds/signal.toml"),
+    include_str!("../../crates/liveling-engine/tests/engine/worlds/yard.toml"),
 ];
 const NUMBERS: &[&str] =
     &["0", "0", "-1", "1", "0.5", "64", "1e-30", "1e-7", "1e5", "1e9", "1e15", "-1e15", "1e300"];
@@ -83,7 +83,7 @@ fn mutate(text: &str, (how, place, pick): (u8, Index, Index)) -> String {
 /// Whether the world ran.
 fn exercise(files: Files) -> bool {
     let source = Source::new("mutant", files, liveling_worlds::FILES);
-    let rules = match Rules::load(&source, liveling_looks::RECIPES) {
+    let rules = match compile(&source, liveling_looks::RECIPES) {
         Ok(rules) => rules,
         Err(mistakes) => return mistakes.to_string().is_empty(),
     };
@@ -103,7 +103,9 @@ fn exercise(files: Files) -> bool {
     if world.steps() == 0 {
         return false;
     }
-    for (one, field) in world.all().flat_map(|one| rules.numeric_fields().map(move |f| (one, f))) {
+    for (one, field) in
+        world.all().flat_map(|one| compiled(&rules).rules.numeric_fields().map(move |f| (one, f)))
+    {
         assert!(one.number(field).is_none_or(f64::is_finite), "{field}");
     }
     let mut restored = World::restore(rules, &world.snapshot()).unwrap();

@@ -2,7 +2,7 @@
 
 use crate::harness::Folder;
 use glam::Vec3;
-use liveling_core::navigation::{Level, NavMesh, Settings};
+use liveling_nav::{Level, NavMesh, Settings};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ const LEVELS: [(&str, &[u8]); 2] = [
 ];
 
 fn read(name: &str, bytes: &[u8]) -> Result<Level, String> {
-    Level::read(name, bytes, &|_| Err("there is no such file".into()))
+    liveling_assets::read_level(name, bytes, &|_| Err("there is no such file".into()))
 }
 
 #[test]
@@ -147,9 +147,13 @@ fn a_goal_in_a_closed_block_snaps_out_of_it_and_one_on_top_is_not_reached() {
 fn a_bad_level_gets_a_message_that_names_the_cause() {
     let folder = Folder::new();
     for (old, new, cause) in [
-        ("v 3 0 10", "v 3 nan 10", "ell.obj:4: `nan` is not a number"),
-        ("v 3 0 10", "v 3,5 0 10", "write decimals with a point"),
-        ("5 6\n", "5 7\n", "ell.obj:7: this face names vertex 7, but there are only 6"),
+        ("v 3 0 10", "v 3 nan 10", "has a corner that is not a number"),
+        (
+            "v 3 0 10",
+            "v 3,5 0 10",
+            "ell.obj:4: `v 3,5 0 10` is not three numbers: write decimals with a point",
+        ),
+        ("5 6\n", "5 7\n", "ell.obj: a face names a vertex that is not there"),
         ("f 1", "f 0", "they count from 1"),
         ("f 1 2 3 4 5 6", "f 6 5 4 3 2 1", "no walkable ground: every level face points down"),
         ("f 1 2 3 4 5 6", "", "it has no faces"),

@@ -2,7 +2,7 @@
 
 use crate::harness::{Folder, shipped};
 use liveling::{Argument, Being, Input, STEPS_PER_SECOND, World};
-use liveling_core::internal::*;
+use liveling_engine::observed;
 
 fn turn(world: &mut World, dial: &str, to: &str) -> Result<(), String> {
     world
@@ -36,20 +36,23 @@ fn the_one_being_fitted_does_what_the_dial_says_and_comes_back_to_the_mark() {
 #[test]
 fn colours_choices_and_optional_dials_reach_the_body_and_outlast_a_snapshot() {
     let mut world = shipped("people", 1, 1);
-    let before = fitted(&world).design().unwrap();
+    let before = liveling_engine::design(&world, fitted(&world).id()).unwrap();
     for (dial, to) in
         [("skin", "#5c3a2a"), ("their_outfit", "Work"), ("waist_circumference", "90 cm")]
     {
         turn(&mut world, dial, to).unwrap();
     }
     let mut world = World::restore(world.rules().clone(), &world.snapshot()).unwrap();
-    let design = fitted(&world).design().unwrap();
+    let design = liveling_engine::design(&world, fitted(&world).id()).unwrap();
     assert_eq!(design.table("look").unwrap().colour("skin").unwrap().to_string(), "#5c3a2a");
     assert_eq!(design.entry("outfit").unwrap().name, "work");
     assert_eq!(design.table("build").unwrap().number("waist_circumference"), Some(0.9));
 
     turn(&mut world, "waist_circumference", "none").unwrap();
-    assert_eq!(fitted(&world).design().unwrap().table("build"), before.table("build"));
+    assert_eq!(
+        liveling_engine::design(&world, fitted(&world).id()).unwrap().table("build"),
+        before.table("build")
+    );
     assert!(turn(&mut world, "stature", "none").unwrap_err().contains("expected a length"));
     assert!(turn(&mut world, "hair", "mohawk").unwrap_err().contains("one of `bald`"));
 }
@@ -77,8 +80,8 @@ fn only_a_page_that_offers_downloads_gives_a_body() {
     for (name, offers) in [("people", true), ("meadow", false)] {
         let world = shipped(name, 1, 1);
         let id = world.beings().next().unwrap().id().number();
-        assert_eq!(world.download(id).is_some(), offers);
-        assert!(world.download(u64::MAX).is_none());
+        assert_eq!(observed(&world).download(liveling::Id::from_number(id)).is_some(), offers);
+        assert!(observed(&world).download(liveling::Id::from_number(u64::MAX)).is_none());
     }
 }
 

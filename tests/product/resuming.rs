@@ -2,8 +2,8 @@
 
 use crate::harness::shipped;
 use liveling::{Input, World};
-use liveling_core::internal::*;
-use liveling_core::{Rules, Source};
+use liveling_compiler::Source;
+use liveling_engine::{compile, compiled};
 use std::collections::BTreeMap;
 
 const STEPS: u64 = 900;
@@ -61,10 +61,10 @@ fn a_harmless_edit_costs_a_shipped_world_nothing() {
     for name in liveling_worlds::names() {
         let mut before = shipped(name, 12, 2);
         (0..150).for_each(|_| before.step());
-        let mut files = before.rules().source().files().to_vec();
+        let mut files = compiled(before.rules()).source.files().to_vec();
         files[0].1 += "\n[dials.newly_added]\nvalue = true";
         let rules =
-            Rules::load(&Source::new(name, files, liveling_worlds::FILES), liveling_looks::RECIPES);
+            compile(&Source::new(name, files, liveling_worlds::FILES), liveling_looks::RECIPES);
         let mut after = World::restore(rules.unwrap(), &before.snapshot()).unwrap();
         assert_eq!(after.migration(), Some(&[][..]), "{name}");
         let everyone = |world: &World| {

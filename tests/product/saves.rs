@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use serde_json::Value;
 use std::fs;
 
-const YARD: &str = include_str!("../../crates/liveling-core/tests/engine/yard.toml");
+const YARD: &str = include_str!("../../crates/liveling-engine/tests/engine/yard.toml");
 /// Two minutes of the yard from seed 7, with `INPUTS`, as format 1 first wrote them.
 const FORMAT_1: &str = "tests/product/yard-format-1.save";
 const INPUTS: &str = r#"{"time":1.0,"visitor":"Zoë","action":"join","at":[2.718281828459045,0.0,3.0]}

@@ -3,8 +3,9 @@
 use crate::harness::{Folder, shipped};
 use crate::observer::Observer;
 use liveling::{Options, World};
-use liveling_core::view::{Control, View, Wardrobe};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_view::{Control, MeshCache, View};
 use std::collections::BTreeSet;
 
 const HEATH: [&str; 5] =
@@ -61,7 +62,7 @@ const GREETING: &str = r#"
 fn the_director_prefers_those_in_a_story_just_told() {
     let rules = liveling::load_text("test", GREETING).unwrap();
     let mut world = World::spawn(rules, Options::default()).unwrap();
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
     let story = (0..9000).find_map(|_| {
         world.step();
         world.events().find_map(|event| event.story())
@@ -71,8 +72,10 @@ fn the_director_prefers_those_in_a_story_just_told() {
     let later = world.run(5.0).into_iter().filter(|event| event.name == "hello");
     let who: Vec<_> = later.flat_map(|event| event.who).chain(who).map(|id| id.number()).collect();
     for _ in 0..20 {
-        view.control(&world, Control::Release);
-        assert!(who.contains(&view.frame(&world, &mut wardrobe).camera.subject.unwrap()));
+        view.control(observed(&world), Control::Release);
+        assert!(
+            who.contains(&view.frame(observed(&world), &mut mesh_cache).camera.subject.unwrap())
+        );
     }
 }
 

@@ -2,19 +2,20 @@
 
 use crate::harness::shipped;
 use liveling::{Id, World};
-use liveling_core::view::{Control, Frame, View, Wardrobe};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_view::{Control, Frame, MeshCache, View};
 
 /// Watches with the plan open, and hands over a frame each second.
 fn watch(world: &mut World, seconds: u32, mut look: impl FnMut(&World, Frame)) {
-    let (mut view, mut wardrobe) = (View::new(world), Wardrobe::new(&Looks));
-    view.control(world, Control::Plan(true));
+    let (mut view, mut mesh_cache) = (View::new(observed(world)), MeshCache::new(&Looks));
+    view.control(observed(world), Control::Plan(true));
     for _ in 0..seconds {
         for _ in 0..30 {
             world.step();
-            view.follow(world, 1.0 / 30.0);
+            view.follow(observed(world), 1.0 / 30.0);
         }
-        look(world, view.frame(world, &mut wardrobe));
+        look(world, view.frame(observed(world), &mut mesh_cache));
     }
 }
 
@@ -24,12 +25,13 @@ fn the_meadows_director_goes_to_what_is_worth_filming() {
         matches!(activity, Some("dance" | "tag" | "guard" | "greet" | "steal" | "chase"))
     };
     let mut world = shipped("meadow", 3, 1);
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
     let mut choices = 0;
     for _ in 0..200 {
         (0..90).for_each(|_| world.step());
-        view.control(&world, Control::Release);
-        let subject = Id::from_number(view.frame(&world, &mut wardrobe).camera.subject.unwrap());
+        view.control(observed(&world), Control::Release);
+        let subject =
+            Id::from_number(view.frame(observed(&world), &mut mesh_cache).camera.subject.unwrap());
         let any = world.beings().any(|being| listed(being.activity()));
         assert_eq!(listed(world.get(subject).unwrap().activity()), any);
         choices += u32::from(any);

@@ -1,10 +1,8 @@
 //! Builds the engine as WebAssembly, and the npm package around it.
 
-use crate::{
-    builds,
-    shell::{Run, command, npm, target},
-    tools::{self, WASM},
-};
+use crate::builds;
+use crate::shell::{Run, command, npm, target};
+use crate::tools::{self, WASM};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 

@@ -4,7 +4,9 @@
 use crate::shell::root;
 use anyhow::{Context, Result, anyhow, bail};
 use liveling_looks::person::survey::{Measure, Sex};
-use std::{collections::BTreeSet, fmt::Write, fs};
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
 
 const MODEL: &str = "crates/liveling-looks/src/person/survey/fitted.rs";
 const SAMPLE: &str = "crates/liveling-looks/tests/data/held-out.csv";

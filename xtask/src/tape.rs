@@ -4,10 +4,10 @@
 mod measuring;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use liveling_core::body::{Design, Setting};
-use liveling_looks::gltf::{Part, Puppet};
+use liveling_looks::gltf::{ExportedBody, Part};
 use liveling_looks::person::Person;
 use liveling_looks::person::survey::{Known, Measure, Measures, Sheet};
+use liveling_recipes::{Design, Setting};
 use measuring::{Figure, tolerance};
 use std::fs;
 
@@ -23,7 +23,7 @@ fn export(known: &Known, seed: u32) -> Vec<u8> {
     let settings = vec![("sex", Setting::Choice(known.sex.name())), ("build", build)];
     let person = Person::new(&Design { make: "person", settings, seed });
     let parts = vec![Part::new("body", person.skin.mesh)];
-    Puppet { rig: person.rigging.rig, parts, ..Puppet::default() }.to_glb()
+    ExportedBody { rig: person.rigging.rig, parts, ..ExportedBody::default() }.to_glb()
 }
 
 /// Prints a row for each measure, for the survey at the path given.

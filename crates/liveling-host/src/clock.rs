@@ -1,6 +1,6 @@
 //! The time as a host tells it, and holding a world to that.
 
-use liveling_core::{Input, Moment};
+use liveling_engine::{Input, Moment};
 use std::time::Duration;
 
 /// Seconds between two looks that mean that the world was not running: the computer slept, the

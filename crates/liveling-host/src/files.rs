@@ -1,11 +1,14 @@
 //! Which files make up a world, and the reading of them.
 
 use crate::{Disk, Entry, Outcome};
-use liveling_core::model::LARGEST_MODEL;
-use liveling_core::{Rules, Source, composed, internal::*, suggestion};
+use liveling_assets::LARGEST_MODEL;
+use liveling_compiler::Source;
+use liveling_engine::{Rules, compile, compiled};
+use liveling_formula::suggestion;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3;
 
 /// The file that makes a folder a world.
@@ -51,7 +54,7 @@ impl Layout {
 
     fn name(&self) -> String {
         let name = if self.is_one_file { self.paths[0].file_stem() } else { self.home.file_name() };
-        composed(&name.unwrap_or_default().to_string_lossy())
+        name.unwrap_or_default().to_string_lossy().nfc().collect::<String>()
     }
 
     fn text(&self, disk: &dyn Disk, path: &Path) -> Result<String, String> {
@@ -65,7 +68,7 @@ impl Layout {
         if bytes.len() as u64 >= MOST_BYTES {
             return Err(format!("{shown}: a world's file may be at most 1 MB"));
         }
-        liveling_core::decode(&bytes).map_err(|why| format!("{shown}:{why}"))
+        liveling_assets::decode(&bytes).map_err(|why| format!("{shown}:{why}"))
     }
 }
 
@@ -103,7 +106,7 @@ pub fn own_source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
 
 /// The rules of the [`source`] that `world` names. If the error is mistakes, it is a `Mistakes`.
 pub fn load(disk: &dyn Disk, world: &Path) -> Outcome<Arc<Rules>> {
-    Ok(Rules::load(&source(disk, world)?, liveling_looks::RECIPES)?)
+    Ok(compile(&source(disk, world)?, liveling_looks::RECIPES)?)
 }
 
 /// The real path of a world's folder or single file. A shipped world has none.
@@ -120,8 +123,8 @@ pub fn paths(disk: &dyn Disk, world: &Path, source: &Source) -> Vec<PathBuf> {
 
 /// Changes whenever any of the files that these rules came from does.
 pub fn digest(rules: &Rules) -> u64 {
-    let texts = rules.source().files().iter().map(|(_, text)| text.as_bytes());
-    digest_of(texts.chain(rules.source().assets().map(|(_, bytes)| bytes)))
+    let texts = compiled(&rules).source.files().iter().map(|(_, text)| text.as_bytes());
+    digest_of(texts.chain(compiled(&rules).source.assets().map(|(_, bytes)| bytes)))
 }
 
 pub(crate) fn digest_of<'a>(parts: impl Iterator<Item = &'a [u8]>) -> u64 {
@@ -164,7 +167,7 @@ pub(crate) fn texts_in(disk: &dyn Disk, folder: &Path) -> io::Result<Vec<PathBuf
 /// The path of the file that `name` means. Some systems tell names apart by their letter case or
 /// by how an accent is stored, and a world must read the same on all.
 fn as_stored(disk: &dyn Disk, folder: &Path, name: &str) -> PathBuf {
-    let folded = |name: &str| composed(&name.to_lowercase());
+    let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
     name.split('/').fold(spelt_out(folder), |folder, part| {
         if disk.kind(&folder.join(part)).is_some() {
             return folder.join(part);

@@ -7,13 +7,13 @@ mod applied;
 pub mod check;
 mod clock;
 mod disk;
+pub mod downloads;
 pub mod files;
 pub mod room;
 pub mod schema;
 mod session;
 pub mod site;
 pub mod starter;
-pub mod wares;
 
 pub use applied::{Applied, MOST_APPLIED};
 pub use clock::{Clock, Timekeeper};

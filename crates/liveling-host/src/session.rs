@@ -2,9 +2,14 @@
 
 use crate::room::Role;
 use crate::{Applied, Clock, MOST_APPLIED, Outcome, Timekeeper};
-use liveling_core::internal::*;
-use liveling_core::{Input, Moment, Options, Receipt, Refusal, Rules, World};
-use std::{collections::VecDeque, ops::Deref, path::PathBuf, sync::Arc};
+use liveling_engine::{
+    Input, Moment, Options, Receipt, Refusal, Rules, World, simulation, simulation_mut,
+};
+use liveling_sim::world::{privacy, visitors};
+use std::collections::VecDeque;
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The most bytes in a snapshot that is imported.
 pub const LARGEST_SNAPSHOT: usize = 64 << 20;
@@ -91,7 +96,9 @@ impl Session {
     pub fn go_live(&mut self, now: Option<Moment>) -> Result<(), Refusal> {
         self.timekeeper = now.map(Timekeeper::new);
         // A save may hold visitors whose pages closed with its last host.
-        self.world.departures().iter().try_for_each(|input| self.send(input).map(drop))
+        visitors::departures(simulation(&self.world))
+            .iter()
+            .try_for_each(|input| self.send(input).map(drop))
     }
 
     /// Reads the world as one of this role may.
@@ -101,13 +108,16 @@ impl Session {
 
     /// Why one of this role may not send this input, if they may not.
     pub fn objection(&mut self, role: Role, input: &Input) -> Option<Refusal> {
-        self.veiled(role, |world| world.objection(input))
+        self.veiled(role, |world| privacy::guest_refusal(&mut simulation_mut(world).write(), input))
     }
 
     fn veiled<T>(&mut self, role: Role, work: impl FnOnce(&mut World) -> T) -> T {
-        self.world.veil(role != Role::Owner);
+        privacy::set_guest_reading(
+            &mut simulation_mut(&mut self.world).write(),
+            role != Role::Owner,
+        );
         let outcome = work(&mut self.world);
-        self.world.veil(false);
+        privacy::set_guest_reading(&mut simulation_mut(&mut self.world).write(), false);
         outcome
     }
 
@@ -122,13 +132,13 @@ impl Session {
 
     /// Starts a world that is not saved afresh.
     pub fn respawn(&mut self, options: Options) -> Result<(), Refusal> {
-        self.world = self.world.respawn(options)?;
+        self.world = liveling_engine::respawn(&self.world, options)?;
         Ok(())
     }
 
     /// Puts the world of a snapshot in the place of this one, and says what came of it.
     pub fn import(&mut self, snapshot: &[u8]) -> Outcome<String> {
-        let new = self.world.import(snapshot)?;
+        let new = liveling_engine::import(&self.world, snapshot)?;
         let words = format!("Imported.{}", self.replace(new, true)?);
         // It has been away since it was exported.
         self.timekeeper

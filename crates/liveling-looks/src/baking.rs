@@ -1,7 +1,7 @@
 //! Records what the poser does with a body, as a clip that loops on the spot.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use liveling_core::body::{Body, BoneId, Clip, Poser, Stance, Track, Transform};
+use liveling_anim::{Body, BoneId, Clip, Poser, Stance, Track, Transform};
 
 const KEYS_A_SECOND: f32 = 60.0;
 /// Seconds for the feet to fall into step and for loose parts to settle.

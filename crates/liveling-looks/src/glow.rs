@@ -2,7 +2,8 @@
 
 use crate::{Generator, param};
 use glam::Vec2;
-use liveling_core::body::{Body, Design, ParamKind, Recipe, Sprite};
+use liveling_anim::{Body, Sprite};
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

@@ -1,7 +1,8 @@
 //! An author's own picture file as a body in a flat world.
 
 use crate::{Generator, param};
-use liveling_core::body::{Body, Design, Flipbook, ParamKind, Recipe, Sprite};
+use liveling_anim::{Body, Flipbook, Sprite};
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

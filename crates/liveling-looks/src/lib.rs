@@ -4,6 +4,7 @@
 
 mod baking;
 mod creature;
+mod export;
 mod fish;
 mod glow;
 pub mod gltf;
@@ -13,12 +14,12 @@ mod model;
 pub mod person;
 mod pixel;
 mod props;
-mod puppets;
 mod sculpt;
 
-pub use puppets::puppet;
+pub use export::exported_body;
 
-use liveling_core::body::{Body, BodyMaker, Design, Look, Param, ParamKind, Recipe, Scenery, Site};
+use liveling_anim::Body;
+use liveling_recipes::{BodyMaker, Design, Look, Param, ParamKind, Recipe, Scenery, Site};
 
 pub use pixel::sheet::Sheet;
 

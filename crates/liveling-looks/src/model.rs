@@ -1,7 +1,8 @@
 //! `make = "model"`: an artist's glTF file, at any height.
 
 use crate::{Generator, param};
-use liveling_core::body::{Body, Design, Param, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_recipes::{Design, Param, ParamKind, Recipe};
 use std::sync::Arc;
 
 pub const GENERATOR: Generator = (

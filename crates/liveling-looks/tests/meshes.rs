@@ -2,11 +2,10 @@
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{
-    Barrier, BodyMaker, Colour, Cover, Design, Finish, Look, MAX_BONES, Mesh, ParamKind, Poser,
-    Recipe, Setting, Site, Stance,
-};
+use liveling_anim::{Finish, MAX_BONES, Mesh, Poser, Stance};
+use liveling_formula::Colour;
 use liveling_looks::{Looks, RECIPES};
+use liveling_recipes::{Barrier, BodyMaker, Cover, Design, Look, ParamKind, Recipe, Setting, Site};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A design with most keys given, and many of them at the ends of their ranges.
@@ -131,8 +130,8 @@ fn every_key_changes_the_body_and_is_documented() {
                 let mut without = with.clone();
                 without.settings.retain(|(name, _)| *name != param.name);
                 let [with, without] = [with, without].map(|design| Looks.make(&design));
-                (with.mesh, with.dangles, with.sprite)
-                    != (without.mesh, without.dangles, without.sprite)
+                (with.mesh, with.spring_bones, with.sprite)
+                    != (without.mesh, without.spring_bones, without.sprite)
             });
             assert!(matters, "{}'s {} does nothing", recipe.name, param.name);
         }

@@ -1,10 +1,9 @@
 //! How generated creatures move under core's poser.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{
-    Body, BodyMaker, Design, Poser, Setting, Spring, Stance, Terrain, Tuning,
-};
+use liveling_anim::{Body, Poser, Spring, Stance, Terrain, Tuning};
 use liveling_looks::{Looks, RECIPES};
+use liveling_recipes::{BodyMaker, Design, Setting};
 
 const FRAME: f32 = 1.0 / 30.0;
 

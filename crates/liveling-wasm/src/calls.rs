@@ -1,12 +1,15 @@
 //! What JavaScript can ask of the engine, and who answers each.
 
+use crate::disk::HostDisk;
 use crate::running::{self, Opening, Spawn};
-use crate::{commands, disk::HostDisk, reading};
-use liveling_core::{Id, Input, Mistakes, Rules, view::Request};
-use liveling_host::{Room, check, files, wares};
+use crate::{commands, reading};
+use liveling_engine::{Id, Input, Mistakes, Rules};
+use liveling_host::{Room, check, downloads, files};
+use liveling_view::Request;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -112,8 +115,10 @@ impl Engine {
                 Answer::of(&())
             }
             Call::Tick {} => running::tick(self.room()?)?,
-            Call::List { name, form } => ware(wares::list(self.room()?.session(), &name, &form)?),
-            Call::Body { id } => ware(wares::body(self.room()?.session(), id)?()?),
+            Call::List { name, form } => {
+                download(downloads::list(self.room()?.session(), &name, &form)?)
+            }
+            Call::Body { id } => download(downloads::body(self.room()?.session(), id)?()?),
             Call::Import {} => Answer::of(&self.room()?.import(&bytes.unwrap_or_default())?),
             Call::Check { path, json } => commands::check(&path, json),
             Call::New { folder, from } => commands::new(&folder, from.as_deref())?,
@@ -129,7 +134,7 @@ impl Engine {
     }
 }
 
-fn ware((media, bytes): wares::Ware) -> Answer {
+fn download((media, bytes): downloads::Download) -> Answer {
     Answer::of(media).with(bytes)
 }
 

@@ -1,7 +1,9 @@
 //! The commands of the npm package, which are those of the command line over Node's files.
 
-use crate::{calls::Answer, disk::HostDisk, running::Spawn};
-use liveling_host::site::{self, Files, Wish};
+use crate::calls::Answer;
+use crate::disk::HostDisk;
+use crate::running::Spawn;
+use liveling_host::site::{self, Files, SiteOptions};
 use liveling_host::{Disk, Entry, Outcome, check, schema, starter};
 use serde_json::json;
 use std::path::Path;
@@ -33,7 +35,7 @@ pub fn site(
     viewer: &Path,
     engine: &Path,
 ) -> Outcome<Answer> {
-    let wish = Wish { world, output, seed: spawn.seed()?, dials: spawn.dials };
+    let wish = SiteOptions { world, output, seed: spawn.seed()?, dials: spawn.dials };
     let mut files = Files::new();
     gather(viewer, "", &mut files)?;
     let engine = || Ok(HostDisk.read(engine, MOST_BYTES)?);

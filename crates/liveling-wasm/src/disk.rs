@@ -1,22 +1,23 @@
 //! The files that JavaScript has: Node's own, or those that a page has fetched.
 
-use crate::border;
+use crate::abi;
 use liveling_host::{Disk, Entry};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 pub struct HostDisk;
 
 #[derive(Serialize)]
-struct Errand<'a> {
+struct DiskRequest<'a> {
     does: &'a str,
     path: &'a Path,
     most: u64,
 }
 
-fn ask<T: DeserializeOwned>(errand: Errand, bytes: &[u8]) -> io::Result<(T, Vec<u8>)> {
-    match border::consult::<Result<T, (bool, String)>>(&errand, bytes) {
+fn ask<T: DeserializeOwned>(request: DiskRequest, bytes: &[u8]) -> io::Result<(T, Vec<u8>)> {
+    match abi::consult::<Result<T, (bool, String)>>(&request, bytes) {
         (Ok(answer), bytes) => Ok((answer, bytes)),
         (Err((true, why)), _) => Err(io::Error::new(ErrorKind::NotFound, why)),
         (Err((false, why)), _) => Err(io::Error::other(why)),
@@ -24,7 +25,7 @@ fn ask<T: DeserializeOwned>(errand: Errand, bytes: &[u8]) -> io::Result<(T, Vec<
 }
 
 fn run<T: DeserializeOwned>(does: &str, path: &Path, bytes: &[u8]) -> io::Result<T> {
-    Ok(ask(Errand { does, path, most: 0 }, bytes)?.0)
+    Ok(ask(DiskRequest { does, path, most: 0 }, bytes)?.0)
 }
 
 impl Disk for HostDisk {
@@ -45,7 +46,7 @@ impl Disk for HostDisk {
     }
 
     fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        Ok(ask::<()>(Errand { does: "read", path, most }, &[])?.1)
+        Ok(ask::<()>(DiskRequest { does: "read", path, most }, &[])?.1)
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {

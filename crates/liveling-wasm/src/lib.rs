@@ -3,7 +3,7 @@
 //! `viewer/src/engine/engine.ts` is the other side. The messages are no public interface: the two
 //! sides are built and shipped together.
 
-mod border;
+mod abi;
 mod calls;
 mod commands;
 mod disk;

@@ -1,7 +1,7 @@
 //! Beings and events as the npm package's `types.ts` has them.
 
 use crate::calls::Answer;
-use liveling_core::{Event, Id, World};
+use liveling_engine::{Event, Id, World};
 use serde::Serialize;
 
 #[derive(Serialize)]

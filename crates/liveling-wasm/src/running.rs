@@ -1,13 +1,16 @@
 //! Opens a world's room, and gathers what it gives for JavaScript to deliver and to store.
 
-use crate::border;
+use crate::abi;
 use crate::calls::Answer;
 use crate::reading::Happening;
-use liveling_core::{Argument, Input, Moment, Options, Rules, World};
+use liveling_engine::{Argument, Input, Moment, Options, Rules, World};
 use liveling_host::room::{Outbox, Role};
 use liveling_host::{Applied, Clock, Keeper, Outcome, Room, Session};
 use serde::{Deserialize, Serialize};
-use std::{cell::RefCell, path::PathBuf, sync::Arc, time::Duration};
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 /// How a world is spawned.
 #[derive(Deserialize)]
@@ -49,7 +52,7 @@ pub struct Opening {
 
 /// All that has come of the room since JavaScript last collected it.
 #[derive(Default, Serialize)]
-struct Tray {
+struct Outgoing {
     /// Milliseconds until the next tick.
     interval: f64,
     /// Whom each frame is for.
@@ -64,7 +67,7 @@ struct Tray {
 }
 
 thread_local! {
-    static TRAY: RefCell<Tray> = RefCell::default();
+    static TRAY: RefCell<Outgoing> = RefCell::default();
 }
 
 /// Spawns the world, or restores it from `snapshot`.
@@ -79,7 +82,7 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
         Some(snapshot) => World::restore(rules, snapshot)?,
         None => {
             // Each keeper gets a world of their own.
-            let own = saved.then(|| border::date() as u64);
+            let own = saved.then(|| abi::date() as u64);
             World::spawn(rules, options.clone().with_seed(seed?.or(own).unwrap_or(options.seed)))?
         }
     };
@@ -101,7 +104,7 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
 }
 
 fn note_events(world: &World) {
-    TRAY.with_borrow_mut(|tray| tray.events.extend(world.events().map(Happening::from)));
+    TRAY.with_borrow_mut(|outgoing| outgoing.events.extend(world.events().map(Happening::from)));
 }
 
 /// Steps a world that has no viewers, and gives its time.
@@ -117,7 +120,7 @@ pub fn step(room: &mut Room, count: u32) -> f64 {
 
 /// Those of the last [`step`].
 pub fn events() -> Answer {
-    TRAY.with_borrow(|tray| Answer::of(&tray.events))
+    TRAY.with_borrow(|outgoing| Answer::of(&outgoing.events))
 }
 
 pub fn enter(room: &mut Room, viewer: u64, key: Option<String>) {
@@ -126,8 +129,8 @@ pub fn enter(room: &mut Room, viewer: u64, key: Option<String>) {
 
 pub fn tick(room: &mut Room) -> Outcome<Answer> {
     room.tick()?;
-    let tray = Tray { interval: 1000.0 * room.interval().as_secs_f64(), ..TRAY.take() };
-    Ok(Answer { json: Answer::of(&tray).json, parts: tray.frames })
+    let outgoing = Outgoing { interval: 1000.0 * room.interval().as_secs_f64(), ..TRAY.take() };
+    Ok(Answer { json: Answer::of(&outgoing).json, parts: outgoing.frames })
 }
 
 /// One viewer's place on the tray.
@@ -135,16 +138,16 @@ struct Slot(u64);
 
 impl Outbox for Slot {
     fn send(&mut self, frame: Vec<u8>) {
-        TRAY.with_borrow_mut(|tray| {
-            tray.viewers.push(self.0);
-            tray.frames.push(frame);
+        TRAY.with_borrow_mut(|outgoing| {
+            outgoing.viewers.push(self.0);
+            outgoing.frames.push(frame);
         });
     }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        TRAY.with_borrow_mut(|tray| tray.gone.push(self.0));
+        TRAY.with_borrow_mut(|outgoing| outgoing.gone.push(self.0));
     }
 }
 
@@ -152,11 +155,11 @@ struct BrowserClock;
 
 impl Clock for BrowserClock {
     fn elapsed(&self) -> Duration {
-        Duration::from_secs_f64(border::elapsed() / 1000.0)
+        Duration::from_secs_f64(abi::elapsed() / 1000.0)
     }
 
     fn date(&self) -> Moment {
-        Moment::new((border::date() / 1000.0) as i64, border::zone() as i16)
+        Moment::new((abi::date() / 1000.0) as i64, abi::zone() as i16)
     }
 }
 
@@ -167,7 +170,7 @@ struct Reminder;
 impl Keeper for Reminder {
     fn sent(&mut self, _: &World, input: &Input) {
         // A walk is not worth a snapshot, since whoever walks is gone when the save is next opened.
-        TRAY.with_borrow_mut(|tray| tray.unstored |= input.action != "move");
+        TRAY.with_borrow_mut(|outgoing| outgoing.unstored |= input.action != "move");
     }
 
     fn stepped(&mut self, _: &World) {}

@@ -4,9 +4,10 @@ use crate::cli::export::person::alone;
 use crate::cli::{Outcome, print};
 use glam::Vec3;
 use liveling::STEPS_PER_SECOND;
-use liveling_core::body::{Body, BodyMaker, Design, Poser, Stance};
-use liveling_core::internal::*;
+use liveling_anim::{Body, Poser, Stance};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_recipes::{BodyMaker, Design};
 use serde_json::json;
 use std::hint::black_box;
 use std::time::Instant;
@@ -22,7 +23,10 @@ const SPEEDS: [f32; 4] = [0.0, 1.0, 1.5, 3.2];
 
 fn stranger(seed: u32, outfit: &str) -> Outcome<Design> {
     let world = alone("stranger", &format!("fields.seed = {seed}\nfields.outfit = '{outfit}'"))?;
-    Ok(world.beings().find_map(|being| being.design()).ok_or("a stranger has no body")?)
+    Ok(observed(&world)
+        .beings()
+        .find_map(|being| being.design())
+        .ok_or("a stranger has no body")?)
 }
 
 /// What `work` gives, with its milliseconds added to `times`.

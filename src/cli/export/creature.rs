@@ -3,8 +3,8 @@
 use super::{Content, Guard, Outcome, glb_path};
 use crate::cli::print;
 use liveling::{Being, Options, World};
-use liveling_core::internal::*;
-use liveling_core::suggestion;
+use liveling_engine::compiled;
+use liveling_formula::suggestion;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -25,7 +25,8 @@ pub struct Creature {
 
 /// The first with a body whose kind or name is `who`, in any letter case.
 pub(super) fn find<'w>(world: &'w World, who: &str) -> Result<Being<'w>, String> {
-    let embodied = || world.all().filter(|being| being.design().is_some());
+    let embodied =
+        || world.all().filter(|being| liveling_engine::design(&world, being.id()).is_some());
     let is_called =
         |being: &Being| [being.kind(), &being.name()].iter().any(|it| it.eq_ignore_ascii_case(who));
     embodied().find(is_called).ok_or_else(|| {
@@ -39,15 +40,28 @@ pub fn run(Creature { who, world: named, seed, output }: Creature) -> Outcome {
     let being = match &who {
         Some(who) => Some(find(&world, who)?),
         None => {
-            let beings: Vec<_> = world.beings().filter(|being| being.design().is_some()).collect();
+            let beings: Vec<_> = world
+                .beings()
+                .filter(|being| liveling_engine::design(&world, being.id()).is_some())
+                .collect();
             seed.checked_rem(beings.len() as u64).map(|place| beings[place as usize])
         }
     };
-    let (being, design) =
-        being.and_then(|it| Some((it, it.design()?))).ok_or("nobody in this world has a body")?;
-    let puppet = liveling_looks::puppet(&being.name(), &design, world.rules())?;
+    let (being, design) = being
+        .and_then(|it| Some((it, liveling_engine::design(&world, it.id())?)))
+        .ok_or("nobody in this world has a body")?;
+    let exported_body = liveling_looks::exported_body(
+        &being.name(),
+        &design,
+        &compiled(world.rules()).rules.clips,
+    )?;
     let mut guard = Guard::default();
     guard.add_world(&named, world.rules());
-    guard.write(&output, Content::Model, &puppet.to_glb())?;
-    print(&format!("wrote {}: {}, of the kind {}", output.display(), puppet.name, being.kind()))
+    guard.write(&output, Content::Model, &exported_body.to_glb())?;
+    print(&format!(
+        "wrote {}: {}, of the kind {}",
+        output.display(),
+        exported_body.name,
+        being.kind()
+    ))
 }

@@ -2,11 +2,11 @@
 
 use super::{Content, Guard, Outcome};
 use crate::cli::print;
-use liveling::{Being, Options, Rules, World};
-use liveling_core::Source;
-use liveling_core::body::BodyMaker;
-use liveling_core::internal::*;
+use liveling::{Being, Options, World};
+use liveling_compiler::Source;
+use liveling_engine::{compile, compiled};
 use liveling_looks::{Looks, RECIPES, Sheet};
+use liveling_recipes::BodyMaker;
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 
@@ -64,17 +64,19 @@ pub fn run(options: Fish) -> Outcome {
         None => liveling::load_text("fish", &format!("use = ['fish']\n{text}"))?,
         Some(path) => {
             let rules = liveling::load(path)?;
-            let files = [rules.source().files(), &[(format!("{NAME}.toml"), text)]].concat();
+            let files =
+                [compiled(&rules).source.files(), &[(format!("{NAME}.toml"), text)]].concat();
             let source = Source::new(rules.name(), files, liveling_worlds::FILES);
             let unfit = |_| format!("{} must `use` the package `fish`", rules.name());
-            Rules::load(&source, RECIPES).map_err(unfit)?
+            compile(&source, RECIPES).map_err(unfit)?
         }
     };
     let world = World::spawn(rules, Options::default())?;
     let fish =
         world.all().filter(|being| being.describe(&format!("{NAME}_title")).is_some()).last();
     let fish = fish.ok_or("the world has no room for a fish")?;
-    let sprite = fish.design().and_then(|design| Looks.make(&design).sprite);
+    let sprite =
+        liveling_engine::design(&world, fish.id()).and_then(|design| Looks.make(&design).sprite);
     let sprite = sprite.ok_or("this fish has nothing to draw: give its shape a `drawing`")?;
 
     let frames = if options.sheet { sprite.frames() } else { 1 };

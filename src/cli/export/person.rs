@@ -1,12 +1,13 @@
 //! `liveling export person`.
 
-use super::{Content, Guard, Outcome, creature::find, glb_path};
+use super::creature::find;
+use super::{Content, Guard, Outcome, glb_path};
 use crate::cli::{note, print};
 use liveling::{Options, World};
-use liveling_core::body::{Design, Setting};
-use liveling_core::internal::*;
-use liveling_core::suggestion;
+use liveling_engine::compiled;
+use liveling_formula::suggestion;
 use liveling_looks::person::survey::{Known, Measure, Sheet};
+use liveling_recipes::{Design, Setting};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -143,16 +144,19 @@ fn borrowed(path: &Path, seed: u32) -> Outcome<Setting> {
 
 pub fn run(person: Person) -> Outcome {
     let (world, who, name) = person.subject()?;
-    let design = find(&world, &who)?.design().filter(|design| design.make == "person");
+    let design = liveling_engine::design(&world, find(&world, &who)?.id())
+        .filter(|design| design.make == "person");
     let mut design = design.ok_or(format!("`{who}` is not a person: try `export creature`"))?;
     if let Some(path) = &person.clips {
         design.settings.insert(0, ("clips", borrowed(path, design.seed)?));
     }
-    let puppet = liveling_looks::puppet(&name, &design, world.rules())?;
+    let exported_body =
+        liveling_looks::exported_body(&name, &design, &compiled(world.rules()).rules.clips)?;
     let mut guard = Guard::reading(person.measures.iter().chain(&person.clips));
     person.world.iter().for_each(|named| guard.add_world(named, world.rules()));
-    guard.write(&person.output, Content::Model, &puppet.to_glb())?;
-    let stature = puppet.parts[0].mesh.vertices.iter().map(|it| it.position.y).fold(0.0, f32::max);
+    guard.write(&person.output, Content::Model, &exported_body.to_glb())?;
+    let stature =
+        exported_body.parts[0].mesh.vertices.iter().map(|it| it.position.y).fold(0.0, f32::max);
     let sex = design.choice("sex").unwrap_or_default();
     print(&format!("wrote {}: {name}, {sex}, {stature:.3} m tall", person.output.display()))
 }

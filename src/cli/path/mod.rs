@@ -6,9 +6,9 @@ use super::overwriting::{Content, Guard};
 use super::{Outcome, print};
 use crate::disk::LocalDisk;
 use glam::Vec3;
-use liveling_core::model::{LARGEST_MODEL, beside};
-use liveling_core::navigation::{Level, NavMesh, Settings};
+use liveling_assets::{LARGEST_MODEL, beside};
 use liveling_host::files::read_within;
+use liveling_nav::{Level, NavMesh, Settings};
 use std::io::Read;
 use std::path::PathBuf;
 
@@ -75,7 +75,7 @@ pub fn run(path: Path) -> Outcome {
         .map_err(|why| format!("{}: {why}", path.level.display()))?;
     let route = mesh.path(&level, path.from, path.to);
     if let Some(file) = &path.picture {
-        let bytes = picture::draw(&level, &mesh, &route, path.to)?;
+        let bytes = picture::draw(&level, &mesh, &route, path.to);
         Guard::reading([&path.level]).write(file, Content::Picture, &bytes)?;
     }
 
@@ -110,5 +110,5 @@ fn read(file: &std::path::Path) -> Result<Level, String> {
         let bytes = read_within(&LocalDisk, file.parent().unwrap_or(file), &beside("", name)?);
         bytes.map_err(|why| format!("cannot use `{name}`: {why}"))
     };
-    Level::read(&file.to_string_lossy(), &bytes, &buffer)
+    liveling_assets::read_level(&file.to_string_lossy(), &bytes, &buffer)
 }

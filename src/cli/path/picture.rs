@@ -1,7 +1,7 @@
 //! Draws a level from above and to the south, with its mesh and a route.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::navigation::{Level, NavMesh, Path};
+use liveling_nav::{Level, NavMesh, Path};
 
 /// In pixels.
 const LONGEST_SIDE: f32 = 1200.0;
@@ -30,12 +30,7 @@ struct Canvas {
 }
 
 /// The bytes of a PNG file.
-pub fn draw(
-    level: &Level,
-    mesh: &NavMesh,
-    route: &Path,
-    goal: Vec3,
-) -> Result<Vec<u8>, png::EncodingError> {
+pub fn draw(level: &Level, mesh: &NavMesh, route: &Path, goal: Vec3) -> Vec<u8> {
     let mut canvas = Canvas::around(level);
     let home = route.points.first().and_then(|&start| mesh.island_at(start, 0.05));
     for &[a, b, c] in level.triangles() {
@@ -128,7 +123,7 @@ impl Canvas {
         }
     }
 
-    fn encode(&self) -> Result<Vec<u8>, png::EncodingError> {
+    fn encode(&self) -> Vec<u8> {
         let [width, height] = self.size.map(|side| side / FINE);
         let pixel = |index: usize| {
             let first = (index / width * self.size[0] + index % width) * FINE;
@@ -136,12 +131,9 @@ impl Canvas {
                 .map(|it| self.samples[first + it / FINE * self.size[0] + it % FINE].0);
             (samples.sum::<Vec3>() / (FINE * FINE) as f32).to_array().map(|part| part as u8)
         };
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&(0..width * height).flat_map(pixel).collect::<Vec<_>>())?;
-        writer.finish()?;
-        Ok(bytes)
+        liveling_assets::encode_png(
+            width as u32,
+            &(0..width * height).map(pixel).collect::<Vec<_>>(),
+        )
     }
 }

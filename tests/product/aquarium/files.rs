@@ -3,7 +3,6 @@
 use super::{ODD, notes, of_kind};
 use crate::harness::Folder;
 use liveling::{Options, World};
-use liveling_core::internal::*;
 use serde_json::{Value, json};
 use std::fs;
 
@@ -121,7 +120,7 @@ fn a_tank_from_the_first_release_opens_whole() {
     for bytes in
         [&fs::read(folder.path("now.liveling")).unwrap()[..], include_bytes!("format-1.liveling")]
     {
-        let world = empty.import(bytes).unwrap();
+        let world = liveling_engine::import(&empty, bytes).unwrap();
         assert_eq!(world.migration().unwrap_or_default(), [""; 0]);
         assert_eq!(notes(&world), ["Rain on the roof.\n雨の音 ☔", "Soup"]);
         assert_eq!(world.moment().to_string(), "2026-06-08T14:00:01+02:00");

@@ -4,9 +4,9 @@ use super::{ODD, action, notes, of_kind, plant, set_clock, tank, text};
 use crate::harness::shipped;
 use crate::observer::Observer;
 use liveling::{Argument, Options, World};
-use liveling_core::internal::*;
-use liveling_core::view::{Control, Listing, View, Wardrobe};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_view::{Control, Listing, MeshCache, View};
 use std::collections::BTreeSet;
 
 #[test]
@@ -36,9 +36,10 @@ fn a_new_tank_has_many_shapes_of_fish_and_an_upright_screen_shows_all_of_it() {
         assert!(shapes.len() >= 7, "seed {seed}: {shapes:?}");
     }
     let (world, aspect) = (tank(""), 390.0 / 844.0);
-    let mut view = View::new(&world);
-    view.control(&world, Control::Screen { aspect, calm: true });
-    let shown = view.frame(&world, &mut Wardrobe::new(&Looks)).camera.orbit.distance * aspect;
+    let mut view = View::new(observed(&world));
+    view.control(observed(&world), Control::Screen { aspect, calm: true });
+    let shown =
+        view.frame(observed(&world), &mut MeshCache::new(&Looks)).camera.orbit.distance * aspect;
     assert!((shown - 480.0).abs() < 1.0, "{shown}");
 }
 
@@ -101,8 +102,11 @@ fn a_diary_has_no_last_page() {
     let written: Vec<_> = (0..1200).map(|day| format!("{day:04}")).collect();
     written.iter().for_each(|note| plant(&mut world, note));
     world.run(11.0);
-    let listed =
-        Listing::of(&world, "notes").unwrap().items.into_iter().map(|item| item.texts[1].clone());
+    let listed = Listing::of(observed(&world), "notes")
+        .unwrap()
+        .items
+        .into_iter()
+        .map(|item| item.texts[1].clone());
     assert_eq!(listed.collect::<Vec<_>>(), written);
 }
 
@@ -117,16 +121,19 @@ fn notes_outlast_an_import_and_a_new_seed_and_are_not_doubled() {
     ["Both", ODD].into_iter().for_each(|note| plant(&mut here, note));
     set_clock(&mut here, "2026-06-08T12:00:00Z");
 
-    let imported = here.import(&there.snapshot()).unwrap();
+    let imported = liveling_engine::import(&here, &there.snapshot()).unwrap();
     assert_eq!(notes(&imported), [ODD, "Both", "Both", "There"]);
     assert_eq!((imported.named("Far").kind(), imported.visitors().count()), ("fish", 0));
-    assert_eq!(notes(&imported.import(&here.snapshot()).unwrap()), notes(&imported));
-
-    let reseeded = here.respawn(Options::default().with_seed(9)).unwrap();
     assert_eq!(
-        Listing::of(&reseeded, "notes").unwrap().json(),
-        Listing::of(&here, "notes").unwrap().json()
+        notes(&liveling_engine::import(&imported, &here.snapshot()).unwrap()),
+        notes(&imported)
     );
-    let foreign = here.import(&shipped("meadow", 1, 1).snapshot());
+
+    let reseeded = liveling_engine::respawn(&here, Options::default().with_seed(9)).unwrap();
+    assert_eq!(
+        Listing::of(observed(&reseeded), "notes").unwrap().json(),
+        Listing::of(observed(&here), "notes").unwrap().json()
+    );
+    let foreign = liveling_engine::import(&here, &shipped("meadow", 1, 1).snapshot());
     assert!(foreign.err().unwrap().to_string().contains("another world"));
 }

@@ -1,12 +1,12 @@
 //! The manual: its examples run, and its links lead somewhere.
 
-mod desk;
 mod page;
+mod runner;
 
 use crate::observer::{Happening, Observer};
-use desk::Desk;
 use liveling::{Options, World};
 use page::Page;
+use runner::DocRunner;
 use std::path::Path;
 
 const TUTORIAL: &str = "docs/tutorial.md";
@@ -14,7 +14,7 @@ const TUTORIAL: &str = "docs/tutorial.md";
 #[test]
 fn every_example_runs() {
     let pages = Page::all().into_iter().filter(|page| page.name != TUTORIAL);
-    let failures: Vec<_> = pages.filter_map(|page| Desk::follow(&page).err()).collect();
+    let failures: Vec<_> = pages.filter_map(|page| DocRunner::follow(&page).err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
@@ -29,15 +29,15 @@ fn an_example_that_is_wrong_or_cannot_be_run_fails() {
         ("```sh\nmake all\n```", "no way to run"),
         ("```python\nprint(1)\n```", "no way to run"),
     ] {
-        let failure = Desk::follow(&Page::of("page.md", text)).err().unwrap_or_default();
+        let failure = DocRunner::follow(&Page::of("page.md", text)).err().unwrap_or_default();
         assert!(failure.contains(cause), "{text}\n{failure}");
     }
 }
 
 #[test]
 fn the_tutorial_ends_in_a_grudge() {
-    let desk = Desk::follow(&Page::read(TUTORIAL)).unwrap_or_else(|why| panic!("{why}"));
-    let rules = liveling::load(desk.folder.path("glade")).unwrap();
+    let runner = DocRunner::follow(&Page::read(TUTORIAL)).unwrap_or_else(|why| panic!("{why}"));
+    let rules = liveling::load(runner.folder.path("glade")).unwrap();
     // How often, in the two minutes after the first theft, Fig shuns Bramble with no fresh cause,
     // and how often they greet.
     let sequel = |seed, memory| {

@@ -3,9 +3,11 @@
 use super::garden;
 use crate::observer::{Observer, distance};
 use liveling::{Argument, Id, Input, World};
-use liveling_core::body::{Body, BodyMaker, Design, Look, Recipe, Scenery, Site};
-use liveling_core::view::{Camera, View, Wardrobe};
+use liveling_anim::Body;
+use liveling_engine::observed;
 use liveling_looks::{Looks, RECIPES};
+use liveling_recipes::{BodyMaker, Design, Look, Recipe, Scenery, Site};
+use liveling_view::{Camera, MeshCache, View};
 use std::collections::BTreeSet;
 
 /// Makes no meshes, which a camera does not need.
@@ -27,13 +29,13 @@ impl BodyMaker for Outlines {
 
 /// Watches for so many half seconds, and hands over the camera after each.
 fn watch(world: &mut World, view: &mut View, halves: u32, mut look: impl FnMut(&World, Camera)) {
-    let mut wardrobe = Wardrobe::new(&Outlines);
+    let mut mesh_cache = MeshCache::new(&Outlines);
     for _ in 0..halves {
         for _ in 0..15 {
             world.step();
-            view.follow(world, 1.0 / 30.0);
+            view.follow(observed(world), 1.0 / 30.0);
         }
-        look(world, view.frame(world, &mut wardrobe).camera);
+        look(world, view.frame(observed(world), &mut mesh_cache).camera);
     }
 }
 
@@ -55,7 +57,7 @@ fn five_minutes_show_people_alone_an_invitation_accepted_one_declined_and_an_int
     let mut lacks = Vec::new();
     for seed in 1..=8 {
         let (mut world, mut seen) = (garden(seed, ""), BTreeSet::new());
-        let mut view = View::new(&world);
+        let mut view = View::new(observed(&world));
         watch(&mut world, &mut view, 600, |world, camera| {
             let shown = world.beings().filter(|being| shows(camera, being.position()));
             seen.extend(shown.filter_map(|being| being.clip().map(String::from)));
@@ -69,7 +71,7 @@ fn five_minutes_show_people_alone_an_invitation_accepted_one_declined_and_an_int
 #[test]
 fn pointing_raises_a_butterfly_and_brings_the_camera_to_the_avatar() {
     let mut world = garden(1, "");
-    let (mut view, avatar) = (View::new(&world), world.named("avatar").id());
+    let (mut view, avatar) = (View::new(observed(&world)), world.named("avatar").id());
     let mut is_away = false;
     while !is_away {
         assert!(world.time() < 120.0, "the camera never leaves the avatar");

@@ -1,6 +1,6 @@
 //! What a long, untouched run of the garden must show.
 
-use liveling_core::{Being, Id, STEPS_PER_SECOND, World};
+use liveling_engine::{Being, Id, STEPS_PER_SECOND, World};
 use std::collections::BTreeMap;
 
 /// What a character does in answer to another, which nothing offered it.

@@ -1,10 +1,11 @@
 //! Expressions as authors write them, and what faces cost a viewer.
 
 use liveling::{Options, World};
-use liveling_core::body::{BodyMaker, Poser, Stance};
-use liveling_core::internal::*;
-use liveling_core::view::{Control, Orbit, View, Wardrobe};
+use liveling_anim::{Poser, Stance};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_recipes::BodyMaker;
+use liveling_view::{Control, MeshCache, Orbit, View};
 
 const STUDIO: &str = r#"
     use = ["people"]
@@ -20,7 +21,8 @@ fn spawn(text: &str) -> World {
 fn an_authors_expression_mixes_shapes_and_a_blink_still_shuts_the_lids() {
     let glare =
         "catalogues.expressions.glare = { eyeWide = 1, browDown = 0.8, browDownRight = 0.3 }";
-    let design = spawn(&format!("{STUDIO}{glare}")).all().next().unwrap().design().unwrap();
+    let world = spawn(&format!("{STUDIO}{glare}"));
+    let design = observed(&world).all().next().unwrap().design().unwrap();
     let body = Looks.make(&design);
     let channels: Vec<f32> =
         design.entries("expressions").map(|it| f32::from(it.name == "glare")).collect();
@@ -73,14 +75,14 @@ fn ten_people_who_walk_and_smile_take_under_150_kilobytes_a_second() {
         steps = [{ go = "anywhere()" }]
         "#,
     );
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
     let orbit = Orbit { target: [0.0, 1.0, 0.0], yaw: 0.0, pitch: 0.4, distance: 14.0 };
-    view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
+    view.control(observed(&world), Control::Take { orbit, pans: true, serial: 0 });
     let (mut meshes, mut bytes) = (0, 0);
     for step in 0..90 {
         world.step();
-        view.follow(&world, 1.0 / 30.0);
-        let frame = view.frame(&world, &mut wardrobe);
+        view.follow(observed(&world), 1.0 / 30.0);
+        let frame = view.frame(observed(&world), &mut mesh_cache);
         meshes += frame.meshes.len();
         bytes += if step < 30 { 0 } else { frame.to_bytes().len() };
     }

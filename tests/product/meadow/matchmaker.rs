@@ -47,12 +47,14 @@ fn scan(moment: &Moment, study: &mut Study) {
     if !on_time {
         return;
     }
-    for troupe in &dances {
-        let wisps = troupe.iter().all(|&one| one.kind() == "wisp" && !in_scene(one));
-        study.rule("dancers are wisps within 6 m", wisps && all_within(troupe, 6.0));
-        study.sample("troupe", troupe.len() as f64);
-        study
-            .sample("dancers on cooldown", troupe.iter().filter(|&&one| !free(one)).count() as f64);
+    for pose_cache in &dances {
+        let wisps = pose_cache.iter().all(|&one| one.kind() == "wisp" && !in_scene(one));
+        study.rule("dancers are wisps within 6 m", wisps && all_within(pose_cache, 6.0));
+        study.sample("troupe", pose_cache.len() as f64);
+        study.sample(
+            "dancers on cooldown",
+            pose_cache.iter().filter(|&&one| !free(one)).count() as f64,
+        );
     }
     for pair in &greetings {
         study.rule("two who are free greet", pair.len() == 2 && pair.iter().copied().all(free));

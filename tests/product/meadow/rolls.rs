@@ -4,7 +4,7 @@ use super::study::assert_span;
 use crate::harness::shipped;
 use crate::observer::assert_near;
 use liveling::Being;
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 use std::collections::BTreeSet;
 
 fn mean(values: &[f64]) -> f64 {

@@ -6,7 +6,7 @@
 use super::{ladder, matchmaker, rules};
 use crate::observer::distance;
 use liveling::{Being, Id, Options, World};
-use liveling_core::internal::*;
+use liveling_engine::simulation;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -127,17 +127,21 @@ pub static STUDY: LazyLock<Study> = LazyLock::new(|| {
         let spawn = || World::spawn(meadow.clone(), Options::default().with_seed(seed)).unwrap();
         let (mut before, mut after) = (spawn(), spawn());
         let (mut scenes, mut pebbles) = (matchmaker::Notes::default(), rules::Notes::default());
-        let mut time = vec![0; after.activities().count()];
+        let mut time = vec![0; simulation(&after).activities().count()];
         for _ in 0..STEPS {
             after.step();
             let moment = Moment { before: &before, after: &after };
             ladder::watch(&moment, &mut study);
             scenes.watch(&moment, &mut study);
             pebbles.watch(&moment, &mut study);
-            time.iter_mut().zip(after.activities()).for_each(|(sum, now)| *sum += u64::from(now.1));
+            time.iter_mut()
+                .zip(simulation(&after).activities())
+                .for_each(|(sum, now)| *sum += u64::from(now.1));
             before.step();
         }
-        study.time.push(after.activities().map(|(name, _)| name.into()).zip(time).collect());
+        study
+            .time
+            .push(simulation(&after).activities().map(|(name, _)| name.into()).zip(time).collect());
     }
     study
 });

@@ -2,8 +2,8 @@
 
 use super::{FILES, stance};
 use crate::harness::Folder;
-use liveling_core::body::Poser;
-use liveling_core::model::Model;
+use liveling_anim::Poser;
+use liveling_assets::Model;
 use serde_json::{Value, json};
 
 const TUBE: &[u8] = FILES[3].1;

@@ -5,9 +5,10 @@ mod damage;
 use crate::harness::Folder;
 use glam::{Affine3A, Vec3};
 use liveling::{Options, World};
-use liveling_core::body::{Body, BodyMaker, Clip, Joint, Poser, Stance, Vertex};
-use liveling_core::internal::*;
+use liveling_anim::{Body, Clip, Joint, Poser, Stance, Vertex};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_recipes::BodyMaker;
 use serde_json::json;
 
 const FILES: [(&str, &[u8]); 5] = [
@@ -29,7 +30,7 @@ fn folder(body: &str) -> Folder {
 fn body(keys: &str) -> Body {
     let rules = liveling::load(folder(keys).path("")).unwrap_or_else(|why| panic!("{why}"));
     let world = World::spawn(rules, Options::default()).unwrap();
-    Looks.make(&world.beings().next().unwrap().design().unwrap())
+    Looks.make(&observed(&world).beings().next().unwrap().design().unwrap())
 }
 
 fn skinned(vertex: &Vertex, skins: &[Affine3A]) -> Vec3 {

@@ -92,9 +92,9 @@ fn tab(server: &Server, link: usize, letter: &str, tab: &str) -> Viewer {
     viewer
 }
 
-fn fetch(server: &Server, link: usize, ware: &str) -> (u16, String) {
+fn fetch(server: &Server, link: usize, download: &str) -> (u16, String) {
     let home = server.socket.trim_end_matches("socket");
-    server.get(&format!("{}{home}{ware}", server.paths[link]), &server.host)
+    server.get(&format!("{}{home}{download}", server.paths[link]), &server.host)
 }
 
 impl Viewer {
@@ -209,8 +209,8 @@ fn a_guest_at_the_aquarium_feeds_the_fish_but_reads_no_note_and_releases_none() 
     assert_eq!(guest.act("feed", json!({})), Value::Null);
     assert_eq!(guest.frames[0]["page"]["lists"].as_array().unwrap().len(), 1);
     assert!(!guest.all().contains("marmalade") && !guest.all().contains("\"release\""));
-    for ware in ["lists/notes/items", "lists/NOTES/json", "snapshot"] {
-        assert_eq!(fetch(&server, GUEST, ware).0, 403, "{ware}");
+    for download in ["lists/notes/items", "lists/NOTES/json", "snapshot"] {
+        assert_eq!(fetch(&server, GUEST, download).0, 403, "{download}");
     }
     assert!(fetch(&server, GUEST, "lists/fish/txt").1.contains("Bubbles"));
     assert!(fetch(&server, OWNER, "lists/notes/txt").1.contains("marmalade"));

@@ -4,8 +4,9 @@ use super::{Server, Viewer};
 use crate::harness::shipped;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling::{Argument, Input, Options, World};
-use liveling_core::view::{Control, View, Wardrobe};
+use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_view::{Control, MeshCache, View};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -108,11 +109,11 @@ fn a_stream_of_ten_people_who_run_and_wave_is_under_150_kb_a_second() {
     let mut world = shipped("village", 1, 1);
     let names: Vec<_> = (0..11).map(|number| format!("visitor {number}")).collect();
     names.iter().for_each(|name| send(&mut world, name, Vec2::ZERO, 0));
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
-    view.embody(&world, world.visitor(&names[0]));
-    view.control(&world, Control::Plan(true));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
+    view.embody(observed(&world), world.visitor(&names[0]));
+    view.control(observed(&world), Control::Plan(true));
     while view.has_news() {
-        view.frame(&world, &mut wardrobe);
+        view.frame(observed(&world), &mut mesh_cache);
     }
     let mut bytes = 0;
     for step in 0..30 * SECONDS {
@@ -122,8 +123,8 @@ fn a_stream_of_ten_people_who_run_and_wave_is_under_150_kb_a_second() {
             world.send(&Input::new(name, "hail")).unwrap();
         }
         world.step();
-        view.follow(&world, 1.0 / 30.0);
-        let frame = view.frame(&world, &mut wardrobe);
+        view.follow(observed(&world), 1.0 / 30.0);
+        let frame = view.frame(observed(&world), &mut mesh_cache);
         let (target, reach) =
             (Vec3::from(frame.camera.orbit.target), 2.0 * frame.camera.orbit.distance);
         let is_near = |at: [f32; 3]| Vec3::from(at).xz().distance(target.xz()) < reach - 2.0;
@@ -144,15 +145,15 @@ fn a_stream_of_ten_people_who_run_and_wave_is_under_150_kb_a_second() {
 fn feet_fall_along_the_way_and_only_while_they_walk() {
     let rules = liveling::load(GREEN).unwrap();
     let mut world = World::spawn(rules, Options::default()).unwrap();
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
     let mut falls = |pace: u32| {
         send(&mut world, "ann", Vec2::X * pace as f32, pace);
-        view.embody(&world, world.visitor("ann"));
+        view.embody(observed(&world), world.visitor("ann"));
         let step = |_| {
             world.step();
-            view.follow(&world, 1.0 / 30.0);
-            view.animate(&world, &mut wardrobe);
-            view.frame(&world, &mut wardrobe).footfalls
+            view.follow(observed(&world), 1.0 / 30.0);
+            view.animate(observed(&world), &mut mesh_cache);
+            view.frame(observed(&world), &mut mesh_cache).footfalls
         };
         (0..90).flat_map(step).collect::<Vec<_>>()
     };

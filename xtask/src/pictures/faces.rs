@@ -4,13 +4,15 @@
 use crate::shell::root;
 use anyhow::{Context, Result};
 use glam::Vec3;
-use liveling_core::body::{BodyMaker, Joint, Poser, Stance};
-use liveling_core::internal::*;
-use liveling_core::view::{Control, Orbit, View, Wardrobe};
-use liveling_core::{Being, Options, Rules, Source, World};
+use liveling_anim::{Joint, Poser, Stance};
+use liveling_compiler::Source;
+use liveling_engine::{Options, World, compile, observed};
 use liveling_looks::{Looks, RECIPES};
+use liveling_recipes::BodyMaker;
+use liveling_view::{Control, MeshCache, ObservedBeing, Orbit, View};
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 /// A sheet's name, its columns, a picture's width and height in pixels, and who sits for it.
 pub type Sheet = (&'static str, u32, [u32; 2], fn() -> Result<Vec<Sitting>>);
@@ -104,7 +106,8 @@ fn expressions() -> Result<Vec<Sitting>> {
 fn morphs() -> Result<Vec<Sitting>> {
     let plain = sitting("young_woman", "trial = 1.0", "at rest", 0.2, 0.2);
     let world = studio(&plain)?;
-    let design = world.all().next().and_then(|sitter| sitter.design()).context("nobody sits")?;
+    let design =
+        observed(&world).all().next().and_then(|sitter| sitter.design()).context("nobody sits")?;
     let mut names: Vec<_> = Looks.make(&design).mesh.morphs.into_iter().map(|it| it.name).collect();
     names.sort();
     let shaped = names.into_iter().map(|name| {
@@ -119,11 +122,11 @@ fn morphs() -> Result<Vec<Sitting>> {
 fn studio(sitting: &Sitting) -> Result<World> {
     let text = format!("{}{STUDIO}", sitting.text);
     let source = Source::new("studio", vec![("world.toml".into(), text)], liveling_worlds::FILES);
-    Ok(World::spawn(Rules::load(&source, RECIPES)?, Options::default())?)
+    Ok(World::spawn(compile(&source, RECIPES)?, Options::default())?)
 }
 
 /// As they first stand, which is with their weight on one leg.
-fn between_eyes(sitter: Being) -> Option<Vec3> {
+fn between_eyes(sitter: ObservedBeing) -> Option<Vec3> {
     let design = sitter.design()?;
     let body = Looks.make(&design);
     let stance = Stance {
@@ -148,7 +151,8 @@ pub fn record((name, columns, cell, sittings): Sheet, folder: &Path) -> Result<V
     for (index, sitting) in sittings()?.into_iter().enumerate() {
         let world = studio(&sitting)?;
         let sitter = world.all().next().context("nobody sits")?;
-        let eyes = between_eyes(sitter).context("the sitter has no face")?;
+        let eyes = between_eyes(observed(&world).get(sitter.id()).context("nobody sits")?)
+            .context("the sitter has no face")?;
         // A picture that is tall enough takes in the whole figure, from further back.
         let (target, distance) = if sitting.span > eyes.y {
             (
@@ -159,10 +163,13 @@ pub fn record((name, columns, cell, sittings): Sheet, folder: &Path) -> Result<V
             (eyes + Vec3::new(0.0, -0.02, -0.04), DISTANCE)
         };
         let orbit = Orbit { target: target.into(), yaw: sitting.round, pitch: 0.04, distance };
-        let mut view = View::new(&world);
-        view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
+        let mut view = View::new(observed(&world));
+        view.control(observed(&world), Control::Take { orbit, pans: true, serial: 0 });
         let file = format!("{name}-{index}.frame");
-        fs::write(folder.join(&file), view.frame(&world, &mut Wardrobe::new(&Looks)).to_bytes())?;
+        fs::write(
+            folder.join(&file),
+            view.frame(observed(&world), &mut MeshCache::new(&Looks)).to_bytes(),
+        )?;
         reel.push(json!({ "file": file, "orbits": [orbit], "fieldOfView": sitting.span / distance, "caption": sitting.caption }));
     }
     let file = root().join("docs/pictures").join(name).with_extension("jpg");

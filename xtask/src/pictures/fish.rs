@@ -1,11 +1,14 @@
 //! Sheets of fish. A sprite is already a picture, so these need no viewer.
 
 use anyhow::{Context, Result};
-use liveling_core::body::{BodyMaker, Colour, Sprite};
-use liveling_core::internal::*;
-use liveling_core::{Options, Rules, Source, World};
+use liveling_anim::Sprite;
+use liveling_compiler::Source;
+use liveling_engine::{Options, World, compile, observed};
+use liveling_formula::Colour;
 use liveling_looks::{Looks, RECIPES, Sheet};
-use std::{fs, path::Path};
+use liveling_recipes::BodyMaker;
+use std::fs;
+use std::path::Path;
 
 /// The name that stands for all of these sheets.
 pub const NAME: &str = "fish";
@@ -60,8 +63,8 @@ fn sprites(count: u32, keys: &str) -> Result<Vec<Sprite>> {
 fn from(library: &[(&str, &str)], count: u32, keys: &str) -> Result<Vec<Sprite>> {
     let text = format!("use = ['fish']\n[kinds.fish]\ncount = {count}\n{keys}");
     let source = Source::new(NAME, vec![("sheet.toml".into(), text)], library);
-    let world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
-    let sprites = world.beings().map(|fish| Looks.make(&fish.design()?).sprite);
+    let world = World::spawn(compile(&source, RECIPES)?, Options::default())?;
+    let sprites = observed(&world).beings().map(|fish| Looks.make(&fish.design()?).sprite);
     sprites.collect::<Option<_>>().context("a fish has no sprite")
 }
 

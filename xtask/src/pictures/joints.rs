@@ -3,10 +3,11 @@
 use crate::shell::root;
 use anyhow::{Context, Result};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::{Body, BodyMaker, Clip, Joint};
-use liveling_core::internal::*;
-use liveling_core::{Options, Rules, Source, World};
+use liveling_anim::{Body, Clip, Joint};
+use liveling_compiler::Source;
+use liveling_engine::{Options, World, compile, observed};
 use liveling_looks::{Looks, RECIPES};
+use liveling_recipes::BodyMaker;
 use std::fmt::Write;
 use std::fs;
 
@@ -44,8 +45,9 @@ fn leg(body: &Body, clip: &Clip, time: f32) -> Option<([f32; 3], f32)> {
 fn ours() -> Result<Vec<[f32; 3]>> {
     let source =
         Source::new(NAME, vec![("world.toml".into(), WORLD.into())], liveling_worlds::FILES);
-    let world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
-    let body = Looks.make(&world.beings().find_map(|being| being.design()).context("no body")?);
+    let world = World::spawn(compile(&source, RECIPES)?, Options::default())?;
+    let body =
+        Looks.make(&observed(&world).beings().find_map(|being| being.design()).context("no body")?);
     let clip = Clip::of_gait(&body, "walk", 1.25, 0).context("no gait")?;
     let at = |share: f32| leg(&body, &clip, share * clip.seconds).context("no leg");
     let heels =
@@ -57,7 +59,7 @@ fn ours() -> Result<Vec<[f32; 3]>> {
 }
 
 pub fn draw() -> Result<()> {
-    let text = fs::read_to_string(root().join("crates/liveling-core/tests/data/gait.csv"))?;
+    let text = fs::read_to_string(root().join("crates/liveling-engine/tests/data/gait.csv"))?;
     let row = |line: &str| line.split(',').map(str::parse).collect::<Result<Vec<f32>, _>>();
     let (rows, ours) = (text.lines().skip(1).map(row).collect::<Result<Vec<_>, _>>()?, ours()?);
     let mut svg = String::from(

@@ -2,9 +2,10 @@
 
 use crate::shell::root;
 use anyhow::Result;
-use liveling_core::internal::*;
-use liveling_core::{Rules, Source};
-use std::{fs, sync::Arc};
+use liveling_compiler::Source;
+use liveling_engine::{Rules, compile};
+use std::fs;
+use std::sync::Arc;
 
 /// Loads a world of one file. The shipped files that it builds on are read as they are on disk.
 pub fn load(text: &str) -> Result<Arc<Rules>> {
@@ -13,5 +14,5 @@ pub fn load(text: &str) -> Result<Arc<Rules>> {
     let library = liveling_worlds::FILES.iter().zip(&texts);
     let library: Vec<_> = library.map(|((path, _), text)| (*path, text.as_str())).collect();
     let source = Source::new("studio", vec![("world.toml".into(), text.into())], &library);
-    Ok(Rules::load(&source, liveling_looks::RECIPES)?)
+    Ok(compile(&source, liveling_looks::RECIPES)?)
 }

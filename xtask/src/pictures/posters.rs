@@ -2,11 +2,12 @@
 
 use crate::shell::root;
 use anyhow::Result;
-use liveling_core::view::{View, Wardrobe};
-use liveling_core::{Options, STEPS_PER_SECOND, World};
+use liveling_engine::{Options, STEPS_PER_SECOND, World, observed};
 use liveling_looks::Looks;
+use liveling_view::{MeshCache, View};
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 /// Each world, and the second at which its picture is taken.
 pub const POSTERS: [(&str, u32); 8] = [
@@ -29,14 +30,15 @@ pub fn record((name, second): (&str, u32), folder: &Path) -> Result<Value> {
     let mut world = World::spawn(rules, Options::default())?;
     let frames = EXPOSURE.min(second * STEPS_PER_SECOND / STEPS_A_FRAME);
     (0..second * STEPS_PER_SECOND - frames * STEPS_A_FRAME).for_each(|_| world.step());
-    let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+    let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
     let mut reel = Vec::new();
     for index in 1..=frames {
         for _ in 0..STEPS_A_FRAME {
             world.step();
-            view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
+            view.follow(observed(&world), 1.0 / STEPS_PER_SECOND as f32);
         }
-        let (frame, file) = (view.frame(&world, &mut wardrobe), format!("{name}-{index}.frame"));
+        let (frame, file) =
+            (view.frame(observed(&world), &mut mesh_cache), format!("{name}-{index}.frame"));
         fs::write(folder.join(&file), frame.to_bytes())?;
         let orbits = Vec::from_iter((index == frames).then_some(frame.camera.orbit));
         reel.push(

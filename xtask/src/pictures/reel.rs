@@ -2,12 +2,14 @@
 
 use crate::shell::root;
 use anyhow::{Context, Result};
-use liveling_core::internal::*;
-use liveling_core::view::{Control, Orbit, View, Wardrobe};
-use liveling_core::{Being, Id, Options, Rules, STEPS_PER_SECOND, Source, World};
+use liveling_compiler::Source;
+use liveling_engine::{Being, Id, Options, Rules, STEPS_PER_SECOND, World, compile, observed};
 use liveling_looks::{Looks, RECIPES};
+use liveling_view::{Control, MeshCache, Orbit, View};
 use serde_json::{Value, json};
-use std::{fs, path::PathBuf, sync::Arc};
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A view opens this many steps early, so that every body is built and every spring has settled.
 const LEAD_IN: u64 = 45;
@@ -46,13 +48,13 @@ impl Recorder {
             Ok((path.clone(), fs::read_to_string(root().join("worlds").join(path))?))
         };
         let files = shipped.files().iter().map(read).collect::<Result<_>>()?;
-        let rules = Rules::load(&Source::new(world, files, liveling_worlds::FILES), RECIPES)?;
+        let rules = compile(&Source::new(world, files, liveling_worlds::FILES), RECIPES)?;
         Ok(Self { rules, sheet, folder, frames: 0 })
     }
 
     /// Goes on with the world of these files.
     pub fn stage(&mut self, files: Vec<(String, String)>) -> Result<()> {
-        self.rules = Rules::load(&Source::new(self.sheet, files, liveling_worlds::FILES), RECIPES)?;
+        self.rules = compile(&Source::new(self.sheet, files, liveling_worlds::FILES), RECIPES)?;
         Ok(())
     }
 
@@ -102,19 +104,22 @@ impl Recorder {
     pub fn record(&mut self, moment: Moment, shots: &[Shot]) -> Result<Vec<Value>> {
         let mut world = self.spawn(moment.seed)?;
         (0..moment.step - LEAD_IN).for_each(|_| world.step());
-        let (mut view, mut wardrobe) = (View::new(&world), Wardrobe::new(&Looks));
+        let (mut view, mut mesh_cache) = (View::new(observed(&world)), MeshCache::new(&Looks));
         let mut reel = Vec::new();
         let last = moment.step + shots.iter().map(|shot| shot.after).max().unwrap_or(0);
         while world.steps() < last {
             world.step();
-            view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
+            view.follow(observed(&world), 1.0 / STEPS_PER_SECOND as f32);
             let being = world.get(moment.being).context("the being has gone")?;
             // From further back, the view poses all that any of the shots can see.
             let orbit = Orbit { distance: 9.0, ..(shots[0].camera)(being) };
-            view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
+            view.control(observed(&world), Control::Take { orbit, pans: true, serial: 0 });
             self.frames += 1;
             let file = format!("{}-{}.frame", self.sheet, self.frames);
-            fs::write(self.folder.join(&file), view.frame(&world, &mut wardrobe).to_bytes())?;
+            fs::write(
+                self.folder.join(&file),
+                view.frame(observed(&world), &mut mesh_cache).to_bytes(),
+            )?;
             let due = shots.iter().filter(|shot| moment.step + shot.after == world.steps());
             let orbits: Vec<Orbit> = due.map(|shot| (shot.camera)(being)).collect();
             reel.push(json!({ "file": file, "orbits": orbits }));

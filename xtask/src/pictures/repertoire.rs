@@ -4,11 +4,12 @@
 use crate::shell::{root, target};
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
-use liveling_core::view::{Control, Orbit, View, Wardrobe};
-use liveling_core::{Being, Id, Options, STEPS_PER_SECOND, World};
+use liveling_engine::{Being, Id, Options, STEPS_PER_SECOND, World, observed};
 use liveling_looks::Looks;
+use liveling_view::{Control, MeshCache, Orbit, View};
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 pub const NAME: &str = "repertoire";
 const SHOTS: u64 = 5;
@@ -65,7 +66,8 @@ pub fn record(clips: &[&str], folder: &Path) -> Result<Value> {
     let text = fs::read_to_string(root().join("xtask/src/pictures/repertoire.toml"))?;
     let rules = super::loading::load(&text)?;
     let mut world = World::spawn(rules.clone(), Options::default())?;
-    let (mut view, mut wardrobe, mut reel) = (View::new(&world), Wardrobe::new(&Looks), Vec::new());
+    let (mut view, mut mesh_cache, mut reel) =
+        (View::new(observed(&world)), MeshCache::new(&Looks), Vec::new());
     let mut strips = strips(World::spawn(rules, Options::default())?)?;
     for clip in clips {
         ensure!(strips.iter().any(|strip| strip.clip == *clip), "no strip has the clip `{clip}`");
@@ -76,21 +78,24 @@ pub fn record(clips: &[&str], folder: &Path) -> Result<Value> {
             (0..SHOTS).map(|it| start + (end - start) * (2 * it + 1) / (2 * SHOTS)).collect();
         while world.steps() < end {
             world.step();
-            view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
+            view.follow(observed(&world), 1.0 / STEPS_PER_SECOND as f32);
             if world.steps() + LEAD_IN < start {
                 continue;
             }
             let being = world.get(who).context("the person has gone")?;
             let orbit = camera(&world, being);
-            view.control(&world, Control::Take { orbit, pans: true, serial: 0 });
+            view.control(observed(&world), Control::Take { orbit, pans: true, serial: 0 });
             let is_shot = shots.contains(&world.steps());
             let sends_meshes = reel.len() as u64 <= LEAD_IN || world.steps() == start;
             if !is_shot && !sends_meshes {
-                view.animate(&world, &mut wardrobe);
+                view.animate(observed(&world), &mut mesh_cache);
                 continue;
             }
             let file = format!("{NAME}-{}.frame", world.steps());
-            fs::write(folder.join(&file), view.frame(&world, &mut wardrobe).to_bytes())?;
+            fs::write(
+                folder.join(&file),
+                view.frame(observed(&world), &mut mesh_cache).to_bytes(),
+            )?;
             let caption = format!("{clip}, {}", being.name());
             reel.push(json!({ "file": file, "orbits": Vec::from_iter(is_shot.then_some(orbit)), "caption": caption }));
         }

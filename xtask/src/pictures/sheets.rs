@@ -3,8 +3,8 @@
 use super::reel::{Moment, Recorder, Shot};
 use anyhow::Result;
 use glam::Vec3;
-use liveling_core::view::Orbit;
-use liveling_core::{Being, World};
+use liveling_engine::{Being, World};
+use liveling_view::Orbit;
 use serde_json::Value;
 
 pub struct Sheet {

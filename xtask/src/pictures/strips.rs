@@ -4,10 +4,11 @@ use super::reel::{Moment, Recorder, Shot};
 use crate::shell::root;
 use anyhow::Result;
 use glam::Vec3;
-use liveling_core::Being;
-use liveling_core::view::Orbit;
+use liveling_engine::Being;
+use liveling_view::Orbit;
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 pub const NAMES: [&str; 2] = ["gait", "clips"];
 const COLUMNS: u64 = 10;

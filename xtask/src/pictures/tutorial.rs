@@ -4,10 +4,11 @@ use super::reel::{Recorder, Shot};
 use crate::shell::root;
 use anyhow::Result;
 use glam::Vec3;
-use liveling_core::view::Orbit;
-use liveling_core::{Being, World};
+use liveling_engine::{Being, World};
+use liveling_view::Orbit;
 use serde_json::Value;
-use std::{collections::BTreeMap, fs};
+use std::collections::BTreeMap;
+use std::fs;
 
 /// What `new` writes, and the files that the tutorial adds.
 fn files() -> Result<Vec<(String, String)>> {

@@ -2,12 +2,13 @@
 
 use crate::shell::root;
 use anyhow::{Context, Result};
-use liveling_core::internal::*;
-use liveling_core::view::{Control, Orbit, View, Wardrobe};
-use liveling_core::{Argument, Input, Options, Rules, STEPS_PER_SECOND, Source, World};
+use liveling_compiler::Source;
+use liveling_engine::{Argument, Input, Options, STEPS_PER_SECOND, World, compile, observed};
 use liveling_looks::{Looks, RECIPES};
+use liveling_view::{Control, MeshCache, Orbit, View};
 use serde_json::{Value, json};
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 pub const NAME: &str = "village";
 const CAMERA: Orbit =
@@ -34,16 +35,20 @@ fn script(left: u32) -> Vec<Input> {
 /// Writes the frames into `folder`, and gives the jobs that `develop.js` draws them by.
 pub fn record(folder: &Path) -> Result<[Value; 2]> {
     let source = Source::shipped(NAME, liveling_worlds::FILES).context("no such world")?;
-    let mut world = World::spawn(Rules::load(&source, RECIPES)?, Options::default())?;
-    let (mut view, mut wardrobe, mut reel) = (View::new(&world), Wardrobe::new(&Looks), Vec::new());
+    let mut world = World::spawn(compile(&source, RECIPES)?, Options::default())?;
+    let (mut view, mut mesh_cache, mut reel) =
+        (View::new(observed(&world)), MeshCache::new(&Looks), Vec::new());
     for left in (0..=MOMENT).rev() {
         script(left).iter().try_for_each(|input| world.send(input).map(drop))?;
         world.step();
-        view.follow(&world, 1.0 / STEPS_PER_SECOND as f32);
+        view.follow(observed(&world), 1.0 / STEPS_PER_SECOND as f32);
         if left < EXPOSURE {
-            view.control(&world, Control::Take { orbit: CAMERA, pans: true, serial: 0 });
+            view.control(observed(&world), Control::Take { orbit: CAMERA, pans: true, serial: 0 });
             let file = format!("village-{left}.frame");
-            fs::write(folder.join(&file), view.frame(&world, &mut wardrobe).to_bytes())?;
+            fs::write(
+                folder.join(&file),
+                view.frame(observed(&world), &mut mesh_cache).to_bytes(),
+            )?;
             reel.push(json!({ "file": file, "fieldOfView": FIELD_OF_VIEW, "orbits": Vec::from_iter((left == 0).then_some(CAMERA)) }));
         }
     }

@@ -3,7 +3,7 @@
 pub mod model;
 
 use crate::{Disk, Outcome, files};
-use liveling_core::{Mistake, Mistakes, Options, World};
+use liveling_engine::{Mistake, Mistakes, Options, World};
 use serde_json::{Value, json};
 use std::path::Path;
 

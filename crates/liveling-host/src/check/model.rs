@@ -1,8 +1,9 @@
 //! What `check` says of a glTF model.
 
-use crate::{Disk, Entry, Outcome, files::read_within};
-use liveling_core::body::Joint;
-use liveling_core::model::Model;
+use crate::files::read_within;
+use crate::{Disk, Entry, Outcome};
+use liveling_anim::Joint;
+use liveling_assets::Model;
 use serde_json::{Map, json};
 use std::path::Path;
 
@@ -93,7 +94,7 @@ pub fn read(disk: &dyn Disk, path: &Path) -> Result<Model, String> {
     let name = real.file_name().unwrap_or_default().to_string_lossy();
     let bytes = read_within(disk, real.parent().unwrap_or(folder), &name).map_err(failure)?;
     let beside = |file: &str| {
-        let bytes = read_within(disk, folder, &liveling_core::model::beside("", file)?);
+        let bytes = read_within(disk, folder, &liveling_assets::beside("", file)?);
         bytes.map_err(|why| format!("`{file}`: {why}"))
     };
     Model::read(&bytes, &beside, &Default::default()).map_err(failure)

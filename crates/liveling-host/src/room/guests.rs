@@ -1,7 +1,9 @@
 //! Which page walks in which body, and how long a body waits for a page that has gone.
 
-use super::{identity::Person, limits};
-use std::{collections::BTreeMap, time::Duration};
+use super::identity::Person;
+use super::limits;
+use std::collections::BTreeMap;
+use std::time::Duration;
 
 struct Guest {
     name: String,

@@ -2,7 +2,7 @@
 //! same after a restart.
 
 use super::Role;
-use liveling_core::internal::ANONYMOUS;
+use liveling_sim::world::ANONYMOUS;
 use sha2::{Digest, Sha256};
 
 /// The shortest secret, in bytes.

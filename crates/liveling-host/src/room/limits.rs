@@ -1,6 +1,7 @@
 //! What a room allows its viewers. `docs/limits.md` states each of these.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::ops::RangeInclusive;
+use std::time::Duration;
 
 /// Viewers at a time.
 pub const VISITORS: usize = 64;

@@ -11,13 +11,13 @@ mod viewer;
 use crate::{Clock, Outcome, Session};
 use guests::Guests;
 use identity::Person;
-use liveling_core::{
-    Input, Options, Rules, STEPS_PER_SECOND,
-    internal::{OWNERS_ONLY, WorldExt},
-    view::{Command, Request, Status, View, Wardrobe, Workshop},
-};
+use liveling_engine::{Input, Options, Rules, STEPS_PER_SECOND, observed, simulation};
 use liveling_looks::Looks;
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use liveling_sim::world::{OWNERS_ONLY, dial};
+use liveling_view::{Command, MeshBuilder, MeshCache, Request, Status, View};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
 use viewer::Viewer;
 
 /// Seconds in a step.
@@ -49,16 +49,16 @@ pub trait Outbox: Send {
 /// A world and those who watch it.
 pub struct Room {
     /// If there is one, bodies are built there while the world runs on.
-    pub workshop: Option<Workshop>,
+    pub mesh_builder: Option<MeshBuilder>,
     /// Whether the world runs only while it has a viewer.
     pub rests: bool,
     /// If there is one, it sees the world after each step.
-    pub onlooker: Option<fn(&liveling_core::World)>,
+    pub onlooker: Option<fn(&liveling_engine::World)>,
     world: Session,
     /// What a new seed is spawned with.
     options: Options,
     clock: Box<dyn Clock>,
-    wardrobe: Wardrobe,
+    mesh_cache: MeshCache,
     viewers: BTreeMap<u64, Viewer>,
     guests: Guests,
     paused: bool,
@@ -81,13 +81,13 @@ impl Room {
     /// `options` are those that the world was spawned with.
     pub fn new(world: Session, options: Options, paused: bool, clock: Box<dyn Clock>) -> Self {
         Self {
-            workshop: None,
+            mesh_builder: None,
             rests: false,
             onlooker: None,
             world,
             options,
             clock,
-            wardrobe: Wardrobe::new(&Looks),
+            mesh_cache: MeshCache::new(&Looks),
             viewers: BTreeMap::new(),
             guests: Guests::default(),
             paused,
@@ -113,7 +113,7 @@ impl Room {
     }
 
     /// Reads the world as one of this role may.
-    pub fn read_as<T>(&mut self, role: Role, read: impl FnOnce(&liveling_core::World) -> T) -> T {
+    pub fn read_as<T>(&mut self, role: Role, read: impl FnOnce(&liveling_engine::World) -> T) -> T {
         self.world.read_as(role, read)
     }
 
@@ -145,7 +145,7 @@ impl Room {
     pub fn enter(&mut self, number: u64, role: Role, key: Option<String>, outbox: Box<dyn Outbox>) {
         let person = Person::new(role, key.as_deref(), &format!("{number} {}", self.clock.date()));
         let mut viewer = Viewer::new(&self.world, person.visitor(0), role, outbox);
-        if let Some(key) = key.filter(|_| person.walks && View::can_embody(&self.world)) {
+        if let Some(key) = key.filter(|_| person.walks && View::can_embody(observed(&self.world))) {
             let (name, stale) = self.guests.greet(key, number, &person);
             stale.into_iter().for_each(|stale| self.leave(stale));
             (viewer.name, viewer.walks) = (name, true);
@@ -177,7 +177,7 @@ impl Room {
         self.mistakes = outcome.clone().err();
         if outcome.is_ok() {
             self.losses = self.world.migration().unwrap_or_default().into();
-            (self.wardrobe, self.hash) = (Wardrobe::new(&Looks), None);
+            (self.mesh_cache, self.hash) = (MeshCache::new(&Looks), None);
             self.viewers.values_mut().for_each(|viewer| viewer.carry_on(&self.world));
         }
         outcome.unwrap_or_else(|why| format!("Not reloaded: {why}."))
@@ -194,7 +194,8 @@ impl Room {
         match request {
             Request::Ready(frames) => viewer.grant(frames),
             Request::View(control) => {
-                self.world.read_as(viewer.role, |world| viewer.view.control(world, control));
+                self.world
+                    .read_as(viewer.role, |world| viewer.view.control(observed(world), control));
             }
             Request::Act { serial, name, arguments, once } => {
                 viewer.act(&mut self.world, serial, name, arguments, once);
@@ -249,7 +250,7 @@ impl Room {
     /// Spawns the world afresh, with its dials as they stand.
     fn restart(&mut self, seed: u64) -> Result<(), String> {
         let mut options = self.options.clone().with_seed(seed);
-        options.dials = self.world.fitting_dials(&options.dials);
+        options.dials = dial::fitting(simulation(&self.world), &options.dials);
         self.world.respawn(options).map_err(|refusal| refusal.to_string())?;
         self.turn_to_new_world();
         Ok(())
@@ -258,7 +259,7 @@ impl Room {
     fn turn_to_new_world(&mut self) {
         (self.losses, self.run) = (Vec::new(), self.run.wrapping_add(1));
         (self.options.seed, self.owed, self.hash) = (self.world.seed(), 0, None);
-        self.wardrobe = Wardrobe::new(&Looks);
+        self.mesh_cache = MeshCache::new(&Looks);
         self.viewers.values_mut().for_each(|viewer| viewer.restart(&self.world));
     }
 
@@ -278,7 +279,7 @@ impl Room {
     fn pass_time(&mut self) {
         let end = self.clock.elapsed() + SLICE;
         // A paused world has no step to hold up, and its frames should not depend on timing.
-        self.wardrobe.workshop = self.workshop.clone().filter(|_| !self.paused);
+        self.mesh_cache.mesh_builder = self.mesh_builder.clone().filter(|_| !self.paused);
         if !self.paused {
             self.world.keep_time(&*self.clock);
             self.carried += self.speed.max(1.0);
@@ -288,7 +289,9 @@ impl Room {
             }
             self.carried = self.carried.fract();
         } else if self.owed == 0 {
-            self.viewers.values_mut().for_each(|viewer| viewer.view.rest(&self.world, STEP));
+            self.viewers
+                .values_mut()
+                .for_each(|viewer| viewer.view.rest(observed(&self.world), STEP));
         }
         while self.owed > 0 && self.clock.elapsed() < end {
             self.owed -= 1;
@@ -302,9 +305,9 @@ impl Room {
         self.onlooker.iter().for_each(|look| look(&self.world));
         self.hash = None;
         for viewer in self.viewers.values_mut() {
-            self.world.read_as(viewer.role, |world| viewer.view.follow(world, seconds));
+            self.world.read_as(viewer.role, |world| viewer.view.follow(observed(world), seconds));
             if animated && viewer.is_watching() {
-                viewer.view.animate(&self.world, &mut self.wardrobe);
+                viewer.view.animate(observed(&self.world), &mut self.mesh_cache);
             }
         }
     }
@@ -325,7 +328,7 @@ impl Room {
         let mut behind = Vec::new();
         for (&number, viewer) in &mut self.viewers {
             self.world.read_as(viewer.role, |world| {
-                viewer.send_frame(world, &mut self.wardrobe, &status)
+                viewer.send_frame(world, &mut self.mesh_cache, &status)
             });
             behind.extend((viewer.backlog() > limits::BACKLOG).then_some(number));
         }

@@ -2,11 +2,10 @@
 
 use super::{Outbox, Role, limits};
 use crate::Session;
-use liveling_core::{
-    Argument, Input, World,
-    view::{Answer, Status, View, Wardrobe},
-};
-use std::{collections::BTreeMap, mem};
+use liveling_engine::{Argument, Input, World, observed};
+use liveling_view::{Answer, MeshCache, Status, View};
+use std::collections::BTreeMap;
+use std::mem;
 
 /// After this many ticks with no room for a frame, nothing is animated for a viewer.
 const STALLED: u32 = 15;
@@ -31,7 +30,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(world: &World, name: String, role: Role, outbox: Box<dyn Outbox>) -> Self {
         Self {
-            view: View::new(world),
+            view: View::new(observed(world)),
             role,
             name,
             walks: false,
@@ -45,12 +44,12 @@ impl Viewer {
 
     /// Turns to a world that has replaced the last.
     pub fn restart(&mut self, world: &World) {
-        (self.view, self.told) = (View::new(world), None);
+        (self.view, self.told) = (View::new(observed(world)), None);
     }
 
     /// Turns to the same world under edited rules.
     pub fn carry_on(&mut self, world: &World) {
-        self.view.carry_on(world);
+        self.view.carry_on(observed(world));
         self.told = None;
     }
 
@@ -61,7 +60,7 @@ impl Viewer {
         }
         let joins = world.visitor(&self.name).is_none()
             && world.send(&Input::new(&self.name, "join")).is_ok();
-        self.view.embody(world, world.visitor(&self.name));
+        self.view.embody(observed(world), world.visitor(&self.name));
         joins
     }
 
@@ -114,7 +113,7 @@ impl Viewer {
     }
 
     /// Sends a frame if there is news, and room for it.
-    pub fn send_frame(&mut self, world: &World, wardrobe: &mut Wardrobe, status: &Status) {
+    pub fn send_frame(&mut self, world: &World, mesh_cache: &mut MeshCache, status: &Status) {
         if self.credit == 0 || !self.outbox.has_room() {
             self.missed = self.missed.saturating_add(1);
             return;
@@ -126,9 +125,9 @@ impl Viewer {
         let status = Some(Status { owner, mistakes, losses, ..status.clone() });
         if self.view.has_news() || status != self.told || !self.answers.is_empty() {
             if status != self.told {
-                self.view.catch_up(world);
+                self.view.catch_up(observed(world));
             }
-            let mut frame = self.view.frame(world, wardrobe);
+            let mut frame = self.view.frame(observed(world), mesh_cache);
             frame.answers = mem::take(&mut self.answers);
             if status != self.told {
                 (frame.status, self.told) = (status.clone(), status);

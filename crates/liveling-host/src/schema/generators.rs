@@ -1,7 +1,7 @@
 //! Adds the body generators and their catalogues to the language, from their recipes.
 
-use super::language::{Key, Language, Table, Variant, entries, parse};
-use liveling_core::body::{Catalogue, Param, ParamKind, Recipe};
+use liveling_compiler::language::{Key, Language, Table, Variant, entries, parse};
+use liveling_recipes::{Catalogue, Param, ParamKind, Recipe};
 use std::collections::BTreeMap;
 
 /// The section of `generators.toml` for keys that mean the same in any table.
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn every_meaning_is_of_a_key_that_a_generator_has() {
-        let mut language = Language::written();
+        let mut language = liveling_compiler::language::declared().clone();
         describe(&mut language, liveling_looks::RECIPES);
         let mut tables: BTreeMap<_, _> = (language.tables.iter())
             .map(|(name, table)| (name.trim_start_matches("catalogues."), &table.keys))

@@ -1,24 +1,28 @@
 //! The JSON Schema of world files, by which an editor completes and checks them.
 //!
-//! `language.toml` describes the sections of a world, and a test holds it to the reader, key by
-//! key. Bodies and their catalogues come from the generators' own recipes.
+//! The compiler declares the tables of a world. Bodies and their catalogues come from the generators' own recipes.
 
 mod generators;
-mod json;
-mod language;
 
 use crate::{Disk, Entry};
-use language::Language;
+use liveling_compiler::language::{declared, json_schema};
 use std::path::Path;
 
 /// Its name in a world's folder.
 pub const FILE: &str = "world.schema.json";
 
-/// The schema, in JSON Schema's draft 7, which is the latest that every editor knows.
+/// The schema, as its file has it.
 pub fn text() -> String {
-    let mut language = Language::written();
+    let mut language = declared().clone();
+    let packages = liveling_worlds::FILES.iter();
+    let packages =
+        packages.filter_map(|(path, _)| path.strip_prefix("packages/")?.strip_suffix(".toml"));
+    language.words.extend([
+        ("package".into(), packages.map(String::from).collect()),
+        ("shipped_world".into(), liveling_worlds::names().map(String::from).collect()),
+    ]);
     generators::describe(&mut language, liveling_looks::RECIPES);
-    format!("{:#}\n", json::schema(&language))
+    format!("{:#}\n", json_schema(&language))
 }
 
 /// Writes the schema into a folder, and gives what to tell the user.

@@ -3,7 +3,8 @@
 use super::{Files, SERVICE_WORKER};
 use crate::{Disk, Entry, Outcome};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
+use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 const RECORD: &str = "liveling-site.json";

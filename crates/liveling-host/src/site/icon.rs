@@ -1,6 +1,7 @@
 //! A site's icon as an app: the figure of the viewer's `icon.svg`, in the world's colours.
 
-use liveling_core::{body::Colour, view::Palette};
+use liveling_formula::Colour;
+use liveling_view::Palette;
 
 /// In pixels: those that browsers ask for.
 pub const SIDES: [u32; 2] = [192, 512];
@@ -45,15 +46,7 @@ pub fn draw(side: u32, palette: &Palette) -> Vec<u8> {
             let colour = shade(place(x), place(y), paper, coat);
             sum = [0, 1, 2].map(|part| sum[part] + u32::from(colour[part]));
         }
-        pixels.extend(sum.map(|part| (part / (SAMPLES * SAMPLES)) as u8));
+        pixels.push(sum.map(|part| (part / (SAMPLES * SAMPLES)) as u8));
     }
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, side, side);
-    encoder.set_color(png::ColorType::Rgb);
-    let written = encoder.write_header().and_then(|mut writer| {
-        writer.write_image_data(&pixels)?;
-        writer.finish()
-    });
-    written.expect("the pixels fill the picture, and memory takes any write");
-    bytes
+    liveling_assets::encode_png(side, &pixels)
 }

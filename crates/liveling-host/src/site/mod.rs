@@ -5,9 +5,11 @@ mod icon;
 mod page;
 
 use crate::{Disk, Outcome, files};
-use liveling_core::{Argument, Options, Rules, World, internal::*, view::Palette};
+use liveling_engine::{Argument, Options, Rules, World, compiled, observed};
+use liveling_view::Palette;
 use serde::Serialize;
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 /// Each file's content, by its path from the site's folder.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -16,7 +18,7 @@ const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "offline.js";
 
 /// What to export, and where to.
-pub struct Wish<'a> {
+pub struct SiteOptions<'a> {
     /// A shipped world's name, a folder or a file.
     pub world: &'a Path,
     /// The folder to write into.
@@ -47,14 +49,14 @@ struct Spawn<'a> {
 /// WebAssembly, and is not asked until the world is known to be sound.
 pub fn export(
     disk: &dyn Disk,
-    wish: &Wish,
+    wish: &SiteOptions,
     viewer: Files,
     engine: impl FnOnce() -> Outcome<Vec<u8>>,
 ) -> Outcome<String> {
     let rules = files::load(disk, wish.world)?;
     let mut options = Options::default();
     (options.seed, options.dials) = (wish.seed.unwrap_or(options.seed), wish.dials.clone());
-    let palette = Palette::of(&World::spawn(rules.clone(), options)?);
+    let palette = Palette::of(observed(&World::spawn(rules.clone(), options)?));
     let earlier = folder::Earlier::find(disk, wish.output)?;
 
     let mut site = viewer;
@@ -65,7 +67,7 @@ pub fn export(
     let spawn = Spawn { seed: wish.seed.map(|seed| seed.to_string()), dials: &wish.dials };
     let edition = edition(&site, &serde_json::to_string(&spawn)?);
     let kept = serde_json::json!({"edition": edition, "files": site.keys().collect::<Vec<_>>()});
-    let settings = Settings { src, files, spawn, saved: rules.is_saved() };
+    let settings = Settings { src, files, spawn, saved: compiled(&rules).rules.persistence.saved };
 
     let settings = serde_json::to_string(&settings)?;
     rewrite(&mut site, PAGE, |html| page::dress(html, &rules, &palette, &settings))?;
@@ -84,7 +86,7 @@ pub fn export(
 /// Adds the world's own files. Gives the address of their folder, and the names of the TOML files
 /// besides the main one.
 fn add_world<'a>(site: &mut Files, rules: &'a Rules) -> (String, Vec<&'a str>) {
-    let source = rules.source();
+    let source = &compiled(&rules).source;
     // A world is named after its folder. One that is all dots would be no folder.
     let name = Some(source.name()).filter(|name| name.contains(|letter| letter != '.'));
     let name = name.unwrap_or("world");

@@ -1,7 +1,9 @@
 //! What a browser reads of a site before any script: the page's head, and the app's manifest.
 
 use super::icon;
-use liveling_core::{Rules, view::Palette};
+use html_escape::encode_double_quoted_attribute as escaped;
+use liveling_engine::Rules;
+use liveling_view::Palette;
 use serde_json::json;
 
 /// The viewer's page has this where a site's head goes.
@@ -23,10 +25,6 @@ pub fn dress(html: &str, rules: &Rules, palette: &Palette, settings: &str) -> St
         format!(r#"<link rel="apple-touch-icon" href="./{}" />"#, icon::name(icon::SIDES[0])),
     ];
     html.replacen(TITLE, &head.join("\n    "), 1)
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 pub fn manifest(rules: &Rules, palette: &Palette) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use crate::files::{self, MAIN_FILE};
 use crate::{Disk, Entry, schema};
-use liveling_core::Source;
+use liveling_compiler::Source;
 use std::path::Path;
 
 /// The starter world, in which [`TITLE`] stands for its title.

@@ -4,8 +4,8 @@ use super::plan::CLAWS;
 use super::{CREASE, Creature, SIDES};
 use crate::sculpt::{Clay, Shape, direction, paint, pointing};
 use glam::Vec3;
-use liveling_core::body::Effect::{Shift, Swell, Turn};
-use liveling_core::body::Signal::{Constant, Stride, Wave};
+use liveling_anim::Effect::{Shift, Swell, Turn};
+use liveling_anim::Signal::{Constant, Stride, Wave};
 
 pub fn add(creature: &mut Creature) {
     for side in SIDES {

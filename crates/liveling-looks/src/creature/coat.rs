@@ -3,7 +3,7 @@
 use super::{CELL, CREASE, Creature, SIDES};
 use crate::sculpt::{Shape, blush, direction, paint, ramp, roll, spread};
 use glam::Vec3;
-use liveling_core::body::Mesh;
+use liveling_anim::Mesh;
 
 pub fn add(creature: &mut Creature) {
     let plan = creature.plan;

@@ -4,9 +4,9 @@ use super::plan::EARS;
 use super::{Creature, SIDES};
 use crate::sculpt::{Coat, Shape, ball, curve, direction, place, tube};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::Effect::Turn;
-use liveling_core::body::Finish;
-use liveling_core::body::Signal::Wave;
+use liveling_anim::Effect::Turn;
+use liveling_anim::Finish;
+use liveling_anim::Signal::Wave;
 
 pub fn add(creature: &mut Creature) {
     match creature.plan.crest {

@@ -4,7 +4,7 @@ use super::plan::EARS;
 use super::{CREASE, Creature, SIDES};
 use crate::sculpt::{Clay, Shape, direction, paint, pointing};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::Effect::Turn;
+use liveling_anim::Effect::Turn;
 
 pub fn add(creature: &mut Creature) {
     let Creature { plan, head, .. } = *creature;

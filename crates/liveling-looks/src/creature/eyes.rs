@@ -5,9 +5,10 @@ use super::plan::{EARS, EYES};
 use super::{Creature, SIDES, torso};
 use crate::sculpt::{Coat, Shape, ball, direction, lathe, paint, place, pointing, rgb};
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use liveling_core::body::Effect::{Swell, Turn};
-use liveling_core::body::Signal::{Blink, GazePitch, GazeYaw, SlowPitch, SlowYaw};
-use liveling_core::body::{BoneId, Colour, Finish, Mesh, Transform};
+use liveling_anim::Effect::{Swell, Turn};
+use liveling_anim::Signal::{Blink, GazePitch, GazeYaw, SlowPitch, SlowYaw};
+use liveling_anim::{BoneId, Finish, Mesh, Transform};
+use liveling_formula::Colour;
 use std::f32::consts::{FRAC_PI_2, PI};
 
 pub const INK: Colour = rgb(0x33242e);

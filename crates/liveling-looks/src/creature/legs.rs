@@ -3,7 +3,7 @@
 use super::{Creature, Mass, SIDES};
 use crate::sculpt::{Shape, direction};
 use glam::Vec3;
-use liveling_core::body::{BoneId, Leg};
+use liveling_anim::{BoneId, Leg};
 use std::f32::consts::{FRAC_PI_2, PI};
 
 pub fn add(creature: &mut Creature) {

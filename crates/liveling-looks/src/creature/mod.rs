@@ -3,13 +3,13 @@
 //! Every length in this module is in metres at size 1.
 
 mod arms;
+pub mod clips;
 mod coat;
 mod crown;
 mod ears;
 mod eyes;
 mod legs;
 mod plan;
-pub mod repertoire;
 mod snout;
 mod tail;
 mod torso;
@@ -18,7 +18,9 @@ use crate::Generator;
 use crate::sculpt::{Armature, Clay, Shape, direction};
 use fastrand::Rng;
 use glam::Vec3;
-use liveling_core::body::{Body, BoneId, Colour, Dangle, Design, Tuning};
+use liveling_anim::{Body, BoneId, SpringBone, Tuning};
+use liveling_formula::Colour;
+use liveling_recipes::Design;
 use plan::Plan;
 
 pub const GENERATOR: Generator = (plan::RECIPE, make);
@@ -84,7 +86,7 @@ impl Creature {
     /// Lets a bone swing, with its weight at `tip`.
     fn loosen(&mut self, bone: BoneId, tip: Vec3, frequency: f32, limit: f32) {
         let looseness = self.plan.looseness;
-        self.armature.body.dangles.push(Dangle {
+        self.armature.body.spring_bones.push(SpringBone {
             bone,
             tip: tip - self.armature.origin(bone),
             tuning: Tuning { frequency: frequency / looseness, damping: 0.32, response: 0.0 },

@@ -3,8 +3,10 @@
 use crate::param;
 use crate::sculpt::rgb;
 use glam::Vec3;
-use liveling_core::body::ParamKind::{self, Choice, Length, Number, Switch, Whole};
-use liveling_core::body::{Colour, Design, Recipe, Signal};
+use liveling_anim::Signal;
+use liveling_formula::Colour;
+use liveling_recipes::ParamKind::{self, Choice, Length, Number, Switch, Whole};
+use liveling_recipes::{Design, Recipe};
 
 pub const RECIPE: Recipe = Recipe {
     name: "creature",

@@ -5,7 +5,7 @@ use super::plan::FROWN;
 use super::{Creature, SIDES};
 use crate::sculpt::{Coat, Shape, ball, curve, place, tube};
 use glam::{Affine3A, Vec2, Vec3};
-use liveling_core::body::{Effect, Finish, Mesh, Signal};
+use liveling_anim::{Effect, Finish, Mesh, Signal};
 
 pub fn add(creature: &mut Creature) {
     let Creature { plan, head, .. } = *creature;

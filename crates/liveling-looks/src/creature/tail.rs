@@ -4,8 +4,8 @@ use super::Creature;
 use super::plan::TAIL;
 use crate::sculpt::{Shape, curve, direction};
 use glam::Vec3;
-use liveling_core::body::Effect::Turn;
-use liveling_core::body::Signal::Wave;
+use liveling_anim::Effect::Turn;
+use liveling_anim::Signal::Wave;
 
 pub fn add(creature: &mut Creature) {
     let Creature { plan, torso, .. } = *creature;

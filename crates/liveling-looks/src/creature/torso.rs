@@ -5,8 +5,8 @@ use super::{Creature, Mass};
 use crate::sculpt::{Armature, Clay, Shape, direction, roll, spread};
 use fastrand::Rng;
 use glam::{Affine3A, Vec3};
-use liveling_core::body::Effect::{Shift, Squash, Turn};
-use liveling_core::body::Signal::{SlowPitch, SlowYaw, Stride, Wave};
+use liveling_anim::Effect::{Shift, Squash, Turn};
+use liveling_anim::Signal::{SlowPitch, SlowYaw, Stride, Wave};
 
 pub fn start(plan: Plan, mut dice: Rng) -> Creature {
     let mut armature = Armature::new();

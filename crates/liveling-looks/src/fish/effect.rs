@@ -5,7 +5,7 @@ use super::trunk::Mark;
 use super::{DRAWINGS, Fish, OWN_INKS, drawing_at};
 use crate::param;
 use crate::pixel::{At, Dot, Plate, SIDES};
-use liveling_core::body::{Catalogue, Design, ParamKind};
+use liveling_recipes::{Catalogue, Design, ParamKind};
 use std::collections::BTreeSet;
 
 const OF_SPRITE: ParamKind = ParamKind::Formula(&["age", "index", "time", "width", "height"]);

@@ -5,7 +5,7 @@ use super::{DRAWINGS, Fish, OWN_INKS, drawing_at};
 use crate::param;
 use crate::pixel::{At, Dot, area};
 use libm::sinf;
-use liveling_core::body::{Catalogue, Param, ParamKind};
+use liveling_recipes::{Catalogue, Param, ParamKind};
 use std::f32::consts::TAU;
 
 /// Which of a part's own inks glow.

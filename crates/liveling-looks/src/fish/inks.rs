@@ -2,7 +2,8 @@
 
 use crate::param;
 use crate::pixel::{At, Dot, WHITE, cells, inked, lit, shaded};
-use liveling_core::body::{Catalogue, Colour, Design, Grid, ParamKind};
+use liveling_formula::Colour;
+use liveling_recipes::{Catalogue, Design, Grid, ParamKind};
 use std::f32::consts::TAU;
 
 pub const PALETTES: Catalogue = Catalogue {

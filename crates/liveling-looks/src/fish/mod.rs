@@ -9,7 +9,8 @@ mod trunk;
 use crate::pixel::{At, Dot, Plate, WHITE, bind};
 use crate::{Generator, param};
 use inks::{Inks, LETTERS};
-use liveling_core::body::{Body, Catalogue, Design, Grid, Param, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_recipes::{Catalogue, Design, Grid, Param, ParamKind, Recipe};
 use trunk::{Mark, Trunk};
 
 pub const GENERATOR: Generator = (

@@ -3,7 +3,8 @@
 use super::Fish;
 use crate::param;
 use crate::pixel::{At, Dot, WHITE, area, cells, dither, lit, shaded};
-use liveling_core::body::{Catalogue, Colour, Design, Grid, ParamKind};
+use liveling_formula::Colour;
+use liveling_recipes::{Catalogue, Design, Grid, ParamKind};
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 

@@ -2,8 +2,7 @@
 
 use super::buffer::{Buffer, Usage};
 use glam::Quat;
-use liveling_core::Order;
-use liveling_core::body::{Clip, Mesh};
+use liveling_anim::{Clip, Mesh};
 use serde_json::{Value, json};
 
 struct Animation<'a> {
@@ -52,7 +51,7 @@ impl Animation<'_> {
         let places: Vec<_> = morphs.map(|morph| first.morph(&morph.name)).collect();
         let keyed = clip.morphs.iter().filter(|track| places.contains(&Some(track.0)));
         let mut times: Vec<_> = keyed.flat_map(|track| &track.1).map(|key| [key.0]).collect();
-        times.order_by(|a, b| a[0].total_cmp(&b[0]));
+        times.sort_by(|a, b| a[0].total_cmp(&b[0]));
         times.dedup();
         let (mut weights, mut values) = (vec![0.0; first.morphs.len()], Vec::new());
         for &[time] in &times {

@@ -5,11 +5,11 @@ mod buffer;
 mod surface;
 
 use buffer::Buffer;
-use liveling_core::body::{Clip, Mesh, Rig};
+use liveling_anim::{Clip, Mesh, Rig};
 use serde_json::{Value, json};
 use surface::Materials;
 
-/// One mesh of a [`Puppet`], which becomes a node of its own.
+/// One mesh of a [`ExportedBody`], which becomes a node of its own.
 #[derive(Clone, Debug, Default)]
 pub struct Part {
     /// The node's name.
@@ -29,7 +29,7 @@ impl Part {
 
 /// All that a file holds. It stands on y = 0, in metres, and faces +z.
 #[derive(Clone, Debug, Default)]
-pub struct Puppet {
+pub struct ExportedBody {
     /// The scene's name.
     pub name: String,
     /// It may have no bones.
@@ -40,7 +40,7 @@ pub struct Puppet {
     pub clips: Vec<Clip>,
 }
 
-impl Puppet {
+impl ExportedBody {
     /// The bytes of a `.glb` file. Its nodes are the bones in order, their root, then the parts.
     pub fn to_glb(&self) -> Vec<u8> {
         let (mut buffer, mut materials) = (Buffer::default(), Materials::default());

@@ -3,7 +3,7 @@
 use super::Part;
 use super::buffer::{Buffer, Usage};
 use glam::Vec3;
-use liveling_core::body::{Finish, Morph, Skin};
+use liveling_anim::{Finish, Morph, Skin};
 use serde_json::{Value, json};
 
 /// The materials in use: each is a finish, and whether it hides what has no alpha.

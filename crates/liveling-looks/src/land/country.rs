@@ -4,7 +4,8 @@ use super::Land;
 use crate::sculpt::{Coat, ball, direction, ramp, roll, sheet};
 use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{Colour, Mesh, Vertex};
+use liveling_anim::{Mesh, Vertex};
+use liveling_formula::Colour;
 use std::f32::consts::TAU;
 
 /// In metres past the edge of the ground's grid.

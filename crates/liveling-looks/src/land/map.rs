@@ -1,7 +1,7 @@
 //! Maps how far each square of the ground is from the areas and from anything solid.
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{GroundMap, Site};
+use liveling_recipes::{GroundMap, Site};
 
 /// A square is this many metres wide, unless that would take more than [`MOST_TEXELS`] a side.
 const TEXEL: f32 = 0.2;

@@ -8,9 +8,8 @@ use country::Country;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{
-    BodyMaker, Cover, Design, Look, Mesh, Panel, Placement, Scenery, Site, Vertex,
-};
+use liveling_anim::{Mesh, Vertex};
+use liveling_recipes::{BodyMaker, Cover, Design, Look, Panel, Placement, Scenery, Site};
 use std::f32::consts::TAU;
 
 /// The ground fades into the haze over this many metres beyond the site.

@@ -6,8 +6,8 @@ use super::head::{self, Bearer, Head, Neck};
 use super::{Layer, Person, parts, recipe};
 use crate::sculpt::rgb;
 use glam::Vec3;
-use liveling_core::Order;
-use liveling_core::body::{Body, Design, Finish, Humanoid, Joint, Mesh, Sole, Vertex};
+use liveling_anim::{Body, Finish, Humanoid, Joint, Mesh, Sole, Vertex};
+use liveling_recipes::Design;
 
 /// The costly part of a person, which any number of outfits may share.
 #[derive(Clone, Debug)]
@@ -89,7 +89,7 @@ fn weld(skin: &mut Mesh, head: &Mesh) {
     skin.morphs.clone_from(&head.morphs);
     for morph in &mut skin.morphs {
         morph.shifts.iter_mut().for_each(|shift| shift.vertex = index(shift.vertex));
-        morph.shifts.order_by_key(|shift| shift.vertex);
+        morph.shifts.sort_by_key(|shift| shift.vertex);
     }
 }
 

@@ -4,7 +4,8 @@ use super::parts::HAT_SIZE;
 use crate::sculpt::{Coat, ramp, rgb, sheet};
 use crate::{Generator, param};
 use glam::{FloatExt, Vec2, Vec3, vec2};
-use liveling_core::body::{Body, Design, Finish, Mesh, ParamKind, Recipe};
+use liveling_anim::{Body, Finish, Mesh};
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

@@ -20,7 +20,8 @@ pub use bare::Bare;
 pub use figure::Landmarks;
 
 use crate::Generator;
-use liveling_core::body::{Body, Design, Mesh};
+use liveling_anim::{Body, Mesh};
+use liveling_recipes::Design;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 use survey::Measures;

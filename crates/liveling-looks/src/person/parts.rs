@@ -5,7 +5,8 @@ use super::{Layer, Person};
 use crate::sculpt::place;
 use crate::{Looks, param};
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{BodyMaker, BoneId, Catalogue, Entry, Joint, Mesh, ParamKind};
+use liveling_anim::{BoneId, Joint, Mesh};
+use liveling_recipes::{BodyMaker, Catalogue, Entry, ParamKind};
 use std::f32::consts::TAU;
 
 /// `crown`, then the joints of the trunk and limbs in their own order.

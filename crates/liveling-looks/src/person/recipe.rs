@@ -7,7 +7,7 @@ use super::parts::PARTS;
 use super::survey::{Known, Measure, Sex};
 use crate::param;
 use crate::sculpt::ramp;
-use liveling_core::body::{Catalogue, Design, Entry, Param, ParamKind, Recipe};
+use liveling_recipes::{Catalogue, Design, Entry, Param, ParamKind, Recipe};
 
 const SHARE: ParamKind = ParamKind::Number(0.0, 1.0);
 const WEAR: Param = param("wear", ParamKind::List(&ParamKind::Entry(&GARMENTS)));

@@ -5,7 +5,9 @@ use super::{At, Dot, Plate, area, bind, inked, lit, shaded};
 use crate::{Generator, param};
 use fastrand::Rng;
 use glam::Vec2;
-use liveling_core::body::{Body, Colour, Design, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::collections::BTreeSet;
 use std::f32::consts::FRAC_PI_2;
 

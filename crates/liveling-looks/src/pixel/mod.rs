@@ -8,7 +8,8 @@ pub mod weed;
 
 pub use plate::{At, Dot, Plate, SIDES, bind};
 
-use liveling_core::body::{Colour, Grid};
+use liveling_formula::Colour;
+use liveling_recipes::Grid;
 
 pub const WHITE: Colour = Colour([255; 3]);
 

@@ -2,7 +2,8 @@
 
 use super::{At, Dot, Plate, area, bind, cells, dither};
 use crate::{Generator, param};
-use liveling_core::body::{Body, Catalogue, Design, Grid, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_recipes::{Catalogue, Design, Grid, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

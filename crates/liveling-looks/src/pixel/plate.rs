@@ -1,7 +1,8 @@
 //! One frame of pixel art while it is drawn, and how frames become a sprite.
 
 use super::area;
-use liveling_core::body::{Body, Colour, Flipbook, Sprite};
+use liveling_anim::{Body, Flipbook, Sprite};
+use liveling_formula::Colour;
 
 /// Pixels to the right of the body's position, and below it.
 pub type At = [i32; 2];

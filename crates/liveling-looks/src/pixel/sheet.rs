@@ -1,6 +1,7 @@
 //! Lays frames of sprites out in a grid, and writes that as a PNG.
 
-use liveling_core::body::{Colour, Sprite};
+use liveling_anim::Sprite;
+use liveling_formula::Colour;
 
 /// Frames of sprites in cells of one size, each in the middle of its cell.
 pub struct Sheet<'a> {
@@ -30,15 +31,7 @@ impl Sheet<'_> {
         for y in 0..height {
             pixels.extend((0..width).map(|x| self.shown(self.pixel(cell, x / scale, y / scale))));
         }
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(pixels.as_flattened())?;
-            writer.finish()
-        });
-        written.expect("the pixels fill the picture, and memory takes any write");
-        bytes
+        liveling_assets::encode_png(width, &pixels)
     }
 
     fn pixel(&self, [width, height]: [u32; 2], x: u32, y: u32) -> Option<[u8; 4]> {

@@ -4,7 +4,9 @@ use super::{At, Dot, Plate, bind, inked, lit, shaded};
 use crate::{Generator, param};
 use fastrand::Rng;
 use libm::sinf;
-use liveling_core::body::{Body, Colour, Design, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::f32::consts::{PI, TAU};
 
 pub const GENERATOR: Generator = (

@@ -1,12 +1,16 @@
 //! What a gardener grows: a raised bed with its crop, and a clump of flowers.
 
 use super::foliage::Foliage;
+use super::furniture::WOOD;
 use super::joinery::{Joinery, spaced};
-use super::{COLOUR, TRIM, furniture::WOOD, plants, rigid, stand, tree::LEAVES};
+use super::tree::LEAVES;
+use super::{COLOUR, TRIM, plants, rigid, stand};
 use crate::sculpt::{Coat, ball, direction, place, pointing, rgb, sheet, tube};
 use crate::{Generator, param};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::{Body, Colour, Design, Mesh, ParamKind, Recipe};
+use liveling_anim::{Body, Mesh};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::f32::consts::PI;
 
 const PINK: Colour = rgb(0xf08fa6);

@@ -5,7 +5,8 @@ use super::{dice, rigid, stand};
 use crate::sculpt::{Coat, ball, rgb, spread};
 use crate::{Generator, param};
 use glam::Vec3;
-use liveling_core::body::{Body, Design, Finish, ParamKind, Recipe};
+use liveling_anim::{Body, Finish};
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

@@ -1,11 +1,14 @@
 //! A turfed mound with an arched doorway in its +z side. It is made with radius 1.
 
-use super::{dice, plants, rigid, stand, stone::stone};
+use super::stone::stone;
+use super::{dice, plants, rigid, stand};
 use crate::sculpt::{Clay, Coat, Shape, blush, direction, paint, ramp, rgb, roll};
 use crate::{Generator, param};
 use fastrand::Rng;
 use glam::{Affine3A, Vec3};
-use liveling_core::body::{Body, BoneId, Colour, Design, Mesh, ParamKind, Recipe};
+use liveling_anim::{Body, BoneId, Mesh};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::f32::consts::{PI, TAU};
 
 pub const GENERATOR: Generator = (

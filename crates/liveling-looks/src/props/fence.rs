@@ -2,11 +2,14 @@
 
 use super::foliage::Foliage;
 use super::joinery::{Joinery, board, spaced};
-use super::{COLOUR, TRIM, rigid, tree::LEAVES};
+use super::tree::LEAVES;
+use super::{COLOUR, TRIM, rigid};
 use crate::sculpt::{Coat, rgb, tube};
 use crate::{Generator, param};
 use glam::Vec3;
-use liveling_core::body::{Body, Colour, Design, Param, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_formula::Colour;
+use liveling_recipes::{Design, Param, ParamKind, Recipe};
 use std::f32::consts::PI;
 
 const LENGTH: Param = param("length", ParamKind::Length(0.2, 12.0));

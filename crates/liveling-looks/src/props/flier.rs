@@ -4,9 +4,11 @@ use super::dice;
 use crate::sculpt::{Armature, Coat, ball, curve, paint, place, rgb, roll, tube};
 use crate::{Generator, param};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::Effect::{Shift, Turn};
-use liveling_core::body::Signal::{Constant, Wave};
-use liveling_core::body::{Body, Colour, Design, Mesh, ParamKind, Recipe};
+use liveling_anim::Effect::{Shift, Turn};
+use liveling_anim::Signal::{Constant, Wave};
+use liveling_anim::{Body, Mesh};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

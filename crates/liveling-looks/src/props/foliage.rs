@@ -3,7 +3,8 @@
 use super::joinery::Joinery;
 use crate::sculpt::{Coat, ball, ramp, spread};
 use glam::Vec3;
-use liveling_core::body::{Colour, Mesh, Vertex};
+use liveling_anim::{Mesh, Vertex};
+use liveling_formula::Colour;
 
 /// Round lobes that together make one mass.
 pub struct Foliage {

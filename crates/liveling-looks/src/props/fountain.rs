@@ -1,11 +1,14 @@
 //! A round basin, and a bowl on a pillar from which water falls into it.
 
+use super::fence::STONE;
 use super::joinery::Joinery;
-use super::{COLOUR, fence::STONE, rigid, stand};
+use super::{COLOUR, rigid, stand};
 use crate::sculpt::{Coat, curve, direction, lathe, rgb, sheet, tube};
 use crate::{Generator, param};
 use glam::{Vec2, Vec3};
-use liveling_core::body::{Body, Colour, Design, Finish, Mesh, ParamKind, Recipe};
+use liveling_anim::{Body, Finish, Mesh};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::f32::consts::TAU;
 
 pub const GENERATOR: Generator = (

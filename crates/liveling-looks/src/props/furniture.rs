@@ -5,7 +5,9 @@ use super::{COLOUR, TRIM, rigid};
 use crate::sculpt::{Armature, rgb};
 use crate::{Generator, param};
 use glam::Vec3;
-use liveling_core::body::{Body, Colour, Design, Effect, Param, ParamKind, Recipe, Signal};
+use liveling_anim::{Body, Effect, Signal};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, Param, ParamKind, Recipe};
 
 pub const WOOD: Colour = rgb(0xb08658);
 const WIDTH: Param = param("width", ParamKind::Length(0.5, 4.0));

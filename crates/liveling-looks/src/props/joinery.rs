@@ -4,7 +4,9 @@ use super::{dice, stand};
 use crate::sculpt::{Coat, ball, place, roll};
 use fastrand::Rng;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
-use liveling_core::body::{Colour, Design, Mesh};
+use liveling_anim::Mesh;
+use liveling_formula::Colour;
+use liveling_recipes::Design;
 
 /// A mesh under construction, whose pieces are each a little unlike the others.
 pub struct Joinery {

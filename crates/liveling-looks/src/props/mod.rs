@@ -20,7 +20,8 @@ use crate::param;
 use crate::sculpt::place;
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
-use liveling_core::body::{Body, Design, Mesh, Param, ParamKind};
+use liveling_anim::{Body, Mesh};
+use liveling_recipes::{Design, Param, ParamKind};
 
 const COLOUR: Param = param("colour", ParamKind::Colour);
 const TRIM: Param = param("trim", ParamKind::Colour);

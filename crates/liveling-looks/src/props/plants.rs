@@ -8,7 +8,9 @@ use crate::sculpt::{
 use crate::{Generator, param};
 use fastrand::Rng;
 use glam::{Affine3A, Vec2, Vec3};
-use liveling_core::body::{Body, BoneId, Colour, Design, Mesh, Param, ParamKind, Recipe};
+use liveling_anim::{Body, BoneId, Mesh};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, Param, ParamKind, Recipe};
 use std::f32::consts::{PI, TAU};
 
 pub const GREEN: Colour = rgb(0x8db56b);

@@ -1,10 +1,12 @@
 //! Round things to carry and throw: a ball and an apple. Each rests on its origin.
 
-use super::{COLOUR, TRIM, rigid, stand, tree::LEAVES};
+use super::tree::LEAVES;
+use super::{COLOUR, TRIM, rigid, stand};
 use crate::sculpt::{Coat, ball, lathe, paint, rgb, tube};
 use crate::{Generator, param};
 use glam::{Vec2, Vec3};
-use liveling_core::body::{Finish, Param, ParamKind, Recipe};
+use liveling_anim::Finish;
+use liveling_recipes::{Param, ParamKind, Recipe};
 
 const RADIUS: Param = param("radius", ParamKind::Length(0.02, 1.0));
 

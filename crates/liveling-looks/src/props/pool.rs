@@ -1,11 +1,14 @@
 //! Still water inside a low bank, with reeds, stones and lily pads.
 
-use super::{dice, plants, rigid, stand, stone::stone};
+use super::stone::stone;
+use super::{dice, plants, rigid, stand};
 use crate::sculpt::{Coat, ball, curve, direction, ramp, rgb, roll, sheet, tube};
 use crate::{Generator, param};
 use fastrand::Rng;
 use glam::Vec3;
-use liveling_core::body::{Body, Colour, Design, Finish, Mesh, ParamKind, Recipe};
+use liveling_anim::{Body, Finish, Mesh};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::f32::consts::{PI, TAU};
 
 pub const GENERATOR: Generator = (

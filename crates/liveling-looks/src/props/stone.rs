@@ -5,7 +5,8 @@ use crate::sculpt::{Coat, direction, rgb, roll, sheet, spread};
 use crate::{Generator, param};
 use fastrand::Rng;
 use glam::Vec3;
-use liveling_core::body::{Body, Design, Finish, Mesh, ParamKind, Recipe};
+use liveling_anim::{Body, Finish, Mesh};
+use liveling_recipes::{Design, ParamKind, Recipe};
 use std::f32::consts::PI;
 
 pub const GENERATOR: Generator = (

@@ -6,7 +6,9 @@ use super::{COLOUR, TRIM, rigid};
 use crate::sculpt::{Coat, curve, direction, ramp, rgb, tube};
 use crate::{Generator, param};
 use glam::Vec3;
-use liveling_core::body::{Body, Colour, Design, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const LEAVES: Colour = rgb(0x6a9c48);
 

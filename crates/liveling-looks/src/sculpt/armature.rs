@@ -2,7 +2,7 @@
 
 use super::place;
 use glam::{Affine3A, Vec3};
-use liveling_core::body::{Body, Bone, BoneId, Control, Effect, Mesh, Signal, Transform};
+use liveling_anim::{Body, Bone, BoneId, Control, Effect, Mesh, Signal, Transform};
 
 /// A body under construction. It starts with one bone, [`Armature::ROOT`].
 #[derive(Debug)]
@@ -63,7 +63,7 @@ impl Armature {
         let mut body = self.body;
         body.mesh.vertices.iter_mut().for_each(|vertex| vertex.position *= size);
         body.rig.bones.iter_mut().for_each(|bone| bone.rest.translation *= size);
-        body.dangles.iter_mut().for_each(|dangle| dangle.tip *= size);
+        body.spring_bones.iter_mut().for_each(|spring_bone| spring_bone.tip *= size);
         for control in &mut body.controls {
             if let Effect::Shift(offset) = &mut control.effect {
                 *offset *= size;

@@ -2,7 +2,8 @@
 
 use super::{Coat, Shape, curve, nets, paint};
 use glam::Vec3;
-use liveling_core::body::{BoneId, Colour, Mesh, Skin};
+use liveling_anim::{BoneId, Mesh, Skin};
+use liveling_formula::Colour;
 
 /// A bone's hold on the surface falls by a factor of e over this distance, in metres.
 const GRIP: f32 = 0.014;

@@ -15,7 +15,7 @@ pub use sweep::{Coat, ball, lathe, place, sheet, tube};
 
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec3};
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 
 /// The colour written `#rrggbb`.
 pub const fn rgb(code: u32) -> Colour {

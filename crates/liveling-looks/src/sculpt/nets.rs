@@ -2,7 +2,7 @@
 
 use super::Coat;
 use glam::{UVec3, Vec3};
-use liveling_core::body::Mesh;
+use liveling_anim::Mesh;
 
 /// The field is first sampled once for each cube of this many grid points a side.
 const BLOCK: u32 = 3;

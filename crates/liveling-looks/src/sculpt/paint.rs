@@ -2,7 +2,8 @@
 //! texture.
 
 use glam::Vec3;
-use liveling_core::body::{Colour, Mesh, Vertex};
+use liveling_anim::{Mesh, Vertex};
+use liveling_formula::Colour;
 use std::collections::BTreeMap;
 
 /// Gives `colour` to the part of the surface where `region` is negative.

@@ -1,7 +1,8 @@
 //! Surfaces made of rings, for what is too thin or too exact to mesh from clay.
 
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
-use liveling_core::body::{BoneId, Colour, Finish, Mesh, Skin, Vertex};
+use liveling_anim::{BoneId, Finish, Mesh, Skin, Vertex};
+use liveling_formula::Colour;
 use std::f32::consts::{PI, TAU};
 
 /// A colour with its finish.

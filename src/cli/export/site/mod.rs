@@ -7,7 +7,7 @@ use crate::cli::{Outcome, dial, print};
 use crate::disk::LocalDisk;
 use crate::server::{self, VIEWER};
 use liveling::Argument;
-use liveling_host::site::{self, Wish};
+use liveling_host::site::{self, SiteOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -28,6 +28,6 @@ pub struct Site {
 pub fn run(Site { world, output, seed, set }: Site) -> Outcome {
     server::need_viewer()?;
     let viewer = VIEWER.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect();
-    let wish = Wish { world: &world, output: &output, seed, dials: set };
-    print(&site::export(&LocalDisk, &wish, viewer, engine::find)?)
+    let options = SiteOptions { world: &world, output: &output, seed, dials: set };
+    print(&site::export(&LocalDisk, &options, viewer, engine::find)?)
 }

@@ -5,7 +5,7 @@ use super::pattern::Pattern;
 use crate::person::figure::{Figure, Frame, Shares, TOPOLOGY, hull};
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
-use liveling_core::body::{Body, Bone, BoneId, Dangle, Joint, Skin, Transform, Tuning};
+use liveling_anim::{Body, Bone, BoneId, Joint, Skin, SpringBone, Transform, Tuning};
 
 /// From the hips to the ankles.
 const RINGS: usize = 14;
@@ -96,7 +96,7 @@ impl<'a> Swing<'a> {
             let (thigh, rest) = (*bone, Transform::at(Vec3::Y * (pivot - frame.hip.y)));
             *bone = BoneId(body.rig.bones.len() as u8);
             body.rig.bones.push(Bone { name: name.into(), parent: Some(thigh), rest });
-            body.dangles.push(Dangle {
+            body.spring_bones.push(SpringBone {
                 bone: *bone,
                 tip: Vec3::NEG_Y * length,
                 tuning: Tuning { frequency: 1.7, damping: 0.35, response: 0.0 },

@@ -6,7 +6,7 @@ use crate::person::cage::Quad;
 use crate::person::figure::{Chart, Figure, Frame, Piece, TOPOLOGY};
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
-use liveling_core::body::Skin;
+use liveling_anim::Skin;
 
 /// How often cloth is pulled taut across each point to span a crease, and then to span a hollow.
 const PULLS: [usize; 2] = [3, 37];

@@ -18,8 +18,8 @@ use crate::sculpt::ramp;
 use bell::Swing;
 use dummy::Place;
 use glam::{FloatExt, Vec3};
-use liveling_core::Order;
-use liveling_core::body::{Body, Design, Entry};
+use liveling_anim::Body;
+use liveling_recipes::{Design, Entry};
 use patch::{Patch, Sewing, Stitch, shade};
 use pattern::{Hem, Pattern};
 
@@ -49,7 +49,7 @@ pub fn dress(
 ) -> Vec<Layer> {
     let mut patterns: Vec<_> =
         garments.iter().map(|it| Pattern::new(it, &dummy.frame, wearer)).collect();
-    patterns.order_by_key(|pattern| pattern.entry.number("layer").unwrap_or(1.0) as u32);
+    patterns.sort_by_key(|pattern| pattern.entry.number("layer").unwrap_or(1.0) as u32);
     let swing = Swing::new(&dummy.frame, &patterns, body);
     let nothing = vec![0.0; dummy.places.len()];
     let mut worn = Worn { thickness: nothing.clone(), height: nothing };

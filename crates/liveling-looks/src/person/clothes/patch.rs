@@ -3,7 +3,8 @@
 use super::dummy::Place;
 use crate::person::figure::Shares;
 use glam::{FloatExt, Vec3};
-use liveling_core::body::{Colour, Finish, Mesh, Skin, Vertex};
+use liveling_anim::{Finish, Mesh, Skin, Vertex};
+use liveling_formula::Colour;
 use std::collections::BTreeMap;
 
 /// A cut this near the end of an edge, as a share of it, is moved off it, to leave no sliver.

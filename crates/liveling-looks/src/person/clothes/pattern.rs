@@ -5,7 +5,8 @@ use crate::param;
 use crate::person::figure::Frame;
 use crate::sculpt::{ramp, rgb};
 use glam::FloatExt;
-use liveling_core::body::{Catalogue, Colour, Design, Entry, Param, ParamKind};
+use liveling_formula::Colour;
+use liveling_recipes::{Catalogue, Design, Entry, Param, ParamKind};
 
 const LEVELS: ParamKind = ParamKind::Choice(&[
     "neck", "chest", "ribs", "waist", "hips", "crotch", "thigh", "knee", "calf", "ankle", "sole",

@@ -5,8 +5,7 @@ use super::patch::{Patch, Sewing, Stitch, shade};
 use super::pattern::{Hem, Pattern};
 use crate::sculpt::{ramp, rgb};
 use glam::{FloatExt, Quat, Vec3};
-use liveling_core::Order;
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 use std::f32::consts::TAU;
 
 /// How far a band stands off its garment.
@@ -125,7 +124,7 @@ fn collar(sewing: &mut Sewing, pattern: &Pattern, band: &Patch, wide: f32, colou
 fn buttons(sewing: &mut Sewing, pattern: &Pattern, placket: &Patch) {
     let mut seam: Vec<&Stitch> =
         placket.stitches.iter().filter(|it| it.place.at.x.abs() < 1e-4).collect();
-    seam.order_by(|a, b| a.place.level.total_cmp(&b.place.level));
+    seam.sort_by(|a, b| a.place.level.total_cmp(&b.place.level));
     let [lowest, .., highest] = seam[..] else { return };
     let count = pattern.entry.number("buttons").unwrap_or(0.0);
     let light = pattern.colour.hsl()[2] > 0.6;

@@ -4,7 +4,6 @@ use super::frame::{ARM, Frame, NECK, Trim};
 use super::loft::Piece;
 use super::{Landmarks, TOPOLOGY};
 use glam::{FloatExt, Vec2, Vec3};
-use liveling_core::Order;
 
 /// A slice below the crotch by this share of the stature goes round the top of the thigh.
 const THIGH: f32 = 0.009;
@@ -33,7 +32,7 @@ fn section(
 
 /// The corners of the convex hull, anticlockwise, by Andrew's monotone chain.
 pub fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
-    points.order_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut corners: Vec<Vec2> = Vec::new();
     for _ in 0..2 {
         let start = corners.len();

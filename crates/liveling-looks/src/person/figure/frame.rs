@@ -4,7 +4,7 @@
 
 use super::Build;
 use glam::{Quat, Vec3, vec3};
-use liveling_core::body::Joint;
+use liveling_anim::Joint;
 use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 
 /// Down the left arm in the A-pose.

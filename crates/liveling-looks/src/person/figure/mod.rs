@@ -24,7 +24,7 @@ use super::survey::Measures;
 use crate::sculpt::ramp;
 use frame::Trim;
 use glam::Vec3;
-use liveling_core::body::{Bone, BoneId, Joint, Rig, Skin, Transform};
+use liveling_anim::{Bone, BoneId, Joint, Rig, Skin, Transform};
 use loft::Loft;
 use trunk::Openings;
 use weights::weigh;

@@ -7,7 +7,7 @@ use super::frame::{ARM, Frame};
 use super::loft::Chart;
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
-use liveling_core::body::{Joint, Skin};
+use liveling_anim::{Joint, Skin};
 
 /// Each bone's share of a point. No point of a body has more bones than there is room for.
 #[derive(Clone, Debug, Default)]

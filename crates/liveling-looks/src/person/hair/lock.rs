@@ -5,7 +5,7 @@ use crate::person::head::carving::{Carving, Tissue, spline};
 use crate::sculpt::{ramp, rgb, roll};
 use fastrand::Rng;
 use glam::{FloatExt, Vec2, Vec3};
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 
 /// A lock's section: how far across and how high each corner is, and how much it is in shade.
 const SECTION: [(f32, f32, f32); 5] =

@@ -13,7 +13,7 @@ use super::head::carving::{Carving, Tissue};
 use super::head::form::Form;
 use super::head::traits::Traits;
 use glam::Vec3;
-use liveling_core::body::{Body, Bone, BoneId, Dangle, Finish, Joint, Transform, Tuning};
+use liveling_anim::{Body, Bone, BoneId, Finish, Joint, SpringBone, Transform, Tuning};
 
 pub(super) const STYLES: &[&str] =
     &["bald", "crop", "short", "bob", "bun", "ponytail", "long", "curls"];
@@ -63,6 +63,6 @@ pub(super) fn rig(swings: &[Swing], body: &mut Body) {
         });
         parent = Swing::bone(index);
         let tuning = Tuning { frequency: 1.7, damping: 0.35, response: 0.0 };
-        body.dangles.push(Dangle { bone: parent, tip: tip - joint, tuning, limit });
+        body.spring_bones.push(SpringBone { bone: parent, tip: tip - joint, tuning, limit });
     }
 }

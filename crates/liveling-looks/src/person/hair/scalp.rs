@@ -5,7 +5,7 @@ use crate::person::head::form::Form;
 use crate::person::head::traits::Traits;
 use crate::sculpt::{direction, ramp};
 use glam::{Vec2, Vec3};
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 
 /// The columns of the cap, in degrees from straight ahead. They crowd round the ear.
 const COLUMNS: [f32; 21] = [

@@ -10,7 +10,7 @@ use crate::person::head::traits::Traits;
 use crate::sculpt::{ramp, rgb, roll, spread};
 use fastrand::Rng;
 use glam::{Quat, Vec3, vec3};
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 use std::f32::consts::{PI, TAU};
 
 struct Barber<'a> {

@@ -4,7 +4,8 @@
 //! with the eyes; the face looks along +z, and +x is its left.
 
 use glam::Vec3;
-use liveling_core::body::{BoneId, Colour, Finish};
+use liveling_anim::{BoneId, Finish};
+use liveling_formula::Colour;
 
 /// What a point belongs to, which decides the morphs and bones that move it.
 #[derive(Clone, Copy, Debug, PartialEq)]

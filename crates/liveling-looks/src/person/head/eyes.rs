@@ -5,7 +5,7 @@ use super::form::Form;
 use super::traits::Traits;
 use crate::sculpt::{ramp, rgb};
 use glam::{Vec2, Vec3};
-use liveling_core::body::Finish;
+use liveling_anim::Finish;
 use std::f32::consts::TAU;
 
 const SIDES: u8 = 20;

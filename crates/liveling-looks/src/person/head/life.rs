@@ -3,10 +3,9 @@
 use super::morphs::{PAIRED, SINGLE};
 use crate::param;
 use glam::Vec3;
-use liveling_core::body::Signal::{self, Constant, GazePitch, GazeYaw, SlowPitch, SlowYaw};
-use liveling_core::body::{
-    BoneId, Catalogue, Control, Design, Effect, Joint, Mesh, MorphControl, Param, ParamKind,
-};
+use liveling_anim::Signal::{self, Constant, GazePitch, GazeYaw, SlowPitch, SlowYaw};
+use liveling_anim::{BoneId, Control, Effect, Joint, Mesh, MorphControl};
+use liveling_recipes::{Catalogue, Design, Param, ParamKind};
 
 /// The key under which a design holds every expression of its world.
 pub const EXPRESSIONS: Param =

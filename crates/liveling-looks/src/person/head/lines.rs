@@ -6,7 +6,7 @@ use super::paint::{complexion, deepen};
 use super::traits::Traits;
 use crate::sculpt::{curve, ramp};
 use glam::{Vec2, Vec3};
-use liveling_core::body::Finish;
+use liveling_anim::Finish;
 use std::f32::consts::PI;
 
 const STEPS: u8 = 6;

@@ -26,7 +26,9 @@ pub use traits::{FACE, LOOK};
 use super::hair::{self, Swing};
 use form::Form;
 use glam::Vec3;
-use liveling_core::body::{Body, Colour, Design, Mesh, Vertex};
+use liveling_anim::{Body, Mesh, Vertex};
+use liveling_formula::Colour;
+use liveling_recipes::Design;
 use placing::Placing;
 use traits::Traits;
 

@@ -6,7 +6,7 @@ use super::traits::Traits;
 use super::{ears, lids, lips};
 use crate::sculpt::{direction, ramp};
 use glam::{FloatExt, Vec3};
-use liveling_core::body::Finish;
+use liveling_anim::Finish;
 use std::f32::consts::{PI, TAU};
 
 /// Degrees from straight ahead. They crowd where the nose needs them.

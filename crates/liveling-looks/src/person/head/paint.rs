@@ -6,7 +6,7 @@ use super::traits::Traits;
 use crate::person::hair;
 use crate::sculpt::ramp;
 use glam::Vec3;
-use liveling_core::body::Colour;
+use liveling_formula::Colour;
 
 fn filter(colour: Colour, by: [f32; 3], amount: f32) -> Colour {
     Colour::from_unit((Vec3::from(colour.unit()) * Vec3::ONE.lerp(by.into(), amount)).into())

@@ -5,7 +5,7 @@ use super::carving::{Carving, Point, Tissue, corners, facing};
 use super::form::{CROWN, Form, Stem};
 use super::morphs::{Site, shapes};
 use glam::Vec3;
-use liveling_core::body::{BoneId, Joint, Mesh, Morph, Shift, Skin, Vertex};
+use liveling_anim::{BoneId, Joint, Mesh, Morph, Shift, Skin, Vertex};
 
 /// A usual head's girth, and its height from the middle of the neck's ring, in its own millimetres.
 const USUAL: (f32, f32) = (552.0, 246.0);

@@ -4,7 +4,7 @@ use super::carving::{Carving, Tissue};
 use super::form::Form;
 use crate::sculpt::{ramp, rgb};
 use glam::Vec3;
-use liveling_core::body::Finish;
+use liveling_anim::Finish;
 use std::f32::consts::{PI, TAU};
 
 /// How far round one side of the arch each tooth ends, from 0 to 1.

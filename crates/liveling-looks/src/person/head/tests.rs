@@ -5,7 +5,8 @@ use super::super::hair::{BEARDS, STYLES};
 use super::FACE;
 use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use liveling_core::body::{Body, Design, Joint, Mesh, Poser, Setting, Stance, Vertex};
+use liveling_anim::{Body, Joint, Mesh, Poser, Stance, Vertex};
+use liveling_recipes::{Design, Setting};
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 

@@ -6,7 +6,8 @@ use crate::param;
 use crate::person::hair::{BEARDS, STYLES};
 use crate::sculpt::{ramp, rgb, roll};
 use fastrand::Rng;
-use liveling_core::body::{Colour, Design, Param, ParamKind};
+use liveling_formula::Colour;
+use liveling_recipes::{Design, Param, ParamKind};
 
 const SHARE: ParamKind = ParamKind::Number(0.0, 1.0);
 

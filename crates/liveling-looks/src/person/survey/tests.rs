@@ -107,9 +107,11 @@ fn a_file_gives_the_same_person_however_it_was_saved() {
     let little: Vec<_> = clean.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<_> = clean.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let latin = b"name,sex,stature,waist_circumference\nZo\xeb,female,1.683,0.944".to_vec();
-    for bytes in [[&[0xff, 0xfe], &little[..]].concat(), little, big, latin] {
+    for bytes in [[&[0xff, 0xfe], &little[..]].concat(), [&[0xfe, 0xff], &big[..]].concat(), latin]
+    {
         assert_eq!(Sheet::read(&bytes).unwrap().person(1), Ok(person));
     }
+    assert!(Sheet::read(&little).unwrap_err().contains("CSV in UTF-8"));
     assert_eq!(read("stature\n5' 10\""), read("stature_in\n70"));
 }
 

@@ -5,7 +5,8 @@ use super::{designs, extremes, one};
 use crate::person::figure::{Build, Figure, TOPOLOGY};
 use crate::person::{Person, recipe};
 use glam::{Quat, Vec3};
-use liveling_core::body::{Design, Joint, Mesh};
+use liveling_anim::{Joint, Mesh};
+use liveling_recipes::Design;
 
 const BARE: &str = "fields.outfit = 'undressed'\nfields.look.hair = 'bald'";
 

@@ -4,8 +4,9 @@ use super::probe::{Probe, at_rest, facing, pose, skinned};
 use super::{CAST, extremes, load, one};
 use crate::person::{Layer, Person};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::{Clip, Design, Finish, Joint, Vertex};
-use liveling_core::internal::*;
+use liveling_anim::{Clip, Finish, Joint, Vertex};
+use liveling_engine::compiled;
+use liveling_recipes::Design;
 
 const OUTFITS: [&str; 6] = ["everyday", "summer", "sunday", "day_dress", "work", "knitted"];
 
@@ -110,7 +111,9 @@ fn pokes_in_motion(design: &Design, frames: u32) -> Vec<String> {
     assert!(edges.len() > 500);
     let gaits =
         [("walk", 1.3), ("run", 3.2)].map(|(name, speed)| Clip::of_gait(&body, name, speed, 1));
-    let gestures = ["sit", "wave"].map(|name| Clip::of_gesture(&body, rules.gesture(name)?));
+    let gestures = ["sit", "wave"].map(|name| {
+        Clip::of_gesture(&body, compiled(&rules).rules.clips.iter().find(|clip| clip.name == name)?)
+    });
     let mut found = Vec::new();
     for clip in gaits.into_iter().chain(gestures).map(Option::unwrap) {
         for frame in 0..frames {
@@ -172,7 +175,7 @@ fn a_skirt_has_loose_bones_that_swing_it_and_trousers_have_none() {
     let (body, skirt) =
         (person.body(), &person.garments.iter().find(|it| it.name == "skirt").unwrap().mesh);
     let loose: Vec<_> = body
-        .dangles
+        .spring_bones
         .iter()
         .filter(|it| body.rig.bones[it.bone.index()].name.ends_with("Skirt"))
         .collect();
@@ -185,5 +188,5 @@ fn a_skirt_has_loose_bones_that_swing_it_and_trousers_have_none() {
     let moves =
         skinned(skirt, &swung).into_iter().zip(at_rest(skirt)).map(|(to, from)| to.distance(from));
     assert!(moves.fold(0.0, f32::max) > 0.02);
-    assert!(Person::new(&one("tall_man", "")).body().dangles.is_empty());
+    assert!(Person::new(&one("tall_man", "")).body().spring_bones.is_empty());
 }

@@ -5,7 +5,8 @@ use super::{CAST, designs, load, one};
 use crate::person::survey::Sex;
 use crate::person::{Bare, Person, recipe};
 use glam::Vec3;
-use liveling_core::body::{BoneId, Colour, Joint, Skin};
+use liveling_anim::{BoneId, Joint, Skin};
+use liveling_formula::Colour;
 
 #[test]
 fn the_cast_varies_and_has_the_tall_slim_man() {

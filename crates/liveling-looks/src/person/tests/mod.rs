@@ -7,9 +7,9 @@ mod probe;
 
 use super::survey::Measure;
 use crate::RECIPES;
-use liveling_core::body::Design;
-use liveling_core::internal::*;
-use liveling_core::{Mistakes, Options, Rules, Source, World};
+use liveling_compiler::Source;
+use liveling_engine::{Mistakes, Options, Rules, World, compile, observed};
+use liveling_recipes::Design;
 use std::sync::Arc;
 
 const CAST: [&str; 7] =
@@ -17,7 +17,7 @@ const CAST: [&str; 7] =
 
 fn load(text: &str) -> Result<Arc<Rules>, Mistakes> {
     let text = format!("title = 'People'\nuse = ['people', 'gestures']\n{text}");
-    Rules::load(
+    compile(
         &Source::new("people", vec![("world.toml".into(), text)], liveling_worlds::FILES),
         RECIPES,
     )
@@ -27,7 +27,7 @@ fn load(text: &str) -> Result<Arc<Rules>, Mistakes> {
 fn designs(text: &str) -> Vec<Design> {
     let rules = load(text).unwrap_or_else(|mistakes| panic!("{mistakes}"));
     let world = World::spawn(rules, Options::default()).unwrap();
-    world.all().filter_map(|being| being.design()).collect()
+    observed(&world).all().filter_map(|being| being.design()).collect()
 }
 
 /// One of a kind, with more keys.

@@ -1,7 +1,7 @@
 //! Poses meshes, and finds what lies near a point or across a line.
 
 use glam::{Affine3A, IVec3, Vec3};
-use liveling_core::body::{Mesh, Rig, Transform};
+use liveling_anim::{Mesh, Rig, Transform};
 
 /// For each bone, the matrix from rest to the pose that `change` makes of the rest transforms.
 pub fn pose(rig: &Rig, change: impl FnOnce(&mut [Transform])) -> Vec<Affine3A> {

@@ -8,7 +8,9 @@ use super::joinery::Joinery;
 use super::{COLOUR, TRIM, rigid};
 use crate::sculpt::rgb;
 use crate::{Generator, param};
-use liveling_core::body::{Body, Colour, Design, ParamKind, Recipe};
+use liveling_anim::Body;
+use liveling_formula::Colour;
+use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {

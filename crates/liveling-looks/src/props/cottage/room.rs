@@ -5,7 +5,7 @@ use crate::props::fence::STONE;
 use crate::props::joinery::{Joinery, spaced};
 use crate::sculpt::{Coat, lathe, rgb};
 use glam::{Affine3A, Vec2, Vec3};
-use liveling_core::body::Finish;
+use liveling_anim::Finish;
 use std::f32::consts::FRAC_PI_2;
 
 pub(super) fn build(work: &mut Joinery, plan: &Plan) {

@@ -8,7 +8,7 @@ use crate::props::joinery::{Joinery, board, spaced};
 use crate::props::tree::LEAVES;
 use crate::sculpt::{Coat, rgb};
 use glam::{Affine3A, Vec3};
-use liveling_core::body::Finish;
+use liveling_anim::Finish;
 use std::f32::consts::FRAC_PI_2;
 
 /// Half a window's width, and the heights of its sill and its head.

@@ -1,0 +1,36 @@
+//! A finished body: its mesh, its rig and all that moves them.
+
+use crate::{BoneId, Control, Gait, Mesh, Rig, SpringBone};
+
+/// All that it takes to draw and move one being or thing.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    /// Its surface.
+    pub mesh: Mesh,
+    /// Its picture, which a flat world draws in place of a mesh.
+    pub sprite: Option<super::Sprite>,
+    /// Its bones.
+    pub rig: Rig,
+    /// Which numbers move which bones.
+    pub controls: Vec<Control>,
+    /// Which numbers weigh which of the mesh's morphs.
+    pub morph_controls: Vec<super::MorphControl>,
+    /// Its legs, if it has any.
+    pub gait: Gait,
+    /// Present if it is a person, who then needs no `gait`.
+    pub humanoid: Option<super::Humanoid>,
+    /// The motions that its artist gave it.
+    pub clips: Vec<std::sync::Arc<super::Clip>>,
+    /// The clips in which it stands and goes, the slowest first. With any, it needs no gait.
+    pub paces: Vec<super::Pace>,
+    /// The bones that lag behind the rest.
+    pub spring_bones: Vec<SpringBone>,
+    /// The bone on which a carried thing stands.
+    pub socket: Option<BoneId>,
+    /// The height from which it looks out.
+    pub eye_height: f32,
+    /// How far it reaches from its upright axis, at rest.
+    pub radius: f32,
+    /// How far it reaches above its origin, at rest.
+    pub height: f32,
+}

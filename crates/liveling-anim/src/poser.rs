@@ -1,0 +1,298 @@
+//! Runs the small jobs in order for one body, from how it stands to its bones' matrices.
+
+use crate::attention::Attention;
+use crate::clip_player::ClipPlayer;
+use crate::control::Signals;
+use crate::gait::Walk;
+use crate::humanoid::{AnimatorInput, HumanoidAnimator, Landmarks, Layer};
+use crate::locomotion::LocomotionPlayer;
+use crate::spring_bone::Swing;
+use crate::{Body, MAX_MORPHS, Transform, two_bone_ik};
+use glam::{Affine3A, Quat, Vec2, Vec3};
+
+/// The height of the ground at an x and z.
+pub type Terrain<'a> = &'a dyn Fn(Vec2) -> f32;
+
+/// After a gap of this many seconds, or a jump of this many metres, a pose starts afresh.
+const LOST: (f32, f32) = (0.5, 3.0);
+
+/// All that a pose depends on in one frame.
+#[derive(Clone, Copy)]
+pub struct Stance<'a> {
+    /// The body's origin in the world, altitude included.
+    pub position: Vec3,
+    /// Its turn about +y: it faces (sin, 0, cos) of this.
+    pub heading: f32,
+    /// In the world's space.
+    pub velocity: Vec3,
+    /// Its height above the ground.
+    pub altitude: f32,
+    /// The point that it looks at. With none, it glances about.
+    pub gaze: Option<Vec3>,
+    /// The values of the recipe's channels, in the recipe's order.
+    pub channels: &'a [f32],
+    /// The ground under its feet.
+    pub terrain: Terrain<'a>,
+}
+
+impl Stance<'_> {
+    pub(super) fn airborne(&self) -> bool {
+        self.altitude > 0.005
+    }
+
+    /// From the body's space to the world's.
+    pub fn root(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(self.heading), self.position)
+    }
+}
+
+/// The niceties of a pose, each of which a viewer may do without.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    /// Whether feet follow the ground, and hands and eyes go to what a clip reaches for.
+    pub reaching: bool,
+    /// Whether loose bones swing.
+    pub swinging: bool,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self { reaching: true, swinging: true }
+    }
+}
+
+/// What one viewer remembers of one body between frames. Advancing it allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Poser {
+    bind: Vec<Affine3A>,
+    unbind: Vec<Affine3A>,
+    local: Vec<Transform>,
+    posed: Vec<Affine3A>,
+    skin: Vec<Affine3A>,
+    weights: Vec<f32>,
+    attention: Attention,
+    walk: Walk,
+    animator: Option<Box<HumanoidAnimator>>,
+    clip_player: Option<Box<ClipPlayer>>,
+    player: LocomotionPlayer,
+    effects: Effects,
+    swings: Vec<Swing>,
+    time: f64,
+    last_position: Option<Vec3>,
+    /// The highest altitude of the jump that it is in.
+    peak: f32,
+    landing: Option<f32>,
+    root: Affine3A,
+    socket: Vec3,
+}
+
+impl Poser {
+    /// `seed` keeps two bodies from blinking and breathing in time.
+    pub fn new(body: &Body, seed: u32) -> Self {
+        let bind = body.rig.bind_pose();
+        let ankles = body.gait.legs.iter().map(|leg| bind[leg.bones[2].index()].translation.into());
+        let rest: Vec<_> = body.rig.bones.iter().map(|bone| bone.rest).collect();
+        let recites = body.humanoid.is_none() && !body.clips.is_empty();
+        Self {
+            clip_player: recites.then(|| Box::new(ClipPlayer::new(&rest))),
+            player: LocomotionPlayer::new(seed),
+            walk: Walk::new(ankles),
+            animator: body
+                .humanoid
+                .as_ref()
+                .map(|it| Box::new(HumanoidAnimator::new(body, it, seed))),
+            effects: Effects::default(),
+            unbind: bind.iter().map(Affine3A::inverse).collect(),
+            local: rest,
+            posed: bind.clone(),
+            skin: vec![Affine3A::IDENTITY; bind.len()],
+            bind,
+            weights: vec![0.0; body.mesh.morphs.len()],
+            attention: Attention::new(seed),
+            swings: vec![Swing::default(); body.spring_bones.len()],
+            time: f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16) / 997.0,
+            last_position: None,
+            peak: 0.0,
+            landing: None,
+            root: Affine3A::IDENTITY,
+            socket: Vec3::ZERO,
+        }
+    }
+
+    /// Lets `seconds` pass. `body` must be the one that this poser was made for.
+    pub fn advance(&mut self, body: &Body, stance: &Stance, seconds: f32) {
+        self.perform(body, stance, &[], seconds);
+    }
+
+    /// Turns effects on or off.
+    pub fn set_effects(&mut self, effects: Effects) {
+        if std::mem::replace(&mut self.effects, effects) != effects {
+            self.last_position = None;
+        }
+    }
+
+    /// Advances with a clip, or none, on each layer of the pose.
+    pub fn perform(
+        &mut self,
+        body: &Body,
+        stance: &Stance,
+        layers: &[Option<Layer>],
+        seconds: f32,
+    ) {
+        self.root = stance.root();
+        // With no reaching, the body is posed as if on level ground at the height of zero.
+        let floor = if self.effects.reaching { 0.0 } else { stance.position.y - stance.altitude };
+        let stance = &Stance {
+            position: stance.position - Vec3::Y * floor,
+            terrain: if self.effects.reaching { stance.terrain } else { &|_| 0.0 },
+            ..*stance
+        };
+        let last = self.last_position.replace(stance.position);
+        if seconds > LOST.0 || last.is_none_or(|last| last.distance(stance.position) > LOST.1) {
+            self.walk.stand(stance);
+            self.animator.iter_mut().for_each(|animator| animator.forget());
+            self.clip_player.iter_mut().for_each(|clip_player| clip_player.forget());
+            self.swings.fill(Swing::default());
+            self.peak = 0.0;
+        }
+        self.time += f64::from(seconds);
+        self.landing = (!stance.airborne() && self.peak > 0.0).then_some(self.peak);
+        self.peak = if stance.airborne() { self.peak.max(stance.altitude) } else { 0.0 };
+
+        for (local, bone) in self.local.iter_mut().zip(&body.rig.bones) {
+            *local = bone.rest;
+        }
+        let animated = !body.paces.is_empty();
+        if animated {
+            self.player.advance(&body.paces, stance.velocity.with_y(0.0).length(), seconds);
+            self.player.pose(&body.paces, &mut self.local);
+        }
+        if let Some(clip_player) = &mut self.clip_player {
+            clip_player.advance(body, layers, seconds, &mut self.local);
+        }
+        let unroot = stance.root().inverse();
+        let gaze = stance.gaze.map(|at| unroot.transform_point3(at - Vec3::Y * floor));
+        let mut toward = gaze.map(|at| at - Vec3::Y * body.eye_height);
+        if let Some(animator) = &mut self.animator {
+            let direction =
+                AnimatorInput { body, stance, layers, reaches: self.effects.reaching, seconds };
+            animator.advance(direction, Some(self.time), animated, &mut self.local);
+            toward = animator.toward(gaze);
+            (self.walk.cycle, self.walk.effort) = animator.stride();
+        }
+        self.attention.advance(toward, self.walk.effort, seconds);
+        self.walk.advance(&body.gait, stance, seconds);
+        self.apply_controls(body, stance);
+        self.weigh_clips(body, layers);
+        self.chain_bones(body, stance, seconds);
+        self.plant_legs(body, stance, unroot);
+        let seat = body.socket.map(|bone| self.posed[bone.index()].translation.into());
+        self.socket = seat.unwrap_or(Vec3::Y * body.height);
+    }
+
+    /// For each bone, the matrix that takes a vertex from rest to this pose, in the body's space.
+    pub fn bones(&self) -> &[Affine3A] {
+        &self.skin
+    }
+
+    /// The weight of each of the mesh's morphs, from 0 to 1.
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// Says how far away the nearest camera is. Beyond 40 m, the face rests.
+    pub fn watch_from(&mut self, metres: f32) {
+        self.attention.watch_from(metres);
+    }
+
+    /// Where the origin of a `load` that it carries belongs, in the world's space. A person has it
+    /// against the palm of the right hand.
+    pub fn socket(&self, load: &Body) -> Vec3 {
+        let half = load.height / 2.0;
+        let held =
+            |animator: &HumanoidAnimator| animator.grasp(load.radius.min(half)) - Vec3::Y * half;
+        self.root.transform_point3(self.animator.as_deref().map_or(self.socket, held))
+    }
+
+    /// The points of it that others can reach for, in its own space.
+    pub fn landmarks(&self, body: &Body) -> Landmarks {
+        self.animator
+            .as_ref()
+            .map_or_else(|| Landmarks::around(body), |animator| animator.landmarks())
+    }
+
+    /// The height that the body fell from, if it landed in the last advance.
+    pub fn landing(&self) -> Option<f32> {
+        self.landing
+    }
+
+    fn apply_controls(&mut self, body: &Body, stance: &Stance) {
+        let signals = Signals {
+            channels: stance.channels,
+            blink: self.attention.blink(),
+            gaze: self.attention.gaze(),
+            slow_gaze: self.attention.slow_gaze(),
+            time: self.time,
+            cycle: self.walk.cycle,
+            effort: self.walk.effort,
+        };
+        for control in &body.controls {
+            control.apply(&signals, &mut self.local[control.bone.index()]);
+        }
+        self.weights.fill(0.0);
+        if self.attention.is_noticed() {
+            for control in &body.morph_controls {
+                control.apply(&signals, &mut self.weights);
+            }
+        }
+    }
+
+    /// Adds the morphs of the body's own clips to those of its face.
+    fn weigh_clips(&mut self, body: &Body, layers: &[Option<Layer>]) {
+        if body.clips.is_empty() {
+            return;
+        }
+        self.player.weigh(&body.paces, &mut self.weights);
+        for layer in layers.iter().flatten() {
+            let Some((clip, time)) = layer.own(body) else { continue };
+            let mut own = [0.0; MAX_MORPHS];
+            clip.weigh(time, &mut own);
+            for (sum, own) in self.weights.iter_mut().zip(own) {
+                *sum = (*sum + own * layer.weight).min(1.0);
+            }
+        }
+    }
+
+    /// Goes from parents to children, swinging each loose bone on the way.
+    fn chain_bones(&mut self, body: &Body, stance: &Stance, seconds: f32) {
+        let (root, facing) = (stance.root(), Quat::from_rotation_y(stance.heading));
+        for (index, bone) in body.rig.bones.iter().enumerate() {
+            let parent = bone.parent.map_or(Affine3A::IDENTITY, |bone| self.posed[bone.index()]);
+            let mut posed = parent * self.local[index].matrix();
+            let loose = body.spring_bones.iter().position(|loose| loose.bone.index() == index);
+            if let Some(loose) = loose.filter(|_| self.effects.swinging) {
+                let (spring_bone, world) = (&body.spring_bones[loose], root * posed);
+                let (joint, tip) =
+                    (world.translation.into(), world.transform_point3(spring_bone.tip));
+                let turn = self.swings[loose].advance(spring_bone, joint, tip, seconds);
+                let turn = Affine3A::from_quat(facing.inverse() * turn * facing);
+                posed.matrix3 = turn.matrix3 * posed.matrix3;
+            }
+            self.posed[index] = posed;
+            self.skin[index] = posed * self.unbind[index];
+        }
+    }
+
+    fn plant_legs(&mut self, body: &Body, stance: &Stance, unroot: Affine3A) {
+        for (leg, foot) in body.gait.legs.iter().zip(&self.walk.feet) {
+            let [hip, knee, sole] = leg.bones.map(|bone| bone.index());
+            let rest = [hip, knee, sole].map(|bone| Vec3::from(self.bind[bone].translation));
+            let ankle = unroot.transform_point3(foot.ankle);
+            [self.skin[hip], self.skin[knee]] =
+                two_bone_ik::reach(rest, self.posed[hip].translation.into(), ankle);
+            let turn = Quat::from_rotation_y(foot.heading - stance.heading)
+                * Quat::from_rotation_x(foot.pitch);
+            self.skin[sole] = Affine3A::from_rotation_translation(turn, ankle - turn * rest[2]);
+        }
+    }
+}

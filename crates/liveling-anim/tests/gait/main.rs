@@ -1,0 +1,5 @@
+//! People are judged by where their bones end up, as a viewer would see them.
+
+mod mannequin;
+mod walker;
+mod walking;

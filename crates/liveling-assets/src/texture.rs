@@ -1,0 +1,89 @@
+//! Decodes a file's pictures, so that their colours can be baked into vertices or drawn flat.
+
+use glam::{Vec2, Vec3};
+use liveling_anim::Sprite;
+use liveling_formula::Colour;
+use std::io::Cursor;
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+/// The most pixels along a side.
+pub(super) const LARGEST: usize = 4096;
+
+pub struct Texture {
+    width: usize,
+    height: usize,
+    /// Bytes to a pixel: grey or RGB, each with or without alpha.
+    depth: usize,
+    bytes: Vec<u8>,
+}
+
+impl Texture {
+    /// Reads a PNG or a JPEG.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        let texture = match bytes {
+            [0x89, b'P', b'N', b'G', ..] => Self::png(bytes),
+            [0xff, 0xd8, ..] => Self::jpeg(bytes),
+            _ => return Err("it is neither PNG nor JPEG".into()),
+        };
+        let whole = |it: &Self| (1..=it.bytes.len()).contains(&(it.width * it.height * it.depth));
+        texture.filter(whole).ok_or(format!("it is damaged, or over {LARGEST} pixels across"))
+    }
+
+    fn png(bytes: &[u8]) -> Option<Self> {
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().ok()?;
+        (reader.info().width.max(reader.info().height) as usize <= LARGEST).then_some(())?;
+        let mut bytes = vec![0; reader.output_buffer_size()?];
+        let frame = reader.next_frame(&mut bytes).ok()?;
+        let [width, height] = [frame.width, frame.height].map(|side| side as usize);
+        Some(Self { width, height, depth: frame.color_type.samples(), bytes })
+    }
+
+    fn jpeg(bytes: &[u8]) -> Option<Self> {
+        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
+        let options = options.set_max_width(LARGEST).set_max_height(LARGEST);
+        let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
+        let bytes = decoder.decode().ok()?;
+        let (width, height) = decoder.dimensions()?;
+        Some(Self { width, height, depth: 3, bytes })
+    }
+
+    pub fn pixels(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// As a sprite in which each pixel is one of the world's.
+    pub fn to_sprite(&self) -> Sprite {
+        let pixel = |parts: &[u8]| {
+            let cover = if self.depth.is_multiple_of(2) { parts[self.depth - 1] } else { 255 };
+            let colour =
+                if self.depth < 3 { [parts[0]; 3] } else { [parts[0], parts[1], parts[2]] };
+            let covered = |part| (u16::from(part) * u16::from(cover)).div_ceil(255) as u8;
+            let [red, green, blue] = colour.map(covered);
+            [red, green, blue, cover]
+        };
+        let pixels = self.bytes.chunks_exact(self.depth).take(self.pixels()).map(pixel).collect();
+        Sprite {
+            columns: self.width as u32,
+            pixels,
+            width: self.width as f32,
+            flipbook: None,
+            drawing: None,
+        }
+    }
+
+    /// The nearest pixel, in linear light. The picture repeats.
+    pub fn at(&self, place: Vec2) -> Vec3 {
+        let cell = |share: f32, side: usize| {
+            let share = if share == 1.0 { share } else { share.rem_euclid(1.0) };
+            ((share * side as f32) as usize).min(side - 1)
+        };
+        let pixel = cell(place.y, self.height) * self.width + cell(place.x, self.width);
+        let pixel = &self.bytes[pixel * self.depth..];
+        let colour = if self.depth < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
+        Colour(colour).linear().into()
+    }
+}

@@ -1,0 +1,30 @@
+//! Reads each table of the language into rules, with a file for each.
+
+pub(crate) mod actions;
+pub(crate) mod activities;
+pub(crate) mod behaviours;
+pub(crate) mod body;
+pub(crate) mod bonds;
+pub(crate) mod camera;
+pub(crate) mod catalogues;
+pub(crate) mod clips;
+pub(crate) mod dials;
+pub(crate) mod emotes;
+pub(crate) mod field_types;
+pub(crate) mod fields;
+pub(crate) mod flat;
+pub(crate) mod ground;
+pub(crate) mod host;
+pub(crate) mod kinds;
+pub(crate) mod look;
+pub(crate) mod minds;
+pub(crate) mod named_minds;
+pub(crate) mod page;
+pub(crate) mod params;
+pub(crate) mod persistence;
+pub(crate) mod poses;
+pub(crate) mod reactions;
+pub(crate) mod report;
+pub(crate) mod scenes;
+pub(crate) mod steering;
+pub(crate) mod stories;

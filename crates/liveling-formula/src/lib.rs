@@ -1,0 +1,42 @@
+//! Values, units, ids and dice, and the syntax and types of formulas. It knows no world.
+
+pub(crate) mod colour;
+mod date;
+mod dice;
+mod expr;
+mod functions;
+mod host;
+mod ids;
+mod mulberry;
+mod names;
+mod noise;
+mod operators;
+mod property;
+mod query;
+mod standalone;
+mod syntax;
+mod types;
+mod unit;
+mod value;
+
+pub use colour::Colour;
+pub use date::{Calendar, date_text, day_in_words, parse_date};
+pub use dice::Dice;
+pub use expr::{Expr, Global, Property, Relation};
+pub use functions::{FUNCTIONS, Function, Shape, Work};
+pub use host::{HOST, HostType};
+pub use ids::{
+    ActivityId, FieldId, Id, KindId, KindSet, Occupant, Row, STEP, STEPS_PER_SECOND, Tick,
+};
+pub use names::{name_fault, suggestion};
+pub use noise::even_noise;
+pub use operators::{negation, operation};
+pub use property::{PROPERTIES, property_type};
+pub use query::{Fold, Group, MOST_NESTED_QUERIES, Query};
+pub use syntax::{Argument, Ast, Form, Operator, parse};
+pub use types::Type;
+pub use unit::{Dims, Quantity};
+pub use value::{Symbol, Value};
+
+/// The most arguments that a built-in function takes.
+pub const MOST_ARGUMENTS: usize = 4;

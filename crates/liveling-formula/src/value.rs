@@ -1,0 +1,136 @@
+//! A value of any type, in 64 bits. Types are checked when a world loads, so none is stored.
+
+use crate::{Colour, Id};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// A number past this is no value at all, which keeps infinities out of a world.
+const LARGEST_NUMBER: f64 = 1e15;
+/// Likewise for each part of a vector.
+const LARGEST_PART: f32 = 1e9;
+
+/// A piece of text, by its place in the world's list of texts.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Symbol(pub u32);
+
+impl Symbol {
+    /// The empty text.
+    pub const EMPTY: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Equal values have equal bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Value(pub u64);
+
+impl Value {
+    /// The missing value of every type. As a number it is a NaN, so arithmetic passes it on and
+    /// every ordering with it is false.
+    pub const NONE: Self = Self(u64::MAX);
+    /// Zero, false, the origin, black and the empty text.
+    pub const ZERO: Self = Self(0);
+
+    pub fn is_none(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.is_none() { other } else { self }
+    }
+
+    /// The number, or NaN for none.
+    pub fn raw(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+
+    /// The number, or 0 for none.
+    pub fn number(self) -> f64 {
+        self.or(Self::ZERO).raw()
+    }
+
+    /// The number in single precision, or 0 for none.
+    pub fn single(self) -> f32 {
+        self.number() as f32
+    }
+
+    pub fn truth(self) -> bool {
+        self.0 == 1
+    }
+
+    pub fn vector(self) -> Option<Vec2> {
+        let part = |shift: u32| f32::from_bits((self.0 >> shift) as u32);
+        (!self.is_none()).then(|| Vec2::new(part(0), part(32)))
+    }
+
+    /// The reference, which may have outlived its being.
+    pub fn id(self) -> Option<Id> {
+        (!self.is_none()).then(|| Id::from_number(self.0))
+    }
+
+    pub fn colour(self) -> Colour {
+        let [red, green, blue, ..] = self.or(Self::ZERO).0.to_le_bytes();
+        Colour([red, green, blue])
+    }
+
+    pub fn symbol(self) -> Symbol {
+        Symbol(self.or(Self::ZERO).0 as u32)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        // Adding zero turns -0 into 0.
+        if number.abs() <= LARGEST_NUMBER { Self((number + 0.0).to_bits()) } else { Self::NONE }
+    }
+}
+
+impl From<f32> for Value {
+    fn from(number: f32) -> Self {
+        f64::from(number).into()
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Self(truth.into())
+    }
+}
+
+impl From<Vec2> for Value {
+    fn from(vector: Vec2) -> Self {
+        if !(vector.x.abs() <= LARGEST_PART && vector.y.abs() <= LARGEST_PART) {
+            return Self::NONE;
+        }
+        let bits = |part: f32| u64::from((part + 0.0).to_bits());
+        Self(bits(vector.x) | bits(vector.y) << 32)
+    }
+}
+
+impl From<Id> for Value {
+    fn from(id: Id) -> Self {
+        Self(id.number())
+    }
+}
+
+impl From<Colour> for Value {
+    fn from(Colour([red, green, blue]): Colour) -> Self {
+        Self(u32::from_le_bytes([red, green, blue, 0]).into())
+    }
+}
+
+impl From<Symbol> for Value {
+    fn from(symbol: Symbol) -> Self {
+        Self(symbol.0.into())
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::NONE, Into::into)
+    }
+}

@@ -1,0 +1,72 @@
+//! A grid over things that never move, each listed in every cell that its box touches.
+
+use glam::Vec2;
+
+/// The lowest and the highest corner.
+pub type Bounds = [Vec2; 2];
+
+/// Cells grow until they list each thing no more than this many times, on average.
+const REPEATS: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Buckets {
+    origin: Vec2,
+    width: f32,
+    last: [usize; 2],
+    /// Where each cell's items start, and where the last one's end.
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+pub(super) fn bounds_of(points: impl IntoIterator<Item = Vec2>) -> Bounds {
+    let nothing = [Vec2::INFINITY, Vec2::NEG_INFINITY];
+    points.into_iter().fold(nothing, |[low, high], point| [low.min(point), high.max(point)])
+}
+
+impl Buckets {
+    pub fn new(boxes: &[Bounds]) -> Self {
+        if boxes.is_empty() {
+            return Self::default();
+        }
+        let [origin, high] = bounds_of(boxes.iter().flatten().copied());
+        let (size, count) = (high - origin, boxes.len() as f32);
+        let width = (size.element_product() / count).sqrt().max(size.max_element() / count);
+        let mut grid = Self { origin, width: width.max(1e-3), ..Self::default() };
+        loop {
+            grid.last = (size / grid.width).to_array().map(|cells| cells as usize);
+            let mut listed = boxes.iter().flat_map(|&bounds| grid.cells(bounds));
+            if listed.nth(REPEATS * boxes.len()).is_none() {
+                break;
+            }
+            drop(listed);
+            grid.width *= 2.0;
+        }
+        let mut listed: Vec<(u32, u32)> = Vec::new();
+        for (&bounds, item) in boxes.iter().zip(0..) {
+            listed.extend(grid.cells(bounds).map(|cell| (cell as u32, item)));
+        }
+        listed.sort_unstable();
+        let cells = 0..=((grid.last[0] + 1) * (grid.last[1] + 1)) as u32;
+        grid.starts = cells.map(|cell| listed.partition_point(|it| it.0 < cell) as u32).collect();
+        grid.items = listed.into_iter().map(|(_, item)| item).collect();
+        grid
+    }
+
+    fn cells(&self, bounds: Bounds) -> impl Iterator<Item = usize> + use<> {
+        let [low, high] = bounds.map(|corner| {
+            let place = (corner - self.origin) / self.width;
+            [(place.x as usize).min(self.last[0]), (place.y as usize).min(self.last[1])]
+        });
+        let across = self.last[0] + 1;
+        (low[1]..=high[1]).flat_map(move |row| (low[0]..=high[0]).map(move |x| row * across + x))
+    }
+
+    /// All that may touch these bounds. One thing may come several times.
+    pub fn within(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
+        let listed = |cell: usize| match self.starts.get(cell..cell + 2) {
+            Some(&[start, end]) => &self.items[start as usize..end as usize],
+            _ => &[],
+        };
+        self.cells(bounds).flat_map(listed).map(|&item| item as usize)
+    }
+}

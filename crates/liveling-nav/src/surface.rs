@@ -1,0 +1,121 @@
+//! Short journeys over the mesh: a straight line, a step along a wall, and the walls near by.
+
+use crate::mesh::{Edge, NOWHERE, NavMesh, Spot};
+use crate::nearest_on;
+use glam::{Vec2, Vec3Swizzles};
+use smallvec::{SmallVec, smallvec};
+
+/// A line may stray this many metres into a wall, so that it can run along one or touch a corner.
+const GRAZE: f32 = 2e-3;
+/// The most polygons that one step looks at.
+const MOST_NEAR: usize = 32;
+
+impl NavMesh {
+    #[inline]
+    pub(super) fn contains(&self, polygon: u32, at: Vec2) -> bool {
+        self.edges_of(polygon).iter().all(|edge| edge.outside(at) <= 0.0)
+    }
+
+    /// The cost of going straight from one spot to another, unless a wall or a storey is between.
+    pub fn straight(&self, from: Spot, to: Spot) -> Option<f32> {
+        let (mut polygon, mut done, mut cost) = (from.polygon, 0.0, 0.0);
+        let length = from.at.distance(to.at);
+        // From a corner itself, there is no telling which way round it the line sets off.
+        let inward = self.polygons[polygon as usize].middle.xz() - from.at;
+        let origin = from.at + inward.normalize_or_zero() * (GRAZE / 2.0);
+        for _ in 0..=self.polygons.len() {
+            let mut exit = (1.0, None);
+            for edge in self.edges_of(polygon).iter().filter(|_| polygon != to.polygon) {
+                let slack = if edge.beyond == NOWHERE { GRAZE } else { 0.0 };
+                let (start, end) = (edge.outside(origin) - slack, edge.outside(to.at) - slack);
+                let share = start / (start - end);
+                if end > GRAZE - slack && end > start && share < exit.0 {
+                    exit = (share, Some(edge.beyond));
+                }
+            }
+            cost += (exit.0 - done).max(0.0) * length * self.polygons[polygon as usize].cost;
+            done = exit.0.max(done);
+            match exit.1 {
+                Some(NOWHERE) => return None,
+                Some(beyond) => polygon = beyond,
+                None => {
+                    let rise = self.height(Spot { polygon, at: to.at }) - self.height(to);
+                    return (rise.abs() < self.settings.height).then_some(cost);
+                }
+            }
+        }
+        None
+    }
+
+    /// Visits each edge that comes within `reach` of a point and can be got to from `polygon`,
+    /// with its polygon and its nearest point.
+    fn edges_near(
+        &self,
+        polygon: u32,
+        at: Vec2,
+        reach: f32,
+        mut visit: impl FnMut(u32, &Edge, Vec2),
+    ) {
+        let (mut found, mut next): (SmallVec<[u32; MOST_NEAR]>, _) = (smallvec![polygon], 0);
+        while let Some(&polygon) = found.get(next) {
+            for edge in self.edges_of(polygon).iter().filter(|edge| edge.outside(at) >= -reach) {
+                let nearest = nearest_on(edge.ends, at);
+                if nearest.distance_squared(at) <= reach * reach {
+                    visit(polygon, edge, nearest);
+                    if edge.beyond != NOWHERE
+                        && found.len() < MOST_NEAR
+                        && !found.contains(&edge.beyond)
+                    {
+                        found.push(edge.beyond);
+                    }
+                }
+            }
+            next += 1;
+        }
+    }
+
+    /// Where a step toward a point ends: at it, or along the wall that is in the way.
+    #[inline]
+    pub fn slide(&self, from: Spot, to: Vec2) -> Spot {
+        if self.contains(from.polygon, to) {
+            Spot { at: to, ..from }
+        } else {
+            self.slide_out(from, to)
+        }
+    }
+
+    fn slide_out(&self, mut from: Spot, to: Vec2) -> Spot {
+        // A long step is taken in parts, so that it cannot go round a thin wall or up a stair.
+        let parts = (from.at.distance(to) / self.settings.radius.max(0.2)).ceil().clamp(1.0, 64.0);
+        for left in (1..=parts as u32).rev() {
+            let to = if left == 1 { to } else { from.at.lerp(to, 1.0 / left as f32) };
+            let mut best = (from.at.distance_squared(to), from);
+            let reach = best.0.sqrt() / 2.0 + GRAZE;
+            if self.contains(from.polygon, to) {
+                best = (0.0, Spot { at: to, ..from });
+            }
+            self.edges_near(from.polygon, from.at.midpoint(to), reach, |polygon, edge, _| {
+                let inside = edge.beyond != NOWHERE && self.contains(edge.beyond, to);
+                let spot = match inside {
+                    true => Spot { polygon: edge.beyond, at: to },
+                    false => Spot { polygon, at: nearest_on(edge.ends, to) },
+                };
+                if spot.at.distance_squared(to) < best.0 {
+                    best = (spot.at.distance_squared(to), spot);
+                }
+            });
+            from = best.1;
+        }
+        from
+    }
+
+    /// Visits each wall within `reach`, with the direction in which it lies and its distance.
+    pub fn walls_near(&self, spot: Spot, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
+        self.edges_near(spot.polygon, spot.at, reach, |_, edge, nearest| {
+            if edge.beyond == NOWHERE && edge.outside(spot.at) <= GRAZE {
+                let (toward, distance) = (nearest - spot.at).normalize_and_length();
+                visit(if distance > GRAZE { toward } else { edge.normal }, distance);
+            }
+        });
+    }
+}

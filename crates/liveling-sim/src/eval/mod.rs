@@ -1,0 +1,6 @@
+//! Evaluates formulas in a world.
+
+mod scope;
+pub(crate) mod search;
+
+pub use scope::{Scope, ViewValues};

@@ -1,0 +1,263 @@
+//! The life of an activity: it begins with a claim, runs, and is wound up however it ends.
+
+use super::chooser::{Awake, Choice};
+use super::runner::{Flow, Runner};
+use super::{BEGAN, FINISHED, ProgramId, Task};
+use crate::eval::Scope;
+use crate::mind::{chooser, overload, reaction};
+use crate::motion::Intent;
+use crate::social::{Scene, scene};
+use crate::story::{TemplateId, event_log};
+use crate::world::{World, WorldMut, field, population};
+use liveling_formula::{ActivityId, Expr, Id, KindSet, Row, Symbol, Tick, Value};
+
+/// The local that holds an activity's target.
+pub const TARGET: u16 = 0;
+/// The local that holds which of the target's seats it has claimed.
+pub(crate) const SEAT: usize = 1;
+
+/// A kind's advertisement of an activity.
+pub struct Offer {
+    pub by: KindSet,
+    pub capacity: Option<u32>,
+}
+
+/// One thing that must hold for an activity to be chosen.
+pub struct Condition {
+    /// As the author wrote it. A chance has none.
+    pub text: Option<String>,
+    pub formula: Expr,
+}
+
+impl Condition {
+    /// Says that it does not hold. It is tried again, so that the scope sees the memories that it reads.
+    pub(super) fn failure(&self, scope: &Scope) -> String {
+        scope.eval(&self.formula);
+        match &self.text {
+            Some(text) => format!("`{text}` does not hold"),
+            None => format!(
+                "its chance of {:.2} did not come up",
+                scope.number(self.formula.parts()[0])
+            ),
+        }
+    }
+}
+
+pub struct Activity {
+    pub symbol: Symbol,
+    pub who: KindSet,
+    /// Conditions and chances that need no target, and so are tried before one is sought.
+    pub before: Vec<Condition>,
+    pub target: Option<Expr>,
+    pub target_is_being: bool,
+    pub after: Vec<Condition>,
+    /// Named terms, which are added up.
+    pub score: Vec<(String, Expr)>,
+    /// How many may do it with the same target at once.
+    pub capacity: Option<u32>,
+    pub offers: Vec<Offer>,
+    pub program: ProgramId,
+    pub template: Option<TemplateId>,
+    /// The scene that it leads up to, and stands for in a choice.
+    pub proposes: Option<Symbol>,
+}
+
+/// A change to tasks that a step asks for. It is made once that step's own task is back in place.
+#[expect(clippy::large_enum_variant, reason = "a box would be an allocation in the step")]
+pub enum Request {
+    Begin(Id, ActivityId, Option<Value>),
+    Scene(Scene),
+    Swap(Id, Id),
+    EndScene(Id),
+    Remove(Id),
+}
+
+fn claim(task: &Task) -> Option<((ActivityId, u64), u64)> {
+    let seat = task.activity.map(|_| task.locals[SEAT]).filter(|seat| !seat.is_none())?;
+    Some(((task.activity?, task.locals[usize::from(TARGET)].0), 1 << seat.number() as u32))
+}
+
+fn capacity(world: &World, activity: ActivityId, target: Value) -> Option<u32> {
+    let activity = &world.rules.activities[activity.index()];
+    let offered = activity.offers.iter().rev().find(|offer| {
+        target.id().and_then(|id| world.row(id)).is_some_and(|row| world.is(row, offer.by))
+    });
+    offered.and_then(|offer| offer.capacity).or(activity.capacity)
+}
+
+/// The first seat at this target that nobody has claimed for this activity.
+pub(crate) fn free_seat(world: &World, activity: ActivityId, target: Value) -> Option<u32> {
+    let Some(capacity) = capacity(world, activity, target) else { return Some(0) };
+    let taken = world.claims.get(&(activity, target.0)).copied().unwrap_or(0);
+    Some(taken.trailing_ones()).filter(|&seat| seat < capacity)
+}
+
+pub(crate) fn restore_claims(world: &mut World) {
+    (0..world.state.len()).for_each(|row| restore_claim(world, Row::at(row)));
+}
+
+pub(crate) fn restore_claim(world: &mut World, row: Row) {
+    if let Some((key, seat)) = world.state.minds.task[row].as_ref().and_then(claim) {
+        *world.claims.entry(key).or_default() |= seat;
+    }
+}
+
+/// Starts an activity for a being that has none, unless its target has no seat left.
+pub(crate) fn begin(world: &mut WorldMut, row: Row, choice: Choice, at: Tick) {
+    let Choice { activity: id, target, score } = choice;
+    let Some(seat) = free_seat(world, id, target).filter(|_| world.is_occupied(row)) else {
+        return;
+    };
+    let seat = capacity(world, id, target).map(|_| f64::from(seat));
+    let activity = &world.rules.activities[id.index()];
+    let (symbol, template, program) = (activity.symbol, activity.template, activity.program);
+    let other = target.id().filter(|_| activity.target_is_being);
+    let locals = [target, seat.into()];
+    let task = Task::new(program, &world.rules.programs[program.index()], &locals);
+    let rethink = score.map_or(Tick::NEVER, |_| chooser::next_rethink(world, row));
+    let task = Task { activity: Some(id), score: score.unwrap_or(0.0) as f32, rethink, ..task };
+    if let Some((key, seat)) = claim(&task) {
+        *world.claims.entry(key).or_default() |= seat;
+    }
+    assign(world, row, task, symbol, at);
+    let who = [world.id(row), other.unwrap_or(world.id(row))];
+    let who = &who[..1 + usize::from(other.is_some())];
+    event_log::emit(world, symbol, who, template, &locals);
+    reaction::notify(world, BEGAN, who, world.now());
+}
+
+/// Tells the `on` rules that a row's steps have run to their end. A proposal's do so only when
+/// it is refused, which does not count.
+fn finish(world: &mut WorldMut, row: Row) {
+    if world.rules.listeners[FINISHED.index()].is_empty() {
+        return;
+    }
+    let (me, task) = (world.id(row), world.state.minds.task[row].as_ref());
+    let other = match task.and_then(|task| Some((task.activity?, task.locals.first()?))) {
+        Some((id, _)) if world.rules.activities[id.index()].proposes.is_some() => return,
+        Some((id, target)) => {
+            target.id().filter(|_| world.rules.activities[id.index()].target_is_being)
+        }
+        None => world.scene_of(row).and_then(|scene| scene.ids().find(|&id| id != me)),
+    };
+    let who = [me, other.unwrap_or(me)];
+    reaction::notify(world, FINISHED, &who[..1 + usize::from(other.is_some())], world.now());
+}
+
+/// Gives a being that has no task this one, to start at the given moment.
+pub(crate) fn assign(world: &mut WorldMut, row: Row, task: Task, doing: Symbol, at: Tick) {
+    (world.state.minds.task[row], world.state.minds.wake[row]) = (Some(task), at);
+    set_activity(world, row, doing);
+}
+
+pub(crate) fn set_activity(world: &mut WorldMut, row: Row, doing: Symbol) {
+    let before = std::mem::replace(&mut world.state.minds.doing[row], doing);
+    world.activity_counts[before.index()] -= 1;
+    world.activity_counts[doing.index()] += 1;
+    field::update_rates_of(world, row);
+}
+
+/// Ends a row's task, if it has one. It wakes in the next step.
+pub(crate) fn end_task(world: &mut WorldMut, row: Row) {
+    world.state.minds.wake[row] = world.now().next();
+    let Some(mut task) = world.state.minds.task[row].take() else { return };
+    Runner::new(world, row, &mut task).wind_up();
+    world.state.motion.intent[row] = Intent::default();
+    if let Some((key, seat)) = claim(&task)
+        && let Some(taken) = world.claims.get_mut(&key)
+    {
+        *taken &= !seat;
+        if *taken == 0 {
+            world.claims.remove(&key);
+        }
+    }
+}
+
+/// Breaks off whatever a row is doing, alone or in a scene.
+pub(crate) fn interrupt(world: &mut WorldMut, row: Row) {
+    end_task(world, row);
+    scene::leave(world, row);
+}
+
+/// Runs the steps of everyone who woke, in id order. Each sees what those before it did.
+pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
+    let now = world.now();
+    let started = world.state.minds.background.started;
+    for &(row, _) in awake.0.iter() {
+        if overload::is_over_budget(world, started) {
+            // The rest are still due in the next step.
+            break;
+        }
+        if world.state.minds.wake[row] > now {
+            continue;
+        }
+        let ends = world.scene_of(row).map_or(Tick::NEVER, |scene| scene.ends);
+        if now >= ends {
+            scene::end(world, row);
+        } else if let Some(mut task) = world.state.minds.task[row].take() {
+            let mut runner = Runner::new(world, row, &mut task);
+            let (flow, wake) = (runner.resume(), runner.wake);
+            if task.rethink <= now {
+                task.rethink = chooser::next_rethink(world, row);
+            }
+            let wake = wake.min(task.rethink);
+            (world.state.minds.task[row], world.state.minds.wake[row]) =
+                (Some(task), wake.min(ends));
+            match flow {
+                Flow::Waiting => {}
+                Flow::Failed => interrupt(world, row),
+                Flow::Done => {
+                    finish(world, row);
+                    end_task(world, row);
+                }
+                Flow::Halted => end_task(world, row),
+            }
+            apply_requests(world);
+            scene::end_if_finished(world, row);
+        } else {
+            world.state.minds.wake[row] = ends;
+        }
+        apply_requests(world);
+    }
+}
+
+pub(crate) fn request(world: &mut WorldMut, request: Request) {
+    world.requests.push(request);
+}
+
+/// Makes the changes that steps have asked for, and those that their clean-ups then ask for.
+pub(crate) fn apply_requests(world: &mut WorldMut) {
+    while !world.requests.is_empty() {
+        match world.requests.remove(0) {
+            Request::Begin(id, activity, target) => {
+                if let Some(row) = world.row(id) {
+                    switch_to(world, row, activity, target);
+                }
+            }
+            Request::Scene(scene) => scene::begin(world, scene),
+            Request::Swap(one, other) => scene::swap_roles(world, one, other),
+            Request::EndScene(id) => {
+                world.row(id).into_iter().for_each(|row| scene::end(world, row))
+            }
+            Request::Remove(id) => population::remove(world, id),
+        }
+    }
+}
+
+/// Breaks off for an activity, whatever its conditions say, if it has a target with room.
+fn switch_to(world: &mut WorldMut, row: Row, id: ActivityId, target: Option<Value>) {
+    let activity = &world.rules.activities[id.index()];
+    let target =
+        target.or_else(|| activity.target.as_ref().map(|target| world.scope(row).eval(target)));
+    let possible =
+        target.is_none_or(|target| !target.is_none() && free_seat(world, id, target).is_some());
+    if possible && world.is(row, activity.who) {
+        interrupt(world, row);
+        begin(
+            world,
+            row,
+            Choice { activity: id, target: target.into(), score: None },
+            world.now().next(),
+        );
+    }
+}

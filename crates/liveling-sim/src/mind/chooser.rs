@@ -1,0 +1,187 @@
+//! How a mind picks its next activity.
+
+use super::{Condition, Filter};
+use crate::eval::{Scope, search};
+use crate::mind::{activity, drama, overload};
+use crate::world::{ChunkBuffers, World, WorldMut};
+use liveling_formula::{ActivityId, Expr, Fold, Row, Symbol, Tick, Value};
+use std::ops::ControlFlow::Continue;
+
+/// Seconds before a mind that found nothing to do looks again.
+const RETRY: f64 = 0.25;
+
+pub struct Chooser {
+    pub options: Vec<ActivityId>,
+    pub rule: Rule,
+}
+
+pub enum Rule {
+    /// The first option that fires, with its best target.
+    Ladder,
+    /// The option and target with the highest score.
+    Scored {
+        /// By how much another must outscore what it is doing.
+        commitment: Expr,
+        /// Steps between its looks for something better.
+        rethink: Option<u64>,
+    },
+    /// The option and target that come through all of these.
+    Drama(Vec<Filter>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub activity: ActivityId,
+    pub target: Value,
+    /// Absent if it was not chosen but set off, in which case nothing outscores it.
+    pub score: Option<f64>,
+}
+
+/// Why an activity, or one target of it, is out.
+#[derive(Clone, Copy)]
+pub enum Veto<'a> {
+    Condition(&'a Condition),
+    NoTarget,
+    Full,
+}
+
+/// Everyone who wakes in a step, with what they chose if they were deciding.
+#[derive(Default)]
+pub struct Awake(pub(super) ChunkBuffers<(Row, Option<Choice>)>);
+
+/// Finds who wakes. Those who are deciding choose, all from the same state.
+pub(crate) fn choose(world: &World, awake: &mut Awake) {
+    let now = world.now();
+    awake.0.gather(world.state.len(), |rows, found| {
+        let due = rows.clone().zip(&world.state.minds.wake[rows]).filter(|(_, wake)| **wake <= now);
+        let choice = |row| if is_deciding(world, row) { pick(world, row) } else { None };
+        found.extend(due.map(|(row, _)| (Row::at(row), choice(Row::at(row)))));
+    });
+}
+
+/// Starts what was chosen, in id order. Whoever finds its seat taken chooses again.
+pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
+    let (now, started) = (world.now(), world.state.minds.background.started);
+    for &(row, choice) in awake.0.iter() {
+        if overload::is_over_budget(world, started) {
+            world.state.minds.wake[row] = now.next();
+            continue;
+        }
+        let open = |it: &Choice| activity::free_seat(world, it.activity, it.target).is_some();
+        let choice = choice.and_then(|it| Some(it).filter(open).or_else(|| pick(world, row)));
+        if let Some(choice) = choice.filter(|_| world.is_occupied(row)) {
+            activity::end_task(world, row);
+            activity::begin(world, row, choice, now);
+            activity::apply_requests(world);
+        } else if is_idle(world, row) && world.is_occupied(row) {
+            activity::set_activity(world, row, Symbol::EMPTY);
+            let thinks = world.kind(row).chooser.is_some();
+            world.state.minds.wake[row] = if thinks { now.after(RETRY) } else { Tick::NEVER };
+        }
+    }
+}
+
+fn is_idle(world: &World, row: Row) -> bool {
+    world.state.minds.task[row].is_none() && world.scene_of(row).is_none()
+}
+
+/// Whether this row weighs its options in the coming step.
+pub fn is_deciding(world: &World, row: Row) -> bool {
+    let minds = &world.state.minds;
+    minds.wake[row] <= world.now()
+        && minds.task[row]
+            .as_ref()
+            .map_or_else(|| world.scene_of(row).is_none(), |task| task.rethink <= world.now())
+}
+
+/// When a being that has chosen an activity now next looks for something better.
+pub(crate) fn next_rethink(world: &World, row: Row) -> Tick {
+    match world.kind(row).chooser {
+        Some(Chooser { rule: Rule::Scored { rethink: Some(steps), .. }, .. }) => {
+            Tick(world.now().0.saturating_add(steps))
+        }
+        _ => Tick::NEVER,
+    }
+}
+
+/// The activity that a being would have to give up, and the score that would make it do so.
+pub(crate) fn score_to_beat(world: &World, scope: &Scope, row: Row) -> Option<(ActivityId, f64)> {
+    let task = world.state.minds.task[row].as_ref()?;
+    let Rule::Scored { commitment, .. } = &world.kind(row).chooser.as_ref()?.rule else {
+        return None;
+    };
+    Some((task.activity?, f64::from(task.score) + scope.number(commitment)))
+}
+
+pub(crate) fn pick(world: &World, row: Row) -> Option<Choice> {
+    let (scope, chooser) = (world.scope(row), world.kind(row).chooser.as_ref()?);
+    if let Rule::Drama(filters) = &chooser.rule {
+        return drama::filter(world, &scope, &chooser.options, filters, |_, _| {});
+    }
+    let (current, bar) = score_to_beat(world, &scope, row).unzip();
+    let (mut best, mut to_beat) = (None::<Choice>, bar.unwrap_or(f64::NEG_INFINITY));
+    let apart = |target: Value| {
+        let other = target.id().and_then(|id| world.row(id));
+        other.map(|other| world.state.motion.position[other].distance_squared(scope.origin()))
+    };
+    for &activity in chooser.options.iter().filter(|&&option| Some(option) != current) {
+        weigh(world, &scope, activity, &mut |target, verdict| {
+            // Of one activity's targets with the same score, the nearest wins.
+            let nearer =
+                |best: Choice| best.activity == activity && apart(target) < apart(best.target);
+            if let Ok(score) = verdict
+                && (score > to_beat || (score == to_beat && best.is_some_and(nearer)))
+            {
+                (best, to_beat) = (Some(Choice { activity, target, score: Some(score) }), score);
+            }
+        });
+        if best.is_some() && matches!(chooser.rule, Rule::Ladder) {
+            break;
+        }
+    }
+    best
+}
+
+/// Reports each target of an activity with its score, or with what rules it out.
+pub(crate) fn weigh<'a>(
+    world: &'a World,
+    scope: &Scope,
+    id: ActivityId,
+    report: &mut dyn FnMut(Value, Result<f64, Veto<'a>>),
+) {
+    let activity = &world.rules.activities[id.index()];
+    let failing = |scope: &Scope, conditions: &'a [Condition]| {
+        conditions.iter().find(|condition| !scope.holds(&condition.formula)).map(Veto::Condition)
+    };
+    if let Some(veto) = failing(scope, &activity.before) {
+        return report(Value::NONE, Err(veto));
+    }
+    let mut targets = 0;
+    let mut judge = |target: Value| {
+        let locals = [target];
+        let scope = scope.with_locals(&locals);
+        let veto = failing(&scope, &activity.after)
+            .or_else(|| activity::free_seat(world, id, target).is_none().then_some(Veto::Full));
+        let score = || activity.score.iter().map(|(_, term)| scope.number(term)).sum();
+        report(target, veto.map_or_else(|| Ok(score()), Err));
+        targets += 1;
+    };
+    match &activity.target {
+        None => judge(Value::NONE),
+        Some(Expr::Query(query)) if query.fold == Fold::Each => {
+            search::each(query, scope, |inner, _| {
+                judge(search::candidate(query, inner));
+                Continue(())
+            })
+        }
+        Some(target) if activity.target_is_being => {
+            scope.row(target).into_iter().for_each(|row| judge(world.id(row).into()))
+        }
+        Some(target) => {
+            Some(scope.eval(target)).into_iter().filter(|target| !target.is_none()).for_each(judge)
+        }
+    }
+    if targets == 0 {
+        report(Value::NONE, Err(Veto::NoTarget));
+    }
+}

@@ -1,0 +1,312 @@
+//! The steps that take no time.
+
+use super::runner::{Flow, Runner};
+use super::{
+    AimFormula, LANDED, ProgramId, REFUSE, Request, activity, animator, background, reaction,
+};
+use crate::motion::walkers::footing;
+use crate::motion::{self, Goal, hands};
+use crate::social::{ScenePlanId, Subject, bond, casting, memory, scene};
+use crate::story::{TemplateId, event_log};
+use crate::world::{Overrun, overrun, population};
+use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Occupant, Symbol, Value};
+use smallvec::SmallVec;
+
+/// Somewhere that a value can be put.
+pub enum Place {
+    Local(u16),
+    Shared(u16),
+    Field(Expr, FieldId),
+    /// A field of the bond that the first holds toward the second.
+    Bond(Box<[Expr; 2]>, usize),
+}
+
+pub enum InstantStep {
+    Set(Place, Expr),
+    /// Adds an item to a being's list.
+    Include(Expr, FieldId, Expr),
+    /// Takes an item out of a being's list.
+    Exclude(Expr, FieldId, Expr),
+    Face(AimFormula),
+    Look(AimFormula),
+    Jump(Expr),
+    Impulse(FieldId, Expr),
+    Take(Expr),
+    Drop(Option<Expr>),
+    /// Moves a being or thing to a point at once.
+    Put(Expr, Expr),
+    Emit {
+        event: Symbol,
+        about: Vec<Expr>,
+        template: Option<TemplateId>,
+    },
+    /// Keeps the newborn in a local.
+    Spawn {
+        kind: KindId,
+        at: Option<Expr>,
+        /// Fields that start with these values.
+        given: Vec<(FieldId, Expr)>,
+        local: u16,
+    },
+    Remove(Expr),
+    /// Runs a program alongside, with a copy of the locals. A field may hold its handle.
+    Start(ProgramId, Option<FieldId>),
+    Stop(FieldId),
+    /// Performs an action, with its arguments.
+    Act(usize, Vec<Expr>),
+    /// Breaks off whatever it is doing, for this activity and perhaps this target.
+    Do {
+        activity: ActivityId,
+        target: Option<Expr>,
+        halts: bool,
+    },
+    Invite {
+        scene: ScenePlanId,
+        guest: Option<Expr>,
+    },
+    /// Changes roles with another member of the scene.
+    Swap(Expr),
+    Remember {
+        kind: u16,
+        about: Expr,
+        other: Expr,
+        weight: Expr,
+    },
+    /// Drops one kind of memory about someone, or else the whole bond.
+    Forget(Expr, Option<u16>),
+    Gossip(Expr),
+    Pin(Expr),
+    Need(Expr),
+    /// Ends these steps, and with `scene` everyone else's too.
+    Finish {
+        scene: bool,
+    },
+}
+
+impl Runner<'_, '_> {
+    fn value(&self, formula: &Expr) -> Value {
+        self.scope().eval(formula)
+    }
+
+    pub(super) fn perform(&mut self, instant: &InstantStep) -> Flow {
+        let (row, me, now) = (self.row, self.world.id(self.row), self.world.now());
+        match instant {
+            InstantStep::Set(place, value) => self.set(place, self.value(value)),
+            InstantStep::Include(owner, field, item) | InstantStep::Exclude(owner, field, item) => {
+                match (self.scope().row(owner), self.value(item), instant) {
+                    (Some(owner), item, InstantStep::Include(..)) => {
+                        self.world.push_item(owner, *field, item)
+                    }
+                    (Some(owner), item, _) => self.world.remove_item(owner, *field, item),
+                    (None, ..) => {}
+                }
+            }
+            InstantStep::Face(at) => {
+                let aim = at.aim(&self.scope());
+                let intent = &mut self.world.state.motion.intent[row];
+                (intent.goal, intent.gaze) = (aim.map_or(Goal::Stand, Goal::Face), aim);
+            }
+            InstantStep::Look(at) => {
+                self.world.state.motion.intent[row].gaze = at.aim(&self.scope())
+            }
+            InstantStep::Jump(height) => {
+                if let Some(lands) = motion::jump(self.world, row, self.value(height).single()) {
+                    reaction::notify(self.world, LANDED, &[me], lands);
+                }
+            }
+            InstantStep::Impulse(field, by) => {
+                animator::impulse(self.world, row, *field, self.value(by).single())
+            }
+            InstantStep::Take(load) => {
+                if !self.scope().row(load).is_some_and(|load| hands::pick_up(self.world, row, load))
+                {
+                    return Flow::Failed;
+                }
+            }
+            InstantStep::Drop(at) => {
+                hands::put_down(self.world, row, at.as_ref().and_then(|at| self.value(at).vector()))
+            }
+            InstantStep::Put(what, at) => {
+                if let Some((what, at)) = self.scope().row(what).zip(self.value(at).vector()) {
+                    motion::place(self.world, what, at);
+                }
+            }
+            InstantStep::Emit { event, about, template } => {
+                let others = about.iter().filter_map(|other| self.scope().row(other));
+                let others = others.map(|other| self.world.id(other));
+                let who: SmallVec<[Id; 4]> = std::iter::once(me).chain(others).collect();
+                event_log::emit(self.world, *event, &who, *template, &self.task.locals);
+            }
+            InstantStep::Spawn { kind, at, given, local } => {
+                let at = at.as_ref().and_then(|at| self.value(at).vector());
+                let given = given.iter().map(|(field, value)| (*field, self.value(value)));
+                let given: SmallVec<[_; 8]> = given.collect();
+                let born = population::create(
+                    self.world,
+                    *kind,
+                    self.world.state.rows.patch[row],
+                    at,
+                    &given,
+                );
+                if born.is_none() {
+                    overrun::note(self.world, Overrun::Full(kind.0), 1);
+                }
+                if let Some((born, at)) = born.zip(at)
+                    && self.world.kind(born.row()).mover.floor.is_none()
+                {
+                    footing::move_to_floor(
+                        self.world,
+                        born.row(),
+                        at,
+                        footing::floor_hint(self.world, row),
+                    );
+                }
+                self.set(&Place::Local(*local), born.into());
+            }
+            InstantStep::Start(program, handle) => {
+                background::start(self.world, row, *program, &self.task.locals, *handle)
+            }
+            InstantStep::Stop(handle) => background::stop(self.world, row, *handle),
+            InstantStep::Act(action, arguments) => {
+                let action = &self.rules.actions[*action];
+                let values = arguments
+                    .iter()
+                    .zip(&action.params)
+                    .map(|(a, param)| param.admit(self.value(a)));
+                let values: SmallVec<[Value; 4]> = values.collect();
+                background::spawn(self.world, row, action.program, &values, now);
+            }
+            InstantStep::Remember { .. }
+            | InstantStep::Forget(..)
+            | InstantStep::Gossip(_)
+            | InstantStep::Pin(_) => self.mind(instant),
+            InstantStep::Remove(_)
+            | InstantStep::Do { .. }
+            | InstantStep::Invite { .. }
+            | InstantStep::Swap(_)
+            | InstantStep::Need(_)
+            | InstantStep::Finish { .. } => return self.redirect(instant),
+        }
+        Flow::Done
+    }
+
+    /// The instant steps that may end these steps, or someone else's.
+    fn redirect(&mut self, instant: &InstantStep) -> Flow {
+        let me = self.world.id(self.row);
+        match instant {
+            InstantStep::Remove(what) => {
+                let Some(what) = self.value(what).id() else { return Flow::Done };
+                activity::request(self.world, Request::Remove(what));
+                if what == me {
+                    return Flow::Halted;
+                }
+            }
+            InstantStep::Do { activity, target, halts } => {
+                let target = target.as_ref().map(|target| self.value(target));
+                activity::request(self.world, Request::Begin(me, *activity, target));
+                if *halts {
+                    return Flow::Halted;
+                }
+            }
+            InstantStep::Invite { scene, guest } => return self.invite(*scene, guest.as_ref()),
+            InstantStep::Swap(with) => {
+                let Some(with) = self.value(with).id() else { return Flow::Failed };
+                if with == me
+                    || !self.scope().scene.is_some_and(|scene| scene.ids().any(|id| id == with))
+                {
+                    return Flow::Failed;
+                }
+                activity::request(self.world, Request::Swap(me, with));
+                return Flow::Halted;
+            }
+            InstantStep::Need(condition) if !self.scope().holds(condition) => return Flow::Failed,
+            InstantStep::Finish { scene } => {
+                if *scene {
+                    activity::request(self.world, Request::EndScene(me));
+                }
+                return Flow::Halted;
+            }
+
+            _ => {}
+        }
+        Flow::Done
+    }
+
+    /// The instant steps that change what a being holds about others.
+    fn mind(&mut self, instant: &InstantStep) {
+        let row = self.row;
+        match instant {
+            InstantStep::Remember { kind, about, other, weight } => {
+                if let Some(about) = self.value(about).id() {
+                    memory::remember(
+                        self.world,
+                        row,
+                        *kind,
+                        about,
+                        self.value(other),
+                        self.value(weight).single(),
+                    );
+                }
+            }
+            InstantStep::Forget(about, Some(kind)) => {
+                memory::forget(self.world, row, *kind, self.value(about))
+            }
+            InstantStep::Forget(subject, None) => {
+                let subject = Subject(self.value(subject));
+                bond::forget(self.world, row, subject);
+            }
+            InstantStep::Gossip(listener) => {
+                if let Some(listener) = self.scope().row(listener) {
+                    memory::gossip(self.world, row, listener);
+                }
+            }
+            InstantStep::Pin(subject) => {
+                let subject = Subject(self.value(subject));
+                if let Some(bond) = bond::touch(self.world, row, subject) {
+                    bond.pinned = true;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn set(&mut self, place: &Place, value: Value) {
+        match place {
+            Place::Local(slot) => self.task.locals[usize::from(*slot)] = value,
+            Place::Shared(slot) => scene::share(self.world, self.row, *slot, value),
+            Place::Bond(sides, field) => {
+                if let Some(holder) = self.scope().row(&sides[0]) {
+                    bond::set(self.world, holder, Subject(self.value(&sides[1])), *field, value);
+                }
+            }
+            Place::Field(owner, field) => {
+                if let Some(owner) = self.scope().row(owner) {
+                    self.world.set_field(owner, *field, value);
+                }
+            }
+        }
+    }
+
+    /// If the scene can be cast it replaces these steps. Otherwise they go on.
+    fn invite(&mut self, plan: ScenePlanId, guest: Option<&Expr>) -> Flow {
+        let guest = match guest.map(|guest| self.scope().row(guest)) {
+            Some(None) => return Flow::Failed,
+            guest => guest.flatten(),
+        };
+        if let Some(scene) = casting::cast_invited(self.world, plan, self.row, guest) {
+            activity::request(self.world, Request::Scene(scene));
+            return Flow::Halted;
+        }
+        if let Some(guest) = guest {
+            let who = [self.world.id(guest), self.world.id(self.row)];
+            event_log::emit(
+                self.world,
+                REFUSE,
+                &who,
+                self.rules.scenes[plan.index()].refusal,
+                &[who[1].into()],
+            );
+        }
+        Flow::Done
+    }
+}

@@ -1,0 +1,168 @@
+//! `on` rules: steps that run after an event, or once a condition has held for long enough.
+
+use super::{CREATED, ProgramId, background};
+use crate::eval::Scope;
+use crate::space::nearby;
+use crate::world::{ChunkBuffers, Rules, World, WorldMut};
+use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use std::ops::ControlFlow::Continue;
+
+/// The local that holds the second party of an event, or the neighbour of a pair.
+pub const OTHER: u16 = 0;
+/// The local that holds whose event it was.
+pub const ACTOR: u16 = 1;
+/// The local that holds the activity or scene that began or finished.
+pub const WHAT: u16 = 2;
+
+pub struct Reaction {
+    pub name: String,
+    pub who: KindSet,
+    pub trigger: Trigger,
+    pub program: ProgramId,
+}
+
+pub enum Trigger {
+    /// One's own event or, with a range, someone else's nearby.
+    Event {
+        within: Option<Expr>,
+    },
+    /// An event whose second party one is.
+    Aimed,
+    Watch(Watcher),
+}
+
+pub struct Watcher {
+    /// Steps from one look to the next.
+    pub every: u64,
+    /// Conditions on the being alone.
+    pub own: Vec<Expr>,
+    /// Which neighbours it pairs with, and within what range.
+    pub near: Option<(KindSet, Expr)>,
+    pub pair: Vec<Expr>,
+    /// Seconds that the conditions must hold.
+    pub held: Expr,
+    /// Whether it fires at every look, and not just once each time the conditions come to hold.
+    pub repeats: bool,
+}
+
+/// A condition that holds.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Watch {
+    pub being: Id,
+    pub other: Value,
+    /// When it fires, and never once it has.
+    pub due: Tick,
+}
+
+impl Rules {
+    /// The rules for `created` that loop without end.
+    pub(crate) fn lifelong(&self) -> impl Iterator<Item = &Reaction> {
+        let rules =
+            self.listeners[CREATED.index()].iter().map(|&at| &self.reactions[usize::from(at)]);
+        rules.filter(|rule| {
+            matches!(rule.trigger, Trigger::Event { within: None })
+                && self.programs[rule.program.index()].steps.never_ends(self)
+        })
+    }
+}
+
+/// Starts the reactions to an event, to run at the given moment.
+pub(crate) fn notify(world: &mut WorldMut, event: Symbol, who: &[Id], at: Tick) {
+    let Some(row) = world.row(who[0]) else { return };
+    let locals = [who.get(1).copied().into(), who[0].into(), world.state.minds.doing[row].into()];
+    let rules = world.rules;
+    for &index in &rules.listeners[event.index()] {
+        let reaction = &rules.reactions[usize::from(index)];
+        let mut reacting = SmallVec::<[Row; 64]>::new();
+        if let Trigger::Event { within: Some(within) } = &reaction.trigger {
+            let scope = world.scope(row);
+            let (centre, within) = (scope.origin(), Some(scope.eval(within).single().max(0.0)));
+            let _ = nearby::near(world, scope.patch, reaction.who, centre, within, |other, _| {
+                reacting.extend(Some(other).filter(|&other| other != row));
+                Continue(())
+            });
+            reacting.sort_unstable();
+        } else {
+            let aimed = matches!(reaction.trigger, Trigger::Aimed);
+            let party = who.get(usize::from(aimed)).and_then(|&id| world.row(id));
+            reacting.extend(party.filter(|&party| world.is(party, reaction.who)));
+        }
+        for &row in &reacting {
+            background::spawn(world, row, reaction.program, &locals, at);
+        }
+    }
+}
+
+/// Room for checking one rule's conditions.
+#[derive(Default)]
+pub struct Conditions {
+    /// Each being for whom they hold, with the neighbour if the rule has one.
+    holding: ChunkBuffers<(Row, Value)>,
+    watches: Vec<Watch>,
+}
+
+/// Looks at the conditions of each rule whose turn it is, and starts those that are due.
+pub(crate) fn check_conditions(world: &mut WorldMut, conditions: &mut Conditions) {
+    let (rules, now) = (world.rules, world.now());
+    for (index, reaction) in rules.reactions.iter().enumerate() {
+        let Trigger::Watch(watcher) = &reaction.trigger else { continue };
+        if now.0 % watcher.every != 0 || (watcher.repeats && now.0 == 0) {
+            continue;
+        }
+        find_watches(world, (reaction.who, watcher), &world.state.minds.watches[index], conditions);
+        for watch in conditions.watches.iter_mut().filter(|watch| watch.due <= now) {
+            let locals = [watch.other, watch.being.into()];
+            background::spawn(world, watch.being.row(), reaction.program, &locals, now);
+            watch.due = if watcher.repeats { watch.due } else { Tick::NEVER };
+        }
+        std::mem::swap(&mut world.state.minds.watches[index], &mut conditions.watches);
+    }
+}
+
+/// Lists the conditions that hold now. One that held `before` keeps the time at which it is due.
+fn find_watches(
+    world: &World,
+    (who, watcher): (KindSet, &Watcher),
+    before: &[Watch],
+    Conditions { holding, watches }: &mut Conditions,
+) {
+    let is_watched = who.table();
+    holding.gather(world.state.len(), |rows, found| {
+        let kinds = rows.clone().zip(&world.state.rows.kind[rows]);
+        for (row, _) in kinds.filter(|(_, kind)| is_watched[kind.index()]) {
+            notice(world, watcher, Row::at(row), found);
+        }
+    });
+    // Both lists are in the same order, so each watch is found by walking on.
+    let mut earlier = before.iter().peekable();
+    watches.clear();
+    for &(row, other) in holding.iter() {
+        let (being, locals) = (world.id(row), [other]);
+        while earlier.next_if(|it| (it.being.row(), it.other.0) < (row, other.0)).is_some() {}
+        let kept = earlier.next_if(|watch| watch.being == being && watch.other == other);
+        let scope = Scope { locals: &locals, ..world.scope(row) };
+        let due = kept.map_or_else(|| world.now().after(scope.number(&watcher.held)), |it| it.due);
+        watches.push(Watch { being, other, due });
+    }
+}
+
+fn notice(world: &World, watcher: &Watcher, row: Row, found: &mut Vec<(Row, Value)>) {
+    let scope = &world.scope(row);
+    if !scope.all_hold(&watcher.own) {
+        return;
+    }
+    let Some((kinds, within)) = &watcher.near else { return found.push((row, Value::NONE)) };
+    let (first, within) = (found.len(), Some(scope.eval(within).single().max(0.0)));
+    let _ = nearby::near(world, scope.patch, *kinds, scope.origin(), within, |other, _| {
+        if other != row {
+            let locals = [world.id(other).into()];
+            if scope.with_locals(&locals).all_hold(&watcher.pair) {
+                found.push((row, locals[0]));
+            }
+        }
+        Continue(())
+    });
+    found[first..].sort_unstable_by_key(|pair| pair.1.0);
+}

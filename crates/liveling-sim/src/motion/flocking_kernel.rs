@@ -1,0 +1,242 @@
+//! The one pass over the neighbours, in vector lanes.
+//!
+//! Each lane holds a different being, and neighbours are shown to all lanes one at a time, in the
+//! grid's order. So every being adds up the same terms in the same order whatever the number of
+//! lanes, and no sum ever crosses lanes.
+
+use super::flocking::{BEYOND, Ranges};
+use super::{Flock, FlockingRule, Pass, Sample, Term, steering};
+use crate::space::{Entry, Layer};
+use crate::world::World;
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use glam::Vec2;
+use liveling_formula::{KindId, KindSet};
+
+/// Added to a squared distance, so that one of zero divides to no force.
+const TINY: f32 = 1e-12;
+/// A neighbour at this share of the range pushes `separate` with the top force.
+const FULL_PUSH: f32 = 0.1;
+/// Added to a top speed, so that one of zero divides to a finite force.
+const SLOWEST: f32 = 1e-6;
+
+/// For each lane, sums over the neighbours. A being counts as its own neighbour.
+struct Sums<V> {
+    /// Neighbours on exactly the same point.
+    touching: V,
+    /// Offsets over their length squared.
+    crowding: [V; 2],
+    aligned: V,
+    velocity: [V; 2],
+    cohering: V,
+    offset: [V; 2],
+    /// Directions, each fading from 1 to 0 at the range.
+    pressure: [V; 2],
+}
+
+/// `value` in the lanes of `mask`, and 0 in the others. In wasm a `select` is three instructions
+/// even with a zero, and this is one.
+#[inline(always)]
+fn only<S: Simd>(mask: S::mask32s, value: S::f32s) -> S::f32s {
+    (value.bitcast::<S::i32s>() & mask.to_vector()).bitcast()
+}
+
+/// One pass for one flock's members in one strip.
+pub(super) struct Job<'a> {
+    pub world: &'a World,
+    pub layer: &'a Layer,
+    pub entries: &'a [Entry],
+    pub flock: &'a Flock,
+    pub pass: &'a Pass,
+    pub ranges: &'a Ranges,
+}
+
+// Everything here is inlined into `dispatch!`, which is what compiles it for each instruction set.
+impl Job<'_> {
+    #[inline(always)]
+    pub fn run<S: Simd>(&self, simd: S, members: &[u32], forces: &mut [Vec2]) {
+        for places in members.chunks(S::f32s::LEN) {
+            let batch = Batch { entries: self.entries, places };
+            let x = batch.lanes(simd, |own| own.position.x);
+            let y = batch.lanes(simd, |own| own.position.y);
+            let sums = match self.ranges.shared {
+                true => self.sums::<S, true>(simd, x, y),
+                false => self.sums::<S, false>(simd, x, y),
+            };
+            let [east, south] = self.force(simd, batch, &sums);
+            for ((&place, &x), &y) in places.iter().zip(east.as_slice()).zip(south.as_slice()) {
+                forces[place as usize] += Vec2::new(x, y);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sums<S: Simd, const SHARED: bool>(&self, simd: S, x: S::f32s, y: S::f32s) -> Sums<S::f32s> {
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let (mut touching, mut aligned, mut cohering) = (zero, zero, zero);
+        let none = [zero, zero];
+        let (mut crowding, mut velocity, mut offset, mut pressure) = (none, none, none, none);
+        let Ranges { of_rule, by_kind, furthest, .. } = self.ranges;
+        let fade = if SHARED { 0.0 } else { 1.0 / of_rule[FlockingRule::Flee as usize].max(TINY) };
+        let (all, beyond) = (furthest * furthest, furthest * BEYOND);
+        let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
+        let strips = self.layer.touching(y.reduce_min() - beyond, y.reduce_max() + beyond);
+        for strip in &self.layer.strips[strips] {
+            for other in strip.between(left, right) {
+                let dx = S::f32s::splat(simd, other.position.x) - x;
+                let dy = S::f32s::splat(simd, other.position.y) - y;
+                let squared = dx * dx + dy * dy;
+                let [separate, align, cohere, flee] = match SHARED {
+                    // The build for pages would fill `[all; 4]` in a loop, for each neighbour.
+                    true => [all, all, all, all],
+                    false => by_kind[other.tag.kind().index() % KindSet::ROOM],
+                };
+                if SHARED || separate > 0.0 || flee > 0.0 {
+                    touching += only::<S>(squared.simd_eq(zero), one);
+                }
+                if SHARED || separate > 0.0 {
+                    let inverse = only::<S>(squared.simd_lt(separate), one / (squared + TINY));
+                    crowding = [crowding[0] + dx * inverse, crowding[1] + dy * inverse];
+                }
+                if SHARED || align > 0.0 {
+                    let near = squared.simd_lt(align);
+                    aligned += only::<S>(near, one);
+                    velocity[0] += only::<S>(near, S::f32s::splat(simd, other.velocity.x));
+                    velocity[1] += only::<S>(near, S::f32s::splat(simd, other.velocity.y));
+                }
+                if SHARED || cohere > 0.0 {
+                    let near = squared.simd_lt(cohere);
+                    if !SHARED {
+                        cohering += only::<S>(near, one);
+                    }
+                    offset[0] += only::<S>(near, dx);
+                    offset[1] += only::<S>(near, dy);
+                }
+                if !SHARED && flee > 0.0 {
+                    let near = squared.simd_lt(flee) & squared.simd_gt(zero);
+                    if near.any_true() {
+                        let share = near.select(one / (squared + TINY).sqrt() - fade, zero);
+                        pressure = [pressure[0] + dx * share, pressure[1] + dy * share];
+                    }
+                }
+            }
+        }
+        let cohering = if SHARED { aligned } else { cohering };
+        Sums { touching, crowding, aligned, velocity, cohering, offset, pressure }
+    }
+
+    /// Each lane's force, as a share of its top force.
+    #[inline(always)]
+    fn force<S: Simd>(&self, simd: S, batch: Batch, sums: &Sums<S::f32s>) -> [S::f32s; 2] {
+        let (world, zero) = (self.world, S::f32s::splat(simd, 0.0));
+        let [separate, align, cohere, flee] = self.pass;
+        let range = |flocking_rule: FlockingRule| self.ranges.of_rule[flocking_rule as usize];
+        let mut force = [zero, zero];
+
+        let mut parting = [zero, zero];
+        let touched = sums.touching.simd_gt(self.itself(
+            simd,
+            batch,
+            FlockingRule::Separate,
+            FlockingRule::Flee,
+        ));
+        if touched.any_true() {
+            for (axis, parting) in parting.iter_mut().enumerate() {
+                let way = batch.lanes(simd, |own| steering::tie_break(world, own.tag.row())[axis]);
+                *parting = touched.select(way, zero);
+            }
+        }
+        if let Some(term) = separate {
+            let (weight, push) =
+                (self.weight(simd, batch, term), range(FlockingRule::Separate) * FULL_PUSH);
+            for axis in 0..2 {
+                force[axis] += weight * (parting[axis] - sums.crowding[axis] * push);
+            }
+        }
+        if let Some(term) = flee {
+            let weight = self.weight(simd, batch, term);
+            for axis in 0..2 {
+                force[axis] += weight * (parting[axis] - sums.pressure[axis]);
+            }
+        }
+        if let Some(term) = align {
+            let top_speed = match self.flock.top_speed {
+                Some(top_speed) => S::f32s::splat(simd, top_speed),
+                None => batch.lanes(simd, |own| world.state.motion.limits[own.tag.row()].top_speed),
+            };
+            let others =
+                sums.aligned - self.itself(simd, batch, FlockingRule::Align, FlockingRule::Align);
+            let share = self.weight(simd, batch, term) / (others * (top_speed + SLOWEST));
+            let share = others.simd_gt(zero).select(share, zero);
+            let own =
+                [batch.lanes(simd, |it| it.velocity.x), batch.lanes(simd, |it| it.velocity.y)];
+            for axis in 0..2 {
+                force[axis] += (sums.velocity[axis] - own[axis] * sums.aligned) * share;
+            }
+        }
+        if let Some(term) = cohere {
+            let others = sums.cohering
+                - self.itself(simd, batch, FlockingRule::Cohere, FlockingRule::Cohere);
+            let share = self.weight(simd, batch, term) / (others * range(FlockingRule::Cohere));
+            let share = others.simd_gt(zero).select(share, zero);
+            for (force, offset) in force.iter_mut().zip(sums.offset) {
+                *force += offset * share;
+            }
+        }
+        force
+    }
+
+    /// 1 in each lane whose being was counted as its own neighbour, for either of two urges.
+    #[inline(always)]
+    fn itself<S: Simd>(
+        &self,
+        simd: S,
+        batch: Batch,
+        one: FlockingRule,
+        other: FlockingRule,
+    ) -> S::f32s {
+        match self.ranges.alike {
+            true => S::f32s::splat(simd, self.counts(batch.entry(0).tag.kind(), one, other)),
+            false => batch.lanes(simd, |own| self.counts(own.tag.kind(), one, other)),
+        }
+    }
+
+    #[inline(always)]
+    fn counts(&self, kind: KindId, one: FlockingRule, other: FlockingRule) -> f32 {
+        let ranges = &self.ranges.by_kind[kind.index() % KindSet::ROOM];
+        f32::from(u8::from(ranges[one as usize] + ranges[other as usize] > 0.0))
+    }
+
+    #[inline(always)]
+    fn weight<S: Simd>(&self, simd: S, batch: Batch, term: &Term) -> S::f32s {
+        let weight = |own: &Entry| steering::weight(self.world, &term.weight, own.tag.row());
+        match term.weight {
+            Sample::Fixed(_) | Sample::Uniform(_) => S::f32s::splat(simd, weight(batch.entry(0))),
+            Sample::Local(_) | Sample::Own(_) => batch.lanes(simd, weight),
+        }
+    }
+}
+
+/// As many members of a flock as there are lanes, or the last few.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    entries: &'a [Entry],
+    places: &'a [u32],
+}
+
+impl Batch<'_> {
+    /// Spare lanes repeat the last member.
+    #[inline(always)]
+    fn entry(&self, lane: usize) -> &Entry {
+        &self.entries[self.places[lane.min(self.places.len() - 1)] as usize]
+    }
+
+    #[inline(always)]
+    fn lanes<S: Simd>(&self, simd: S, number: impl Fn(&Entry) -> f32) -> S::f32s {
+        let mut lanes = S::f32s::splat(simd, number(self.entry(usize::MAX)));
+        for (lane, &place) in lanes.as_mut_slice().iter_mut().zip(self.places) {
+            *lane = number(&self.entries[place as usize]);
+        }
+        lanes
+    }
+}

@@ -1,0 +1,59 @@
+//! Carrying. Each being holds at most one thing, and what is held holds nothing.
+
+use crate::motion::walkers::footing;
+use crate::motion::{self, solids};
+use crate::space::nearby;
+use crate::world::{World, WorldMut};
+use glam::Vec2;
+use liveling_formula::{Id, Row};
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Hands {
+    pub holding: Vec<Option<Id>>,
+    pub holder: Vec<Option<Id>>,
+    /// Each holder and what it holds, in row order.
+    pub loads: Vec<(Row, Row)>,
+}
+
+impl Hands {
+    pub fn clear(&mut self, row: Row) {
+        row.clear(&mut self.holding, None);
+        row.clear(&mut self.holder, None);
+    }
+}
+
+/// Whether `row` now holds `load`. The first to ask gets it.
+pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
+    let (id, load_id) = (world.id(row), world.id(load));
+    let hands = &mut world.state.hands;
+    let free = |row: Row| hands.holding[row].is_none() && hands.holder[row].is_none();
+    if row != load && free(row) && free(load) {
+        (hands.holding[row], hands.holder[load]) = (Some(load_id), Some(id));
+        hands.loads.insert(hands.loads.partition_point(|pair| pair.0 < row), (row, load));
+        footing::take_off_mesh(world, load);
+    }
+    world.state.hands.holder[load] == Some(id)
+}
+
+/// Sets down whatever it holds: at a point, or else just in front.
+pub(crate) fn put_down(world: &mut WorldMut, row: Row, at: Option<Vec2>) {
+    let hands = &mut world.state.hands;
+    let Ok(place) = hands.loads.binary_search_by_key(&row, |pair| pair.0) else { return };
+    let (_, load) = hands.loads.remove(place);
+    (hands.holding[row], hands.holder[load]) = (None, None);
+    let ahead = world.heading(row) * (world.radius(row) + world.radius(load));
+    footing::choose_floor(world, load, footing::floor_hint(world, row));
+    motion::place(world, load, at.unwrap_or(world.state.motion.position[row] + ahead));
+}
+
+/// Moves each load with its holder.
+pub(crate) fn carry(world: &mut World) {
+    for index in 0..world.state.hands.loads.len() {
+        let (row, load) = world.state.hands.loads[index];
+        let motion = &mut world.state.motion;
+        (motion.position[load], motion.velocity[load]) = (motion.position[row], Vec2::ZERO);
+        nearby::invalidate(world, load);
+        solids::note_solid(world, load);
+    }
+}

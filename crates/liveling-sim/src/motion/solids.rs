@@ -1,0 +1,152 @@
+//! Walking round solids, and never through them.
+
+use super::{Limits, SteeringMemo};
+use crate::space::nearby;
+use crate::world::World;
+use glam::Vec2;
+use liveling_formula::{Row, STEP, Tick};
+use smallvec::SmallVec;
+use std::ops::ControlFlow::Continue;
+
+/// Seconds at top speed over which a walker looks ahead for solids.
+const LOOK_AHEAD: f32 = 0.7;
+/// Steps at top speed for which a way can be known to be clear.
+const HORIZON: u64 = 120;
+/// A detour passes this much further out than it must.
+const BERTH: f32 = 1.06;
+
+/// The solids around one mover, each grown by the mover's own radius.
+#[derive(Default)]
+pub(crate) struct Obstacles(SmallVec<[(Vec2, f32); 4]>);
+
+impl Obstacles {
+    /// The direction to take toward a goal `distance` away: along the tangent of the first solid
+    /// that is in the way.
+    pub fn detour(&self, from: Vec2, direction: Vec2, distance: f32) -> Vec2 {
+        let (mut first, mut way) = (distance, direction);
+        for &(centre, radius) in &self.0 {
+            let from_goal = centre.distance(from + direction * distance);
+            let berth = (radius * BERTH).min(from_goal);
+            let toward = centre - from;
+            let (ahead, aside) = (direction.dot(toward), direction.perp_dot(toward));
+            // There is no way round to a goal that is inside.
+            if from_goal < radius * 0.999 || ahead <= 0.0 || aside.abs() >= berth {
+                continue;
+            }
+            let entry = ahead - (berth * berth - aside * aside).sqrt() + 0.01 * radius;
+            if entry < first {
+                let sin = (berth / toward.length()).min(1.0);
+                let turn =
+                    Vec2::new((1.0 - sin * sin).sqrt(), if aside > 0.0 { -sin } else { sin });
+                (first, way) = (entry, turn.rotate(toward.normalize_or(direction)));
+            }
+        }
+        way
+    }
+
+    /// The point moved out of each solid, or nothing if that leaves it inside another.
+    pub fn push_out(&self, mut point: Vec2) -> Option<Vec2> {
+        for &(centre, radius) in &self.0 {
+            if point.distance_squared(centre) < radius * radius {
+                point = centre + (point - centre).normalize_or(Vec2::X) * radius;
+            }
+        }
+        self.0
+            .iter()
+            .all(|&(centre, radius)| point.distance(centre) >= radius * 0.999)
+            .then_some(point)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+fn solids_around(
+    world: &World,
+    row: Row,
+    at: Vec2,
+    reach: f32,
+    mut visit: impl FnMut(Vec2, f32, f32),
+) {
+    if world.rules.solids.is_empty() || world.kind(row).mover.hover.is_some() {
+        return;
+    }
+    let (own, asker) = (world.radius(row), (world.state.rows.patch[row], Some(row)));
+    let _ = nearby::solids_near(world, asker, at, reach + own, |centre, radius| {
+        let gap = centre.distance(at) - radius - own;
+        if gap < reach {
+            visit(centre, radius + own, gap);
+        }
+        Continue(())
+    });
+}
+
+/// Searches only when a solid other than the nearest of the last search may have come near.
+#[inline]
+pub(crate) fn obstacles(
+    world: &World,
+    row: Row,
+    limits: Limits,
+    memo: &mut SteeringMemo,
+) -> Obstacles {
+    let (motion, mut obstacles) = (&world.state.motion, Obstacles::default());
+    if world.rules.solids.is_empty() {
+        return obstacles;
+    }
+    // Every search from before a solid changed is out of date, until the longest has run out.
+    let settled = world.now().0 > motion.solids_changed.0.saturating_add(HORIZON);
+    if !settled || world.now() >= memo.clear_until {
+        return search_for_obstacles(world, row, limits, memo);
+    }
+    let (centre, radius) = memo.beside;
+    let near = radius + LOOK_AHEAD * limits.top_speed;
+    if radius > 0.0 && centre.distance_squared(motion.position[row]) <= near * near {
+        obstacles.0.push(memo.beside);
+    }
+    obstacles
+}
+
+fn search_for_obstacles(
+    world: &World,
+    row: Row,
+    limits: Limits,
+    memo: &mut SteeringMemo,
+) -> Obstacles {
+    let (mut obstacles, stride) = (Obstacles::default(), limits.top_speed * STEP);
+    let (near, far) = (LOOK_AHEAD * limits.top_speed, HORIZON as f32 * stride);
+    let (mut least, mut next) = (far, far);
+    memo.beside = (Vec2::ZERO, 0.0);
+    solids_around(world, row, world.state.motion.position[row], far, |centre, radius, gap| {
+        next = next.min(gap.max(least));
+        if gap < least {
+            (least, memo.beside) = (gap, (centre, radius));
+        }
+        if gap <= near {
+            obstacles.0.push((centre, radius));
+        }
+    });
+    memo.clear_until = Tick(world.now().0 + ((next - near) / stride) as u64);
+    obstacles
+}
+
+/// The nearest point at which this row can stand.
+pub(crate) fn open_point(world: &World, row: Row, at: Vec2) -> Vec2 {
+    let at = world.land.confine(at, world.radius(row));
+    if world.is(row, world.rules.solids) || world.kind(row).mover.routed {
+        // Solids may overlap one another, and the mesh keeps a walker out of them.
+        return at;
+    }
+    let mut obstacles = Obstacles::default();
+    solids_around(world, row, at, 0.0, |centre, radius, _| obstacles.0.push((centre, radius)));
+    world.land.confine(obstacles.push_out(at).unwrap_or(at), world.radius(row))
+}
+
+/// If this row is a solid, notes that it has come, gone, moved or changed size.
+pub(crate) fn note_solid(world: &mut World, row: Row) {
+    if world.is(row, world.rules.solids) {
+        world.widest_solid = world.widest_solid.max(world.radius(row));
+        world.state.motion.solids_changed = world.now();
+        world.navmesh_is_fresh = false;
+    }
+}

@@ -1,0 +1,131 @@
+//! Movement in a world with `[navigation]`: over the mesh, along routes and among other walkers.
+//!
+//! It takes two passes. In the first each walker follows its route and says what it desires. In the
+//! second it reads the desires of those around it, and takes a step that meets none of them.
+
+mod avoidance;
+pub(crate) mod following;
+pub mod footing;
+pub mod navmesh;
+mod route;
+
+pub(super) use following::PathFollower;
+pub(super) use footing::Footing;
+pub use navmesh::SolidShape;
+pub(super) use route::Route;
+
+use super::Locomotion;
+use super::advance::NextMotion;
+use crate::world::{CHUNK, World, in_parallel};
+use avoidance::AvoidedStep;
+use following::Desire;
+use glam::Vec2;
+use liveling_formula::Row;
+use liveling_nav::Planner;
+use liveling_nav::avoidance::Avoidance;
+use rayon::prelude::*;
+
+/// Room for the two passes.
+#[derive(Default)]
+pub struct Walking {
+    desires: Vec<Desire>,
+    chunks: Vec<ChunkScratch>,
+    strips: Vec<StripScratch>,
+}
+
+/// One chunk's room to work in.
+#[derive(Default)]
+struct ChunkScratch {
+    planner: Planner,
+    /// The greatest radius of its walkers.
+    widest: f32,
+}
+
+/// The same for one strip of the grid.
+#[derive(Default)]
+struct StripScratch {
+    avoidance: Avoidance,
+    sorted: Vec<Option<AvoidedStep>>,
+    steps: Vec<Option<AvoidedStep>>,
+}
+
+/// Moves every walker by one step.
+pub(crate) fn walk(
+    world: &World,
+    Locomotion { memo, routes }: &mut Locomotion,
+    Walking { desires, chunks, strips }: &mut Walking,
+    NextMotion { position, velocity, bearing, footing, arrivals }: &mut NextMotion,
+) {
+    let (Some(baked), rules, rows) = (&world.navmesh, &world.rules, world.state.len()) else {
+        return;
+    };
+    let layer = rules.kinds.iter().find(|kind| kind.mover.routed).and_then(|kind| kind.layer);
+    let Some((navigation, layer)) = rules.navigation.as_ref().zip(layer) else { return };
+    routes.resize_with(rows, Route::default);
+    desires.resize(rows, Desire::default());
+    footing.clone_from(&world.state.motion.footing);
+    footing.resize(rows, Footing::default());
+    chunks.resize_with(rows.div_ceil(CHUNK), ChunkScratch::default);
+
+    let own = (desires.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), &mut *chunks);
+    let rest = (memo.par_chunks_mut(CHUNK), arrivals, velocity.par_chunks(CHUNK));
+    own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
+        let ((desires, routes, scratch), (memo, arrivals, forces)) = (own, rest);
+        scratch.widest = 0.0;
+        for (at, desire) in desires.iter_mut().enumerate() {
+            let row = Row::at(chunk * CHUNK + at);
+            let follower =
+                PathFollower::new(world, &baked.mesh, row, &mut routes[at], &mut scratch.planner);
+            let mut ends = false;
+            *desire = follower
+                .map_or_else(Desire::default, |it| it.desire(forces[at], &mut memo[at], &mut ends));
+            arrivals.extend(ends.then_some(row));
+            scratch.widest = scratch.widest.max(desire.radius);
+        }
+    });
+
+    let widest = chunks.iter().map(|scratch| scratch.widest).fold(0.0, f32::max);
+    let crowd = avoidance::Crowd::new(
+        world,
+        (navigation, &baked.mesh),
+        &world.layers[layer],
+        desires,
+        widest,
+    );
+    // In the grid's order, neighbours' desires are still in the cache from the walker before.
+    let layer = &world.layers[layer];
+    strips.resize_with(layer.strips.len(), StripScratch::default);
+    in_parallel(strips, rows, |at, StripScratch { avoidance, sorted, steps }| {
+        sorted.clear();
+        sorted.extend(layer.strips[at].entries.iter().map(|it| crowd.step(it, avoidance)));
+        layer.strips[at].unsort(sorted, steps);
+    });
+
+    let own = (footing.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK));
+    let rest = (
+        position.par_chunks_mut(CHUNK),
+        velocity.par_chunks_mut(CHUNK),
+        bearing.par_chunks_mut(CHUNK),
+    );
+    own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
+        let ((footing, routes), (position, velocity, bearing)) = (own, rest);
+        let first = chunk * CHUNK;
+        for (at, velocity) in velocity.iter_mut().enumerate() {
+            if world.is(Row::at(first + at), navigation.walkers) {
+                *velocity = Vec2::ZERO;
+            }
+        }
+        let take = |row: Row, step: Option<AvoidedStep>| {
+            let (Some(step), at) = (step, row.index() - first) else { return };
+            (position[at], velocity[at]) = (step.to.at, step.velocity);
+            if world.hosted(row).is_none() {
+                footing[at] = Footing::on(&baked.mesh, step.to);
+            }
+            let was = world.state.motion.velocity[row];
+            world.kind(row).mover.face(&mut bearing[at], step.look, was);
+            let is_moving = was != Vec2::ZERO || bearing[at].turning != 0.0;
+            avoidance::update_progress(&mut routes[at], &desires[row], &step, is_moving);
+        };
+        layer.deal(chunk, |strip| &strips[strip].steps, take);
+    });
+}

@@ -1,0 +1,126 @@
+//! The owner of a running world, and the step that leads from one state to the next.
+
+use crate::mind::{activity, animator, background, chooser, reaction};
+use crate::motion::{Locomotion, advance, flocking, steering, walkers};
+use crate::social::casting;
+use crate::space::nearby;
+use crate::story::sifting;
+use crate::world::population::{self, LARGEST_SCALE};
+use crate::world::snapshot::Taken;
+use crate::world::{Options, Refusal, Rules, State, World, WorldMut, field, texts};
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// A world that can be stepped. It reads as its [`World`].
+pub struct Simulation {
+    /// The same as the world's, so that they can be borrowed while it is changed.
+    pub rules: Arc<Rules>,
+    world: World,
+    pub(crate) locomotion: Locomotion,
+    scratch: Scratch,
+    /// What was lost, if it was migrated from a snapshot.
+    pub losses: Option<Vec<String>>,
+    /// What the edits that it has been revised by have taken.
+    pub taken: Option<Arc<Taken>>,
+}
+
+/// What the stages hand to one another. It is kept only for its memory, so a step allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    conditions: reaction::Conditions,
+    awake: chooser::Awake,
+    casts: casting::Casts,
+    forces: flocking::Forces,
+    limits: advance::NewLimits,
+    next: advance::NextMotion,
+    walking: walkers::Walking,
+}
+
+impl Simulation {
+    /// Rolls and places everyone.
+    pub fn spawn(rules: Arc<Rules>, options: &Options) -> Result<Self, Refusal> {
+        let scale = options.scale;
+        if !(1..=LARGEST_SCALE).contains(&scale) {
+            let why = format!("the scale must be from 1 to {LARGEST_SCALE}, not {scale}");
+            return Err(Refusal(why));
+        }
+        let mut simulation = Self::of_state(State::new(&rules, options.seed, scale), rules);
+        population::populate(&mut simulation.write(), options)?;
+        Ok(simulation)
+    }
+
+    /// With nobody in it, for trying inputs on.
+    pub fn empty(rules: Arc<Rules>) -> Self {
+        Self::of_state(State::new(&rules, 0, 1), rules)
+    }
+
+    pub(crate) fn of_state(state: State, rules: Arc<Rules>) -> Self {
+        Self {
+            locomotion: Locomotion::new(state.len()),
+            world: World::new(state, Arc::clone(&rules)),
+            rules,
+            scratch: Scratch::default(),
+            losses: None,
+            taken: None,
+        }
+    }
+
+    /// Lets a thirtieth of a second pass. A stage that is given `readable` changes only its last
+    /// arguments, and so may run on many threads.
+    pub fn step(&mut self) {
+        let Self { rules, world: readable, locomotion, scratch, .. } = self;
+        let Scratch { conditions, awake, casts, forces, limits, next, walking } = scratch;
+        let world = &mut WorldMut { rules, readable, locomotion };
+        world.event_log.open();
+        // A host's reports leave the grid to be rebuilt once for all of them.
+        nearby::rebuild(world);
+
+        reaction::check_conditions(world, conditions);
+        chooser::choose(world.readable, awake);
+        chooser::commit(world, awake);
+        casting::cast(world, casts);
+        activity::act(world, awake);
+
+        steering::update_uniforms(world);
+        flocking::steer(world.readable, forces);
+        advance::update_varying_limits(world, limits);
+        advance::integrate(world.readable, forces, world.locomotion, next);
+        walkers::walk(world.readable, world.locomotion, walking, next);
+        advance::commit(world, next);
+
+        background::react(world);
+        animator::animate(world);
+        sifting::sift(world);
+
+        world.state.now = world.now().next();
+        field::update_rates(world);
+        population::recycle_rows(world);
+        texts::sweep(world);
+        nearby::rebuild(world);
+        world.event_log.close();
+    }
+
+    /// For the functions that change a world between its steps.
+    pub fn write(&mut self) -> WorldMut<'_> {
+        WorldMut { rules: &self.rules, readable: &mut self.world, locomotion: &mut self.locomotion }
+    }
+
+    /// If it had to be migrated, a sentence for each thing that was lost.
+    pub fn losses(&self) -> Option<&[String]> {
+        self.losses.as_deref()
+    }
+
+    /// Uses no vector instructions from now on. The results are the same, only slower.
+    pub fn use_scalar_path(&mut self) {
+        self.scratch.forces.level = fearless_simd::Level::fallback();
+    }
+}
+
+impl Deref for Simulation {
+    type Target = World;
+
+    #[inline]
+    fn deref(&self) -> &World {
+        &self.world
+    }
+}

@@ -1,0 +1,196 @@
+//! Finds the members for a scene: by the matchmaker's scans, or for a being that invites.
+
+use super::{Scene, ScenePlan, ScenePlanId};
+use crate::eval::Scope;
+use crate::mind::activity;
+use crate::social::scene;
+use crate::space::nearby;
+use crate::world::{World, WorldMut, in_parallel};
+use liveling_formula::{Dice, KindSet, Occupant, Row};
+use smallvec::SmallVec;
+use std::ops::ControlFlow::Continue;
+
+/// How many of the lead's nearest neighbours are considered.
+const NEAREST: usize = 32;
+
+/// Neighbours by squared distance.
+type Neighbours = SmallVec<[(f32, Row); 2 * NEAREST]>;
+
+/// Room for the casts that each patch proposes.
+#[derive(Default)]
+pub struct Casts(Vec<Vec<Scene>>);
+
+/// The search for one scene's members.
+struct CastSearch<'a> {
+    world: &'a World,
+    id: ScenePlanId,
+    plan: &'a ScenePlan,
+    /// Casts already proposed in this scan.
+    taken: &'a [Scene],
+}
+
+/// The matchmaker. Patches take turns, so that each step scans an even share of them.
+pub(crate) fn cast(world: &mut WorldMut, Casts(proposals): &mut Casts) {
+    let (rules, every) = (world.rules, world.rules.scan_every);
+    let first = (world.now().0 % every) as u32;
+    let count = world.land.patches.saturating_sub(first).div_ceil(every as u32) as usize;
+    if count == 0 {
+        return;
+    }
+    proposals.resize_with(proposals.len().max(count), Vec::new);
+    for (plan, id) in rules.scenes.iter().zip(0..).filter(|(plan, _)| !plan.invited) {
+        in_parallel(&mut proposals[..count], world.state.len(), |turn, casts| {
+            scan(world, ScenePlanId(id), plan, first + turn as u32 * every as u32, casts);
+        });
+        for scene in proposals.iter_mut().flat_map(|casts| casts.drain(..)) {
+            scene::begin(world, scene);
+            activity::apply_requests(world);
+        }
+    }
+}
+
+fn scan(world: &World, id: ScenePlanId, plan: &ScenePlan, patch: u32, casts: &mut Vec<Scene>) {
+    let scope = world.patch_scope(patch);
+    if plan.scan_chance.as_ref().is_some_and(|chance| !scope.holds(chance)) {
+        return;
+    }
+    // It starts from a random being, so that no id is favoured.
+    let leads = || world.kind_index.among(patch, plan.roles[0].kinds);
+    let start = scope.dice(id.0.into()).below(leads().count());
+    for lead in leads().skip(start).chain(leads().take(start)) {
+        let cast = CastSearch { world: world, id, plan, taken: casts }.around(lead);
+        casts.extend(cast);
+        if casts.len() >= plan.most {
+            return;
+        }
+    }
+}
+
+/// The cast that a host gets together, if the guest accepts and the rest can be found.
+pub(crate) fn cast_invited(
+    world: &World,
+    id: ScenePlanId,
+    host: Row,
+    guest: Option<Row>,
+) -> Option<Scene> {
+    let call = CastSearch { world: world, id, plan: &world.rules.scenes[id.index()], taken: &[] };
+    let scene = call.open(host)?;
+    call.fill(scene, guest, &call.neighbours(host))
+}
+
+impl CastSearch<'_> {
+    /// The first cast led by this being whose chance comes up.
+    fn around(&self, lead: Row) -> Option<Scene> {
+        let scene = self.open(lead)?;
+        let neighbours = self.neighbours(lead);
+        let Some(chance) = &self.plan.chance else { return self.fill(scene, None, &neighbours) };
+        let lucky = |scene: &Scene| {
+            // Keyed by the members in any order, so a cast gets one roll whoever leads it.
+            let key = scene.ids().fold(0, |key, id| key ^ Dice::new(id.number()).bits());
+            let dice = Some(self.world.dice().with(self.world.now().0).with(key));
+            Scope { dice, scene: Some(scene), ..self.world.scope(lead) }.holds(chance)
+        };
+        let alone = Some(None).filter(|_| scene.is_cast(self.plan));
+        let seconds = neighbours.iter().map(|&(_, second)| Some(second)).chain(alone);
+        seconds.filter_map(|second| self.fill(scene.clone(), second, &neighbours)).find(lucky)
+    }
+
+    fn open(&self, lead: Row) -> Option<Scene> {
+        if !self.is_available(lead, 0) {
+            return None;
+        }
+        let scene = Scene::led_by(self.id, self.world.id(lead));
+        let scope = Scope { scene: Some(&scene), ..self.world.scope(lead) };
+        self.plan.roles[0]
+            .condition
+            .as_ref()
+            .is_none_or(|condition| scope.holds(condition))
+            .then_some(scene)
+    }
+
+    fn is_available(&self, row: Row, role: usize) -> bool {
+        let (world, role) = (self.world, &self.plan.roles[role]);
+        (scene::is_free(world, row) || (role.during_cooldown && world.scene_of(row).is_none()))
+            && world.is(row, role.kinds)
+            && !self.taken.iter().flat_map(Scene::ids).any(|id| id.row() == row)
+    }
+
+    fn apart(&self, lead: Row) -> Option<[f32; 2]> {
+        let scope = self.world.scope(lead);
+        self.plan
+            .apart
+            .as_ref()
+            .map(|apart| apart.each_ref().map(|end| scope.eval(end).single().max(0.0)))
+    }
+
+    fn neighbours(&self, lead: Row) -> Neighbours {
+        let (world, mut found) = (self.world, Neighbours::new());
+        let nearest = |found: &mut Neighbours| {
+            found
+                .sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)));
+            found.truncate(NEAREST);
+        };
+        let kinds = self.plan.roles.iter().fold(KindSet::EMPTY, |kinds, role| kinds | role.kinds);
+        let (centre, within) =
+            (world.state.motion.position[lead], self.apart(lead).map(|apart| apart[1]));
+        let _ =
+            nearby::near(world, world.state.rows.patch[lead], kinds, centre, within, |row, at| {
+                if row != lead && world.scene_of(row).is_none() {
+                    if found.len() == found.inline_size() {
+                        nearest(&mut found);
+                    }
+                    found.push((at.distance_squared(centre), row));
+                }
+                Continue(())
+            });
+        nearest(&mut found);
+        found
+    }
+
+    /// Adds `second`, then the nearest who fit: first as many as each role needs, then as it takes.
+    fn fill(
+        &self,
+        mut scene: Scene,
+        second: Option<Row>,
+        neighbours: &Neighbours,
+    ) -> Option<Scene> {
+        let roles = &self.plan.roles;
+        let apart = self.apart(scene.members[0].id.row());
+        let mut enlist = |row: Row, needed_only: bool| {
+            let role = (0..roles.len()).find(|&role| {
+                let wanted = if needed_only { roles[role].least } else { roles[role].most };
+                scene.playing(role as u8).count() < wanted
+                    && self.fits(&mut scene, row, role, apart)
+            });
+            role.inspect(|&role| scene.add(self.world.id(row), role)).is_some()
+        };
+        if second.is_some_and(|second| !enlist(second, true) && !enlist(second, false)) {
+            return None;
+        }
+        for needed_only in [true, false] {
+            for &(_, row) in neighbours {
+                enlist(row, needed_only);
+            }
+        }
+        scene.is_cast(self.plan).then_some(scene)
+    }
+
+    fn fits(&self, scene: &mut Scene, row: Row, index: usize, apart: Option<[f32; 2]>) -> bool {
+        let (world, role) = (self.world, &self.plan.roles[index]);
+        let position = &world.state.motion.position;
+        let spaced = |other: Row| {
+            let distance = position[row].distance(position[other]);
+            other != row && apart.is_none_or(|[least, most]| (least..=most).contains(&distance))
+        };
+        if !(self.is_available(row, index) && scene.ids().all(|id| spaced(id.row()))) {
+            return false;
+        }
+        // Its conditions see it in the role.
+        scene.add(world.id(row), index);
+        let scope = Scope { scene: Some(scene), ..world.scope(row) };
+        let willing =
+            role.condition.iter().chain(&role.accept).all(|condition| scope.holds(condition));
+        scene.members.pop();
+        willing
+    }
+}

@@ -1,0 +1,286 @@
+//! The neighbour grid: horizontal strips, each sorted by cell from left to right.
+//!
+//! It is built in two rounds that both run in parallel and stay within the cache. Each chunk of
+//! rows first sorts its own beings by strip, into a bin. Each strip then collects its share of
+//! every bin and sorts that by cell. Within a cell, beings are in row order.
+
+use crate::world::{CHUNK, in_parallel};
+use glam::Vec2;
+use liveling_formula::{KindId, KindSet, Row};
+use std::ops::{ControlFlow, Range};
+
+const MOST_STRIPS: usize = 4096;
+
+/// Kinds that are searched together, and so share a layer of the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct LayerPlan {
+    pub kinds: KindSet,
+    /// Whether any of them moves by itself, so that the layer is rebuilt at each step.
+    pub moves: bool,
+}
+
+/// A row and its kind, in the space of one number.
+#[derive(Clone, Copy, Default)]
+pub struct Tag(u32);
+
+impl Tag {
+    pub fn row(self) -> Row {
+        Row(self.0 & 0xff_ffff)
+    }
+
+    pub fn kind(self) -> KindId {
+        KindId((self.0 >> 24) as u8)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub tag: Tag,
+}
+
+#[derive(Default)]
+struct Bin {
+    entries: Vec<Entry>,
+    /// Where each strip's entries start, and where the last one's end.
+    starts: Vec<u32>,
+    /// The strip of each row of the chunk.
+    keys: Vec<u16>,
+}
+
+impl Bin {
+    fn share(&self, strip: usize) -> &[Entry] {
+        &self.entries[self.starts[strip] as usize..self.starts[strip + 1] as usize]
+    }
+}
+
+#[derive(Default)]
+pub struct Strip {
+    pub entries: Vec<Entry>,
+    /// Where each cell's entries start, and where the last one's end.
+    starts: Vec<u32>,
+    /// Where each entry went, in the order that they came from the bins.
+    slots: Vec<u32>,
+    /// Where each bin's share starts, in that order.
+    arrivals: Vec<u32>,
+    left: f32,
+    cells_per_length: f32,
+}
+
+impl Strip {
+    fn cell(&self, x: f32) -> usize {
+        (((x - self.left) * self.cells_per_length) as u32).min(self.starts.len() as u32 - 2)
+            as usize
+    }
+
+    /// The entries of every cell that `left..=right` touches.
+    #[inline(always)]
+    pub fn between(&self, left: f32, right: f32) -> &[Entry] {
+        let (first, last) = (self.starts[self.cell(left)], self.starts[self.cell(right) + 1]);
+        &self.entries[first as usize..last as usize]
+    }
+
+    fn collect(&mut self, strip: usize, bins: &[Bin], [left, right]: [f32; 2]) {
+        self.arrivals.clear();
+        let mut count = 0;
+        for bin in bins {
+            self.arrivals.push(count as u32);
+            count += bin.share(strip).len();
+        }
+        // About one entry to a cell.
+        let cells = count.max(1);
+        (self.left, self.cells_per_length) = (left, cells as f32 / (right - left));
+        self.starts.clear();
+        self.starts.resize(cells + 1, 0);
+        let mut slots = std::mem::take(&mut self.slots);
+        slots.clear();
+        for bin in bins {
+            slots.extend(bin.share(strip).iter().map(|entry| self.cell(entry.position.x) as u32));
+        }
+        slots.iter().for_each(|&cell| self.starts[cell as usize] += 1);
+        accumulate(&mut self.starts);
+        // Filling each cell from its end leaves its start behind.
+        for slot in slots.iter_mut().rev() {
+            let end = &mut self.starts[*slot as usize];
+            *end -= 1;
+            *slot = *end;
+        }
+        self.entries.resize(count, Entry::default());
+        for (bin, &arrival) in bins.iter().zip(&self.arrivals) {
+            for (entry, &slot) in bin.share(strip).iter().zip(&slots[arrival as usize..]) {
+                self.entries[slot as usize] = *entry;
+            }
+        }
+        self.slots = slots;
+    }
+
+    /// Puts one result for each entry into the order that [`Layer::deal`] reads.
+    pub fn unsort<T: Copy>(&self, sorted: &[T], results: &mut Vec<T>) {
+        results.clear();
+        results.extend(self.slots.iter().map(|&slot| sorted[slot as usize]));
+    }
+}
+
+/// Turns counts into the end of each one's run.
+fn accumulate(counts: &mut [u32]) {
+    let mut total = 0;
+    for count in counts {
+        total += *count;
+        *count = total;
+    }
+}
+
+/// The columns that a layer is built from.
+#[derive(Clone, Copy)]
+pub struct Occupants<'a> {
+    pub kinds: &'a [KindId],
+    pub positions: &'a [Vec2],
+    pub velocities: &'a [Vec2],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bands {
+    top: f32,
+    per_length: f32,
+    last: u32,
+}
+
+impl Bands {
+    fn of(self, y: f32) -> usize {
+        (((y - self.top) * self.per_length) as u32).min(self.last) as usize
+    }
+}
+
+#[derive(Default)]
+pub struct Layer {
+    pub strips: Vec<Strip>,
+    bins: Vec<Bin>,
+    bands: Bands,
+    /// Whether it matches the world. Anything that adds, removes or moves an occupant clears this.
+    pub fresh: bool,
+}
+
+impl Layer {
+    /// Sorts everyone of these kinds into strips `height` tall.
+    pub fn build(&mut self, kinds: KindSet, all: Occupants, [low, high]: [Vec2; 2], height: f32) {
+        let height = height.max((high.y - low.y) / MOST_STRIPS as f32);
+        let count = (((high.y - low.y) / height).ceil() as usize).clamp(1, MOST_STRIPS);
+        let bands = Bands { top: low.y, per_length: 1.0 / height, last: count as u32 - 1 };
+        let wanted = kinds.table();
+        let work = all.kinds.len();
+
+        self.bins.resize_with(work.div_ceil(CHUNK), Bin::default);
+        in_parallel(&mut self.bins, work, |chunk, bin| {
+            let rows = chunk * CHUNK..work.min((chunk + 1) * CHUNK);
+            let (kinds, positions) = (&all.kinds[rows.clone()], &all.positions[rows.clone()]);
+            // Those of other kinds are counted into one more strip, which nobody reads.
+            bin.keys.clear();
+            bin.keys.extend(kinds.iter().zip(positions).map(|(kind, position)| {
+                (if wanted[kind.index()] { bands.of(position.y) } else { count }) as u16
+            }));
+            bin.starts.clear();
+            bin.starts.resize(count + 1, 0);
+            let members = |key: &&u16| usize::from(**key) < count;
+            bin.keys.iter().filter(members).for_each(|&key| bin.starts[usize::from(key)] += 1);
+            accumulate(&mut bin.starts);
+            bin.entries.resize(bin.starts[count] as usize, Entry::default());
+            for (row, key) in rows.zip(&bin.keys).rev().filter(|(_, key)| members(key)) {
+                let end = &mut bin.starts[usize::from(*key)];
+                *end -= 1;
+                let tag = Tag(row as u32 | u32::from(all.kinds[row].0) << 24);
+                bin.entries[*end as usize] =
+                    Entry { position: all.positions[row], velocity: all.velocities[row], tag };
+            }
+        });
+
+        self.strips.resize_with(count, Strip::default);
+        let bins = &self.bins;
+        in_parallel(&mut self.strips, work, |at, strip| strip.collect(at, bins, [low.x, high.x]));
+        (self.bands, self.fresh) = (bands, true);
+    }
+
+    pub fn is_built(&self) -> bool {
+        !self.strips.is_empty()
+    }
+
+    /// The strips that `top..=bottom` touches.
+    pub fn touching(&self, top: f32, bottom: f32) -> Range<usize> {
+        self.bands.of(top)..self.bands.of(bottom) + 1
+    }
+
+    /// Visits everyone within `radius`, at the positions that the layer was built from.
+    pub fn near(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
+            for entry in strip.between(centre.x - radius, centre.x + radius) {
+                if entry.position.distance_squared(centre) <= radius * radius {
+                    visit(entry)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Hands each occupant in a chunk of rows its result. `results` gives what [`Strip::unsort`]
+    /// made for a strip.
+    pub fn deal<'a, T: Copy + 'a>(
+        &self,
+        chunk: usize,
+        results: impl Fn(usize) -> &'a [T],
+        mut receive: impl FnMut(Row, T),
+    ) {
+        let Some(bin) = self.bins.get(chunk) else { return };
+        for (at, strip) in self.strips.iter().enumerate() {
+            let share = bin.share(at);
+            if !share.is_empty() {
+                let results = &results(at)[strip.arrivals[chunk] as usize..];
+                share
+                    .iter()
+                    .zip(results)
+                    .for_each(|(entry, &result)| receive(entry.tag.row(), result));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use liveling_formula::Dice;
+
+    #[test]
+    fn it_finds_exactly_those_that_a_search_of_everyone_finds() {
+        for (seed, count, height) in [(1, 0, 5.0), (2, 1, 500.0), (3, 300, 0.001), (4, 20_000, 3.0)]
+        {
+            let draw =
+                |index: usize, part| Dice::new(seed).with(index as u64).with(part).unit() as f32;
+            // Some lie outside the bounds.
+            let point = |index| Vec2::new(draw(index, 0), draw(index, 1)) * 120.0 - 60.0;
+            let positions: Vec<_> = (0..count).map(point).collect();
+            let kinds: Vec<_> = (0..count).map(|index| KindId((index % 3) as u8)).collect();
+            let wanted = KindSet::of(KindId(0)) | KindSet::of(KindId(2));
+            let all = Occupants { kinds: &kinds, positions: &positions, velocities: &positions };
+            let mut layer = Layer::default();
+            layer.build(wanted, all, [Vec2::splat(-50.0), Vec2::splat(50.0)], height);
+
+            for probe in count..count + 50 {
+                let (centre, radius) = (point(probe), draw(probe, 2) * 30.0);
+                let mut found = Vec::new();
+                let _ = layer.near(centre, radius, |entry| {
+                    found.push(entry.tag.row().index());
+                    ControlFlow::Continue(())
+                });
+                found.sort_unstable();
+                let near =
+                    |&row: &usize| positions[row].distance_squared(centre) <= radius * radius;
+                let expected: Vec<_> = (0..count).filter(|row| row % 3 != 1).filter(near).collect();
+                assert_eq!(found, expected);
+            }
+        }
+    }
+}

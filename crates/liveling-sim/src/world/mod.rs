@@ -1,0 +1,254 @@
+//! A running world: its rules, its state and indexes, and the inputs that change it.
+
+pub mod absence;
+pub(crate) mod argument;
+mod being;
+mod clock;
+mod column;
+pub(crate) mod corrections;
+pub mod dial;
+pub(crate) mod field;
+pub(crate) mod host;
+pub mod input;
+mod kind;
+pub mod lookup;
+pub mod overrun;
+mod parallel;
+pub(crate) mod population;
+pub mod privacy;
+pub(crate) mod reversible_gap;
+mod rules;
+pub mod snapshot;
+mod state;
+pub(crate) mod texts;
+pub(crate) mod validation;
+pub mod visitors;
+
+pub use absence::{AwayRule, Persistence, Stage};
+pub use argument::Argument;
+pub use being::Being;
+pub use clock::Moment;
+pub use dial::Dial;
+pub use field::{Field, FieldRule, Nature};
+pub use input::{Input, Receipt, Refusal};
+pub use kind::Kind;
+use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick};
+pub(crate) use overrun::Overrun;
+pub(crate) use parallel::{CHUNK, ChunkBuffers, in_parallel};
+pub use population::{MOST_ROWS, Options};
+pub use privacy::OWNERS_ONLY;
+pub(crate) use privacy::WITHHELD;
+pub use rules::Rules;
+pub(crate) use state::State;
+pub use texts::LONGEST_TEXT;
+pub use validation::input_checker;
+pub use visitors::ANONYMOUS;
+
+use crate::mind::{Request, activity};
+use crate::motion::{Hosted, Locomotion};
+use crate::social::{Bond, Memory, Scene};
+use crate::space::{BakedNavmesh, KindIndex, Land, Layer};
+use crate::story;
+use liveling_formula::{ActivityId, Dice, Value};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+/// All of a running world that a formula can read. Any number of threads may share it.
+pub struct World {
+    pub rules: Arc<Rules>,
+    /// What a snapshot holds of it. The rest follows from that, or lasts only for a step.
+    pub state: State,
+    pub land: Land,
+    pub kind_index: KindIndex,
+    pub layers: Vec<Layer>,
+    pub(crate) navmesh: Option<Arc<BakedNavmesh>>,
+    /// Whether no fixed solid has changed since the navmesh was baked.
+    pub(crate) navmesh_is_fresh: bool,
+    /// At least the radius of every solid.
+    pub(crate) widest_solid: f32,
+    /// How many there are of each kind.
+    pub headcount: Vec<u32>,
+    /// How many beings are at each activity, by its symbol.
+    pub(crate) activity_counts: Vec<u32>,
+    /// The seats that are taken, by activity and target. It is never iterated.
+    pub(crate) claims: FxHashMap<(ActivityId, u64), u64>,
+    /// This step's values of the rules' uniforms.
+    pub uniforms: Vec<Value>,
+    /// Changes to tasks that steps have asked for.
+    pub(crate) requests: Vec<Request>,
+    /// Rows whose occupants left in this step. The grid may still hold them.
+    pub(crate) vacated: Vec<Row>,
+    /// How many beings and things it can hold.
+    most_rows: usize,
+    /// What met a limit, when it first did, and how often.
+    overruns: BTreeMap<Overrun, (Tick, u64)>,
+    /// Whether a gap in the date is being crossed.
+    pub(crate) is_away: bool,
+    welcome: Option<String>,
+    guest_filter: privacy::GuestFilter,
+    /// The texts that were last freed, by place. The events of that step may still tell them.
+    freed_texts: BTreeMap<usize, String>,
+    pub(crate) event_log: story::EventLog,
+}
+
+/// The right to change a world. The rules are borrowed apart from it, so a function can hold on to
+/// a rule while it writes.
+pub struct WorldMut<'a> {
+    pub rules: &'a Rules,
+    pub readable: &'a mut World,
+    pub(crate) locomotion: &'a mut Locomotion,
+}
+
+impl WorldMut<'_> {
+    pub(crate) fn reborrow(&mut self) -> WorldMut<'_> {
+        WorldMut { rules: self.rules, readable: self.readable, locomotion: self.locomotion }
+    }
+}
+
+impl Deref for WorldMut<'_> {
+    type Target = World;
+
+    #[inline]
+    fn deref(&self) -> &World {
+        self.readable
+    }
+}
+
+impl DerefMut for WorldMut<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut World {
+        self.readable
+    }
+}
+
+impl World {
+    /// Builds the indexes that follow from a state, all but the grid and the navmesh.
+    pub fn new(mut state: State, rules: Arc<Rules>) -> Self {
+        state.stories.align(&rules.plots);
+        let land = Land::new(rules.ground, state.scale, rules.flat);
+        let mut world = Self {
+            kind_index: KindIndex::new(land.patches, rules.kinds.len()),
+            layers: rules.layers.iter().map(|_| Layer::default()).collect(),
+            navmesh: None,
+            navmesh_is_fresh: false,
+            widest_solid: 0.0,
+            headcount: vec![0; rules.kinds.len()],
+            activity_counts: vec![0; rules.texts.len()],
+            claims: Default::default(),
+            uniforms: vec![Value::NONE; rules.uniforms.len()],
+            requests: Vec::new(),
+            vacated: Vec::new(),
+            most_rows: population::capacity(&rules),
+            overruns: Default::default(),
+            is_away: false,
+            welcome: None,
+            guest_filter: Default::default(),
+            freed_texts: Default::default(),
+            event_log: Default::default(),
+            land,
+            state,
+            rules,
+        };
+        for row in world.occupied().collect::<Vec<_>>() {
+            population::register(&mut world, row);
+        }
+        activity::restore_claims(&mut world);
+        world
+    }
+
+    /// Each activity and scene, with the number of beings now at it.
+    pub fn activities(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.rules
+            .behaviours()
+            .map(|symbol| (self.text(symbol), self.activity_counts[symbol.index()]))
+    }
+
+    /// The seed that it was spawned from.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// How many steps it has taken.
+    pub fn steps(&self) -> u64 {
+        self.now().0
+    }
+
+    /// Seconds since it was spawned.
+    pub fn time(&self) -> f64 {
+        self.now().since(Tick(0))
+    }
+
+    pub fn now(&self) -> Tick {
+        self.state.now
+    }
+
+    pub fn dice(&self) -> Dice {
+        Dice::new(self.state.seed)
+    }
+
+    pub fn id(&self, row: Row) -> Id {
+        row.id(self.state.rows.generation[row])
+    }
+
+    /// The row of a being or thing that is still there.
+    pub fn row(&self, id: Id) -> Option<Row> {
+        let (rows, row) = (&self.state.rows, id.row());
+        let same = rows.generation.get(row.index()).is_some_and(|&now| row.id(now) == id);
+        (same && rows.kind[row] != KindId::VACANT).then_some(row)
+    }
+
+    pub fn kind(&self, row: Row) -> &Kind {
+        &self.rules.kinds[self.state.rows.kind[row].index()]
+    }
+
+    pub fn is(&self, row: Row, kinds: KindSet) -> bool {
+        kinds.contains(self.state.rows.kind[row])
+    }
+
+    /// Everyone of these kinds, in every patch.
+    pub fn rows_of(&self, kinds: KindSet) -> impl Iterator<Item = Row> {
+        (0..self.land.patches).flat_map(move |patch| self.kind_index.among(patch, kinds))
+    }
+
+    #[inline]
+    pub(crate) fn hosted(&self, row: Row) -> Option<&Hosted> {
+        self.state.hosted.get(&row)
+    }
+
+    pub fn bonds(&self, row: Row) -> &[Bond] {
+        self.state.relations.rows.get(row.index()).map_or(&[], |own| &own.bonds)
+    }
+
+    pub fn memories(&self, row: Row) -> &[Memory] {
+        self.state.relations.rows.get(row.index()).map_or(&[], |own| &own.memories)
+    }
+
+    pub(crate) fn scene_of(&self, row: Row) -> Option<&Scene> {
+        let company = &self.state.company;
+        company.scenes[company.place[row]? as usize].as_ref()
+    }
+
+    /// Its date, to the second.
+    pub fn moment(&self) -> Moment {
+        Moment { seconds: self.state.epoch + self.time() as i64, offset: self.state.offset }
+    }
+
+    pub(crate) fn most_rows(&self) -> usize {
+        self.most_rows
+    }
+
+    pub(crate) fn is_occupied(&self, row: Row) -> bool {
+        self.state.rows.kind[row] != KindId::VACANT
+    }
+
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = Row> {
+        (0..self.state.len()).map(Row::at).filter(|&row| self.is_occupied(row))
+    }
+
+    /// Dice that stay the same for a being's whole life.
+    pub fn own_dice(&self, row: Row) -> Dice {
+        self.kind(row).seed.map_or_else(|| self.dice().with(self.id(row).number()), Dice::new)
+    }
+}

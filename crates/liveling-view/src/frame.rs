@@ -1,0 +1,163 @@
+//! What a viewer is sent, and the bytes in which it travels.
+
+use crate::{Emote, Footfall, Inspection, Operator, Orbit, Page, Panels};
+use liveling_sim::story::Story;
+use serde::Serialize;
+
+/// One moment of a view, with all the news since the frame before.
+///
+/// A host drops frames by not asking for them. One that it has asked for must be delivered.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Frame {
+    /// Seconds of watching. It runs at the same rate whatever the world's speed.
+    pub clock: f64,
+    /// The world's time, in seconds.
+    pub time: f64,
+    /// In a view's first frame. The viewer forgets all that it held before.
+    pub page: Option<Page>,
+    /// The ground and its cover, when they change.
+    pub scenery: Option<Section>,
+    /// The meshes that the viewer does not have yet, by their hash in hex.
+    pub meshes: Vec<(String, Section)>,
+    /// The meshes that it no longer needs.
+    pub dropped: Vec<String>,
+    /// Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them.
+    /// In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2,
+    /// then each copy. That is its id, or −1 for a thing and −2 for scenery, `f64`; its place in
+    /// the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127,
+    /// `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4.
+    /// In place of a heading, a flipbook has its side × 127, `i8`, and its frame, `u8`.
+    pub bodies: Section,
+    /// Where a body came down, and from what height.
+    pub landings: Vec<([f32; 3], f32)>,
+    /// The feet that have come down, if the look has `footfalls`.
+    pub footfalls: Vec<Footfall>,
+    /// While the viewer asks for them, the routes that walkers follow. Each line is `f32` × 6.
+    pub routes: Option<Section>,
+    /// Likewise the edges of the navigation mesh, when they change.
+    pub walkable: Option<Section>,
+    /// Who has a symbol over its head, and how fully it shows, from 0 to 1.
+    pub emotes: Vec<(u64, Emote, f32)>,
+    /// The camera.
+    pub camera: Camera,
+    /// The selected being.
+    pub selected: Option<u64>,
+    /// What has happened.
+    pub events: Vec<Line>,
+    /// A few times a second.
+    pub panels: Option<Panels>,
+    /// Of the selected being, about once a second while the inspector is open.
+    pub inspection: Option<Inspection>,
+    /// Filled in by the host, when it changes.
+    pub status: Option<Status>,
+    /// Filled in by the host.
+    pub answers: Vec<Answer>,
+    /// The bytes that each [`Section`] stands for.
+    #[serde(skip)]
+    pub sections: Sections,
+}
+
+/// The index of some bytes that follow a frame's JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Section(u32);
+
+/// The bulk of a frame.
+#[derive(Clone, Debug, Default)]
+pub struct Sections(Vec<Vec<u8>>);
+
+impl Sections {
+    pub(super) fn add(&mut self, bytes: Vec<u8>) -> Section {
+        self.0.push(bytes);
+        Section(self.0.len() as u32 - 1)
+    }
+}
+
+/// The camera of a [`Frame`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Camera {
+    /// Where it stands.
+    pub orbit: Orbit,
+    /// Radians from the top of the picture to the bottom.
+    pub field_of_view: f32,
+    /// Who moves it.
+    pub operator: Operator,
+    /// Whom it films.
+    pub subject: Option<u64>,
+    /// Changes when it jumps.
+    pub cuts: u32,
+    /// The serial of the last [`Control::Take`](super::Control::Take).
+    pub heard: u32,
+}
+
+/// A sentence for the ticker.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Line {
+    /// The world's time.
+    pub time: f64,
+    /// The event's name.
+    pub event: String,
+    /// The first being that it is about.
+    pub who: Option<u64>,
+    /// That being's main colour, as `#rrggbb`.
+    pub colour: Option<String>,
+    /// The sentence.
+    pub text: String,
+    /// Whether it is routine, and told only because it happened on camera.
+    pub quiet: bool,
+    /// Whether the ticker has no room for it, and shows it only on demand.
+    pub aside: bool,
+    /// If it is a story, that story.
+    pub story: Option<Story>,
+}
+
+/// How the host is running the world.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Status {
+    /// Whether this viewer may send a [`Command`](super::Command).
+    pub owner: bool,
+    /// Whether time has stopped.
+    pub paused: bool,
+    /// How many of the world's seconds pass in one.
+    pub speed: f32,
+    /// The seed, in decimal.
+    pub seed: String,
+    /// The world's hash, while it stands still.
+    pub hash: Option<String>,
+    /// For the owner, why the world's files as they were last saved are not those that it runs by.
+    pub mistakes: Option<String>,
+    /// For the owner, what the last edit of the world's files lost.
+    pub losses: Vec<String>,
+    /// How many times another world has taken this one's place, by a new seed or an import.
+    pub run: u32,
+}
+
+/// What came of an action, or why any request was refused.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Answer {
+    /// The serial of the action, if it was one.
+    pub serial: Option<u32>,
+    /// Why not. With none, it was done.
+    pub refusal: Option<String>,
+}
+
+impl Frame {
+    /// The form that `viewer/src/frame.ts` reads: the frame as JSON, then its sections. Each
+    /// follows its length, a little-endian `u32`, and is padded to a multiple of four bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let json = serde_json::to_vec(self).expect("a frame has no map, so it is always JSON");
+        let parts = || [&json].into_iter().chain(&self.sections.0);
+        let mut bytes = Vec::with_capacity(parts().map(|part| part.len() + 8).sum());
+        for part in parts() {
+            bytes.extend((part.len() as u32).to_le_bytes());
+            bytes.extend(part);
+            bytes.resize(bytes.len().next_multiple_of(4), 0);
+        }
+        bytes
+    }
+}

@@ -1,0 +1,63 @@
+//! The rules of presentation: all that a world's files say about how it is shown. The step reads none of it.
+
+use crate::report::ReportPlan;
+use crate::{CameraRules, Emote, FlatLook, Layout, SpriteStyle};
+use liveling_anim::humanoid::Mask;
+use liveling_formula::{Expr, FieldId};
+use liveling_recipes::{Design, Look, ParamEvaluator, ParamFormula, Recipe};
+use liveling_sim::eval::Scope;
+
+/// How a world is drawn, filmed, laid out on its page and reported on.
+#[derive(Default)]
+pub struct Presentation {
+    pub title: String,
+    pub about: String,
+    pub look: Look,
+    pub flat_look: FlatLook,
+    pub camera: CameraRules,
+    /// How much a being needs the camera now.
+    pub urgency: Option<Expr>,
+    pub page: Layout,
+    pub report: ReportPlan,
+    /// By kind.
+    pub kinds: Vec<Appearance>,
+    /// The name of every layer of pose that any kind has. Everyone has the first.
+    pub layers: Vec<String>,
+}
+
+/// How one kind is shown.
+pub struct Appearance {
+    pub body: Option<BodyPlan>,
+    /// The first whose condition holds shows over its head.
+    pub emotes: Vec<(Emote, Expr)>,
+    /// Its layers of pose, lowest first.
+    pub pose: Vec<LayerPlan>,
+}
+
+/// A `body` table.
+pub struct BodyPlan {
+    pub recipe: Recipe,
+    pub settings: Vec<(&'static str, ParamFormula)>,
+    /// The field that each of the recipe's channels follows.
+    pub channels: Vec<Option<FieldId>>,
+    /// In a flat world.
+    pub style: Option<SpriteStyle>,
+}
+
+impl BodyPlan {
+    pub fn design(&self, scope: &Scope) -> Design {
+        let value = |formula: &Expr| Some(scope.eval(formula));
+        let (text, seed) = (|symbol| scope.world.text(symbol), scope.dice(0).bits() as u32);
+        ParamEvaluator { value: &value, text: &text, seed }.design(self.recipe.name, &self.settings)
+    }
+}
+
+/// One entry of a kind's `pose`.
+pub struct LayerPlan {
+    pub layer: u8,
+    /// With none, it counts in full.
+    pub by: Option<Expr>,
+    pub mask: Mask,
+    /// The clip that it has when no step plays one.
+    pub otherwise: Option<u16>,
+}

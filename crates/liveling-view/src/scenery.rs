@@ -1,0 +1,106 @@
+//! Gathers what a maker needs to know of a world's ground, walls and areas, and has it build them.
+
+use crate::Observed;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use liveling_nav::{Block, Level, Wall};
+use liveling_recipes::{Barrier, BodyMaker, Design, Panel, Paved, Setting, Site};
+use liveling_sim::motion::walkers::navmesh;
+use liveling_sim::space::hills;
+
+/// A wall is built in pieces of at most this many metres.
+const LONGEST_PANEL: f32 = 8.0;
+/// Past so many pieces the rest of the walls go undrawn, since every viewer is sent them all.
+const MOST_PANELS: usize = 500;
+
+/// The ground is drawn this many metres under the lowest point of a level.
+const UNDER_LEVEL: f32 = 0.02;
+
+/// The bytes of the scenery of a patch and of those around it.
+pub(super) fn scenery(maker: &dyn BodyMaker, world: Observed, patch: u32) -> Vec<u8> {
+    let (land, rules, look) = (&world.land, &world.rules, &world.presentation.look);
+    let ([least, most], span) = (land.bounds(), 1.5 * land.patch_size());
+    let (least, most) = (least.max(land.centre(patch) - span), most.min(land.centre(patch) + span));
+    let is_near = |at: Vec2| at.clamp(least, most) == at;
+    // Each patch has its own copy of the walls and areas.
+    let patches = (0..land.patches).filter(|&patch| is_near(land.centre(patch)));
+    let shifts: Vec<Vec2> = patches.map(|patch| land.shift(patch)).collect();
+
+    let (mut panels, mut areas) = (Vec::new(), Vec::new());
+    for &shift in &shifts {
+        for (wall, design) in &look.walls {
+            panels.extend(
+                pieces(&rules.walls[*wall], design, shift).take(MOST_PANELS - panels.len()),
+            );
+        }
+        for &(area, paving) in &look.areas {
+            let area = &rules.areas[area];
+            let distance = Box::new(move |at| area.distance(at - shift));
+            areas.push(Paved {
+                paving,
+                bounds: area.bounds().map(|corner| corner + shift),
+                distance,
+            });
+        }
+    }
+    let mut barriers = barriers(world);
+    barriers.retain(|barrier| is_near(Vec3::from(barrier.centre).xz()));
+    let site = Site {
+        centre: (least + most) / 2.0,
+        reach: (most - least) / 2.0,
+        round: rules.ground.disc && land.patches == 1,
+        terrain: &|at| base(world, at),
+        level: rules.level.as_ref().map_or(&[], Level::triangles),
+        barriers: &barriers,
+        panels: &panels,
+        areas: &areas,
+        seed: world.seed(),
+    };
+    maker.scenery(look, &site).to_bytes(look, &site)
+}
+
+/// The height of the ground that is drawn, from which a camera's heights are measured.
+pub(super) fn base(world: Observed, at: Vec2) -> f32 {
+    let under = |level: &Level| level.bounds()[0].y - UNDER_LEVEL;
+    world.rules.level.as_ref().map_or_else(|| hills::ground_height(&world, at), under)
+}
+
+fn barriers(world: Observed) -> Vec<Barrier> {
+    if let Some(baked) = navmesh::baked(&world) {
+        return baked.blocks.iter().map(barrier).collect();
+    }
+    let post = |row| {
+        let (at, half) = (world.state.motion.position[row], [world.radius(row); 3]);
+        Barrier { centre: [at.x, 0.0, at.y], half, heading: 0.0, round: true }
+    };
+    world.rows_of(world.rules.solids).map(post).collect()
+}
+
+fn barrier(block: &Block) -> Barrier {
+    Barrier {
+        centre: [block.centre.x, block.bottom.midpoint(block.top), block.centre.y],
+        half: [block.half.x, (block.top - block.bottom) / 2.0, block.half.y],
+        heading: libm::atan2f(-block.axis.y, block.axis.x),
+        round: block.round,
+    }
+}
+
+/// A wall's runs, in pieces whose designs have the measures that the author left out.
+fn pieces<'a>(wall: &'a Wall, design: &'a Design, shift: Vec2) -> impl Iterator<Item = Panel> + 'a {
+    wall.runs().into_iter().flat_map(move |run| {
+        let length = run.from.distance(run.to);
+        let count = (length / LONGEST_PANEL).ceil();
+        (0..count as u32).map(move |piece| {
+            let ends =
+                [piece, piece + 1].map(|end| run.from.lerp(run.to, end as f32 / count) + shift);
+            let mut design =
+                Design { seed: (ends[0].x * 31.0 + ends[0].y).to_bits(), ..design.clone() };
+            let measures = [
+                ("length", length / count),
+                ("height", run.top - run.bottom),
+                ("thickness", wall.thickness),
+            ];
+            design.settings.extend(measures.map(|(name, metres)| (name, Setting::Number(metres))));
+            Panel { design, ends, bottom: run.bottom }
+        })
+    })
+}
