@@ -9,7 +9,7 @@ import { createServer } from "vite";
 /** Runs in the page. Gives the sheet as a data URL. */
 async function develop({ columns, cell: [width, height], reel }) {
   const { readFrame } = await import("/src/frame.ts");
-  const { RENDERERS } = await import("/src/renderers/renderer.ts");
+  const { RENDERERS } = await import("/src/render/renderer.ts");
   const { USUAL_EFFECTS } = await import("/src/effects.ts");
   const canvas = document.createElement("canvas");
   let renderer;

@@ -5,10 +5,10 @@ import { visitorKey } from "./identity";
 import { installer } from "./install";
 import type { Programme } from "./protocol";
 import type { Site } from "./site/site";
-import { Theatre } from "./theatre";
+import { Theatre } from "./app";
 import { gallery } from "./ui/gallery";
 import { Notice } from "./ui/notice";
-import { wholeWindow } from "./venue";
+import { wholeWindow } from "./mount-point";
 
 // It is in `index.html`, so that it shows before any script runs.
 const notice = new Notice(document.getElementById("notice"));

@@ -9,10 +9,10 @@ import { play } from "./harness.js";
 
 const source = async (path) => (await runnerImport(`${import.meta.dirname}/../src/${path}`)).module;
 const { readFrame } = await source("frame.ts");
-const { FigureReader } = await source("renderers/figures.ts");
-const { readGeometry } = await source("stage/geometry.ts");
-const { readBatches } = await source("flat/copies.ts");
-const { readSheet } = await source("flat/sheets.ts");
+const { FigureReader } = await source("render/3d/figure-reader.ts");
+const { readGeometry } = await source("render/3d/geometry.ts");
+const { readBatches } = await source("render/2d/instances.ts");
+const { readSheet } = await source("render/2d/sprite-texture.ts");
 
 const ROUNDS = Number(process.env.LIVELING_MUTATIONS ?? 300);
 

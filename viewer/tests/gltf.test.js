@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Box3, Vector3 } from "three";
-import { load } from "./puppet.js";
+import { load } from "./gltf-model.js";
 
 const folder = mkdtempSync(join(tmpdir(), "liveling-"));
 after(() => rmSync(folder, { recursive: true }));

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { Box3 } from "three";
 import { launch, open, play, until } from "./harness.js";
-import { load } from "./puppet.js";
+import { load } from "./gltf-model.js";
 
 const [server, browser] = await Promise.all([play("people", "--paused"), launch()]);
 after(() => Promise.all([server.stop(), browser.close()]));

@@ -9,8 +9,8 @@ import { serve, visit } from "./session.js";
 
 const source = async (path) => (await runnerImport(`${import.meta.dirname}/../src/${path}`)).module;
 const { readFrame } = await source("frame.ts");
-const { FigureReader } = await source("renderers/figures.ts");
-const { Boom } = await source("stage/boom.ts");
+const { FigureReader } = await source("render/3d/figure-reader.ts");
+const { Boom } = await source("render/3d/spring-arm.ts");
 
 /** Where the right forearm's matrix starts among a person's bones. */
 const FOREARM = 12 * 12;

@@ -1,7 +1,7 @@
 /** The worker behind a page: it loads the world, and then runs it alone or in a circle of tabs. */
 
 import { loadRemote } from "../engine/loading";
-import { Circle } from "./circle";
+import { Circle } from "./leader-election";
 import type { Booking, News, Order, ToWorker } from "./messages";
 import { failureOf, Runner } from "./runner";
 

@@ -3,7 +3,7 @@
 import { Engine } from "../engine/engine";
 import { node, realDisk, slashed, type Process } from "../engine/node";
 import { why } from "../host";
-import { engineModule, engineUrl } from "./binary";
+import { engineModule, engineUrl } from "./wasm";
 
 /** The package's build fills it in. */
 declare const VERSION: string;

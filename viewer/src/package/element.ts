@@ -4,14 +4,14 @@ import { locate } from "../engine/loading";
 import { why } from "../host";
 import { passingKey } from "../identity";
 import type { Booking } from "../local/messages";
-import { Performance } from "../local/performance";
+import { Performance } from "../local/app";
 import RoomWorker from "../local/worker?worker&inline";
 import type { Frame } from "../protocol";
 import { element } from "../ui/dom";
 import { Notice } from "../ui/notice";
-import { engineModule } from "./binary";
+import { engineModule } from "./wasm";
 import { WorldError } from "./error.js";
-import { dress, lendFont } from "./shadow";
+import { dress, lendFont } from "./shadow-dom";
 import type { Input, WorldEvent } from "./types.js";
 
 /** None of them bubbles. */

@@ -3,7 +3,7 @@
 import type { Engine } from "../engine/engine";
 import { loadFrom, loadGiven, loadRemote, locate, type Loaded } from "../engine/loading";
 import { node, realDisk, slashed } from "../engine/node";
-import { engineModule } from "./binary";
+import { engineModule } from "./wasm";
 import { WorldError } from "./error.js";
 import type { Being, Input, Value, WorldEvent } from "./types.js";
 

@@ -2,10 +2,10 @@
 
 import type { Spawn } from "../engine/engine";
 import { compile, locate } from "../engine/loading";
-import { Performance } from "../local/performance";
+import { Performance } from "../local/app";
 import RoomWorker from "../local/worker?worker";
 import type { Notice } from "../ui/notice";
-import { wholeWindow } from "../venue";
+import { wholeWindow } from "../mount-point";
 
 /** What `liveling_host::site` writes into the page. */
 export interface Site {

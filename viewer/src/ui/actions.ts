@@ -3,13 +3,13 @@
 import type { Host } from "../host";
 import type { Card, Form, Frame, Page, Pointer } from "../protocol";
 import { button, element, set } from "./dom";
-import { Download } from "./download";
+import { Download } from "./gltf-download";
 import { EvictionWarning } from "./eviction";
 import type { Notice } from "./notice";
-import { Sheet, typedArguments, type Values } from "./sheet";
-import { Shelf } from "./shelf";
+import { Sheet, typedArguments, type Values } from "./action-form";
+import { Shelf } from "./data-panel";
 import { SYMBOLS } from "./symbols";
-import { Unanswered } from "./unanswered";
+import { Unanswered } from "./pending-actions";
 import { Welcome } from "./welcome";
 
 /** What an action is aimed at. */

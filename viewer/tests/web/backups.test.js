@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { live, liveling, person, scratch, serve } from "./hosting.js";
-import { named, notes, reload, stored, tank, thank } from "./tank.js";
+import { named, notes, reload, stored, tank, thank } from "./aquarium-site.js";
 
 /** The first release wrote it. Its seed is 37, and it has one coral, with `note z`. */
 const FIRST = readFileSync(join(import.meta.dirname, "tank-format-1.liveling"));

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { data, lacker } from "../../lint/support.js";
 import { until } from "../harness.js";
 import { live, liveling, person, scratch, serve } from "./hosting.js";
-import { notes, reload, tank, thank } from "./tank.js";
+import { notes, reload, tank, thank } from "./aquarium-site.js";
 
 const files = (folder, ending) => readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(ending)).map((file) => join(folder, file));
 

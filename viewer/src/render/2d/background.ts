@@ -1,0 +1,49 @@
+/** All that lies under the bodies: the canvas, its grid, the trails over those, and the selection ring. */
+
+import { Vector3, Vector4, type Mesh, type Texture, type WebGLRenderTarget } from "three";
+import type { Canvas, Palette } from "../../protocol";
+import type { Easel } from "./context";
+import fragment from "./shaders/background.frag?raw";
+
+/** Red, green and blue from 0 to 1. */
+export function parts(colour: string): number[] {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
+}
+
+export class Backdrop {
+  private readonly uniforms = {
+    trails: { value: null as Texture | null },
+    corners: { value: new Vector4() },
+    paper: { value: new Vector3() },
+    ground: { value: new Vector3() },
+    lines: { value: new Vector3() },
+    accent: { value: new Vector3() },
+    spacing: { value: 0 },
+    softness: { value: 0 },
+    ring: { value: new Vector3() },
+  };
+  private readonly mesh: Mesh;
+
+  constructor(private readonly easel: Easel) {
+    this.mesh = easel.wash(fragment, this.uniforms);
+  }
+
+  open(canvas: Canvas, palette: Palette): void {
+    const { corners, paper, ground, lines, accent, spacing } = this.uniforms;
+    const [every, colour] = canvas.grid ?? [0, canvas.colour];
+    corners.value.fromArray(canvas.corners.flat());
+    paper.value.fromArray(parts(palette.paper));
+    ground.value.fromArray(parts(canvas.colour));
+    lines.value.fromArray(parts(colour));
+    accent.value.fromArray(parts(palette.accent));
+    spacing.value = every;
+    this.uniforms.softness.value = canvas.pixelated ? 0.25 : 14;
+  }
+
+  /** `ring` is an x, a y and a radius, which is 0 for no ring. */
+  draw(trails: Texture, ring: readonly number[], target: WebGLRenderTarget | null): void {
+    this.uniforms.trails.value = trails;
+    this.uniforms.ring.value.fromArray(ring);
+    this.easel.draw(this.mesh, target);
+  }
+}

@@ -1,0 +1,86 @@
+/** The ground: its mesh, the map of what covers it, and the land beyond. */
+
+import {
+  Box3,
+  type BufferGeometry,
+  DataTexture,
+  Group,
+  LinearFilter,
+  Mesh,
+  MeshBasicMaterial,
+  type Raycaster,
+  type ShaderMaterial,
+  Vector3,
+  Vector4,
+} from "three";
+import type { Staging, Surface } from "../../protocol";
+import { LAYER, type Materials } from "./materials";
+import { Relief } from "./heightfield";
+import fragment from "./shaders/ground.frag?raw";
+import vertex from "./shaders/ground.vert?raw";
+import paving from "./shaders/paving.glsl?raw";
+import turf from "./shaders/ground-map.glsl?raw";
+
+/** In the order of `paving.glsl`. */
+const SURFACES: readonly Surface[] = ["flags", "gravel", "earth", "boards"];
+
+export class Ground extends Group {
+  readonly relief: Relief;
+  readonly bounds: Box3;
+  /** Those of `turf.glsl`. */
+  readonly uniforms;
+  private readonly mesh: Mesh<BufferGeometry, ShaderMaterial>;
+  private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false });
+
+  /** `map` is the bytes of core's `GroundMap`, and `ring` the x, z and radius of the selection ring. */
+  constructor(
+    materials: Materials,
+    private readonly staging: Staging,
+    grid: BufferGeometry,
+    private readonly beyond: BufferGeometry,
+    private readonly map: Uint8Array,
+    ring: Vector3,
+  ) {
+    super();
+    this.relief = new Relief(grid);
+    const { min, max } = (this.bounds = grid.boundingBox ?? new Box3());
+    const texture = new DataTexture(map, ...staging.map);
+    texture.minFilter = texture.magFilter = LinearFilter;
+    texture.needsUpdate = true;
+    this.uniforms = {
+      groundMap: { value: texture },
+      groundBox: { value: new Vector4(min.x, min.z, max.x - min.x, max.z - min.z) },
+    };
+    const pavings = staging.pavings.map(({ colour, surface }) => new Vector4(...colour, SURFACES.indexOf(surface)));
+    const own = { ...this.uniforms, ring: { value: ring }, pavings: { value: pavings } };
+    const defines = { SUNNY: staging.sun !== null, PAVINGS: pavings.length > 0 && pavings.length };
+    const material = materials.make(vertex, turf + (pavings.length ? paving : "") + fragment, own, { defines });
+    this.mesh = new Mesh(grid, material);
+    // After the bodies, so that what they hide is never shaded.
+    for (const mesh of [this.mesh, new Mesh(beyond, material)]) this.add(Object.assign(mesh, { renderOrder: 1 }));
+    if (!this.relief.isLevel && !staging.sun) {
+      // Hills hide the shadows behind them.
+      const screen = new Mesh(grid, this.depthOnly);
+      screen.layers.set(LAYER.shadow);
+      screen.renderOrder = -1;
+      this.add(screen);
+    }
+  }
+
+  /** What is underfoot at an x and z, if it is an area with a look. */
+  surface(x: number, z: number): Surface | undefined {
+    const [box, [columns, rows]] = [this.uniforms.groundBox.value, this.staging.map];
+    const at = 4 * (Math.floor(((z - box.y) / box.w) * rows) * columns + Math.floor(((x - box.x) / box.z) * columns));
+    return this.map[at] < 128 ? this.staging.pavings[this.map[at + 1]].surface : undefined;
+  }
+
+  /** Where a ray first meets it. */
+  hit(raycaster: Raycaster): Vector3 | undefined {
+    return raycaster.intersectObject(this.mesh).at(0)?.point;
+  }
+
+  release(): void {
+    const { mesh, beyond, depthOnly, uniforms } = this;
+    for (const held of [mesh.geometry, mesh.material, beyond, depthOnly, uniforms.groundMap.value]) held.dispose();
+  }
+}

@@ -1,0 +1,96 @@
+/** The shaders, and the uniforms that they all share. */
+
+import {
+  BackSide,
+  CustomBlending,
+  DoubleSide,
+  type IUniform,
+  MaxEquation,
+  Mesh,
+  PlaneGeometry,
+  ShaderMaterial,
+  type ShaderMaterialParameters,
+  type Texture,
+  Vector2,
+  Vector3,
+} from "three";
+import { Daylight } from "./shadow-map";
+import { MAX_MORPHS } from "./morphs";
+import bodyFragment from "./shaders/body.frag?raw";
+import bodyVertex from "./shaders/body.vert?raw";
+import morph from "./shaders/morph.glsl?raw";
+import person from "./shaders/person.glsl?raw";
+import scene from "./shaders/scene.glsl?raw";
+import screenVertex from "./shaders/fullscreen.vert?raw";
+
+/** Core's `MAX_BONES`. */
+export const MAX_BONES = 64;
+
+/** A body is drawn once in each pass. */
+export const PASSES = ["surface", "outline", "shadow"] as const;
+export type Pass = (typeof PASSES)[number];
+
+/** The camera layer on which a pass is drawn. */
+export const LAYER: Record<Pass, number> = { surface: 0, outline: 0, shadow: 1 };
+
+type Uniforms = Record<string, IUniform>;
+
+const SETTINGS: Record<Pass, ShaderMaterialParameters> = {
+  surface: {},
+  outline: { side: BackSide },
+  // Where flattened shadows overlap, the darker one shows.
+  shadow: { side: DoubleSide, blending: CustomBlending, blendEquation: MaxEquation, depthWrite: false },
+};
+
+export class Materials {
+  readonly daylight = new Daylight();
+  /** Those of `scene.glsl`. */
+  readonly shared = {
+    sky: { value: new Vector3(1, 1, 1) },
+    haze: { value: new Vector3(1, 1, 1) },
+    patches: { value: new Vector3() },
+    shade: { value: new Vector3() },
+    accent: { value: new Vector3() },
+    sun: { value: new Vector3() },
+    hazeRange: { value: new Vector2() },
+    clearing: { value: 0 },
+    screen: { value: new Vector2() },
+    time: { value: 0 },
+    wind: { value: 0 },
+    transparent: { value: false },
+    shadows: { value: null as Texture | null },
+    ...this.daylight.uniforms,
+  };
+
+  /** A material whose shaders can use `scene.glsl`. */
+  make(vertex: string, fragment: string, own: Uniforms, settings: ShaderMaterialParameters = {}) {
+    return new ShaderMaterial({
+      vertexShader: scene + vertex,
+      fragmentShader: scene + fragment,
+      uniforms: { ...this.shared, ...own },
+      ...settings,
+    });
+  }
+
+  /** For a figure or for cover. It is skinned if `own` has `bones`, and morphed if it has `morphs`. */
+  body(pass: Pass, own: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
+    const defines = {
+      [pass.toUpperCase()]: true,
+      BONES: "bones" in own && MAX_BONES,
+      MORPHS: "morphs" in own && MAX_MORPHS,
+    };
+    const material = this.make(morph + bodyVertex, person + bodyFragment, own, { ...SETTINGS[pass], defines });
+    // A fixed sun needs the depth of what casts a shadow, and nothing else.
+    const { sunny } = this.shared;
+    if (pass === "shadow") material.onBeforeRender = () => (material.colorWrite = !(material.depthWrite = sunny.value));
+    return material;
+  }
+
+  /** A sheet that fills whatever of the screen is still empty. */
+  backdrop(fragment: string, own: Uniforms): Mesh<PlaneGeometry, ShaderMaterial> {
+    const sheet = new Mesh(new PlaneGeometry(2, 2), this.make(screenVertex, fragment, own));
+    sheet.frustumCulled = false;
+    sheet.renderOrder = 2;
+    return sheet;
+  }
+}

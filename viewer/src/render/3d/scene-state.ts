@@ -1,0 +1,45 @@
+/** What the shell hands the stage for each display frame. Lengths are in metres, and y is up. */
+
+import type { Effects } from "../../effects";
+import type { Frame } from "../../protocol";
+
+export type Point = readonly [x: number, y: number, z: number];
+
+/** One being or thing. */
+export interface Figure {
+  readonly id: number;
+  /** The key given to `Stage.addMesh`. A figure whose mesh has not arrived is left out. */
+  readonly mesh: string;
+  readonly position: Point;
+  /** Its turn about +y: it faces (sin, 0, cos) of this. */
+  readonly heading: number;
+  /** Its height above the ground, on which its shadow falls. */
+  readonly altitude: number;
+  /** The weight of each of its mesh's morph targets, from 0 to 1. */
+  readonly morphs: Float32Array;
+  /** Twelve numbers for each bone: the x, y and z axes and the translation of its matrix. */
+  readonly bones: Float32Array;
+}
+
+/** Both heights are above the ground at the target. The stage lifts the eye clear of any hill. */
+export interface Lens {
+  readonly eye: Point;
+  readonly target: Point;
+  /** From the bottom of the picture to the top, in radians. */
+  readonly fieldOfView: number;
+  /** Whether it is on a being, and must not lose sight of it behind a wall. */
+  readonly tethered: boolean;
+}
+
+export interface Shot {
+  /** The world's time in seconds. Wind, water and dust follow it, so they stop in a pause. */
+  readonly time: number;
+  readonly lens: Lens;
+  readonly figures: readonly Figure[];
+  readonly emotes: Frame["emotes"];
+  /** The figure that gets a ring. */
+  readonly selected: number | null;
+  /** For reduced motion: no wind, ripples or dust. */
+  readonly calm: boolean;
+  readonly effects: Effects;
+}

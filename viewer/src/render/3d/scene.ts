@@ -1,0 +1,180 @@
+/** Draws shots in 3D. It keeps meshes and nothing of the world. */
+
+import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
+import type { Footfall, Surface } from "../../protocol";
+import type { PixelSize } from "./lod";
+import { Dust } from "./dust";
+import { Emotes } from "./emotes";
+import { Figures } from "./figures";
+import { Footprints } from "./footprints";
+import { LAYER, Materials } from "./materials";
+import { Lines } from "./debug-lines";
+import { Scenery } from "./scenery";
+import skyFragment from "./shaders/sky.frag?raw";
+import { Shadows } from "./planar-shadows";
+import type { Lens, Point, Shot } from "./scene-state";
+
+/** With no fixed sun, the light stays over the viewer's left shoulder, so that no face is ever seen against it. */
+const SUN = { aside: -0.85, fromOverhead: 0.78 };
+/** Under a fixed sun: where haze begins, the distance over which it hides 63%, and the horizon's. In metres. */
+const AIR = { clear: 12, depth: 300, horizon: 1200 };
+/** A free camera sees through leaves and passers-by within this share of the way to its target, and at most so many metres. */
+const CLEARING = { share: 0.6, most: 2.8 };
+
+export class Stage {
+  private readonly renderer: WebGLRenderer;
+  private readonly camera = new PerspectiveCamera();
+  private readonly scene = new Scene();
+  private readonly materials = new Materials();
+  private readonly shadows = new Shadows(this.materials);
+  private readonly scenery = new Scenery(this.materials);
+  private readonly figures = new Figures(this.materials);
+  private readonly dust = new Dust(this.materials);
+  private readonly emotes = new Emotes(this.materials);
+  private readonly footprints = new Footprints(this.materials);
+  readonly walkable = new Lines(this.materials, new Vector3(0.2, 0.45, 0.85), 0.0022);
+  readonly routes = new Lines(this.materials, this.materials.shared.accent.value, 0.006);
+  private readonly clouds = { value: 0 };
+  private readonly spread = { value: new Vector2() };
+
+  /** Throws if the browser has no WebGL 2. */
+  constructor(canvas: HTMLCanvasElement) {
+    this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    const sky = this.materials.backdrop(skyFragment, { spread: this.spread, clouds: this.clouds });
+    this.scene.add(this.scenery, this.figures, this.dust, this.emotes, sky);
+    this.scene.add(this.footprints, this.walkable, this.routes);
+  }
+
+  /** The canvas's size in CSS pixels, and the device's pixels for each of those. */
+  resize(width: number, height: number, pixelRatio: number): void {
+    if (width <= 0 || height <= 0) return;
+    this.renderer.setDrawingBufferSize(width, height, pixelRatio);
+    this.renderer.getDrawingBufferSize(this.materials.shared.screen.value);
+    this.camera.aspect = width / height;
+    this.shadows.resize(this.camera.aspect);
+    this.materials.daylight.resize(Math.min(width, height) * pixelRatio);
+  }
+
+  /** Whether the sky and the ground are left out, but for the shadows on it. */
+  set transparent(transparent: boolean) {
+    this.materials.shared.transparent.value = transparent;
+  }
+
+  /** Takes the bytes of core's `Scenery::to_bytes`. */
+  setScenery(bytes: Uint8Array): void {
+    this.scenery.load(bytes);
+    this.clouds.value = this.scenery.staging?.clouds ?? 0;
+  }
+
+  /** Takes the bytes of core's `Mesh::to_bytes`. */
+  addMesh(key: string, bytes: Uint8Array): void {
+    this.figures.addMesh(key, bytes);
+  }
+
+  dropMesh(key: string): void {
+    this.figures.dropMesh(key);
+  }
+
+  /** Raises dust where something landed from a height of `fall`, at the world's `time`. */
+  puff(at: Point, fall: number, time: number): void {
+    this.dust.raise(at, fall, time);
+  }
+
+  /** Leaves a print at the world's `time`. Gives what was trodden on, and where from the camera. */
+  tread(fall: Footfall, time: number): { surface: Surface | "grass"; seen: Vector3 } {
+    const { ground } = this.scenery;
+    if (ground) this.footprints.press(fall, time, ground);
+    const seen = new Vector3(...fall.at).applyMatrix4(this.camera.matrixWorldInverse);
+    return { surface: ground?.surface(fall.at[0], fall.at[2]) ?? "grass", seen };
+  }
+
+  /** Whether the same shot would now be drawn differently. */
+  get isMoving(): boolean {
+    return this.scenery.boom.isMoving;
+  }
+
+  draw(shot: Shot): void {
+    const { shared, daylight } = this.materials;
+    const { ground, lawn, staging } = this.scenery;
+    shared.time.value = shot.calm ? 0 : shot.time;
+    shared.wind.value = shot.calm ? 0 : (staging?.wind ?? 0);
+    if (shot.calm) this.dust.settle();
+    this.dust.show(shot.time);
+    this.footprints.show(shot.time, shot.effects.footprints);
+    const target = this.aim(shot.lens, shot.calm);
+    const pixel = (2 * this.spread.value.y) / shared.screen.value.y;
+    const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
+    this.figures.show(shot.figures, pixelSize, ground?.relief);
+    this.emotes.show(shot, (id) => this.figures.crown(id));
+    this.scenery.refine(pixelSize);
+    lawn?.show(this.camera.position, pixel);
+    const ring = shot.selected === null ? undefined : this.figures.footprint(shot.selected);
+    this.scenery.ring.fromArray(ring ?? [0, 0, 0]);
+
+    daylight.rest();
+    if (!staging?.sun) {
+      const focus = this.camera.position.distanceTo(target);
+      this.shadows.draw(this.renderer, shot.effects.shadows ? this.scene : new Scene(), this.camera, focus);
+    } else if (ground && shot.effects.shadows) {
+      daylight.draw(this.renderer, this.scene, LAYER.shadow, shared.sun.value, ground.bounds, target);
+    }
+    this.renderer.render(this.scene, this.camera);
+  }
+
+  /** The figure last drawn at a point, from 0 to 1 across and down the canvas. */
+  pick(x: number, y: number): number | null {
+    return this.figures.pick(this.through(x, y).ray);
+  }
+
+  /** The ground last drawn at a point, from 0 to 1 across and down the canvas. */
+  groundAt(x: number, y: number): Point | null {
+    return this.scenery.ground?.hit(this.through(x, y))?.toArray() ?? null;
+  }
+
+  /** Forgets every mesh, ready for another world. */
+  clear(): void {
+    this.scenery.unload();
+    this.figures.unload();
+    this.footprints.erase();
+    this.dust.settle();
+  }
+
+  dispose(): void {
+    this.clear();
+    this.renderer.dispose();
+  }
+
+  /** Sets the camera, and the light and haze that follow it. Gives its target. */
+  private aim(lens: Lens, calm: boolean): Vector3 {
+    const { camera } = this;
+    const { sun, sunny, hazeRange, clearing } = this.materials.shared;
+    const [eye, target] = [new Vector3(...lens.eye), new Vector3(...lens.target)];
+    this.scenery.ground?.relief.mount(eye, target);
+    const back = eye.clone().sub(target);
+    const focus = back.length();
+    if (sunny.value) {
+      hazeRange.value.set(AIR.clear, AIR.depth);
+    } else {
+      sun.value.setFromSphericalCoords(1, SUN.fromOverhead, Math.atan2(back.x, back.z) + SUN.aside);
+      hazeRange.value.set(focus * 1.1, focus * 2.2 + 16);
+    }
+    if (lens.tethered) this.scenery.boom.shorten(eye, target, calm ? null : performance.now() / 1000);
+    else this.scenery.boom.relax();
+    clearing.value = sunny.value && !lens.tethered ? Math.min(CLEARING.share * focus, CLEARING.most) : 0;
+
+    camera.position.copy(eye);
+    camera.lookAt(target);
+    camera.fov = MathUtils.radToDeg(lens.fieldOfView);
+    camera.near = sunny.value || lens.tethered ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
+    camera.far = sunny.value ? AIR.horizon : hazeRange.value.y;
+    camera.updateProjectionMatrix();
+    this.spread.value.set(camera.aspect, 1).multiplyScalar(Math.tan(lens.fieldOfView / 2));
+    return target;
+  }
+
+  private through(x: number, y: number): Raycaster {
+    const raycaster = new Raycaster();
+    raycaster.setFromCamera(new Vector2(x * 2 - 1, 1 - y * 2), this.camera);
+    return raycaster;
+  }
+}
