@@ -1,11 +1,11 @@
 // An ESLint rule against any API that one of the oldest supported browsers lacks. It goes by types, so it knows whose a method is.
 
-import { data, lacker } from "./support.js";
+import { data, unsupportedBy } from "./support.js";
 
 const { api, javascript, webassembly } = data;
 const owners = (name) => [api[name], javascript.builtins[name], name === "WebAssembly" && webassembly.api, webassembly.api[name]];
 /** TypeScript's name for an interface, as MDN has it. */
-const plain = (name) => name.replace(/Constructor$|^Readonly/, "").replace(/^(Big)?(Ui|I|Floa)n?t\d+(Clamped)?Array$/, "TypedArray").replace(/^\w+Iterator$|^IteratorObject$/, "Iterator");
+const mdnName = (name) => name.replace(/Constructor$|^Readonly/, "").replace(/^(Big)?(Ui|I|Floa)n?t\d+(Clamped)?Array$/, "TypedArray").replace(/^\w+Iterator$|^IteratorObject$/, "Iterator");
 
 export const oldestBrowsers = {
   meta: { type: "problem", messages: { lacks: "{{browser}} lacks `{{name}}`." } },
@@ -14,17 +14,17 @@ export const oldestBrowsers = {
     const checker = services.program.getTypeChecker();
     const builtIn = (symbol) => symbol?.declarations?.filter((it) => services.program.isSourceFileDefaultLibrary(it.getSourceFile())) ?? [];
     const check = (node, name, features) => {
-      const browser = features.map((feature) => lacker(feature)).find(Boolean);
+      const browser = features.map((feature) => unsupportedBy(feature)).find(Boolean);
       if (browser) context.report({ node, messageId: "lacks", data: { browser, name } });
     };
-    const lineage = (type) => [type.symbol?.name, ...(type.getBaseTypes() ?? []).flatMap(lineage)];
+    const typeChain = (type) => [type.symbol?.name, ...(type.getBaseTypes() ?? []).flatMap(typeChain)];
     /** A member may be filed under the type that has it, one that this extends, or the one that declares it. */
     const checkMember = (node, type, name, object) => {
       const declarations = builtIn(checker.getPropertyOfType(checker.getApparentType(type.getNonNullableType()), name));
       if (!declarations.length) return;
-      const names = [object, ...lineage(type.getNonNullableType()), ...declarations.map(({ parent }) => parent.name?.text)].filter(Boolean);
+      const names = [object, ...typeChain(type.getNonNullableType()), ...declarations.map(({ parent }) => parent.name?.text)].filter(Boolean);
       const forms = (owner) => [name, `${name.replace(/^on/, "")}_event`, ...(owner === object ? [`${name}_static`] : [])];
-      check(node, name, names.flatMap((named) => owners(plain(named)).flatMap((owner) => forms(named).map((form) => owner?.[form]))));
+      check(node, name, names.flatMap((named) => owners(mdnName(named)).flatMap((owner) => forms(named).map((form) => owner?.[form]))));
     };
     return {
       "MemberExpression[computed=false]"({ object, property }) {

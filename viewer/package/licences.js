@@ -31,7 +31,7 @@ function isPermissive(expression) {
 }
 
 /** The MIT licence at the head of a crate's source, for one that has no file for it. */
-function heading(name, folder) {
+function licenceHeader(name, folder) {
   const [comment] = read(join(folder, "src/lib.rs")).match(/^\/\/ MIT License\n(\/\/.*\n)+?\/\/.*SOFTWARE\.$/m) ?? [];
   if (!comment) throw new Error(`${name} comes with no text of its licence`);
   return comment.replace(/^\/\/ ?/gm, "");
@@ -53,7 +53,7 @@ function generate() {
     const files = readdirSync(folder, { withFileTypes: true }).filter((file) => file.isFile() && /^(licen[cs]e|unlicense|copying|copyright|notice)/i.test(file.name));
     for (const file of files.map(({ name }) => name).sort()) add(name, read(join(folder, file)));
     // The Apache licence names no holder, so one copy of it serves for anyone.
-    if (!files.length) add(name, /Apache-2\.0/.test(license) && !/ AND /.test(license) ? apache : heading(name, folder));
+    if (!files.length) add(name, /Apache-2\.0/.test(license) && !/ AND /.test(license) ? apache : licenceHeader(name, folder));
     const by = authors.map((author) => author.replace(/\s*<.*>/, "")).join(", ");
     return `- ${name} ${version} (${license})${by && `, by ${by}`}${repository ? `: ${repository}` : ""}`;
   });

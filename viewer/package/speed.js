@@ -7,7 +7,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 
-const MOST_TIMES_SLOWER = 2.5;
+const MAX_SLOWDOWN = 2.5;
 /** The two take turns, and each one's best round counts. */
 const ROUNDS = 5;
 /** Each is a scale, which has 100 boids, and the seconds of a round. */
@@ -33,5 +33,5 @@ for (const [scale, seconds] of SIZES) {
   }
   const ratio = wasm / native;
   console.log(`${100 * scale} boids: ${native.toFixed(0)} ns natively and ${wasm.toFixed(0)} ns in wasm for a boid's step, ${ratio.toFixed(2)} times as long`);
-  if (ratio > MOST_TIMES_SLOWER) process.exitCode = 1;
+  if (ratio > MAX_SLOWDOWN) process.exitCode = 1;
 }

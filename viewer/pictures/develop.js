@@ -7,21 +7,21 @@ import { chromium } from "playwright-core";
 import { createServer } from "vite";
 
 /** Runs in the page. Gives the sheet as a data URL. */
-async function develop({ columns, cell: [width, height], reel }) {
+async function drawContactSheet({ columns, cell: [width, height], reel }) {
   const { readFrame } = await import("/src/frame.ts");
   const { RENDERERS } = await import("/src/render/renderer.ts");
-  const { USUAL_EFFECTS } = await import("/src/effects.ts");
+  const { DEFAULT_EFFECTS } = await import("/src/effects.ts");
   const canvas = document.createElement("canvas");
   let renderer;
 
   const sheet = document.createElement("canvas");
   sheet.width = width * columns;
   sheet.height = height * Math.ceil(reel.flatMap(({ orbits }) => orbits).length / columns);
-  const paper = sheet.getContext("2d");
-  Object.assign(paper, { font: "13px sans-serif", textAlign: "center", strokeStyle: "#fff8ec", lineWidth: 3 });
-  paper.fillStyle = "#fff8ec";
-  paper.fillRect(0, 0, sheet.width, sheet.height);
-  paper.fillStyle = "#000";
+  const context = sheet.getContext("2d");
+  Object.assign(context, { font: "13px sans-serif", textAlign: "center", strokeStyle: "#fff8ec", lineWidth: 3 });
+  context.fillStyle = "#fff8ec";
+  context.fillRect(0, 0, sheet.width, sheet.height);
+  context.fillStyle = "#000";
   let drawn = 0;
   for (const { file, orbits, fieldOfView = Math.PI / 6, caption = "" } of reel) {
     const frame = readFrame(await (await fetch(`/${file}`)).arrayBuffer());
@@ -31,12 +31,12 @@ async function develop({ columns, cell: [width, height], reel }) {
     }
     renderer.receive(frame);
     for (const orbit of orbits) {
-      const moment = { from: frame, to: frame, share: 1 };
-      renderer.draw({ moment, orbit, fieldOfView, calm: false, effects: USUAL_EFFECTS });
+      const framePair = { from: frame, to: frame, alpha: 1 };
+      renderer.draw({ framePair, orbit, fieldOfView, reducedMotion: false, effects: DEFAULT_EFFECTS });
       const [column, row] = [drawn % columns, Math.floor(drawn++ / columns)];
-      paper.drawImage(canvas, column * width, row * height, width, height);
-      paper.strokeText(caption, (column + 0.5) * width, (row + 1) * height - 7);
-      paper.fillText(caption, (column + 0.5) * width, (row + 1) * height - 7);
+      context.drawImage(canvas, column * width, row * height, width, height);
+      context.strokeText(caption, (column + 0.5) * width, (row + 1) * height - 7);
+      context.fillText(caption, (column + 0.5) * width, (row + 1) * height - 7);
     }
   }
   return sheet.toDataURL("image/jpeg", 0.9);
@@ -63,7 +63,7 @@ try {
   });
   await page.goto(`${server.resolvedUrls.local[0]}pictures/blank.html`);
   for (const sheet of JSON.parse(await readFile(join(folder, "sheets.json"), "utf8"))) {
-    const picture = await page.evaluate(develop, sheet);
+    const picture = await page.evaluate(drawContactSheet, sheet);
     await writeFile(sheet.file, picture.split(",")[1], "base64");
     console.log(sheet.file);
   }

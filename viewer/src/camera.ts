@@ -1,26 +1,26 @@
 /** Shows the host's camera or, with no wait for the host, the one that the viewer has moved. */
 
-import { blend, blendAngle, blendPoint, type Moment } from "./playback";
+import { lerp, lerpAngle, lerpPoint, type FramePair } from "./playback";
 import type { Control, Orbit, Page } from "./protocol";
 
-const PITCH = [0.06, 1.5] as const;
+const PITCH_RANGE = [0.06, 1.5] as const;
 /** Radians for a drag across the picture's height. */
-const TURN = 3.2;
+const TURN_RATE = 3.2;
 /** Milliseconds, so that a fast display stays within the host's limit on messages. */
-const SEND_EVERY = 30;
+const SEND_INTERVAL = 30;
 
-function clamp(value: number, [least, most]: readonly [number, number]): number {
-  return Math.max(least, Math.min(value, most));
+function clamp(value: number, [min, max]: readonly [number, number]): number {
+  return Math.max(min, Math.min(value, max));
 }
 
 export class CameraControl {
   orbit: Orbit = { target: [0, 0, 0], yaw: 0, pitch: 0, distance: 1 };
   fieldOfView = 1;
   /** Whether the viewer's orbit stands in for the host's. */
-  private held = false;
+  private overridden = false;
   private panned = false;
   /** Whether it is on the person's own body, from which it cannot be panned away. */
-  private tethered = false;
+  private attached = false;
   private serial = 0;
   private unsent = false;
   private sentAt = 0;
@@ -31,55 +31,55 @@ export class CameraControl {
   turn(right: number, down: number): void {
     if (this.page.space === "flat") return this.pan(right, down);
     const { yaw, pitch } = this.orbit;
-    this.take({ yaw: yaw - right * TURN, pitch: clamp(pitch + down * TURN * 0.6, PITCH) });
+    this.override({ yaw: yaw - right * TURN_RATE, pitch: clamp(pitch + down * TURN_RATE * 0.6, PITCH_RANGE) });
   }
 
   /** Drags the ground along, in heights of the picture. */
   pan(right: number, down: number): void {
     const { target, yaw, pitch, distance } = this.orbit;
     const [x, y, z] = target;
-    if (this.tethered) return;
+    if (this.attached) return;
     this.panned = true;
     if (this.page.space === "flat") {
-      return this.take({ target: [x - right * distance, y - down * distance, z] });
+      return this.override({ target: [x - right * distance, y - down * distance, z] });
     }
     const height = 2 * distance * Math.tan(this.fieldOfView / 2);
     const [across, along] = [right * height, (down * height) / Math.max(Math.sin(pitch), 0.35)];
     const [sin, cos] = [Math.sin(yaw), Math.cos(yaw)];
-    this.take({ target: [x - across * cos - along * sin, y, z + across * sin - along * cos] });
+    this.override({ target: [x - across * cos - along * sin, y, z + across * sin - along * cos] });
   }
 
   /** Above 1 moves away. */
   zoom(factor: number): void {
-    this.take({ distance: clamp(this.orbit.distance * factor, this.page.zoom) });
+    this.override({ distance: clamp(this.orbit.distance * factor, this.page.zoom) });
   }
 
   /** Brings the orbit up to date, and gives what the host has yet to be told. */
-  update({ from, to, share }: Moment): Control | null {
+  update({ from, to, alpha }: FramePair): Control | null {
     const [start, end] = [from.camera.cuts === to.camera.cuts ? from.camera : to.camera, to.camera];
-    const target = blendPoint(start.orbit.target, end.orbit.target, share);
+    const target = lerpPoint(start.orbit.target, end.orbit.target, alpha);
     this.fieldOfView = end.field_of_view;
-    this.tethered = end.operator === "visitor";
-    if (this.tethered || (end.operator === "follower" && !this.panned)) this.orbit = { ...this.orbit, target };
+    this.attached = end.operator === "visitor";
+    if (this.attached || (end.operator === "follower" && !this.panned)) this.orbit = { ...this.orbit, target };
     if (this.unsent) {
-      if (performance.now() - this.sentAt < SEND_EVERY) return null;
+      if (performance.now() - this.sentAt < SEND_INTERVAL) return null;
       [this.unsent, this.sentAt] = [false, performance.now()];
       return { take: { orbit: this.orbit, pans: this.panned, serial: ++this.serial } };
     }
-    if (start.heard === this.serial) this.held = this.panned = false;
-    if (!this.held) {
+    if (start.heard === this.serial) this.overridden = this.panned = false;
+    if (!this.overridden) {
       this.orbit = {
         target,
-        yaw: blendAngle(start.orbit.yaw, end.orbit.yaw, share),
-        pitch: blend(start.orbit.pitch, end.orbit.pitch, share),
-        distance: blend(start.orbit.distance, end.orbit.distance, share),
+        yaw: lerpAngle(start.orbit.yaw, end.orbit.yaw, alpha),
+        pitch: lerp(start.orbit.pitch, end.orbit.pitch, alpha),
+        distance: lerp(start.orbit.distance, end.orbit.distance, alpha),
       };
     }
     return null;
   }
 
-  private take(change: Partial<Orbit>): void {
+  private override(change: Partial<Orbit>): void {
     this.orbit = { ...this.orbit, ...change };
-    this.held = this.unsent = true;
+    this.overridden = this.unsent = true;
   }
 }

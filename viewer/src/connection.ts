@@ -1,50 +1,50 @@
 /** A server as the host: carries frames from it and requests to it, and reconnects by itself. */
 
-import type { Host, Listener, Ware } from "./host";
+import type { Host, HostListener, Resource } from "./host";
 
 /** The first and the longest wait between attempts, in milliseconds. */
-const RETRY = [250, 4000] as const;
+const RETRY_DELAY = [250, 4000] as const;
 
 /** `key` is that of the page's visitor. */
-export function connect(world: string, key: string, listener: Listener): Host {
-  const home = `worlds/${encodeURIComponent(world)}/`;
-  const address = new URL(`${home}socket?visitor=${key}`, location.href);
+export function connect(world: string, key: string, listener: HostListener): Host {
+  const base = `worlds/${encodeURIComponent(world)}/`;
+  const address = new URL(`${base}socket?visitor=${key}`, location.href);
   address.protocol = address.protocol.replace("http", "ws");
-  let wait: number = RETRY[0];
+  let delay: number = RETRY_DELAY[0];
   let socket = open();
 
   function open(): WebSocket {
-    const opening = new WebSocket(address);
-    opening.binaryType = "arraybuffer";
-    opening.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
-      wait = RETRY[0];
+    const created = new WebSocket(address);
+    created.binaryType = "arraybuffer";
+    created.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      delay = RETRY_DELAY[0];
       listener.receive(data);
     };
-    opening.onclose = ({ reason }) => {
-      listener.lose(reason);
-      setTimeout(() => (socket = open()), wait);
-      wait = Math.min(wait * 2, RETRY[1]);
+    created.onclose = ({ reason }) => {
+      listener.onDisconnect(reason);
+      setTimeout(() => (socket = open()), delay);
+      delay = Math.min(delay * 2, RETRY_DELAY[1]);
     };
-    return opening;
+    return created;
   }
 
   return {
     send(request) {
       if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
     },
-    async fetch(ware) {
-      const [path, options] = route(ware);
-      const response = await fetch(home + path, options).catch(() => null);
+    async fetch(resource) {
+      const [path, options] = route(resource);
+      const response = await fetch(base + path, options).catch(() => null);
       if (!response?.ok) throw new Error((await response?.text()) ?? "The host did not answer.");
       return response.blob();
     },
   };
 }
 
-function route(ware: Ware): [path: string, options?: RequestInit] {
-  if (ware === "snapshot") return [ware];
-  if ("list" in ware) return [`lists/${encodeURIComponent(ware.list)}/${ware.form}`];
-  if ("body" in ware) return [`bodies/${ware.body}`];
-  if ("import" in ware) return ["snapshot", { method: "PUT", body: ware.import }];
+function route(resource: Resource): [path: string, options?: RequestInit] {
+  if (resource === "snapshot") return [resource];
+  if ("list" in resource) return [`lists/${encodeURIComponent(resource.list)}/${resource.form}`];
+  if ("body" in resource) return [`bodies/${resource.body}`];
+  if ("import" in resource) return ["snapshot", { method: "PUT", body: resource.import }];
   throw new Error("A server keeps its backups beside the save.");
 }

@@ -1,6 +1,6 @@
 /** What a person can turn on and off in their own view. None of it reaches the world. */
 
-export const USUAL_EFFECTS = {
+export const DEFAULT_EFFECTS = {
   shadows: true,
   footprints: true,
   footsteps: true,
@@ -9,4 +9,4 @@ export const USUAL_EFFECTS = {
   routes: false,
 };
 
-export type Effects = Readonly<typeof USUAL_EFFECTS>;
+export type Effects = Readonly<typeof DEFAULT_EFFECTS>;

@@ -5,7 +5,7 @@ import type { Surface } from "./protocol";
 interface Timbre {
   /** The middle of the band of noise, in hertz, and how narrow it is. */
   readonly pitch: number;
-  readonly narrowness: number;
+  readonly q: number;
   /** Seconds in which it swells, and in which it dies away. */
   readonly attack: number;
   readonly decay: number;
@@ -16,17 +16,17 @@ interface Timbre {
 }
 
 const TIMBRES: Record<Surface | "grass", Timbre> = {
-  grass: { pitch: 3400, narrowness: 0.5, attack: 0.035, decay: 0.16, grains: 1, thud: [60, 0.5] },
-  earth: { pitch: 420, narrowness: 0.7, attack: 0.008, decay: 0.09, grains: 1, thud: [70, 1] },
-  gravel: { pitch: 2300, narrowness: 1.1, attack: 0.002, decay: 0.04, grains: 6, thud: [75, 0.4] },
-  flags: { pitch: 1400, narrowness: 2.2, attack: 0.001, decay: 0.045, grains: 2, thud: [120, 0.6] },
-  boards: { pitch: 620, narrowness: 3.5, attack: 0.001, decay: 0.08, grains: 1, thud: [150, 1.6] },
+  grass: { pitch: 3400, q: 0.5, attack: 0.035, decay: 0.16, grains: 1, thud: [60, 0.5] },
+  earth: { pitch: 420, q: 0.7, attack: 0.008, decay: 0.09, grains: 1, thud: [70, 1] },
+  gravel: { pitch: 2300, q: 1.1, attack: 0.002, decay: 0.04, grains: 6, thud: [75, 0.4] },
+  flags: { pitch: 1400, q: 2.2, attack: 0.001, decay: 0.045, grains: 2, thud: [120, 0.6] },
+  boards: { pitch: 620, q: 3.5, attack: 0.001, decay: 0.08, grains: 1, thud: [150, 1.6] },
 };
 /** A step this many metres away is half as loud, and one four times as far is not heard. */
-const EARSHOT = 6;
+const HALF_VOLUME_DISTANCE = 6;
 const VOLUME = 0.25;
 /** Of the steps in one frame, only so many sound. */
-export const MOST_AT_ONCE = 4;
+export const MAX_STEPS_PER_FRAME = 4;
 
 export class Footsteps {
   private audio?: { readonly context: AudioContext; readonly noise: AudioBuffer };
@@ -34,27 +34,27 @@ export class Footsteps {
   /** `right` goes from −1 to 1 across the listener, and `distance` is in metres. */
   play(surface: Surface | "grass", right: number, distance: number): void {
     // A browser allows sound only once the person has pressed something.
-    if (distance > 4 * EARSHOT || document.hidden || !navigator.userActivation.hasBeenActive) return;
-    const { context, noise } = (this.audio ??= open());
+    if (distance > 4 * HALF_VOLUME_DISTANCE || document.hidden || !navigator.userActivation.hasBeenActive) return;
+    const { context, noise } = (this.audio ??= createAudio());
     if (context.state === "suspended") void context.resume();
-    const { pitch, narrowness, attack, decay, grains, thud } = TIMBRES[surface];
-    const ear = new StereoPannerNode(context, { pan: 0.8 * right });
-    ear.connect(context.destination);
-    const loudness = (VOLUME * vary(0.2)) / (1 + (distance / EARSHOT) ** 2);
+    const { pitch, q, attack, decay, grains, thud } = TIMBRES[surface];
+    const panner = new StereoPannerNode(context, { pan: 0.8 * right });
+    panner.connect(context.destination);
+    const loudness = (VOLUME * jitter(0.2)) / (1 + (distance / HALF_VOLUME_DISTANCE) ** 2);
     const sound = (source: AudioScheduledSourceNode, through: AudioNode, level: number, delay: number) => {
       const [start, envelope] = [context.currentTime + delay, new GainNode(context, { gain: 0 })];
       envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(level, start + attack);
       envelope.gain.exponentialRampToValueAtTime(level / 200, start + attack + decay);
-      through.connect(envelope).connect(ear);
+      through.connect(envelope).connect(panner);
       source.start(start);
       source.stop(start + attack + decay);
     };
     for (let grain = 0; grain < grains; grain++) {
-      const hiss = new AudioBufferSourceNode(context, { buffer: noise, playbackRate: vary(0.15) });
-      const band = new BiquadFilterNode(context, { type: "bandpass", frequency: pitch * vary(0.2), Q: narrowness });
-      sound(hiss, hiss.connect(band), (loudness * Math.sqrt(narrowness)) / (1 + 0.4 * grain), 0.025 * grain * vary(0.4));
+      const hiss = new AudioBufferSourceNode(context, { buffer: noise, playbackRate: jitter(0.15) });
+      const band = new BiquadFilterNode(context, { type: "bandpass", frequency: pitch * jitter(0.2), Q: q });
+      sound(hiss, hiss.connect(band), (loudness * Math.sqrt(q)) / (1 + 0.4 * grain), 0.025 * grain * jitter(0.4));
     }
-    const heel = new OscillatorNode(context, { frequency: thud[0] * vary(0.1) });
+    const heel = new OscillatorNode(context, { frequency: thud[0] * jitter(0.1) });
     sound(heel, heel, 0.5 * loudness * thud[1], 0);
   }
 
@@ -63,14 +63,14 @@ export class Footsteps {
   }
 }
 
-/** A number within `share` of 1. */
-function vary(share: number): number {
-  return 1 + share * (2 * Math.random() - 1);
+/** A number within `fraction` of 1. */
+function jitter(fraction: number): number {
+  return 1 + fraction * (2 * Math.random() - 1);
 }
 
-function open(): { context: AudioContext; noise: AudioBuffer } {
+function createAudio(): { context: AudioContext; noise: AudioBuffer } {
   const context = new AudioContext();
   const noise = context.createBuffer(1, context.sampleRate / 2, context.sampleRate);
-  noise.copyToChannel(Float32Array.from({ length: noise.length }, () => vary(1) - 1), 0);
+  noise.copyToChannel(Float32Array.from({ length: noise.length }, () => jitter(1) - 1), 0);
   return { context, noise };
 }

@@ -3,11 +3,11 @@
 import type { Frame } from "./protocol";
 
 /** A frame with the bytes that its sections stand for. */
-export interface Received extends Frame {
+export interface DecodedFrame extends Frame {
   readonly sections: readonly Uint8Array[];
 }
 
-export function readFrame(buffer: ArrayBuffer): Received {
+export function readFrame(buffer: ArrayBuffer): DecodedFrame {
   const view = new DataView(buffer);
   const parts = [];
   for (let at = 0; at < buffer.byteLength; ) {

@@ -4,29 +4,29 @@ import type { CameraControl } from "./camera";
 import type { Pointer } from "./protocol";
 
 /** A place in the picture, from 0 to 1 across and down. */
-export type Spot = readonly [x: number, y: number];
+export type ScreenPoint = readonly [x: number, y: number];
 
 /** Pixels that a press may move and still be a click. */
-const SLOP = 6;
+const CLICK_SLOP = 6;
 /** One press of an arrow key, in heights of the picture. */
-const NUDGE = 0.05;
-const ARROWS: Partial<Record<string, Spot>> = {
-  ArrowLeft: [NUDGE, 0],
-  ArrowRight: [-NUDGE, 0],
-  ArrowUp: [0, NUDGE],
-  ArrowDown: [0, -NUDGE],
+const ARROW_STEP = 0.05;
+const ARROWS: Partial<Record<string, ScreenPoint>> = {
+  ArrowLeft: [ARROW_STEP, 0],
+  ArrowRight: [-ARROW_STEP, 0],
+  ArrowUp: [0, ARROW_STEP],
+  ArrowDown: [0, -ARROW_STEP],
 };
 
-/** Whatever does not move the camera goes to `point`. A guest zooms only for a pinch, and leaves scrolling to its page. */
+/** Whatever does not move the camera goes to `onPointer`. A guest zooms only for a pinch, and leaves scrolling to its page. */
 export function watchPointers(
   surface: HTMLElement,
   camera: () => CameraControl | undefined,
-  point: (what: Pointer, at: Spot) => void,
-  isGuest: boolean,
+  onPointer: (what: Pointer, at: ScreenPoint) => void,
+  isEmbedded: boolean,
 ): void {
-  const pressed = new Map<number, Spot>();
+  const pressed = new Map<number, ScreenPoint>();
   let dragging = false;
-  const spot = (event: PointerEvent): Spot => {
+  const toScreenPoint = (event: PointerEvent): ScreenPoint => {
     const { left, top, width, height } = surface.getBoundingClientRect();
     return [(event.clientX - left) / width, (event.clientY - top) / height];
   };
@@ -39,16 +39,16 @@ export function watchPointers(
 
   surface.addEventListener("pointermove", (event) => {
     const last = pressed.get(event.pointerId);
-    if (!last) return point("move", spot(event));
+    if (!last) return onPointer("move", toScreenPoint(event));
     const [right, down] = [event.clientX - last[0], event.clientY - last[1]];
-    dragging ||= Math.hypot(right, down) > SLOP;
+    dragging ||= Math.hypot(right, down) > CLICK_SLOP;
     if (!dragging) return;
     pressed.set(event.pointerId, [event.clientX, event.clientY]);
     const height = surface.clientHeight;
     const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     if (other) {
-      const apart = (x: number, y: number) => Math.hypot(x - other[0], y - other[1]) + 1;
-      camera()?.zoom(apart(...last) / apart(event.clientX, event.clientY));
+      const pinchDistance = (x: number, y: number) => Math.hypot(x - other[0], y - other[1]) + 1;
+      camera()?.zoom(pinchDistance(...last) / pinchDistance(event.clientX, event.clientY));
       camera()?.pan(right / height / 2, down / height / 2);
     } else if (event.shiftKey || event.buttons > 1) {
       camera()?.pan(right / height, down / height);
@@ -59,14 +59,14 @@ export function watchPointers(
 
   surface.addEventListener("pointerup", (event) => {
     const clicked = pressed.delete(event.pointerId) && !dragging && event.button === 0;
-    if (clicked) point("click", spot(event));
+    if (clicked) onPointer("click", toScreenPoint(event));
   });
   surface.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  surface.addEventListener("pointerleave", (event) => point("leave", spot(event)));
+  surface.addEventListener("pointerleave", (event) => onPointer("leave", toScreenPoint(event)));
   surface.addEventListener("contextmenu", (event) => event.preventDefault());
 
   const scroll = (event: WheelEvent) => {
-    if (isGuest && !event.ctrlKey) return;
+    if (isEmbedded && !event.ctrlKey) return;
     event.preventDefault();
     // A pinch on a touchpad arrives as a small scroll with Ctrl held.
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 8 : 1);

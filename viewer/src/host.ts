@@ -6,7 +6,7 @@ import type { Request } from "./protocol";
 export type Send = (request: Request) => void;
 
 /** Something that a page fetches whole. Handing over a snapshot fetches the words on what came of it. */
-export type Ware =
+export type Resource =
   | { list: string; form: "items" | "txt" | "json" }
   | { body: number }
   | { import: Blob }
@@ -16,7 +16,7 @@ export type Ware =
 export interface Host {
   readonly send: Send;
   /** It fails with words for the person. */
-  readonly fetch: (ware: Ware) => Promise<Blob>;
+  readonly fetch: (resource: Resource) => Promise<Blob>;
   /** The names of the backups, if they are somewhere that the person cannot look. */
   readonly backups?: () => Promise<string[]>;
   /** If the save is in the browser: asks it never to delete that, and gives its answer. */
@@ -24,18 +24,18 @@ export interface Host {
 }
 
 /** What a host tells the page. */
-export interface Listener {
+export interface HostListener {
   receive(bytes: ArrayBuffer): void;
   /** `reason` is empty unless the host gave one. */
-  lose(reason: string): void;
+  onDisconnect(reason: string): void;
 }
 
 /** An idempotency key: a host applies an input once, however often it comes with the same one. */
-export function onceKey(): number {
+export function idempotencyKey(): number {
   return Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
 }
 
 /** The words of something that was thrown. */
-export function why(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

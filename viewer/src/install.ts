@@ -1,36 +1,36 @@
 /** The browser's offer to install a site as an app. Only Chromium's family makes one to the page. */
 
-interface Offer extends Event {
+interface BeforeInstallPromptEvent extends Event {
   prompt(): Promise<unknown>;
 }
 
-/** It tells of each change with a `change` event. */
+/** It tells of each change with a `setPromptEvent` event. */
 class Installer extends EventTarget {
   /** Whether this page is a site that is not running as an app already. */
   isInstallable = false;
-  private offer: Offer | null = null;
+  private promptEvent: BeforeInstallPromptEvent | null = null;
 
-  get hasOffer(): boolean {
-    return this.offer !== null;
+  get canPrompt(): boolean {
+    return this.promptEvent !== null;
   }
 
   /** The offer is made once, and early, so a site calls this before it loads anything else. */
   watch(): void {
     this.isInstallable = isSecureContext && !matchMedia("(display-mode: standalone)").matches;
-    addEventListener("beforeinstallprompt", (offer) => this.change(offer as Offer));
+    addEventListener("beforeinstallprompt", (promptEvent) => this.setPromptEvent(promptEvent as BeforeInstallPromptEvent));
     addEventListener("appinstalled", () => {
       this.isInstallable = false;
-      this.change(null);
+      this.setPromptEvent(null);
     });
   }
 
   async install(): Promise<void> {
     // An offer can be taken up only once.
-    await this.offer?.prompt().finally(() => this.change(null));
+    await this.promptEvent?.prompt().finally(() => this.setPromptEvent(null));
   }
 
-  private change(offer: Offer | null): void {
-    this.offer = offer;
+  private setPromptEvent(promptEvent: BeforeInstallPromptEvent | null): void {
+    this.promptEvent = promptEvent;
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -5,10 +5,10 @@ import { visitorKey } from "./identity";
 import { installer } from "./install";
 import type { Programme } from "./protocol";
 import type { Site } from "./site/site";
-import { Theatre } from "./app";
+import { App } from "./app";
 import { gallery } from "./ui/gallery";
 import { Notice } from "./ui/notice";
-import { wholeWindow } from "./mount-point";
+import { windowMountPoint } from "./mount-point";
 
 // It is in `index.html`, so that it shows before any script runs.
 const notice = new Notice(document.getElementById("notice"));
@@ -22,15 +22,15 @@ async function start(): Promise<void> {
 
   const response = await fetch("worlds");
   if (!response.ok) throw new Error(await response.text());
-  const programme = (await response.json()) as Programme;
+  const served = (await response.json()) as Programme;
   const wanted = query.get("world");
-  const world = programme.gallery
-    ? programme.worlds.find(({ name }) => name === wanted)
-    : programme.worlds[0];
+  const world = served.gallery
+    ? served.worlds.find(({ name }) => name === wanted)
+    : served.worlds[0];
   if (world) {
-    new Theatre((listener) => connect(world.name, key, listener), wholeWindow(notice, programme.gallery));
+    new App((listener) => connect(world.name, key, listener), windowMountPoint(notice, served.gallery));
   } else {
-    document.body.prepend(gallery(programme.worlds));
+    document.body.prepend(gallery(served.worlds));
     notice.hide();
   }
 }

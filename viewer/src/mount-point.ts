@@ -3,26 +3,26 @@
 import type { Frame } from "./protocol";
 import type { Notice } from "./ui/notice";
 
-export interface Venue {
+export interface MountPoint {
   /**
    * The box that it fills, which takes the world's colours. With the class `bare` it has no controls,
    * and with `untouchable` nothing reaches the camera or the world's actions.
    */
-  readonly house: HTMLElement;
+  readonly container: HTMLElement;
   readonly notice: Notice;
   /** A guest leaves the page its scrolling, and hears keys only while it has the focus. */
-  readonly isGuest: boolean;
+  readonly isEmbedded: boolean;
   /** Whether its heading leads back to a gallery. */
   readonly inGallery: boolean;
   /** Hears each frame once the theatre has taken it in. */
-  readonly hear: (frame: Frame) => void;
+  readonly onFrame: (frame: Frame) => void;
 }
 
 /** The whole of this window. */
-export function wholeWindow(notice: Notice, inGallery: boolean): Venue {
+export function windowMountPoint(notice: Notice, inGallery: boolean): MountPoint {
   document.body.classList.add("house");
-  const hear = ({ page }: Frame) => {
+  const onFrame = ({ page }: Frame) => {
     if (page) document.title = page.title;
   };
-  return { house: document.body, notice, isGuest: false, inGallery, hear };
+  return { container: document.body, notice, isEmbedded: false, inGallery, onFrame };
 }

@@ -5,7 +5,7 @@ import type { Send } from "./host";
 import { element } from "./ui/dom";
 
 /** Rightward and forward, by where a key is on the keyboard and not by its letter. */
-const WAYS: Partial<Record<string, readonly [number, number]>> = {
+const MOVE_KEYS: Partial<Record<string, readonly [number, number]>> = {
   KeyW: [0, 1],
   KeyA: [-1, 0],
   KeyS: [0, -1],
@@ -16,15 +16,15 @@ const WAYS: Partial<Record<string, readonly [number, number]>> = {
   ArrowRight: [1, 0],
 };
 /** How fast a held key turns the camera, as a drag of so many heights of the picture a second. */
-const TURNS: Partial<Record<string, number>> = { KeyQ: -0.6, KeyE: 0.6 };
+const TURN_KEYS: Partial<Record<string, number>> = { KeyQ: -0.6, KeyE: 0.6 };
 /** The stick's tilts, from 0 to 1, at which the visitor starts, is up to a walk, and runs. */
 const TILT = { starts: 0.15, walks: 0.45, runs: 0.9 };
 /** While only the direction drifts, it is sent once it is this many radians out. */
-const DRIFT = 0.04;
+const MIN_BEARING_CHANGE = 0.04;
 /** Milliseconds between such corrections. */
-const SEND_EVERY = 40;
+const SEND_INTERVAL = 40;
 
-export class Walking {
+export class MovementInput {
   private readonly knob = element("i");
   readonly stick = element("div", { class: "stick", "aria-hidden": "true", hidden: "" }, [this.knob]);
   private readonly held = new Set<string>();
@@ -32,7 +32,7 @@ export class Walking {
   /** The stick's, rightward and forward. */
   private tilt = [0, 0];
   /** What the host was last told. */
-  private told = { bearing: 0, pace: 0, at: 0 };
+  private lastSent = { bearing: 0, pace: 0, at: 0 };
   private lastTick = 0;
 
   /** It hears the keys that reach `keyboard`, until `signal`. */
@@ -42,17 +42,17 @@ export class Walking {
     keyboard: GlobalEventHandlers,
     signal: AbortSignal,
   ) {
-    const watch = (event: KeyboardEvent) => {
+    const onKey = (event: KeyboardEvent) => {
       this.running = event.shiftKey;
       // While Meta is down, macOS does not say that other keys have come up.
       if (event.metaKey) this.held.clear();
       if (event.type === "keyup") this.held.delete(event.code);
-      this.tell(true);
+      this.sendMove(true);
     };
-    keyboard.addEventListener("keydown", watch, { signal });
-    keyboard.addEventListener("keyup", watch, { signal });
-    keyboard.addEventListener(keyboard === window ? "blur" : "focusout", () => this.letGo(), { signal });
-    document.addEventListener("visibilitychange", () => this.letGo(), { signal });
+    keyboard.addEventListener("keydown", onKey, { signal });
+    keyboard.addEventListener("keyup", onKey, { signal });
+    keyboard.addEventListener(keyboard === window ? "blur" : "focusout", () => this.releaseAll(), { signal });
+    document.addEventListener("visibilitychange", () => this.releaseAll(), { signal });
     this.watchStick();
   }
 
@@ -64,26 +64,26 @@ export class Walking {
   set enabled(enabled: boolean) {
     if (enabled === this.enabled) return;
     this.stick.hidden = !enabled;
-    this.tell(true);
+    this.sendMove(true);
   }
 
   /** For a host that has stood the visitor still, as on a new connection. */
   restart(): void {
-    this.told.pace = 0;
+    this.lastSent.pace = 0;
   }
 
   /** Says whether the key is one for walking. */
   press({ code }: KeyboardEvent): boolean {
-    if (!this.enabled || !(code in WAYS || code in TURNS)) return false;
+    if (!this.enabled || !(code in MOVE_KEYS || code in TURN_KEYS)) return false;
     this.held.add(code);
-    this.tell(true);
+    this.sendMove(true);
     return true;
   }
 
-  private letGo(): void {
+  private releaseAll(): void {
     this.held.clear();
     this.running = false;
-    this.push([0, 0]);
+    this.setTilt([0, 0]);
   }
 
   private watchStick(): void {
@@ -94,31 +94,31 @@ export class Walking {
       const { left, top, width } = stick.getBoundingClientRect();
       const [right, forward] = [(2 * (event.clientX - left)) / width - 1, 1 - (2 * (event.clientY - top)) / width];
       const reach = Math.max(1, Math.hypot(right, forward));
-      this.push([right / reach, forward / reach]);
+      this.setTilt([right / reach, forward / reach]);
     };
     stick.addEventListener("pointerdown", follow);
     stick.addEventListener("pointermove", follow);
-    stick.addEventListener("lostpointercapture", () => this.push([0, 0]));
+    stick.addEventListener("lostpointercapture", () => this.setTilt([0, 0]));
   }
 
-  private push(tilt: [number, number]): void {
+  private setTilt(tilt: [number, number]): void {
     this.tilt = tilt;
     this.knob.style.translate = `${tilt[0] * 80}% ${-tilt[1] * 80}%`;
-    this.tell(!tilt.some(Boolean));
+    this.sendMove(!tilt.some(Boolean));
   }
 
   /** Turns the camera for a held key, and keeps the direction true to the camera. */
   tick(now: number): void {
-    const turn = [...this.held].reduce((sum, code) => sum + (TURNS[code] ?? 0), 0);
+    const turn = [...this.held].reduce((sum, code) => sum + (TURN_KEYS[code] ?? 0), 0);
     if (turn) this.camera()?.turn((turn * Math.min(now - this.lastTick, 100)) / 1000, 0);
     this.lastTick = now;
-    this.tell(false);
+    this.sendMove(false);
   }
 
   /** Rightward, forward, and the pace: 0 stands, 1 walks and 2 runs. */
-  private wish(): [number, number, number] {
+  private readInput(): [number, number, number] {
     const [right, forward] = [0, 1].map((axis) =>
-      Math.sign([...this.held].reduce((sum, code) => sum + (WAYS[code]?.[axis] ?? 0), 0)),
+      Math.sign([...this.held].reduce((sum, code) => sum + (MOVE_KEYS[code]?.[axis] ?? 0), 0)),
     );
     if (right || forward) return [right, forward, this.running ? 2 : 1];
     const tilt = Math.hypot(...this.tilt);
@@ -126,14 +126,14 @@ export class Walking {
     return [this.tilt[0], this.tilt[1], pace];
   }
 
-  private tell(atOnce: boolean): void {
+  private sendMove(immediately: boolean): void {
     const [camera, at] = [this.camera(), performance.now()];
-    if (!camera || !this.enabled || (!atOnce && at - this.told.at < SEND_EVERY)) return;
-    const [right, forward, pace] = this.wish();
+    if (!camera || !this.enabled || (!immediately && at - this.lastSent.at < SEND_INTERVAL)) return;
+    const [right, forward, pace] = this.readInput();
     // Anticlockwise from north, as the camera's yaw is.
     const bearing = camera.orbit.yaw - Math.atan2(right, forward);
-    if (pace === this.told.pace && (!pace || Math.cos(bearing - this.told.bearing) > Math.cos(DRIFT))) return;
-    this.told = { bearing, pace, at };
+    if (pace === this.lastSent.pace && (!pace || Math.cos(bearing - this.lastSent.bearing) > Math.cos(MIN_BEARING_CHANGE))) return;
+    this.lastSent = { bearing, pace, at };
     const direction = pace ? [-Math.sin(bearing), -Math.cos(bearing)] : [0, 0];
     this.send({ act: { serial: 0, name: "move", arguments: { direction, pace } } });
   }

@@ -1,63 +1,63 @@
 /** Plays frames back a little late, so that the display always has two to blend. */
 
-import type { Received } from "./frame";
+import type { DecodedFrame } from "./frame";
 
 /** A point in time between two frames. */
-export interface Moment {
-  readonly from: Received;
-  readonly to: Received;
+export interface FramePair {
+  readonly from: DecodedFrame;
+  readonly to: DecodedFrame;
   /** From 0 at `from` to 1 at `to`. */
-  readonly share: number;
+  readonly alpha: number;
 }
 
 /** Seconds behind the newest frame at which catching up gives way to a jump. */
-const TOO_LATE = 0.6;
+const MAX_LAG = 0.6;
 
 export class Playback {
-  private frames: Received[] = [];
+  private frames: DecodedFrame[] = [];
   /** The moment on screen, on the frames' clock. */
   private clock = 0;
   /** The usual time between frames. */
-  private gap = 1 / 30;
+  private frameInterval = 1 / 30;
 
-  add(frame: Received): void {
+  add(frame: DecodedFrame): void {
     if (frame.page) this.frames = [];
     const last = this.frames.at(-1);
-    if (last) this.gap += (Math.min(frame.clock - last.clock, 0.25) - this.gap) * 0.1;
+    if (last) this.frameInterval += (Math.min(frame.clock - last.clock, 0.25) - this.frameInterval) * 0.1;
     else this.clock = frame.clock;
     this.frames = [...this.frames.filter(({ clock }) => frame.clock - clock < 1), frame];
   }
 
   /** Lets `seconds` pass. Before the first frame there is no moment. */
-  advance(seconds: number): Moment | null {
+  advance(seconds: number): FramePair | null {
     const newest = this.frames.at(-1);
     if (!newest) return null;
     // Nudging the rate, and never the position, hides uneven arrivals.
-    const behind = newest.clock - (1.5 * this.gap + 0.015) - this.clock;
+    const behind = newest.clock - (1.5 * this.frameInterval + 0.015) - this.clock;
     const rate = 1 + Math.max(-0.3, Math.min(2 * behind, 1));
-    this.clock += behind > TOO_LATE ? behind : seconds * rate;
+    this.clock += behind > MAX_LAG ? behind : seconds * rate;
     this.clock = Math.min(this.clock, newest.clock);
 
     while (this.frames.length > 1 && this.frames[1].clock <= this.clock) this.frames.shift();
     const [from, to = from] = this.frames;
-    const share = from === to ? 1 : (this.clock - from.clock) / (to.clock - from.clock);
-    return { from, to, share: Math.max(share, 0) };
+    const alpha = from === to ? 1 : (this.clock - from.clock) / (to.clock - from.clock);
+    return { from, to, alpha: Math.max(alpha, 0) };
   }
 }
 
-export function blend(from: number, to: number, share: number): number {
-  return from + (to - from) * share;
+export function lerp(from: number, to: number, alpha: number): number {
+  return from + (to - from) * alpha;
 }
 
 /** Goes the short way round. */
-export function blendAngle(from: number, to: number, share: number): number {
-  return from + Math.atan2(Math.sin(to - from), Math.cos(to - from)) * share;
+export function lerpAngle(from: number, to: number, alpha: number): number {
+  return from + Math.atan2(Math.sin(to - from), Math.cos(to - from)) * alpha;
 }
 
-export function blendPoint(
+export function lerpPoint(
   from: readonly number[],
   to: readonly number[],
-  share: number,
+  alpha: number,
 ): [number, number, number] {
-  return [blend(from[0], to[0], share), blend(from[1], to[1], share), blend(from[2], to[2], share)];
+  return [lerp(from[0], to[0], alpha), lerp(from[1], to[1], alpha), lerp(from[2], to[2], alpha)];
 }

@@ -3,24 +3,24 @@
 import { CameraControl } from "./camera";
 import type { Send } from "./host";
 import type { Effects } from "./effects";
-import type { Received } from "./frame";
+import type { DecodedFrame } from "./frame";
 import { Playback } from "./playback";
 import type { Page } from "./protocol";
-import { RENDERERS, type Picture, type Renderer } from "./render/renderer";
+import { RENDERERS, type RenderParams, type Renderer } from "./render/renderer";
 import { element, saveFile } from "./ui/dom";
 
 /** Beyond this a sharper picture is not worth a phone's battery. */
-const SHARPEST = 2;
+const MAX_PIXEL_RATIO = 2;
 
-export class Screen {
+export class Viewport {
   readonly canvas = element("canvas", { class: "screen", tabindex: "0", role: "img" });
   renderer?: Renderer;
   camera?: CameraControl;
   private readonly playback = new Playback();
-  private readonly calm = matchMedia("(prefers-reduced-motion: reduce)");
+  private readonly reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** What the canvas shows, or null if it must be drawn again. */
-  private shown: Picture | null = null;
-  private unanswered = 0;
+  private shown: RenderParams | null = null;
+  private unacknowledged = 0;
   private lastTick = 0;
 
   /** It lets go of everything at `signal`. */
@@ -29,14 +29,14 @@ export class Screen {
     private readonly effects: () => Effects,
     signal: AbortSignal,
   ) {
-    const resizes = new ResizeObserver(() => this.fit());
-    resizes.observe(this.canvas);
-    this.calm.addEventListener("change", () => this.fit(), { signal });
+    const resizeObserver = new ResizeObserver(() => this.resize());
+    resizeObserver.observe(this.canvas);
+    this.reducedMotion.addEventListener("change", () => this.resize(), { signal });
     this.canvas.addEventListener("webglcontextrestored", () => (this.shown = null));
     // A hidden tab is not drawn, but it still takes a few frames, to keep up with the events.
-    const timer = setInterval(() => document.hidden && this.askForFrames(), 1000);
+    const timer = setInterval(() => document.hidden && this.acknowledgeFrames(), 1000);
     signal.addEventListener("abort", () => {
-      resizes.disconnect();
+      resizeObserver.disconnect();
       clearInterval(timer);
       this.renderer?.dispose?.();
       // A page may hold only so many contexts, and one that is merely dropped lingers.
@@ -49,13 +49,13 @@ export class Screen {
     this.renderer ??= new RENDERERS[page.space](this.canvas);
     this.camera = new CameraControl(page);
     this.canvas.setAttribute("aria-label", `${page.title}. ${page.about}`);
-    this.fit();
+    this.resize();
   }
 
-  receive(frame: Received): void {
+  receive(frame: DecodedFrame): void {
     this.renderer?.receive(frame);
     this.playback.add(frame);
-    this.unanswered++;
+    this.unacknowledged++;
   }
 
   /** Has the browser save what is on screen as `name`.png. */
@@ -64,44 +64,44 @@ export class Screen {
     this.canvas.toBlob((blob) => blob && saveFile(blob, `${name}.png`));
   }
 
-  private fit(): void {
+  private resize(): void {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (!width || !height) return;
-    this.renderer?.resize(width, height, Math.min(devicePixelRatio, SHARPEST));
+    this.renderer?.resize(width, height, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
     if (this.shown) this.renderer?.draw(this.shown);
-    this.send({ view: { screen: { aspect: width / height, calm: this.calm.matches } } });
+    this.send({ view: { screen: { aspect: width / height, calm: this.reducedMotion.matches } } });
   }
 
   /** Asking only once the last ones are drawn is what makes a slow screen get fewer frames. */
-  private askForFrames(): void {
-    if (this.unanswered) this.send({ ready: this.unanswered });
-    this.unanswered = 0;
+  private acknowledgeFrames(): void {
+    if (this.unacknowledged) this.send({ ready: this.unacknowledged });
+    this.unacknowledged = 0;
   }
 
   /** Draws, if anything has moved. */
   tick(now: number): void {
-    this.askForFrames();
-    const moment = this.playback.advance((now - this.lastTick) / 1000);
+    this.acknowledgeFrames();
+    const framePair = this.playback.advance((now - this.lastTick) / 1000);
     this.lastTick = now;
-    if (!moment || !this.camera) return;
-    const control = this.camera.update(moment);
+    if (!framePair || !this.camera) return;
+    const control = this.camera.update(framePair);
     if (control) this.send({ view: control });
 
     const { orbit, fieldOfView } = this.camera;
-    const picture = { moment, orbit, fieldOfView, calm: this.calm.matches, effects: this.effects() };
+    const params = { framePair, orbit, fieldOfView, reducedMotion: this.reducedMotion.matches, effects: this.effects() };
     // A canvas that is not laid out has no size to be drawn at.
     if (!this.canvas.clientWidth) return;
-    if (this.shown && alike(this.shown, picture) && !this.renderer?.isMoving) return;
-    this.renderer?.draw(picture);
-    this.shown = picture;
+    if (this.shown && isSamePicture(this.shown, params) && !this.renderer?.needsRedraw) return;
+    this.renderer?.draw(params);
+    this.shown = params;
   }
 }
 
-function alike(one: Picture, other: Picture): boolean {
+function isSamePicture(one: RenderParams, other: RenderParams): boolean {
   return (
     one.effects === other.effects &&
-    one.moment.to === other.moment.to &&
-    one.moment.share === other.moment.share &&
+    one.framePair.to === other.framePair.to &&
+    one.framePair.alpha === other.framePair.alpha &&
     JSON.stringify(one.orbit) === JSON.stringify(other.orbit)
   );
 }

@@ -15,7 +15,7 @@ const NAME = `<b>"Ünal"</b> 猫 שלום 👩‍👩‍👧`;
 const NOTE = `Rain  on the roof,\n\n<img src=x> &amp; 'مطر' {self} ☔`;
 
 const named = (page, name) => page.getByRole("button", { name, exact: true });
-const sheet = (page) => page.locator("form.sheet");
+const actionForm = (page) => page.locator("form.sheet");
 const card = (page) => page.getByRole("region", { name: "card" });
 
 async function listed(server, list) {
@@ -28,7 +28,7 @@ async function happens(server, tab, event, act) {
   await act();
   await until(() => tab.answers.length > answers);
   assert.equal(tab.answers.at(-1).refusal, null);
-  await sheet(tab.page).waitFor({ state: "hidden" });
+  await actionForm(tab.page).waitFor({ state: "hidden" });
   await server.step(0.2);
   if (event) await until(() => tab.events.slice(heard).some((line) => line.event === event));
 }
@@ -65,7 +65,7 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   await page.getByRole("textbox", { name: "Name" }).fill("Tiny");
   await page.getByRole("spinbutton", { name: "Seed" }).fill("4294967295");
   await page.getByRole("switch").check();
-  await happens(server, tab, "arrival", () => named(sheet(page), "Add a fish").click());
+  await happens(server, tab, "arrival", () => named(actionForm(page), "Add a fish").click());
   await choose(tab, "Tiny");
   assert.deepEqual([row(tab, "seed"), row(tab, "grown")], ["4294967295", "0"]);
 
@@ -73,10 +73,10 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   const name = page.getByRole("textbox", { name: "New name" });
   await name.fill("🐟".repeat(41));
   await name.press("Enter");
-  await sheet(page).getByText("there is room for 40").waitFor();
+  await actionForm(page).getByText("there is room for 40").waitFor();
   assert.equal(await name.inputValue(), "🐟".repeat(41));
   await name.fill(NAME);
-  await happens(server, tab, "name", () => named(sheet(page), "Name").click());
+  await happens(server, tab, "name", () => named(actionForm(page), "Name").click());
 
   const doomed = (await listed(server, "fish"))[0].name;
   await choose(tab, doomed);
@@ -87,18 +87,18 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   // Choosing another in the meantime does not change who goes.
   await card(page).getByText("Traits").press("n");
   await until(() => tab.panels.card?.caption.name !== doomed);
-  await happens(server, tab, "release", () => named(sheet(page), "Release").click());
+  await happens(server, tab, "release", () => named(actionForm(page), "Release").click());
   const fish = await listed(server, "fish");
   assert.deepEqual([fish.length, fish.some(({ name }) => name === doomed)], [8, false]);
 
   await named(page, "Give thanks (G)").click();
   const note = page.getByRole("textbox", { name: "grateful" });
   await note.fill("語".repeat(20_000));
-  await named(sheet(page), "Give thanks").click();
-  await sheet(page).getByText("there is room for 1000").waitFor();
+  await named(actionForm(page), "Give thanks").click();
+  await actionForm(page).getByText("there is room for 1000").waitFor();
   assert.equal((await note.inputValue()).length, 20_000);
   await note.fill(NOTE);
-  await happens(server, tab, "plant", () => named(sheet(page), "Give thanks").click());
+  await happens(server, tab, "plant", () => named(actionForm(page), "Give thanks").click());
 
   await server.step(120);
   const [{ who }] = await until(() => tab.events.some(isBond) && tab.events.filter(isBond).slice(-1));
@@ -141,9 +141,9 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   await named(page, "Export or import").click();
   const file = await download(page, "Export");
   await named(page, "Give thanks (G)").click();
-  await happens(server, tab, "plant", () => named(sheet(page), "Give thanks").click());
+  await happens(server, tab, "plant", () => named(actionForm(page), "Give thanks").click());
   await named(page, "Add a fish (A)").click();
-  await happens(server, tab, "arrival", () => named(sheet(page), "Add a fish").click());
+  await happens(server, tab, "arrival", () => named(actionForm(page), "Add a fish").click());
   for (const [given, answer] of [[import.meta.filename, "Nothing was imported"], [file, "Imported."]]) {
     await named(page, "Export or import").click();
     await page.locator("input[type=file]").setInputFiles(given);
@@ -198,7 +198,7 @@ test("on a phone, taps do it all and everything fits", async (t) => {
   const fits = async () => assert.deepEqual(await overflowing(page, parts), []);
   const submit = async (event, label) => {
     await fits();
-    await happens(server, tab, event, () => named(sheet(page), label).tap());
+    await happens(server, tab, event, () => named(actionForm(page), label).tap());
   };
   await happens(server, tab, null, () => page.touchscreen.tap(300, 240));
   await named(page, "Feed (F)").tap();

@@ -17,7 +17,7 @@ function told(server, tab, sentence) {
 
 test("a slider and a switch set dials, and other tabs see it", async (t) => {
   const server = await serve(t, ...FAIR, "--set", "breeze=3");
-  const [mine, other] = [await watch(t, server, { blind: true }), await watch(t, server, { blind: true })];
+  const [mine, other] = [await watch(t, server, { noDraw: true }), await watch(t, server, { noDraw: true })];
   for (const { page } of [mine, other]) await page.getByRole("button", { name: "Seed and dials" }).click();
   assert.equal(await mine.page.getByRole("slider", { name: "breeze" }).inputValue(), "3");
   await mine.page.getByRole("slider", { name: "breeze" }).press("End");
@@ -28,7 +28,7 @@ test("a slider and a switch set dials, and other tabs see it", async (t) => {
 
 test("a seed starts the world again, and the speed and pause reach the host", async (t) => {
   const server = await serve(t, ...FAIR);
-  const tab = await watch(t, server, { blind: true });
+  const tab = await watch(t, server, { noDraw: true });
   await settled(tab, (await server.step(5)).time);
   await tab.page.keyboard.press("o");
   await tab.page.getByRole("textbox", { name: "Seed" }).fill("18446744073709551615");
@@ -42,7 +42,7 @@ test("a seed starts the world again, and the speed and pause reach the host", as
 
 test("a button, a key and a click do the actions bound to them", async (t) => {
   const server = await serve(t, ...FAIR);
-  const tab = await watch(t, server, { blind: true });
+  const tab = await watch(t, server, { noDraw: true });
   await tab.page.getByRole("button", { name: "Ring the bell" }).click();
   await told(server, tab, "The bell rings.");
   await tab.page.keyboard.press("b");
@@ -53,7 +53,7 @@ test("a button, a key and a click do the actions bound to them", async (t) => {
 
 test("a form's text comes back as text, and stays in its box if it is refused", async (t) => {
   const server = await serve(t, ...FAIR);
-  const tab = await watch(t, server, { blind: true });
+  const tab = await watch(t, server, { noDraw: true });
   await tab.page.getByRole("button", { name: "Announce" }).click();
   const box = tab.page.getByRole("textbox", { name: "words" });
   await box.fill("a".repeat(5000));

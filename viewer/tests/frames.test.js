@@ -12,7 +12,7 @@ const { readFrame } = await source("frame.ts");
 const { FigureReader } = await source("render/3d/figure-reader.ts");
 const { readGeometry } = await source("render/3d/geometry.ts");
 const { readBatches } = await source("render/2d/instances.ts");
-const { readSheet } = await source("render/2d/sprite-texture.ts");
+const { readSpriteTexture } = await source("render/2d/sprite-texture.ts");
 
 const ROUNDS = Number(process.env.LIVELING_MUTATIONS ?? 300);
 
@@ -59,7 +59,7 @@ test("a flat world's frames", async () => {
   const { sections, bodies, meshes } = readFrame((await firstFrame("aquarium")).buffer);
   fuzz(sections[bodies], (spoilt) => readBatches(spoilt).reduce((sum, { words }) => sum + words.length, 0));
   fuzz(sections[meshes[0][1]], (spoilt) => {
-    const { width, height } = readSheet(spoilt).picture.image;
+    const { width, height } = readSpriteTexture(spoilt).picture.image;
     return width * height;
   });
 });

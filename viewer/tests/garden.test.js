@@ -19,7 +19,7 @@ function legible() {
 
 test("the garden has no text, a click nudges the avatar, and the inspector lists each filter", async (t) => {
   const server = await serve(t, "garden", "--no-save", "--paused");
-  const tab = await watch(t, server, { viewport: { width: 1100, height: 600 }, deviceScaleFactor: 0.15, blind: true });
+  const tab = await watch(t, server, { viewport: { width: 1100, height: 600 }, deviceScaleFactor: 0.15, noDraw: true });
   const { page } = tab;
   const pass = async (seconds) => {
     const { time } = await server.step(seconds);

@@ -16,7 +16,7 @@ export async function load(bytes) {
   const body = scene.getObjectByName("body").getObjectByProperty("isSkinnedMesh", true);
   const mixer = new AnimationMixer(scene);
   scene.updateMatrixWorld();
-  const puppet = {
+  const model = {
     scene,
     clips,
     body,
@@ -34,9 +34,9 @@ export async function load(bytes) {
       return Array.from({ length }, (_, index) => mesh.getVertexPosition(index * stride, new Vector3()));
     },
     skinAt(clip, share) {
-      puppet.pose(clip, share);
-      return puppet.points(body, 7);
+      model.pose(clip, share);
+      return model.points(body, 7);
     },
   };
-  return puppet;
+  return model;
 }

@@ -10,16 +10,16 @@ import { chromium } from "playwright-core";
 import WebSocket from "ws";
 
 /** Milliseconds. Only a failure ever waits this long, so it is generous to a busy machine. */
-export const PATIENCE = 40_000;
+export const TIMEOUT = 40_000;
 
-export function setting(name) {
+export function requiredEnv(name) {
   if (!process.env[name]) throw new Error(`${name} is not set: run \`cargo xtask test browser\``);
   return process.env[name];
 }
 
 export function launch(...flags) {
   const software = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
-  return chromium.launch({ executablePath: setting("CHROMIUM"), args: [...software, ...flags] });
+  return chromium.launch({ executablePath: requiredEnv("CHROMIUM"), args: [...software, ...flags] });
 }
 
 /** The JSON at the head of a frame. */
@@ -34,12 +34,12 @@ process.on("exit", () => rmSync(DATA, { recursive: true, force: true }));
 /** Starts a server, on a free port unless `args` name one. */
 export async function play(...args) {
   const port = args.includes("--port") ? [] : ["--port", "0"];
-  const child = spawn(setting("LIVELING"), ["play", ...args, ...port, "--no-open"]);
-  let complaints = "";
-  child.stderr.on("data", (text) => (complaints += text));
+  const child = spawn(requiredEnv("LIVELING"), ["play", ...args, ...port, "--no-open"]);
+  let stderr = "";
+  child.stderr.on("data", (text) => (stderr += text));
   const ended = once(child, "close");
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
-  if (typeof line !== "string") throw new Error(`play ended at once: ${complaints}`);
+  if (typeof line !== "string") throw new Error(`play ended at once: ${stderr}`);
   const address = line.match(/http:\S+/)[0];
 
   return {
@@ -52,7 +52,7 @@ export async function play(...args) {
     async command(host) {
       const { worlds } = await (await fetch(`${address}worlds`)).json();
       const socket = new WebSocket(`${address.replace("http", "ws")}worlds/${worlds[0].name}/socket`);
-      const messages = on(socket, "message", { signal: AbortSignal.timeout(PATIENCE) });
+      const messages = on(socket, "message", { signal: AbortSignal.timeout(TIMEOUT) });
       await once(socket, "open");
       socket.send(JSON.stringify({ host }));
       // Requests are dealt with in order, so this one's refusal says that the command was heard.
@@ -77,7 +77,7 @@ export async function play(...args) {
 }
 
 /** Runs in a page, which then draws only the picture that P saves. Drawing in software takes most of a test's time. */
-export function blindfold() {
+export function skipDrawing() {
   for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
     const draw = WebGL2RenderingContext.prototype[name];
     WebGL2RenderingContext.prototype[name] = function (...given) {
@@ -86,10 +86,10 @@ export function blindfold() {
   }
 }
 
-/** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. A `blind` one's canvas stays blank. */
-export async function open(browser, address, { onFrame, script, blind, ...options } = {}) {
+/** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. A `noDraw` one's canvas stays blank. */
+export async function open(browser, address, { onFrame, script, noDraw, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
-  page.setDefaultTimeout(PATIENCE);
+  page.setDefaultTimeout(TIMEOUT);
   const tab = { page, frame: null, panels: null, status: null, events: [], answers: [], errors: [], hosts: new Set() };
   page.on("console", (message) => message.type() === "error" && tab.errors.push(message.text()));
   page.on("pageerror", (error) => tab.errors.push(String(error)));
@@ -105,14 +105,14 @@ export async function open(browser, address, { onFrame, script, blind, ...option
     }),
   );
   if (script) await page.addInitScript(script);
-  if (blind) await page.addInitScript(blindfold);
+  if (noDraw) await page.addInitScript(skipDrawing);
   await page.goto(address);
   return tab;
 }
 
 /** Waits until `holds` gives something true, and gives that. */
 export async function until(holds) {
-  for (const end = Date.now() + PATIENCE; Date.now() < end; ) {
+  for (const end = Date.now() + TIMEOUT; Date.now() < end; ) {
     const value = await holds();
     if (value) return value;
     await new Promise((resolve) => setTimeout(resolve, 50));

@@ -7,7 +7,7 @@ import { launch, open, settled, until } from "./harness.js";
 import { serve, visit, watch } from "./session.js";
 
 const MEADOW = ["meadow", "--seed", "7", "--paused"];
-const BLIND = { blind: true };
+const NO_DRAW = { noDraw: true };
 
 /** Saves a picture as a person would. Gives its bytes, and counts its colours and dark pixels. */
 async function picture({ page }) {
@@ -48,7 +48,7 @@ test("the scene is drawn, with no error and nothing from another host", async (t
 
 test("a drag takes the camera, and the director returns after 28 s", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const tab = await watch(t, server, BLIND);
+  const tab = await watch(t, server, NO_DRAW);
   const { yaw } = tab.frame.camera.orbit;
   await drag(tab);
   await until(() => tab.frame.camera.operator === "viewer");
@@ -65,7 +65,7 @@ test("a drag takes the camera, and the director returns after 28 s", async (t) =
 });
 
 test("a scroll and the keys take the camera too, and Escape gives it back", async (t) => {
-  const tab = await watch(t, await serve(t, ...MEADOW), BLIND);
+  const tab = await watch(t, await serve(t, ...MEADOW), NO_DRAW);
   const { distance, yaw } = tab.frame.camera.orbit;
   await tab.page.mouse.move(320, 150);
   await tab.page.mouse.wheel(0, 300);
@@ -79,7 +79,7 @@ test("a scroll and the keys take the camera too, and Escape gives it back", asyn
 
 test("a click follows a creature and shows its card", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const tab = await watch(t, server, BLIND);
+  const tab = await watch(t, server, NO_DRAW);
   // N puts a creature in the middle of the picture. Panning away and back lets go of it there.
   await tab.page.keyboard.press("n");
   await tab.page.getByRole("button", { name: "Close card" }).click();
@@ -104,7 +104,7 @@ test("a click follows a creature and shows its card", async (t) => {
 
 test("two tabs see the same world, and their plans label what it does", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const tabs = [await watch(t, server, BLIND), await watch(t, server, BLIND)];
+  const tabs = [await watch(t, server, NO_DRAW), await watch(t, server, NO_DRAW)];
   await drag(tabs[1]);
   const { time } = await server.step(90);
   const seen = [];
@@ -129,7 +129,7 @@ test("two tabs see the same world, and their plans label what it does", async (t
 
 test("a tab that stops reading slows nobody, and misses no event", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const [frozen, lively] = [await watch(t, server, BLIND), await watch(t, server, BLIND)];
+  const [frozen, lively] = [await watch(t, server, NO_DRAW), await watch(t, server, NO_DRAW)];
   const debug = await frozen.page.context().newCDPSession(frozen.page);
   await debug.send("Debugger.enable");
   await Promise.all([
@@ -152,7 +152,7 @@ test("a tab that stops reading slows nobody, and misses no event", async (t) => 
 
 test("the page says when the server is gone, and finds it again", async (t) => {
   const server = await serve(t, ...MEADOW);
-  const tab = await watch(t, server, BLIND);
+  const tab = await watch(t, server, NO_DRAW);
   await server.stop();
   await tab.page.getByText("Disconnected").waitFor();
   await serve(t, "meadow", "--seed", "8", "--paused", "--port", new URL(server.address).port);
@@ -170,7 +170,7 @@ test("without WebGL the page says so, and the plan still works", async (t) => {
 });
 
 test("the gallery opens a world, and the world leads back to it", async (t) => {
-  const tab = await visit(t, await serve(t), BLIND);
+  const tab = await visit(t, await serve(t), NO_DRAW);
   await tab.page.getByRole("link", { name: /meadow/i }).click();
   await until(() => tab.frame?.time > 0.5);
   await tab.page.getByRole("link", { name: "All worlds" }).click();

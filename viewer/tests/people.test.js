@@ -11,7 +11,7 @@ const [server, browser] = await Promise.all([play("people", "--paused"), launch(
 after(() => Promise.all([server.stop(), browser.close()]));
 
 test("the dials make a person, who moves as asked and can be downloaded", async () => {
-  const tab = await open(browser, server.address, { viewport: { width: 480, height: 360 }, reducedMotion: "reduce", blind: true });
+  const tab = await open(browser, server.address, { viewport: { width: 480, height: 360 }, reducedMotion: "reduce", noDraw: true });
   const { page } = tab;
   const choose = (group, name) => page.getByRole("radiogroup", { name: group }).getByRole("radio", { name }).check();
 
@@ -34,10 +34,10 @@ test("the dials make a person, who moves as asked and can be downloaded", async 
   await page.getByRole("button", { name: "Download glTF" }).click();
   const download = await downloading;
   assert.equal(download.suggestedFilename(), "Your person.glb");
-  const puppet = await load(readFileSync(await download.path()));
-  assert.ok(Math.abs(new Box3().setFromPoints(puppet.points()).max.y - 2.05) < 0.005);
-  const cloth = puppet.scene.getObjectByName("skirt").getObjectByProperty("isMesh", true).geometry.attributes.color;
+  const model = await load(readFileSync(await download.path()));
+  assert.ok(Math.abs(new Box3().setFromPoints(model.points()).max.y - 2.05) < 0.005);
+  const cloth = model.scene.getObjectByName("skirt").getObjectByProperty("isMesh", true).geometry.attributes.color;
   assert.ok(cloth.getY(0) > cloth.getX(0) && cloth.getY(0) > cloth.getZ(0), "the skirt is green");
-  assert.ok(puppet.clips.wave);
+  assert.ok(model.clips.wave);
   assert.deepEqual(tab.errors, []);
 });

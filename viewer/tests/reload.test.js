@@ -52,7 +52,7 @@ test("an edit shows what it lost, undoing it brings the beings back, and the tic
   mkdirSync(folder);
   writeFileSync(file, withDucks);
   const server = await serve(t, folder, "--paused");
-  const tab = await watch(t, server, { blind: true });
+  const tab = await watch(t, server, { noDraw: true });
   const { page } = tab;
   const [losses, lines, dots] = [".losses", ".ticker .lines li", ".plan .drawing circle"].map((selector) => page.locator(selector));
   const marks = () => tab.panels.plan.marks.map(({ id, name, at }) => ({ id, name, at })).sort((one, other) => one.id - other.id);

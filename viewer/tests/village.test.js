@@ -10,7 +10,7 @@ import { serve, visit } from "./session.js";
 const source = async (path) => (await runnerImport(`${import.meta.dirname}/../src/${path}`)).module;
 const { readFrame } = await source("frame.ts");
 const { FigureReader } = await source("render/3d/figure-reader.ts");
-const { Boom } = await source("render/3d/spring-arm.ts");
+const { SpringArm } = await source("render/3d/spring-arm.ts");
 
 /** Where the right forearm's matrix starts among a person's bones. */
 const FOREARM = 12 * 12;
@@ -257,11 +257,11 @@ test("on a phone the stick walks, a lost focus stops, and a reload keeps the bod
 
   await t.test("the camera stays on the visitor's side of the cottage's walls and roof", async () => {
     const { Vector3 } = await import("three");
-    const [boom, floor] = [new Boom(tab.staging.barriers), Math.min(...tab.staging.barriers.filter(({ centre }) => apart(centre, [-4, 0, 338]) < 5).map(({ centre, half }) => centre[1] - half[1]))];
+    const [springArm, floor] = [new SpringArm(tab.staging.barriers), Math.min(...tab.staging.barriers.filter(({ centre }) => apart(centre, [-4, 0, 338]) < 5).map(({ centre, half }) => centre[1] - half[1]))];
     for (let turn = 0; turn < 200; turn++) {
       const target = new Vector3(-7.5 + (turn % 8), floor + 1.5, 335.5 + (turn % 5));
       const eye = new Vector3().setFromSphericalCoords(9, 0.1 + (turn % 7) * 0.2, turn * 2.4).add(target);
-      boom.shorten(eye, target, null);
+      springArm.shorten(eye, target, null);
       const indoors = Math.abs(eye.x + 4) < 3.8 && Math.abs(eye.z - 338) < 2.8 && eye.y < floor + 2.65;
       const across = target.x + ((eye.x - target.x) * (341 - target.z)) / (eye.z - target.z);
       assert.ok(indoors || (eye.z > 340.8 && Math.abs(across + 4) < 0.7), `${eye.toArray()}`);

@@ -1,6 +1,6 @@
 /** The files that the engine can reach: `Disk` in `liveling-host`. */
 
-import { why } from "../host";
+import { errorMessage } from "../host";
 
 /** All but `kind` throw if they fail, with the `code` ENOENT if there is no such file. */
 export interface Disk {
@@ -14,48 +14,48 @@ export interface Disk {
   remove(path: string): void;
 }
 
-export interface Errand {
+export interface DiskRequest {
   readonly does: keyof Disk;
   readonly path: string;
   readonly most: number;
 }
 
 /** Runs an errand for the engine, and gives the JSON and the bytes of the answer. */
-export function consult(disk: Disk, { does, path, most }: Errand, bytes: Uint8Array): [string, Uint8Array?] {
+export function handleDiskRequest(disk: Disk, { does, path, most }: DiskRequest, bytes: Uint8Array): [string, Uint8Array?] {
   try {
     if (does === "read") return ['{"Ok":null}', disk.read(path, most)];
     return [JSON.stringify({ Ok: (does === "write" ? disk.write(path, bytes) : disk[does](path)) ?? null })];
   } catch (error) {
-    return [JSON.stringify({ Err: [isMissing(error), why(error)] })];
+    return [JSON.stringify({ Err: [isMissing(error), errorMessage(error)] })];
   }
 }
 
 /** Files held in memory, for reading only. */
-export class Satchel implements Disk {
+export class MemoryDisk implements Disk {
   /** By their paths, with no slash in front. An error says why one could not be had. */
   readonly files = new Map<string, Uint8Array | Error>();
   /** The paths that were asked for and are not among the files. */
   readonly missed = new Set<string>();
 
   kind(path: string): "file" | "folder" | null {
-    return this.files.get(plain(path)) instanceof Uint8Array ? "file" : this.list(path).length ? "folder" : null;
+    return this.files.get(normalisePath(path)) instanceof Uint8Array ? "file" : this.list(path).length ? "folder" : null;
   }
 
   real(path: string): string {
     if (!this.kind(path)) this.read(path, 0);
-    return `/${plain(path)}`;
+    return `/${normalisePath(path)}`;
   }
 
   list(path: string): string[] {
-    const start = plain(path) && `${plain(path)}/`;
-    const within = [...this.files.keys()].filter((file) => file.startsWith(start));
-    return [...new Set(within.map((file) => file.slice(start.length).split("/")[0]))];
+    const start = normalisePath(path) && `${normalisePath(path)}/`;
+    const children = [...this.files.keys()].filter((file) => file.startsWith(start));
+    return [...new Set(children.map((file) => file.slice(start.length).split("/")[0]))];
   }
 
   read(path: string, most: number): Uint8Array {
-    const file = this.files.get(plain(path));
+    const file = this.files.get(normalisePath(path));
     if (file instanceof Uint8Array) return file.subarray(0, most);
-    if (!file) this.missed.add(plain(path));
+    if (!file) this.missed.add(normalisePath(path));
     throw file ?? noSuchFile();
   }
 
@@ -77,6 +77,6 @@ export function isMissing(error: unknown): boolean {
 }
 
 /** Without empty parts and dots. */
-export function plain(path: string): string {
+export function normalisePath(path: string): string {
   return path.split("/").filter((part) => part && part !== ".").join("/");
 }

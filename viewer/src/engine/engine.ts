@@ -3,7 +3,7 @@
 import { WorldError } from "../package/error";
 import type { Request } from "../protocol";
 import type { Being, Input, Mistake, Value, WorldEvent } from "../package/types";
-import { consult, type Disk, type Errand } from "./disk";
+import { handleDiskRequest, type Disk, type DiskRequest } from "./disk";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -21,7 +21,7 @@ export interface Applied {
   readonly newcomer?: number;
 }
 
-type None = Record<string, never>;
+type NoArguments = Record<string, never>;
 
 /** Each of `Call` in Rust, with what it takes and the JSON that it gives. */
 interface Calls {
@@ -30,21 +30,21 @@ interface Calls {
   open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean; applied?: Applied[] }, { losses: string[]; time: number }];
   step: [{ count: number }, number];
   send: [{ input: Input; once?: number }, number | null];
-  applied: [None, Applied[]];
-  events: [None, WorldEvent[]];
+  applied: [NoArguments, Applied[]];
+  events: [NoArguments, WorldEvent[]];
   beings: [{ things: boolean }, Being[]];
-  positions: [None, null];
+  positions: [NoArguments, null];
   field: [{ id: number; name: string }, Value | null];
-  hash: [None, string];
-  snapshot: [None, null];
+  hash: [NoArguments, string];
+  snapshot: [NoArguments, null];
   enter: [{ viewer: number; key: string | null }, null];
   leave: [{ viewer: number }, null];
   request: [{ viewer: number; request: Request }, null];
   /** It gives a frame for each of `viewers`. */
-  tick: [None, { interval: number; viewers: number[]; gone: number[]; events: WorldEvent[]; unstored: boolean }];
+  tick: [NoArguments, { interval: number; viewers: number[]; gone: number[]; events: WorldEvent[]; unstored: boolean }];
   list: [{ name: string; form: string }, string];
   body: [{ id: number }, string];
-  import: [None, string];
+  import: [NoArguments, string];
   check: [{ path: string; json: boolean }, { printed: string; failure: string | null }];
   new: [{ folder: string; from?: string }, string];
   schema: [{ folder?: string }, string];
@@ -72,8 +72,8 @@ export class Engine {
     const host = {
       reply: (at: number, length: number) => void (engine.reply = engine.read(at, length)),
       disk(at: number, length: number) {
-        const [errand, bytes] = engine.read(at, length);
-        engine.write(...consult(disk, parse<Errand>(errand), bytes));
+        const [request, bytes] = engine.read(at, length);
+        engine.write(...handleDiskRequest(disk, parse<DiskRequest>(request), bytes));
       },
       panicked: (at: number, length: number) => void (engine.crash = parse<string>(engine.read(at, length)[0])),
       elapsed: () => performance.now(),
@@ -85,9 +85,9 @@ export class Engine {
   }
 
   /** Gives the answer's JSON and then its bytes. A refusal is thrown as a `WorldError`. */
-  call<Name extends keyof Calls>(name: Name, given: Calls[Name][0], bytes?: Uint8Array): [Calls[Name][1], ...Bytes[]] {
+  call<Name extends keyof Calls>(name: Name, args: Calls[Name][0], bytes?: Uint8Array): [Calls[Name][1], ...Bytes[]] {
     if (this.crash === null) {
-      this.write(JSON.stringify({ [name]: given }), bytes);
+      this.write(JSON.stringify({ [name]: args }), bytes);
       try {
         this.exports.call();
       } catch (trap) {

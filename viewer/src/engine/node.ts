@@ -2,7 +2,7 @@
 
 import type { Disk } from "./disk";
 
-interface Files {
+interface NodeFs {
   statSync(path: string): { isFile(): boolean; isDirectory(): boolean; size: number };
   lstatSync(path: string): { isSymbolicLink(): boolean };
   realpathSync(path: string): string;
@@ -17,8 +17,8 @@ interface Files {
   rmSync(path: string, options?: { force: true }): void;
 }
 
-interface Modules {
-  fs: Files;
+interface NodeModules {
+  fs: NodeFs;
   path: { dirname(path: string): string; sep: string };
   url: { fileURLToPath(url: URL): string };
   util: {
@@ -27,27 +27,27 @@ interface Modules {
 }
 
 /** As much of Node's `process` as is used here. */
-export interface Process {
-  getBuiltinModule<Name extends keyof Modules>(name: Name): Modules[Name];
+export interface NodeProcess {
+  getBuiltinModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name];
   readonly pid: number;
   readonly argv: string[];
   exitCode?: number;
 }
 
-const { process } = globalThis as { process?: Partial<Process> };
+const { process } = globalThis as { process?: Partial<NodeProcess> };
 /** Nothing in a browser. */
-export const node = process?.getBuiltinModule ? (process as Process) : undefined;
+export const node = process?.getBuiltinModule ? (process as NodeProcess) : undefined;
 
 /** The engine knows only `/` between the parts of a path. */
-export function slashed(node: Process, path: string | URL): string {
-  const own = path instanceof URL ? node.getBuiltinModule("url").fileURLToPath(path) : path;
-  return own.replaceAll(node.getBuiltinModule("path").sep, "/");
+export function toPosixPath(node: NodeProcess, path: string | URL): string {
+  const native = path instanceof URL ? node.getBuiltinModule("url").fileURLToPath(path) : path;
+  return native.replaceAll(node.getBuiltinModule("path").sep, "/");
 }
 
-export function realDisk(node: Process): Disk {
+export function nodeDisk(node: NodeProcess): Disk {
   const [fs, paths] = [node.getBuiltinModule("fs"), node.getBuiltinModule("path")];
   // To the engine a path with a drive letter is relative, so it may put `./` in front.
-  const own = (path: string) => (paths.sep === "/" ? path : path.replace(/^(\.\/)+(?=[a-z]:)/i, ""));
+  const native = (path: string) => (paths.sep === "/" ? path : path.replace(/^(\.\/)+(?=[a-z]:)/i, ""));
   const isLink = (path: string) => {
     try {
       return fs.lstatSync(path).isSymbolicLink();
@@ -58,17 +58,17 @@ export function realDisk(node: Process): Disk {
   return {
     kind(path) {
       try {
-        const found = fs.statSync(own(path));
+        const found = fs.statSync(native(path));
         return found.isFile() ? "file" : found.isDirectory() ? "folder" : "other";
       } catch {
-        return isLink(own(path)) ? "other" : null;
+        return isLink(native(path)) ? "other" : null;
       }
     },
-    real: (path) => slashed(node, fs.realpathSync(own(path))),
-    list: (path) => fs.readdirSync(own(path)),
-    read(path, most) {
-      const bytes = new Uint8Array(Math.min(most, fs.statSync(own(path)).size));
-      const file = fs.openSync(own(path));
+    real: (path) => toPosixPath(node, fs.realpathSync(native(path))),
+    list: (path) => fs.readdirSync(native(path)),
+    read(path, limit) {
+      const bytes = new Uint8Array(Math.min(limit, fs.statSync(native(path)).size));
+      const file = fs.openSync(native(path));
       try {
         let length = 0;
         for (let more = 1; more && length < bytes.length; length += more) more = fs.readSync(file, bytes.subarray(length));
@@ -78,15 +78,15 @@ export function realDisk(node: Process): Disk {
       }
     },
     write(path, bytes) {
-      const draft = `${own(path)}.${node.pid}.part`;
-      fs.mkdirSync(paths.dirname(draft), { recursive: true });
+      const temporary = `${native(path)}.${node.pid}.part`;
+      fs.mkdirSync(paths.dirname(temporary), { recursive: true });
       try {
-        fs.writeFileSync(draft, bytes, { flag: "wx" });
-        fs.renameSync(draft, own(path));
+        fs.writeFileSync(temporary, bytes, { flag: "wx" });
+        fs.renameSync(temporary, native(path));
       } finally {
-        fs.rmSync(draft, { force: true });
+        fs.rmSync(temporary, { force: true });
       }
     },
-    remove: (path) => fs.rmSync(own(path)),
+    remove: (path) => fs.rmSync(native(path)),
   };
 }

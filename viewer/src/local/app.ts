@@ -1,62 +1,62 @@
 /** A world that runs in this browser, with its theatre: all that the element and a site have in common. */
 
 import type { WorldEvent } from "../package/types";
-import { Theatre } from "../app";
+import { App } from "../app";
 import { button, saveFile } from "../ui/dom";
 import { MistakesPanel } from "../ui/mistakes";
 import type { Notice } from "../ui/notice";
-import type { Venue } from "../mount-point";
+import type { MountPoint } from "../mount-point";
 import { LocalHost } from "./host";
-import type { Booking, Failure } from "./messages";
-import { Store } from "./store";
+import type { WorldConfig, Failure } from "./messages";
+import { SaveStore } from "./store";
 
 /** Whoever puts a performance on. */
-export interface Producer {
-  happen?(events: readonly WorldEvent[]): void;
-  fail?(failure: Failure): void;
+export interface LocalAppCallbacks {
+  onEvents?(events: readonly WorldEvent[]): void;
+  onFailure?(failure: Failure): void;
   /** Opens the world afresh, once a save that was refused has been set aside. */
   reopen(): void;
 }
 
-export class Performance {
+export class LocalApp {
   host!: LocalHost;
-  private readonly theatre: Theatre;
+  private readonly app: App;
   private readonly mistakes = new MistakesPanel("This world has mistakes.");
 
   /** It starts at rest, and with no view until its host is entered. */
-  constructor(worker: Worker, module: WebAssembly.Module, booking: Booking, venue: Venue, producer: Producer) {
-    const fail = (failure: Failure) => {
-      this.theatre.element.dataset.state = "failed";
-      venue.notice.hide();
+  constructor(worker: Worker, module: WebAssembly.Module, config: WorldConfig, mountPoint: MountPoint, callbacks: LocalAppCallbacks) {
+    const onFailure = (failure: Failure) => {
+      this.app.element.dataset.state = "failed";
+      mountPoint.notice.hide();
       if (failure.mistakes.length) this.mistakes.show(failure.message);
-      else showFailure(venue.notice, failure, () => producer.reopen());
-      producer.fail?.(failure);
+      else showFailure(mountPoint.notice, failure, () => callbacks.reopen());
+      callbacks.onFailure?.(failure);
     };
-    const audience = { fail, happen: (events: readonly WorldEvent[]) => producer.happen?.(events) };
-    this.theatre = new Theatre((listener) => (this.host = new LocalHost(worker, module, booking, listener, audience)), venue);
-    this.theatre.rest(true);
-    this.theatre.element.after(this.mistakes.element);
+    const hostCallbacks = { onFailure, onEvents: (events: readonly WorldEvent[]) => callbacks.onEvents?.(events) };
+    this.app = new App((listener) => (this.host = new LocalHost(worker, module, config, listener, hostCallbacks)), mountPoint);
+    this.app.setSuspended(true);
+    this.app.element.after(this.mistakes.element);
   }
 
   /** At rest, time stands still and nothing is drawn. */
-  rest(rests: boolean): void {
-    this.host.rest(rests);
-    this.theatre.rest(rests);
+  setSuspended(suspended: boolean): void {
+    this.host.setSuspended(suspended);
+    this.app.setSuspended(suspended);
   }
 
   close(): void {
     this.host.close();
-    this.theatre.close();
+    this.app.close();
     this.mistakes.element.remove();
   }
 }
 
 function showFailure(notice: Notice, { message, refused }: Failure, reopen: () => void): void {
-  const remedy = (label: string, work: (store: Store) => Promise<void>) =>
-    button(label, label, () => void Store.open(refused?.save ?? "").then(work));
-  const remedies = [
-    remedy("Export the save", async (store) => saveFile(new Blob([(await store.read())?.snapshot ?? ""]), "refused.liveling")),
-    remedy(`Set it aside, and ${refused?.backup ? `go back to the last backup (${refused.backup})` : "start afresh, as no backup is left"}`, (store) => store.setAside().then(reopen)),
+  const recoveryButton = (label: string, work: (store: SaveStore) => Promise<void>) =>
+    button(label, label, () => void SaveStore.open(refused?.save ?? "").then(work));
+  const buttons = [
+    recoveryButton("Export the save", async (store) => saveFile(new Blob([(await store.read())?.snapshot ?? ""]), "refused.liveling")),
+    recoveryButton(`Set it aside, and ${refused?.backup ? `go back to the last backup (${refused.backup})` : "start afresh, as no backup is left"}`, (store) => store.setAside().then(reopen)),
   ];
-  notice.show("broken", "This world cannot run.", message, refused === undefined ? [] : remedies);
+  notice.show("broken", "This world cannot run.", message, refused === undefined ? [] : buttons);
 }

@@ -5,102 +5,102 @@
  * stops any other at its next write.
  */
 
-import type { Loaded } from "../engine/loading";
+import type { LoadedWorld } from "../engine/loading";
 import { WorldError } from "../package/error";
 import { randomKey } from "../identity";
-import type { Booking, News, Order } from "./messages";
-import { failureOf, Runner } from "./runner";
-import { Store } from "./store";
+import type { WorldConfig, FromWorker, ViewerMessage } from "./messages";
+import { toFailure, Runner } from "./runner";
+import { SaveStore } from "./store";
 
 /** Milliseconds with neither the lock nor word from its holder, after which the page is told. */
-const PATIENCE = 5000;
+const LEADER_TIMEOUT = 5000;
 
 /** A term is one tab's run of the world, from its reading of the save until another's. */
-type Call = "who leads?" | { leads: string } | { term: string; from: string; order: Order };
+type TabMessage = "who leads?" | { leads: string } | { term: string; from: string; order: ViewerMessage };
 
-export class Circle {
+export class LeaderElection {
   private readonly id = randomKey();
-  private readonly save: string;
-  private readonly hall: BroadcastChannel;
+  private readonly saveName: string;
+  private readonly channel: BroadcastChannel;
   /** The way to each other tab that has entered this one's world. */
   private readonly followers = new Map<string, BroadcastChannel>();
   /** The term that this tab's page is in. */
   private term: string | null = null;
-  private own: { term: string; runner: Runner; store: Store } | null = null;
-  private leads = false;
+  private own: { term: string; runner: Runner; store: SaveStore } | null = null;
+  private isLeader = false;
   /** Orders that no runner can take yet. */
-  private held: [from: string, Order][] = [];
-  private awake?: AbortController;
-  private impatience?: number;
+  private queued: [from: string, ViewerMessage][] = [];
+  private active?: AbortController;
+  private timeout?: number;
   /** Whether the page has been told that nobody answers, and so must enter afresh when someone does. */
-  private hasGivenUp = false;
+  private hasTimedOut = false;
 
   constructor(
-    private readonly loaded: Loaded,
-    private readonly booking: Booking,
+    private readonly loaded: LoadedWorld,
+    private readonly config: WorldConfig,
     name: string,
-    private readonly tell: (news: News) => void,
+    private readonly post: (message: FromWorker) => void,
   ) {
-    this.save = `${name} ${loaded.name}`;
-    this.hall = new BroadcastChannel(`liveling ${this.save} ${loaded.edition}`);
+    this.saveName = `${name} ${loaded.name}`;
+    this.channel = new BroadcastChannel(`liveling ${this.saveName} ${loaded.edition}`);
     if (!("locks" in navigator)) return;
-    new BroadcastChannel(this.id).onmessage = ({ data }: MessageEvent<News>) => tell(data);
-    this.hall.onmessage = ({ data }: MessageEvent<Call>) => this.hear(data);
+    new BroadcastChannel(this.id).onmessage = ({ data }: MessageEvent<FromWorker>) => post(data);
+    this.channel.onmessage = ({ data }: MessageEvent<TabMessage>) => this.onBroadcast(data);
   }
 
   /**
    * Takes the lock of this tab's own name, for good. The leader waits for that lock to learn that the
    * tab has gone, so the tab must not speak before it has it.
    */
-  async enrol(): Promise<this> {
+  async register(): Promise<this> {
     if (!("locks" in navigator)) return this;
-    await new Promise((granted, refused) => void navigator.locks.request(this.id, () => new Promise(() => granted(null))).catch(refused));
+    await new Promise((resolve, reject) => void navigator.locks.request(this.id, () => new Promise(() => resolve(null))).catch(reject));
     return this;
   }
 
-  take(order: Order, from = this.id): void {
+  handle(message: ViewerMessage, from = this.id): void {
     const { term, own } = this;
-    if (term !== null && term !== own?.term) this.call({ term, from, order });
-    else if (own && this.leads) own.runner.take(from, order);
-    else this.held.push([from, order]);
+    if (term !== null && term !== own?.term) this.broadcast({ term, from, order: message });
+    else if (own && this.isLeader) own.runner.handle(from, message);
+    else this.queued.push([from, message]);
   }
 
-  rest(rests: boolean): void {
-    if (rests === !this.awake) return;
-    this.awake?.abort();
-    clearTimeout(this.impatience);
-    this.awake = rests ? undefined : new AbortController();
-    if (!this.awake) return;
-    const { signal } = this.awake;
-    const lead = () => this.lead(signal).catch((error: unknown) => this.tell({ failure: failureOf(error) }));
+  setSuspended(suspended: boolean): void {
+    if (suspended === !this.active) return;
+    this.active?.abort();
+    clearTimeout(this.timeout);
+    this.active = suspended ? undefined : new AbortController();
+    if (!this.active) return;
+    const { signal } = this.active;
+    const lead = () => this.lead(signal).catch((error: unknown) => this.post({ failure: toFailure(error) }));
     if (!("locks" in navigator)) return void lead();
-    this.impatience = setTimeout(() => {
-      this.hasGivenUp = true;
-      this.tell("waiting");
-    }, PATIENCE);
-    this.call("who leads?");
+    this.timeout = setTimeout(() => {
+      this.hasTimedOut = true;
+      this.post("waiting");
+    }, LEADER_TIMEOUT);
+    this.broadcast("who leads?");
     // It fails only if the tab goes to rest first.
-    navigator.locks.request(`liveling ${this.save}`, { signal }, lead).catch(() => {});
+    navigator.locks.request(`liveling ${this.saveName}`, { signal }, lead).catch(() => {});
   }
 
-  private call(call: Call): void {
-    this.hall.postMessage(call);
+  private broadcast(message: TabMessage): void {
+    this.channel.postMessage(message);
   }
 
-  private hear(call: Call): void {
-    if (call === "who leads?") {
-      if (this.own && this.leads) this.call({ leads: this.own.term });
-    } else if ("leads" in call) {
-      if (this.leads) return;
+  private onBroadcast(message: TabMessage): void {
+    if (message === "who leads?") {
+      if (this.own && this.isLeader) this.broadcast({ leads: this.own.term });
+    } else if ("leads" in message) {
+      if (this.isLeader) return;
       this.own = null;
-      this.join(call.leads);
-    } else if (call.term === this.own?.term) {
-      this.greet(call.from);
-      this.take(call.order, call.from);
+      this.join(message.leads);
+    } else if (message.term === this.own?.term) {
+      this.addFollower(message.from);
+      this.handle(message.order, message.from);
     }
   }
 
-  private greet(tab: string): void {
+  private addFollower(tab: string): void {
     if (this.followers.has(tab)) return;
     this.followers.set(tab, new BroadcastChannel(tab));
     void navigator.locks.request(tab, () => {
@@ -111,40 +111,40 @@ export class Circle {
   }
 
   private join(term: string): void {
-    clearTimeout(this.impatience);
-    const [moved, held] = [this.term !== null && (this.term !== term || this.hasGivenUp), this.held.splice(0)];
-    [this.term, this.hasGivenUp] = [term, false];
-    if (moved) this.tell("dismissed");
-    else for (const [from, order] of held) this.take(order, from);
+    clearTimeout(this.timeout);
+    const [moved, queued] = [this.term !== null && (this.term !== term || this.hasTimedOut), this.queued.splice(0)];
+    [this.term, this.hasTimedOut] = [term, false];
+    if (moved) this.post("dismissed");
+    else for (const [from, message] of queued) this.handle(message, from);
   }
 
   /** Runs the world until `signal`, and has stored it when it returns. */
   private async lead(signal: AbortSignal): Promise<void> {
-    clearTimeout(this.impatience);
-    const asleep = new Promise((resolve) => (signal.aborted ? resolve(null) : (signal.onabort = resolve)));
-    const goesOn = this.own && !this.own.runner.hasFailed && (await this.own.store.isCurrent());
-    const own = (this.own = goesOn ? this.own : await this.open());
+    clearTimeout(this.timeout);
+    const suspension = new Promise((resolve) => (signal.aborted ? resolve(null) : (signal.onabort = resolve)));
+    const canResume = this.own && !this.own.runner.hasFailed && (await this.own.store.isCurrent());
+    const own = (this.own = canResume ? this.own : await this.open());
     if (!own) return;
-    this.leads = true;
-    this.call({ leads: own.term });
+    this.isLeader = true;
+    this.broadcast({ leads: own.term });
     this.join(own.term);
-    await own.runner.rest(false);
-    await asleep;
-    this.leads = false;
-    await own.runner.rest(true);
+    await own.runner.setSuspended(false);
+    await suspension;
+    this.isLeader = false;
+    await own.runner.setSuspended(true);
   }
 
   /** Nothing if the save is refused. */
-  private async open(): Promise<Circle["own"]> {
-    const store = await Store.open(this.save);
+  private async open(): Promise<LeaderElection["own"]> {
+    const store = await SaveStore.open(this.saveName);
     const saved = await store.read();
-    const tell = (tab: string, news: News) => (tab === this.id ? this.tell(news) : this.followers.get(tab)?.postMessage(news));
+    const post = (tab: string, message: FromWorker) => (tab === this.id ? this.post(message) : this.followers.get(tab)?.postMessage(message));
     try {
-      return { term: randomKey(), runner: new Runner(this.loaded.engine, this.booking, tell, store, saved), store };
+      return { term: randomKey(), runner: new Runner(this.loaded.engine, this.config, post, store, saved), store };
     } catch (error) {
       if (!saved || !(error instanceof WorldError)) throw error;
       const message = `Its save cannot be opened, and has been left as it is: ${error.message}.`;
-      this.tell({ failure: { message, mistakes: [], refused: { save: this.save, backup: await store.lastBackup() } } });
+      this.post({ failure: { message, mistakes: [], refused: { save: this.saveName, backup: await store.lastBackup() } } });
       return null;
     }
   }

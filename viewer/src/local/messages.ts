@@ -1,29 +1,29 @@
 /** What passes between a page and the worker that runs its world. */
 
 import type { Spawn } from "../engine/engine";
-import type { Address } from "../engine/loading";
-import type { Ware } from "../host";
+import type { WorldAddress } from "../engine/loading";
+import type { Resource } from "../host";
 import type { Input, Mistake, WorldEvent } from "../package/types";
 import type { Request } from "../protocol";
 
 /** Which world to run, and how. */
-export interface Booking {
-  readonly address: Address;
+export interface WorldConfig {
+  readonly address: WorldAddress;
   readonly spawn: Spawn;
   readonly paused: boolean;
   /** The name of its save. All tabs that give it share one world, if they are of one edition. */
   readonly save: string | null;
 }
 
-export type Task = { ware: Ware } | { input: Input; once?: number } | "backups";
+export type Task = { ware: Resource } | { input: Input; once?: number } | "backups";
 
 /** For each of those in turn: the file, the id of a newcomer, and the names. */
-export type Result = Blob | number | null | string[];
+export type TaskResult = Blob | number | null | string[];
 
 /** From one viewer. It enters with the key of its visitor, unless it only watches. */
-export type Order = { enter: string | null } | { request: Request } | { serial: number; task: Task };
+export type ViewerMessage = { enter: string | null } | { request: Request } | { serial: number; task: Task };
 
-export type ToWorker = { module: WebAssembly.Module; booking: Booking } | { rests: boolean } | { order: Order };
+export type ToWorker = { module: WebAssembly.Module; config: WorldConfig } | { suspended: boolean } | { order: ViewerMessage };
 
 /** Why a world does not run. */
 export interface Failure {
@@ -34,10 +34,10 @@ export interface Failure {
 }
 
 /** To one viewer. */
-export type News =
+export type FromWorker =
   | { frame: ArrayBuffer }
   | { events: WorldEvent[] }
-  | { serial: number; result: Result }
+  | { serial: number; result: TaskResult }
   | { serial: number; refusal: string }
   | { failure: Failure }
   /** Another tab has the world, and does not answer. */

@@ -1,67 +1,67 @@
 /** Runs the engine's room in real time, and stores the world before anyone hears that an input was taken. */
 
 import type { Bytes, Engine } from "../engine/engine";
-import { why } from "../host";
+import { errorMessage } from "../host";
 import { WorldError } from "../package/error";
-import type { Booking, Failure, News, Order, Result, Task } from "./messages";
-import type { Saved, Store } from "./store";
+import type { WorldConfig, Failure, FromWorker, ViewerMessage, TaskResult, Task } from "./messages";
+import type { SavedWorld, SaveStore } from "./store";
 
 /** Milliseconds from one snapshot to the next, when no input calls for one. */
-const STORE_EVERY = 10_000;
+const AUTOSAVE_INTERVAL = 10_000;
 /** A world that cannot keep up runs slowly, and never makes up for more milliseconds than this. */
-const MOST_LAG = 50;
-const LARGEST_SNAPSHOT = 64 << 20;
+const MAX_LAG = 50;
+const MAX_SNAPSHOT_BYTES = 64 << 20;
 /** How a save or a backup of the command line begins. A page has no SQLite to read one with. */
-const SQLITE = "SQLite format 3";
+const SQLITE_MAGIC = "SQLite format 3";
 
 /** Gives news to the viewer of this name. */
-export type Tell = (viewer: string, news: News) => void;
+export type PostToViewer = (viewer: string, message: FromWorker) => void;
 
-export function failureOf(error: unknown): Failure {
-  return { message: why(error), mistakes: error instanceof WorldError ? error.mistakes : [] };
+export function toFailure(error: unknown): Failure {
+  return { message: errorMessage(error), mistakes: error instanceof WorldError ? error.mistakes : [] };
 }
 
 export class Runner {
   /** The room's number for each viewer. */
   private readonly viewers = new Map<string, number>();
-  private entered = 0;
+  private lastViewerId = 0;
   /** The end of the work in hand. Nothing overtakes a write. */
   private work = Promise.resolve();
   private failure: Failure | null = null;
   private timer?: number;
-  private rests = true;
-  private due = 0;
-  private storedAt = 0;
+  private suspended = true;
+  private nextTickAt = 0;
+  private savedAt = 0;
 
   /** It starts at rest. It throws if the world cannot be spawned, or `saved` cannot be restored. */
   constructor(
     private readonly engine: Engine,
-    { spawn, paused }: Booking,
-    private readonly tell: Tell,
-    private readonly store?: Store,
-    saved?: Saved,
+    { spawn, paused }: WorldConfig,
+    private readonly post: PostToViewer,
+    private readonly store?: SaveStore,
+    saved?: SavedWorld,
   ) {
     const { snapshot, applied } = saved ?? {};
     const [{ losses }] = engine.call("open", { spawn, paused, live: true, saved: store !== undefined, applied }, snapshot);
-    void this.queue(() => this.keep(losses.length ? snapshot : undefined));
+    void this.queue(() => this.save(losses.length ? snapshot : undefined));
   }
 
   get hasFailed(): boolean {
     return this.failure !== null;
   }
 
-  take(viewer: string, order: Order): void {
-    if (this.failure) return this.tell(viewer, { failure: this.failure });
+  handle(viewer: string, message: ViewerMessage): void {
+    if (this.failure) return this.post(viewer, { failure: this.failure });
     void this.queue(async () => {
-      const number = this.viewers.get(viewer);
-      if ("enter" in order) {
-        if (number !== undefined) this.engine.call("leave", { viewer: number });
-        this.viewers.set(viewer, ++this.entered);
-        this.engine.call("enter", { viewer: this.entered, key: order.enter });
-      } else if ("task" in order) {
-        await this.perform(viewer, order.serial, order.task);
-      } else if (number !== undefined) {
-        this.engine.call("request", { viewer: number, request: order.request });
+      const id = this.viewers.get(viewer);
+      if ("enter" in message) {
+        if (id !== undefined) this.engine.call("leave", { viewer: id });
+        this.viewers.set(viewer, ++this.lastViewerId);
+        this.engine.call("enter", { viewer: this.lastViewerId, key: message.enter });
+      } else if ("task" in message) {
+        await this.runTask(viewer, message.serial, message.task);
+      } else if (id !== undefined) {
+        this.engine.call("request", { viewer: id, request: message.request });
       }
     }, viewer);
   }
@@ -74,86 +74,86 @@ export class Runner {
   }
 
   /** Stops time, or lets it go on. A world that stops is stored by the time that this returns. */
-  rest(rests: boolean): Promise<void> {
+  setSuspended(suspended: boolean): Promise<void> {
     return this.queue(async () => {
-      if (rests === this.rests) return;
+      if (suspended === this.suspended) return;
       clearTimeout(this.timer);
-      [this.rests, this.due] = [rests, performance.now()];
-      await (rests ? this.keep() : this.tick());
+      [this.suspended, this.nextTickAt] = [suspended, performance.now()];
+      await (suspended ? this.save() : this.tick());
     });
   }
 
-  /** Work that fails stops the world, and everyone is told, as is `asker`. */
-  private queue(work: () => Promise<void> | void, asker?: string): Promise<void> {
+  /** Work that fails stops the world, and everyone is told, as is `requester`. */
+  private queue(work: () => Promise<void> | void, requester?: string): Promise<void> {
     return (this.work = this.work.then(async () => {
-      const audience = new Set([...(this.failure ? [] : this.viewers.keys()), ...(asker === undefined ? [] : [asker])]);
+      const recipients = new Set([...(this.failure ? [] : this.viewers.keys()), ...(requester === undefined ? [] : [requester])]);
       try {
         if (!this.failure) await work();
       } catch (error) {
-        this.failure = failureOf(error);
+        this.failure = toFailure(error);
       }
-      if (this.failure) for (const viewer of audience) this.tell(viewer, { failure: this.failure });
+      if (this.failure) for (const viewer of recipients) this.post(viewer, { failure: this.failure });
     }));
   }
 
-  private async keep(replaced?: Bytes): Promise<void> {
+  private async save(replaced?: Bytes): Promise<void> {
     const { engine } = this;
     await this.store?.write({ snapshot: engine.call("snapshot", {})[1], applied: engine.call("applied", {})[0] }, replaced);
-    this.storedAt = performance.now();
+    this.savedAt = performance.now();
   }
 
   private async tick(): Promise<void> {
-    if (this.rests) return;
+    if (this.suspended) return;
     clearTimeout(this.timer);
     const [{ interval, viewers, gone, events, unstored }, ...frames] = this.engine.call("tick", {});
     // Answers leave with the frames, so their inputs are stored first.
-    if (unstored || performance.now() - this.storedAt > STORE_EVERY) await this.keep();
-    for (const [viewer, number] of this.viewers) {
-      if (viewers.includes(number)) this.tell(viewer, { frame: frames[viewers.indexOf(number)].buffer });
-      if (events.length) this.tell(viewer, { events });
-      if (gone.includes(number) && this.viewers.delete(viewer)) this.tell(viewer, "dismissed");
+    if (unstored || performance.now() - this.savedAt > AUTOSAVE_INTERVAL) await this.save();
+    for (const [viewer, id] of this.viewers) {
+      if (viewers.includes(id)) this.post(viewer, { frame: frames[viewers.indexOf(id)].buffer });
+      if (events.length) this.post(viewer, { events });
+      if (gone.includes(id) && this.viewers.delete(viewer)) this.post(viewer, "dismissed");
     }
-    this.due = Math.max(this.due + interval, performance.now() - MOST_LAG);
-    this.timer = setTimeout(() => void this.queue(() => this.tick()), this.due - performance.now());
+    this.nextTickAt = Math.max(this.nextTickAt + interval, performance.now() - MAX_LAG);
+    this.timer = setTimeout(() => void this.queue(() => this.tick()), this.nextTickAt - performance.now());
   }
 
-  private async perform(viewer: string, serial: number, task: Task): Promise<void> {
+  private async runTask(viewer: string, serial: number, task: Task): Promise<void> {
     try {
-      this.tell(viewer, { serial, result: await this.resultOf(task) });
+      this.post(viewer, { serial, result: await this.resultOf(task) });
     } catch (error) {
       if (!(error instanceof WorldError)) throw error;
-      this.tell(viewer, { serial, refusal: error.message });
+      this.post(viewer, { serial, refusal: error.message });
     }
   }
 
-  private async resultOf(task: Task): Promise<Result> {
+  private async resultOf(task: Task): Promise<TaskResult> {
     const { engine, store } = this;
     const file = ([type, bytes]: [string | null, ...Bytes[]]) => new Blob([bytes], { type: type ?? "" });
     if (task === "backups") return (await store?.backups()) ?? [];
     if ("input" in task) {
-      const [newcomer] = engine.call("send", task);
-      if (task.input.action !== "move") await this.keep();
-      return newcomer;
+      const [addedId] = engine.call("send", task);
+      if (task.input.action !== "move") await this.save();
+      return addedId;
     }
-    const { ware } = task;
-    if (ware === "snapshot") return file(engine.call("snapshot", {}));
-    if ("list" in ware) return file(engine.call("list", { name: ware.list, form: ware.form }));
-    if ("body" in ware) return file(engine.call("body", { id: ware.body }));
-    if ("import" in ware) return new Blob([await this.import(ware.import)]);
-    const backup = await store?.backup(ware.backup);
+    const { ware: resource } = task;
+    if (resource === "snapshot") return file(engine.call("snapshot", {}));
+    if ("list" in resource) return file(engine.call("list", { name: resource.list, form: resource.form }));
+    if ("body" in resource) return file(engine.call("body", { id: resource.body }));
+    if ("import" in resource) return new Blob([await this.import(resource.import)]);
+    const backup = await store?.backup(resource.backup);
     if (!backup) throw new WorldError("That backup is gone.");
     return new Blob([backup]);
   }
 
   private async import(file: Blob): Promise<string> {
-    if (file.size > LARGEST_SNAPSHOT) throw new WorldError(`A snapshot may be at most ${LARGEST_SNAPSHOT >> 20} MB.`);
-    const bytes = await file.arrayBuffer().catch((error: unknown) => Promise.reject(new WorldError(why(error))));
-    if (new TextDecoder().decode(bytes.slice(0, SQLITE.length)) === SQLITE) {
+    if (file.size > MAX_SNAPSHOT_BYTES) throw new WorldError(`A snapshot may be at most ${MAX_SNAPSHOT_BYTES >> 20} MB.`);
+    const bytes = await file.arrayBuffer().catch((error: unknown) => Promise.reject(new WorldError(errorMessage(error))));
+    if (new TextDecoder().decode(bytes.slice(0, SQLITE_MAGIC.length)) === SQLITE_MAGIC) {
       throw new WorldError("That is a save of the command line. Import what `liveling export snapshot WORLD --save FILE -o F` makes of it.");
     }
     const [, replaced] = this.engine.call("snapshot", {});
-    const [words] = this.engine.call("import", {}, new Uint8Array(bytes));
-    await this.keep(replaced);
-    return this.store ? `${words} The world as it was is among the backups.` : words;
+    const [report] = this.engine.call("import", {}, new Uint8Array(bytes));
+    await this.save(replaced);
+    return this.store ? `${report} The world as it was is among the backups.` : report;
   }
 }

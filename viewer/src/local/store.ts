@@ -12,12 +12,12 @@ const VERSION = 1;
 const DAILY_BACKUPS = 5;
 
 /** A world, and the keys of the latest inputs in it. */
-export interface Saved {
+export interface SavedWorld {
   readonly snapshot: Bytes;
   readonly applied: Applied[];
 }
 
-export class Store {
+export class SaveStore {
   /** How many writes the save had had when this last read or wrote it. */
   private revision = 0;
 
@@ -25,19 +25,19 @@ export class Store {
     database.onversionchange = () => database.close();
   }
 
-  static async open(name: string): Promise<Store> {
-    const opening = indexedDB.open(`liveling ${name}`, VERSION);
-    opening.onupgradeneeded = () => ["save", "backups"].forEach((table) => opening.result.createObjectStore(table));
+  static async open(name: string): Promise<SaveStore> {
+    const request = indexedDB.open(`liveling ${name}`, VERSION);
+    request.onupgradeneeded = () => ["save", "backups"].forEach((table) => request.result.createObjectStore(table));
     try {
-      return new Store(await result(opening));
+      return new SaveStore(await promisify(request));
     } catch (cause) {
-      if (opening.error?.name !== "VersionError") throw cause;
+      if (request.error?.name !== "VersionError") throw cause;
       throw new Error("The save is from a newer version of liveling, and has been left as it is.", { cause });
     }
   }
 
   /** Nothing if it has never been written. */
-  read(): Promise<Saved | undefined> {
+  read(): Promise<SavedWorld | undefined> {
     return this.transact("readonly", async (save) => {
       this.revision = await revisionOf(save);
       const snapshot = await get<Bytes>(save, "snapshot");
@@ -54,21 +54,21 @@ export class Store {
    * Returns once the snapshot is on disk. It never writes over what it has not read. The day's
    * first write leaves a backup, and `replaced` is kept for good.
    */
-  async write({ snapshot, applied }: Saved, replaced?: Bytes): Promise<void> {
+  async write({ snapshot, applied }: SavedWorld, replaced?: Bytes): Promise<void> {
     await this.transact("readwrite", async (save, backups) => {
       if ((await revisionOf(save)) !== this.revision) {
         throw new Error("This world has been opened in another tab. Reload the page to go on here.");
       }
-      const [order, today] = [await inOrder(save, backups), now().slice(0, 10)];
+      const [order, today] = [await backupNames(save, backups), timestamp().slice(0, 10)];
       const backUp = (bytes: Bytes, name: string) => {
         backups.put(bytes, name);
         order.push(name);
       };
-      if (replaced) backUp(replaced, `before ${now()}`);
+      if (replaced) backUp(replaced, `before ${timestamp()}`);
       if (!order.includes(today)) backUp(snapshot, today);
-      const spent = order.filter((name) => /^\d/.test(name)).slice(0, -DAILY_BACKUPS);
-      spent.forEach((day) => backups.delete(day));
-      save.put(order.filter((name) => !spent.includes(name)), "order");
+      const expired = order.filter((name) => /^\d/.test(name)).slice(0, -DAILY_BACKUPS);
+      expired.forEach((day) => backups.delete(day));
+      save.put(order.filter((name) => !expired.includes(name)), "order");
       save.put(snapshot, "snapshot");
       save.put(applied, "applied");
       save.delete("tried");
@@ -79,7 +79,7 @@ export class Store {
 
   /** Oldest first. */
   backups(): Promise<string[]> {
-    return this.transact("readonly", inOrder);
+    return this.transact("readonly", backupNames);
   }
 
   backup(name: string): Promise<Bytes | undefined> {
@@ -96,7 +96,7 @@ export class Store {
     return this.transact("readwrite", async (save, backups) => {
       const [last, tried] = [await lastUntried(save, backups), await triedOf(save)];
       // A backup that was refused in its turn is among them already.
-      if (!tried.length) backups.add(await get(save, "snapshot"), `refused ${now()}`);
+      if (!tried.length) backups.add(await get(save, "snapshot"), `refused ${timestamp()}`);
       if (last === undefined) save.delete("snapshot");
       else save.put(await get(backups, last), "snapshot");
       if (last !== undefined) save.put([...tried, last], "tried");
@@ -118,7 +118,7 @@ export class Store {
   }
 }
 
-function result<T>(request: IDBRequest<T>): Promise<T> {
+function promisify<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(new Error(`The browser could not open the save (${request.error?.name}).`));
@@ -126,7 +126,7 @@ function result<T>(request: IDBRequest<T>): Promise<T> {
 }
 
 function get<T>(table: IDBObjectStore, key: string): Promise<T | undefined> {
-  return result(table.get(key) as IDBRequest<T | undefined>);
+  return promisify(table.get(key) as IDBRequest<T | undefined>);
 }
 
 async function revisionOf(save: IDBObjectStore): Promise<number> {
@@ -139,8 +139,8 @@ async function triedOf(save: IDBObjectStore): Promise<string[]> {
 }
 
 /** The backups' names in the order that they were made, which a wrong clock does not upset. Any that `order` lacks go by their dates. */
-async function inOrder(save: IDBObjectStore, backups: IDBObjectStore): Promise<string[]> {
-  const [names, order] = [(await result(backups.getAllKeys())) as string[], (await get<string[]>(save, "order")) ?? []];
+async function backupNames(save: IDBObjectStore, backups: IDBObjectStore): Promise<string[]> {
+  const [names, order] = [(await promisify(backups.getAllKeys())) as string[], (await get<string[]>(save, "order")) ?? []];
   const date = (name: string) => name.replace(/^\D+/, "");
   const others = names.filter((name) => !order.includes(name)).sort((one, other) => indexedDB.cmp(date(one), date(other)));
   return [...new Set(order)].filter((name) => names.includes(name)).concat(others);
@@ -148,11 +148,11 @@ async function inOrder(save: IDBObjectStore, backups: IDBObjectStore): Promise<s
 
 async function lastUntried(save: IDBObjectStore, backups: IDBObjectStore): Promise<string | undefined> {
   const tried = await triedOf(save);
-  return (await inOrder(save, backups)).findLast((name) => !name.startsWith("refused") && !tried.includes(name));
+  return (await backupNames(save, backups)).findLast((name) => !name.startsWith("refused") && !tried.includes(name));
 }
 
 /** The local time, as in 2026-06-01 15.30.00.250, which is how Swedish writes a date. */
-function now(): string {
+function timestamp(): string {
   const date = new Date();
   return `${date.toLocaleString("sv").replaceAll(":", ".")}.${String(date.getMilliseconds()).padStart(3, "0")}`;
 }

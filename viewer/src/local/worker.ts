@@ -1,29 +1,29 @@
 /** The worker behind a page: it loads the world, and then runs it alone or in a circle of tabs. */
 
-import { loadRemote } from "../engine/loading";
-import { Circle } from "./leader-election";
-import type { Booking, News, Order, ToWorker } from "./messages";
-import { failureOf, Runner } from "./runner";
+import { loadFromUrl } from "../engine/loading";
+import { LeaderElection } from "./leader-election";
+import type { WorldConfig, FromWorker, ViewerMessage, ToWorker } from "./messages";
+import { toFailure, Runner } from "./runner";
 
-interface Seat {
-  take(order: Order): void;
-  rest(rests: boolean): void;
+interface Backend {
+  handle(message: ViewerMessage): void;
+  setSuspended(suspended: boolean): void;
 }
 
-function tell(news: News): void {
-  postMessage(news, { transfer: typeof news === "object" && "frame" in news ? [news.frame] : [] });
+function post(message: FromWorker): void {
+  postMessage(message, { transfer: typeof message === "object" && "frame" in message ? [message.frame] : [] });
 }
 
-async function open(module: WebAssembly.Module, booking: Booking): Promise<Seat> {
-  const loaded = await loadRemote(module, booking.address);
-  if (booking.save) return new Circle(loaded, booking, booking.save, tell).enrol();
-  const runner = new Runner(loaded.engine, booking, (_, news) => tell(news));
-  return { take: (order) => runner.take("page", order), rest: (rests) => void runner.rest(rests) };
+async function open(module: WebAssembly.Module, config: WorldConfig): Promise<Backend> {
+  const loaded = await loadFromUrl(module, config.address);
+  if (config.save) return new LeaderElection(loaded, config, config.save, post).register();
+  const runner = new Runner(loaded.engine, config, (_, message) => post(message));
+  return { handle: (message) => runner.handle("page", message), setSuspended: (suspended) => void runner.setSuspended(suspended) };
 }
 
-let seat: Promise<Seat | void>;
+let backend: Promise<Backend | void>;
 
 onmessage = ({ data }: MessageEvent<ToWorker>) => {
-  if ("booking" in data) seat = open(data.module, data.booking).catch((error: unknown) => tell({ failure: failureOf(error) }));
-  else void seat.then((seat) => ("rests" in data ? seat?.rest(data.rests) : seat?.take(data.order)));
+  if ("config" in data) backend = open(data.module, data.config).catch((error: unknown) => post({ failure: toFailure(error) }));
+  else void backend.then((backend) => ("suspended" in data ? backend?.setSuspended(data.suspended) : backend?.handle(data.order)));
 };

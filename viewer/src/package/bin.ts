@@ -1,15 +1,15 @@
 /** The commands that need no Rust. The engine does the work, and this reads the flags and prints. */
 
 import { Engine } from "../engine/engine";
-import { node, realDisk, slashed, type Process } from "../engine/node";
-import { why } from "../host";
+import { node, nodeDisk, toPosixPath, type NodeProcess } from "../engine/node";
+import { errorMessage } from "../host";
 import { engineModule, engineUrl } from "./wasm";
 
 /** The package's build fills it in. */
 declare const VERSION: string;
 
 /** The exit code for input that was refused. */
-const REFUSED = 2;
+const EXIT_REFUSED = 2;
 
 const HELP = `An engine for characters that seem alive
 
@@ -26,49 +26,49 @@ WORLD is a shipped world's name, a folder or a file. The other commands, such as
 are in the liveling that cargo builds.`;
 
 /** Reads a command's flags, and the one path that it takes. */
-function parse<Flags>(process: Process, args: string[], options: object, what: string): [string, Partial<Flags>] {
+function parse<Flags>(process: NodeProcess, args: string[], options: object, what: string): [string, Partial<Flags>] {
   const { values, positionals } = process.getBuiltinModule("util").parseArgs({ args, options, allowPositionals: true });
   if (positionals.length !== 1) throw new Error(`expected one ${what}, not ${positionals.length}\n\n${HELP}`);
-  return [slashed(process, positionals[0]), values];
+  return [toPosixPath(process, positionals[0]), values];
 }
 
-function dial(text: string): [string, string] {
+function parseDial(text: string): [string, string] {
   const [name, ...value] = text.split("=");
   if (!value.length) throw new Error(`--set ${text}: expected DIAL=VALUE`);
   return [name.trim(), value.join("=")];
 }
 
 /** Text with the characters that would command a terminal made harmless. */
-function printable(text: string): string {
+function escapeControls(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, "\ufffd");
 }
 
-async function run(process: Process, [command, ...args]: string[]): Promise<void> {
-  const asks = (...flags: string[]) => [command, ...args].some((arg) => flags.includes(arg));
-  if (command === "help" || asks("-h", "--help")) return console.log(HELP);
-  if (asks("-V", "--version")) return console.log(`liveling ${VERSION}`);
-  const engine = await Engine.start(await engineModule(), realDisk(process));
+async function run(process: NodeProcess, [command, ...args]: string[]): Promise<void> {
+  const hasFlag = (...flags: string[]) => [command, ...args].some((arg) => flags.includes(arg));
+  if (command === "help" || hasFlag("-h", "--help")) return console.log(HELP);
+  if (hasFlag("-V", "--version")) return console.log(`liveling ${VERSION}`);
+  const engine = await Engine.start(await engineModule(), nodeDisk(process));
   const text = { type: "string" };
   if (command === "new") {
     const [folder, { from }] = parse<{ from: string }>(process, args, { from: text }, "FOLDER");
-    console.log(printable(engine.call("new", { folder, from: from && slashed(process, from) })[0]));
+    console.log(escapeControls(engine.call("new", { folder, from: from && toPosixPath(process, from) })[0]));
   } else if (command === "check") {
     const [path, { json = false }] = parse<{ json: boolean }>(process, args, { json: { type: "boolean" } }, "WORLD");
     const [{ printed, failure }] = engine.call("check", { path, json });
-    if (printed) console.log(printable(printed));
+    if (printed) console.log(escapeControls(printed));
     if (failure !== null) throw new Error(failure);
   } else if (command === "schema") {
     const [folder] = args.length ? parse(process, args, {}, "FOLDER") : [];
-    console.log(printable(engine.call("schema", { folder })[0]));
+    console.log(escapeControls(engine.call("schema", { folder })[0]));
   } else if (command === "export" && args[0] === "site") {
     const options = { output: { ...text, short: "o" }, seed: text, set: { ...text, multiple: true } };
     type Flags = { output: string; seed: string; set: string[] };
     const [world, { output, seed, set = [] }] = parse<Flags>(process, args.slice(1), options, "WORLD");
     if (!output) throw new Error("say where to write the site, with -o DIR");
-    const binary = slashed(process, engineUrl());
+    const binary = toPosixPath(process, engineUrl());
     const parts = { viewer: binary.replace(/[^/]*$/, "site"), engine: binary };
-    const spawn = { seed, dials: set.map(dial) };
-    console.log(printable(engine.call("site", { world, output: slashed(process, output), spawn, ...parts })[0]));
+    const spawn = { seed, dials: set.map(parseDial) };
+    console.log(escapeControls(engine.call("site", { world, output: toPosixPath(process, output), spawn, ...parts })[0]));
   } else {
     const asked = [command, ...args.slice(0, command === "export" ? 1 : 0)].join(" ");
     throw new Error(asked ? `this package has no command \`${asked}\`\n\n${HELP}` : HELP);
@@ -79,6 +79,6 @@ if (!node) throw new Error("liveling needs Node.js 20.19 or later");
 try {
   await run(node, node.argv.slice(2));
 } catch (error) {
-  console.error(printable(why(error)));
-  node.exitCode = REFUSED;
+  console.error(escapeControls(errorMessage(error)));
+  node.exitCode = EXIT_REFUSED;
 }

@@ -1,17 +1,17 @@
 /** Defines `<liveling-world>`: a world in a box on someone else's page. */
 
-import { locate } from "../engine/loading";
-import { why } from "../host";
-import { passingKey } from "../identity";
-import type { Booking } from "../local/messages";
-import { Performance } from "../local/app";
-import RoomWorker from "../local/worker?worker&inline";
+import { resolveSource } from "../engine/loading";
+import { errorMessage } from "../host";
+import { ephemeralKey } from "../identity";
+import type { WorldConfig } from "../local/messages";
+import { LocalApp } from "../local/app";
+import WorldWorker from "../local/worker?worker&inline";
 import type { Frame } from "../protocol";
 import { element } from "../ui/dom";
 import { Notice } from "../ui/notice";
 import { engineModule } from "./wasm";
 import { WorldError } from "./error.js";
-import { dress, lendFont } from "./shadow-dom";
+import { adoptStyles, registerFont } from "./shadow-dom";
 import type { Input, WorldEvent } from "./types.js";
 
 /** None of them bubbles. */
@@ -25,41 +25,41 @@ export interface LivelingWorldEventMap extends Omit<HTMLElementEventMap, "error"
 }
 
 /** A change to one of these starts the world again. */
-const DEFINING = ["src", "files", "seed", "save"];
+const RESTART_ATTRIBUTES = ["src", "files", "seed", "save"];
 
 /** A page that is rendered on a server imports this where there are no elements. */
 const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
 
 export class LivelingWorld extends Base {
   /** @internal */
-  static readonly observedAttributes: readonly string[] = [...DEFINING, "dials", "controls", "input", "paused"];
+  static readonly observedAttributes: readonly string[] = [...RESTART_ATTRIBUTES, "dials", "controls", "input", "paused"];
   readonly #notice = new Notice();
-  readonly #house = element("div", { class: "house" }, [this.#notice.box]);
-  readonly #sight = new IntersectionObserver((entries) => this.#see(entries[entries.length - 1].isIntersecting));
-  readonly #key = passingKey();
+  readonly #container = element("div", { class: "house" }, [this.#notice.box]);
+  readonly #observer = new IntersectionObserver((entries) => this.#setVisible(entries[entries.length - 1].isIntersecting));
+  readonly #key = ephemeralKey();
   /** The latest start, which gives nothing if it failed or was overtaken. */
-  #started: Promise<Performance | void> = Promise.resolve();
-  #show?: Performance;
-  #starts = 0;
-  #sending = 0;
-  #isSeen = false;
+  #started: Promise<LocalApp | void> = Promise.resolve();
+  #app?: LocalApp;
+  #generation = 0;
+  #pendingSends = 0;
+  #isVisible = false;
 
   constructor() {
     super();
-    dress(this.attachShadow({ mode: "open" })).append(this.#house);
+    adoptStyles(this.attachShadow({ mode: "open" })).append(this.#container);
   }
 
   /** Sends an input as the host, and gives the id of whoever it has added, if anyone. It fails with a `WorldError` if the world refuses that. */
   async send(input: Input): Promise<number | null> {
     let started;
     while (started !== this.#started) await (started = this.#started);
-    if (!this.#show) throw new WorldError("this element has no world running");
+    if (!this.#app) throw new WorldError("this element has no world running");
     // Only an element that is awake has its save.
-    this.#sending++;
-    this.#settle();
-    return this.#show.host.input(input).finally(() => {
-      this.#sending--;
-      this.#settle();
+    this.#pendingSends++;
+    this.#updateSuspended();
+    return this.#app.host.input(input).finally(() => {
+      this.#pendingSends--;
+      this.#updateSuspended();
     });
   }
 
@@ -75,16 +75,16 @@ export class LivelingWorld extends Base {
 
   /** @internal */
   connectedCallback(): void {
-    this.#sight.observe(this);
-    document.addEventListener("visibilitychange", this.#settle);
-    this.#furnish();
-    if (!this.#show) this.#restart();
+    this.#observer.observe(this);
+    document.addEventListener("visibilitychange", this.#updateSuspended);
+    this.#applyAttributes();
+    if (!this.#app) this.#restart();
   }
 
   /** @internal */
   disconnectedCallback(): void {
-    this.#sight.disconnect();
-    document.removeEventListener("visibilitychange", this.#settle);
+    this.#observer.disconnect();
+    document.removeEventListener("visibilitychange", this.#updateSuspended);
     // One that is only being moved is back by then, and keeps its world.
     queueMicrotask(() => this.isConnected || this.#stop());
   }
@@ -92,40 +92,40 @@ export class LivelingWorld extends Base {
   /** @internal */
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
-    this.#furnish();
-    const host = this.#show?.host;
-    if (DEFINING.includes(name) || (name === "dials" && !host)) this.#restart();
+    this.#applyAttributes();
+    const host = this.#app?.host;
+    if (RESTART_ATTRIBUTES.includes(name) || (name === "dials" && !host)) this.#restart();
     else if (name === "paused") host?.send({ host: { pause: value !== null } });
-    else if (name === "input") host?.enter(this.#visitor);
+    else if (name === "input") host?.enter(this.#visitorKey);
     else if (name === "dials") {
-      const turned = dialsOf(value).filter(([dial, to]) => new Map(dialsOf(old)).get(dial) !== to);
-      for (const [name, value] of turned) host?.send({ host: { dial: { name, value } } });
+      const changed = parseDials(value).filter(([dial, to]) => new Map(parseDials(old)).get(dial) !== to);
+      for (const [name, value] of changed) host?.send({ host: { dial: { name, value } } });
     }
   }
 
-  get #visitor(): string | null {
+  get #visitorKey(): string | null {
     return this.hasAttribute("input") ? this.#key : null;
   }
 
-  #furnish(): void {
+  #applyAttributes(): void {
     const [controls, input] = [this.hasAttribute("controls"), this.hasAttribute("input")];
-    this.#house.classList.toggle("bare", !controls);
-    this.#house.classList.toggle("untouchable", !input);
-    this.#house.querySelector("canvas.screen")?.setAttribute("tabindex", input ? "0" : "-1");
-    if (controls || input) lendFont();
+    this.#container.classList.toggle("bare", !controls);
+    this.#container.classList.toggle("untouchable", !input);
+    this.#container.querySelector("canvas.screen")?.setAttribute("tabindex", input ? "0" : "-1");
+    if (controls || input) registerFont();
   }
 
-  #see(isSeen: boolean): void {
-    this.#isSeen = isSeen;
-    this.#settle();
+  #setVisible(isVisible: boolean): void {
+    this.#isVisible = isVisible;
+    this.#updateSuspended();
   }
 
-  readonly #settle = () => this.#show?.rest((!this.#isSeen || document.hidden) && !this.#sending);
+  readonly #updateSuspended = () => this.#app?.setSuspended((!this.#isVisible || document.hidden) && !this.#pendingSends);
 
   #stop(): void {
-    this.#starts++;
-    this.#show?.close();
-    this.#show = undefined;
+    this.#generation++;
+    this.#app?.close();
+    this.#app = undefined;
     this.#notice.hide();
   }
 
@@ -133,55 +133,55 @@ export class LivelingWorld extends Base {
     this.#stop();
     if (!this.isConnected || !this.getAttribute("src")) return;
     this.#notice.show("loading", "Loading…");
-    const start = this.#starts;
-    const started = engineModule().then((module) => (start === this.#starts ? this.#open(module) : undefined));
+    const generation = this.#generation;
+    const started = engineModule().then((module) => (generation === this.#generation ? this.#open(module) : undefined));
     this.#started = started.catch((error: unknown) => {
-      if (start !== this.#starts) return;
-      this.#notice.show("broken", "This world cannot run.", why(error));
-      this.#complain(new WorldError(why(error)));
+      if (generation !== this.#generation) return;
+      this.#notice.show("broken", "This world cannot run.", errorMessage(error));
+      this.#dispatchError(new WorldError(errorMessage(error)));
     });
   }
 
-  #open(module: WebAssembly.Module): Performance {
+  #open(module: WebAssembly.Module): LocalApp {
     const text = (name: string) => this.getAttribute(name)?.trim() ?? "";
-    const booking: Booking = {
-      address: { src: locate(text("src"), this.baseURI), files: this.hasAttribute("files") ? listOf(text("files"), ",") : undefined },
-      spawn: { seed: text("seed") || undefined, dials: dialsOf(text("dials")) },
+    const config: WorldConfig = {
+      address: { src: resolveSource(text("src"), this.baseURI), files: this.hasAttribute("files") ? splitList(text("files"), ",") : undefined },
+      spawn: { seed: text("seed") || undefined, dials: parseDials(text("dials")) },
       paused: this.hasAttribute("paused"),
       save: this.hasAttribute("save") ? text("save") || location.pathname.replace(/\/index\.html$/, "/") : null,
     };
     let isReady = false;
-    const hear = ({ page }: Frame) => {
+    const onFrame = ({ page }: Frame) => {
       if (page && !isReady) this.dispatchEvent(new Event("ready"));
       // A world that has come here from another tab has begun as it was booked.
-      if (page && this.hasAttribute("paused") !== booking.paused) this.#show?.host.send({ host: { pause: !booking.paused } });
+      if (page && this.hasAttribute("paused") !== config.paused) this.#app?.host.send({ host: { pause: !config.paused } });
       isReady ||= page !== null;
     };
-    const venue = { house: this.#house, notice: this.#notice, isGuest: true, inGallery: false, hear };
-    const show = new Performance(new RoomWorker(), module, booking, venue, {
-      happen: (events) => events.forEach((detail) => this.dispatchEvent(new CustomEvent("happen", { detail }))),
-      fail: ({ message, mistakes }) => this.#complain(new WorldError(message, mistakes)),
+    const mountPoint = { container: this.#container, notice: this.#notice, isEmbedded: true, inGallery: false, onFrame };
+    const app = new LocalApp(new WorldWorker(), module, config, mountPoint, {
+      onEvents: (events) => events.forEach((detail) => this.dispatchEvent(new CustomEvent("happen", { detail }))),
+      onFailure: ({ message, mistakes }) => this.#dispatchError(new WorldError(message, mistakes)),
       reopen: () => this.#restart(),
     });
-    this.#show = show;
-    show.host.enter(this.#visitor);
-    this.#furnish();
-    this.#settle();
-    return show;
+    this.#app = app;
+    app.host.enter(this.#visitorKey);
+    this.#applyAttributes();
+    this.#updateSuspended();
+    return app;
   }
 
-  #complain(error: WorldError): void {
+  #dispatchError(error: WorldError): void {
     this.dispatchEvent(new ErrorEvent("error", { error, message: error.message }));
   }
 }
 
-function listOf(text: string | null, separator: string): string[] {
+function splitList(text: string | null, separator: string): string[] {
   return (text ?? "").split(separator).map((item) => item.trim()).filter(Boolean);
 }
 
 /** Reads `range=220 px; hue=#f80`. An item with no value is left for the world to refuse. */
-function dialsOf(text: string | null): [string, string][] {
-  return listOf(text, ";").map((item) => {
+function parseDials(text: string | null): [string, string][] {
+  return splitList(text, ";").map((item) => {
     const [name, ...value] = item.split("=");
     return [name.trim(), value.join("=").trim()];
   });

@@ -1,8 +1,8 @@
 /** The package's main entry: worlds with no picture, for a sketch, a game or a script. */
 
 import type { Engine } from "../engine/engine";
-import { loadFrom, loadGiven, loadRemote, locate, type Loaded } from "../engine/loading";
-import { node, realDisk, slashed } from "../engine/node";
+import { loadFromDisk, loadFromMemory, loadFromUrl, resolveSource, type LoadedWorld } from "../engine/loading";
+import { node, nodeDisk, toPosixPath } from "../engine/node";
 import { engineModule } from "./wasm";
 import { WorldError } from "./error.js";
 import type { Being, Input, Value, WorldEvent } from "./types.js";
@@ -64,24 +64,24 @@ export interface World {
 /** Loads a world's files and spawns it, or restores it from a snapshot. */
 export async function load(source: Source, options: Options = {}): Promise<World> {
   const { seed, scale, dials = {}, clock, files, snapshot } = options;
-  const { engine } = await find(source, files);
+  const { engine } = await loadSource(source, files);
   const [{ time, losses }] = engine.call("open", { spawn: { seed: seed?.toString(), scale, dials: Object.entries(dials), clock } }, snapshot);
-  return drive(engine, time, losses);
+  return wrapEngine(engine, time, losses);
 }
 
-async function find(source: Source, files?: readonly string[]): Promise<Loaded> {
+async function loadSource(source: Source, files?: readonly string[]): Promise<LoadedWorld> {
   const module = await engineModule();
-  if (typeof source !== "string" && !(source instanceof URL)) return loadGiven(module, source);
+  if (typeof source !== "string" && !(source instanceof URL)) return loadFromMemory(module, source);
   const src = String(source);
-  if (node && !/^https?:/i.test(src)) return loadFrom(module, realDisk(node), slashed(node, /^file:/i.test(src) ? new URL(src) : src));
+  if (node && !/^https?:/i.test(src)) return loadFromDisk(module, nodeDisk(node), toPosixPath(node, /^file:/i.test(src) ? new URL(src) : src));
   const base = typeof document === "object" ? document.baseURI : node ? src : location.href;
-  return loadRemote(module, { src: locate(src, base), files });
+  return loadFromUrl(module, { src: resolveSource(src, base), files });
 }
 
-function drive(engine: Engine | null, time: number, losses: readonly string[]): World {
-  const call: Engine["call"] = (...given) => {
+function wrapEngine(engine: Engine | null, time: number, losses: readonly string[]): World {
+  const call: Engine["call"] = (...args) => {
     if (!engine) throw new WorldError("this world has been disposed of");
-    return engine.call(...given);
+    return engine.call(...args);
   };
   return {
     get time() {

@@ -6,7 +6,7 @@ import styles from "../style/embedded.css?inline";
 let sheet: CSSStyleSheet | undefined;
 let face: FontFace | undefined;
 
-export function dress(root: ShadowRoot): ShadowRoot {
+export function adoptStyles(root: ShadowRoot): ShadowRoot {
   if (!sheet) {
     sheet = new CSSStyleSheet();
     // Even in a shadow tree a `rem` follows the page's root, which may have any size.
@@ -17,7 +17,7 @@ export function dress(root: ShadowRoot): ShadowRoot {
 }
 
 /** A shadow tree cannot hold a typeface, so the document gets it, under a name that is no one else's. */
-export function lendFont(): void {
+export function registerFont(): void {
   if (face) return;
   const bytes = Uint8Array.from(atob(font.split(",")[1]), (letter) => letter.charCodeAt(0));
   face = new FontFace("liveling Nunito", bytes, { weight: "200 1000" });

@@ -1,21 +1,21 @@
 /** The form of an action: its boxes, its question, and what was typed in it and not yet accepted. */
 
 import type { Argument, Form } from "../protocol";
-import { button, element, focused, words, write } from "./dom";
+import { button, element, activeElement, humanise, setText } from "./dom";
 import { EntryInput } from "./entry";
 
-export type Values = Record<string, Argument>;
+export type ActionArguments = Record<string, Argument>;
 
 /** The arguments that are not pointed at. */
 export function typedArguments(form: Form): Form["arguments"] {
   return form.arguments.filter(({ widget }) => !["point", "being"].includes(widget.type));
 }
 
-export class Sheet {
+export class ActionForm {
   readonly element = element("form", { class: "panel sheet", hidden: "" });
   /** The name of the action that it last opened for. */
   action?: string;
-  private readonly complaint = element("p", { class: "complaint", role: "alert" });
+  private readonly errorText = element("p", { class: "complaint", role: "alert" });
   /** By action. They outlast a cancel and a lost connection, so that no text is lost by a slip. */
   private readonly drafts = new Map<string, EntryInput[]>();
   private opener: Element | null = null;
@@ -31,24 +31,24 @@ export class Sheet {
     });
   }
 
-  /** `whom` is the name of the being that it will be done to, if that is settled. */
-  open(form: Form, whom: string | null, send: (values: Values) => void): void {
-    [this.opener, this.action, this.isSent] = [focused(this.element), form.name, false];
-    const submit = (values: Values) => {
+  /** `targetName` is the name of the being that it will be done to, if that is settled. */
+  open(form: Form, targetName: string | null, send: (values: ActionArguments) => void): void {
+    [this.opener, this.action, this.isSent] = [activeElement(this.element), form.name, false];
+    const submit = (values: ActionArguments) => {
       this.isSent = true;
       send(values);
     };
-    const title = element("h2", {}, whom === null ? [form.label] : [`${form.label} `, element("bdi", {}, [whom])]);
+    const title = element("h2", {}, targetName === null ? [form.label] : [`${form.label} `, element("bdi", {}, [targetName])]);
     const cancel = button("Cancel", "Cancel", () => this.close());
     const typed = typedArguments(form);
     const only = typed.length === 1 && !form.confirm ? typed[0] : undefined;
-    write(this.complaint, "");
+    setText(this.errorText, "");
     this.element.ariaLabel = form.label;
     if (only?.widget.type === "choice") {
-      const choose = (word: string) => button(words(word), words(word), () => submit({ [only.name]: word }));
+      const choose = (word: string) => button(humanise(word), humanise(word), () => submit({ [only.name]: word }));
       const choices = only.widget.options.map(choose);
       const list = element("div", { class: "choices", role: "group", "aria-label": only.label }, choices);
-      this.show([title, list, this.complaint, element("footer", {}, [cancel])], choices[0]);
+      this.show([title, list, this.errorText, element("footer", {}, [cancel])], choices[0]);
       this.element.onsubmit = (event) => event.preventDefault();
       return;
     }
@@ -56,14 +56,14 @@ export class Sheet {
     this.drafts.set(form.name, inputs);
     const question = form.confirm ? [element("p", {}, [form.confirm])] : [];
     const footer = element("footer", {}, [cancel, element("button", { class: "primary" }, [form.label])]);
-    const boxes = inputs.map((input) => input.element);
-    this.show([title, ...question, ...boxes, this.complaint, footer], inputs.at(0)?.input ?? cancel);
+    const fields = inputs.map((input) => input.element);
+    this.show([title, ...question, ...fields, this.errorText, footer], inputs.at(0)?.input ?? cancel);
     this.element.onsubmit = (event) => {
       event.preventDefault();
-      const fault = inputs.map((input) => input.fault).find(Boolean);
-      write(this.complaint, fault ?? "");
-      const given = inputs.filter((input) => !input.isLeftOut);
-      if (!fault) submit(Object.fromEntries(given.map(({ entry, value }) => [entry.name, value])));
+      const validationError = inputs.map((input) => input.validationError).find(Boolean);
+      setText(this.errorText, validationError ?? "");
+      const filled = inputs.filter((input) => !input.isOmitted);
+      if (!validationError) submit(Object.fromEntries(filled.map(({ entry, value }) => [entry.name, value])));
     };
   }
 
@@ -84,9 +84,9 @@ export class Sheet {
   }
 
   /** Takes in the world's answer to an action, and says whether its form is open to show a refusal. */
-  hear(action: string, refusal: string | null): boolean {
+  onAnswer(action: string, refusal: string | null): boolean {
     const isOpen = !this.element.hidden && this.action === action;
-    if (isOpen) write(this.complaint, refusal ?? "");
+    if (isOpen) setText(this.errorText, refusal ?? "");
     if (!refusal) this.drafts.delete(action);
     if (!refusal && isOpen) this.close();
     return isOpen;

@@ -2,99 +2,99 @@
 
 import type { Host } from "../host";
 import type { Card, Form, Frame, Page, Pointer } from "../protocol";
-import { button, element, set } from "./dom";
-import { Download } from "./gltf-download";
+import { button, element, setAttributes } from "./dom";
+import { GltfDownload } from "./gltf-download";
 import { EvictionWarning } from "./eviction";
 import type { Notice } from "./notice";
-import { Sheet, typedArguments, type Values } from "./action-form";
-import { Shelf } from "./data-panel";
+import { ActionForm, typedArguments, type ActionArguments } from "./action-form";
+import { DataPanel } from "./data-panel";
 import { SYMBOLS } from "./symbols";
-import { Unanswered } from "./pending-actions";
+import { PendingActions } from "./pending-actions";
 import { Welcome } from "./welcome";
 
 /** What an action is aimed at. */
-export interface Aim {
+export interface ActionTarget {
   readonly being: number | null;
   readonly place: [number, number, number] | null;
 }
 
 /** Milliseconds between the messages of a moving pointer. */
-const SEND_EVERY = 33;
+const SEND_INTERVAL = 33;
 
 export class Actions {
   /** The buttons that belong on the card. */
   readonly onCard = element("footer");
   readonly element: HTMLElement;
   private readonly buttons = element("div", { class: "buttons" });
-  private readonly sheet = new Sheet();
+  private readonly actionForm = new ActionForm();
   private readonly welcome = new Welcome();
-  private readonly shelf: Shelf;
-  private readonly download: Download;
+  private readonly dataPanel: DataPanel;
+  private readonly download: GltfDownload;
   private readonly warning: EvictionWarning;
-  private readonly unanswered: Unanswered;
+  private readonly pending: PendingActions;
   private forms: readonly Form[] = [];
-  private offered = new Map<Form, HTMLElement>();
+  private actionButtons = new Map<Form, HTMLElement>();
   private selected: number | null = null;
   private card: Card | null = null;
   /** What a key aims at: the selected being or else the one on camera, and the middle of the picture. */
-  private standing: Aim = { being: null, place: null };
+  private keyTarget: ActionTarget = { being: null, place: null };
   /** An action that waits for a click in the world. */
-  private armed: { form: Form; values: Values } | null = null;
+  private armed: { form: Form; values: ActionArguments } | null = null;
   private movedAt = 0;
 
   constructor(
     host: Host,
     private readonly notice: Notice,
   ) {
-    this.unanswered = new Unanswered(host.send);
+    this.pending = new PendingActions(host.send);
     this.warning = new EvictionWarning(host);
-    this.shelf = new Shelf(host, () => this.cancel(), () => this.warning.reminder);
-    this.download = new Download(host, notice);
-    const parts = [this.warning.element, this.welcome.element, this.shelf.element, this.sheet.element, this.buttons];
+    this.dataPanel = new DataPanel(host, () => this.cancel(), () => this.warning.reminder);
+    this.download = new GltfDownload(host, notice);
+    const parts = [this.warning.element, this.welcome.element, this.dataPanel.element, this.actionForm.element, this.buttons];
     this.element = element("div", { class: "actions" }, parts);
   }
 
   open(page: Page): void {
     this.disarm();
     // An id may mean someone else now. Any other form stays open through a lost connection.
-    if (this.forms.some((form) => form.name === this.sheet.action && needsBeing(form))) this.sheet.close();
+    if (this.forms.some((form) => form.name === this.actionForm.action && needsBeing(form))) this.actionForm.close();
     this.forms = page.actions;
     this.warning.open(page);
     const title = ({ label, keys: [key] }: Form) => (key ? `${label} (${key.toUpperCase()})` : label);
-    const face = ({ symbol, label }: Form) => (symbol ? SYMBOLS[symbol] : label);
+    const content = ({ symbol, label }: Form) => (symbol ? SYMBOLS[symbol] : label);
     // A click that no pointer made came from a key. A second press puts an armed action away.
     const press = (form: Form, { detail }: MouseEvent) =>
       this.armed?.form === form ? this.disarm() : this.begin(form, detail === 0);
     const offered = page.actions.filter((form) => !form.pointer.length);
-    this.offered = new Map(
-      offered.map((form) => [form, button(title(form), face(form), (click) => press(form, click))]),
+    this.actionButtons = new Map(
+      offered.map((form) => [form, button(title(form), content(form), (click) => press(form, click))]),
     );
     const placed = (onCard: boolean) =>
-      [...this.offered].filter(([form]) => form.on_card === onCard).map(([, made]) => made);
-    this.buttons.replaceChildren(...placed(false), ...this.shelf.open(page), ...this.download.open(page));
+      [...this.actionButtons].filter(([form]) => form.on_card === onCard).map(([, created]) => created);
+    this.buttons.replaceChildren(...placed(false), ...this.dataPanel.open(page), ...this.download.open(page));
     this.onCard.replaceChildren(...placed(true));
   }
 
   show({ answers, selected, camera, page, panels, status }: Frame): void {
     this.selected = selected;
-    this.standing = { being: selected ?? camera.subject, place: camera.orbit.target };
-    if (status) this.shelf.allow(status.owner);
+    this.keyTarget = { being: selected ?? camera.subject, place: camera.orbit.target };
+    if (status) this.dataPanel.setOwner(status.owner);
     if (panels) {
       this.card = panels.card;
-      this.download.aim(this.standing.being, (panels.card?.caption ?? panels.filmed)?.name);
+      this.download.setTarget(this.keyTarget.being, (panels.card?.caption ?? panels.filmed)?.name);
       this.welcome.show(panels.welcome);
       this.onCard.hidden = !panels.card?.actions.length;
-      for (const [form, made] of this.offered) made.hidden = !this.applies(form);
+      for (const [form, created] of this.actionButtons) created.hidden = !this.applies(form);
     }
     for (const { serial, refusal } of answers) {
-      const sent = this.unanswered.hear(serial);
-      const shown = sent?.meaning && this.sheet.hear(sent.act.name, refusal);
+      const sent = this.pending.onAnswer(serial);
+      const shown = sent?.intent && this.actionForm.onAnswer(sent.act.name, refusal);
       if (refusal && !shown) this.notice.show("passing", refusal);
     }
     if (!page) return;
-    this.unanswered.sendAgain(({ act, meaning }) => {
+    this.pending.resend(({ act, intent }) => {
       const form = this.forms.find(({ name }) => name === act.name);
-      return form !== undefined && !needsBeing(form) && (meaning === null || this.sheet.awaits(act.name));
+      return form !== undefined && !needsBeing(form) && (intent === null || this.actionForm.awaits(act.name));
     });
   }
 
@@ -107,25 +107,25 @@ export class Actions {
   }
 
   /** Says whether an action took the gesture. A click that selects someone or lets them go is left to do so. */
-  point(what: Pointer, aim: Aim): boolean {
+  point(what: Pointer, target: ActionTarget): boolean {
     if (what === "click" && this.armed) {
-      if (this.act(this.armed.form, this.armed.values, aim)) this.disarm();
+      if (this.act(this.armed.form, this.armed.values, target)) this.disarm();
       return true;
     }
     const form = this.forms.find((form) => form.pointer.includes(what));
     if (!form) return false;
-    const selects = aim.being !== null || (this.selected !== null && !form.pointer.includes("move"));
+    const selects = target.being !== null || (this.selected !== null && !form.pointer.includes("move"));
     if (what === "click" && selects && !needsBeing(form)) return false;
     if (what === "move") {
-      if (performance.now() - this.movedAt < SEND_EVERY) return true;
+      if (performance.now() - this.movedAt < SEND_INTERVAL) return true;
       this.movedAt = performance.now();
     }
-    return this.act(form, {}, aim);
+    return this.act(form, {}, target);
   }
 
   /** Says whether there was anything to cancel. */
   cancel(): boolean {
-    const begun = [this.armed !== null, this.sheet.close(), this.shelf.close()].includes(true);
+    const begun = [this.armed !== null, this.actionForm.close(), this.dataPanel.close()].includes(true);
     this.disarm();
     return begun;
   }
@@ -137,42 +137,42 @@ export class Actions {
   private begin(form: Form, byKey: boolean): void {
     this.cancel();
     // The being on the card is settled now, so that a form never acts on another than it names.
-    const [being, whom] = form.on_card ? [this.selected, this.card?.caption.name] : [];
-    const submit = (values: Values) => {
-      const aim = byKey ? this.standing : { being: this.selected, place: null };
-      this.aim(form, values, { ...aim, being: being ?? aim.being });
+    const [being, targetName] = form.on_card ? [this.selected, this.card?.caption.name] : [];
+    const submit = (values: ActionArguments) => {
+      const target = byKey ? this.keyTarget : { being: this.selected, place: null };
+      this.actOrArm(form, values, { ...target, being: being ?? target.being });
     };
-    if (hasSheet(form)) this.sheet.open(form, whom ?? null, submit);
+    if (needsForm(form)) this.actionForm.open(form, targetName ?? null, submit);
     else submit({});
   }
 
-  private aim(form: Form, values: Values, aim: Aim): void {
-    if (this.act(form, values, aim)) return;
+  private actOrArm(form: Form, values: ActionArguments, target: ActionTarget): void {
+    if (this.act(form, values, target)) return;
     this.armed = { form, values };
-    const pressed = this.offered.get(form);
-    if (pressed) set(pressed, { "aria-pressed": "true" });
+    const pressed = this.actionButtons.get(form);
+    if (pressed) setAttributes(pressed, { "aria-pressed": "true" });
     this.notice.show("passing", `${form.label}: click or tap ${needsBeing(form) ? "someone" : "a place"}.`);
   }
 
   private disarm(): void {
     if (this.armed) this.notice.hide();
     this.armed = null;
-    for (const each of this.offered.values()) each.removeAttribute("aria-pressed");
+    for (const each of this.actionButtons.values()) each.removeAttribute("aria-pressed");
   }
 
-  /** Sends the action, unless `aim` lacks something that it needs. */
-  private act(form: Form, typed: Values, aim: Aim): boolean {
+  /** Sends the action, unless `target` lacks something that it needs. */
+  private act(form: Form, typed: ActionArguments, target: ActionTarget): boolean {
     const values = { ...typed };
     for (const { name, widget, optional } of form.arguments) {
       if (widget.type !== "point" && widget.type !== "being") continue;
-      const value = widget.type === "point" ? aim.place : aim.being;
+      const value = widget.type === "point" ? target.place : target.being;
       if (value !== null) values[name] = value;
       else if (!optional) return false;
     }
     // The camera drifts between two presses, so a place is no part of what they mean.
-    const meaning = hasSheet(form) ? JSON.stringify([typed, needsBeing(form) && aim.being]) : null;
-    if (form.pointer.includes("move")) this.unanswered.sendAndForget(form.name, values);
-    else this.unanswered.send(form.name, values, meaning);
+    const intent = needsForm(form) ? JSON.stringify([typed, needsBeing(form) && target.being]) : null;
+    if (form.pointer.includes("move")) this.pending.sendAndForget(form.name, values);
+    else this.pending.send(form.name, values, intent);
     return true;
   }
 }
@@ -181,6 +181,6 @@ function needsBeing(form: Form): boolean {
   return form.arguments.some(({ widget }) => widget.type === "being");
 }
 
-function hasSheet(form: Form): boolean {
+function needsForm(form: Form): boolean {
   return typedArguments(form).length > 0 || form.confirm !== null;
 }

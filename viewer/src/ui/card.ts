@@ -2,7 +2,7 @@
 
 import type { Send } from "../host";
 import type { Card, Row } from "../protocol";
-import { element, patch, swatch, words, write } from "./dom";
+import { element, patch, swatch, humanise, setText } from "./dom";
 import { Panel } from "./panel";
 
 function value({ label, text, bar, swatches }: Row): Node[] {
@@ -18,11 +18,11 @@ function value({ label, text, bar, swatches }: Row): Node[] {
 }
 
 /** Text that is longer than this gets the card's whole width. */
-const NARROW = 20;
+const MAX_NARROW_LENGTH = 20;
 
 function list(rows: readonly Row[]): HTMLElement {
   const pair = (row: Row) => {
-    const isWide = !row.swatches.length && (row.text.length > NARROW || row.text.includes("\n"));
+    const isWide = !row.swatches.length && (row.text.length > MAX_NARROW_LENGTH || row.text.includes("\n"));
     const width: Record<string, string> = isWide ? { class: "wide" } : {};
     return [element("dt", width, [row.label]), element("dd", { ...width, ...(isWide && { dir: "auto" }) }, value(row))];
   };
@@ -41,14 +41,14 @@ export class CardPanel {
   private readonly dot = swatch(null);
   private readonly name = element("span", { class: "name" });
   private readonly kind = element("small");
-  private readonly doing = element("p", { class: "doing" });
+  private readonly activityText = element("p", { class: "doing" });
   private readonly rows = element("div");
   private shownRows = "";
 
   constructor(send: Send, buttons: HTMLElement) {
     const title = element("span", { "aria-live": "polite" }, [this.dot, this.name, this.kind]);
     const close = () => send({ view: { select: null } });
-    this.panel = new Panel("card", title, [this.doing, this.rows, buttons], close);
+    this.panel = new Panel("card", title, [this.activityText, this.rows, buttons], close);
   }
 
   show(card: Card | null): void {
@@ -56,10 +56,10 @@ export class CardPanel {
     if (!card) return;
     const { name, kind, activity, colour } = card.caption;
     this.panel.element.style.setProperty("--own", colour);
-    write(this.name, name);
-    write(this.kind, words(kind));
-    const company = card.with.length ? ` · ${card.with.join(", ")}` : "";
-    write(this.doing, words(activity ?? "") + company);
+    setText(this.name, name);
+    setText(this.kind, humanise(kind));
+    const others = card.with.length ? ` · ${card.with.join(", ")}` : "";
+    setText(this.activityText, humanise(activity ?? "") + others);
 
     const rows = JSON.stringify(card.rows);
     if (rows === this.shownRows) return;

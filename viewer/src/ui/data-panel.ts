@@ -1,21 +1,21 @@
 /** A world's lists, to read and to export, and the whole world as a file. */
 
 import { Save, X } from "lucide";
-import { why, type Host, type Ware } from "../host";
+import { errorMessage, type Host, type Resource } from "../host";
 import type { Item, Listing, Page } from "../protocol";
-import { button, element, focused, icon, saveDated, saveFile, write } from "./dom";
+import { button, element, activeElement, icon, saveDated, saveFile, setText } from "./dom";
 
-export class Shelf {
+export class DataPanel {
   readonly element = element("section", { class: "panel shelf", hidden: "" });
-  private readonly complaint = element("p", { class: "complaint", role: "alert" });
+  private readonly errorText = element("p", { class: "complaint", role: "alert" });
   private readonly file = button("Export or import", "File", () => this.toggle(this.file, () => this.showFile()));
   private opener?: HTMLElement;
   private page?: Page;
 
-  /** `makeRoom` closes whatever else is open in its place, and this too. `warning` is any to give about the save. */
+  /** `closeOthers` closes whatever else is open in its place, and this too. `warning` is any to give about the save. */
   constructor(
     private readonly host: Host,
-    private readonly makeRoom: () => void,
+    private readonly closeOthers: () => void,
     private readonly warning: () => string | null,
   ) {}
 
@@ -24,20 +24,20 @@ export class Shelf {
     this.page = page;
     this.file.replaceChildren(page.wordless ? icon(Save) : "File");
     const buttons = page.lists.map(([name, label]) => {
-      const made = button(label, label, () => this.toggle(made, () => this.showList(name, label)));
-      return made;
+      const created = button(label, label, () => this.toggle(created, () => this.showList(name, label)));
+      return created;
     });
     return page.portable ? [...buttons, this.file] : buttons;
   }
 
-  allow(owner: boolean): void {
+  setOwner(owner: boolean): void {
     this.file.hidden = !owner;
   }
 
   /** Says whether it was open. */
   close(): boolean {
     const wasOpen = !this.element.hidden;
-    if (this.element.contains(focused(this.element))) this.opener?.focus();
+    if (this.element.contains(activeElement(this.element))) this.opener?.focus();
     this.element.hidden = true;
     this.opener?.removeAttribute("aria-expanded");
     return wasOpen;
@@ -45,7 +45,7 @@ export class Shelf {
 
   private toggle(opener: HTMLElement, show: () => void): void {
     const wasOpen = !this.element.hidden && this.opener === opener;
-    this.makeRoom();
+    this.closeOthers();
     if (wasOpen) return;
     this.opener = opener;
     opener.ariaExpanded = "true";
@@ -53,20 +53,20 @@ export class Shelf {
   }
 
   private fill(title: string, parts: Node[], buttons: Node[]): void {
-    const shut = button(`Close ${title}`, X, () => this.close());
-    const header = element("header", {}, [element("h2", {}, [title]), shut]);
-    write(this.complaint, "");
-    this.element.replaceChildren(header, ...parts, this.complaint, element("footer", {}, buttons));
+    const closeButton = button(`Close ${title}`, X, () => this.close());
+    const header = element("header", {}, [element("h2", {}, [title]), closeButton]);
+    setText(this.errorText, "");
+    this.element.replaceChildren(header, ...parts, this.errorText, element("footer", {}, buttons));
     [this.element.ariaLabel, this.element.hidden] = [title, false];
-    shut.focus();
+    closeButton.focus();
   }
 
   private showList(name: string, label: string): void {
     const items = element("ol");
-    const saver = (words: string, form: "txt" | "json") =>
-      button(words, words, () => this.download({ list: name, form }, name, form));
-    this.fill(label, [items], [saver("Export as text", "txt"), saver("Export as JSON", "json")]);
-    this.ask({ list: name, form: "items" }, async (json) => {
+    const exportButton = (text: string, form: "txt" | "json") =>
+      button(text, text, () => this.download({ list: name, form }, name, form));
+    this.fill(label, [items], [exportButton("Export as text", "txt"), exportButton("Export as JSON", "json")]);
+    this.fetch({ list: name, form: "items" }, async (json) => {
       const listing = JSON.parse(await json.text()) as Listing;
       items.replaceChildren(...listing.items.map((item) => this.row(item)));
       if (!listing.items.length) items.append(element("li", { class: "empty" }, ["None yet."]));
@@ -75,54 +75,54 @@ export class Shelf {
   }
 
   private row({ id, texts }: Item): HTMLElement {
-    const made = element("button", { type: "button" }, texts.map((text) => element("span", { dir: "auto" }, [text])));
-    made.addEventListener("click", () => {
+    const created = element("button", { type: "button" }, texts.map((text) => element("span", { dir: "auto" }, [text])));
+    created.addEventListener("click", () => {
       this.host.send({ view: { select: id } });
       this.close();
     });
-    return element("li", {}, [made]);
+    return element("li", {}, [created]);
   }
 
   private showFile(): void {
     const picker = element("input", { type: "file", hidden: "" });
-    picker.addEventListener("change", () => [...(picker.files ?? [])].forEach((file) => this.offer(file)));
+    picker.addEventListener("change", () => [...(picker.files ?? [])].forEach((file) => this.confirmImport(file)));
     const about = element("p", {}, ["One file holds everything here. Keep it as a copy, or open it somewhere else."]);
     const save = button("Export", "Export", () => this.download("snapshot", this.page?.name ?? "", "liveling"));
     const warning = this.warning();
     this.fill("File", [...(warning ? [element("p", {}, [warning])] : []), about, picker], [button("Import", "Import", () => picker.click()), save]);
     this.host.backups?.().then(
       (names) => names.length && about.after(this.backups(names)),
-      (error: unknown) => write(this.complaint, why(error)),
+      (error: unknown) => setText(this.errorText, errorMessage(error)),
     );
   }
 
   private backups(names: readonly string[]): HTMLElement {
     const link = (backup: string) => {
       const save = (file: Blob) => saveFile(file, `${this.page?.name ?? ""} ${backup}.liveling`);
-      const offer = (file: Blob) => this.offer(new File([file], backup));
-      const restore = backup.startsWith("refused") ? [] : [button(`Restore the backup ${backup}`, "Restore", () => this.ask({ backup }, offer))];
-      return element("li", {}, [element("span", {}, [backup]), ...restore, button(`Export the backup ${backup}`, "Export", () => this.ask({ backup }, save))]);
+      const confirmImport = (file: Blob) => this.confirmImport(new File([file], backup));
+      const restore = backup.startsWith("refused") ? [] : [button(`Restore the backup ${backup}`, "Restore", () => this.fetch({ backup }, confirmImport))];
+      return element("li", {}, [element("span", {}, [backup]), ...restore, button(`Export the backup ${backup}`, "Export", () => this.fetch({ backup }, save))]);
     };
     return element("details", {}, [element("summary", {}, ["Backups"]), element("ul", { class: "backups" }, names.toReversed().map(link))]);
   }
 
-  private offer(file: File): void {
+  private confirmImport(file: File): void {
     const question = element("p", {}, [`Put “${file.name}” in the place of what is here now?`]);
     const replace = button("Replace", "Replace", () =>
-      this.ask({ import: file }, async (words) =>
-        this.fill("File", [element("p", { role: "status" }, [await words.text()])], []),
+      this.fetch({ import: file }, async (report) =>
+        this.fill("File", [element("p", { role: "status" }, [await report.text()])], []),
       ),
     );
     replace.className = "primary";
     this.fill("Import", [question], [button("Cancel", "Cancel", () => this.showFile()), replace]);
   }
 
-  private download(ware: Ware, name: string, ending: string): void {
-    this.ask(ware, (file) => saveDated(file, name, ending));
+  private download(resource: Resource, name: string, extension: string): void {
+    this.fetch(resource, (file) => saveDated(file, name, extension));
   }
 
-  private ask(ware: Ware, use: (content: Blob) => Promise<void> | void): void {
-    const complain = (error: unknown) => write(this.complaint, why(error));
-    this.host.fetch(ware).then(use).catch(complain);
+  private fetch(resource: Resource, use: (content: Blob) => Promise<void> | void): void {
+    const showError = (error: unknown) => setText(this.errorText, errorMessage(error));
+    this.host.fetch(resource).then(use).catch(showError);
   }
 }

@@ -2,26 +2,26 @@
 
 import { RotateCcw } from "lucide";
 import type { Argument, Entry } from "../protocol";
-import { button, element, words } from "./dom";
+import { button, element, humanise } from "./dom";
 import { EntryInput } from "./entry";
 
-export interface Dial {
+export interface DialControl {
   readonly element: HTMLElement;
   show(value: Argument): void;
 }
 
-type Turn = (value: Argument) => void;
+type OnChange = (value: Argument) => void;
 
 /** The value of an optional dial that is left to the world. */
 const UNSET = "none";
 /** More choices than this go in a list. */
-const MOST_CHIPS = 12;
+const MAX_CHIPS = 12;
 
 /** Radio buttons, so that keys and screen readers work as people expect. */
-function chips(entry: Entry, options: [string, HTMLElement][], turn: Turn): Dial {
+function chips(entry: Entry, options: [string, HTMLElement][], onChange: OnChange): DialControl {
   const radios = options.map(([value]) => element("input", { type: "radio", name: entry.name, value }));
-  for (const radio of radios) radio.addEventListener("change", () => turn(radio.value));
-  const labels = options.map(([, face], index) => element("label", {}, [radios[index], face]));
+  for (const radio of radios) radio.addEventListener("change", () => onChange(radio.value));
+  const labels = options.map(([, content], index) => element("label", {}, [radios[index], content]));
   const parts = [element("span", {}, [entry.label]), element("div", { class: "chips" }, labels)];
   return {
     element: element("div", { class: "entry", role: "radiogroup", "aria-label": entry.label }, parts),
@@ -29,15 +29,15 @@ function chips(entry: Entry, options: [string, HTMLElement][], turn: Turn): Dial
   };
 }
 
-function colours(entry: Entry, swatches: string[], turn: Turn): Dial {
-  const dab = (colour: string): [string, HTMLElement] => {
-    const face = element("span", { class: "dab", role: "img", "aria-label": colour });
-    face.style.background = colour;
-    return [colour, face];
+function colours(entry: Entry, swatches: string[], onChange: OnChange): DialControl {
+  const swatchOption = (colour: string): [string, HTMLElement] => {
+    const content = element("span", { class: "dab", role: "img", "aria-label": colour });
+    content.style.background = colour;
+    return [colour, content];
   };
-  const row = chips(entry, swatches.map(dab), turn);
+  const row = chips(entry, swatches.map(swatchOption), onChange);
   const picker = element("input", { type: "color", title: "Any colour", "aria-label": `${entry.label}: any colour` });
-  picker.addEventListener("input", () => turn(picker.value));
+  picker.addEventListener("input", () => onChange(picker.value));
   row.element.lastElementChild?.append(picker);
   const show = (value: Argument) => {
     row.show(value);
@@ -46,37 +46,37 @@ function colours(entry: Entry, swatches: string[], turn: Turn): Dial {
   return { element: row.element, show };
 }
 
-function plain(entry: Entry, turn: Turn): Dial {
-  const box = new EntryInput({ ...entry, optional: false });
-  box.input.addEventListener(box.input.type === "range" ? "input" : "change", () => turn(box.value));
+function basicControl(entry: Entry, onChange: OnChange): DialControl {
+  const field = new EntryInput({ ...entry, optional: false });
+  field.input.addEventListener(field.input.type === "range" ? "input" : "change", () => onChange(field.value));
   const show = (value: Argument) => {
     // A slider that is given no number goes to its middle.
-    if (!box.input.matches(":is([type=text], [type=number]):focus")) box.value = value;
+    if (!field.input.matches(":is([type=text], [type=number]):focus")) field.value = value;
   };
-  return { element: box.element, show };
+  return { element: field.element, show };
 }
 
-function control(entry: Entry, turn: Turn): Dial {
+function control(entry: Entry, onChange: OnChange): DialControl {
   const { widget } = entry;
-  if (widget.type === "colour") return colours(entry, widget.swatches, turn);
-  if (widget.type !== "choice" || widget.options.length > MOST_CHIPS) return plain(entry, turn);
-  return chips(entry, widget.options.map((word) => [word, element("span", {}, [words(word)])]), turn);
+  if (widget.type === "colour") return colours(entry, widget.swatches, onChange);
+  if (widget.type !== "choice" || widget.options.length > MAX_CHIPS) return basicControl(entry, onChange);
+  return chips(entry, widget.options.map((word) => [word, element("span", {}, [humanise(word)])]), onChange);
 }
 
-export function dialFor(entry: Entry, send: Turn): Dial {
+export function createDialControl(entry: Entry, send: OnChange): DialControl {
   const show = (value: Argument) => {
     inner.show(value);
-    frame.classList.toggle("unset", entry.optional && value === UNSET);
+    wrapper.classList.toggle("unset", entry.optional && value === UNSET);
   };
-  const turn = (value: Argument) => {
+  const onChange = (value: Argument) => {
     show(value);
     send(value);
   };
-  const inner = control(entry, turn);
-  const frame = element("div", { class: "dial" }, [inner.element]);
+  const inner = control(entry, onChange);
+  const wrapper = element("div", { class: "dial" }, [inner.element]);
   if (entry.optional) {
     const auto = element("span", { class: "auto" }, ["auto"]);
-    frame.append(auto, button(`Reset ${entry.label}`, RotateCcw, () => turn(UNSET)));
+    wrapper.append(auto, button(`Reset ${entry.label}`, RotateCcw, () => onChange(UNSET)));
   }
-  return { element: frame, show };
+  return { element: wrapper, show };
 }

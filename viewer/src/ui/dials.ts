@@ -2,17 +2,17 @@
 
 import type { Send } from "../host";
 import type { Argument, Entry } from "../protocol";
-import { type Dial, dialFor } from "./dial";
+import { type DialControl, createDialControl } from "./dial";
 import { element } from "./dom";
 
 /** Milliseconds between a moving slider's messages. */
-const SEND_EVERY = 50;
+const SEND_INTERVAL = 50;
 /** Milliseconds for which a dial that was just moved ignores the host, whose news is older. */
-const HANDS_OFF = 1000;
+const IGNORE_HOST_FOR = 1000;
 
 export class Dials {
   readonly element = element("div", { class: "dials" });
-  private dials: Dial[] = [];
+  private dials: DialControl[] = [];
   private movedAt = -Infinity;
   private readonly unsent = new Map<string, Argument>();
   private heading: string | null = null;
@@ -20,7 +20,7 @@ export class Dials {
   constructor(private readonly send: Send) {}
 
   open(entries: readonly Entry[]): void {
-    this.dials = entries.map((entry) => dialFor(entry, (value) => this.turn(entry.name, value)));
+    this.dials = entries.map((entry) => createDialControl(entry, (value) => this.onChange(entry.name, value)));
     const under = (heading: string | null) =>
       this.dials.filter((_, index) => entries[index].under === heading).map((dial) => dial.element);
     const headings = [...new Set(entries.flatMap((entry) => entry.under ?? []))];
@@ -28,18 +28,18 @@ export class Dials {
   }
 
   show(values: readonly Argument[]): void {
-    if (performance.now() - this.movedAt < HANDS_OFF) return;
+    if (performance.now() - this.movedAt < IGNORE_HOST_FOR) return;
     this.dials.forEach((dial, index) => dial.show(values[index]));
   }
 
   private tabs(headings: string[], content: (heading: string) => Node[]): HTMLElement[] {
     if (!headings.length) return [];
-    const sheet = element("div", { role: "tabpanel" });
+    const tabPanel = element("div", { role: "tabpanel" });
     const tabs = headings.map((heading) => element("button", { type: "button", role: "tab" }, [heading]));
     const choose = (chosen: number) => {
-      sheet.ariaLabel = this.heading = headings[chosen];
-      sheet.replaceChildren(...content(this.heading));
-      sheet.scrollTop = 0;
+      tabPanel.ariaLabel = this.heading = headings[chosen];
+      tabPanel.replaceChildren(...content(this.heading));
+      tabPanel.scrollTop = 0;
       tabs.forEach((tab, index) => {
         tab.ariaSelected = String(index === chosen);
         tab.tabIndex = index === chosen ? 0 : -1;
@@ -56,12 +56,12 @@ export class Dials {
       });
     });
     choose(Math.max(headings.indexOf(this.heading ?? ""), 0));
-    return [element("div", { role: "tablist" }, tabs), sheet];
+    return [element("div", { role: "tablist" }, tabs), tabPanel];
   }
 
-  private turn(name: string, value: Argument): void {
+  private onChange(name: string, value: Argument): void {
     this.movedAt = performance.now();
-    if (!this.unsent.size) setTimeout(() => this.flush(), SEND_EVERY);
+    if (!this.unsent.size) setTimeout(() => this.flush(), SEND_INTERVAL);
     this.unsent.set(name, value);
   }
 

@@ -5,14 +5,14 @@ import { createElement, type IconNode } from "lucide";
 type Attributes = Record<string, string | number>;
 type Children = readonly (Node | string)[];
 
-export function set(target: Element, attributes: Attributes): void {
+export function setAttributes(target: Element, attributes: Attributes): void {
   for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, String(value));
 }
 
-function fill<E extends Element>(made: E, attributes: Attributes, children: Children): E {
-  set(made, attributes);
-  made.append(...children);
-  return made;
+function fill<E extends Element>(created: E, attributes: Attributes, children: Children): E {
+  setAttributes(created, attributes);
+  created.append(...children);
+  return created;
 }
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -23,7 +23,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return fill(document.createElement(tag), attributes, children);
 }
 
-export function shape<Tag extends keyof SVGElementTagNameMap>(
+export function svgElement<Tag extends keyof SVGElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
   children: Children = [],
@@ -35,22 +35,22 @@ export function icon(drawing: IconNode): SVGElement {
   return createElement(drawing, { "aria-hidden": "true", class: "icon" });
 }
 
-/** A button that shows `face` and is called `label`. */
-export function button(label: string, face: IconNode | string, press: (click: MouseEvent) => void): HTMLButtonElement {
-  const content = typeof face === "string" ? face : icon(face);
-  const made = element("button", { type: "button", title: label, "aria-label": label }, [content]);
-  made.addEventListener("click", press);
-  return made;
+/** A button that shows `content` and is called `label`. */
+export function button(label: string, content: IconNode | string, onClick: (click: MouseEvent) => void): HTMLButtonElement {
+  const child = typeof content === "string" ? content : icon(content);
+  const created = element("button", { type: "button", title: label, "aria-label": label }, [child]);
+  created.addEventListener("click", onClick);
+  return created;
 }
 
 export function swatch(colour: string | null): HTMLElement {
-  const made = element("i", { class: "swatch" });
-  if (colour) made.style.background = colour;
-  return made;
+  const created = element("i", { class: "swatch" });
+  if (colour) created.style.background = colour;
+  return created;
 }
 
 /** What has the focus in the document or the shadow tree that `near` is in. */
-export function focused(near: Node): Element | null {
+export function activeElement(near: Node): Element | null {
   const root = near.getRootNode();
   return root instanceof ShadowRoot ? root.activeElement : document.activeElement;
 }
@@ -63,13 +63,13 @@ export function saveFile(content: Blob, name: string): void {
 }
 
 /** The same, with today's date in its name. */
-export function saveDated(content: Blob, name: string, ending: string): void {
+export function saveDated(content: Blob, name: string, extension: string): void {
   // Swedish writes a local date as 2026-06-01.
-  saveFile(content, `${name} ${new Date().toLocaleDateString("sv")}.${ending}`);
+  saveFile(content, `${name} ${new Date().toLocaleDateString("sv")}.${extension}`);
 }
 
 /** Leaves equal text alone, which spares the layout and screen readers. */
-export function write(node: Node, text: string): void {
+export function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
@@ -80,7 +80,7 @@ export function patch(parent: Element, wanted: readonly Node[]): void {
     if (!old) parent.append(node);
     else if (old.nodeName !== node.nodeName) old.replaceWith(node);
     else if (old instanceof Element && node instanceof Element) patchElement(old, node);
-    else write(old, node.textContent ?? "");
+    else setText(old, node.textContent ?? "");
   });
   while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
 }
@@ -99,13 +99,13 @@ function patchElement(old: Element, wanted: Element): void {
 }
 
 /** A name from a world file, as words. */
-export function words(name: string): string {
+export function humanise(name: string): string {
   return name.replaceAll("_", " ");
 }
 
 /** As minutes and seconds, with hours once there are any. */
-export function clockTime(seconds: number): string {
-  const two = (count: number) => String(Math.floor(count) % 60).padStart(2, "0");
+export function formatTime(seconds: number): string {
+  const twoDigits = (count: number) => String(Math.floor(count) % 60).padStart(2, "0");
   const hours = Math.floor(seconds / 3600);
-  return `${hours ? `${hours}:${two(seconds / 60)}` : Math.floor(seconds / 60)}:${two(seconds)}`;
+  return `${hours ? `${hours}:${twoDigits(seconds / 60)}` : Math.floor(seconds / 60)}:${twoDigits(seconds)}`;
 }

@@ -1,7 +1,7 @@
 /** The switches for a view's effects. The browser remembers them. */
 
 import type { Send } from "../host";
-import { type Effects, USUAL_EFFECTS } from "../effects";
+import { type Effects, DEFAULT_EFFECTS } from "../effects";
 import type { Page } from "../protocol";
 import { element } from "./dom";
 
@@ -13,14 +13,14 @@ const LABELS: Record<keyof Effects, string> = {
   reaching: "Feet and hands that reach",
   routes: "Navigation mesh and routes",
 };
-const ITEM = "liveling effects";
+const STORAGE_KEY = "liveling effects";
 
-function remembered(): Effects {
+function loadEffects(): Effects {
   try {
-    const stored = localStorage.getItem(ITEM);
-    return stored ? { ...USUAL_EFFECTS, ...(JSON.parse(stored) as Partial<Effects>) } : USUAL_EFFECTS;
+    const stored = localStorage.getItem(STORAGE_KEY);
+    return stored ? { ...DEFAULT_EFFECTS, ...(JSON.parse(stored) as Partial<Effects>) } : DEFAULT_EFFECTS;
   } catch {
-    return USUAL_EFFECTS;
+    return DEFAULT_EFFECTS;
   }
 }
 
@@ -31,9 +31,9 @@ export class EffectSwitches {
   /** A guest in someone else's page starts silent, and stores nothing there. */
   constructor(
     private readonly send: Send,
-    private readonly isGuest: boolean,
+    private readonly isEmbedded: boolean,
   ) {
-    this.effects = isGuest ? { ...USUAL_EFFECTS, footsteps: false } : remembered();
+    this.effects = isEmbedded ? { ...DEFAULT_EFFECTS, footsteps: false } : loadEffects();
   }
 
   open({ space, footfalls, navigated }: Page): void {
@@ -41,7 +41,7 @@ export class EffectSwitches {
     const offered = { shadows: solid, swinging: solid, reaching: solid, footprints: footfalls, footsteps: footfalls, routes: navigated };
     const names = (Object.keys(LABELS) as (keyof Effects)[]).filter((name) => offered[name]);
     this.element.replaceChildren(...names.map((name) => this.switch(name)));
-    if (this.effects !== USUAL_EFFECTS) this.tell();
+    if (this.effects !== DEFAULT_EFFECTS) this.sendToHost();
   }
 
   private switch(name: keyof Effects): HTMLElement {
@@ -49,9 +49,9 @@ export class EffectSwitches {
     input.checked = this.effects[name];
     input.addEventListener("change", () => {
       this.effects = { ...this.effects, [name]: input.checked };
-      this.tell();
+      this.sendToHost();
       try {
-        if (!this.isGuest) localStorage.setItem(ITEM, JSON.stringify(this.effects));
+        if (!this.isEmbedded) localStorage.setItem(STORAGE_KEY, JSON.stringify(this.effects));
       } catch {
         // Without storage, the choice lasts as long as the page.
       }
@@ -59,7 +59,7 @@ export class EffectSwitches {
     return element("label", { class: "entry" }, [element("span", {}, [LABELS[name]]), element("span"), input]);
   }
 
-  private tell(): void {
+  private sendToHost(): void {
     const { routes, reaching, swinging } = this.effects;
     this.send({ view: { routes } });
     this.send({ view: { effects: { reaching, swinging } } });

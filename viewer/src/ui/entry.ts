@@ -1,27 +1,27 @@
 /** The slider, switch, list or box with which a person sets one value. */
 
 import type { Entry, Argument } from "../protocol";
-import { element, set, words, write } from "./dom";
+import { element, setAttributes, humanise, setText } from "./dom";
 
 /** A round step that gives a slider 100 to 1,000 stops. */
-function stepOver([least, most]: [number, number]): number {
-  return 10 ** Math.floor(Math.log10((most - least) / 100 || 1));
+function stepOver([min, max]: [number, number]): number {
+  return 10 ** Math.floor(Math.log10((max - min) / 100 || 1));
 }
 
-type Box = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+type InputElement = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 /** A slider over more whole numbers than this could not reach them all. */
-const MOST_STOPS = 10_000;
+const MAX_STOPS = 10_000;
 
-function inputFor({ widget, optional }: Entry): Box {
+function inputFor({ widget, optional }: Entry): InputElement {
   switch (widget.type) {
     case "number": {
       const { range, whole } = widget;
-      if (!range || optional || (whole && range[1] - range[0] > MOST_STOPS)) {
-        const box = element("input", { type: "number", step: whole ? 1 : "any" });
-        if (range) set(box, { min: range[0], max: range[1] });
-        box.required = !optional;
-        return box;
+      if (!range || optional || (whole && range[1] - range[0] > MAX_STOPS)) {
+        const input = element("input", { type: "number", step: whole ? 1 : "any" });
+        if (range) setAttributes(input, { min: range[0], max: range[1] });
+        input.required = !optional;
+        return input;
       }
       const step = whole ? 1 : stepOver(range);
       return element("input", { type: "range", min: range[0], max: range[1], step });
@@ -29,7 +29,7 @@ function inputFor({ widget, optional }: Entry): Box {
     case "switch":
       return element("input", { type: "checkbox", role: "switch" });
     case "choice": {
-      const option = (value: string) => element("option", { value }, [words(value)]);
+      const option = (value: string) => element("option", { value }, [humanise(value)]);
       return element("select", {}, widget.options.map(option));
     }
     case "text":
@@ -44,15 +44,15 @@ function inputFor({ widget, optional }: Entry): Box {
 
 export class EntryInput {
   readonly element: HTMLElement;
-  readonly input: Box;
-  private readonly reading = element("span", { class: "reading", "aria-hidden": "true" });
+  readonly input: InputElement;
+  private readonly readout = element("span", { class: "reading", "aria-hidden": "true" });
 
   constructor(readonly entry: Entry) {
     this.input = inputFor(entry);
     const name = element("span", {}, [entry.label]);
-    this.element = element("label", { class: "entry" }, [name, this.reading, this.input]);
-    this.input.addEventListener("input", () => this.showReading());
-    this.showReading();
+    this.element = element("label", { class: "entry" }, [name, this.readout, this.input]);
+    this.input.addEventListener("input", () => this.updateReadout());
+    this.updateReadout();
   }
 
   get value(): Argument {
@@ -61,12 +61,12 @@ export class EntryInput {
     return entry.widget.type === "number" ? Number(input.value) : input.value;
   }
 
-  get isLeftOut(): boolean {
+  get isOmitted(): boolean {
     return this.entry.optional && this.input.value === "";
   }
 
   /** Why the world would refuse it, as far as the page can tell. */
-  get fault(): string | undefined {
+  get validationError(): string | undefined {
     const { widget } = this.entry;
     if (widget.type !== "text" || this.length <= widget.longest) return undefined;
     return `That is ${this.length} characters, and there is room for ${widget.longest}.`;
@@ -75,7 +75,7 @@ export class EntryInput {
   set value(value: Argument) {
     if (this.input instanceof HTMLInputElement) this.input.checked = value === true;
     this.input.value = String(value);
-    this.showReading();
+    this.updateReadout();
   }
 
   /** In code points, as the world counts. */
@@ -83,11 +83,11 @@ export class EntryInput {
     return Array.from(this.input.value).length;
   }
 
-  private showReading(): void {
+  private updateReadout(): void {
     const { widget } = this.entry;
-    if (widget.type === "text") write(this.reading, `${this.length} / ${widget.longest}`);
-    this.reading.classList.toggle("over", this.fault !== undefined);
+    if (widget.type === "text") setText(this.readout, `${this.length} / ${widget.longest}`);
+    this.readout.classList.toggle("over", this.validationError !== undefined);
     if (widget.type !== "number") return;
-    write(this.reading, `${this.input.type === "range" ? this.input.value : ""} ${widget.unit}`.trim());
+    setText(this.readout, `${this.input.type === "range" ? this.input.value : ""} ${widget.unit}`.trim());
   }
 }

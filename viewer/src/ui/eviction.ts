@@ -1,10 +1,10 @@
 /** Warns that the browser has not promised to keep the save, and offers to install the site or export the world. */
 
 import { X } from "lucide";
-import { why, type Host } from "../host";
+import { errorMessage, type Host } from "../host";
 import { installer } from "../install";
 import type { Page } from "../protocol";
-import { button, element, saveDated, write } from "./dom";
+import { button, element, saveDated, setText } from "./dom";
 
 const HEADLINE = "This browser may delete your save";
 const CAUSE = "It can clear this site, backups and all, when it is short of room or you stay away.";
@@ -13,17 +13,17 @@ const BY_BUTTON = "Install the site, or export a copy.";
 const BY_MENU = "Export a copy. Or install the site from the browser's menu (Add to Home Screen), and import the copy there if it starts afresh.";
 const BY_EXPORT = "Export a copy now and then.";
 /** Milliseconds for which it stays away once it is closed. */
-const RESPITE = 7 * 86_400_000;
+const SNOOZE = 7 * 86_400_000;
 
 export class EvictionWarning {
-  private readonly words = element("p");
-  private readonly complaint = element("p", { class: "complaint", role: "alert" });
+  private readonly message = element("p");
+  private readonly errorText = element("p", { class: "complaint", role: "alert" });
   private readonly install = button("Install", "Install", () => this.attempt(installer.install()));
   private readonly export = button("Export a copy", "Export a copy", () => this.attempt(this.save()));
   readonly element = element("section", { class: "panel eviction", role: "status", hidden: "" }, [
     element("header", {}, [element("h2", {}, [HEADLINE]), button("Close the warning", X, () => this.close())]),
-    this.words,
-    this.complaint,
+    this.message,
+    this.errorText,
     element("footer", {}, [this.install, this.export]),
   ]);
   private name?: string;
@@ -43,19 +43,19 @@ export class EvictionWarning {
     if (this.name !== undefined) return;
     this.name = name;
     // A browser may promise an installed site what it refused before.
-    if (installer.isInstallable) installer.addEventListener("change", () => void this.ask());
-    void this.ask();
+    if (installer.isInstallable) installer.addEventListener("change", () => void this.requestPersistence());
+    void this.requestPersistence();
   }
 
-  private get item(): string {
+  private get storageKey(): string {
     return `liveling warned ${location.pathname} ${this.name}`;
   }
 
-  private async ask(): Promise<void> {
+  private async requestPersistence(): Promise<void> {
     this.isAtRisk = (await this.host.persist?.()) === false;
-    const way = installer.hasOffer ? BY_BUTTON : installer.isInstallable ? BY_MENU : BY_EXPORT;
-    write(this.words, `${CAUSE} ${way}`);
-    this.install.hidden = !installer.hasOffer;
+    const advice = installer.canPrompt ? BY_BUTTON : installer.isInstallable ? BY_MENU : BY_EXPORT;
+    setText(this.message, `${CAUSE} ${advice}`);
+    this.install.hidden = !installer.canPrompt;
     this.element.hidden = !this.isAtRisk || this.isClosed || this.wasClosedLately();
   }
 
@@ -65,12 +65,12 @@ export class EvictionWarning {
   }
 
   private attempt(work: Promise<void>): void {
-    work.catch((error: unknown) => write(this.complaint, why(error)));
+    work.catch((error: unknown) => setText(this.errorText, errorMessage(error)));
   }
 
   private wasClosedLately(): boolean {
     try {
-      return Math.abs(Date.now() - Number(localStorage.getItem(this.item))) < RESPITE;
+      return Math.abs(Date.now() - Number(localStorage.getItem(this.storageKey))) < SNOOZE;
     } catch {
       return false;
     }
@@ -79,7 +79,7 @@ export class EvictionWarning {
   private close(): void {
     this.element.hidden = this.isClosed = true;
     try {
-      localStorage.setItem(this.item, String(Date.now()));
+      localStorage.setItem(this.storageKey, String(Date.now()));
     } catch {
       // With no storage for this, the next visit is warned again.
     }

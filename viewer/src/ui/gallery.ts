@@ -3,7 +3,7 @@
 import type { Poster } from "../protocol";
 import { element } from "./dom";
 
-function poster({ name, title, about, pictured }: Poster): HTMLElement {
+function tile({ name, title, about, pictured }: Poster): HTMLElement {
   const slug = encodeURIComponent(name);
   const picture = pictured
     ? element("img", { class: "picture", src: `worlds/${slug}/picture`, alt: "" })
@@ -23,6 +23,6 @@ export function gallery(worlds: readonly Poster[]): HTMLElement {
       element("h1", {}, ["liveling"]),
       element("p", {}, ["Small worlds that go on by themselves. Pick one to watch."]),
     ]),
-    element("ul", {}, worlds.map(poster)),
+    element("ul", {}, worlds.map(tile)),
   ]);
 }

@@ -1,13 +1,13 @@
 /** The button that saves the body of whoever is selected, or else on camera, as a glTF file. */
 
-import { why, type Host } from "../host";
+import { errorMessage, type Host } from "../host";
 import type { Page } from "../protocol";
 import { button, saveFile } from "./dom";
 import type { Notice } from "./notice";
 
-export class Download {
+export class GltfDownload {
   private readonly button = button("Download glTF", "Download glTF", () => void this.fetch());
-  private whom: { id: number; name: string } | null = null;
+  private target: { id: number; name: string } | null = null;
 
   constructor(
     private readonly host: Host,
@@ -20,20 +20,20 @@ export class Download {
   }
 
   /** While the camera is the viewer's and films nobody, the last one aimed at stands. */
-  aim(id: number | null, name: string | undefined): void {
+  setTarget(id: number | null, name: string | undefined): void {
     if (id === null || name === undefined) return;
-    this.whom = { id, name };
+    this.target = { id, name };
     this.button.title = `Download ${name}, rigged and with clips`;
   }
 
   private async fetch(): Promise<void> {
-    if (!this.whom) return this.notice.show("passing", "First choose someone, with a click or with N.");
-    const { id, name } = this.whom;
+    if (!this.target) return this.notice.show("passing", "First choose someone, with a click or with N.");
+    const { id, name } = this.target;
     this.button.disabled = true;
     try {
       saveFile(await this.host.fetch({ body: id }), `${name}.glb`);
     } catch (error) {
-      this.notice.show("passing", why(error));
+      this.notice.show("passing", errorMessage(error));
     } finally {
       this.button.disabled = false;
     }

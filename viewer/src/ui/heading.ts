@@ -3,14 +3,14 @@
 import { ChevronLeft } from "lucide";
 import type { Send } from "../host";
 import type { Frame, Page } from "../protocol";
-import { button, element, icon, swatch, words, write } from "./dom";
+import { button, element, icon, swatch, humanise, setText } from "./dom";
 
 export class Heading {
   readonly element: HTMLElement;
   private readonly title = element("h1");
   private readonly dot = swatch(null);
   private readonly name = element("b");
-  private readonly doing = element("span");
+  private readonly activityText = element("span");
   private readonly release: HTMLElement;
 
   constructor(send: Send, inGallery: boolean) {
@@ -21,13 +21,13 @@ export class Heading {
     this.release = button(label, label, () => send({ view: "release" }));
     this.element = element("header", { class: "heading" }, [
       element("div", {}, inGallery ? [back, this.title] : [this.title]),
-      element("p", { class: "caption" }, [this.dot, this.name, this.doing]),
+      element("p", { class: "caption" }, [this.dot, this.name, this.activityText]),
       this.release,
     ]);
   }
 
   open(page: Page): void {
-    write(this.title, page.title);
+    setText(this.title, page.title);
   }
 
   show({ camera, panels }: Frame): void {
@@ -35,7 +35,7 @@ export class Heading {
     if (!panels) return;
     this.dot.style.background = panels.filmed?.colour ?? "";
     this.dot.parentElement?.toggleAttribute("hidden", !panels.filmed);
-    write(this.name, panels.filmed?.name ?? "");
-    write(this.doing, words(panels.filmed?.activity ?? ""));
+    setText(this.name, panels.filmed?.name ?? "");
+    setText(this.activityText, humanise(panels.filmed?.activity ?? ""));
   }
 }

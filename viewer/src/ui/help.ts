@@ -4,23 +4,23 @@ import type { Page } from "../protocol";
 import { element } from "./dom";
 import { Panel } from "./panel";
 
-type Row = readonly [does: string, gesture: string, ...keys: string[]];
+type Shortcut = readonly [description: string, gesture: string, ...keys: string[]];
 
-const WATCHING: readonly Row[] = [
+const WATCHING: readonly Shortcut[] = [
   ["Look around", "drag", "←", "→"],
   ["Move", "two fingers, Shift-drag"],
   ["Follow someone", "click", "N"],
   ["Back to the director", "", "Esc"],
 ];
 
-const WALKING: readonly Row[] = [
+const WALKING: readonly Shortcut[] = [
   ["Walk", "stick, arrows", "W", "A", "S", "D"],
   ["Run", "", "Shift"],
   ["Look around", "drag", "Q", "E"],
   ["Select someone", "click", "N"],
 ];
 
-const ROWS: readonly Row[] = [
+const COMMON: readonly Shortcut[] = [
   ["Zoom", "scroll, pinch", "+", "−"],
   ["Pause", "", "Space"],
   ["One step", "", "."],
@@ -36,16 +36,16 @@ export class HelpPanel {
   readonly panel = new Panel("help", "Help", [this.list]);
 
   /** A guest's page has no licences beside it: they are in the npm package. */
-  constructor(isGuest: boolean) {
-    if (!isGuest) this.list.after(element("a", { href: "licences.txt", target: "_blank" }, ["Licences"]));
+  constructor(isEmbedded: boolean) {
+    if (!isEmbedded) this.list.after(element("a", { href: "licences.txt", target: "_blank" }, ["Licences"]));
   }
 
   /** `walks` is whether the person has a body. */
   open({ actions }: Page, walks: boolean): void {
     const bound = actions.filter(({ keys }) => keys.length);
-    const own = bound.map(({ label, keys }): Row => [label, "", ...keys.map((key) => key.toUpperCase())]);
-    const rows = [...own, ...(walks ? WALKING : WATCHING), ...ROWS].flatMap(([does, gesture, ...keys]) => [
-      element("dt", {}, [does]),
+    const worldShortcuts = bound.map(({ label, keys }): Shortcut => [label, "", ...keys.map((key) => key.toUpperCase())]);
+    const rows = [...worldShortcuts, ...(walks ? WALKING : WATCHING), ...COMMON].flatMap(([description, gesture, ...keys]) => [
+      element("dt", {}, [description]),
       element("dd", {}, [gesture, ...keys.map((key) => element("kbd", {}, [key]))]),
     ]);
     this.list.replaceChildren(...rows);

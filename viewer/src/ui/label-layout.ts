@@ -23,7 +23,7 @@ const SIDES = [
   [0, 2],
 ] as const;
 
-type Box = readonly [x: number, y: number, width: number, height: number];
+type CentredBox = readonly [x: number, y: number, width: number, height: number];
 
 /** From a label's point to the middle of its text. */
 export function offset({ width, side }: Label): [number, number] {
@@ -31,12 +31,12 @@ export function offset({ width, side }: Label): [number, number] {
   return [across * (width / 2 + (down ? 2 : GAP + 1)), down * (HEIGHT / 2 + GAP)];
 }
 
-function box(label: Label): Box {
+function box(label: Label): CentredBox {
   const [right, down] = offset(label);
   return [label.x + right, label.y + down, label.width + 2, HEIGHT];
 }
 
-function overlap(one: Box, other: Box): number {
+function overlap(one: CentredBox, other: CentredBox): number {
   const along = (axis: 0 | 1) => {
     const [size, otherSize] = [one[axis + 2], other[axis + 2]];
     const shared = (size + otherSize) / 2 - Math.abs(one[axis] - other[axis]);
@@ -47,13 +47,13 @@ function overlap(one: Box, other: Box): number {
 
 /** Moves each label to the side where it covers least, within a square of this `size`. */
 export function arrange(labels: readonly Label[], size: number): void {
-  const sheet: Box = [size / 2, size / 2, size, size];
-  const dots = labels.map(({ x, y }): Box => [x, y, 8, 8]);
+  const area: CentredBox = [size / 2, size / 2, size, size];
+  const dots = labels.map(({ x, y }): CentredBox => [x, y, 8, 8]);
   const boxes = labels.map(box);
   labels.forEach((label, index) => {
     const costs = SIDES.map((_, side) => {
       const tried = box({ ...label, side });
-      let cost = side + (side === label.side ? 0 : 14) - 2 * overlap(tried, sheet);
+      let cost = side + (side === label.side ? 0 : 14) - 2 * overlap(tried, area);
       for (let other = 0; other < labels.length; other++) {
         if (other !== index) cost += overlap(tried, boxes[other]) + overlap(tried, dots[other]);
       }

@@ -2,7 +2,7 @@
 
 import { element } from "./dom";
 
-type Kind = "loading" | "disconnected" | "broken" | "passing";
+type NoticeKind = "loading" | "disconnected" | "broken" | "passing";
 
 export class Notice {
   readonly box: HTMLElement;
@@ -13,14 +13,14 @@ export class Notice {
     this.box = box ?? element("div", { class: "notice", role: "status" });
   }
 
-  /** `remedies` are buttons that lead out of the trouble. */
-  show(kind: Kind, headline: string, detail = "", remedies: readonly HTMLElement[] = []): void {
+  /** `buttons` are buttons that lead out of the trouble. */
+  show(kind: NoticeKind, headline: string, detail = "", buttons: readonly HTMLElement[] = []): void {
     clearTimeout(this.timer);
     if (kind === "passing") this.timer = setTimeout(() => this.hide(), 6000);
     if (this.box.textContent === headline + detail) return;
     this.box.dataset.kind = kind;
     this.box.replaceChildren(element("p", {}, [headline]), element("small", {}, [detail]));
-    if (remedies.length) this.box.append(element("footer", {}, remedies));
+    if (buttons.length) this.box.append(element("footer", {}, buttons));
   }
 
   hide(): void {

@@ -9,8 +9,8 @@ export class Panel extends EventTarget {
 
   constructor(name: string, title: Node | string, content: Node[], close?: () => void) {
     super();
-    const shut = button(`Close ${name}`, X, close ?? (() => this.toggle(false)));
-    const header = element("header", {}, [element("h2", {}, [title]), shut]);
+    const closeButton = button(`Close ${name}`, X, close ?? (() => this.toggle(false)));
+    const header = element("header", {}, [element("h2", {}, [title]), closeButton]);
     const attributes = { class: `panel ${name}`, "aria-label": name, hidden: "" };
     this.element = element("section", attributes, [header, ...content]);
   }

@@ -4,7 +4,7 @@ import { Dices, RotateCcw } from "lucide";
 import type { Send } from "../host";
 import type { Frame, Page } from "../protocol";
 import { Dials } from "./dials";
-import { button, clockTime, element, focused, write } from "./dom";
+import { button, formatTime, element, activeElement, setText } from "./dom";
 import { Panel } from "./panel";
 
 export class SettingsPanel {
@@ -43,7 +43,7 @@ export class SettingsPanel {
   }
 
   open(page: Page): void {
-    write(this.about, page.about);
+    setText(this.about, page.about);
     this.dials.open(page.dials);
     this.panel.element.classList.toggle("foremost", page.dials_open);
     // After a lost connection it stays as the person left it.
@@ -58,9 +58,9 @@ export class SettingsPanel {
     if (status) {
       this.controls.disabled = !status.owner;
       this.hash = status.hash;
-      if (focused(this.seed) !== this.seed) this.seed.value = status.seed;
+      if (activeElement(this.seed) !== this.seed) this.seed.value = status.seed;
     }
-    write(this.footer, clockTime(time) + (this.hash ? ` · hash ${this.hash}` : ""));
+    setText(this.footer, formatTime(time) + (this.hash ? ` · hash ${this.hash}` : ""));
     if (panels) this.dials.show(panels.dials);
   }
 }

@@ -3,10 +3,10 @@
 import { BookOpen, ChevronsUpDown } from "lucide";
 import type { Send } from "../host";
 import type { Frame, Line, Story } from "../protocol";
-import { button, clockTime, element, icon, set, swatch } from "./dom";
+import { button, formatTime, element, icon, setAttributes, swatch } from "./dom";
 
 /** Of stories, of asides and of other lines, so that no sort pushes out another. */
-const KEPT = 200;
+const MAX_LINES = 200;
 
 export class Ticker {
   private world = "";
@@ -44,29 +44,29 @@ export class Ticker {
     if (!lines.length) return;
     const stories = lines.flatMap(({ story }) => story ?? []);
     const plain = lines.filter(({ story }) => !story);
-    const latest = (aside: boolean) => plain.filter((line) => line.aside === aside).slice(-KEPT);
+    const latest = (aside: boolean) => plain.filter((line) => line.aside === aside).slice(-MAX_LINES);
     const kept = new Set([...latest(true), ...latest(false)]);
-    this.stories.append(...stories.slice(-KEPT).map((story) => this.headline(story)));
+    this.stories.append(...stories.slice(-MAX_LINES).map((story) => this.headline(story)));
     this.lines.append(...plain.filter((line) => kept.has(line)).map((line) => this.row(line)));
-    for (const sort of [".stories li", ".lines .aside", ".lines li:not(.aside)"]) {
-      for (const row of [...this.element.querySelectorAll(sort)].slice(0, -KEPT)) row.remove();
+    for (const selector of [".stories li", ".lines .aside", ".lines li:not(.aside)"]) {
+      for (const row of [...this.element.querySelectorAll(selector)].slice(0, -MAX_LINES)) row.remove();
     }
   }
 
   private toggle(unfolded = !this.element.classList.contains("unfolded")): void {
     this.element.classList.toggle("unfolded", unfolded);
-    set(this.unfold, { "aria-expanded": String(unfolded) });
+    setAttributes(this.unfold, { "aria-expanded": String(unfolded) });
   }
 
   private headline(story: Story): HTMLElement {
-    const attributes = { type: "button", title: `${clockTime(story.time)} · See how it came about` };
-    const made = element("button", attributes, [icon(BookOpen), element("span", {}, [story.text])]);
-    made.addEventListener("click", () => this.trace(story));
-    return element("li", {}, [made]);
+    const attributes = { type: "button", title: `${formatTime(story.time)} · See how it came about` };
+    const created = element("button", attributes, [icon(BookOpen), element("span", {}, [story.text])]);
+    created.addEventListener("click", () => this.trace(story));
+    return element("li", {}, [created]);
   }
 
   private row({ time, who, colour, text, quiet, aside }: Line): HTMLElement {
-    const row = element("li", { title: clockTime(time) }, [swatch(colour), element("span", {}, [text])]);
+    const row = element("li", { title: formatTime(time) }, [swatch(colour), element("span", {}, [text])]);
     row.classList.toggle("quiet", quiet);
     row.classList.toggle("aside", aside);
     if (who !== null) row.addEventListener("click", () => this.send({ view: { select: who } }));

@@ -3,7 +3,7 @@
 import { Camera, CircleHelp, Map, Pause, Play, RedoDot, ScanSearch, SlidersHorizontal } from "lucide";
 import type { Send } from "../host";
 import type { Status } from "../protocol";
-import { button, element, icon, set, write } from "./dom";
+import { button, element, icon, setAttributes, setText } from "./dom";
 import type { Panel } from "./panel";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -23,16 +23,16 @@ export class Toolbar {
   ) {
     this.pause = button("Pause", Pause, () => send({ host: { pause: !this.status?.paused } }));
     this.step = button("One step", RedoDot, () => send({ host: { step: 1 } }));
-    this.speed = button("Speed", "1×", () => this.shift(1, true));
-    const opener = (label: string, face: typeof Map, panel: Panel) => {
-      const made = button(label, face, () => panel.toggle());
-      const mark = () => {
-        set(made, { "aria-expanded": String(panel.open) });
+    this.speed = button("Speed", "1×", () => this.changeSpeed(1, true));
+    const opener = (label: string, content: typeof Map, panel: Panel) => {
+      const created = button(label, content, () => panel.toggle());
+      const sync = () => {
+        setAttributes(created, { "aria-expanded": String(panel.open) });
         if (panel.open) for (const other of Object.values(panels)) if (other !== panel) other.toggle(false);
       };
-      panel.addEventListener("toggle", mark);
-      mark();
-      return made;
+      panel.addEventListener("toggle", sync);
+      sync();
+      return created;
     };
     const plan = opener("Plan", Map, panels.plan);
     const inspector = opener("Inspector", ScanSearch, panels.inspector);
@@ -44,8 +44,8 @@ export class Toolbar {
     this.keys = {
       " ": () => this.pause.click(),
       ".": () => this.step.click(),
-      "[": () => this.shift(-1, false),
-      "]": () => this.shift(1, false),
+      "[": () => this.changeSpeed(-1, false),
+      "]": () => this.changeSpeed(1, false),
       m: () => plan.click(),
       i: () => inspector.click(),
       o: () => settings.click(),
@@ -57,10 +57,10 @@ export class Toolbar {
   show(status: Status): void {
     this.status = status;
     const label = status.paused ? "Play" : "Pause";
-    set(this.pause, { title: label, "aria-label": label });
+    setAttributes(this.pause, { title: label, "aria-label": label });
     this.pause.replaceChildren(icon(status.paused ? Play : Pause));
-    write(this.speed, `${{ 0.25: "¼", 0.5: "½" }[status.speed] ?? status.speed}×`);
-    set(this.speed, { "aria-label": `Speed: ${status.speed} times` });
+    setText(this.speed, `${{ 0.25: "¼", 0.5: "½" }[status.speed] ?? status.speed}×`);
+    setAttributes(this.speed, { "aria-label": `Speed: ${status.speed} times` });
     for (const owned of [this.pause, this.step, this.speed]) owned.disabled = !status.owner;
     this.step.hidden = !status.paused;
   }
@@ -71,7 +71,7 @@ export class Toolbar {
     return key in this.keys;
   }
 
-  private shift(by: number, wraps: boolean): void {
+  private changeSpeed(by: number, wraps: boolean): void {
     if (!this.status?.owner) return;
     const index = SPEEDS.indexOf(this.status.speed) + by;
     if (wraps || index in SPEEDS) this.send({ host: { speed: SPEEDS[index % SPEEDS.length] } });

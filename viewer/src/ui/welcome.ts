@@ -1,12 +1,12 @@
 /** Says what happened while the world was away. */
 
 import { X } from "lucide";
-import { button, element, write } from "./dom";
+import { button, element, setText } from "./dom";
 
 export class Welcome {
-  private readonly words = element("p");
+  private readonly message = element("p");
   readonly element = element("div", { class: "panel welcome", role: "status", hidden: "" }, [
-    this.words,
+    this.message,
     button("Close the news", X, () => (this.element.hidden = true)),
   ]);
   private shown: string | null = null;
@@ -15,6 +15,6 @@ export class Welcome {
     if (news === this.shown) return;
     this.shown = news;
     this.element.hidden = news === null;
-    write(this.words, news ?? "");
+    setText(this.message, news ?? "");
   }
 }

@@ -1,18 +1,18 @@
 // An exported aquarium, and what its keeper does with it.
 
 import { dirname, join } from "node:path";
-import { setting } from "../harness.js";
-import { example, live, run, scratch } from "./hosting.js";
+import { requiredEnv } from "../harness.js";
+import { example, live, run, tempFolder } from "./hosting.js";
 
 export const DATABASE = "liveling /some/sub%20path/ aquarium";
 export const named = (within, name) => within.getByRole("button", { name, exact: true });
-export const sheet = (page) => page.locator("form.sheet");
+export const actionForm = (page) => page.locator("form.sheet");
 
-export const tank = join(scratch(), "tank");
-run(setting("LIVELING"), example("sh", "export site").trim().split(" ").slice(1), { cwd: dirname(tank) });
+export const tank = join(tempFolder(), "tank");
+run(requiredEnv("LIVELING"), example("sh", "export site").trim().split(" ").slice(1), { cwd: dirname(tank) });
 
-export async function visit(keeper, address) {
-  const page = await keeper.open(address);
+export async function visit(profile, address) {
+  const page = await profile.open(address);
   await live(page);
   return page;
 }
@@ -20,13 +20,13 @@ export async function visit(keeper, address) {
 export async function submit(page, note) {
   await named(page, "Give thanks (G)").click();
   await page.getByRole("textbox", { name: "grateful" }).fill(note);
-  await named(sheet(page), "Give thanks").click();
+  await named(actionForm(page), "Give thanks").click();
 }
 
 /** Returns once the page says that the note was taken. */
 export async function thank(page, note) {
   await submit(page, note);
-  await sheet(page).waitFor({ state: "hidden" });
+  await actionForm(page).waitFor({ state: "hidden" });
 }
 
 export async function notes(page) {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { live, liveling, person, scratch, serve } from "./hosting.js";
+import { live, liveling, newProfile, tempFolder, serve } from "./hosting.js";
 import { named, notes, reload, stored, tank, thank } from "./aquarium-site.js";
 
 /** The first release wrote it. Its seed is 37, and it has one coral, with `note z`. */
@@ -13,7 +13,7 @@ const DAMAGED = FIRST.subarray(0, -100);
 const seedOf = (page) => page.locator(".seed input").inputValue();
 
 function tankOf(seed) {
-  const [save, file] = ["tank.save", "tank.liveling"].map((name) => join(scratch(), name));
+  const [save, file] = ["tank.save", "tank.liveling"].map((name) => join(tempFolder(), name));
   liveling("run", "aquarium", "--for", "1s", "--seed", seed, "--save", save, "--clock", new Date().toISOString());
   liveling("export", "snapshot", "aquarium", "--save", save, "-o", file);
   return { save, bytes: readFileSync(file) };
@@ -22,7 +22,7 @@ function tankOf(seed) {
 /** Opens the site over this storage. */
 async function inherit(t, storage) {
   const { address } = await serve(t, tank);
-  const page = await (await person(t)).open(`${address}licences.txt`);
+  const page = await (await newProfile(t)).open(`${address}licences.txt`);
   await stored(page, storage);
   await page.goto(address);
   return page;

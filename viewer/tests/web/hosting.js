@@ -8,7 +8,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, before } from "node:test";
-import { blindfold, launch, PATIENCE, setting } from "../harness.js";
+import { skipDrawing, launch, TIMEOUT, requiredEnv } from "../harness.js";
 
 /** Nothing is served outside it. */
 const SUB_PATH = "/some/sub%20path/";
@@ -24,7 +24,7 @@ after(() => browser.close());
 const folders = [];
 process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
-export function scratch() {
+export function tempFolder() {
   folders.push(mkdtempSync(join(tmpdir(), "liveling é ")));
   return folders.at(-1);
 }
@@ -44,7 +44,7 @@ export function run(program, args, options) {
 }
 
 export function liveling(...args) {
-  return run(setting("LIVELING"), args);
+  return run(requiredEnv("LIVELING"), args);
 }
 
 /** The manual's example in this language that has these words. */
@@ -71,12 +71,12 @@ export async function serve(test, folder) {
 }
 
 /** A person's browser, with storage of its own. It keeps the complaints and the hosts of all its tabs and workers. */
-export async function person(test, { blind = true, ...options } = {}) {
+export async function newProfile(test, { noDraw = true, ...options } = {}) {
   const small = { viewport: { width: 480, height: 400 }, deviceScaleFactor: 0.25, reducedMotion: "reduce" };
   const context = await browser.newContext({ ...small, ...options });
   test.after(() => context.close());
-  context.setDefaultTimeout(PATIENCE);
-  if (blind) await context.addInitScript(blindfold);
+  context.setDefaultTimeout(TIMEOUT);
+  if (noDraw) await context.addInitScript(skipDrawing);
   const [errors, hosts] = [[], new Set()];
   context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   context.on("weberror", (error) => errors.push(String(error.error())));

@@ -4,17 +4,17 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { data, lacker } from "../../lint/support.js";
+import { data, unsupportedBy } from "../../lint/support.js";
 import { until } from "../harness.js";
-import { live, liveling, person, scratch, serve } from "./hosting.js";
+import { live, liveling, newProfile, tempFolder, serve } from "./hosting.js";
 import { notes, reload, tank, thank } from "./aquarium-site.js";
 
 const files = (folder, ending) => readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(ending)).map((file) => join(folder, file));
 
 /** Each global, and each member of one, that one of those browsers lacks. */
 const LACKING = [data.api, data.javascript.builtins, { WebAssembly: data.webassembly.api }].flatMap(Object.entries).flatMap(([name, owner]) => {
-  const members = Object.keys(owner).filter((member) => lacker(owner[member]));
-  return lacker(owner) ? [[name]] : members.map((member) => [name, member.replace(/_static$/, ""), member.endsWith("_static") || !data.api[name]]);
+  const members = Object.keys(owner).filter((member) => unsupportedBy(owner[member]));
+  return unsupportedBy(owner) ? [[name]] : members.map((member) => [name, member.replace(/_static$/, ""), member.endsWith("_static") || !data.api[name]]);
 });
 
 function takeAway(lacking) {
@@ -28,12 +28,12 @@ function takeAway(lacking) {
 
 for (const world of ["aquarium", "meadow"]) {
   test(`the site of ${world} runs without what the oldest browsers lack`, async (t) => {
-    const folder = scratch();
+    const folder = tempFolder();
     liveling("export", "site", world, "-o", folder);
     // Every script, since the page's own would not reach the workers.
     for (const file of files(folder, ".js")) writeFileSync(file, `(${takeAway})(${JSON.stringify(LACKING)});\n${readFileSync(file, "utf8")}`);
-    const keeper = await person(t);
-    const page = await keeper.open((await serve(t, folder)).address);
+    const profile = await newProfile(t);
+    const page = await profile.open((await serve(t, folder)).address);
     await live(page);
     assert.equal(await page.workers()[0].evaluate(() => typeof URL.canParse), "undefined");
     for (const key of "nimo?") await page.keyboard.press(key);
@@ -45,7 +45,7 @@ for (const world of ["aquarium", "meadow"]) {
       await thank(page, "note a");
       assert.deepEqual(await notes(page), ["note a"]);
     }
-    assert.deepEqual(keeper.errors, []);
+    assert.deepEqual(profile.errors, []);
   });
 }
 
@@ -59,6 +59,6 @@ test("a site's styles ask nothing of the oldest browsers that they lack", () => 
     [/(?<=@)[a-z-]+/g, rules],
   ].flatMap(([pattern, features]) => [...new Set(css.match(pattern))].map((name) => [name, features[name]]));
   assert.ok(used.length > 50);
-  assert.deepEqual(used.filter(([name, feature]) => lacker(feature) && !css.includes(`-webkit-${name}`)).map(([name]) => name), []);
+  assert.deepEqual(used.filter(([name, feature]) => unsupportedBy(feature) && !css.includes(`-webkit-${name}`)).map(([name]) => name), []);
   assert.doesNotMatch(css, /&/, "nested rules");
 });

@@ -7,8 +7,8 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
-import { setting, until } from "../harness.js";
-import { attempt, example, hide, live, liveling, person, pixels, run, scratch, serve } from "./hosting.js";
+import { requiredEnv, until } from "../harness.js";
+import { attempt, example, hide, live, liveling, newProfile, pixels, run, tempFolder, serve } from "./hosting.js";
 
 const VIEWER = join(import.meta.dirname, "../..");
 const FIELD = `ground.canvas = ["80 px", "50 px"]
@@ -16,11 +16,11 @@ const FIELD = `ground.canvas = ["80 px", "50 px"]
   kinds.dot = { count = 2, mind = { ladder = ["tick"] } }
   activities.tick = { steps = [{ wait = "pace" }], tell = "{self} ticks." }`;
 
-const [project, tools] = [scratch(), scratch()];
+const [project, tools] = [tempFolder(), tempFolder()];
 const installed = join(project, "node_modules/liveling");
 const write = (file, content) => writeFileSync(join(project, file), content);
 write("package.json", '{"type": "module"}');
-const tarball = run("npm", ["pack", "--silent", setting("LIVELING_PACKAGE")], { cwd: project }).trim();
+const tarball = run("npm", ["pack", "--silent", requiredEnv("LIVELING_PACKAGE")], { cwd: project }).trim();
 run("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${tarball}`], { cwd: project });
 symlinkSync(process.execPath, join(tools, "node"));
 const { load, WorldError } = await import(pathToFileURL(join(installed, "dist/index.js")));
@@ -35,7 +35,7 @@ function tree(folder) {
 async function embed(t, body, options) {
   write("index.html", `<!doctype html><title>Mine</title><link rel="icon" href="data:,">
     <script type="module" src="node_modules/liveling/dist/element.js"></script>${body}`);
-  const [server, viewer] = [await serve(t, project), await person(t, options)];
+  const [server, viewer] = [await serve(t, project), await newProfile(t, options)];
   await viewer.context.addInitScript(() => {
     window.heard = [];
     const note = ({ type, target, detail, error }) => window.heard.push({ type, id: target.id, detail, mistakes: error?.mistakes, message: error?.message });
@@ -66,9 +66,9 @@ test("the package and its sites carry the licences of all that is in them", () =
 });
 
 test("new, check and export site do with no Rust just what the native commands do", () => {
-  const sides = [[setting("LIVELING"), process.env], [join(project, "node_modules/.bin/liveling"), { PATH: tools }]];
+  const sides = [[requiredEnv("LIVELING"), process.env], [join(project, "node_modules/.bin/liveling"), { PATH: tools }]];
   const [native, packaged] = sides.map(([program, env]) => {
-    const cwd = scratch();
+    const cwd = tempFolder();
     mkdirSync(join(cwd, "leaky"));
     writeFileSync(join(cwd, "mes poulés.toml"), "\ufeff[kinds.hen]\r\ncuont = 3\r\n");
     writeFileSync(join(cwd, "secret.png"), "");
@@ -168,7 +168,7 @@ test("the manual's element runs as a plain module, and its sketch through a bund
   write("index.html", `<link rel="icon" href="data:,"><canvas></canvas><liveling-world src="../field.toml"></liveling-world>
     <script type="module" src="sketch.js"></script><script type="module">import "liveling/element";</script>`);
   await build({ root: project, base: "./", configFile: false, logLevel: "error" });
-  const [server, viewer] = [await serve(t, project), await person(t)];
+  const [server, viewer] = [await serve(t, project), await newProfile(t)];
   const plain = await viewer.open(`${server.address}plain.html`);
   await plain.locator("body > p", { hasText: /\w+ \w+/ }).waitFor();
   await plain.close();
@@ -239,7 +239,7 @@ test("an element loads a folder, shows mistakes, lets the page through, and keep
   write("field.toml", `${FIELD}\nlook.transparent = true`);
   const { page, heard } = await embed(t, `<body style="background: #123456"><style>liveling-world { width: 192px }</style>
     <liveling-world id="pen" src="a pen/" paused></liveling-world><liveling-world id="field" src="field.toml" save></liveling-world>
-    <liveling-world id="wrong" src="a pen" files="looks.toml, wrong.toml"></liveling-world><liveling-world id="lost" src="nowhere/"></liveling-world>`, { deviceScaleFactor: 1, blind: false });
+    <liveling-world id="wrong" src="a pen" files="looks.toml, wrong.toml"></liveling-world><liveling-world id="lost" src="nowhere/"></liveling-world>`, { deviceScaleFactor: 1, noDraw: false });
   const failure = async (id) => (await until(async () => (await heard(id, "error"))[0]));
   assert.deepEqual((await failure("wrong")).mistakes.map(({ file, line }) => [file, line]), [["a pen/wrong.toml", 3]]);
   await page.locator("#wrong").getByText("did you mean `count`").waitFor();

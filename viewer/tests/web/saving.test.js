@@ -5,13 +5,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../harness.js";
-import { hide, INSECURE, live, liveling, person, scratch, serve } from "./hosting.js";
-import { DATABASE, named, notes, reload, sheet, stored, submit, tank, thank, visit } from "./aquarium-site.js";
+import { hide, INSECURE, live, liveling, newProfile, tempFolder, serve } from "./hosting.js";
+import { DATABASE, named, notes, reload, actionForm, stored, submit, tank, thank, visit } from "./aquarium-site.js";
 
 test("a tank survives a reload, also offline and with two tabs open", async (t) => {
-  const [server, keeper] = [await serve(t, tank), await person(t)];
-  await keeper.context.addInitScript(() => isSecureContext && (navigator.storage.persist = async () => (window.askedToPersist = true)));
-  const first = await visit(keeper, server.address);
+  const [server, profile] = [await serve(t, tank), await newProfile(t)];
+  await profile.context.addInitScript(() => isSecureContext && (navigator.storage.persist = async () => (window.askedToPersist = true)));
+  const first = await visit(profile, server.address);
   assert.ok(await first.evaluate(() => window.askedToPersist));
   await thank(first, "note a");
   await reload(first);
@@ -19,7 +19,7 @@ test("a tank survives a reload, also offline and with two tabs open", async (t) 
 
   await until(() => first.evaluate(() => navigator.serviceWorker.controller !== null));
   server.stop();
-  const second = await visit(keeper, `${server.address}index.html?from=elsewhere`);
+  const second = await visit(profile, `${server.address}index.html?from=elsewhere`);
   await Promise.all([thank(first, "note b"), thank(second, "note c")]);
   for (const page of [first, second]) assert.deepEqual(await notes(page), ["note a", "note b", "note c"]);
 
@@ -35,13 +35,13 @@ test("a tank survives a reload, also offline and with two tabs open", async (t) 
   await hide(second, false);
   await reload(second);
   assert.deepEqual(await notes(second), ["note a", "note b", "note c", "note d", "note e"]);
-  assert.deepEqual(keeper.errors.filter((error) => !/fetching the script/.test(error)), []);
+  assert.deepEqual(profile.errors.filter((error) => !/fetching the script/.test(error)), []);
 });
 
 test("a tab that watched goes on with the tank when the one that ran it closes", async (t) => {
-  const [server, keeper] = [await serve(t, tank), await person(t)];
-  const first = await visit(keeper, server.address);
-  const second = await visit(keeper, server.address);
+  const [server, profile] = [await serve(t, tank), await newProfile(t)];
+  const first = await visit(profile, server.address);
+  const second = await visit(profile, server.address);
   await thank(first, "note a");
   await named(second, "Pause").click();
   await named(first, "Play").waitFor();
@@ -54,7 +54,7 @@ test("a tab that watched goes on with the tank when the one that ran it closes",
 });
 
 /** Runs in a page. While `window.cut` names them, its `acts` or its `answers` are lost, until the world moves to another tab. */
-function faultyLine() {
+function dropMessages() {
   window.Worker = class extends Worker {
     postMessage(message) {
       if (window.cut !== "acts" || !message.order?.request?.act) super.postMessage(message);
@@ -71,15 +71,15 @@ function faultyLine() {
 
 for (const cut of ["answers", "acts"]) {
   test(`a note is planted once when the leading tab closes and its ${cut} are lost`, async (t) => {
-    const [server, keeper] = [await serve(t, tank), await person(t)];
-    await keeper.context.addInitScript(faultyLine);
-    const [first, second] = [await visit(keeper, server.address), await visit(keeper, server.address)];
+    const [server, profile] = [await serve(t, tank), await newProfile(t)];
+    await profile.context.addInitScript(dropMessages);
+    const [first, second] = [await visit(profile, server.address), await visit(profile, server.address)];
     await second.evaluate((cut) => (window.cut = cut), cut);
     await submit(second, "note a");
     if (cut === "answers") await until(async () => Buffer.from(await stored(first)).includes("note a"));
-    await named(sheet(second), "Give thanks").click();
+    await named(actionForm(second), "Give thanks").click();
     await first.close();
-    await sheet(second).waitFor({ state: "hidden" });
+    await actionForm(second).waitFor({ state: "hidden" });
     assert.deepEqual(await notes(second), ["note a"]);
     // The same words, meant a second time.
     await thank(second, "note a");
@@ -89,9 +89,9 @@ for (const cut of ["answers", "acts"]) {
 }
 
 test("a keeper is warned when the browser may delete the save, and can export it or install the site", async (t) => {
-  const [server, keeper] = [await serve(t, tank), await person(t)];
-  await keeper.context.addInitScript(() => (navigator.storage.persist = async () => localStorage.promised === "yes"));
-  const page = await visit(keeper, server.address);
+  const [server, profile] = [await serve(t, tank), await newProfile(t)];
+  await profile.context.addInitScript(() => (navigator.storage.persist = async () => localStorage.promised === "yes"));
+  const page = await visit(profile, server.address);
   const warning = page.locator(".eviction");
   await thank(page, "note a");
   await warning.getByText("This browser may delete your save").waitFor();
@@ -114,7 +114,7 @@ test("a keeper is warned when the browser may delete the save, and can export it
 });
 
 test("a note is confirmed only once it is stored", async (t) => {
-  const page = await visit(await person(t), (await serve(t, tank)).address);
+  const page = await visit(await newProfile(t), (await serve(t, tank)).address);
   await page.evaluate(async (name) => {
     const opening = indexedDB.open(name);
     await new Promise((resolve) => (opening.onsuccess = resolve));
@@ -124,20 +124,20 @@ test("a note is confirmed only once it is stored", async (t) => {
   }, DATABASE);
   await submit(page, "note a");
   await page.waitForTimeout(500);
-  assert.ok(await sheet(page).isVisible());
+  assert.ok(await actionForm(page).isVisible());
   await page.evaluate(() => (window.letGo = true));
-  await sheet(page).waitFor({ state: "hidden" });
+  await actionForm(page).waitFor({ state: "hidden" });
   assert.ok(Buffer.from(await stored(page)).includes("note a"));
 });
 
 test("a tank from the command line catches up, moves by its file both ways, and outlives a new export", async (t) => {
-  const [home, site] = [scratch(), scratch()];
+  const [home, site] = [tempFolder(), tempFolder()];
   const [save, file] = [join(home, "tank.save"), join(home, "tank.liveling")];
   liveling("run", "aquarium", "--for", "1s", "--seed", "37", "--save", save, "--clock", new Date(Date.now() - 3 * 86_400_000).toISOString());
   liveling("export", "snapshot", "aquarium", "--save", save, "-o", file);
   liveling("export", "site", "aquarium", "-o", site);
-  const [server, keeper] = [await serve(t, site), await person(t)];
-  const page = await keeper.open(`${server.address}licences.txt`);
+  const [server, profile] = [await serve(t, site), await newProfile(t)];
+  const page = await profile.open(`${server.address}licences.txt`);
   await stored(page, { bytes: readFileSync(file) });
   await page.goto(server.address);
   await page.locator(".welcome", { hasText: /3 days/ }).waitFor();
@@ -163,8 +163,8 @@ test("a tank from the command line catches up, moves by its file both ways, and 
 });
 
 test("a damaged save or a newer one is refused and left as it is, and a backup leads out", async (t) => {
-  const [server, keeper] = [await serve(t, tank), await person(t)];
-  const page = await visit(keeper, server.address);
+  const [server, profile] = [await serve(t, tank), await newProfile(t)];
+  const page = await visit(profile, server.address);
   const seed = await page.locator(".seed input").inputValue();
   const spoil = async (how) => {
     await page.goto(`${server.address}licences.txt`);
@@ -185,16 +185,16 @@ test("a damaged save or a newer one is refused and left as it is, and a backup l
 });
 
 test("over plain HTTP a tank is kept, says what it lacks, and stops before it writes over another tab", async (t) => {
-  const [server, keeper] = [await serve(t, tank), await person(t)];
+  const [server, profile] = [await serve(t, tank), await newProfile(t)];
   const address = server.address.replace("127.0.0.1", INSECURE);
-  const first = await visit(keeper, address);
+  const first = await visit(profile, address);
   await first.getByText("does not work offline").waitFor();
   await thank(first, "note a");
   await named(first, "Give thanks (G)").click();
   await first.getByRole("textbox", { name: "grateful" }).fill("note x");
-  const second = await visit(keeper, address);
+  const second = await visit(profile, address);
   await thank(second, "note b");
-  await sheet(first).evaluate((form) => form.requestSubmit());
+  await actionForm(first).evaluate((form) => form.requestSubmit());
   await first.getByText("has been opened in another tab").waitFor();
   await reload(first);
   assert.deepEqual(await notes(first), ["note a", "note b"]);

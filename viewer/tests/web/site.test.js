@@ -4,17 +4,17 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setting, until } from "../harness.js";
-import { attempt, live, liveling, person, pixels, scratch, serve } from "./hosting.js";
+import { requiredEnv, until } from "../harness.js";
+import { attempt, live, liveling, newProfile, pixels, tempFolder, serve } from "./hosting.js";
 
 const SHIPPED = join(import.meta.dirname, "../../../worlds");
 const HEN = '[kinds.hen]\ncount = 1\nbody = { make = "creature" }\n';
 
 for (const world of readdirSync(SHIPPED).filter((name) => existsSync(join(SHIPPED, name, "world.toml")))) {
   test(`the site of ${world} runs and draws, and asks no other host for anything`, async (t) => {
-    const folder = scratch();
+    const folder = tempFolder();
     liveling("export", "site", world, "-o", folder);
-    const [server, viewer] = [await serve(t, folder), await person(t, { viewport: { width: 320, height: 200 } })];
+    const [server, viewer] = [await serve(t, folder), await newProfile(t, { viewport: { width: 320, height: 200 } })];
     const page = await viewer.open(server.address);
     await live(page);
     await page.locator(".settings .footer", { hasText: /^0:(?!00)/ }).waitFor({ state: "attached" });
@@ -27,14 +27,14 @@ for (const world of readdirSync(SHIPPED).filter((name) => existsSync(join(SHIPPE
 }
 
 test("a site has its seed, its dials and its pictures, keeps its title as text, can be installed and runs offline", async (t) => {
-  const [world, folder] = [join(scratch(), "Zoë's #1 back-yard"), scratch()];
+  const [world, folder] = [join(tempFolder(), "Zoë's #1 back-yard"), tempFolder()];
   const title = `</title><b>"Hens" & $1`;
   mkdirSync(join(world, "art"), { recursive: true });
   writeFileSync(join(world, "World.toml"), `\ufefftitle = '${title}'\r\nground.canvas = ["80 px", "50 px"]\r\ndials.hens = { value = 1, range = [0, 9], whole = true }\r\n`);
   writeFileSync(join(world, "mes poulés.toml"), 'kinds.hen = { count = "hens", body = { make = "image", file = "art/a hen.png" } }\npage.lists.flock = { who = "hen", columns.name = "self" }');
   liveling("export", "fish", "--seed", "1", "-o", join(world, "art/a hen.png"));
   liveling("export", "site", world, "-o", folder, "--seed", "18446744073709551615", "--set", "hens=4");
-  const [server, viewer] = [await serve(t, folder), await person(t)];
+  const [server, viewer] = [await serve(t, folder), await newProfile(t)];
   const page = await viewer.open(server.address);
   await live(page);
   assert.equal(await page.title(), title);
@@ -59,15 +59,15 @@ test("a site has its seed, its dials and its pictures, keeps its title as text, 
 });
 
 test("an export replaces the last one, and never anyone's own files", () => {
-  const [home, folder] = [scratch(), scratch()];
-  const tryTo = (world) => attempt(setting("LIVELING"), ["export", "site", world, "-o", folder]);
+  const [home, folder] = [tempFolder(), tempFolder()];
+  const tryTo = (world) => attempt(requiredEnv("LIVELING"), ["export", "site", world, "-o", folder]);
   const read = (file) => readFileSync(join(folder, file), "utf8");
   writeFileSync(join(home, "hens.toml"), HEN);
   writeFileSync(join(folder, "index.html"), "mine");
   assert.match(tryTo(join(home, "hens.toml")).stderr, /nothing was written.*: index\.html\./);
   assert.deepEqual([readdirSync(folder), read("index.html")], [["index.html"], "mine"]);
 
-  const other = scratch();
+  const other = tempFolder();
   writeFileSync(join(other, "CNAME"), "mine");
   liveling("export", "site", "meadow", "-o", other);
   writeFileSync(join(other, "world/meadow/life.toml"), "edited");
@@ -76,13 +76,13 @@ test("an export replaces the last one, and never anyone's own files", () => {
   assert.equal(readFileSync(join(other, "world/hens/world.toml"), "utf8"), HEN);
   assert.equal(readFileSync(join(other, "CNAME"), "utf8"), "mine");
   writeFileSync(join(other, "index.html"), "edited");
-  assert.equal(attempt(setting("LIVELING"), ["export", "site", "meadow", "-o", other]).status, 2);
+  assert.equal(attempt(requiredEnv("LIVELING"), ["export", "site", "meadow", "-o", other]).status, 2);
   assert.equal(readFileSync(join(other, "index.html"), "utf8"), "edited");
 });
 
 test("with no engine and no Rust, an export says how to get them and writes nothing", () => {
-  const [folder, env] = [scratch(), { PATH: scratch(), LIVELING_CACHE: scratch() }];
-  const tryWith = (more) => attempt(setting("LIVELING"), ["export", "site", "meadow", "-o", folder], { env: { ...env, ...more } });
+  const [folder, env] = [tempFolder(), { PATH: tempFolder(), LIVELING_CACHE: tempFolder() }];
+  const tryWith = (more) => attempt(requiredEnv("LIVELING"), ["export", "site", "meadow", "-o", folder], { env: { ...env, ...more } });
   const { status, stderr } = tryWith({});
   assert.equal(status, 2);
   assert.match(stderr, /Install that from https:\/\/rustup\.rs\.\nliveling's npm package/);

@@ -2,7 +2,7 @@
 
 import { Vector3, Vector4, type Mesh, type Texture, type WebGLRenderTarget } from "three";
 import type { Canvas, Palette } from "../../protocol";
-import type { Easel } from "./context";
+import type { RenderContext } from "./context";
 import fragment from "./shaders/background.frag?raw";
 
 /** Red, green and blue from 0 to 1. */
@@ -10,7 +10,7 @@ export function parts(colour: string): number[] {
   return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
 }
 
-export class Backdrop {
+export class Background {
   private readonly uniforms = {
     trails: { value: null as Texture | null },
     corners: { value: new Vector4() },
@@ -24,8 +24,8 @@ export class Backdrop {
   };
   private readonly mesh: Mesh;
 
-  constructor(private readonly easel: Easel) {
-    this.mesh = easel.wash(fragment, this.uniforms);
+  constructor(private readonly context: RenderContext) {
+    this.mesh = context.fullscreenPass(fragment, this.uniforms);
   }
 
   open(canvas: Canvas, palette: Palette): void {
@@ -44,6 +44,6 @@ export class Backdrop {
   draw(trails: Texture, ring: readonly number[], target: WebGLRenderTarget | null): void {
     this.uniforms.trails.value = trails;
     this.uniforms.ring.value.fromArray(ring);
-    this.easel.draw(this.mesh, target);
+    this.context.draw(this.mesh, target);
   }
 }

@@ -20,26 +20,26 @@ import {
   type WebGLRenderTarget,
 } from "three";
 import prelude from "./shaders/prelude.glsl?raw";
-import screenVertex from "./shaders/fullscreen.vert?raw";
+import fullscreenVertex from "./shaders/fullscreen.vert?raw";
 
 type Uniforms = Record<string, IUniform>;
 
 /** Makes a geometry the square from −1 to 1. */
-export function square<Geometry extends BufferGeometry>(geometry: Geometry): Geometry {
+export function makeQuad<Geometry extends BufferGeometry>(geometry: Geometry): Geometry {
   const corners = new Float32Array([-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0]);
   geometry.setAttribute("position", new BufferAttribute(corners, 3));
   geometry.setIndex([0, 1, 2, 0, 2, 3]);
   return geometry;
 }
 
-export class Easel {
+export class RenderContext {
   /** The x and y in the middle of the picture, and the length that one pixel covers. */
-  readonly lens = new Vector3(0, 0, 1);
+  readonly view = new Vector3(0, 0, 1);
   /** In the device's pixels. */
   readonly screen = new Vector2(1, 1);
   /** Whether the page shows through in place of the canvas. */
   readonly transparent = { value: false };
-  private readonly ratio = { value: 1 };
+  private readonly pixelRatio = { value: 1 };
   private readonly renderer: WebGLRenderer;
   private readonly camera = new Camera();
 
@@ -52,34 +52,34 @@ export class Easel {
   resize(width: number, height: number, pixelRatio: number): void {
     this.renderer.setDrawingBufferSize(width, height, pixelRatio);
     this.renderer.getDrawingBufferSize(this.screen);
-    this.ratio.value = pixelRatio;
+    this.pixelRatio.value = pixelRatio;
   }
 
   /** The length that one of the page's pixels covers. */
-  get pagePixel(): number {
-    return this.lens.z * this.ratio.value;
+  get cssPixel(): number {
+    return this.view.z * this.pixelRatio.value;
   }
 
-  /** Runs `paint` with the easel set to a target in which each pixel is one of the world's. */
-  atOwnSize(x: number, y: number, { width, height }: WebGLRenderTarget, paint: () => void): void {
-    const [lens, screen, ratio] = [this.lens.clone(), this.screen.clone(), this.ratio.value];
-    this.lens.set(x, y, 1);
+  /** Runs `render` with the easel set to a target in which each pixel is one of the world's. */
+  withNativeResolution(x: number, y: number, { width, height }: WebGLRenderTarget, render: () => void): void {
+    const [savedView, savedScreen, savedRatio] = [this.view.clone(), this.screen.clone(), this.pixelRatio.value];
+    this.view.set(x, y, 1);
     this.screen.set(width, height);
-    this.ratio.value = 1;
-    paint();
-    this.lens.copy(lens);
-    this.screen.copy(screen);
-    this.ratio.value = ratio;
+    this.pixelRatio.value = 1;
+    render();
+    this.view.copy(savedView);
+    this.screen.copy(savedScreen);
+    this.pixelRatio.value = savedRatio;
   }
 
   /** A material whose colour is added to what its alpha leaves of the picture. */
   material(vertex: string, fragment: string, uniforms: Uniforms): RawShaderMaterial {
-    const { ratio, transparent } = this;
+    const { pixelRatio, transparent } = this;
     return new RawShaderMaterial({
       glslVersion: GLSL3,
       vertexShader: prelude + vertex,
       fragmentShader: prelude + fragment,
-      uniforms: { lens: { value: this.lens }, screen: { value: this.screen }, ratio, transparent, ...uniforms },
+      uniforms: { view: { value: this.view }, screen: { value: this.screen }, pixelRatio, transparent, ...uniforms },
       blending: CustomBlending,
       blendSrc: OneFactor,
       blendDst: OneMinusSrcAlphaFactor,
@@ -89,10 +89,10 @@ export class Easel {
   }
 
   /** Replaces every pixel. */
-  wash(fragment: string, uniforms: Uniforms): Mesh {
-    const material = this.material(screenVertex, fragment, uniforms);
+  fullscreenPass(fragment: string, uniforms: Uniforms): Mesh {
+    const material = this.material(fullscreenVertex, fragment, uniforms);
     material.blending = NoBlending;
-    const mesh = new Mesh(square(new BufferGeometry()), material);
+    const mesh = new Mesh(makeQuad(new BufferGeometry()), material);
     mesh.frustumCulled = false;
     return mesh;
   }

@@ -1,56 +1,56 @@
 /** Draws a two-dimensional world: its canvas, the trails on that, and the sprites over those. */
 
 import type { WebGLRenderTarget } from "three";
-import { Backdrop } from "./background";
-import { copiesOf, readBatches, type Batch, type Copy } from "./instances";
-import { Easel } from "./context";
-import { Enlarger } from "./upscaler";
-import type { Box, Sheet } from "./sprite-texture";
+import { Background } from "./background";
+import { instancesOf, readBatches, type Batch, type Instance } from "./instances";
+import { RenderContext } from "./context";
+import { Upscaler } from "./upscaler";
+import type { Rect, SpriteTexture } from "./sprite-texture";
 import { Sprites } from "./sprites";
 import { Trails } from "./trails";
-import type { Received } from "../../frame";
-import type { Spot } from "../../gestures";
-import { blend } from "../../playback";
-import type { Picture, Renderer } from "../renderer";
+import type { DecodedFrame } from "../../frame";
+import type { ScreenPoint } from "../../gestures";
+import { lerp } from "../../playback";
+import type { RenderParams, Renderer } from "../renderer";
 
 /** How many of the page's pixels a pointer may miss a body by. */
-const NEAR_ENOUGH = 8;
+const PICK_TOLERANCE = 8;
 
 /** What a copy covers: its pixel art, or else the square round its radius. */
-function boxOf({ x, y, facesLeft }: Copy, { box, radius }: Sheet): Box {
+function boundsOf({ x, y, facesLeft }: Instance, { box, radius }: SpriteTexture): Rect {
   const [left, top, right, bottom] = box ?? [-radius, -radius, radius, radius];
   return [x + (facesLeft ? -right : left), y + top, x + (facesLeft ? -left : right), y + bottom];
 }
 
-export class FlatRenderer implements Renderer {
-  private readonly easel: Easel;
+export class Renderer2D implements Renderer {
+  private readonly context: RenderContext;
   private readonly sprites: Sprites;
   private readonly trails: Trails;
-  private readonly backdrop: Backdrop;
-  private readonly enlarger: Enlarger;
+  private readonly background: Background;
+  private readonly upscaler: Upscaler;
   private pixelated = false;
-  private readonly batches = new WeakMap<Received, Batch[]>();
-  private shown: { batches: readonly Batch[]; share: number } = { batches: [], share: 1 };
+  private readonly batches = new WeakMap<DecodedFrame, Batch[]>();
+  private shown: { batches: readonly Batch[]; alpha: number } = { batches: [], alpha: 1 };
 
   constructor(canvas: HTMLCanvasElement) {
-    this.easel = new Easel(canvas);
-    this.sprites = new Sprites(this.easel);
-    this.trails = new Trails(this.easel, this.sprites);
-    this.backdrop = new Backdrop(this.easel);
-    this.enlarger = new Enlarger(this.easel);
+    this.context = new RenderContext(canvas);
+    this.sprites = new Sprites(this.context);
+    this.trails = new Trails(this.context, this.sprites);
+    this.background = new Background(this.context);
+    this.upscaler = new Upscaler(this.context);
   }
 
-  get isMoving(): boolean {
-    return this.sprites.hasNews;
+  get needsRedraw(): boolean {
+    return this.sprites.hasNewTextures;
   }
 
-  receive(frame: Received): void {
+  receive(frame: DecodedFrame): void {
     if (frame.page?.canvas) {
-      this.easel.transparent.value = frame.page.transparent;
+      this.context.transparent.value = frame.page.transparent;
       this.sprites.clear();
       this.trails.open(frame.page.canvas.trails);
-      this.backdrop.open(frame.page.canvas, frame.page.palette);
-      this.pixelated = this.enlarger.open(frame.page.canvas, frame.page.palette);
+      this.background.open(frame.page.canvas, frame.page.palette);
+      this.pixelated = this.upscaler.open(frame.page.canvas, frame.page.palette);
     }
     for (const hash of frame.dropped) this.sprites.drop(hash);
     for (const [hash, section] of frame.meshes) this.sprites.add(hash, frame.sections[section]);
@@ -59,57 +59,57 @@ export class FlatRenderer implements Renderer {
     this.trails.add(frame.time, batches);
   }
 
-  draw({ moment: { from, to, share }, orbit: { target, distance }, calm }: Picture): void {
-    this.easel.lens.set(target[0], target[1], distance / this.easel.screen.y);
-    this.shown = { batches: this.batches.get(to) ?? [], share };
-    const selected = to.selected === null ? null : this.best(({ id }) => (id === to.selected ? 0 : Infinity));
-    const ring = selected && !this.pixelated ? [selected.copy.x, selected.copy.y, selected.sheet.radius] : [0, 0, 0];
-    const paint = (target: WebGLRenderTarget | null) => {
-      this.trails.expose(blend(from.time, to.time, share));
-      this.backdrop.draw(this.trails.light, ring, target);
-      this.sprites.drawBodies(this.shown.batches, share, calm, target);
+  draw({ framePair: { from, to, alpha }, orbit: { target, distance }, reducedMotion }: RenderParams): void {
+    this.context.view.set(target[0], target[1], distance / this.context.screen.y);
+    this.shown = { batches: this.batches.get(to) ?? [], alpha };
+    const selected = to.selected === null ? null : this.cheapest(({ id }) => (id === to.selected ? 0 : Infinity));
+    const ring = selected && !this.pixelated ? [selected.instance.x, selected.instance.y, selected.texture.radius] : [0, 0, 0];
+    const render = (target: WebGLRenderTarget | null) => {
+      this.trails.update(lerp(from.time, to.time, alpha));
+      this.background.draw(this.trails.texture, ring, target);
+      this.sprites.drawBodies(this.shown.batches, alpha, reducedMotion, target);
     };
     if (this.pixelated) {
-      this.enlarger.confine();
-      this.enlarger.draw(paint, selected && boxOf(selected.copy, selected.sheet));
+      this.upscaler.clampView();
+      this.upscaler.draw(render, selected && boundsOf(selected.instance, selected.texture));
     } else {
-      paint(null);
+      render(null);
     }
   }
 
   resize(width: number, height: number, pixelRatio: number): void {
-    this.easel.resize(width, height, pixelRatio);
+    this.context.resize(width, height, pixelRatio);
   }
 
-  pick(at: Spot): number | null {
+  pick(at: ScreenPoint): number | null {
     const [x, y] = this.place(at);
-    const slack = NEAR_ENOUGH * this.easel.pagePixel;
-    const miss = (copy: Copy, sheet: Sheet) => {
-      const [left, top, right, bottom] = boxOf(copy, sheet);
+    const tolerance = PICK_TOLERANCE * this.context.cssPixel;
+    const pickCost = (instance: Instance, texture: SpriteTexture) => {
+      const [left, top, right, bottom] = boundsOf(instance, texture);
       const outside = Math.max(left - x, x - right, top - y, y - bottom);
       const squared = ((left + right) / 2 - x) ** 2 + ((top + bottom) / 2 - y) ** 2;
-      const near = sheet.box ? outside <= slack : squared <= (sheet.radius + slack) ** 2;
-      return copy.id >= 0 && near ? squared : Infinity;
+      const near = texture.box ? outside <= tolerance : squared <= (texture.radius + tolerance) ** 2;
+      return instance.id >= 0 && near ? squared : Infinity;
     };
-    return this.best(miss)?.copy.id ?? null;
+    return this.cheapest(pickCost)?.instance.id ?? null;
   }
 
-  place([across, down]: Spot): [number, number, number] {
-    const { lens, screen } = this.easel;
-    return [lens.x + (across - 0.5) * screen.x * lens.z, lens.y + (down - 0.5) * screen.y * lens.z, 0];
+  place([across, down]: ScreenPoint): [number, number, number] {
+    const { view, screen } = this.context;
+    return [view.x + (across - 0.5) * screen.x * view.z, view.y + (down - 0.5) * screen.y * view.z, 0];
   }
 
   /** The copy on screen with the least finite cost. */
-  private best(cost: (copy: Copy, sheet: Sheet) => number): { copy: Copy; sheet: Sheet } | null {
-    let [least, best] = [Infinity, null as { copy: Copy; sheet: Sheet } | null];
+  private cheapest(cost: (instance: Instance, texture: SpriteTexture) => number): { instance: Instance; texture: SpriteTexture } | null {
+    let [lowest, cheapest] = [Infinity, null as { instance: Instance; texture: SpriteTexture } | null];
     for (const batch of this.shown.batches) {
-      const sheet = this.sprites.sheet(batch);
-      if (!sheet) continue;
-      for (const copy of copiesOf(batch, this.shown.share)) {
-        const own = cost(copy, sheet);
-        if (own < least) [least, best] = [own, { copy, sheet }];
+      const texture = this.sprites.texture(batch);
+      if (!texture) continue;
+      for (const instance of instancesOf(batch, this.shown.alpha)) {
+        const candidate = cost(instance, texture);
+        if (candidate < lowest) [lowest, cheapest] = [candidate, { instance, texture }];
       }
     }
-    return best;
+    return cheapest;
   }
 }

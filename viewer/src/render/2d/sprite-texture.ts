@@ -3,53 +3,53 @@
 import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, Vector2, Vector3, type IUniform } from "three";
 
 /** Left, top, right and bottom. */
-export type Box = readonly [number, number, number, number];
+export type Rect = readonly [number, number, number, number];
 
-export interface Sheet {
+export interface SpriteTexture {
   readonly radius: number;
   readonly picture: DataTexture | DataArrayTexture;
   /** Besides its picture. */
   readonly uniforms: Record<string, IUniform>;
   /** Only for a flipbook: what its first frame covers, from the body's position, facing right. */
-  readonly box?: Box;
+  readonly box?: Rect;
 }
 
-const HEAD = 32;
+const HEADER_BYTES = 32;
 /** A drawing gets so many pixels for each of the world's, but this many at least and at most on its longer side. */
-const FINENESS = { each: 8, least: 128, most: 2048 };
+const SVG_RESOLUTION = { perUnit: 8, min: 128, max: 2048 };
 
 /** Whether it has an SVG file in place of pixels. */
-export function isDrawing(bytes: Uint8Array): boolean {
-  return bytes[HEAD - 4] === 1;
+export function isSvg(bytes: Uint8Array): boolean {
+  return bytes[HEADER_BYTES - 4] === 1;
 }
 
 /** Gives a drawing its pixels. As an image, an SVG file runs no script and fetches nothing. */
 export async function rasterise(bytes: Uint8Array): Promise<Uint8Array> {
-  const head = new DataView(bytes.slice(0, HEAD).buffer);
-  const [across, down, frames] = [0, 4, 16].map((at) => head.getUint32(at, true));
-  const longer = Math.max(across, down);
-  const wanted = (FINENESS.each * head.getFloat32(8, true) * longer) / across;
-  const scale = frames ? 1 : Math.min(Math.max(wanted, FINENESS.least), FINENESS.most) / longer;
-  const [columns, rows, layers] = [across * scale, down * scale, frames].map((count) => Math.max(Math.round(count), 1));
+  const header = new DataView(bytes.slice(0, HEADER_BYTES).buffer);
+  const [svgWidth, svgHeight, frames] = [0, 4, 16].map((at) => header.getUint32(at, true));
+  const longer = Math.max(svgWidth, svgHeight);
+  const wanted = (SVG_RESOLUTION.perUnit * header.getFloat32(8, true) * longer) / svgWidth;
+  const scale = frames ? 1 : Math.min(Math.max(wanted, SVG_RESOLUTION.min), SVG_RESOLUTION.max) / longer;
+  const [columns, rows, layers] = [svgWidth * scale, svgHeight * scale, frames].map((count) => Math.max(Math.round(count), 1));
   const image = new Image();
-  image.src = URL.createObjectURL(new Blob([bytes.slice(HEAD)], { type: "image/svg+xml" }));
+  image.src = URL.createObjectURL(new Blob([bytes.slice(HEADER_BYTES)], { type: "image/svg+xml" }));
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
 
-  const pen = new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true });
-  const made = new Uint8Array(HEAD + 4 * columns * rows * layers);
-  for (let layer = 0; pen && layer < layers; layer++) {
-    pen.clearRect(0, 0, columns, rows);
-    pen.drawImage(image, -layer * columns, 0, layers * columns, rows);
-    const { data } = pen.getImageData(0, 0, columns, rows);
-    made.set(data.map((part, at) => (at % 4 === 3 ? part : (part * data[at | 3]) / 255)), HEAD + layer * data.length);
+  const context = new OffscreenCanvas(columns, rows).getContext("2d", { willReadFrequently: true });
+  const result = new Uint8Array(HEADER_BYTES + 4 * columns * rows * layers);
+  for (let layer = 0; context && layer < layers; layer++) {
+    context.clearRect(0, 0, columns, rows);
+    context.drawImage(image, -layer * columns, 0, layers * columns, rows);
+    const { data } = context.getImageData(0, 0, columns, rows);
+    result.set(data.map((part, at) => (at % 4 === 3 ? part : (part * data[at | 3]) / 255)), HEADER_BYTES + layer * data.length);
   }
-  head.setUint32(0, columns, true);
-  head.setUint32(4, rows, true);
-  made.set(new Uint8Array(head.buffer, 0, HEAD - 4));
-  return made;
+  header.setUint32(0, columns, true);
+  header.setUint32(4, rows, true);
+  result.set(new Uint8Array(header.buffer, 0, HEADER_BYTES - 4));
+  return result;
 }
 
-function covered(pixels: Uint8Array, columns: number, rows: number, [x, y]: Vector2): Box {
+function opaqueBounds(pixels: Uint8Array, columns: number, rows: number, [x, y]: Vector2): Rect {
   let [left, top, right, bottom] = [columns, rows, 0, 0];
   for (let at = 0; at < columns * rows; at++) {
     if (!pixels[4 * at + 3]) continue;
@@ -60,23 +60,23 @@ function covered(pixels: Uint8Array, columns: number, rows: number, [x, y]: Vect
   return [left - x, top - y, right - x, bottom - y];
 }
 
-export function readSheet(bytes: Uint8Array): Sheet {
-  const head = new DataView(bytes.buffer, bytes.byteOffset);
-  const [columns, rows, frames] = [0, 4, 16].map((at) => head.getUint32(at, true));
-  const [width, radius] = [8, 12].map((at) => head.getFloat32(at, true));
-  const pixels = bytes.slice(HEAD);
+export function readSpriteTexture(bytes: Uint8Array): SpriteTexture {
+  const header = new DataView(bytes.buffer, bytes.byteOffset);
+  const [columns, rows, frames] = [0, 4, 16].map((at) => header.getUint32(at, true));
+  const [width, radius] = [8, 12].map((at) => header.getFloat32(at, true));
+  const pixels = bytes.slice(HEADER_BYTES);
   if (4 * columns * rows > pixels.length) throw new RangeError("a sprite of the frame is cut short");
   if (frames === 0) {
     const picture = new DataTexture(pixels, columns, rows);
     picture.magFilter = LinearFilter;
     picture.minFilter = LinearMipmapLinearFilter;
     picture.generateMipmaps = picture.needsUpdate = true;
-    return { radius, picture, uniforms: { reach: { value: new Vector2(width / 2, (width * rows) / columns / 2) } } };
+    return { radius, picture, uniforms: { halfSize: { value: new Vector2(width / 2, (width * rows) / columns / 2) } } };
   }
   const layers = pixels.length / (4 * columns * rows);
-  const anchor = new Vector2(head.getInt32(20, true), head.getInt32(24, true));
+  const anchor = new Vector2(header.getInt32(20, true), header.getInt32(24, true));
   const picture = new DataArrayTexture(pixels, columns, rows, layers);
   picture.needsUpdate = true;
   const uniforms = { anchor: { value: anchor }, size: { value: new Vector3(columns, rows, layers - frames) } };
-  return { radius, picture, uniforms, box: covered(pixels, columns, rows, anchor) };
+  return { radius, picture, uniforms, box: opaqueBounds(pixels, columns, rows, anchor) };
 }

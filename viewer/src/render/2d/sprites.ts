@@ -10,50 +10,50 @@ import {
   type RawShaderMaterial,
   type WebGLRenderTarget,
 } from "three";
-import { WORDS, type Batch } from "./instances";
-import { square, type Easel } from "./context";
-import copy from "./shaders/instance.glsl?raw";
+import { INSTANCE_WORDS, type Batch } from "./instances";
+import { makeQuad, type RenderContext } from "./context";
+import instanceGlsl from "./shaders/instance.glsl?raw";
 import flipbookFragment from "./shaders/flipbook.frag?raw";
 import flipbookVertex from "./shaders/flipbook.vert?raw";
 import spriteFragment from "./shaders/sprite.frag?raw";
 import spriteVertex from "./shaders/sprite.vert?raw";
 import strokeFragment from "./shaders/stroke.frag?raw";
 import strokeVertex from "./shaders/stroke.vert?raw";
-import { isDrawing, rasterise, readSheet, type Sheet } from "./sprite-texture";
+import { isSvg, rasterise, readSpriteTexture, type SpriteTexture } from "./sprite-texture";
 
-class Sprite {
+class SpriteMesh {
   readonly still = { value: false };
   readonly body: RawShaderMaterial;
   readonly stroke: RawShaderMaterial;
   readonly mesh = new Mesh(new InstancedBufferGeometry());
-  private buffer = new InstancedInterleavedBuffer(new Uint32Array(), WORDS);
+  private buffer = new InstancedInterleavedBuffer(new Uint32Array(), INSTANCE_WORDS);
   private loaded?: Batch;
 
   constructor(
-    easel: Easel,
-    readonly sheet: Sheet,
-    shares: Vector2,
+    context: RenderContext,
+    readonly texture: SpriteTexture,
+    alphas: Vector2,
   ) {
     const uniforms = {
-      ...sheet.uniforms,
-      shares: { value: shares },
-      picture: { value: sheet.picture },
-      radius: { value: sheet.radius },
+      ...texture.uniforms,
+      alphas: { value: alphas },
+      picture: { value: texture.picture },
+      radius: { value: texture.radius },
       still: this.still,
     };
-    const [vertex, fragment] = sheet.box ? [flipbookVertex, flipbookFragment] : [spriteVertex, spriteFragment];
-    this.body = easel.material(copy + vertex, fragment, uniforms);
-    this.stroke = easel.material(copy + strokeVertex, strokeFragment, uniforms);
+    const [vertex, fragment] = texture.box ? [flipbookVertex, flipbookFragment] : [spriteVertex, spriteFragment];
+    this.body = context.material(instanceGlsl + vertex, fragment, uniforms);
+    this.stroke = context.material(instanceGlsl + strokeVertex, strokeFragment, uniforms);
     this.mesh.frustumCulled = false;
   }
 
   load(batch: Batch): void {
     if (batch === this.loaded) return;
     if (batch.count > this.buffer.count) {
-      this.buffer = new InstancedInterleavedBuffer(new Uint32Array(2 * batch.words.length), WORDS);
+      this.buffer = new InstancedInterleavedBuffer(new Uint32Array(2 * batch.words.length), INSTANCE_WORDS);
       this.buffer.setUsage(DynamicDrawUsage);
       this.mesh.geometry.dispose();
-      this.mesh.geometry = square(new InstancedBufferGeometry());
+      this.mesh.geometry = makeQuad(new InstancedBufferGeometry());
       this.mesh.geometry.setAttribute("path", new InterleavedBufferAttribute(this.buffer, 4, 2));
       this.mesh.geometry.setAttribute("style", new InterleavedBufferAttribute(this.buffer, 2, 6));
     }
@@ -65,61 +65,61 @@ class Sprite {
   }
 
   dispose(): void {
-    for (const part of [this.mesh.geometry, this.sheet.picture, this.body, this.stroke]) part.dispose();
+    for (const part of [this.mesh.geometry, this.texture.picture, this.body, this.stroke]) part.dispose();
   }
 }
 
 export class Sprites {
-  private readonly sprites = new Map<string, Sprite>();
+  private readonly sprites = new Map<string, SpriteMesh>();
   /** The stretch of the way between two frames that is being drawn. */
-  private readonly shares = new Vector2();
+  private readonly alphas = new Vector2();
   /** The drawings that the browser has yet to give pixels. */
-  private readonly awaited = new Set<string>();
+  private readonly rasterising = new Set<string>();
   /** Whether one has got them since the bodies were last drawn. */
-  hasNews = false;
-  private calm = false;
+  hasNewTextures = false;
+  private reducedMotion = false;
 
-  constructor(private readonly easel: Easel) {}
+  constructor(private readonly context: RenderContext) {}
 
   /** A body that has no sprite comes as no bytes, and is not drawn. */
   add(hash: string, bytes: Uint8Array): void {
-    if (isDrawing(bytes)) {
-      this.awaited.add(hash);
+    if (isSvg(bytes)) {
+      this.rasterising.add(hash);
       rasterise(bytes).then(
         (pixels) => {
-          if (this.awaited.delete(hash)) this.add(hash, pixels);
-          this.hasNews = true;
+          if (this.rasterising.delete(hash)) this.add(hash, pixels);
+          this.hasNewTextures = true;
         },
         (error: unknown) => console.error("An SVG body cannot be drawn:", error),
       );
     } else if (bytes.length) {
-      this.sprites.set(hash, new Sprite(this.easel, readSheet(bytes), this.shares));
+      this.sprites.set(hash, new SpriteMesh(this.context, readSpriteTexture(bytes), this.alphas));
     }
   }
 
   drop(hash: string): void {
     this.sprites.get(hash)?.dispose();
     this.sprites.delete(hash);
-    this.awaited.delete(hash);
+    this.rasterising.delete(hash);
   }
 
   clear(): void {
-    for (const hash of [...this.sprites.keys(), ...this.awaited]) this.drop(hash);
+    for (const hash of [...this.sprites.keys(), ...this.rasterising]) this.drop(hash);
   }
 
-  sheet({ sprite }: Batch): Sheet | undefined {
-    return this.sprites.get(sprite)?.sheet;
+  texture({ sprite }: Batch): SpriteTexture | undefined {
+    return this.sprites.get(sprite)?.texture;
   }
 
-  /** When `calm`, scenery does not sway. */
-  drawBodies(batches: readonly Batch[], share: number, calm: boolean, target: WebGLRenderTarget | null): void {
-    this.shares.set(share, share);
-    [this.calm, this.hasNews] = [calm, false];
+  /** When `reducedMotion`, scenery does not sway. */
+  drawBodies(batches: readonly Batch[], alpha: number, reducedMotion: boolean, target: WebGLRenderTarget | null): void {
+    this.alphas.set(alpha, alpha);
+    [this.reducedMotion, this.hasNewTextures] = [reducedMotion, false];
     this.draw(batches, "body", target);
   }
 
   drawStrokes(batches: readonly Batch[], from: number, to: number, target: WebGLRenderTarget): void {
-    this.shares.set(from, to);
+    this.alphas.set(from, to);
     this.draw(batches, "stroke", target);
   }
 
@@ -128,9 +128,9 @@ export class Sprites {
       const sprite = this.sprites.get(batch.sprite);
       if (!sprite) continue;
       sprite.load(batch);
-      sprite.still.value = this.calm && batch.isScenery;
+      sprite.still.value = this.reducedMotion && batch.isScenery;
       sprite.mesh.material = sprite[as];
-      this.easel.draw(sprite.mesh, target);
+      this.context.draw(sprite.mesh, target);
     }
   }
 }

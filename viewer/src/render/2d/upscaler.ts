@@ -3,17 +3,17 @@
 import { Vector3, Vector4, WebGLRenderTarget, type Mesh } from "three";
 import type { Canvas, Palette } from "../../protocol";
 import { parts } from "./background";
-import type { Easel } from "./context";
+import type { RenderContext } from "./context";
 import fragment from "./shaders/upscale.frag?raw";
-import type { Box } from "./sprite-texture";
+import type { Rect } from "./sprite-texture";
 
 /** Past this, as when `--scale` has laid out many patches, a canvas is drawn like any other. */
-const MOST_PIXELS = 2048;
+const MAX_SIZE = 2048;
 
-export class Enlarger {
-  private readonly film = new WebGLRenderTarget(1, 1, { depthBuffer: false });
+export class Upscaler {
+  private readonly target = new WebGLRenderTarget(1, 1, { depthBuffer: false });
   private readonly uniforms = {
-    film: { value: this.film.texture },
+    source: { value: this.target.texture },
     corners: { value: new Vector4() },
     paper: { value: new Vector3() },
     accent: { value: new Vector3() },
@@ -21,39 +21,39 @@ export class Enlarger {
   };
   private readonly mesh: Mesh;
 
-  constructor(private readonly easel: Easel) {
-    this.mesh = easel.wash(fragment, this.uniforms);
+  constructor(private readonly context: RenderContext) {
+    this.mesh = context.fullscreenPass(fragment, this.uniforms);
   }
 
   /** Gives whether this canvas is one to enlarge. */
   open(canvas: Canvas, palette: Palette): boolean {
     const [left, top, right, bottom] = canvas.corners.flat().map(Math.round);
-    if (!canvas.pixelated || Math.max(right - left, bottom - top) > MOST_PIXELS) return false;
-    this.film.setSize(Math.max(right - left, 1), Math.max(bottom - top, 1));
-    this.uniforms.corners.value.set(left, top, left + this.film.width, top + this.film.height);
+    if (!canvas.pixelated || Math.max(right - left, bottom - top) > MAX_SIZE) return false;
+    this.target.setSize(Math.max(right - left, 1), Math.max(bottom - top, 1));
+    this.uniforms.corners.value.set(left, top, left + this.target.width, top + this.target.height);
     this.uniforms.paper.value.fromArray(parts(palette.paper));
     this.uniforms.accent.value.fromArray(parts(palette.accent));
     return true;
   }
 
   /** Moves the lens so that it shows no more beyond the canvas than it must. */
-  confine(): void {
-    const { lens, screen } = this.easel;
+  clampView(): void {
+    const { view, screen } = this.context;
     const [left, top, right, bottom] = this.uniforms.corners.value;
-    const within = (at: number, least: number, most: number, pixels: number) => {
-      const reach = Math.min(pixels * lens.z, most - least) / 2;
-      return Math.min(Math.max(at, least + reach), most - reach);
+    const clampAxis = (at: number, min: number, max: number, pixels: number) => {
+      const half = Math.min(pixels * view.z, max - min) / 2;
+      return Math.min(Math.max(at, min + half), max - half);
     };
-    lens.set(within(lens.x, left, right, screen.x), within(lens.y, top, bottom, screen.y), lens.z);
+    view.set(clampAxis(view.x, left, right, screen.x), clampAxis(view.y, top, bottom, screen.y), view.z);
   }
 
-  /** `paint` draws the whole canvas onto the target that it is given. */
-  draw(paint: (target: WebGLRenderTarget) => void, selected: Box | null): void {
+  /** `render` draws the whole canvas onto the target that it is given. */
+  draw(render: (target: WebGLRenderTarget) => void, selected: Rect | null): void {
     const [left, top, right, bottom] = this.uniforms.corners.value;
-    this.easel.atOwnSize((left + right) / 2, (top + bottom) / 2, this.film, () => {
-      paint(this.film);
+    this.context.withNativeResolution((left + right) / 2, (top + bottom) / 2, this.target, () => {
+      render(this.target);
     });
     this.uniforms.selected.value.fromArray(selected?.map(Math.round) ?? [0, 0, 0, 0]);
-    this.easel.draw(this.mesh);
+    this.context.draw(this.mesh);
   }
 }

@@ -15,7 +15,7 @@ const CORNERS = [
   [1, 1],
 ] as const;
 
-export class Lines extends Mesh<BufferGeometry, ShaderMaterial> {
+export class DebugLines extends Mesh<BufferGeometry, ShaderMaterial> {
   /** `width` is a share of the picture's height. */
   constructor(materials: Materials, colour: Vector3, width: number) {
     const own = { colour: { value: colour }, width: { value: width } };
@@ -26,11 +26,11 @@ export class Lines extends Mesh<BufferGeometry, ShaderMaterial> {
   /** Takes two points for each line. */
   set(lines: readonly (readonly number[])[]): void {
     this.visible = lines.length > 0;
-    const ends = (own: (line: readonly number[], end: number, side: number) => number[]) =>
-      Float32Array.from(lines.flatMap((line) => CORNERS.flatMap(([end, side]) => own(line, end, side))));
+    const attribute = (valuesOf: (line: readonly number[], end: number, side: number) => number[]) =>
+      Float32Array.from(lines.flatMap((line) => CORNERS.flatMap(([end, side]) => valuesOf(line, end, side))));
     this.geometry.dispose();
     this.geometry = new BufferGeometry()
-      .setAttribute("position", new BufferAttribute(ends((line, end) => line.slice(3 * end, 3 * end + 3)), 3))
-      .setAttribute("other", new BufferAttribute(ends((line, end, side) => [...line.slice(3 - 3 * end, 6 - 3 * end), side]), 4));
+      .setAttribute("position", new BufferAttribute(attribute((line, end) => line.slice(3 * end, 3 * end + 3)), 3))
+      .setAttribute("other", new BufferAttribute(attribute((line, end, side) => [...line.slice(3 - 3 * end, 6 - 3 * end), side]), 4));
   }
 }

@@ -3,22 +3,22 @@
 import type { Emote } from "../../protocol";
 
 /** An SVG path in a square of 100, and its colour. With a width it is a line, and otherwise a fill. */
-type Part = readonly [path: string, colour: string, width?: number];
+type IconPath = readonly [path: string, colour: string, width?: number];
 
 const disc = (x: number, y: number, radius: number) =>
   `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0Z`;
 
-const star = (x: number, y: number, reach: number) => {
-  const waist = reach * 0.16;
-  return `M${x} ${y - reach}Q${x + waist} ${y - waist} ${x + reach} ${y}Q${x + waist} ${y + waist} ${x} ${y + reach}
-    Q${x - waist} ${y + waist} ${x - reach} ${y}Q${x - waist} ${y - waist} ${x} ${y - reach}Z`;
+const star = (x: number, y: number, radius: number) => {
+  const waist = radius * 0.16;
+  return `M${x} ${y - radius}Q${x + waist} ${y - waist} ${x + radius} ${y}Q${x + waist} ${y + waist} ${x} ${y + radius}
+    Q${x - waist} ${y + waist} ${x - radius} ${y}Q${x - waist} ${y - waist} ${x} ${y - radius}Z`;
 };
 
 const drop = (x: number, y: number, r: number) =>
   `M${x} ${y - 2 * r}C${x + 0.3 * r} ${y - 1.3 * r} ${x + r} ${y - 0.7 * r} ${x + r} ${y}
     A${r} ${r} 0 0 1 ${x - r} ${y}C${x - r} ${y - 0.7 * r} ${x - 0.3 * r} ${y - 1.3 * r} ${x} ${y - 2 * r}Z`;
 
-const PARTS: Record<Emote, readonly Part[]> = {
+const ICONS: Record<Emote, readonly IconPath[]> = {
   heart: [["M50 86C28 72 14 58 14 42C14 20 42 16 50 36C58 16 86 20 86 42C86 58 72 72 50 86Z", "#f7708f"]],
   spark: [[star(42, 56, 32), "#ffd152"], [star(75, 26, 14), "#ffe28a"]],
   note: [
@@ -40,33 +40,33 @@ const PIXELS = 192;
 const EDGE = { colour: "#fffaf0", width: 15 };
 const LINE = 5.5;
 
-export function sticker(emote: Emote): HTMLCanvasElement {
+export function drawEmoteIcon(emote: Emote): HTMLCanvasElement {
   const canvas = document.createElement("canvas");
   canvas.width = canvas.height = PIXELS;
-  const pen = canvas.getContext("2d");
-  if (!pen) return canvas;
-  pen.scale(PIXELS / 100, PIXELS / 100);
-  pen.lineCap = pen.lineJoin = "round";
-  const coat = (spread: number, paint: (colour: string) => string) => {
-    for (const [outline, colour, width] of PARTS[emote]) {
+  const context = canvas.getContext("2d");
+  if (!context) return canvas;
+  context.scale(PIXELS / 100, PIXELS / 100);
+  context.lineCap = context.lineJoin = "round";
+  const drawLayer = (outset: number, paint: (colour: string) => string) => {
+    for (const [outline, colour, width] of ICONS[emote]) {
       const path = new Path2D(outline);
-      pen.fillStyle = pen.strokeStyle = paint(colour);
-      pen.lineWidth = (width ?? 1) + spread;
-      pen.stroke(path);
-      if (width === undefined) pen.fill(path);
+      context.fillStyle = context.strokeStyle = paint(colour);
+      context.lineWidth = (width ?? 1) + outset;
+      context.stroke(path);
+      if (width === undefined) context.fill(path);
     }
   };
-  coat(EDGE.width, () => EDGE.colour);
-  coat(LINE, (colour) => colour);
-  coat(LINE, () => "#40204080");
-  coat(0, (colour) => colour);
+  drawLayer(EDGE.width, () => EDGE.colour);
+  drawLayer(LINE, (colour) => colour);
+  drawLayer(LINE, () => "#40204080");
+  drawLayer(0, (colour) => colour);
 
   // Light from the upper left, as on the bodies.
-  const sheen = pen.createRadialGradient(32, 28, 0, 32, 28, 40);
+  const sheen = context.createRadialGradient(32, 28, 0, 32, 28, 40);
   sheen.addColorStop(0, "#ffffff50");
   sheen.addColorStop(1, "#ffffff00");
-  pen.globalCompositeOperation = "source-atop";
-  pen.fillStyle = sheen;
-  pen.fillRect(0, 0, 100, 100);
+  context.globalCompositeOperation = "source-atop";
+  context.fillStyle = sheen;
+  context.fillRect(0, 0, 100, 100);
   return canvas;
 }

@@ -5,48 +5,48 @@ import type { Emote } from "../../protocol";
 import type { Materials } from "./materials";
 import fragment from "./shaders/emote.frag?raw";
 import vertex from "./shaders/emote.vert?raw";
-import type { Shot } from "./scene-state";
-import { sticker } from "./emote-icons";
+import type { SceneState } from "./scene-state";
+import { drawEmoteIcon } from "./emote-icons";
 
 /** A sticker's side, in metres. */
 const SIZE = 0.38;
 
 export class Emotes extends Group {
   /** It stands on its origin. */
-  private readonly square = new PlaneGeometry(1, 1).translate(0, 0.5, 0);
-  private readonly faces = new Map<Emote, ShaderMaterial>();
-  private readonly cards: Mesh[] = [];
+  private readonly quad = new PlaneGeometry(1, 1).translate(0, 0.5, 0);
+  private readonly materialCache = new Map<Emote, ShaderMaterial>();
+  private readonly billboards: Mesh[] = [];
 
   constructor(private readonly materials: Materials) {
     super();
   }
 
-  /** `crown` gives the top of a figure, if it is drawn. */
-  show({ emotes, time, calm }: Shot, crown: (id: number) => Vector3 | undefined): void {
+  /** `topOf` gives the top of a figure, if it is drawn. */
+  show({ emotes, time, reducedMotion }: SceneState, topOf: (id: number) => Vector3 | undefined): void {
     this.clear();
-    for (const [id, emote, fullness] of emotes) {
-      const top = crown(id);
-      if (!top || fullness <= 0) continue;
-      const card = (this.cards[this.children.length] ??= new Mesh(this.square));
-      const [left, lively] = [1 - fullness, Number(!calm)];
+    for (const [id, emote, progress] of emotes) {
+      const top = topOf(id);
+      if (!top || progress <= 0) continue;
+      const billboard = (this.billboards[this.children.length] ??= new Mesh(this.quad));
+      const [remaining, motion] = [1 - progress, Number(!reducedMotion)];
       // It swells a little past its size before it settles.
-      card.scale.setScalar(SIZE * (1 - left ** 3 + lively * 2.2 * left ** 2 * fullness));
-      card.position.copy(top).y += lively * 0.02 * Math.sin(time * 3.1 + id) - 0.12 * left ** 2;
-      card.rotation.z = lively * 0.12 * Math.sin(time * 2.3 + id);
-      card.material = this.face(emote);
-      this.add(card);
+      billboard.scale.setScalar(SIZE * (1 - remaining ** 3 + motion * 2.2 * remaining ** 2 * progress));
+      billboard.position.copy(top).y += motion * 0.02 * Math.sin(time * 3.1 + id) - 0.12 * remaining ** 2;
+      billboard.rotation.z = motion * 0.12 * Math.sin(time * 2.3 + id);
+      billboard.material = this.materialFor(emote);
+      this.add(billboard);
     }
   }
 
-  private face(emote: Emote): ShaderMaterial {
-    let face = this.faces.get(emote);
-    if (!face) {
-      const picture = { value: new CanvasTexture(sticker(emote)) };
+  private materialFor(emote: Emote): ShaderMaterial {
+    let material = this.materialCache.get(emote);
+    if (!material) {
+      const picture = { value: new CanvasTexture(drawEmoteIcon(emote)) };
       picture.value.premultiplyAlpha = true;
       const settings = { transparent: true, premultipliedAlpha: true, depthWrite: false };
-      face = this.materials.make(vertex, fragment, { picture }, settings);
-      this.faces.set(emote, face);
+      material = this.materials.make(vertex, fragment, { picture }, settings);
+      this.materialCache.set(emote, material);
     }
-    return face;
+    return material;
   }
 }

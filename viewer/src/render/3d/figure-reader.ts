@@ -3,26 +3,26 @@
 import { Matrix4, Quaternion, Vector3 } from "three";
 import type { Figure } from "./scene-state";
 
-const LENGTH = 2048;
-const FRACTION = 4096;
+const LENGTH_SCALE = 2048;
+const FRACTION_SCALE = 4096;
 /** Where the count of morph targets is in a figure's numbers. */
-const MORPHS = 7;
+const MORPH_COUNT_INDEX = 7;
 /** How many numbers a bone has, and where each part of it starts. */
 const BONE = { size: 20, offset: 4, strain: 7, parent: 16, joint: 17 } as const;
 
 /** More than a figure with every bone and morph target has. */
-const MOST_NUMBERS = 8192;
+const MAX_NUMBERS = 8192;
 
 function readBones(numbers: Int32Array): Float32Array {
   const bones = new Float32Array((12 * numbers.length) / BONE.size);
   const matrices: Matrix4[] = [];
   for (let at = 0; at < numbers.length; at += BONE.size) {
-    const length = (start: number) => new Vector3().fromArray(numbers, at + start).divideScalar(LENGTH);
+    const length = (start: number) => new Vector3().fromArray(numbers, at + start).divideScalar(LENGTH_SCALE);
     const matrix = new Matrix4().makeRotationFromQuaternion(new Quaternion().fromArray(numbers, at).normalize());
-    for (let i = 0; i < 9; i++) matrix.elements[i + Math.floor(i / 3)] += numbers[at + BONE.strain + i] / FRACTION;
+    for (let i = 0; i < 9; i++) matrix.elements[i + Math.floor(i / 3)] += numbers[at + BONE.strain + i] / FRACTION_SCALE;
     const [joint, parent] = [length(BONE.joint), numbers[at + BONE.parent] - 1];
-    const carried = parent < 0 ? joint.clone() : joint.clone().applyMatrix4(matrices[parent]);
-    matrix.setPosition(carried.add(length(BONE.offset)).sub(joint.applyMatrix4(matrix)));
+    const jointPosition = parent < 0 ? joint.clone() : joint.clone().applyMatrix4(matrices[parent]);
+    matrix.setPosition(jointPosition.add(length(BONE.offset)).sub(joint.applyMatrix4(matrix)));
     for (let i = 0; i < 12; i++) bones[12 * matrices.length + i] = matrix.elements[i + Math.floor(i / 3)];
     matrices.push(matrix);
   }
@@ -34,21 +34,21 @@ function unpack(id: number, numbers: Int32Array): Figure {
   return {
     id,
     mesh: ((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0)).toString(16),
-    position: [x / LENGTH, y / LENGTH, z / LENGTH],
-    heading: heading / FRACTION,
-    altitude: altitude / LENGTH,
-    morphs: Float32Array.from(numbers.subarray(MORPHS + 1, MORPHS + 1 + morphs), (weight) => weight / 255),
-    bones: readBones(numbers.subarray(MORPHS + 1 + morphs)),
+    position: [x / LENGTH_SCALE, y / LENGTH_SCALE, z / LENGTH_SCALE],
+    heading: heading / FRACTION_SCALE,
+    altitude: altitude / LENGTH_SCALE,
+    morphs: Float32Array.from(numbers.subarray(MORPH_COUNT_INDEX + 1, MORPH_COUNT_INDEX + 1 + morphs), (weight) => weight / 255),
+    bones: readBones(numbers.subarray(MORPH_COUNT_INDEX + 1 + morphs)),
   };
 }
 
 /** It must be given every frame of a view, in order. */
 export class FigureReader {
-  private held = new Map<number, Int32Array>();
+  private previous = new Map<number, Int32Array>();
 
   read(bytes: Uint8Array): Map<number, Figure> {
     let at = 0;
-    const next = () => {
+    const readVarint = () => {
       let number = 0;
       for (let scale = 1; ; scale *= 128) {
         const byte = bytes[at++];
@@ -56,20 +56,20 @@ export class FigureReader {
         if (!(byte & 128)) return number;
       }
     };
-    const [before, figures] = [this.held, new Map<number, Figure>()];
-    this.held = new Map();
+    const [before, figures] = [this.previous, new Map<number, Figure>()];
+    this.previous = new Map();
     while (at < bytes.length) {
-      const [id, count] = [next(), next()];
-      if (!(count <= MOST_NUMBERS)) throw new RangeError("a figure of the frame is damaged");
+      const [id, count] = [readVarint(), readVarint()];
+      if (!(count <= MAX_NUMBERS)) throw new RangeError("a figure of the frame is damaged");
       const known = before.get(id);
       const numbers = known?.length === count ? known : new Int32Array(count);
       for (let index = 0; index < count && at < bytes.length; ) {
-        const token = next();
+        const token = readVarint();
         const half = Math.floor(token / 2);
         if (token % 2) index += half;
         else numbers[index++] += (half >>> 1) ^ -(half & 1);
       }
-      this.held.set(id, numbers);
+      this.previous.set(id, numbers);
       figures.set(id, unpack(id, numbers));
     }
     return figures;

@@ -7,46 +7,46 @@ import type { Materials } from "./materials";
 import fragment from "./shaders/footprint.frag?raw";
 import vertex from "./shaders/footprint.vert?raw";
 
-const MOST = 512;
+const MAX_FOOTPRINTS = 512;
 /** In the world's seconds. */
 const LIFE = 14;
 /** How dark a new one is. */
-const DEPTH: Record<Surface | "grass", number> = { grass: 0.3, earth: 0.4, gravel: 0.3, flags: 0.14, boards: 0.1 };
+const DARKNESS: Record<Surface | "grass", number> = { grass: 0.3, earth: 0.4, gravel: 0.3, flags: 0.14, boards: 0.1 };
 /** Metres above the ground's mesh. */
 const LIFT = 0.012;
 const UP = new Vector3(0, 1, 0);
 
 export class Footprints extends InstancedMesh {
   /** Each one's time and depth. */
-  private readonly marks = new InstancedBufferAttribute(new Float32Array(MOST * 2), 2);
+  private readonly marks = new InstancedBufferAttribute(new Float32Array(MAX_FOOTPRINTS * 2), 2);
   private readonly now;
-  private made = 0;
+  private total = 0;
 
   constructor(materials: Materials) {
     const now = { value: 0 };
     const settings = { transparent: true, depthWrite: false, defines: { LIFE: LIFE.toFixed(1) } };
-    super(new PlaneGeometry(0.46, 1.05).rotateX(-Math.PI / 2), materials.make(vertex, fragment, { now }, settings), MOST);
+    super(new PlaneGeometry(0.46, 1.05).rotateX(-Math.PI / 2), materials.make(vertex, fragment, { now }, settings), MAX_FOOTPRINTS);
     this.geometry.setAttribute("mark", this.marks);
     this.now = now;
     this.frustumCulled = false;
-    this.erase();
+    this.reset();
   }
 
-  press({ at, heading, length }: Footfall, time: number, ground: Ground): void {
+  stamp({ at, heading, length }: Footfall, time: number, ground: Ground): void {
     const place = new Vector3(...at);
-    place.y = Math.max(place.y, ground.relief.height(place.x, place.z)) + LIFT;
-    const slope = ground.relief.slope(place);
-    const turn = new Quaternion().setFromUnitVectors(UP, new Vector3(-slope.x, 1, -slope.y).normalize());
-    turn.multiply(new Quaternion().setFromAxisAngle(UP, heading));
-    const index = this.made++ % MOST;
-    this.setMatrixAt(index, new Matrix4().compose(place, turn, new Vector3().setScalar(length)));
-    this.marks.setXY(index, time, DEPTH[ground.surface(place.x, place.z) ?? "grass"]);
-    this.count = Math.min(this.made, MOST);
+    place.y = Math.max(place.y, ground.heightfield.height(place.x, place.z)) + LIFT;
+    const slope = ground.heightfield.slope(place);
+    const rotation = new Quaternion().setFromUnitVectors(UP, new Vector3(-slope.x, 1, -slope.y).normalize());
+    rotation.multiply(new Quaternion().setFromAxisAngle(UP, heading));
+    const index = this.total++ % MAX_FOOTPRINTS;
+    this.setMatrixAt(index, new Matrix4().compose(place, rotation, new Vector3().setScalar(length)));
+    this.marks.setXY(index, time, DARKNESS[ground.surface(place.x, place.z) ?? "grass"]);
+    this.count = Math.min(this.total, MAX_FOOTPRINTS);
     this.marks.needsUpdate = this.instanceMatrix.needsUpdate = true;
   }
 
-  erase(): void {
-    this.count = this.made = 0;
+  reset(): void {
+    this.count = this.total = 0;
   }
 
   show(time: number, wanted: boolean): void {

@@ -7,19 +7,19 @@ export function readGeometry(bytes: Uint8Array): BufferGeometry {
   const { buffer } = new Uint8Array(bytes);
   const [vertices, triangles] = new Uint32Array(buffer, 0, 2);
   const column = (index: number) => 8 + vertices * (12 + 4 * index);
-  const quads = (index: number, normalized: boolean) =>
+  const byteAttribute = (index: number, normalized: boolean) =>
     new BufferAttribute(new Uint8Array(buffer, column(index), vertices * 4), 4, normalized);
-  const facing = new InterleavedBuffer(new Int8Array(buffer, column(0), vertices * 4), 4);
-  const Corners = vertices > 0xffff ? Uint32Array : Uint16Array;
+  const normals = new InterleavedBuffer(new Int8Array(buffer, column(0), vertices * 4), 4);
+  const IndexArray = vertices > 0xffff ? Uint32Array : Uint16Array;
 
   const geometry = new BufferGeometry()
     .setAttribute("position", new BufferAttribute(new Float32Array(buffer, 8, vertices * 3), 3))
-    .setAttribute("normal", new InterleavedBufferAttribute(facing, 3, 0, true))
-    .setAttribute("finish", new InterleavedBufferAttribute(facing, 1, 3))
-    .setAttribute("paint", quads(1, true))
-    .setAttribute("joints", quads(2, false))
-    .setAttribute("weights", quads(3, true))
-    .setIndex(new BufferAttribute(new Corners(buffer, column(4), triangles * 3), 1));
+    .setAttribute("normal", new InterleavedBufferAttribute(normals, 3, 0, true))
+    .setAttribute("finish", new InterleavedBufferAttribute(normals, 1, 3))
+    .setAttribute("paint", byteAttribute(1, true))
+    .setAttribute("joints", byteAttribute(2, false))
+    .setAttribute("weights", byteAttribute(3, true))
+    .setIndex(new BufferAttribute(new IndexArray(buffer, column(4), triangles * 3), 1));
   geometry.computeBoundingBox();
   geometry.computeBoundingSphere();
   return geometry;

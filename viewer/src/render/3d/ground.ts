@@ -15,17 +15,17 @@ import {
 } from "three";
 import type { Staging, Surface } from "../../protocol";
 import { LAYER, type Materials } from "./materials";
-import { Relief } from "./heightfield";
+import { Heightfield } from "./heightfield";
 import fragment from "./shaders/ground.frag?raw";
 import vertex from "./shaders/ground.vert?raw";
 import paving from "./shaders/paving.glsl?raw";
-import turf from "./shaders/ground-map.glsl?raw";
+import groundMapGlsl from "./shaders/ground-map.glsl?raw";
 
 /** In the order of `paving.glsl`. */
 const SURFACES: readonly Surface[] = ["flags", "gravel", "earth", "boards"];
 
 export class Ground extends Group {
-  readonly relief: Relief;
+  readonly heightfield: Heightfield;
   readonly bounds: Box3;
   /** Those of `turf.glsl`. */
   readonly uniforms;
@@ -37,12 +37,12 @@ export class Ground extends Group {
     materials: Materials,
     private readonly staging: Staging,
     grid: BufferGeometry,
-    private readonly beyond: BufferGeometry,
+    private readonly surroundings: BufferGeometry,
     private readonly map: Uint8Array,
     ring: Vector3,
   ) {
     super();
-    this.relief = new Relief(grid);
+    this.heightfield = new Heightfield(grid);
     const { min, max } = (this.bounds = grid.boundingBox ?? new Box3());
     const texture = new DataTexture(map, ...staging.map);
     texture.minFilter = texture.magFilter = LinearFilter;
@@ -52,18 +52,18 @@ export class Ground extends Group {
       groundBox: { value: new Vector4(min.x, min.z, max.x - min.x, max.z - min.z) },
     };
     const pavings = staging.pavings.map(({ colour, surface }) => new Vector4(...colour, SURFACES.indexOf(surface)));
-    const own = { ...this.uniforms, ring: { value: ring }, pavings: { value: pavings } };
+    const ownUniforms = { ...this.uniforms, ring: { value: ring }, pavings: { value: pavings } };
     const defines = { SUNNY: staging.sun !== null, PAVINGS: pavings.length > 0 && pavings.length };
-    const material = materials.make(vertex, turf + (pavings.length ? paving : "") + fragment, own, { defines });
+    const material = materials.make(vertex, groundMapGlsl + (pavings.length ? paving : "") + fragment, ownUniforms, { defines });
     this.mesh = new Mesh(grid, material);
     // After the bodies, so that what they hide is never shaded.
-    for (const mesh of [this.mesh, new Mesh(beyond, material)]) this.add(Object.assign(mesh, { renderOrder: 1 }));
-    if (!this.relief.isLevel && !staging.sun) {
+    for (const mesh of [this.mesh, new Mesh(surroundings, material)]) this.add(Object.assign(mesh, { renderOrder: 1 }));
+    if (!this.heightfield.isFlat && !staging.sun) {
       // Hills hide the shadows behind them.
-      const screen = new Mesh(grid, this.depthOnly);
-      screen.layers.set(LAYER.shadow);
-      screen.renderOrder = -1;
-      this.add(screen);
+      const occluder = new Mesh(grid, this.depthOnly);
+      occluder.layers.set(LAYER.shadow);
+      occluder.renderOrder = -1;
+      this.add(occluder);
     }
   }
 
@@ -80,7 +80,7 @@ export class Ground extends Group {
   }
 
   release(): void {
-    const { mesh, beyond, depthOnly, uniforms } = this;
-    for (const held of [mesh.geometry, mesh.material, beyond, depthOnly, uniforms.groundMap.value]) held.dispose();
+    const { mesh, surroundings, depthOnly, uniforms } = this;
+    for (const resource of [mesh.geometry, mesh.material, surroundings, depthOnly, uniforms.groundMap.value]) resource.dispose();
   }
 }

@@ -3,36 +3,36 @@
 import { type BufferGeometry, MathUtils, Vector2, Vector3 } from "three";
 
 /** A camera stays this many metres above the ground. */
-const HEADROOM = 0.35;
+const CAMERA_CLEARANCE = 0.35;
 /** How many points of its line of sight are kept clear. */
-const SOUNDINGS = 24;
+const SIGHT_SAMPLES = 24;
 
-export class Relief {
+export class Heightfield {
   readonly columns: number;
   readonly rows: number;
-  private readonly least: Vector3;
+  private readonly min: Vector3;
   private readonly size: Vector3;
 
   constructor(readonly grid: BufferGeometry) {
     this.columns = grid.index?.getX(1) ?? 1;
     this.rows = grid.getAttribute("position").count / this.columns;
-    this.least = grid.boundingBox?.min ?? new Vector3();
+    this.min = grid.boundingBox?.min ?? new Vector3();
     this.size = grid.boundingBox?.getSize(new Vector3()) ?? new Vector3();
   }
 
-  get isLevel(): boolean {
+  get isFlat(): boolean {
     return this.size.y === 0;
   }
 
   /** Past the edge, it is that of the edge. */
   height(x: number, z: number): number {
-    const cell = (share: number, count: number) => {
-      const along = MathUtils.clamp(share, 0, 1) * (count - 1);
+    const cell = (fraction: number, count: number) => {
+      const along = MathUtils.clamp(fraction, 0, 1) * (count - 1);
       const first = Math.min(Math.floor(along), count - 2);
       return [first, along - first];
     };
-    const [column, across] = cell((x - this.least.x) / this.size.x, this.columns);
-    const [row, down] = cell((z - this.least.z) / this.size.z, this.rows);
+    const [column, across] = cell((x - this.min.x) / this.size.x, this.columns);
+    const [row, down] = cell((z - this.min.z) / this.size.z, this.rows);
     const points = this.grid.getAttribute("position");
     const line = (first: number) => MathUtils.lerp(points.getY(first), points.getY(first + 1), across);
     const corner = row * this.columns + column;
@@ -46,14 +46,14 @@ export class Relief {
   }
 
   /** Sets a camera on the ground under its target, and lifts its eye until no hill is in the way. */
-  mount(eye: Vector3, target: Vector3): void {
+  liftCamera(eye: Vector3, target: Vector3): void {
     const base = this.height(target.x, target.z);
     target.y += base;
     eye.y += base;
-    for (let sounding = 1; sounding <= SOUNDINGS; sounding++) {
-      const share = sounding / SOUNDINGS;
-      const ground = this.height(MathUtils.lerp(target.x, eye.x, share), MathUtils.lerp(target.z, eye.z, share));
-      eye.y = Math.max(eye.y, target.y + (ground - target.y) / share + HEADROOM);
+    for (let sample = 1; sample <= SIGHT_SAMPLES; sample++) {
+      const fraction = sample / SIGHT_SAMPLES;
+      const ground = this.height(MathUtils.lerp(target.x, eye.x, fraction), MathUtils.lerp(target.z, eye.z, fraction));
+      eye.y = Math.max(eye.y, target.y + (ground - target.y) / fraction + CAMERA_CLEARANCE);
     }
   }
 }

@@ -14,14 +14,14 @@ import {
   Vector2,
   Vector3,
 } from "three";
-import { Daylight } from "./shadow-map";
+import { ShadowMap } from "./shadow-map";
 import { MAX_MORPHS } from "./morphs";
 import bodyFragment from "./shaders/body.frag?raw";
 import bodyVertex from "./shaders/body.vert?raw";
 import morph from "./shaders/morph.glsl?raw";
 import person from "./shaders/person.glsl?raw";
 import scene from "./shaders/scene.glsl?raw";
-import screenVertex from "./shaders/fullscreen.vert?raw";
+import fullscreenVertex from "./shaders/fullscreen.vert?raw";
 
 /** Core's `MAX_BONES`. */
 export const MAX_BONES = 64;
@@ -43,7 +43,7 @@ const SETTINGS: Record<Pass, ShaderMaterialParameters> = {
 };
 
 export class Materials {
-  readonly daylight = new Daylight();
+  readonly shadowMap = new ShadowMap();
   /** Those of `scene.glsl`. */
   readonly shared = {
     sky: { value: new Vector3(1, 1, 1) },
@@ -53,33 +53,33 @@ export class Materials {
     accent: { value: new Vector3() },
     sun: { value: new Vector3() },
     hazeRange: { value: new Vector2() },
-    clearing: { value: 0 },
+    dissolveDistance: { value: 0 },
     screen: { value: new Vector2() },
     time: { value: 0 },
     wind: { value: 0 },
     transparent: { value: false },
     shadows: { value: null as Texture | null },
-    ...this.daylight.uniforms,
+    ...this.shadowMap.uniforms,
   };
 
   /** A material whose shaders can use `scene.glsl`. */
-  make(vertex: string, fragment: string, own: Uniforms, settings: ShaderMaterialParameters = {}) {
+  make(vertex: string, fragment: string, ownUniforms: Uniforms, settings: ShaderMaterialParameters = {}) {
     return new ShaderMaterial({
       vertexShader: scene + vertex,
       fragmentShader: scene + fragment,
-      uniforms: { ...this.shared, ...own },
+      uniforms: { ...this.shared, ...ownUniforms },
       ...settings,
     });
   }
 
-  /** For a figure or for cover. It is skinned if `own` has `bones`, and morphed if it has `morphs`. */
-  body(pass: Pass, own: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
+  /** For a figure or for cover. It is skinned if `ownUniforms` has `bones`, and morphed if it has `morphs`. */
+  body(pass: Pass, ownUniforms: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
     const defines = {
       [pass.toUpperCase()]: true,
-      BONES: "bones" in own && MAX_BONES,
-      MORPHS: "morphs" in own && MAX_MORPHS,
+      BONES: "bones" in ownUniforms && MAX_BONES,
+      MORPHS: "morphs" in ownUniforms && MAX_MORPHS,
     };
-    const material = this.make(morph + bodyVertex, person + bodyFragment, own, { ...SETTINGS[pass], defines });
+    const material = this.make(morph + bodyVertex, person + bodyFragment, ownUniforms, { ...SETTINGS[pass], defines });
     // A fixed sun needs the depth of what casts a shadow, and nothing else.
     const { sunny } = this.shared;
     if (pass === "shadow") material.onBeforeRender = () => (material.colorWrite = !(material.depthWrite = sunny.value));
@@ -87,10 +87,10 @@ export class Materials {
   }
 
   /** A sheet that fills whatever of the screen is still empty. */
-  backdrop(fragment: string, own: Uniforms): Mesh<PlaneGeometry, ShaderMaterial> {
-    const sheet = new Mesh(new PlaneGeometry(2, 2), this.make(screenVertex, fragment, own));
-    sheet.frustumCulled = false;
-    sheet.renderOrder = 2;
-    return sheet;
+  fullscreenQuad(fragment: string, ownUniforms: Uniforms): Mesh<PlaneGeometry, ShaderMaterial> {
+    const quad = new Mesh(new PlaneGeometry(2, 2), this.make(fullscreenVertex, fragment, ownUniforms));
+    quad.frustumCulled = false;
+    quad.renderOrder = 2;
+    return quad;
   }
 }

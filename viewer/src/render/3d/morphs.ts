@@ -5,13 +5,13 @@ import { BufferAttribute, type BufferGeometry, ByteType, DataTexture, RGBAIntege
 /** Core's `MAX_MORPHS`. */
 export const MAX_MORPHS = 64;
 /** The shifts in a row of a texture. */
-const ROW = 1024;
+const TEXTURE_WIDTH = 1024;
 
 function texture(texels: Int16Array | Int8Array): DataTexture {
   const type = texels instanceof Int16Array ? ShortType : ByteType;
-  const made = new DataTexture(texels, ROW, texels.length / (4 * ROW), RGBAIntegerFormat, type);
-  made.needsUpdate = true;
-  return made;
+  const created = new DataTexture(texels, TEXTURE_WIDTH, texels.length / (4 * TEXTURE_WIDTH), RGBAIntegerFormat, type);
+  created.needsUpdate = true;
+  return created;
 }
 
 /** Every shift of a mesh. All who wear it share them, and each has only weights of its own. */
@@ -21,26 +21,26 @@ export class Morphs {
   /** Gives each vertex of `geometry` the first of its shifts and their number. */
   constructor(geometry: BufferGeometry, bytes: Uint8Array) {
     const vertices = geometry.getAttribute("position").count;
-    const spans = new Float32Array(2 * vertices);
-    let shifts = 0;
+    const ranges = new Float32Array(2 * vertices);
+    let deltas = 0;
     for (let vertex = 0; vertex < vertices; vertex++) {
-      spans[2 * vertex] = shifts;
-      spans[2 * vertex + 1] = bytes[vertex];
-      shifts += bytes[vertex];
+      ranges[2 * vertex] = deltas;
+      ranges[2 * vertex + 1] = bytes[vertex];
+      deltas += bytes[vertex];
     }
-    geometry.setAttribute("shifts", new BufferAttribute(spans, 2));
-    const room = 4 * ROW * Math.max(1, Math.ceil(shifts / ROW));
-    const [moves, turns] = [new Int16Array(room), new Int8Array(room)];
-    new Uint8Array(moves.buffer).set(bytes.subarray(vertices, vertices + 8 * shifts));
-    new Uint8Array(turns.buffer).set(bytes.subarray(vertices + 8 * shifts));
-    this.uniforms = { moves: { value: texture(moves) }, turns: { value: texture(turns) } };
+    geometry.setAttribute("morphRange", new BufferAttribute(ranges, 2));
+    const capacity = 4 * TEXTURE_WIDTH * Math.max(1, Math.ceil(deltas / TEXTURE_WIDTH));
+    const [positionDeltas, normalDeltas] = [new Int16Array(capacity), new Int8Array(capacity)];
+    new Uint8Array(positionDeltas.buffer).set(bytes.subarray(vertices, vertices + 8 * deltas));
+    new Uint8Array(normalDeltas.buffer).set(bytes.subarray(vertices + 8 * deltas));
+    this.uniforms = { positionDeltas: { value: texture(positionDeltas) }, normalDeltas: { value: texture(normalDeltas) } };
   }
 
   /** Those of the mesh from which `geometry` was read, if it has any. */
   static read(geometry: BufferGeometry, mesh: Uint8Array): Morphs | undefined {
-    const corners = geometry.index?.array;
-    const rest = mesh.subarray(corners ? corners.byteOffset + corners.byteLength : mesh.length);
-    return rest.length > 0 ? new Morphs(geometry, rest) : undefined;
+    const indices = geometry.index?.array;
+    const tail = mesh.subarray(indices ? indices.byteOffset + indices.byteLength : mesh.length);
+    return tail.length > 0 ? new Morphs(geometry, tail) : undefined;
   }
 
   dispose(): void {

@@ -21,24 +21,24 @@ const SIZE = 480;
 /** The width of a shadow's soft edge on the ground, in metres. */
 const SOFTNESS = 0.04;
 
-export class Shadows {
+export class PlanarShadows {
   private readonly sharp = new WebGLRenderTarget(1, 1, { samples: 4 });
-  private readonly smeared = new WebGLRenderTarget(1, 1, { depthBuffer: false });
-  private readonly soft = new WebGLRenderTarget(1, 1, { depthBuffer: false });
+  private readonly halfBlurred = new WebGLRenderTarget(1, 1, { depthBuffer: false });
+  private readonly blurred = new WebGLRenderTarget(1, 1, { depthBuffer: false });
   private readonly uniforms = {
     source: { value: null as Texture | null },
     stride: { value: new Vector2() },
   };
-  private readonly sheet;
+  private readonly quad;
 
   constructor(materials: Materials) {
-    this.sheet = materials.backdrop(blur, this.uniforms);
-    materials.shared.shadows.value = this.soft.texture;
+    this.quad = materials.fullscreenQuad(blur, this.uniforms);
+    materials.shared.shadows.value = this.blurred.texture;
   }
 
   resize(aspect: number): void {
     const [width, height] = [Math.min(aspect, 1), Math.min(1 / aspect, 1)];
-    for (const target of [this.sharp, this.smeared, this.soft]) {
+    for (const target of [this.sharp, this.halfBlurred, this.blurred]) {
       target.setSize(Math.ceil(SIZE * width), Math.ceil(SIZE * height));
     }
   }
@@ -54,14 +54,14 @@ export class Shadows {
     const pixels = (SOFTNESS * height * camera.projectionMatrix.elements[5]) / (2 * focus);
     const foreshortening = Math.max(-camera.getWorldDirection(new Vector3()).y, 0.5);
     const passes = [
-      [this.sharp, this.smeared, Math.min(pixels, 2) / width, 0],
-      [this.smeared, this.soft, 0, Math.min(pixels * foreshortening, 2) / height],
+      [this.sharp, this.halfBlurred, Math.min(pixels, 2) / width, 0],
+      [this.halfBlurred, this.blurred, 0, Math.min(pixels * foreshortening, 2) / height],
     ] as const;
     for (const [from, to, across, down] of passes) {
       this.uniforms.source.value = from.texture;
       this.uniforms.stride.value.set(across, down);
       renderer.setRenderTarget(to);
-      renderer.render(this.sheet, camera);
+      renderer.render(this.quad, camera);
     }
     renderer.setRenderTarget(null);
   }

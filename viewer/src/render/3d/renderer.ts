@@ -1,13 +1,13 @@
 /** Draws a three-dimensional world: blends the figures of two frames and hands them to the stage. */
 
-import { Footsteps, MOST_AT_ONCE } from "../../footsteps";
-import type { Received } from "../../frame";
-import type { Spot } from "../../gestures";
-import { blend, blendAngle, blendPoint } from "../../playback";
-import type { Figure, Point, Shot } from "./scene-state";
-import { Stage } from "./scene";
+import { Footsteps, MAX_STEPS_PER_FRAME } from "../../footsteps";
+import type { DecodedFrame } from "../../frame";
+import type { ScreenPoint } from "../../gestures";
+import { lerp, lerpAngle, lerpPoint } from "../../playback";
+import type { Figure, Point3, SceneState } from "./scene-state";
+import { Scene3D } from "./scene";
 import { FigureReader } from "./figure-reader";
-import type { Picture, Renderer } from "../renderer";
+import type { RenderParams, Renderer } from "../renderer";
 
 /** Reads `Frame.routes` or `Frame.walkable`. */
 function readLines(bytes: Uint8Array): number[][] {
@@ -15,96 +15,96 @@ function readLines(bytes: Uint8Array): number[][] {
   return Array.from({ length: numbers.length / 6 }, (_, line) => [...numbers.subarray(6 * line, 6 * line + 6)]);
 }
 
-function blendFigure(from: Figure | undefined, to: Figure, share: number): Figure {
+function lerpFigure(from: Figure | undefined, to: Figure, alpha: number): Figure {
   if (from?.mesh !== to.mesh) return to;
   return {
     ...to,
-    position: blendPoint(from.position, to.position, share),
-    heading: blendAngle(from.heading, to.heading, share),
-    altitude: blend(from.altitude, to.altitude, share),
-    morphs: to.morphs.map((weight, i) => blend(from.morphs[i], weight, share)),
-    bones: to.bones.map((number, i) => blend(from.bones[i], number, share)),
+    position: lerpPoint(from.position, to.position, alpha),
+    heading: lerpAngle(from.heading, to.heading, alpha),
+    altitude: lerp(from.altitude, to.altitude, alpha),
+    morphs: to.morphs.map((weight, i) => lerp(from.morphs[i], weight, alpha)),
+    bones: to.bones.map((number, i) => lerp(from.bones[i], number, alpha)),
   };
 }
 
-export class SolidRenderer implements Renderer {
-  private readonly stage: Stage;
+export class Renderer3D implements Renderer {
+  private readonly scene: Scene3D;
   private readonly footsteps = new Footsteps();
   /** The steps that wait for the picture to reach their time. */
-  private unheard: (ReturnType<Stage["tread"]> & { time: number })[] = [];
+  private pendingSteps: (ReturnType<Scene3D["addFootstep"]> & { time: number })[] = [];
   private reader = new FigureReader();
-  private readonly figures = new WeakMap<Received, Map<number, Figure>>();
+  private readonly figures = new WeakMap<DecodedFrame, Map<number, Figure>>();
 
   constructor(canvas: HTMLCanvasElement) {
-    this.stage = new Stage(canvas);
+    this.scene = new Scene3D(canvas);
   }
 
-  get isMoving(): boolean {
-    return this.stage.isMoving;
+  get needsRedraw(): boolean {
+    return this.scene.needsRedraw;
   }
 
-  receive(frame: Received): void {
+  receive(frame: DecodedFrame): void {
     // The stage keeps what it is given, and a copy lets the rest of the frame go.
     const copy = (section: number) => frame.sections[section].slice();
     if (frame.page) {
-      this.stage.clear();
-      this.stage.transparent = frame.page.transparent;
-      this.unheard = [];
+      this.scene.clear();
+      this.scene.transparent = frame.page.transparent;
+      this.pendingSteps = [];
       this.reader = new FigureReader();
     }
-    if (frame.scenery !== null) this.stage.setScenery(copy(frame.scenery));
-    for (const hash of frame.dropped) this.stage.dropMesh(hash);
-    for (const [hash, section] of frame.meshes) this.stage.addMesh(hash, copy(section));
-    for (const [at, fall] of frame.landings) this.stage.puff(at, fall, frame.time);
-    const steps = frame.footfalls.map((fall) => ({ ...this.stage.tread(fall, frame.time), time: frame.time }));
-    steps.sort((one, other) => one.seen.lengthSq() - other.seen.lengthSq());
-    this.unheard = [...this.unheard.slice(-3 * MOST_AT_ONCE), ...steps.slice(0, MOST_AT_ONCE)];
-    this.stage.routes.set(frame.routes === null ? [] : readLines(copy(frame.routes)));
-    if (frame.routes === null) this.stage.walkable.set([]);
-    if (frame.walkable !== null) this.stage.walkable.set(readLines(copy(frame.walkable)));
+    if (frame.scenery !== null) this.scene.setScenery(copy(frame.scenery));
+    for (const hash of frame.dropped) this.scene.dropMesh(hash);
+    for (const [hash, section] of frame.meshes) this.scene.addMesh(hash, copy(section));
+    for (const [at, fall] of frame.landings) this.scene.addDust(at, fall, frame.time);
+    const steps = frame.footfalls.map((fall) => ({ ...this.scene.addFootstep(fall, frame.time), time: frame.time }));
+    steps.sort((one, other) => one.viewPosition.lengthSq() - other.viewPosition.lengthSq());
+    this.pendingSteps = [...this.pendingSteps.slice(-3 * MAX_STEPS_PER_FRAME), ...steps.slice(0, MAX_STEPS_PER_FRAME)];
+    this.scene.routes.set(frame.routes === null ? [] : readLines(copy(frame.routes)));
+    if (frame.routes === null) this.scene.walkable.set([]);
+    if (frame.walkable !== null) this.scene.walkable.set(readLines(copy(frame.walkable)));
     this.figures.set(frame, this.reader.read(frame.sections[frame.bodies]));
   }
 
-  draw({ moment: { from, to, share }, orbit, fieldOfView, calm, effects }: Picture): void {
+  draw({ framePair: { from, to, alpha }, orbit, fieldOfView, reducedMotion, effects }: RenderParams): void {
     const { target, yaw, pitch, distance } = orbit;
-    const level = distance * Math.cos(pitch);
-    const eye: Point = [
-      target[0] + level * Math.sin(yaw),
+    const horizontal = distance * Math.cos(pitch);
+    const eye: Point3 = [
+      target[0] + horizontal * Math.sin(yaw),
       target[1] + distance * Math.sin(pitch),
-      target[2] + level * Math.cos(yaw),
+      target[2] + horizontal * Math.cos(yaw),
     ];
     const earlier = this.figures.get(from);
     const figures = [...(this.figures.get(to)?.values() ?? [])].map((figure) =>
-      blendFigure(earlier?.get(figure.id), figure, share),
+      lerpFigure(earlier?.get(figure.id), figure, alpha),
     );
-    const time = blend(from.time, to.time, share);
-    const lens = { eye, target, fieldOfView, tethered: to.camera.subject !== null };
-    const emotes = to.emotes.map(([id, emote, fullness]): Shot["emotes"][number] => {
+    const time = lerp(from.time, to.time, alpha);
+    const camera = { eye, target, fieldOfView, attached: to.camera.subject !== null };
+    const emotes = to.emotes.map(([id, emote, progress]): SceneState["emotes"][number] => {
       const before = from.emotes.find((other) => other[0] === id && other[1] === emote);
-      return [id, emote, blend(before?.[2] ?? 0, fullness, share)];
+      return [id, emote, lerp(before?.[2] ?? 0, progress, alpha)];
     });
-    this.stage.draw({ time, lens, figures, emotes, selected: to.selected, calm, effects });
-    for (const { surface, seen } of this.unheard.filter((step) => effects.footsteps && step.time <= time)) {
-      this.footsteps.play(surface, seen.x / seen.length(), seen.length());
+    this.scene.draw({ time, camera, figures, emotes, selected: to.selected, reducedMotion, effects });
+    for (const { surface, viewPosition } of this.pendingSteps.filter((step) => effects.footsteps && step.time <= time)) {
+      this.footsteps.play(surface, viewPosition.x / viewPosition.length(), viewPosition.length());
     }
-    this.unheard = this.unheard.filter((step) => step.time > time);
+    this.pendingSteps = this.pendingSteps.filter((step) => step.time > time);
   }
 
   resize(width: number, height: number, pixelRatio: number): void {
-    this.stage.resize(width, height, pixelRatio);
+    this.scene.resize(width, height, pixelRatio);
   }
 
   dispose(): void {
     this.footsteps.close();
-    this.stage.dispose();
+    this.scene.dispose();
   }
 
-  pick(at: Spot): number | null {
-    return this.stage.pick(...at);
+  pick(at: ScreenPoint): number | null {
+    return this.scene.pick(...at);
   }
 
-  place(at: Spot): [number, number, number] | null {
-    const point = this.stage.groundAt(...at);
+  place(at: ScreenPoint): [number, number, number] | null {
+    const point = this.scene.groundAt(...at);
     return point && [...point];
   }
 }

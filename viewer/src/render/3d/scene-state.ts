@@ -3,14 +3,14 @@
 import type { Effects } from "../../effects";
 import type { Frame } from "../../protocol";
 
-export type Point = readonly [x: number, y: number, z: number];
+export type Point3 = readonly [x: number, y: number, z: number];
 
 /** One being or thing. */
 export interface Figure {
   readonly id: number;
   /** The key given to `Stage.addMesh`. A figure whose mesh has not arrived is left out. */
   readonly mesh: string;
-  readonly position: Point;
+  readonly position: Point3;
   /** Its turn about +y: it faces (sin, 0, cos) of this. */
   readonly heading: number;
   /** Its height above the ground, on which its shadow falls. */
@@ -22,24 +22,24 @@ export interface Figure {
 }
 
 /** Both heights are above the ground at the target. The stage lifts the eye clear of any hill. */
-export interface Lens {
-  readonly eye: Point;
-  readonly target: Point;
+export interface CameraPose {
+  readonly eye: Point3;
+  readonly target: Point3;
   /** From the bottom of the picture to the top, in radians. */
   readonly fieldOfView: number;
   /** Whether it is on a being, and must not lose sight of it behind a wall. */
-  readonly tethered: boolean;
+  readonly attached: boolean;
 }
 
-export interface Shot {
+export interface SceneState {
   /** The world's time in seconds. Wind, water and dust follow it, so they stop in a pause. */
   readonly time: number;
-  readonly lens: Lens;
+  readonly camera: CameraPose;
   readonly figures: readonly Figure[];
   readonly emotes: Frame["emotes"];
   /** The figure that gets a ring. */
   readonly selected: number | null;
   /** For reduced motion: no wind, ripples or dust. */
-  readonly calm: boolean;
+  readonly reducedMotion: boolean;
   readonly effects: Effects;
 }

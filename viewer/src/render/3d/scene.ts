@@ -8,39 +8,39 @@ import { Emotes } from "./emotes";
 import { Figures } from "./figures";
 import { Footprints } from "./footprints";
 import { LAYER, Materials } from "./materials";
-import { Lines } from "./debug-lines";
+import { DebugLines } from "./debug-lines";
 import { Scenery } from "./scenery";
 import skyFragment from "./shaders/sky.frag?raw";
-import { Shadows } from "./planar-shadows";
-import type { Lens, Point, Shot } from "./scene-state";
+import { PlanarShadows } from "./planar-shadows";
+import type { CameraPose, Point3, SceneState } from "./scene-state";
 
 /** With no fixed sun, the light stays over the viewer's left shoulder, so that no face is ever seen against it. */
-const SUN = { aside: -0.85, fromOverhead: 0.78 };
+const SUN = { azimuth: -0.85, polar: 0.78 };
 /** Under a fixed sun: where haze begins, the distance over which it hides 63%, and the horizon's. In metres. */
-const AIR = { clear: 12, depth: 300, horizon: 1200 };
+const FOG = { start: 12, depth: 300, horizon: 1200 };
 /** A free camera sees through leaves and passers-by within this share of the way to its target, and at most so many metres. */
-const CLEARING = { share: 0.6, most: 2.8 };
+const DISSOLVE = { fraction: 0.6, max: 2.8 };
 
-export class Stage {
+export class Scene3D {
   private readonly renderer: WebGLRenderer;
   private readonly camera = new PerspectiveCamera();
   private readonly scene = new Scene();
   private readonly materials = new Materials();
-  private readonly shadows = new Shadows(this.materials);
+  private readonly shadows = new PlanarShadows(this.materials);
   private readonly scenery = new Scenery(this.materials);
   private readonly figures = new Figures(this.materials);
   private readonly dust = new Dust(this.materials);
   private readonly emotes = new Emotes(this.materials);
   private readonly footprints = new Footprints(this.materials);
-  readonly walkable = new Lines(this.materials, new Vector3(0.2, 0.45, 0.85), 0.0022);
-  readonly routes = new Lines(this.materials, this.materials.shared.accent.value, 0.006);
+  readonly walkable = new DebugLines(this.materials, new Vector3(0.2, 0.45, 0.85), 0.0022);
+  readonly routes = new DebugLines(this.materials, this.materials.shared.accent.value, 0.006);
   private readonly clouds = { value: 0 };
-  private readonly spread = { value: new Vector2() };
+  private readonly tanHalfFov = { value: new Vector2() };
 
   /** Throws if the browser has no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    const sky = this.materials.backdrop(skyFragment, { spread: this.spread, clouds: this.clouds });
+    const sky = this.materials.fullscreenQuad(skyFragment, { tanHalfFov: this.tanHalfFov, clouds: this.clouds });
     this.scene.add(this.scenery, this.figures, this.dust, this.emotes, sky);
     this.scene.add(this.footprints, this.walkable, this.routes);
   }
@@ -52,7 +52,7 @@ export class Stage {
     this.renderer.getDrawingBufferSize(this.materials.shared.screen.value);
     this.camera.aspect = width / height;
     this.shadows.resize(this.camera.aspect);
-    this.materials.daylight.resize(Math.min(width, height) * pixelRatio);
+    this.materials.shadowMap.resize(Math.min(width, height) * pixelRatio);
   }
 
   /** Whether the sky and the ground are left out, but for the shadows on it. */
@@ -76,67 +76,67 @@ export class Stage {
   }
 
   /** Raises dust where something landed from a height of `fall`, at the world's `time`. */
-  puff(at: Point, fall: number, time: number): void {
-    this.dust.raise(at, fall, time);
+  addDust(at: Point3, fall: number, time: number): void {
+    this.dust.emit(at, fall, time);
   }
 
   /** Leaves a print at the world's `time`. Gives what was trodden on, and where from the camera. */
-  tread(fall: Footfall, time: number): { surface: Surface | "grass"; seen: Vector3 } {
+  addFootstep(fall: Footfall, time: number): { surface: Surface | "grass"; viewPosition: Vector3 } {
     const { ground } = this.scenery;
-    if (ground) this.footprints.press(fall, time, ground);
-    const seen = new Vector3(...fall.at).applyMatrix4(this.camera.matrixWorldInverse);
-    return { surface: ground?.surface(fall.at[0], fall.at[2]) ?? "grass", seen };
+    if (ground) this.footprints.stamp(fall, time, ground);
+    const viewPosition = new Vector3(...fall.at).applyMatrix4(this.camera.matrixWorldInverse);
+    return { surface: ground?.surface(fall.at[0], fall.at[2]) ?? "grass", viewPosition };
   }
 
   /** Whether the same shot would now be drawn differently. */
-  get isMoving(): boolean {
-    return this.scenery.boom.isMoving;
+  get needsRedraw(): boolean {
+    return this.scenery.springArm.needsRedraw;
   }
 
-  draw(shot: Shot): void {
-    const { shared, daylight } = this.materials;
-    const { ground, lawn, staging } = this.scenery;
-    shared.time.value = shot.calm ? 0 : shot.time;
-    shared.wind.value = shot.calm ? 0 : (staging?.wind ?? 0);
-    if (shot.calm) this.dust.settle();
-    this.dust.show(shot.time);
-    this.footprints.show(shot.time, shot.effects.footprints);
-    const target = this.aim(shot.lens, shot.calm);
-    const pixel = (2 * this.spread.value.y) / shared.screen.value.y;
+  draw(state: SceneState): void {
+    const { shared, shadowMap } = this.materials;
+    const { ground, grass, staging } = this.scenery;
+    shared.time.value = state.reducedMotion ? 0 : state.time;
+    shared.wind.value = state.reducedMotion ? 0 : (staging?.wind ?? 0);
+    if (state.reducedMotion) this.dust.reset();
+    this.dust.show(state.time);
+    this.footprints.show(state.time, state.effects.footprints);
+    const target = this.updateCamera(state.camera, state.reducedMotion);
+    const pixel = (2 * this.tanHalfFov.value.y) / shared.screen.value.y;
     const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
-    this.figures.show(shot.figures, pixelSize, ground?.relief);
-    this.emotes.show(shot, (id) => this.figures.crown(id));
-    this.scenery.refine(pixelSize);
-    lawn?.show(this.camera.position, pixel);
-    const ring = shot.selected === null ? undefined : this.figures.footprint(shot.selected);
+    this.figures.show(state.figures, pixelSize, ground?.heightfield);
+    this.emotes.show(state, (id) => this.figures.topOf(id));
+    this.scenery.updateLods(pixelSize);
+    grass?.show(this.camera.position, pixel);
+    const ring = state.selected === null ? undefined : this.figures.selectionRing(state.selected);
     this.scenery.ring.fromArray(ring ?? [0, 0, 0]);
 
-    daylight.rest();
+    shadowMap.disable();
     if (!staging?.sun) {
       const focus = this.camera.position.distanceTo(target);
-      this.shadows.draw(this.renderer, shot.effects.shadows ? this.scene : new Scene(), this.camera, focus);
-    } else if (ground && shot.effects.shadows) {
-      daylight.draw(this.renderer, this.scene, LAYER.shadow, shared.sun.value, ground.bounds, target);
+      this.shadows.draw(this.renderer, state.effects.shadows ? this.scene : new Scene(), this.camera, focus);
+    } else if (ground && state.effects.shadows) {
+      shadowMap.draw(this.renderer, this.scene, LAYER.shadow, shared.sun.value, ground.bounds, target);
     }
     this.renderer.render(this.scene, this.camera);
   }
 
   /** The figure last drawn at a point, from 0 to 1 across and down the canvas. */
   pick(x: number, y: number): number | null {
-    return this.figures.pick(this.through(x, y).ray);
+    return this.figures.pick(this.raycasterAt(x, y).ray);
   }
 
   /** The ground last drawn at a point, from 0 to 1 across and down the canvas. */
-  groundAt(x: number, y: number): Point | null {
-    return this.scenery.ground?.hit(this.through(x, y))?.toArray() ?? null;
+  groundAt(x: number, y: number): Point3 | null {
+    return this.scenery.ground?.hit(this.raycasterAt(x, y))?.toArray() ?? null;
   }
 
   /** Forgets every mesh, ready for another world. */
   clear(): void {
     this.scenery.unload();
     this.figures.unload();
-    this.footprints.erase();
-    this.dust.settle();
+    this.footprints.reset();
+    this.dust.reset();
   }
 
   dispose(): void {
@@ -145,34 +145,34 @@ export class Stage {
   }
 
   /** Sets the camera, and the light and haze that follow it. Gives its target. */
-  private aim(lens: Lens, calm: boolean): Vector3 {
+  private updateCamera(pose: CameraPose, reducedMotion: boolean): Vector3 {
     const { camera } = this;
-    const { sun, sunny, hazeRange, clearing } = this.materials.shared;
-    const [eye, target] = [new Vector3(...lens.eye), new Vector3(...lens.target)];
-    this.scenery.ground?.relief.mount(eye, target);
+    const { sun, sunny, hazeRange, dissolveDistance } = this.materials.shared;
+    const [eye, target] = [new Vector3(...pose.eye), new Vector3(...pose.target)];
+    this.scenery.ground?.heightfield.liftCamera(eye, target);
     const back = eye.clone().sub(target);
     const focus = back.length();
     if (sunny.value) {
-      hazeRange.value.set(AIR.clear, AIR.depth);
+      hazeRange.value.set(FOG.start, FOG.depth);
     } else {
-      sun.value.setFromSphericalCoords(1, SUN.fromOverhead, Math.atan2(back.x, back.z) + SUN.aside);
+      sun.value.setFromSphericalCoords(1, SUN.polar, Math.atan2(back.x, back.z) + SUN.azimuth);
       hazeRange.value.set(focus * 1.1, focus * 2.2 + 16);
     }
-    if (lens.tethered) this.scenery.boom.shorten(eye, target, calm ? null : performance.now() / 1000);
-    else this.scenery.boom.relax();
-    clearing.value = sunny.value && !lens.tethered ? Math.min(CLEARING.share * focus, CLEARING.most) : 0;
+    if (pose.attached) this.scenery.springArm.shorten(eye, target, reducedMotion ? null : performance.now() / 1000);
+    else this.scenery.springArm.extend();
+    dissolveDistance.value = sunny.value && !pose.attached ? Math.min(DISSOLVE.fraction * focus, DISSOLVE.max) : 0;
 
     camera.position.copy(eye);
     camera.lookAt(target);
-    camera.fov = MathUtils.radToDeg(lens.fieldOfView);
-    camera.near = sunny.value || lens.tethered ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
-    camera.far = sunny.value ? AIR.horizon : hazeRange.value.y;
+    camera.fov = MathUtils.radToDeg(pose.fieldOfView);
+    camera.near = sunny.value || pose.attached ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
+    camera.far = sunny.value ? FOG.horizon : hazeRange.value.y;
     camera.updateProjectionMatrix();
-    this.spread.value.set(camera.aspect, 1).multiplyScalar(Math.tan(lens.fieldOfView / 2));
+    this.tanHalfFov.value.set(camera.aspect, 1).multiplyScalar(Math.tan(pose.fieldOfView / 2));
     return target;
   }
 
-  private through(x: number, y: number): Raycaster {
+  private raycasterAt(x: number, y: number): Raycaster {
     const raycaster = new Raycaster();
     raycaster.setFromCamera(new Vector2(x * 2 - 1, 1 - y * 2), this.camera);
     return raycaster;

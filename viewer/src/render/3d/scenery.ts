@@ -2,29 +2,29 @@
 
 import { type BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, type ShaderMaterial, Vector3 } from "three";
 import type { Staging } from "../../protocol";
-import { Boom } from "./spring-arm";
-import { Detail, type PixelSize } from "./lod";
+import { SpringArm } from "./spring-arm";
+import { MeshLods, type PixelSize } from "./lod";
 import { isOutlined, readGeometry } from "./geometry";
 import { Ground } from "./ground";
-import { Lawn } from "./grass";
+import { Grass } from "./grass";
 import { LAYER, type Materials, PASSES, type Pass } from "./materials";
 
 /** Cover is drawn in squares this many metres wide, so that those out of view can be skipped. */
 const TILE = 11;
 /** Under a fixed sun, cover casts a shadow if its radius is over this many metres. */
-const CASTING = 0.4;
+const MIN_CASTER_RADIUS = 0.4;
 
 export class Scenery extends Group {
   /** The x, z and radius of the selection ring. A radius of 0 hides it. */
   readonly ring = new Vector3();
   staging?: Staging;
   ground?: Ground;
-  lawn?: Lawn;
-  boom = new Boom([]);
-  private readonly details: Detail[] = [];
-  private readonly fixtures: BufferGeometry[] = [];
+  grass?: Grass;
+  springArm = new SpringArm([]);
+  private readonly lodSets: MeshLods[] = [];
+  private readonly staticMeshes: BufferGeometry[] = [];
   /** Those whose detail depends on their distance. */
-  private readonly tiles: [InstancedMesh, Detail][] = [];
+  private readonly tiles: [InstancedMesh, MeshLods][] = [];
   private readonly passes: [Pass, ShaderMaterial][];
 
   constructor(private readonly materials: Materials) {
@@ -50,37 +50,37 @@ export class Scenery extends Group {
       shared.sunlight.value.set(...staging.sun.colour);
     }
 
-    const [grid, beyond, map] = [readGeometry(section()), readGeometry(section()), section()];
-    this.add((this.ground = new Ground(this.materials, staging, grid, beyond, map, this.ring)));
-    if (staging.lawn > 0) this.add((this.lawn = new Lawn(this.materials, this.ground, staging.lawn)));
+    const [grid, surroundings, map] = [readGeometry(section()), readGeometry(section()), section()];
+    this.add((this.ground = new Ground(this.materials, staging, grid, surroundings, map, this.ring)));
+    if (staging.lawn > 0) this.add((this.grass = new Grass(this.materials, this.ground, staging.lawn)));
     while (offset < bytes.length) {
       const [geometry, placements] = [readGeometry(section()), new Float32Array(new Uint8Array(section()).buffer)];
-      if (placements.length) this.scatter(new Detail(geometry), placements);
-      else this.fix(geometry);
+      if (placements.length) this.addInstanced(new MeshLods(geometry), placements);
+      else this.addStatic(geometry);
     }
-    this.boom = new Boom(staging.barriers, staging.level ? this.fixtures[0] : undefined);
+    this.springArm = new SpringArm(staging.barriers, staging.level ? this.staticMeshes[0] : undefined);
   }
 
   unload(): void {
     for (const child of this.children) if (child instanceof InstancedMesh) child.dispose();
-    for (const held of [...this.details.splice(0), ...this.fixtures.splice(0)]) held.dispose();
+    for (const resource of [...this.lodSets.splice(0), ...this.staticMeshes.splice(0)]) resource.dispose();
     this.tiles.length = 0;
     this.ground?.release();
-    this.lawn?.release();
-    this.ground = this.lawn = this.staging = undefined;
+    this.grass?.release();
+    this.ground = this.grass = this.staging = undefined;
     this.clear();
   }
 
-  refine(pixelSize: PixelSize): void {
-    for (const [tile, detail] of this.tiles) {
+  updateLods(pixelSize: PixelSize): void {
+    for (const [tile, lods] of this.tiles) {
       const bounds = tile.boundingSphere;
-      if (bounds) tile.geometry = detail.at(pixelSize(bounds.center, bounds.radius));
+      if (bounds) tile.geometry = lods.at(pixelSize(bounds.center, bounds.radius));
     }
   }
 
   /** Adds a mesh that stands where it was made. A shadow cannot be flattened from it, having no one foot. */
-  private fix(geometry: BufferGeometry): void {
-    this.fixtures.push(geometry);
+  private addStatic(geometry: BufferGeometry): void {
+    this.staticMeshes.push(geometry);
     for (const [pass, material] of this.passes) {
       if (pass === "outline" ? !isOutlined(geometry) : pass === "shadow" && !this.staging?.sun) continue;
       const mesh = new Mesh(geometry, material);
@@ -89,28 +89,28 @@ export class Scenery extends Group {
     }
   }
 
-  private scatter(detail: Detail, placements: Float32Array): void {
-    this.details.push(detail);
+  private addInstanced(lods: MeshLods, placements: Float32Array): void {
+    this.lodSets.push(lods);
     const tiles = new Map<string, Matrix4[]>();
     for (let first = 0; first < placements.length; first += 5) {
       const [x, y, z, heading, scale] = placements.subarray(first, first + 5);
       const key = `${Math.floor(x / TILE)} ${Math.floor(z / TILE)}`;
-      const copies = tiles.get(key) ?? [];
+      const instances = tiles.get(key) ?? [];
       const size = new Vector3().setScalar(scale);
-      copies.push(new Matrix4().makeRotationY(heading).scale(size).setPosition(x, y, z));
-      tiles.set(key, copies);
+      instances.push(new Matrix4().makeRotationY(heading).scale(size).setPosition(x, y, z));
+      tiles.set(key, instances);
     }
     // Grass and flowers have no outline, and too little bulk for a shadow to be worth its cost.
-    const [outline, sunny] = [isOutlined(detail.finest), Boolean(this.staging?.sun)];
-    const drawn = { surface: true, outline, shadow: sunny ? detail.radius > CASTING : outline };
-    for (const copies of tiles.values()) {
+    const [outline, sunny] = [isOutlined(lods.finest), Boolean(this.staging?.sun)];
+    const drawn = { surface: true, outline, shadow: sunny ? lods.radius > MIN_CASTER_RADIUS : outline };
+    for (const instances of tiles.values()) {
       for (const [pass, material] of this.passes.filter(([pass]) => drawn[pass])) {
-        const tile = new InstancedMesh(detail.coarsest, material, copies.length);
-        copies.forEach((matrix, index) => tile.setMatrixAt(index, matrix));
+        const tile = new InstancedMesh(lods.coarsest, material, instances.length);
+        instances.forEach((matrix, index) => tile.setMatrixAt(index, matrix));
         tile.layers.set(LAYER[pass]);
         tile.matrixAutoUpdate = false;
         tile.computeBoundingSphere();
-        if (pass !== "shadow" || sunny) this.tiles.push([tile, detail]);
+        if (pass !== "shadow" || sunny) this.tiles.push([tile, lods]);
         this.add(tile);
       }
     }

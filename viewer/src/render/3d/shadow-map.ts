@@ -16,52 +16,52 @@ import {
 } from "three";
 
 /** Shadows reach this many metres each way from the camera's target, or to the end of the ground. */
-const REACH = 60;
+const RANGE = 60;
 /** The box that they fill moves in steps of this many metres, so that their edges do not crawl. */
-const STRIDE = 20;
+const SNAP = 20;
 /** Nothing casts a shadow from more than this many metres above the ground. */
-const TALLEST = 12;
+const MAX_CASTER_HEIGHT = 12;
 /** The map's width for each pixel of the picture's shorter side, and the limits of that width. */
-const TEXELS = { aPixel: 3.2, least: 256, most: 4096 };
+const RESOLUTION = { perPixel: 3.2, min: 256, max: 4096 };
 
-function depthMap(): WebGLRenderTarget {
+function createDepthTarget(): WebGLRenderTarget {
   const depthTexture = new DepthTexture(1, 1);
   depthTexture.compareFunction = LessEqualCompare;
   depthTexture.minFilter = depthTexture.magFilter = LinearFilter;
   return new WebGLRenderTarget(1, 1, { depthTexture, format: RedFormat });
 }
 
-export class Daylight {
-  private readonly map = depthMap();
+export class ShadowMap {
+  private readonly map = createDepthTarget();
   private readonly camera = new OrthographicCamera();
   /** Its share of those in `scene.glsl`. */
   readonly uniforms = {
     sunny: { value: false },
     sunlight: { value: new Vector3(1, 1, 1) },
-    toSun: { value: new Matrix4() },
-    sunDepths: { value: null as DepthTexture | null },
+    sunShadowMatrix: { value: new Matrix4() },
+    sunShadowMap: { value: null as DepthTexture | null },
     /** The width and height of a texel in the map, and its width in metres. With 0 there are no shadows. */
-    sunTexel: { value: new Vector3() },
+    sunShadowTexel: { value: new Vector3() },
   };
-  private width = TEXELS.least;
+  private width = RESOLUTION.min;
 
   /** `pixels` is the picture's shorter side. */
   resize(pixels: number): void {
-    this.width = MathUtils.clamp(MathUtils.ceilPowerOfTwo(pixels * TEXELS.aPixel), TEXELS.least, TEXELS.most);
+    this.width = MathUtils.clamp(MathUtils.ceilPowerOfTwo(pixels * RESOLUTION.perPixel), RESOLUTION.min, RESOLUTION.max);
   }
 
   /** For a picture with no cast shadows. */
-  rest(): void {
-    this.uniforms.sunTexel.value.set(0, 0, 0);
-    this.uniforms.sunDepths.value = null;
+  disable(): void {
+    this.uniforms.sunShadowTexel.value.set(0, 0, 0);
+    this.uniforms.sunShadowMap.value = null;
   }
 
   /** Draws what is on `layer` as the sun sees it, over the part of the `ground` that is near `target`. */
   draw(renderer: WebGLRenderer, scene: Scene, layer: number, sun: Vector3, ground: Box3, target: Vector3): void {
     const { camera, map, uniforms } = this;
-    const middle = target.clone().divideScalar(STRIDE).round().multiplyScalar(STRIDE);
-    const box = new Box3().setFromCenterAndSize(middle, new Vector3(2 * REACH, Infinity, 2 * REACH)).intersect(ground);
-    box.max.y += TALLEST;
+    const middle = target.clone().divideScalar(SNAP).round().multiplyScalar(SNAP);
+    const box = new Box3().setFromCenterAndSize(middle, new Vector3(2 * RANGE, Infinity, 2 * RANGE)).intersect(ground);
+    box.max.y += MAX_CASTER_HEIGHT;
     box.getCenter(camera.position);
     camera.lookAt(camera.position.clone().sub(sun));
     camera.updateMatrixWorld();
@@ -73,11 +73,11 @@ export class Daylight {
     // A low sun sees the ground as a strip.
     const height = max.y - min.y < 0.7 * (max.x - min.x) ? this.width / 2 : this.width;
     map.setSize(this.width, height);
-    uniforms.sunTexel.value.set(1 / this.width, 1 / height, (max.x - min.x) / this.width);
-    uniforms.toSun.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    uniforms.sunShadowTexel.value.set(1 / this.width, 1 / height, (max.x - min.x) / this.width);
+    uniforms.sunShadowMatrix.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     renderer.setRenderTarget(map);
     renderer.render(scene, camera);
     renderer.setRenderTarget(null);
-    uniforms.sunDepths.value = map.depthTexture;
+    uniforms.sunShadowMap.value = map.depthTexture;
   }
 }

@@ -8,48 +8,48 @@ const MARGIN = 0.22;
 /** It comes in at once, and goes out again by this share of the rest in a second. */
 const RECOVERY = 0.97;
 
-export class Boom {
-  private readonly boxes: { readonly toOwn: Matrix4; readonly box: Box3 }[];
+export class SpringArm {
+  private readonly boxes: { readonly toLocal: Matrix4; readonly box: Box3 }[];
   private readonly level?: Mesh;
   /** The share of its length that it has. */
-  private share = 1;
-  private wanted = 1;
+  private fraction = 1;
+  private targetFraction = 1;
   private movedAt = 0;
 
   constructor(barriers: readonly Barrier[], level?: BufferGeometry) {
     this.level = level && new Mesh(level);
     this.boxes = barriers.map(({ centre, half, heading }) => ({
-      toOwn: new Matrix4().makeRotationY(heading).setPosition(...centre).invert(),
+      toLocal: new Matrix4().makeRotationY(heading).setPosition(...centre).invert(),
       box: new Box3(new Vector3(...half).negate(), new Vector3(...half)).expandByScalar(MARGIN),
     }));
   }
 
   /** Whether it has yet to go all the way out again. */
-  get isMoving(): boolean {
-    return this.share < this.wanted;
+  get needsRedraw(): boolean {
+    return this.fraction < this.targetFraction;
   }
 
   /** For a camera that goes where it is put. */
-  relax(): void {
-    this.share = this.wanted = 1;
+  extend(): void {
+    this.fraction = this.targetFraction = 1;
   }
 
   /** Moves `eye` toward `target` until nothing is between them. `now` is in seconds, or null for no easing. */
   shorten(eye: Vector3, target: Vector3, now: number | null): void {
-    const [length, met] = [eye.distanceTo(target), new Vector3()];
-    const sight = new Ray(target, eye.clone().sub(target).normalize());
-    const wall = this.level && new Raycaster(target, sight.direction, 0, length).intersectObject(this.level).at(0);
-    this.wanted = wall ? Math.max(wall.distance - MARGIN, wall.distance / 2) / length : 1;
-    for (const { toOwn, box } of this.boxes) {
-      const ray = sight.clone().applyMatrix4(toOwn);
+    const [length, hit] = [eye.distanceTo(target), new Vector3()];
+    const lineOfSight = new Ray(target, eye.clone().sub(target).normalize());
+    const wall = this.level && new Raycaster(target, lineOfSight.direction, 0, length).intersectObject(this.level).at(0);
+    this.targetFraction = wall ? Math.max(wall.distance - MARGIN, wall.distance / 2) / length : 1;
+    for (const { toLocal, box } of this.boxes) {
+      const ray = lineOfSight.clone().applyMatrix4(toLocal);
       // A target that has drifted into the margin is stopped only by the barrier itself.
       const solid = box.containsPoint(ray.origin) ? box.clone().expandByScalar(0.05 - MARGIN) : box;
-      if (solid.containsPoint(ray.origin) || !ray.intersectBox(solid, met)) continue;
-      this.wanted = Math.min(this.wanted, Math.max(met.distanceTo(ray.origin) / length, 0.002));
+      if (solid.containsPoint(ray.origin) || !ray.intersectBox(solid, hit)) continue;
+      this.targetFraction = Math.min(this.targetFraction, Math.max(hit.distanceTo(ray.origin) / length, 0.002));
     }
-    const left = (this.wanted - this.share) * (now === null ? 0 : (1 - RECOVERY) ** Math.min(now - this.movedAt, 0.1));
-    this.share = this.wanted - (left > 0.002 ? left : 0);
+    const remaining = (this.targetFraction - this.fraction) * (now === null ? 0 : (1 - RECOVERY) ** Math.min(now - this.movedAt, 0.1));
+    this.fraction = this.targetFraction - (remaining > 0.002 ? remaining : 0);
     this.movedAt = now ?? 0;
-    eye.lerp(target, 1 - this.share);
+    eye.lerp(target, 1 - this.fraction);
   }
 }

@@ -1,28 +1,28 @@
 /** The inspector's sheet on a choice: each candidate's score, and what ruled out the rest. */
 
 import type { Candidate, Inspection } from "../../protocol";
-import { clockTime, element, words } from "../dom";
+import { formatTime, element, humanise } from "../dom";
 import { memories, mention, remark, signed } from "./parts";
 
 function label({ activity, target }: Candidate): HTMLElement {
-  const name = element("b", {}, [words(activity)]);
+  const name = element("b", {}, [humanise(activity)]);
   return element("span", {}, target ? [name, " → ", mention(target)] : [name]);
 }
 
-/** `longest` is the value that fills a bar. */
-function term([name, value]: [string, number], longest: number): HTMLElement {
+/** `maxValue` is the value that fills a bar. */
+function term([name, value]: [string, number], maxValue: number): HTMLElement {
   const bar = element("i", { class: value < 0 ? "against" : "" });
-  bar.style.setProperty("--share", (Math.abs(value) / longest).toFixed(3));
-  return element("div", {}, [element("dt", {}, [words(name)]), element("dd", {}, [bar, signed(value)])]);
+  bar.style.setProperty("--share", (Math.abs(value) / maxValue).toFixed(3));
+  return element("div", {}, [element("dt", {}, [humanise(name)]), element("dd", {}, [bar, signed(value)])]);
 }
 
-function row(candidate: Candidate, scored: boolean, longest: number): HTMLElement {
+function row(candidate: Candidate, scored: boolean, maxValue: number): HTMLElement {
   const { chosen, score, veto, terms } = candidate;
   const verdict =
     score === null
       ? element("small", {}, [veto ?? ""])
       : element("b", { class: "score" }, [scored ? signed(score).replace("+", "") : "fires"]);
-  const bars = terms.map((each) => term(each, longest));
+  const bars = terms.map((each) => term(each, maxValue));
   return element("li", { class: chosen ? "chosen" : veto === null ? "" : "out" }, [
     element("div", {}, [label(candidate), verdict]),
     ...(bars.length ? [element("dl", { class: "terms" }, bars)] : []),
@@ -33,8 +33,8 @@ function row(candidate: Candidate, scored: boolean, longest: number): HTMLElemen
 function introduction({ choice, began, now }: Inspection): string {
   if (choice) {
     const { time, to_beat: bar, doing } = choice;
-    const hurdle = bar !== null && doing ? `, needing ${bar.toFixed(2)} to break off from ${words(doing)}` : "";
-    return `What it weighed at ${clockTime(time)}${hurdle}:`;
+    const threshold = bar !== null && doing ? `, needing ${bar.toFixed(2)} to break off from ${humanise(doing)}` : "";
+    return `What it weighed at ${formatTime(time)}${threshold}:`;
   }
   if (!now.chooser) return "It has no mind, so it chooses nothing.";
   if (began) return "It did not choose this: a scene or a rule set it off. Left to itself, it would weigh:";
@@ -42,15 +42,15 @@ function introduction({ choice, began, now }: Inspection): string {
 }
 
 function list(candidates: Candidate[], scored: boolean): HTMLElement {
-  const longest = Math.max(1, ...candidates.flatMap(({ terms }) => terms.map(([, value]) => Math.abs(value))));
-  return element("ol", { class: "candidates" }, candidates.map((candidate) => row(candidate, scored, longest)));
+  const maxValue = Math.max(1, ...candidates.flatMap(({ terms }) => terms.map(([, value]) => Math.abs(value))));
+  return element("ol", { class: "candidates" }, candidates.map((candidate) => row(candidate, scored, maxValue)));
 }
 
 function folded(summary: string, candidates: Candidate[]): HTMLElement {
   return element("details", {}, [element("summary", {}, [summary]), list(candidates, true)]);
 }
 
-export function choiceSheet(inspection: Inspection): Node[] {
+export function choiceTab(inspection: Inspection): Node[] {
   const { candidates, chooser, filters } = inspection.choice ?? inspection.now;
   const scored = chooser !== "ladder";
   // A ladder is read from the top, so its vetoes stay in their places.
@@ -59,7 +59,7 @@ export function choiceSheet(inspection: Inspection): Node[] {
   return [
     remark(introduction(inspection)),
     list(left, scored),
-    ...filters.slice(0, -1).map(({ name, kept }) => folded(`${kept.length} left after ${words(name)}`, kept)).reverse(),
+    ...filters.slice(0, -1).map(({ name, kept }) => folded(`${kept.length} left after ${humanise(name)}`, kept)).reverse(),
     ...(out.length ? [folded(`${out.length} ruled out`, out)] : []),
   ];
 }

@@ -2,23 +2,23 @@
 
 import type { Send } from "../../host";
 import type { Frame, Inspection, Story } from "../../protocol";
-import { button, clockTime, element, patch, set, swatch, words } from "../dom";
+import { button, formatTime, element, patch, setAttributes, swatch, humanise } from "../dom";
 import { Panel } from "../panel";
-import { biographySheet } from "./biography";
-import { bondsSheet } from "./bonds";
-import { choiceSheet } from "./choice";
+import { biographyTab } from "./biography";
+import { bondsTab } from "./bonds";
+import { choiceTab } from "./choice";
 import { mention, remark } from "./parts";
 
-const SHEETS = ["Why", "Bonds", "Stories"] as const;
-type Sheet = (typeof SHEETS)[number];
+const TABS = ["Why", "Bonds", "Stories"] as const;
+type Tab = (typeof TABS)[number];
 
 function summary({ now, began }: Inspection): Node[] {
-  const doing = element("b", {}, [words(now.doing ?? "between activities")]);
+  const doing = element("b", {}, [humanise(now.doing ?? "between activities")]);
   // A place is left to the words on its movement.
   const target = now.target && now.target.id !== null ? [" → ", mention(now.target)] : [];
   return [
     element("p", {}, [doing, ...target, ` · ${now.movement}`]),
-    ...(began ? [remark(`${clockTime(began.time)} ${began.text}`)] : []),
+    ...(began ? [remark(`${formatTime(began.time)} ${began.text}`)] : []),
   ];
 }
 
@@ -26,19 +26,19 @@ export class Inspector {
   readonly panel: Panel;
   private readonly title = element("span");
   private readonly summary = element("div", { class: "summary" });
-  private readonly buttons = SHEETS.map((sheet) => button(sheet, sheet, () => this.turnTo(sheet)));
-  private readonly switcher = element("nav", { "aria-label": "Sheets" }, this.buttons);
+  private readonly buttons = TABS.map((tab) => button(tab, tab, () => this.selectTab(tab)));
+  private readonly tabBar = element("nav", { "aria-label": "Sheets" }, this.buttons);
   private readonly content = element("div", { class: "content", tabindex: "0" });
-  private sheet: Sheet = "Why";
+  private tab: Tab = "Why";
   private inspection: Inspection | null = null;
   /** The story that the person came here by. */
   private traced: Story | null = null;
 
   constructor(private readonly send: Send) {
-    this.panel = new Panel("inspector", this.title, [this.summary, this.switcher, this.content]);
+    this.panel = new Panel("inspector", this.title, [this.summary, this.tabBar, this.content]);
     this.panel.addEventListener("toggle", () => {
       send({ view: { inspect: this.panel.open } });
-      if (!this.panel.open) this.forget();
+      if (!this.panel.open) this.reset();
     });
     this.panel.element.addEventListener("click", ({ target }) => {
       const id = target instanceof Element && target.closest("[data-being]")?.getAttribute("data-being");
@@ -47,7 +47,7 @@ export class Inspector {
   }
 
   open(): void {
-    this.forget();
+    this.reset();
     if (this.panel.open) this.send({ view: { inspect: true } });
   }
 
@@ -64,40 +64,40 @@ export class Inspector {
     this.traced = story;
     this.send({ view: { select: story.who[0] } });
     this.panel.toggle(true);
-    this.turnTo("Stories");
+    this.selectTab("Stories");
     this.content.focus();
   }
 
-  private forget(): void {
+  private reset(): void {
     this.inspection = this.traced = null;
     this.draw();
   }
 
-  private turnTo(sheet: Sheet): void {
-    this.sheet = sheet;
+  private selectTab(tab: Tab): void {
+    this.tab = tab;
     this.content.replaceChildren();
     this.draw();
   }
 
   private draw(): void {
     const { inspection } = this;
-    this.switcher.hidden = !inspection;
-    this.buttons.forEach((each, at) => set(each, { "aria-pressed": String(SHEETS[at] === this.sheet) }));
+    this.tabBar.hidden = !inspection;
+    this.buttons.forEach((each, at) => setAttributes(each, { "aria-pressed": String(TABS[at] === this.tab) }));
     if (!inspection) {
       patch(this.title, [new Text("Inspector")]);
       patch(this.summary, [remark("Click someone, or press N, to see what is on their mind.")]);
-      return patch(this.content, this.traced ? biographySheet([], this.traced) : []);
+      return patch(this.content, this.traced ? biographyTab([], this.traced) : []);
     }
     const { name, kind, colour } = inspection.caption;
-    const parts = [swatch(colour), element("span", { class: "name" }, [name]), element("small", {}, [words(kind)])];
+    const parts = [swatch(colour), element("span", { class: "name" }, [name]), element("small", {}, [humanise(kind)])];
     patch(this.title, parts);
     patch(this.summary, summary(inspection));
     patch(this.content, this.contentOf(inspection));
   }
 
   private contentOf(inspection: Inspection): Node[] {
-    if (this.sheet === "Why") return choiceSheet(inspection);
-    if (this.sheet === "Bonds") return bondsSheet(inspection);
-    return biographySheet(inspection.biography, this.traced?.who.includes(inspection.id) ? this.traced : null);
+    if (this.tab === "Why") return choiceTab(inspection);
+    if (this.tab === "Bonds") return bondsTab(inspection);
+    return biographyTab(inspection.biography, this.traced?.who.includes(inspection.id) ? this.traced : null);
   }
 }

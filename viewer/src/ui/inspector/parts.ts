@@ -1,16 +1,16 @@
 /** What the inspector's sheets have in common: names that lead somewhere, figures and memories. */
 
 import type { Mention, Recalled } from "../../protocol";
-import { clockTime, element } from "../dom";
+import { formatTime, element } from "../dom";
 
 /** A press on an element with these attributes selects the being. */
-export function leadsTo(id: number | null | undefined): Record<string, number> {
+export function selectsBeing(id: number | null | undefined): Record<string, number> {
   return typeof id === "number" ? { "data-being": id } : {};
 }
 
 export function mention({ id, name }: Mention): HTMLElement {
   if (id === null) return element("span", {}, [name]);
-  return element("button", { type: "button", class: "mention", ...leadsTo(id) }, [name]);
+  return element("button", { type: "button", class: "mention", ...selectsBeing(id) }, [name]);
 }
 
 export function signed(value: number): string {
@@ -23,7 +23,7 @@ export function remark(text: string): HTMLElement {
 }
 
 function memory({ text, time, times, strength, tellers }: Recalled): HTMLElement {
-  const when = times > 1 ? `${times} times, last at ${clockTime(time)}` : clockTime(time);
+  const when = times > 1 ? `${times} times, last at ${formatTime(time)}` : formatTime(time);
   const chain = tellers
     .toReversed()
     .flatMap((teller, link) => [link ? ", who heard it from " : "heard from ", mention(teller)]);

@@ -1,7 +1,7 @@
 // Fades the trails, and keeps them on the ground while the camera moves.
-uniform sampler2D film;
+uniform sampler2D source;
 // The lens that the film was exposed with.
-uniform vec3 earlier;
+uniform vec3 previousView;
 // The share of a trail's life that has passed since.
 uniform float fade;
 
@@ -12,11 +12,11 @@ out vec4 colour;
 const float BRIGHTEST = 3.0, FLOOR = 0.025;
 
 void main() {
-  vec2 shift = (lens.xy - earlier.xy) / screen * vec2(2, -2);
-  vec2 was = (clip * lens.z + shift) / earlier.z;
+  vec2 shift = (view.xy - previousView.xy) / screen * vec2(2, -2);
+  vec2 was = (clip * view.z + shift) / previousView.z;
   bool kept = fade < 1.0 && all(lessThan(abs(was), vec2(1)));
-  vec3 light = kept ? textureLod(film, was * 0.5 + 0.5, 0.0).rgb : vec3(0);
-  float peak = greatest(light);
+  vec3 light = kept ? textureLod(source, was * 0.5 + 0.5, 0.0).rgb : vec3(0);
+  float peak = maxComponent(light);
   float left = (min(peak, BRIGHTEST) + FLOOR) * pow(FLOOR / (BRIGHTEST + FLOOR), fade) - FLOOR;
   colour = vec4(left > 0.0 ? light * (left / peak) : vec3(0), 0);
 }

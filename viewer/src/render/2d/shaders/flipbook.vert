@@ -22,5 +22,5 @@ void main() {
   texel = (position.xy * 0.5 + 0.5) * size.xy;
   layers = ivec2(frame, frame + int(size.z));
   light = vec4(tint(), amounts().x);
-  gl_Position = toClip(floor(placeAt(shares.x) + 0.5) + (texel - anchor) * vec2(side, 1) * scale);
+  gl_Position = toClip(floor(positionAt(alphas.x) + 0.5) + (texel - anchor) * vec2(side, 1) * scale);
 }

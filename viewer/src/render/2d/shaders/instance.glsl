@@ -4,13 +4,13 @@ in uvec4 path;
 in uvec2 style;
 
 // The stretch of the way between two frames that is being drawn.
-uniform vec2 shares;
+uniform vec2 alphas;
 
 const uvec4 BYTES = uvec4(0, 8, 16, 24);
 
-vec2 placeAt(float share) {
+vec2 positionAt(float alpha) {
   vec4 ends = uintBitsToFloat(path);
-  return ends.xy + (ends.zw - ends.xy) * share;
+  return ends.xy + (ends.zw - ends.xy) * alpha;
 }
 
 vec3 tint() {

@@ -7,6 +7,6 @@ out vec4 colour;
 void main() {
   vec4 own = texture(picture, texel);
   // Strong light burns toward white, as it does on film.
-  float glare = max(greatest(own.rgb) - own.a, 0.0) * light.a;
+  float glare = max(maxComponent(own.rgb) - own.a, 0.0) * light.a;
   colour = vec4(own.rgb * light.rgb * light.a + 0.3 * glare * glare * glare, own.a);
 }

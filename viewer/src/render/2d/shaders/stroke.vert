@@ -11,9 +11,9 @@ out float spread;
 const float CORE = 0.13;
 
 void main() {
-  vec2 from = placeAt(shares.x), way = placeAt(shares.y) - from;
+  vec2 from = positionAt(alphas.x), way = positionAt(alphas.y) - from;
   float span = length(way), trail = amounts().z;
-  float wanted = CORE * radius, width = max(wanted, 0.7 * lens.z);
+  float wanted = CORE * radius, width = max(wanted, 0.7 * view.z);
   float thinness = wanted / width;
   // From afar a halo would only be haze, and costly.
   spread = mix(2.0, 26.0, smoothstep(0.1, 0.6, thinness));

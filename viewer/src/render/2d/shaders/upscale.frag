@@ -1,5 +1,5 @@
 // Scales a canvas up with hard pixels, and puts brackets round the selected body.
-uniform sampler2D film;
+uniform sampler2D source;
 uniform vec4 corners;
 uniform vec3 paper, accent;
 // Left, top, right and bottom. All are 0 if nothing is selected.
@@ -16,8 +16,8 @@ void main() {
   // Only a pixel of the screen that lies across two of the canvas's blends them. So all look the
   // same size at any zoom.
   vec2 seam = round(within);
-  vec2 texel = (seam + clamp((within - seam) / lens.z, -0.5, 0.5)) / size;
-  vec4 shade = textureLod(film, vec2(texel.x, 1.0 - texel.y), 0.0);
+  vec2 texel = (seam + clamp((within - seam) / view.z, -0.5, 0.5)) / size;
+  vec4 shade = textureLod(source, vec2(texel.x, 1.0 - texel.y), 0.0);
 
   vec2 inset = floor(min(place - selected.xy, selected.zw - place) + GAP + 1.0);
   bool bracket = selected.z > selected.x && min(inset.x, inset.y) == 0.0 && max(inset.x, inset.y) < ARM;

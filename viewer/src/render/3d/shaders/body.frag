@@ -26,7 +26,7 @@ vec3 water(float pixel) {
   float net = 1.0 - over(0.035, abs(glint - 1.0), pixel * 1.5);
   float light = max(0.75 * foam, max(0.4 * over(0.8, ring, pixel * 12.0), 0.17 * net * (1.0 - tint.a)));
   vec3 colour = mix(tint.rgb, vec3(1.0, 1.0, 0.97), light);
-  float shadow = sunny ? 1.0 - sunlit(place, facing) : texture(shadows, gl_FragCoord.xy / screen).r;
+  float shadow = sunny ? 1.0 - sunVisibility(place, facing) : texture(shadows, gl_FragCoord.xy / screen).r;
   return shaded(colour, 0.7 * shadow);
 }
 
@@ -34,8 +34,8 @@ vec3 solid() {
   vec3 normal = normalize(facing), toEye = normalize(cameraPosition - place);
   float lit = dot(normal, sun);
   float dark = 0.62 * smoothstep(0.2, 0.06, lit) + 0.3 * smoothstep(0.75, -0.7, lit);
-  float light = sunlit(place, normal);
-  vec3 colour = sunny ? daylit(tint.rgb, normal, light * sunward(lit)) : shaded(tint.rgb, dark);
+  float light = sunVisibility(place, normal);
+  vec3 colour = sunny ? daylit(tint.rgb, normal, light * sunRamp(lit)) : shaded(tint.rgb, dark);
   // Light from the ground warms an underside, and a pale edge looks like the nap of felt.
   float edge = smoothstep(0.5, 0.05, dot(normal, toEye));
   float glow = 0.1 * smoothstep(0.78, 0.9, lit) + 0.22 * smoothstep(-0.3, -1.0, normal.y);
@@ -51,7 +51,7 @@ vec3 solid() {
 // The grain is Jorge Jimenez's interleaved gradient noise.
 bool dissolves() {
   float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-  return distance(place, cameraPosition) < clearing * (0.88 + 0.12 * grain);
+  return distance(place, cameraPosition) < dissolveDistance * (0.88 + 0.12 * grain);
 }
 
 void main() {
@@ -61,13 +61,13 @@ void main() {
 #if defined(SHADOW)
   gl_FragColor = vec4(tint.a);
 #elif defined(OUTLINE)
-  gl_FragColor = distant(tint.rgb * (tint.rgb * 0.3 + 0.38) * (shade * 0.6 + 0.48), place);
+  gl_FragColor = finalColour(tint.rgb * (tint.rgb * 0.3 + 0.38) * (shade * 0.6 + 0.48), place);
 #else
   float pixel = length(fwidth(place)) * 0.35;
   vec3 colour = tint.rgb;
   if (kind == WATER) colour = water(pixel);
   else if (kind >= SKIN) colour = person(colour, kind, place, normalize(facing));
   else if (kind != FLAT) colour = solid();
-  gl_FragColor = distant(colour, place);
+  gl_FragColor = finalColour(colour, place);
 #endif
 }

@@ -1,10 +1,10 @@
 // Turns a square to face the camera.
 
-out vec2 spot;
+out vec2 texCoord;
 out vec3 place;
 
 void main() {
-  spot = uv;
+  texCoord = uv;
   place = modelMatrix[3].xyz;
   vec4 seen = viewMatrix * vec4(place, 1.0) + vec4(mat3(modelMatrix) * position, 0.0);
   // Brought forward along its ray, so that ears do not cut through it.

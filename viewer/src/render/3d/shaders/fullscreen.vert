@@ -1,8 +1,8 @@
 // Covers the screen, behind everything else.
 
-out vec2 spot;
+out vec2 texCoord;
 
 void main() {
-  spot = uv;
+  texCoord = uv;
   gl_Position = vec4(position.xy, 1.0, 1.0);
 }

@@ -5,7 +5,7 @@
 uniform sampler2D groundMap;
 uniform vec4 groundBox; // its least x and z, and its width and depth
 
-vec4 survey(vec2 at) {
+vec4 sampleGroundMap(vec2 at) {
   vec4 stored = textureLod(groundMap, (at - groundBox.xy) / groundBox.zw, 0.0);
   return vec4(stored.r * 2.0 - 1.0, 0.0, stored.b * 2.25 - 0.25, 0.0);
 }
@@ -16,7 +16,7 @@ float gust(vec2 at) {
 }
 
 // Grass under a fixed sun, in broad washes. It darkens toward whatever stands in it.
-vec3 turf(vec3 bare, float lush, vec2 at, float clearance) {
+vec3 grassColour(vec3 bare, float lush, vec2 at, float clearance) {
   float wash = noise(at * 0.9);
   vec3 colour = mix(bare, patches, smoothstep(0.25, 0.75, lush + 0.3 * (wash - 0.5)));
   colour += vec3(0.06, 0.055, 0.03) * gust(at);

@@ -11,8 +11,8 @@ vec3 fields(vec3 colour) {
   float far = smoothstep(4.0, 30.0, max(outside.x, outside.y));
   if (far == 0.0) return colour;
   vec2 at = mat2(0.8, 0.6, -0.6, 0.8) * place.xz / vec2(58.0, 41.0) + 0.5 * noise(place.xz * 0.017);
-  at.x += speckle(floor(at.yy));
-  float crop = speckle(floor(at));
+  at.x += hash(floor(at.yy));
+  float crop = hash(floor(at));
   vec3 field = crop > 0.78 ? mix(tint.rgb, vec3(0.9, 0.78, 0.42), 0.75) : mix(patches * 0.92, tint.rgb * 1.08, crop / 0.78);
   vec2 border = abs(fract(at) - 0.5);
   // The furthest hills are too far off to show them.
@@ -36,12 +36,12 @@ void main() {
   float pixel = length(fwidth(place.xz));
   vec3 normal = normalize(facing);
 #ifdef SUNNY
-  vec3 colour = fields(turf(tint.rgb, tint.a, place.xz, survey(place.xz).b));
+  vec3 colour = fields(grassColour(tint.rgb, tint.a, place.xz, sampleGroundMap(place.xz).b));
 #else
   vec3 colour = patchwork(pixel);
 #endif
 #ifdef PAVINGS
-  float edge = survey(place.xz).r;
+  float edge = sampleGroundMap(place.xz).r;
   if (edge < 0.4) {
     vec4 paved = paving(place.xz, edge, 0.5 * pixel);
     colour = mix(colour, paved.rgb, paved.a);
@@ -49,7 +49,7 @@ void main() {
 #endif
 
 #ifdef SUNNY
-  colour = daylit(colour, normal, sunward(dot(normal, sun)) * sunlit(place, normal));
+  colour = daylit(colour, normal, sunRamp(dot(normal, sun)) * sunVisibility(place, normal));
 #else
   vec3 toEye = normalize(cameraPosition - place);
   float slope = clamp(1.5 * (sun.y - dot(normal, sun)), -0.16, 0.7);
@@ -61,9 +61,9 @@ void main() {
 
   float off = abs(distance(place.xz, ring.xy) - ring.z);
   float ringed = ring.z > 0.0 ? 0.9 * smoothstep(0.028 + pixel * 0.5, 0.028 - pixel * 0.5, off) : 0.0;
-  gl_FragColor = distant(mix(colour, accent, ringed), place);
+  gl_FragColor = finalColour(mix(colour, accent, ringed), place);
   if (transparent) {
-    float shadow = sunny ? 1.0 - sunlit(place, normal) : texture(shadows, gl_FragCoord.xy / screen).r;
-    gl_FragColor = mix(0.28 * shadow * distant(0.25 * shade, place), vec4(accent, 1.0), ringed);
+    float shadow = sunny ? 1.0 - sunVisibility(place, normal) : texture(shadows, gl_FragCoord.xy / screen).r;
+    gl_FragColor = mix(0.28 * shadow * finalColour(0.25 * shade, place), vec4(accent, 1.0), ringed);
   }
 }

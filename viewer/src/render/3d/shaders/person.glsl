@@ -13,7 +13,7 @@ vec3 person(vec3 paint, int kind, vec3 at, vec3 normal) {
   vec3 toEye = normalize(cameraPosition - at);
   float lit = dot(normal, sun), toward = dot(normal, toEye);
   // A cast shadow is too coarse for a face's own features, so it is looked up well clear of them.
-  float open = sunlit(at + sun * 0.06, normal);
+  float open = sunVisibility(at + sun * 0.06, normal);
   float light = open * smoothstep(kind == SKIN ? -0.25 : -0.12, 0.75, lit);
   // A soft light from above the viewer gives form to a face in the shade.
   float fill = dot(normal, normalize(toEye + vec3(0.0, 0.7, 0.0)));

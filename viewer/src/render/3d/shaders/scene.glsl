@@ -6,7 +6,7 @@ const int MATTE = 0, GLOSSY = 1, FLAT = 2, PLAIN = 3, WATER = 4, SKIN = 5, CLOTH
 uniform vec3 sky, haze, patches, shade, accent;
 uniform vec3 sun; // toward the light
 uniform vec2 hazeRange;
-uniform float clearing; // how near the camera a body dissolves
+uniform float dissolveDistance; // how near the camera a body dissolves
 uniform vec2 screen; // in pixels
 uniform float time, wind;
 uniform sampler2D shadows;
@@ -14,9 +14,9 @@ uniform bool transparent; // whether the page shows through in place of the sky 
 
 // With a sun that is fixed in the world. `daylight.ts` sets these.
 uniform bool sunny;
-uniform vec3 sunlight, sunTexel;
-uniform mat4 toSun;
-uniform sampler2DShadow sunDepths;
+uniform vec3 sunlight, sunShadowTexel;
+uniform mat4 sunShadowMatrix;
+uniform sampler2DShadow sunShadowMap;
 
 // The haze along a line of sight. It glows toward a fixed sun.
 vec3 hazeAlong(vec3 along) {
@@ -31,24 +31,24 @@ vec3 hazed(vec3 colour, vec3 at) {
 }
 
 // A colour as it reaches the screen. Over a transparent background it fades where it would be hazed.
-vec4 distant(vec3 colour, vec3 at) {
+vec4 finalColour(vec3 colour, vec3 at) {
   if (!transparent) return vec4(hazed(colour, at), 1.0);
   return vec4(colour, 1.0) * (hazed(vec3(1.0), at) - hazed(vec3(0.0), at)).g;
 }
 
 // 1 where a fixed sun reaches a surface, and 0 in a cast shadow.
-float sunlit(vec3 at, vec3 normal) {
-  if (sunTexel.z == 0.0) return 1.0;
+float sunVisibility(vec3 at, vec3 normal) {
+  if (sunShadowTexel.z == 0.0) return 1.0;
   // Looking from a little way off the surface keeps it from shadowing itself.
-  vec3 seen = (toSun * vec4(at + (normal * 2.2 + sun * 2.5) * sunTexel.z, 1.0)).xyz * 0.5 + 0.5;
-  vec2 inside = min(seen.xy, 1.0 - seen.xy), a = vec2(1.1, 0.4) * sunTexel.xy, b = vec2(-0.4, 1.1) * sunTexel.xy;
+  vec3 seen = (sunShadowMatrix * vec4(at + (normal * 2.2 + sun * 2.5) * sunShadowTexel.z, 1.0)).xyz * 0.5 + 0.5;
+  vec2 inside = min(seen.xy, 1.0 - seen.xy), a = vec2(1.1, 0.4) * sunShadowTexel.xy, b = vec2(-0.4, 1.1) * sunShadowTexel.xy;
   if (min(inside.x, inside.y) < 0.0 || seen.z > 1.0) return 1.0;
-  return 0.25 * (textureLod(sunDepths, vec3(seen.xy + a, seen.z), 0.0) + textureLod(sunDepths, vec3(seen.xy - a, seen.z), 0.0)
-    + textureLod(sunDepths, vec3(seen.xy + b, seen.z), 0.0) + textureLod(sunDepths, vec3(seen.xy - b, seen.z), 0.0));
+  return 0.25 * (textureLod(sunShadowMap, vec3(seen.xy + a, seen.z), 0.0) + textureLod(sunShadowMap, vec3(seen.xy - a, seen.z), 0.0)
+    + textureLod(sunShadowMap, vec3(seen.xy + b, seen.z), 0.0) + textureLod(sunShadowMap, vec3(seen.xy - b, seen.z), 0.0));
 }
 
 // How much of a fixed sun a surface takes, from the cosine of the angle between them.
-float sunward(float cosine) {
+float sunRamp(float cosine) {
   return 0.72 * smoothstep(0.0, 0.22, cosine) + 0.28 * smoothstep(0.2, 0.8, cosine);
 }
 
@@ -65,7 +65,7 @@ vec3 shaded(vec3 colour, float amount) {
   return colour * mix(vec3(1.0), shade * mix(vec3(1.08), colour, 0.22), amount);
 }
 
-float speckle(vec2 cell) {
+float hash(vec2 cell) {
   vec3 mixed = fract(cell.xyx * vec3(0.1031, 0.1030, 0.0973));
   mixed += dot(mixed, mixed.yzx + 33.33);
   return fract((mixed.x + mixed.y) * mixed.z);
@@ -74,8 +74,8 @@ float speckle(vec2 cell) {
 // Value noise, from 0 to 1.
 float noise(vec2 at) {
   vec2 cell = floor(at), within = smoothstep(0.0, 1.0, at - cell);
-  vec2 low = vec2(speckle(cell), speckle(cell + vec2(0, 1)));
-  vec2 high = vec2(speckle(cell + vec2(1, 0)), speckle(cell + 1.0));
+  vec2 low = vec2(hash(cell), hash(cell + vec2(0, 1)));
+  vec2 high = vec2(hash(cell + vec2(1, 0)), hash(cell + 1.0));
   vec2 across = mix(low, high, within.x);
   return mix(across.x, across.y, within.y);
 }

@@ -1,11 +1,11 @@
 // The haze at and below the horizon, and the sky above it. A fixed sun brings its glow, and clouds.
 
-in vec2 spot;
-uniform vec2 spread; // the tangents of half the field of view
+in vec2 texCoord;
+uniform vec2 tanHalfFov; // the tangents of half the field of view
 uniform float clouds; // how much of the sky they cover
 
 // Heaps with rounded tops, from about 0 to 1.
-float billows(vec2 at) {
+float cloudNoise(vec2 at) {
   const mat2 FINER = mat2(1.7, 1.3, -1.3, 1.7);
   vec2 fine = FINER * at, finer = FINER * fine, finest = FINER * finer;
   return 0.6 * noise(at) + 0.25 * noise(fine) + 0.11 * abs(2.0 * noise(finer) - 1.0) + 0.06 * abs(2.0 * noise(finest) - 1.0);
@@ -16,7 +16,7 @@ vec3 cloudy(vec3 colour, vec3 along) {
   vec2 outward = normalize(along.xz + 1e-5);
   vec2 at = outward * (4.2 + 10.0 * along.y) + vec2(time * 0.006, 31.0);
   float level = 0.74 - 0.42 * clouds + 0.4 * smoothstep(0.3, 0.95, along.y) + 0.1 * smoothstep(0.12, 0.0, along.y);
-  float depth = billows(at) - level;
+  float depth = cloudNoise(at) - level;
   if (depth < 0.0) return colour;
   // What has more cloud over it is in shade.
   vec2 over = at + 0.3 * outward + 0.1 * sun.xz;
@@ -26,7 +26,7 @@ vec3 cloudy(vec3 colour, vec3 along) {
 }
 
 void main() {
-  vec3 along = normalize(vec3((spot * 2.0 - 1.0) * spread, -1.0) * mat3(viewMatrix));
+  vec3 along = normalize(vec3((texCoord * 2.0 - 1.0) * tanHalfFov, -1.0) * mat3(viewMatrix));
   vec3 colour = mix(haze, sky, smoothstep(0.02, 0.4, along.y));
   if (sunny) {
     colour = mix(hazeAlong(along), sky, 1.0 - exp(-5.5 * max(along.y - 0.02, 0.0)));
