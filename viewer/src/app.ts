@@ -74,7 +74,7 @@ export class App implements HostListener {
     this.toolbar = new Toolbar(send, panels, save);
 
     const side = [this.card.panel, ...Object.values(panels)].map((panel) => panel.element);
-    this.element = element(isEmbedded ? "div" : "main", { class: "theatre", "data-state": "loading" }, [
+    this.element = element(isEmbedded ? "div" : "main", { class: "app", "data-state": "loading" }, [
       this.viewport.canvas,
       this.heading.element,
       element("div", { class: "controls" }, [this.actions.element, this.toolbar.element]),
@@ -174,7 +174,7 @@ export class App implements HostListener {
     }
     const keyConsumers = key === " " ? "input, select, button, a, summary" : "input, select";
     if (target instanceof Element && target.closest(keyConsumers)) return false;
-    const [noControls, noInput] = ["bare", "untouchable"].map((name) => this.mountPoint.container.classList.contains(name));
+    const [noControls, noInput] = ["no-controls", "no-input"].map((name) => this.mountPoint.container.classList.contains(name));
     if (!noInput && this.actions.press(key.toLowerCase())) return true;
     if (!noControls && this.toolbar.press(key.toLowerCase())) return true;
     if (noInput) return false;

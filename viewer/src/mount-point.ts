@@ -20,7 +20,7 @@ export interface MountPoint {
 
 /** The whole of this window. */
 export function windowMountPoint(notice: Notice, inGallery: boolean): MountPoint {
-  document.body.classList.add("house");
+  document.body.classList.add("mount-point");
   const onFrame = ({ page }: Frame) => {
     if (page) document.title = page.title;
   };

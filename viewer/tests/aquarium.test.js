@@ -15,7 +15,7 @@ const NAME = `<b>"Ünal"</b> 猫 שלום 👩‍👩‍👧`;
 const NOTE = `Rain  on the roof,\n\n<img src=x> &amp; 'مطر' {self} ☔`;
 
 const named = (page, name) => page.getByRole("button", { name, exact: true });
-const actionForm = (page) => page.locator("form.sheet");
+const actionForm = (page) => page.locator("form.action-form");
 const card = (page) => page.getByRole("region", { name: "card" });
 
 async function listed(server, list) {
@@ -114,7 +114,7 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   await named(page, "Give thanks (G)").click();
   await note.fill("Second");
   await server.stop();
-  await page.locator(".theatre[data-state=disconnected]").waitFor();
+  await page.locator(".app[data-state=disconnected]").waitFor();
   server = await start("2026-06-01T12:30:00+02:00", "--port", new URL(server.address).port);
   await page.getByRole("status").getByText("You were away for 28 minutes.").waitFor();
   assert.equal(await note.inputValue(), "Second");

@@ -8,7 +8,7 @@ import { serve, visit } from "./session.js";
 async function heath(t, options) {
   const server = await serve(t, "heath", "--seed", "7", "--paused");
   const tab = await visit(t, server, { viewport: { width: 760, height: 520 }, deviceScaleFactor: 0.2, noDraw: true, ...options });
-  await tab.page.locator(".theatre[data-state=live]").waitFor();
+  await tab.page.locator(".app[data-state=live]").waitFor();
   const pass = async (seconds) => {
     const { time } = await server.step(seconds);
     await until(() => tab.frame.time >= time);

@@ -24,7 +24,7 @@ export async function visit(test, server, options) {
 /** A tab on a paused world whose first frame has been drawn. */
 export async function watch(test, server, options) {
   const tab = await visit(test, server, options);
-  await tab.page.locator(".theatre[data-state=live]").waitFor();
+  await tab.page.locator(".app[data-state=live]").waitFor();
   await harness.settled(tab);
   return tab;
 }

@@ -24,7 +24,7 @@ const waves = ({ bones }) => -(bones[FOREARM + 1] + bones[FOREARM + 4]) * Math.S
 /** The village is slow to draw in software, so its canvas is hidden but for a `picture`. */
 function hideCanvas() {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(".screen:not(.shown) { display: none } .theatre:has(.shown) > :not(.screen) { opacity: 0 }");
+  sheet.replaceSync(".screen:not(.shown) { display: none } .app:has(.shown) > :not(.screen) { opacity: 0 }");
   document.adoptedStyleSheets = [sheet];
 }
 

@@ -34,7 +34,7 @@ export class LivelingWorld extends Base {
   /** @internal */
   static readonly observedAttributes: readonly string[] = [...RESTART_ATTRIBUTES, "dials", "controls", "input", "paused"];
   readonly #notice = new Notice();
-  readonly #container = element("div", { class: "house" }, [this.#notice.box]);
+  readonly #container = element("div", { class: "mount-point" }, [this.#notice.box]);
   readonly #observer = new IntersectionObserver((entries) => this.#setVisible(entries[entries.length - 1].isIntersecting));
   readonly #key = ephemeralKey();
   /** The latest start, which gives nothing if it failed or was overtaken. */
@@ -109,8 +109,8 @@ export class LivelingWorld extends Base {
 
   #applyAttributes(): void {
     const [controls, input] = [this.hasAttribute("controls"), this.hasAttribute("input")];
-    this.#container.classList.toggle("bare", !controls);
-    this.#container.classList.toggle("untouchable", !input);
+    this.#container.classList.toggle("no-controls", !controls);
+    this.#container.classList.toggle("no-input", !input);
     this.#container.querySelector("canvas.screen")?.setAttribute("tabindex", input ? "0" : "-1");
     if (controls || input) registerFont();
   }

@@ -25,7 +25,7 @@ export async function openSite({ src, files, spawn, saved }: Site, key: string, 
   const mountPoint = windowMountPoint(notice, false);
   const onFrame: typeof mountPoint.onFrame = (frame) => {
     mountPoint.onFrame(frame);
-    if (frame.page && saved && !isSecureContext) notice.show("passing", "This site is not on HTTPS.", PLAIN_HTTP);
+    if (frame.page && saved && !isSecureContext) notice.show("toast", "This site is not on HTTPS.", PLAIN_HTTP);
   };
   const module = await compile(new URL("engine.wasm", base)).finally(() => registerServiceWorker(notice));
   const app = new LocalApp(new WorldWorker(), module, config, { ...mountPoint, onFrame }, { reopen: () => location.reload() });
@@ -40,7 +40,7 @@ function registerServiceWorker(notice: Notice): void {
   let [isCached, hasTyped] = [serviceWorker.controller?.scriptURL === new URL("offline.js", location.href).href, false];
   addEventListener("input", () => (hasTyped = true), true);
   serviceWorker.addEventListener("controllerchange", () => {
-    if (isCached && hasTyped) notice.show("passing", "A new version of this site is ready. Reload the page to see it.");
+    if (isCached && hasTyped) notice.show("toast", "A new version of this site is ready. Reload the page to see it.");
     else if (isCached) location.reload();
     isCached = true;
   });

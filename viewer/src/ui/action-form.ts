@@ -12,10 +12,10 @@ export function typedArguments(form: Form): Form["arguments"] {
 }
 
 export class ActionForm {
-  readonly element = element("form", { class: "panel sheet", hidden: "" });
+  readonly element = element("form", { class: "panel action-form", hidden: "" });
   /** The name of the action that it last opened for. */
   action?: string;
-  private readonly errorText = element("p", { class: "complaint", role: "alert" });
+  private readonly errorText = element("p", { class: "error-text", role: "alert" });
   /** By action. They outlast a cancel and a lost connection, so that no text is lost by a slip. */
   private readonly drafts = new Map<string, EntryInput[]>();
   private opener: Element | null = null;

@@ -89,7 +89,7 @@ export class Actions {
     for (const { serial, refusal } of answers) {
       const sent = this.pending.onAnswer(serial);
       const shown = sent?.intent && this.actionForm.onAnswer(sent.act.name, refusal);
-      if (refusal && !shown) this.notice.show("passing", refusal);
+      if (refusal && !shown) this.notice.show("toast", refusal);
     }
     if (!page) return;
     this.pending.resend(({ act, intent }) => {
@@ -102,7 +102,7 @@ export class Actions {
   press(key: string): boolean {
     const form = this.forms.find((form) => form.keys.includes(key));
     if (form && this.applies(form)) this.begin(form, true);
-    else if (form) this.notice.show("passing", `${form.label}: first choose someone, with a click or with N.`);
+    else if (form) this.notice.show("toast", `${form.label}: first choose someone, with a click or with N.`);
     return form !== undefined;
   }
 
@@ -151,7 +151,7 @@ export class Actions {
     this.armed = { form, values };
     const pressed = this.actionButtons.get(form);
     if (pressed) setAttributes(pressed, { "aria-pressed": "true" });
-    this.notice.show("passing", `${form.label}: click or tap ${needsBeing(form) ? "someone" : "a place"}.`);
+    this.notice.show("toast", `${form.label}: click or tap ${needsBeing(form) ? "someone" : "a place"}.`);
   }
 
   private disarm(): void {

@@ -6,8 +6,8 @@ import type { Item, Listing, Page } from "../protocol";
 import { button, element, activeElement, icon, saveDated, saveFile, setText } from "./dom";
 
 export class DataPanel {
-  readonly element = element("section", { class: "panel shelf", hidden: "" });
-  private readonly errorText = element("p", { class: "complaint", role: "alert" });
+  readonly element = element("section", { class: "panel data-panel", hidden: "" });
+  private readonly errorText = element("p", { class: "error-text", role: "alert" });
   private readonly file = button("Export or import", "File", () => this.toggle(this.file, () => this.showFile()));
   private opener?: HTMLElement;
   private page?: Page;

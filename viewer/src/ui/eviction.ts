@@ -17,7 +17,7 @@ const SNOOZE = 7 * 86_400_000;
 
 export class EvictionWarning {
   private readonly message = element("p");
-  private readonly errorText = element("p", { class: "complaint", role: "alert" });
+  private readonly errorText = element("p", { class: "error-text", role: "alert" });
   private readonly install = button("Install", "Install", () => this.attempt(installer.install()));
   private readonly export = button("Export a copy", "Export a copy", () => this.attempt(this.save()));
   readonly element = element("section", { class: "panel eviction", role: "status", hidden: "" }, [

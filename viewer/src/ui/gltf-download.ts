@@ -27,13 +27,13 @@ export class GltfDownload {
   }
 
   private async fetch(): Promise<void> {
-    if (!this.target) return this.notice.show("passing", "First choose someone, with a click or with N.");
+    if (!this.target) return this.notice.show("toast", "First choose someone, with a click or with N.");
     const { id, name } = this.target;
     this.button.disabled = true;
     try {
       saveFile(await this.host.fetch({ body: id }), `${name}.glb`);
     } catch (error) {
-      this.notice.show("passing", errorMessage(error));
+      this.notice.show("toast", errorMessage(error));
     } finally {
       this.button.disabled = false;
     }

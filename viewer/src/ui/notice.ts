@@ -2,7 +2,7 @@
 
 import { element } from "./dom";
 
-type NoticeKind = "loading" | "disconnected" | "broken" | "passing";
+type NoticeKind = "loading" | "disconnected" | "broken" | "toast";
 
 export class Notice {
   readonly box: HTMLElement;
@@ -16,7 +16,7 @@ export class Notice {
   /** `buttons` are buttons that lead out of the trouble. */
   show(kind: NoticeKind, headline: string, detail = "", buttons: readonly HTMLElement[] = []): void {
     clearTimeout(this.timer);
-    if (kind === "passing") this.timer = setTimeout(() => this.hide(), 6000);
+    if (kind === "toast") this.timer = setTimeout(() => this.hide(), 6000);
     if (this.box.textContent === headline + detail) return;
     this.box.dataset.kind = kind;
     this.box.replaceChildren(element("p", {}, [headline]), element("small", {}, [detail]));

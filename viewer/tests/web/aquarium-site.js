@@ -6,7 +6,7 @@ import { example, live, run, tempFolder } from "./hosting.js";
 
 export const DATABASE = "liveling /some/sub%20path/ aquarium";
 export const named = (within, name) => within.getByRole("button", { name, exact: true });
-export const actionForm = (page) => page.locator("form.sheet");
+export const actionForm = (page) => page.locator("form.action-form");
 
 export const tank = join(tempFolder(), "tank");
 run(requiredEnv("LIVELING"), example("sh", "export site").trim().split(" ").slice(1), { cwd: dirname(tank) });
@@ -31,8 +31,8 @@ export async function thank(page, note) {
 
 export async function notes(page) {
   await named(page, "Notes").click();
-  await page.locator(".shelf li").first().waitFor();
-  const found = (await page.locator(".shelf ol").textContent()).match(/note \w/g) ?? [];
+  await page.locator(".data-panel li").first().waitFor();
+  const found = (await page.locator(".data-panel ol").textContent()).match(/note \w/g) ?? [];
   await named(page, "Close Notes").click();
   return found.sort();
 }

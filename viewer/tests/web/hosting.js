@@ -92,7 +92,7 @@ export async function newProfile(test, { noDraw = true, ...options } = {}) {
 /** Waits for a world to show, and fails at once if it says that it cannot. */
 export async function live(within) {
   const trouble = within.locator(".notice[data-kind=broken], .mistakes:not([hidden])");
-  await within.locator(".theatre[data-state=live]").or(trouble).first().waitFor({ state: "attached" });
+  await within.locator(".app[data-state=live]").or(trouble).first().waitFor({ state: "attached" });
   assert.deepEqual(await trouble.allTextContents(), []);
 }
 

@@ -99,7 +99,7 @@ test("a keeper is warned when the browser may delete the save, and can export it
   assert.ok(readFileSync(await copy.path()).includes("note a"));
   await reload(page);
   await named(page, "Export or import").click();
-  await page.locator(".shelf").getByText("may delete your save").waitFor();
+  await page.locator(".data-panel").getByText("may delete your save").waitFor();
   await named(page, "Close File").click();
   assert.ok(await warning.isHidden());
 
@@ -110,7 +110,7 @@ test("a keeper is warned when the browser may delete the save, and can export it
   await warning.waitFor({ state: "hidden" });
   await reload(page);
   await named(page, "Export or import").click();
-  assert.doesNotMatch(await page.locator(".shelf").textContent(), /may delete/);
+  assert.doesNotMatch(await page.locator(".data-panel").textContent(), /may delete/);
 });
 
 test("a note is confirmed only once it is stored", async (t) => {

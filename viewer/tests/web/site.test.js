@@ -40,7 +40,7 @@ test("a site has its seed, its dials and its pictures, keeps its title as text, 
   assert.equal(await page.title(), title);
   assert.equal(await page.locator(".seed input").inputValue(), "18446744073709551615");
   await page.getByRole("button", { name: "flock" }).click();
-  await until(async () => (await page.locator(".shelf li").count()) === 4);
+  await until(async () => (await page.locator(".data-panel li").count()) === 4);
 
   const devtools = await viewer.context.newCDPSession(page);
   const [{ errors, data }, { installabilityErrors }] = [await devtools.send("Page.getAppManifest"), await devtools.send("Page.getInstallabilityErrors")];
