@@ -1,5 +1,6 @@
 /** Shows the host's camera or, with no wait for the host, the one that the viewer has moved. */
 
+import { MathUtils } from "three";
 import { lerp, lerpAngle, lerpPoint, type FramePair } from "./playback";
 import type { Control, Orbit, Page } from "./protocol";
 
@@ -8,10 +9,6 @@ const PITCH_RANGE = [0.06, 1.5] as const;
 const TURN_RATE = 3.2;
 /** Milliseconds, so that a fast display stays within the host's limit on messages. */
 const SEND_INTERVAL = 30;
-
-function clamp(value: number, [min, max]: readonly [number, number]): number {
-  return Math.max(min, Math.min(value, max));
-}
 
 export class CameraControl {
   orbit: Orbit = { target: [0, 0, 0], yaw: 0, pitch: 0, distance: 1 };
@@ -31,7 +28,7 @@ export class CameraControl {
   turn(right: number, down: number): void {
     if (this.page.space === "flat") return this.pan(right, down);
     const { yaw, pitch } = this.orbit;
-    this.override({ yaw: yaw - right * TURN_RATE, pitch: clamp(pitch + down * TURN_RATE * 0.6, PITCH_RANGE) });
+    this.override({ yaw: yaw - right * TURN_RATE, pitch: MathUtils.clamp(pitch + down * TURN_RATE * 0.6, ...PITCH_RANGE) });
   }
 
   /** Drags the ground along, in heights of the picture. */
@@ -51,7 +48,7 @@ export class CameraControl {
 
   /** Above 1 moves away. */
   zoom(factor: number): void {
-    this.override({ distance: clamp(this.orbit.distance * factor, this.page.zoom) });
+    this.override({ distance: MathUtils.clamp(this.orbit.distance * factor, ...this.page.zoom) });
   }
 
   /** Brings the orbit up to date, and gives what the host has yet to be told. */

@@ -1,5 +1,6 @@
 /** Reads the bytes that `Frame::to_bytes` writes. */
 
+import { readJson, readSections } from "./bytes";
 import type { Frame } from "./protocol";
 
 /** A frame with the bytes that its sections stand for. */
@@ -8,13 +9,6 @@ export interface DecodedFrame extends Frame {
 }
 
 export function readFrame(buffer: ArrayBuffer): DecodedFrame {
-  const view = new DataView(buffer);
-  const parts = [];
-  for (let at = 0; at < buffer.byteLength; ) {
-    const length = view.getUint32(at, true);
-    parts.push(new Uint8Array(buffer, at + 4, length));
-    at += 4 + Math.ceil(length / 4) * 4;
-  }
-  const [json, ...sections] = parts;
-  return { ...(JSON.parse(new TextDecoder().decode(json)) as Frame), sections };
+  const [json, ...sections] = readSections(new Uint8Array(buffer), 4);
+  return { ...readJson<Frame>(json), sections };
 }

@@ -1,5 +1,6 @@
 /** Turns a mouse, fingers and keys on the picture into moves of the camera. */
 
+import { MathUtils } from "three";
 import type { CameraControl } from "./camera";
 import type { Pointer } from "./protocol";
 
@@ -70,7 +71,7 @@ export function watchPointers(
     event.preventDefault();
     // A pinch on a touchpad arrives as a small scroll with Ctrl held.
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 8 : 1);
-    camera()?.zoom(Math.exp(Math.max(-0.5, Math.min(pixels * 0.0012, 0.5))));
+    camera()?.zoom(Math.exp(MathUtils.clamp(pixels * 0.0012, -0.5, 0.5)));
   };
   surface.addEventListener("wheel", scroll, { passive: false });
 }

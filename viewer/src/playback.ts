@@ -1,5 +1,6 @@
 /** Plays frames back a little late, so that the display always has two to blend. */
 
+import { MathUtils } from "three";
 import type { DecodedFrame } from "./frame";
 
 /** A point in time between two frames. */
@@ -34,7 +35,7 @@ export class Playback {
     if (!newest) return null;
     // Nudging the rate, and never the position, hides uneven arrivals.
     const behind = newest.clock - (1.5 * this.frameInterval + 0.015) - this.clock;
-    const rate = 1 + Math.max(-0.3, Math.min(2 * behind, 1));
+    const rate = 1 + MathUtils.clamp(2 * behind, -0.3, 1);
     this.clock += behind > MAX_LAG ? behind : seconds * rate;
     this.clock = Math.min(this.clock, newest.clock);
 

@@ -3,11 +3,10 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { runnerImport } from "vite";
 import WebSocket from "ws";
 import { play } from "./harness.js";
+import { source } from "./source.js";
 
-const source = async (path) => (await runnerImport(`${import.meta.dirname}/../src/${path}`)).module;
 const { readFrame } = await source("frame.ts");
 const { FigureReader } = await source("render/3d/figure-reader.ts");
 const { readGeometry } = await source("render/3d/geometry.ts");

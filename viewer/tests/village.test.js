@@ -2,12 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { runnerImport } from "vite";
 import WebSocket from "ws";
 import { header, settled, until } from "./harness.js";
 import { serve, visit } from "./session.js";
+import { source } from "./source.js";
 
-const source = async (path) => (await runnerImport(`${import.meta.dirname}/../src/${path}`)).module;
 const { readFrame } = await source("frame.ts");
 const { FigureReader } = await source("render/3d/figure-reader.ts");
 const { SpringArm } = await source("render/3d/spring-arm.ts");

@@ -1,5 +1,6 @@
 /** One instance of the wasm engine, and the messages that cross to it. `liveling-wasm` has the other side. */
 
+import { readJson, readSections } from "../bytes";
 import { WorldError } from "../package/error";
 import type { Request } from "../protocol";
 import type { Being, Input, Mistake, Value, WorldEvent } from "../package/types";
@@ -73,9 +74,9 @@ export class Engine {
       reply: (at: number, length: number) => void (engine.reply = engine.read(at, length)),
       disk(at: number, length: number) {
         const [request, bytes] = engine.read(at, length);
-        engine.write(...handleDiskRequest(disk, parse<DiskRequest>(request), bytes));
+        engine.write(...handleDiskRequest(disk, readJson<DiskRequest>(request), bytes));
       },
-      panicked: (at: number, length: number) => void (engine.crash = parse<string>(engine.read(at, length)[0])),
+      panicked: (at: number, length: number) => void (engine.crash = readJson<string>(engine.read(at, length)[0])),
       elapsed: () => performance.now(),
       date: () => Date.now(),
       zone: () => -new Date().getTimezoneOffset(),
@@ -96,7 +97,7 @@ export class Engine {
     }
     if (this.crash !== null) throw new Error(`the engine has stopped: ${this.crash}`);
     const [json, ...rest] = this.reply.splice(0);
-    const reply = parse<Reply<Calls[Name][1]>>(json);
+    const reply = readJson<Reply<Calls[Name][1]>>(json);
     if ("Err" in reply) throw new WorldError(reply.Err.message, reply.Err.mistakes);
     return [reply.Ok, ...rest];
   }
@@ -114,16 +115,7 @@ export class Engine {
   }
 
   private read(start: number, length: number): Bytes[] {
-    const [view, parts] = [new DataView(this.exports.memory.buffer, start >>> 0, length >>> 0), [] as Bytes[]];
-    for (let at = 0; at < view.byteLength; ) {
-      const size = view.getUint32(at, true);
-      parts.push(new Uint8Array(view.buffer, view.byteOffset + at + 4, size).slice());
-      at += 4 + size;
-    }
-    return parts;
+    const message = new Uint8Array(this.exports.memory.buffer, start >>> 0, length >>> 0);
+    return readSections(message).map((section) => section.slice());
   }
-}
-
-function parse<T>(json: Uint8Array): T {
-  return JSON.parse(new TextDecoder().decode(json)) as T;
 }

@@ -1,6 +1,6 @@
 /** Shows what is wrong with a world's files, as `check` prints it. */
 
-import { element } from "./dom";
+import { element, setText } from "./dom";
 
 export class MistakesPanel {
   private readonly text = element("pre", { tabindex: "0" });
@@ -12,6 +12,6 @@ export class MistakesPanel {
 
   show(mistakes: string | null): void {
     this.element.hidden = mistakes === null;
-    if (this.text.textContent !== (mistakes ?? "")) this.text.textContent = mistakes;
+    setText(this.text, mistakes ?? "");
   }
 }

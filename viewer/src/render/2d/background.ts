@@ -1,14 +1,10 @@
 /** All that lies under the bodies: the canvas, its grid, the trails over those, and the selection ring. */
 
 import { Vector3, Vector4, type Mesh, type Texture, type WebGLRenderTarget } from "three";
+import { parseColour } from "../../colour";
 import type { Canvas, Palette } from "../../protocol";
 import type { RenderContext } from "./context";
 import fragment from "./shaders/background.frag?raw";
-
-/** Red, green and blue from 0 to 1. */
-export function parts(colour: string): number[] {
-  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
-}
 
 export class Background {
   private readonly uniforms = {
@@ -32,10 +28,10 @@ export class Background {
     const { corners, paper, ground, lines, accent, spacing } = this.uniforms;
     const [every, colour] = canvas.grid ?? [0, canvas.colour];
     corners.value.fromArray(canvas.corners.flat());
-    paper.value.fromArray(parts(palette.paper));
-    ground.value.fromArray(parts(canvas.colour));
-    lines.value.fromArray(parts(colour));
-    accent.value.fromArray(parts(palette.accent));
+    paper.value.setFromColor(parseColour(palette.paper));
+    ground.value.setFromColor(parseColour(canvas.colour));
+    lines.value.setFromColor(parseColour(colour));
+    accent.value.setFromColor(parseColour(palette.accent));
     spacing.value = every;
     this.uniforms.softness.value = canvas.pixelated ? 0.25 : 14;
   }

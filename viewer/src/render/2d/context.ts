@@ -15,14 +15,12 @@ import {
   Vector2,
   Vector3,
   WebGLRenderer,
-  type IUniform,
   type Object3D,
   type WebGLRenderTarget,
 } from "three";
+import type { Uniforms } from "../uniforms";
 import prelude from "./shaders/prelude.glsl?raw";
 import fullscreenVertex from "./shaders/fullscreen.vert?raw";
-
-type Uniforms = Record<string, IUniform>;
 
 /** Makes a geometry the square from −1 to 1. */
 export function makeQuad<Geometry extends BufferGeometry>(geometry: Geometry): Geometry {

@@ -1,6 +1,7 @@
 /** Reads the bytes of core's `Sprite::to_bytes` into a texture, and what is known of its outline. */
 
-import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, Vector2, Vector3, type IUniform } from "three";
+import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, Vector2, Vector3 } from "three";
+import type { Uniforms } from "../uniforms";
 
 /** Left, top, right and bottom. */
 export type Rect = readonly [number, number, number, number];
@@ -9,7 +10,7 @@ export interface SpriteTexture {
   readonly radius: number;
   readonly picture: DataTexture | DataArrayTexture;
   /** Besides its picture. */
-  readonly uniforms: Record<string, IUniform>;
+  readonly uniforms: Uniforms;
   /** Only for a flipbook: what its first frame covers, from the body's position, facing right. */
   readonly box?: Rect;
 }
@@ -29,7 +30,7 @@ export async function rasterise(bytes: Uint8Array): Promise<Uint8Array> {
   const [svgWidth, svgHeight, frames] = [0, 4, 16].map((at) => header.getUint32(at, true));
   const longer = Math.max(svgWidth, svgHeight);
   const wanted = (SVG_RESOLUTION.perUnit * header.getFloat32(8, true) * longer) / svgWidth;
-  const scale = frames ? 1 : Math.min(Math.max(wanted, SVG_RESOLUTION.min), SVG_RESOLUTION.max) / longer;
+  const scale = frames ? 1 : MathUtils.clamp(wanted, SVG_RESOLUTION.min, SVG_RESOLUTION.max) / longer;
   const [columns, rows, layers] = [svgWidth * scale, svgHeight * scale, frames].map((count) => Math.max(Math.round(count), 1));
   const image = new Image();
   image.src = URL.createObjectURL(new Blob([bytes.slice(HEADER_BYTES)], { type: "image/svg+xml" }));

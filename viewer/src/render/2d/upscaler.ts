@@ -1,8 +1,8 @@
 /** Draws a canvas at its own size, and scales that up to the screen with hard pixels. */
 
-import { Vector3, Vector4, WebGLRenderTarget, type Mesh } from "three";
+import { MathUtils, Vector3, Vector4, WebGLRenderTarget, type Mesh } from "three";
+import { parseColour } from "../../colour";
 import type { Canvas, Palette } from "../../protocol";
-import { parts } from "./background";
 import type { RenderContext } from "./context";
 import fragment from "./shaders/upscale.frag?raw";
 import type { Rect } from "./sprite-texture";
@@ -31,8 +31,8 @@ export class Upscaler {
     if (!canvas.pixelated || Math.max(right - left, bottom - top) > MAX_SIZE) return false;
     this.target.setSize(Math.max(right - left, 1), Math.max(bottom - top, 1));
     this.uniforms.corners.value.set(left, top, left + this.target.width, top + this.target.height);
-    this.uniforms.paper.value.fromArray(parts(palette.paper));
-    this.uniforms.accent.value.fromArray(parts(palette.accent));
+    this.uniforms.paper.value.setFromColor(parseColour(palette.paper));
+    this.uniforms.accent.value.setFromColor(parseColour(palette.accent));
     return true;
   }
 
@@ -42,7 +42,7 @@ export class Upscaler {
     const [left, top, right, bottom] = this.uniforms.corners.value;
     const clampAxis = (at: number, min: number, max: number, pixels: number) => {
       const half = Math.min(pixels * view.z, max - min) / 2;
-      return Math.min(Math.max(at, min + half), max - half);
+      return MathUtils.clamp(at, min + half, max - half);
     };
     view.set(clampAxis(view.x, left, right, screen.x), clampAxis(view.y, top, bottom, screen.y), view.z);
   }

@@ -4,7 +4,6 @@ import {
   BackSide,
   CustomBlending,
   DoubleSide,
-  type IUniform,
   MaxEquation,
   Mesh,
   PlaneGeometry,
@@ -14,6 +13,7 @@ import {
   Vector2,
   Vector3,
 } from "three";
+import type { Uniforms } from "../uniforms";
 import { ShadowMap } from "./shadow-map";
 import { MAX_MORPHS } from "./morphs";
 import bodyFragment from "./shaders/body.frag?raw";
@@ -32,8 +32,6 @@ export type Pass = (typeof PASSES)[number];
 
 /** The camera layer on which a pass is drawn. */
 export const LAYER: Record<Pass, number> = { surface: 0, outline: 0, shadow: 1 };
-
-type Uniforms = Record<string, IUniform>;
 
 const SETTINGS: Record<Pass, ShaderMaterialParameters> = {
   surface: {},

@@ -1,6 +1,7 @@
 /** Reads the bytes of core's `Scenery::to_bytes`: the light, the ground, its walls and its cover. */
 
 import { type BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, type ShaderMaterial, Vector3 } from "three";
+import { readJson, readSections } from "../../bytes";
 import type { Staging } from "../../protocol";
 import { SpringArm } from "./spring-arm";
 import { MeshLods, type PixelSize } from "./lod";
@@ -34,14 +35,8 @@ export class Scenery extends Group {
 
   load(bytes: Uint8Array): void {
     this.unload();
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    let offset = 0;
-    const section = () => {
-      const start = offset + 4;
-      offset = start + view.getUint32(offset, true);
-      return bytes.subarray(start, offset);
-    };
-    const staging = (this.staging = JSON.parse(new TextDecoder().decode(section())) as Staging);
+    const [json, grid, surroundings, map, ...meshes] = readSections(bytes);
+    const staging = (this.staging = readJson<Staging>(json));
     const { shared } = this.materials;
     for (const name of ["sky", "haze", "patches", "shade", "accent"] as const) shared[name].value.set(...staging[name]);
     shared.sunny.value = staging.sun !== null;
@@ -50,11 +45,10 @@ export class Scenery extends Group {
       shared.sunlight.value.set(...staging.sun.colour);
     }
 
-    const [grid, surroundings, map] = [readGeometry(section()), readGeometry(section()), section()];
-    this.add((this.ground = new Ground(this.materials, staging, grid, surroundings, map, this.ring)));
+    this.add((this.ground = new Ground(this.materials, staging, readGeometry(grid), readGeometry(surroundings), map, this.ring)));
     if (staging.lawn > 0) this.add((this.grass = new Grass(this.materials, this.ground, staging.lawn)));
-    while (offset < bytes.length) {
-      const [geometry, placements] = [readGeometry(section()), new Float32Array(new Uint8Array(section()).buffer)];
+    for (let at = 0; at < meshes.length; at += 2) {
+      const [geometry, placements] = [readGeometry(meshes[at]), new Float32Array(meshes[at + 1].slice().buffer)];
       if (placements.length) this.addInstanced(new MeshLods(geometry), placements);
       else this.addStatic(geometry);
     }
