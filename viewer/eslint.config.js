@@ -1,3 +1,5 @@
+// Configures ESLint: typed rules and the check of browser support for the source, and basic rules for scripts and tests.
+
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";

@@ -1,3 +1,5 @@
+// Configures the page's build, and exports the options that the npm package's build shares with it.
+
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { defineConfig } from "vite";
@@ -7,7 +9,7 @@ export const OLDEST = { safari: "16.4", ios: "16.4", chrome: "111", firefox: "12
 
 const LICENCES = "licences.txt";
 
-/** What every build for browsers shares. Vite rewrites newer syntax, in scripts and in styles, for `target`. */
+/** The options that every browser build shares. Vite rewrites newer syntax, in scripts and in styles, for `target`. */
 export const shared = { target: Object.entries(OLDEST).map((browser) => browser.join("")), license: { fileName: LICENCES } };
 
 /** Vite lists the npm libraries that it bundles. This adds liveling itself, the engine's crates and the typeface. */
@@ -16,7 +18,7 @@ export const allLicences = {
   async writeBundle({ dir }) {
     const sources = [join(import.meta.dirname, "src/licences/engine.txt"), join(dir, LICENCES), join(import.meta.dirname, "node_modules/@fontsource-variable/nunito/LICENSE")];
     const [engine, libraries, font] = await Promise.all(sources.map((file) => readFile(file, "utf8")));
-    // The mark tells a browser that it is UTF-8, which many servers do not say of a text.
+    // The byte order mark tells a browser that the file is UTF-8, which many servers do not declare.
     await writeFile(join(dir, LICENCES), `\ufeff${engine}\n${libraries}\n# The typeface Nunito\n\n${font}`);
   },
 };
@@ -26,7 +28,7 @@ export default defineConfig({
   plugins: [allLicences],
   build: {
     ...shared,
-    // three.js alone is past the default size.
+    // three.js alone is over the default limit.
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
       input: { index: "index.html", offline: "src/site/offline.ts" },

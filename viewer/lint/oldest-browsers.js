@@ -1,10 +1,11 @@
-// An ESLint rule against any API that one of the oldest supported browsers lacks. It goes by types, so it knows whose a method is.
+// An ESLint rule that forbids any API missing from one of the oldest supported browsers. It uses type information to
+// tell which interface a member belongs to.
 
 import { data, unsupportedBy } from "./support.js";
 
 const { api, javascript, webassembly } = data;
 const owners = (name) => [api[name], javascript.builtins[name], name === "WebAssembly" && webassembly.api, webassembly.api[name]];
-/** TypeScript's name for an interface, as MDN has it. */
+/** Converts TypeScript's name for an interface to MDN's. */
 const mdnName = (name) => name.replace(/Constructor$|^Readonly/, "").replace(/^(Big)?(Ui|I|Floa)n?t\d+(Clamped)?Array$/, "TypedArray").replace(/^\w+Iterator$|^IteratorObject$/, "Iterator");
 
 export const oldestBrowsers = {
@@ -18,7 +19,7 @@ export const oldestBrowsers = {
       if (browser) context.report({ node, messageId: "lacks", data: { browser, name } });
     };
     const typeChain = (type) => [type.symbol?.name, ...(type.getBaseTypes() ?? []).flatMap(typeChain)];
-    /** A member may be filed under the type that has it, one that this extends, or the one that declares it. */
+    /** MDN may list a member under the object's own type, one of its base types, or the type that declares it. */
     const checkMember = (node, type, name, object) => {
       const declarations = builtIn(checker.getPropertyOfType(checker.getApparentType(type.getNonNullableType()), name));
       if (!declarations.length) return;

@@ -1,11 +1,11 @@
-// What the oldest supported browsers lack, by MDN's compatibility data.
+// Looks up what the oldest supported browsers lack, in MDN's compatibility data.
 
 import { createRequire } from "node:module";
 import { OLDEST } from "../vite.config.js";
 
 export const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
-/** The first of the oldest browsers that lacks this feature of `data`, if any does. */
+/** The name and version of the first of the oldest browsers that lacks this feature of `data`, if any does. */
 export function unsupportedBy(feature, browsers = Object.keys(OLDEST)) {
   const support = feature?.__compat?.support;
   const has = (browser) => {

@@ -1,4 +1,4 @@
-// Lays out the npm package. Usage: node package/build.js ENGINE.wasm FOLDER
+// Builds the npm package. Usage: node package/build.js ENGINE.wasm FOLDER
 
 import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
@@ -14,7 +14,7 @@ const source = (name) => join(root, `src/package/${name}.ts`);
 const manifest = JSON.parse(await readFile(join(root, "package/manifest.json"), "utf8"));
 const [, version] = (await readFile(join(root, "../Cargo.toml"), "utf8")).match(/^version = "(.*)"/m);
 
-/** Written last, since Vite would otherwise put the whole engine into the script as text. */
+/** Inserts the engine's URL after bundling, since Vite would otherwise inline the whole wasm file into the script. */
 const engineUrl = {
   name: "engine-url",
   generateBundle(_, files) {
@@ -26,7 +26,7 @@ const engineUrl = {
 };
 
 checkLicences();
-// The hashes in file names depend on the working folder, and a site must be the one that cargo builds.
+// The hashes in file names depend on the working folder, and the package's site must match the one that cargo builds.
 process.chdir(root);
 await rm(dist, { recursive: true, force: true });
 await mkdir(dist, { recursive: true });
@@ -42,14 +42,14 @@ await build({
     outDir: dist,
     emptyOutDir: false,
     lib: { entry: Object.fromEntries(["index", "element", "bin"].map((name) => [name, source(name)])), formats: ["es"] },
-    // A page may load these as they are, with no bundler to shrink them.
+    // A page may load these directly, with no bundler to minify them.
     rolldownOptions: { output: { minify: true, chunkFileNames: "shared-[hash].js" } },
   },
 });
 await build({ root, logLevel: "warn", build: { outDir: join(dist, "site"), emptyOutDir: false } });
 await cp(engine, join(dist, "engine.wasm"));
 
-// The public types stand in these files alone, each of which can be declared with no other.
+// All public types are in these files, and each file's declarations can be generated in isolation.
 for (const name of ["index", "element", "error", "types"]) {
   const options = { fileName: source(name), reportDiagnostics: true, compilerOptions: { stripInternal: true } };
   const { outputText, diagnostics } = typescript.transpileDeclaration(await readFile(source(name), "utf8"), options);

@@ -1,4 +1,4 @@
-// The licences of liveling and of every crate in the wasm engine, from Cargo.lock and the crates' own files.
+// Collects the licences of liveling and of every crate in the wasm engine, from Cargo.lock and the crates' own files.
 // Run as a script, it writes them where the viewer's build finds them, since that build has no cargo.
 
 import { execFileSync } from "node:child_process";
@@ -8,7 +8,7 @@ import { dirname, join, resolve } from "node:path";
 const ROOT = resolve(import.meta.dirname, "../..");
 const TARGET = "wasm32-unknown-unknown";
 const FILE = join(ROOT, "viewer/src/licences/engine.txt");
-/** These ask only that their notices go along with the code. Any other must be read first. */
+/** These licences only require their notices to ship with the code. Read any other licence before adding it. */
 const PERMISSIVE = ["0BSD", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause", "BSL-1.0", "ISC", "MIT", "Unicode-3.0", "Unlicense", "Zlib"];
 
 const read = (file) => readFileSync(file, "utf8").replace(/\r/g, "").replace(/[ \t]+$/gm, "").replace(/^\n+/, "").trimEnd();
@@ -17,7 +17,10 @@ function cargo(words) {
   return execFileSync(process.env.CARGO ?? "cargo", [...words.split(" "), "--locked", "--quiet"], { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
-/** Other people's crates that are linked into the engine. `cargo tree` knows which features it has, and `cargo metadata` does not. */
+/**
+ * The third-party crates linked into the engine. `cargo tree` accounts for the enabled features, and `cargo metadata`
+ * does not.
+ */
 function crates() {
   const tree = cargo(`tree --package liveling-wasm --target ${TARGET} --edges normal,no-proc-macro --prefix none --color never`);
   const linked = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ").trim()));
@@ -30,7 +33,7 @@ function isPermissive(expression) {
   return expression?.replace(/[()]/g, "").split(" AND ").every(offers);
 }
 
-/** The MIT licence at the head of a crate's source, for one that has no file for it. */
+/** The MIT licence in the header comment of a crate's source, for a crate with no licence file. */
 function licenceHeader(name, folder) {
   const [comment] = read(join(folder, "src/lib.rs")).match(/^\/\/ MIT License\n(\/\/.*\n)+?\/\/.*SOFTWARE\.$/m) ?? [];
   if (!comment) throw new Error(`${name} comes with no text of its licence`);
@@ -38,7 +41,7 @@ function licenceHeader(name, folder) {
 }
 
 function generate() {
-  /** Each text once, by its words alone, with all who give it. */
+  /** Each distinct licence text, ignoring whitespace, with the crates that use it. */
   const texts = new Map();
   const add = (owner, text) => {
     const words = text.replace(/\s+/g, " ");
@@ -66,7 +69,7 @@ function generate() {
   ].join("\n\n") + "\n";
 }
 
-/** Throws unless the file that is shipped is what the lock file now gives. */
+/** Throws unless the committed licence file matches Cargo.lock. */
 export function checkLicences() {
   if (`${read(FILE)}\n` !== generate()) throw new Error(`${FILE} is out of date: run \`cargo xtask licences\``);
 }

@@ -1,4 +1,5 @@
-// Weighs the wasm engine, and times `flock` in it beside the native build on one thread.
+// Measures the wasm engine's size, and times `flock` in it beside the native build on one thread.
+//
 // Usage: node package/speed.js PACKAGE LIVELING
 
 import { execFileSync } from "node:child_process";
@@ -8,9 +9,9 @@ import { pathToFileURL } from "node:url";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 
 const MAX_SLOWDOWN = 2.5;
-/** The two take turns, and each one's best round counts. */
+/** Native and wasm runs alternate, and the best round of each counts. */
 const ROUNDS = 5;
-/** Each is a scale, which has 100 boids, and the seconds of a round. */
+/** Pairs of a `--scale`, at 100 boids for each unit, and the simulated seconds in a round. */
 const SIZES = [[1, 600], [100, 5], [1000, 1]];
 
 const [folder, liveling] = process.argv.slice(2);

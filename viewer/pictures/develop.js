@@ -1,4 +1,5 @@
-// Draws the sheets that `cargo xtask pictures` lays out in a folder, with the viewer's own renderer.
+// Renders the contact sheets that `cargo xtask pictures` describes in a folder, with the viewer's own renderer.
+//
 // Usage: CHROMIUM=path node pictures/develop.js FOLDER
 
 import { readFile, writeFile } from "node:fs/promises";
@@ -6,7 +7,7 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { createServer } from "vite";
 
-/** Runs in the page. Gives the sheet as a data URL. */
+/** Runs in the page. Returns the contact sheet as a data URL. */
 async function drawContactSheet({ columns, cell: [width, height], reel }) {
   const { readFrame } = await import("/src/frame.ts");
   const { RENDERERS } = await import("/src/render/renderer.ts");

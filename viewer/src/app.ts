@@ -1,4 +1,4 @@
-/** One world's page: passes each frame to its parts, and what the person does to the host. */
+/** The UI for one world: passes each frame to the viewport and the panels, and the user's input to the host. */
 
 import { readFrame, type DecodedFrame } from "./frame";
 import { pressCameraKey, watchPointers, type ScreenPoint } from "./gestures";
@@ -43,7 +43,7 @@ export class App implements HostListener {
   private title = "";
   private space?: Page["space"];
   private latest?: DecodedFrame;
-  /** The animation frame that it waits for, unless it rests. */
+  /** The pending `requestAnimationFrame` id. Undefined while suspended. */
   private nextTick?: number;
 
   constructor(
@@ -90,7 +90,7 @@ export class App implements HostListener {
     this.setSuspended(false);
   }
 
-  /** While it rests it draws nothing and asks for no frames. */
+  /** While suspended, the app draws nothing and requests no frames. */
   setSuspended(suspended: boolean): void {
     const tick = (now: number) => {
       this.nextTick = requestAnimationFrame(tick);
@@ -101,7 +101,7 @@ export class App implements HostListener {
     this.nextTick = suspended ? undefined : requestAnimationFrame(tick);
   }
 
-  /** Leaves its venue, and gives back all that it held of the browser's. */
+  /** Unmounts the app, and frees its listeners, timers and WebGL context. */
   close(): void {
     this.setSuspended(true);
     this.lifetime.abort();
@@ -164,7 +164,7 @@ export class App implements HostListener {
     if (what === "click" && !acted) this.send({ view: { select: being } });
   }
 
-  /** Says whether the key did something. */
+  /** Returns whether the key was handled. */
   private onKeyDown(event: KeyboardEvent): boolean {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return false;

@@ -1,4 +1,4 @@
-/** Decodes the two encodings that all of the engine's binary formats share: length-prefixed sections, and JSON. */
+/** Decodes what the engine's binary formats have in common: length-prefixed sections, and JSON. */
 
 /**
  * Splits `bytes` into views of its sections. Each follows its length, a little-endian `u32`, and is

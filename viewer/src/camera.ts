@@ -1,22 +1,22 @@
-/** Shows the host's camera or, with no wait for the host, the one that the viewer has moved. */
+/** The orbit camera. It follows the host's camera, but applies the user's moves at once, without waiting for the host. */
 
 import { MathUtils } from "three";
 import { lerp, lerpAngle, lerpPoint, type FramePair } from "./playback";
 import type { Control, Orbit, Page } from "./protocol";
 
 const PITCH_RANGE = [0.06, 1.5] as const;
-/** Radians for a drag across the picture's height. */
+/** Radians of rotation for a drag of one viewport height. */
 const TURN_RATE = 3.2;
-/** Milliseconds, so that a fast display stays within the host's limit on messages. */
+/** Milliseconds between camera messages, so that a fast display stays within the host's rate limit. */
 const SEND_INTERVAL = 30;
 
 export class CameraControl {
   orbit: Orbit = { target: [0, 0, 0], yaw: 0, pitch: 0, distance: 1 };
   fieldOfView = 1;
-  /** Whether the viewer's orbit stands in for the host's. */
+  /** Whether the local orbit overrides the host's, until the host has acknowledged it. */
   private overridden = false;
   private panned = false;
-  /** Whether it is on the person's own body, from which it cannot be panned away. */
+  /** Whether the camera is attached to the player's body, which disables panning. */
   private attached = false;
   private serial = 0;
   private unsent = false;
@@ -24,14 +24,14 @@ export class CameraControl {
 
   constructor(private readonly page: Page) {}
 
-  /** A drag, in heights of the picture, with y downward. A flat world has no other side to see. */
+  /** Orbits by a drag, in viewport heights with y downward. A 2D world pans instead. */
   turn(right: number, down: number): void {
     if (this.page.space === "flat") return this.pan(right, down);
     const { yaw, pitch } = this.orbit;
     this.override({ yaw: yaw - right * TURN_RATE, pitch: MathUtils.clamp(pitch + down * TURN_RATE * 0.6, ...PITCH_RANGE) });
   }
 
-  /** Drags the ground along, in heights of the picture. */
+  /** Pans by a drag, in viewport heights. */
   pan(right: number, down: number): void {
     const { target, yaw, pitch, distance } = this.orbit;
     const [x, y, z] = target;
@@ -46,12 +46,12 @@ export class CameraControl {
     this.override({ target: [x - across * cos - along * sin, y, z + across * sin - along * cos] });
   }
 
-  /** Above 1 moves away. */
+  /** A factor above 1 zooms out. */
   zoom(factor: number): void {
     this.override({ distance: MathUtils.clamp(this.orbit.distance * factor, ...this.page.zoom) });
   }
 
-  /** Brings the orbit up to date, and gives what the host has yet to be told. */
+  /** Updates the orbit for this display frame. Returns a camera change to send to the host, if one is due. */
   update({ from, to, alpha }: FramePair): Control | null {
     const [start, end] = [from.camera.cuts === to.camera.cuts ? from.camera : to.camera, to.camera];
     const target = lerpPoint(start.orbit.target, end.orbit.target, alpha);

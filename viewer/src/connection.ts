@@ -1,11 +1,11 @@
-/** A server as the host: carries frames from it and requests to it, and reconnects by itself. */
+/** The `Host` for a server: a WebSocket that receives frames, sends requests and reconnects with backoff. */
 
 import type { Host, HostListener, Resource } from "./host";
 
 /** The first and the longest wait between attempts, in milliseconds. */
 const RETRY_DELAY = [250, 4000] as const;
 
-/** `key` is that of the page's visitor. */
+/** `key` identifies this page's visitor: see `identity.ts`. */
 export function connect(world: string, key: string, listener: HostListener): Host {
   const base = `worlds/${encodeURIComponent(world)}/`;
   const address = new URL(`${base}socket?visitor=${key}`, location.href);

@@ -1,4 +1,4 @@
-/** What a person can turn on and off in their own view. None of it reaches the world. */
+/** The graphics and sound options that a user can switch for their own view. None of them affects the simulation. */
 
 export const DEFAULT_EFFECTS = {
   shadows: true,

@@ -1,17 +1,17 @@
-/** The sound of footsteps, made from filtered noise and a low thud. Nothing is recorded. */
+/** Synthesises the sound of footsteps from filtered noise and a low thud, with no samples. */
 
 import type { Surface } from "./protocol";
 
 interface Timbre {
-  /** The middle of the band of noise, in hertz, and how narrow it is. */
+  /** The band-pass filter's centre frequency, in hertz. `q` is its quality factor. */
   readonly pitch: number;
   readonly q: number;
-  /** Seconds in which it swells, and in which it dies away. */
+  /** The envelope's attack and decay, in seconds. */
   readonly attack: number;
   readonly decay: number;
-  /** How many separate bursts it comes in. */
+  /** The number of separate bursts of noise in one step. */
   readonly grains: number;
-  /** The pitch of the thud under it, in hertz, and its loudness beside the noise. */
+  /** The thud's frequency in hertz, and its volume relative to the noise. */
   readonly thud: readonly [number, number];
 }
 
@@ -25,15 +25,15 @@ const TIMBRES: Record<Surface | "grass", Timbre> = {
 /** A step this many metres away is half as loud, and one four times as far is not heard. */
 const HALF_VOLUME_DISTANCE = 6;
 const VOLUME = 0.25;
-/** Of the steps in one frame, only so many sound. */
+/** Only this many of one frame's footsteps are played. */
 export const MAX_STEPS_PER_FRAME = 4;
 
 export class Footsteps {
   private audio?: { readonly context: AudioContext; readonly noise: AudioBuffer };
 
-  /** `right` goes from −1 to 1 across the listener, and `distance` is in metres. */
+  /** `right` is the stereo position, from −1 to 1, and `distance` is in metres. */
   play(surface: Surface | "grass", right: number, distance: number): void {
-    // A browser allows sound only once the person has pressed something.
+    // Browsers allow audio only after a user gesture.
     if (distance > 4 * HALF_VOLUME_DISTANCE || document.hidden || !navigator.userActivation.hasBeenActive) return;
     const { context, noise } = (this.audio ??= createAudio());
     if (context.state === "suspended") void context.resume();
@@ -63,7 +63,7 @@ export class Footsteps {
   }
 }
 
-/** A number within `fraction` of 1. */
+/** A random number between 1 − `fraction` and 1 + `fraction`. */
 function jitter(fraction: number): number {
   return 1 + fraction * (2 * Math.random() - 1);
 }

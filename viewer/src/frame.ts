@@ -1,9 +1,9 @@
-/** Reads the bytes that `Frame::to_bytes` writes. */
+/** Decodes a frame from the bytes that `Frame::to_bytes` writes. */
 
 import { readJson, readSections } from "./bytes";
 import type { Frame } from "./protocol";
 
-/** A frame with the bytes that its sections stand for. */
+/** A frame's JSON, with the binary sections that it refers to by index. */
 export interface DecodedFrame extends Frame {
   readonly sections: readonly Uint8Array[];
 }

@@ -1,15 +1,15 @@
-/** Turns a mouse, fingers and keys on the picture into moves of the camera. */
+/** Turns mouse, touch and key input on the viewport into camera moves. */
 
 import { MathUtils } from "three";
 import type { CameraControl } from "./camera";
 import type { Pointer } from "./protocol";
 
-/** A place in the picture, from 0 to 1 across and down. */
+/** A point in the viewport, from 0 to 1 rightward and downward. */
 export type ScreenPoint = readonly [x: number, y: number];
 
 /** Pixels that a press may move and still be a click. */
 const CLICK_SLOP = 6;
-/** One press of an arrow key, in heights of the picture. */
+/** How far one press of an arrow key drags, in viewport heights. */
 const ARROW_STEP = 0.05;
 const ARROWS: Partial<Record<string, ScreenPoint>> = {
   ArrowLeft: [ARROW_STEP, 0],
@@ -18,7 +18,10 @@ const ARROWS: Partial<Record<string, ScreenPoint>> = {
   ArrowDown: [0, -ARROW_STEP],
 };
 
-/** Whatever does not move the camera goes to `onPointer`. A guest zooms only for a pinch, and leaves scrolling to its page. */
+/**
+ * Pointer events that do not move the camera go to `onPointer`. When embedded, the wheel scrolls the page and only a
+ * pinch zooms.
+ */
 export function watchPointers(
   surface: HTMLElement,
   camera: () => CameraControl | undefined,
@@ -76,7 +79,7 @@ export function watchPointers(
   surface.addEventListener("wheel", scroll, { passive: false });
 }
 
-/** Moves the camera if the key is one of its own, and says whether it was. */
+/** Moves the camera if this is a camera key, and returns whether it was. */
 export function pressCameraKey({ key, shiftKey }: KeyboardEvent, camera: CameraControl): boolean {
   const arrow = ARROWS[key];
   if (arrow && shiftKey) camera.pan(...arrow);

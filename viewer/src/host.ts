@@ -1,11 +1,11 @@
-/** What the page needs of whatever runs its world: a server, or the engine in a worker. */
+/** The interface between the page and its host, which runs the world: a server, or the engine in a worker. */
 
 import type { Request } from "./protocol";
 
-/** Hands a request to the host. While there is no connection it is dropped. */
+/** Sends a request to the host. While there is no connection it is dropped. */
 export type Send = (request: Request) => void;
 
-/** Something that a page fetches whole. Handing over a snapshot fetches the words on what came of it. */
+/** A file that the page downloads from the host. `import` uploads a snapshot instead, and gets back a text report. */
 export type Resource =
   | { list: string; form: "items" | "txt" | "json" }
   | { body: number }
@@ -15,27 +15,27 @@ export type Resource =
 
 export interface Host {
   readonly send: Send;
-  /** It fails with words for the person. */
+  /** Rejects with a message that is fit to show to the user. */
   readonly fetch: (resource: Resource) => Promise<Blob>;
-  /** The names of the backups, if they are somewhere that the person cannot look. */
+  /** Lists the backups. Only for a host that stores them where the user cannot browse them. */
   readonly backups?: () => Promise<string[]>;
-  /** If the save is in the browser: asks it never to delete that, and gives its answer. */
+  /** Requests persistent storage, and resolves to whether it was granted. Only for a save that is in the browser. */
   readonly persist?: () => Promise<boolean>;
 }
 
-/** What a host tells the page. */
+/** The callbacks through which a host reaches the page. */
 export interface HostListener {
   receive(bytes: ArrayBuffer): void;
   /** `reason` is empty unless the host gave one. */
   onDisconnect(reason: string): void;
 }
 
-/** An idempotency key: a host applies an input once, however often it comes with the same one. */
+/** A random 53-bit key. A host applies an input once, however often it is sent with the same key. */
 export function idempotencyKey(): number {
   return Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
 }
 
-/** The words of something that was thrown. */
+/** The message of a caught value. */
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

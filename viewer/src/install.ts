@@ -1,10 +1,10 @@
-/** The browser's offer to install a site as an app. Only Chromium's family makes one to the page. */
+/** Captures the browser's prompt to install a site as an app (PWA). Only Chromium-based browsers give one to the page. */
 
 interface BeforeInstallPromptEvent extends Event {
   prompt(): Promise<unknown>;
 }
 
-/** It tells of each change with a `setPromptEvent` event. */
+/** Fires `change` when the prompt arrives or is used, and when the app is installed. */
 class Installer extends EventTarget {
   /** Whether this page is a site that is not running as an app already. */
   isInstallable = false;
@@ -14,7 +14,7 @@ class Installer extends EventTarget {
     return this.promptEvent !== null;
   }
 
-  /** The offer is made once, and early, so a site calls this before it loads anything else. */
+  /** `beforeinstallprompt` fires once, and early, so a site calls this before it loads anything else. */
   watch(): void {
     this.isInstallable = isSecureContext && !matchMedia("(display-mode: standalone)").matches;
     addEventListener("beforeinstallprompt", (promptEvent) => this.setPromptEvent(promptEvent as BeforeInstallPromptEvent));
@@ -25,7 +25,7 @@ class Installer extends EventTarget {
   }
 
   async install(): Promise<void> {
-    // An offer can be taken up only once.
+    // A prompt can be shown only once.
     await this.promptEvent?.prompt().finally(() => this.setPromptEvent(null));
   }
 

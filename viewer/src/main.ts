@@ -1,4 +1,4 @@
-/** Opens an exported site's world, or else asks the server what it has to show: a gallery or one world. */
+/** The page's entry point: opens an exported site's world, or else the server's gallery or its one world. */
 
 import { connect } from "./connection";
 import { visitorKey } from "./identity";
@@ -10,7 +10,7 @@ import { gallery } from "./ui/gallery";
 import { Notice } from "./ui/notice";
 import { windowMountPoint } from "./mount-point";
 
-// It is in `index.html`, so that it shows before any script runs.
+// The notice is in `index.html`, so that it shows before any script runs.
 const notice = new Notice(document.getElementById("notice"));
 
 async function start(): Promise<void> {

@@ -1,24 +1,24 @@
-/** Where a theatre stands: in a window of its own, or as a guest in someone else's page. */
+/** Describes where an `App` is mounted: in the whole window, or embedded in another page. */
 
 import type { Frame } from "./protocol";
 import type { Notice } from "./ui/notice";
 
 export interface MountPoint {
   /**
-   * The box that it fills, which takes the world's colours. With the class `bare` it has no controls,
-   * and with `untouchable` nothing reaches the camera or the world's actions.
+   * The element that the app fills, which gets the world's colours. The class `no-controls` hides the controls, and
+   * `no-input` stops input from reaching the camera and the world's actions.
    */
   readonly container: HTMLElement;
   readonly notice: Notice;
-  /** A guest leaves the page its scrolling, and hears keys only while it has the focus. */
+  /** An embedded app leaves scrolling to the page, and handles keys only while it has the focus. */
   readonly isEmbedded: boolean;
-  /** Whether its heading leads back to a gallery. */
+  /** Whether the heading links back to the gallery. */
   readonly inGallery: boolean;
-  /** Hears each frame once the theatre has taken it in. */
+  /** Called with each frame, after the app has handled it. */
   readonly onFrame: (frame: Frame) => void;
 }
 
-/** The whole of this window. */
+/** A mount point that fills the window and sets the document's title. */
 export function windowMountPoint(notice: Notice, inGallery: boolean): MountPoint {
   document.body.classList.add("mount-point");
   const onFrame = ({ page }: Frame) => {

@@ -1,10 +1,10 @@
-/** Turns held keys, or a stick on a touch screen, into the visitor's moves. */
+/** Turns held keys, or the on-screen joystick, into `move` actions for the player's visitor. */
 
 import type { CameraControl } from "./camera";
 import type { Send } from "./host";
 import { element } from "./ui/dom";
 
-/** Rightward and forward, by where a key is on the keyboard and not by its letter. */
+/** Each key's direction as [right, forward]. These are physical key codes, so the keyboard layout does not matter. */
 const MOVE_KEYS: Partial<Record<string, readonly [number, number]>> = {
   KeyW: [0, 1],
   KeyA: [-1, 0],
@@ -15,13 +15,13 @@ const MOVE_KEYS: Partial<Record<string, readonly [number, number]>> = {
   ArrowDown: [0, -1],
   ArrowRight: [1, 0],
 };
-/** How fast a held key turns the camera, as a drag of so many heights of the picture a second. */
+/** How fast a held key turns the camera, as a drag in viewport heights a second. */
 const TURN_KEYS: Partial<Record<string, number>> = { KeyQ: -0.6, KeyE: 0.6 };
-/** The stick's tilts, from 0 to 1, at which the visitor starts, is up to a walk, and runs. */
+/** The joystick tilts, from 0 to 1, at which the visitor starts to move, walks and runs. */
 const TILT = { starts: 0.15, walks: 0.45, runs: 0.9 };
-/** While only the direction drifts, it is sent once it is this many radians out. */
+/** If the pace is unchanged, a new direction is sent only once it differs by this many radians. */
 const MIN_BEARING_CHANGE = 0.04;
-/** Milliseconds between such corrections. */
+/** The least milliseconds between such direction updates. */
 const SEND_INTERVAL = 40;
 
 export class MovementInput {
@@ -29,13 +29,13 @@ export class MovementInput {
   readonly stick = element("div", { class: "stick", "aria-hidden": "true", hidden: "" }, [this.knob]);
   private readonly held = new Set<string>();
   private running = false;
-  /** The stick's, rightward and forward. */
+  /** The joystick's tilt, as [right, forward]. */
   private tilt = [0, 0];
   /** What the host was last told. */
   private lastSent = { bearing: 0, pace: 0, at: 0 };
   private lastTick = 0;
 
-  /** It hears the keys that reach `keyboard`, until `signal`. */
+  /** Listens for keys on `keyboard` until `signal` aborts. */
   constructor(
     private readonly send: Send,
     private readonly camera: () => CameraControl | undefined,
@@ -44,7 +44,7 @@ export class MovementInput {
   ) {
     const onKey = (event: KeyboardEvent) => {
       this.running = event.shiftKey;
-      // While Meta is down, macOS does not say that other keys have come up.
+      // While Meta is down, macOS sends no `keyup` for other keys.
       if (event.metaKey) this.held.clear();
       if (event.type === "keyup") this.held.delete(event.code);
       this.sendMove(true);
@@ -56,7 +56,7 @@ export class MovementInput {
     this.watchStick();
   }
 
-  /** Whether the person has a body to walk. */
+  /** Whether the player has a body to move. */
   get enabled(): boolean {
     return !this.stick.hidden;
   }
@@ -67,12 +67,12 @@ export class MovementInput {
     this.sendMove(true);
   }
 
-  /** For a host that has stood the visitor still, as on a new connection. */
+  /** Call this when the host has stopped the visitor, as on a new connection, so that a held key is sent again. */
   restart(): void {
     this.lastSent.pace = 0;
   }
 
-  /** Says whether the key is one for walking. */
+  /** Returns whether this is a movement key. */
   press({ code }: KeyboardEvent): boolean {
     if (!this.enabled || !(code in MOVE_KEYS || code in TURN_KEYS)) return false;
     this.held.add(code);
@@ -107,7 +107,7 @@ export class MovementInput {
     this.sendMove(!tilt.some(Boolean));
   }
 
-  /** Turns the camera for a held key, and keeps the direction true to the camera. */
+  /** Turns the camera for a held key, and keeps the direction of movement relative to the camera. */
   tick(now: number): void {
     const turn = [...this.held].reduce((sum, code) => sum + (TURN_KEYS[code] ?? 0), 0);
     if (turn) this.camera()?.turn((turn * Math.min(now - this.lastTick, 100)) / 1000, 0);
@@ -115,7 +115,7 @@ export class MovementInput {
     this.sendMove(false);
   }
 
-  /** Rightward, forward, and the pace: 0 stands, 1 walks and 2 runs. */
+  /** Returns [right, forward, pace]. A pace of 0 stands, 1 walks and 2 runs. */
   private readInput(): [number, number, number] {
     const [right, forward] = [0, 1].map((axis) =>
       Math.sign([...this.held].reduce((sum, code) => sum + (MOVE_KEYS[code]?.[axis] ?? 0), 0)),

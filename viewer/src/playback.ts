@@ -1,24 +1,24 @@
-/** Plays frames back a little late, so that the display always has two to blend. */
+/** The jitter buffer: plays frames back slightly late, so that there are always two to interpolate between. */
 
 import { MathUtils } from "three";
 import type { DecodedFrame } from "./frame";
 
-/** A point in time between two frames. */
+/** The two frames on either side of the playback time. */
 export interface FramePair {
   readonly from: DecodedFrame;
   readonly to: DecodedFrame;
-  /** From 0 at `from` to 1 at `to`. */
+  /** The interpolation factor, from 0 at `from` to 1 at `to`. */
   readonly alpha: number;
 }
 
-/** Seconds behind the newest frame at which catching up gives way to a jump. */
+/** When playback is this many seconds behind, it jumps ahead instead of speeding up. */
 const MAX_LAG = 0.6;
 
 export class Playback {
   private frames: DecodedFrame[] = [];
-  /** The moment on screen, on the frames' clock. */
+  /** The playback time, on the same clock as `Frame.clock`. */
   private clock = 0;
-  /** The usual time between frames. */
+  /** A moving average of the seconds between frames. */
   private frameInterval = 1 / 30;
 
   add(frame: DecodedFrame): void {
@@ -29,11 +29,11 @@ export class Playback {
     this.frames = [...this.frames.filter(({ clock }) => frame.clock - clock < 1), frame];
   }
 
-  /** Lets `seconds` pass. Before the first frame there is no moment. */
+  /** Advances playback by `seconds`. Returns null until the first frame has arrived. */
   advance(seconds: number): FramePair | null {
     const newest = this.frames.at(-1);
     if (!newest) return null;
-    // Nudging the rate, and never the position, hides uneven arrivals.
+    // Adjusting the playback rate, and not the position, hides network jitter.
     const behind = newest.clock - (1.5 * this.frameInterval + 0.015) - this.clock;
     const rate = 1 + MathUtils.clamp(2 * behind, -0.3, 1);
     this.clock += behind > MAX_LAG ? behind : seconds * rate;

@@ -1,4 +1,4 @@
-/** The picture of the world: a canvas that is redrawn at the display's rate while anything moves. */
+/** The viewport: the canvas with its renderer, camera and frame playback. It redraws only when something has changed. */
 
 import { CameraControl } from "./camera";
 import type { Send } from "./host";
@@ -9,7 +9,7 @@ import type { Page } from "./protocol";
 import { RENDERERS, type RenderParams, type Renderer } from "./render/renderer";
 import { element, saveFile } from "./ui/dom";
 
-/** Beyond this a sharper picture is not worth a phone's battery. */
+/** A higher resolution is not worth a phone's battery. */
 const MAX_PIXEL_RATIO = 2;
 
 export class Viewport {
@@ -23,7 +23,7 @@ export class Viewport {
   private unacknowledged = 0;
   private lastTick = 0;
 
-  /** It lets go of everything at `signal`. */
+  /** Frees everything when `signal` aborts. */
   constructor(
     private readonly send: Send,
     private readonly effects: () => Effects,
@@ -33,18 +33,19 @@ export class Viewport {
     resizeObserver.observe(this.canvas);
     this.reducedMotion.addEventListener("change", () => this.resize(), { signal });
     this.canvas.addEventListener("webglcontextrestored", () => (this.shown = null));
-    // A hidden tab is not drawn, but it still takes a few frames, to keep up with the events.
+    // A hidden tab gets no animation frames, but it still acknowledges a few of the host's, to keep up with the
+    // events.
     const timer = setInterval(() => document.hidden && this.acknowledgeFrames(), 1000);
     signal.addEventListener("abort", () => {
       resizeObserver.disconnect();
       clearInterval(timer);
       this.renderer?.dispose?.();
-      // A page may hold only so many contexts, and one that is merely dropped lingers.
+      // A page may hold only so many WebGL contexts, and an unreferenced one lingers until it is garbage-collected.
       if (this.renderer) this.canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
     });
   }
 
-  /** Begins a world. Throws if it cannot be drawn here. */
+  /** Sets up for a new world. Throws if the browser cannot render it. */
   open(page: Page): void {
     this.renderer ??= new RENDERERS[page.space](this.canvas);
     this.camera = new CameraControl(page);
@@ -58,7 +59,7 @@ export class Viewport {
     this.unacknowledged++;
   }
 
-  /** Has the browser save what is on screen as `name`.png. */
+  /** Downloads a screenshot as `name`.png. */
   save(name: string): void {
     if (this.shown) this.renderer?.draw(this.shown);
     this.canvas.toBlob((blob) => blob && saveFile(blob, `${name}.png`));
@@ -72,7 +73,7 @@ export class Viewport {
     this.send({ view: { screen: { aspect: width / height, calm: this.reducedMotion.matches } } });
   }
 
-  /** Asking only once the last ones are drawn is what makes a slow screen get fewer frames. */
+  /** Backpressure: the host sends more frames only once these are acknowledged, so a slow display gets fewer. */
   private acknowledgeFrames(): void {
     if (this.unacknowledged) this.send({ ready: this.unacknowledged });
     this.unacknowledged = 0;

@@ -5,7 +5,7 @@ import validator from "gltf-validator";
 import { AnimationMixer, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
-/** Fails on any error or warning of the validator's. */
+/** Fails on any error or warning from the validator. */
 export async function load(bytes) {
   const whole = new Uint8Array(bytes);
   const { issues } = await validator.validateBytes(whole, { maxIssues: 0 });
@@ -21,14 +21,14 @@ export async function load(bytes) {
     clips,
     body,
     bones: body.skeleton.bones,
-    /** Stands it at a share of a clip. */
+    /** Poses the model at a fraction of a clip's duration. */
     pose(clip, share) {
       mixer.stopAllAction();
       mixer.clipAction(clips[clip]).play();
       mixer.setTime(share * clips[clip].duration);
       scene.updateMatrixWorld();
     },
-    /** Every `stride`th vertex of a mesh, as it stands now. */
+    /** The position of every `stride`th vertex of a mesh, in the current pose. */
     points(mesh = body, stride = 1) {
       const length = Math.floor(mesh.geometry.attributes.position.count / stride);
       return Array.from({ length }, (_, index) => mesh.getVertexPosition(index * stride, new Vector3()));

@@ -22,12 +22,12 @@ export function launch(...flags) {
   return chromium.launch({ executablePath: requiredEnv("CHROMIUM"), args: [...software, ...flags] });
 }
 
-/** The JSON at the head of a frame. */
+/** Parses a frame's JSON header. */
 export function header(bytes) {
   return JSON.parse(bytes.subarray(4, 4 + bytes.readUInt32LE(0)));
 }
 
-/** Stands in for the user's data folder, so that no test touches a world that someone keeps. */
+/** Replaces the user's data folder, so that no test touches a real save. */
 export const DATA = (process.env.LIVELING_DATA = mkdtempSync(join(tmpdir(), "liveling-")));
 process.on("exit", () => rmSync(DATA, { recursive: true, force: true }));
 
@@ -48,14 +48,14 @@ export async function play(...args) {
       child.kill();
       await ended;
     },
-    /** Sends an owner's command, and gives the frame at which the world stands still after it. */
+    /** Sends an owner's command, and returns the first frame after it in which the world is paused. */
     async command(host) {
       const { worlds } = await (await fetch(`${address}worlds`)).json();
       const socket = new WebSocket(`${address.replace("http", "ws")}worlds/${worlds[0].name}/socket`);
       const messages = on(socket, "message", { signal: AbortSignal.timeout(TIMEOUT) });
       await once(socket, "open");
       socket.send(JSON.stringify({ host }));
-      // Requests are dealt with in order, so this one's refusal says that the command was heard.
+      // Requests are handled in order, so the refusal of this invalid one shows that the command has been handled.
       socket.send(JSON.stringify({ host: { speed: 0 } }));
       let [heard, status] = [false, null];
       for await (const [bytes] of messages) {
@@ -76,7 +76,7 @@ export async function play(...args) {
   };
 }
 
-/** Runs in a page, which then draws only the picture that P saves. Drawing in software takes most of a test's time. */
+/** Runs in a page, and skips all WebGL draw calls except for a screenshot. Software rendering takes most of a test's time. */
 export function skipDrawing() {
   for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
     const draw = WebGL2RenderingContext.prototype[name];
@@ -86,7 +86,10 @@ export function skipDrawing() {
   }
 }
 
-/** Opens a tab, and keeps its newest frame, its complaints and the hosts that it asks. A `noDraw` one's canvas stays blank. */
+/**
+ * Opens a tab, and records its newest frame, its errors and the hosts that it contacts. With `noDraw` its canvas
+ * stays blank.
+ */
 export async function open(browser, address, { onFrame, script, noDraw, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 }, ...options });
   page.setDefaultTimeout(TIMEOUT);
@@ -110,7 +113,7 @@ export async function open(browser, address, { onFrame, script, noDraw, ...optio
   return tab;
 }
 
-/** Waits until `holds` gives something true, and gives that. */
+/** Polls until `holds` returns something truthy, and returns that. */
 export async function until(holds) {
   for (const end = Date.now() + TIMEOUT; Date.now() < end; ) {
     const value = await holds();

@@ -13,7 +13,7 @@ export async function serve(test, ...args) {
   return server;
 }
 
-/** With few pixels and no glides to wait for, a tab is quick even when drawn in software. */
+/** Opens a tab at low resolution and with reduced motion, so that it is quick even with software rendering. */
 export async function visit(test, server, options) {
   const quick = { deviceScaleFactor: 0.5, reducedMotion: "reduce" };
   const tab = await harness.open(browser, server.address, { ...quick, ...options });
@@ -29,7 +29,7 @@ export async function watch(test, server, options) {
   return tab;
 }
 
-/** The text of each of these parts that sticks out of the window. All are measured at one moment. */
+/** The text of each matching element that overflows the window. All are measured at the same moment. */
 export function overflowing(page, selector) {
   return page.locator(selector).evaluateAll((parts, { width, height }) => {
     if (!parts.length) throw new Error("nothing to measure");

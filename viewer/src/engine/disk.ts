@@ -1,15 +1,15 @@
-/** The files that the engine can reach: `Disk` in `liveling-host`. */
+/** The file system that the wasm engine sees (`Disk` in `liveling-host`), and an in-memory implementation of it. */
 
 import { errorMessage } from "../host";
 
-/** All but `kind` throw if they fail, with the `code` ENOENT if there is no such file. */
+/** Every method but `kind` throws on failure, with the `code` ENOENT if there is no such file. */
 export interface Disk {
   kind(path: string): "file" | "folder" | "other" | null;
   /** The absolute path, with every link followed. */
   real(path: string): string;
   list(path: string): string[];
   read(path: string, most: number): Uint8Array;
-  /** Makes its folder, and writes the whole or nothing. */
+  /** Creates the parent folder, and writes atomically. */
   write(path: string, bytes: Uint8Array): void;
   remove(path: string): void;
 }
@@ -20,7 +20,7 @@ export interface DiskRequest {
   readonly most: number;
 }
 
-/** Runs an errand for the engine, and gives the JSON and the bytes of the answer. */
+/** Performs a file operation for the engine. Returns the reply's JSON, and the bytes if it was a read. */
 export function handleDiskRequest(disk: Disk, { does, path, most }: DiskRequest, bytes: Uint8Array): [string, Uint8Array?] {
   try {
     if (does === "read") return ['{"Ok":null}', disk.read(path, most)];
@@ -30,11 +30,11 @@ export function handleDiskRequest(disk: Disk, { does, path, most }: DiskRequest,
   }
 }
 
-/** Files held in memory, for reading only. */
+/** A read-only file system in memory. */
 export class MemoryDisk implements Disk {
-  /** By their paths, with no slash in front. An error says why one could not be had. */
+  /** Keyed by path, with no leading slash. An `Error` says why that file could not be fetched. */
   readonly files = new Map<string, Uint8Array | Error>();
-  /** The paths that were asked for and are not among the files. */
+  /** The paths that the engine tried to read and that are not in `files`. */
   readonly missed = new Set<string>();
 
   kind(path: string): "file" | "folder" | null {
@@ -76,7 +76,7 @@ export function isMissing(error: unknown): boolean {
   return (error as { code?: string }).code === "ENOENT";
 }
 
-/** Without empty parts and dots. */
+/** Removes empty and `.` segments. */
 export function normalisePath(path: string): string {
   return path.split("/").filter((part) => part && part !== ".").join("/");
 }

@@ -1,4 +1,4 @@
-/** One instance of the wasm engine, and the messages that cross to it. `liveling-wasm` has the other side. */
+/** Wraps one instance of the wasm engine, and encodes the calls to it. `liveling-wasm` has the other side. */
 
 import { readJson, readSections } from "../bytes";
 import { WorldError } from "../package/error";
@@ -16,7 +16,7 @@ export interface Spawn {
   readonly clock?: string;
 }
 
-/** An input that was accepted under an idempotency key, with the id of whoever it added. */
+/** An input that was accepted under an idempotency key, with the id of the being that it added, if any. */
 export interface Applied {
   readonly key: number;
   readonly newcomer?: number;
@@ -24,10 +24,10 @@ export interface Applied {
 
 type NoArguments = Record<string, never>;
 
-/** Each of `Call` in Rust, with what it takes and the JSON that it gives. */
+/** The variants of Rust's `Call`, each as its arguments and the JSON that it returns. */
 interface Calls {
   load: [{ path: string }, { name: string; edition: string }];
-  /** With bytes, it restores them. A `live` world follows the clock. */
+  /** Restores a snapshot if the call has bytes. A `live` world follows the wall clock. */
   open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean; applied?: Applied[] }, { losses: string[]; time: number }];
   step: [{ count: number }, number];
   send: [{ input: Input; once?: number }, number | null];
@@ -41,7 +41,7 @@ interface Calls {
   enter: [{ viewer: number; key: string | null }, null];
   leave: [{ viewer: number }, null];
   request: [{ viewer: number; request: Request }, null];
-  /** It gives a frame for each of `viewers`. */
+  /** The JSON is followed by one frame for each of `viewers`. */
   tick: [NoArguments, { interval: number; viewers: number[]; gone: number[]; events: WorldEvent[]; unstored: boolean }];
   list: [{ name: string; form: string }, string];
   body: [{ id: number }, string];
@@ -63,7 +63,7 @@ type Reply<T> = { Ok: T } | { Err: { message: string; mistakes: Mistake[] } };
 export class Engine {
   private exports!: Exports;
   private reply: Bytes[] = [];
-  /** After a panic, the instance's memory cannot be trusted. */
+  /** The panic message, if the engine has panicked. Its memory cannot be trusted after that. */
   private crash: string | null = null;
 
   private constructor() {}
@@ -85,7 +85,7 @@ export class Engine {
     return engine;
   }
 
-  /** Gives the answer's JSON and then its bytes. A refusal is thrown as a `WorldError`. */
+  /** Returns the reply's JSON, followed by its binary sections. An error reply is thrown as a `WorldError`. */
   call<Name extends keyof Calls>(name: Name, args: Calls[Name][0], bytes?: Uint8Array): [Calls[Name][1], ...Bytes[]] {
     if (this.crash === null) {
       this.write(JSON.stringify({ [name]: args }), bytes);
@@ -102,7 +102,7 @@ export class Engine {
     return [reply.Ok, ...rest];
   }
 
-  /** A message is parts, each after its length. The first is JSON. */
+  /** A message is a series of length-prefixed sections, of which the first is JSON. */
   private write(json: string, bytes?: Uint8Array): void {
     const parts = [new TextEncoder().encode(json), ...(bytes ? [bytes] : [])];
     let at = this.exports.reserve(parts.reduce((sum, part) => sum + 4 + part.length, 0)) >>> 0;

@@ -1,4 +1,4 @@
-/** Gets the engine's code, and a world's files from wherever they are. */
+/** Compiles the wasm engine, and loads a world's files into it from a disk, from memory or from a URL. */
 
 import { errorMessage } from "../host";
 import { WorldError } from "../package/error";
@@ -6,7 +6,7 @@ import { isMissing, noSuchFile, normalisePath, MemoryDisk, type Disk } from "./d
 import { Engine } from "./engine";
 import { node } from "./node";
 
-/** One byte more than the engine takes of any file. */
+/** One byte over the engine's limit on a file's size, so that the engine still sees when a file is too large. */
 const MAX_BYTES = (32 << 20) + 1;
 /** A bare word, which is a shipped world's name. */
 const SHIPPED_NAME = /^[\w-]+$/;
@@ -14,11 +14,11 @@ const MAIN_FILE = "world.toml";
 /** The one other file that `liveling new` writes. */
 const DEFAULT_EXTRA_FILE = "looks.toml";
 
-/** An engine that holds a world's rules. */
+/** An engine instance with a world's files loaded. */
 export interface LoadedWorld {
   readonly engine: Engine;
   readonly name: string;
-  /** Differs with the engine's version, and with the world's files. */
+  /** Identifies the engine's version together with the content of the world's files. */
   readonly edition: string;
 }
 
@@ -26,7 +26,10 @@ export interface LoadedWorld {
 export interface WorldAddress {
   /** A shipped world's name, or the absolute URL of a file or a folder. */
   readonly src: string;
-  /** A folder's TOML files besides `world.toml`, since a web server does not list them. With none, the usual one if it is there. */
+  /**
+   * A folder's TOML files besides `world.toml`, since a web server does not list them. Defaults to `looks.toml`, if
+   * present.
+   */
   readonly files?: readonly string[];
 }
 
@@ -38,7 +41,7 @@ export async function compile(address: URL): Promise<WebAssembly.Module> {
   return streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** A bare word is a shipped world's name, and anything else a URL from `base`. */
+/** Leaves a shipped world's name as it is, and resolves anything else as a URL relative to `base`. */
 export function resolveSource(src: string, base: string): string {
   return SHIPPED_NAME.test(src) ? src : new URL(src, base).href;
 }
@@ -73,7 +76,8 @@ export async function loadFromUrl(module: WebAssembly.Module, { src, files }: Wo
   for (const { address, file } of [main, ...others.filter(({ file }) => files ?? !isMissing(file))]) {
     if (file instanceof Error) throw new WorldError(`cannot read ${address.href}: ${file.message}`);
   }
-  // Only the engine knows which models and pictures the world names, and it says so by asking for them.
+  // Only the engine knows which models and pictures a world needs. So load, fetch the files that it missed, and
+  // retry.
   const engine = await Engine.start(module, disk);
   for (;;) {
     try {
@@ -93,7 +97,7 @@ function withHint({ message, mistakes }: WorldError): WorldError {
 async function download(address: URL): Promise<Uint8Array | Error> {
   try {
     const response = await fetch(address);
-    // Some servers answer with their front page for whatever they lack.
+    // Some servers answer with their index page for any missing file.
     if (response.status === 404 || response.headers.get("content-type")?.startsWith("text/html")) return noSuchFile();
     if (!response.ok || !response.body) return new Error(`the server answered with status ${response.status}`);
     const [reader, chunks] = [response.body.getReader(), [] as Uint8Array<ArrayBuffer>[]];

@@ -1,4 +1,4 @@
-/** Node's files, reached with no import, so that a bundler for the browser finds nothing to resolve. */
+/** A `Disk` on Node's file system. It imports no Node module, so that a browser bundler has nothing to resolve. */
 
 import type { Disk } from "./disk";
 
@@ -26,7 +26,7 @@ interface NodeModules {
   };
 }
 
-/** As much of Node's `process` as is used here. */
+/** The part of Node's `process` that is used here. */
 export interface NodeProcess {
   getBuiltinModule<Name extends keyof NodeModules>(name: Name): NodeModules[Name];
   readonly pid: number;
@@ -35,10 +35,10 @@ export interface NodeProcess {
 }
 
 const { process } = globalThis as { process?: Partial<NodeProcess> };
-/** Nothing in a browser. */
+/** Undefined in a browser. */
 export const node = process?.getBuiltinModule ? (process as NodeProcess) : undefined;
 
-/** The engine knows only `/` between the parts of a path. */
+/** The engine accepts only `/` as a path separator. */
 export function toPosixPath(node: NodeProcess, path: string | URL): string {
   const native = path instanceof URL ? node.getBuiltinModule("url").fileURLToPath(path) : path;
   return native.replaceAll(node.getBuiltinModule("path").sep, "/");
@@ -46,7 +46,7 @@ export function toPosixPath(node: NodeProcess, path: string | URL): string {
 
 export function nodeDisk(node: NodeProcess): Disk {
   const [fs, paths] = [node.getBuiltinModule("fs"), node.getBuiltinModule("path")];
-  // To the engine a path with a drive letter is relative, so it may put `./` in front.
+  // The engine takes a Windows path with a drive letter for a relative one, and may put `./` in front of it.
   const native = (path: string) => (paths.sep === "/" ? path : path.replace(/^(\.\/)+(?=[a-z]:)/i, ""));
   const isLink = (path: string) => {
     try {

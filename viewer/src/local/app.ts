@@ -1,4 +1,4 @@
-/** A world that runs in this browser, with its theatre: all that the element and a site have in common. */
+/** An `App` whose world runs in a worker in this browser. The element and an exported site both use it. */
 
 import type { WorldEvent } from "../package/types";
 import { App } from "../app";
@@ -10,11 +10,11 @@ import { LocalHost } from "./host";
 import type { WorldConfig, Failure } from "./messages";
 import { SaveStore } from "./store";
 
-/** Whoever puts a performance on. */
+/** How a `LocalApp` reports to the element or the site that created it. */
 export interface LocalAppCallbacks {
   onEvents?(events: readonly WorldEvent[]): void;
   onFailure?(failure: Failure): void;
-  /** Opens the world afresh, once a save that was refused has been set aside. */
+  /** Starts the world again, after a save that could not be opened has been set aside. */
   reopen(): void;
 }
 
@@ -23,7 +23,7 @@ export class LocalApp {
   private readonly app: App;
   private readonly mistakes = new MistakesPanel("This world has mistakes.");
 
-  /** It starts at rest, and with no view until its host is entered. */
+  /** Starts suspended, and gets no frames until `host.enter` is called. */
   constructor(worker: Worker, module: WebAssembly.Module, config: WorldConfig, mountPoint: MountPoint, callbacks: LocalAppCallbacks) {
     const onFailure = (failure: Failure) => {
       this.app.element.dataset.state = "failed";
@@ -38,7 +38,7 @@ export class LocalApp {
     this.app.element.after(this.mistakes.element);
   }
 
-  /** At rest, time stands still and nothing is drawn. */
+  /** While suspended, the simulation stops and nothing is drawn. */
   setSuspended(suspended: boolean): void {
     this.host.setSuspended(suspended);
     this.app.setSuspended(suspended);

@@ -1,4 +1,4 @@
-/** The engine in a worker as the host. */
+/** The `Host` for a world that runs in this browser: the page's end of the channel to the worker. */
 
 import { idempotencyKey, type Host, type HostListener, type Resource } from "../host";
 import { WorldError } from "../package/error";
@@ -6,7 +6,7 @@ import type { Input, WorldEvent } from "../package/types";
 import type { Request } from "../protocol";
 import type { WorldConfig, Failure, FromWorker, TaskResult, Task, ToWorker } from "./messages";
 
-/** What a local host tells besides frames. */
+/** What a local host reports besides frames. */
 export interface LocalHostCallbacks {
   onFailure(failure: Failure): void;
   onEvents(events: readonly WorldEvent[]): void;
@@ -17,11 +17,11 @@ export class LocalHost implements Host {
   private readonly pending = new Map<number, { task: Task; resolve(result: TaskResult): void; reject(error: Error): void }>();
   private serial = 0;
   private key: string | null = null;
-  /** Why it takes no more tasks. */
+  /** While this is set, every task is rejected with it. */
   private fatalError: Error | null = null;
   private isClosed = false;
 
-  /** The world stays at rest until it is told otherwise. */
+  /** The world stays suspended until `setSuspended(false)`. */
   constructor(
     private readonly worker: Worker,
     module: WebAssembly.Module,
@@ -35,7 +35,7 @@ export class LocalHost implements Host {
       this.onMessage({ failure: { message: event.message || "The browser would not start a worker.", mistakes: [] } });
     };
     this.post({ module, config });
-    // Plain HTTP cannot ask.
+    // `navigator.storage` is missing over plain HTTP.
     if (config.save) this.persist = async () => isSecureContext && navigator.storage.persist().catch(() => false);
   }
 
@@ -43,7 +43,7 @@ export class LocalHost implements Host {
   readonly fetch = (resource: Resource): Promise<Blob> => this.runTask({ ware: resource }) as Promise<Blob>;
   readonly backups = (): Promise<string[]> => this.runTask("backups") as Promise<string[]>;
 
-  /** Begins a view. `key` is that of the page's visitor, unless it only watches. */
+  /** Joins the world as a viewer. `key` identifies the page's visitor, and is null for a spectator. */
   enter(key: string | null): void {
     this.post({ order: { enter: (this.key = key) } });
   }
@@ -79,7 +79,10 @@ export class LocalHost implements Host {
     this.pending.clear();
   }
 
-  /** An input has its key, and a file is only read. But a second import would undo whatever came after the first. */
+  /**
+   * Resends the unanswered tasks after a change of leader. That is safe for an input, which has an idempotency key,
+   * and for a download. An import is rejected instead, since repeating it would undo whatever came after it.
+   */
   private resendPending(): void {
     for (const [serial, pending] of this.pending) {
       const { task } = pending;

@@ -1,8 +1,9 @@
 /**
- * The tabs that show one saved world. The one that holds the save's lock runs it, and the others
- * watch through that one. Only a tab that is awake asks for the lock, since a browser may freeze
- * the others. With no locks, as over plain HTTP, the last to wake takes the save, and the store
- * stops any other at its next write.
+ * Leader election among the tabs that show one saved world. The tab that holds the save's Web Lock runs the world,
+ * and the others follow it over broadcast channels.
+ *
+ * A suspended tab does not request the lock, since the browser may freeze it. Where there are no locks, as over plain
+ * HTTP, the last tab to resume takes the save, and the store stops any other at its next write.
  */
 
 import type { LoadedWorld } from "../engine/loading";
@@ -12,27 +13,27 @@ import type { WorldConfig, FromWorker, ViewerMessage } from "./messages";
 import { toFailure, Runner } from "./runner";
 import { SaveStore } from "./store";
 
-/** Milliseconds with neither the lock nor word from its holder, after which the page is told. */
+/** Milliseconds without the lock or a message from the leader, after which the page is told that it is waiting. */
 const LEADER_TIMEOUT = 5000;
 
-/** A term is one tab's run of the world, from its reading of the save until another's. */
+/** A `term` identifies one leader's run of the world, from when it reads the save until another tab does. */
 type TabMessage = "who leads?" | { leads: string } | { term: string; from: string; order: ViewerMessage };
 
 export class LeaderElection {
   private readonly id = randomKey();
   private readonly saveName: string;
   private readonly channel: BroadcastChannel;
-  /** The way to each other tab that has entered this one's world. */
+  /** A channel to each follower, by its tab id. */
   private readonly followers = new Map<string, BroadcastChannel>();
-  /** The term that this tab's page is in. */
+  /** The term that this tab's page has joined. */
   private term: string | null = null;
   private own: { term: string; runner: Runner; store: SaveStore } | null = null;
   private isLeader = false;
-  /** Orders that no runner can take yet. */
+  /** Messages that wait for a leader. */
   private queued: [from: string, ViewerMessage][] = [];
   private active?: AbortController;
   private timeout?: number;
-  /** Whether the page has been told that nobody answers, and so must enter afresh when someone does. */
+  /** Whether the page has been told that no leader answers, and so must enter again once one does. */
   private hasTimedOut = false;
 
   constructor(
@@ -49,8 +50,8 @@ export class LeaderElection {
   }
 
   /**
-   * Takes the lock of this tab's own name, for good. The leader waits for that lock to learn that the
-   * tab has gone, so the tab must not speak before it has it.
+   * Takes a lock named after this tab, and holds it for the tab's lifetime. The leader waits on that lock to learn
+   * that the tab has closed, so the tab must not send anything before it has the lock.
    */
   async register(): Promise<this> {
     if (!("locks" in navigator)) return this;
@@ -79,7 +80,7 @@ export class LeaderElection {
       this.post("waiting");
     }, LEADER_TIMEOUT);
     this.broadcast("who leads?");
-    // It fails only if the tab goes to rest first.
+    // The request rejects only if the tab is suspended before it gets the lock.
     navigator.locks.request(`liveling ${this.saveName}`, { signal }, lead).catch(() => {});
   }
 
@@ -118,7 +119,7 @@ export class LeaderElection {
     else for (const [from, message] of queued) this.handle(message, from);
   }
 
-  /** Runs the world until `signal`, and has stored it when it returns. */
+  /** Runs the world until `signal` aborts, and saves it before resolving. */
   private async lead(signal: AbortSignal): Promise<void> {
     clearTimeout(this.timeout);
     const suspension = new Promise((resolve) => (signal.aborted ? resolve(null) : (signal.onabort = resolve)));
@@ -134,7 +135,7 @@ export class LeaderElection {
     await own.runner.setSuspended(true);
   }
 
-  /** Nothing if the save is refused. */
+  /** Opens the save and starts a term. Null if the engine cannot restore the save. */
   private async open(): Promise<LeaderElection["own"]> {
     const store = await SaveStore.open(this.saveName);
     const saved = await store.read();

@@ -1,4 +1,9 @@
-/** What passes between a page and the worker that runs its world. */
+/**
+ * The messages between a page and the worker that runs its world.
+ *
+ * A `ViewerMessage` and a `FromWorker` also pass between tabs, which may run different builds of one engine version.
+ * Change their keys only along with that version.
+ */
 
 import type { Spawn } from "../engine/engine";
 import type { WorldAddress } from "../engine/loading";
@@ -11,16 +16,16 @@ export interface WorldConfig {
   readonly address: WorldAddress;
   readonly spawn: Spawn;
   readonly paused: boolean;
-  /** The name of its save. All tabs that give it share one world, if they are of one edition. */
+  /** The name of its save, if it has one. Tabs with the same name and the same `LoadedWorld.edition` share one world. */
   readonly save: string | null;
 }
 
 export type Task = { ware: Resource } | { input: Input; once?: number } | "backups";
 
-/** For each of those in turn: the file, the id of a newcomer, and the names. */
+/** For each kind of `Task` in turn: the file, the id of the being that was added, and the backups' names. */
 export type TaskResult = Blob | number | null | string[];
 
-/** From one viewer. It enters with the key of its visitor, unless it only watches. */
+/** From one viewer to the runner. `enter` carries its visitor's key, or null for a spectator. */
 export type ViewerMessage = { enter: string | null } | { request: Request } | { serial: number; task: Task };
 
 export type ToWorker = { module: WebAssembly.Module; config: WorldConfig } | { suspended: boolean } | { order: ViewerMessage };
@@ -29,11 +34,11 @@ export type ToWorker = { module: WebAssembly.Module; config: WorldConfig } | { s
 export interface Failure {
   readonly message: string;
   readonly mistakes: readonly Mistake[];
-  /** The save that was refused, if that is why, and the backup that it could go back to. */
+  /** If the cause is a save that cannot be opened: its name, and the backup to fall back to. */
   readonly refused?: { readonly save: string; readonly backup?: string };
 }
 
-/** To one viewer. */
+/** From the runner to one viewer. */
 export type FromWorker =
   | { frame: ArrayBuffer }
   | { events: WorldEvent[] }
@@ -42,5 +47,5 @@ export type FromWorker =
   | { failure: Failure }
   /** Another tab has the world, and does not answer. */
   | "waiting"
-  /** The viewer must enter again, and ask again for whatever has not been answered. */
+  /** The viewer must enter again, and resend whatever has not been answered. */
   | "dismissed";

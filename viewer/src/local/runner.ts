@@ -1,4 +1,4 @@
-/** Runs the engine's room in real time, and stores the world before anyone hears that an input was taken. */
+/** The game loop in the worker: ticks the engine in real time, and saves the world before it acknowledges an input. */
 
 import type { Bytes, Engine } from "../engine/engine";
 import { errorMessage } from "../host";
@@ -6,15 +6,15 @@ import { WorldError } from "../package/error";
 import type { WorldConfig, Failure, FromWorker, ViewerMessage, TaskResult, Task } from "./messages";
 import type { SavedWorld, SaveStore } from "./store";
 
-/** Milliseconds from one snapshot to the next, when no input calls for one. */
+/** Milliseconds between saves when no input forces one. */
 const AUTOSAVE_INTERVAL = 10_000;
-/** A world that cannot keep up runs slowly, and never makes up for more milliseconds than this. */
+/** The most milliseconds that the loop catches up on. A world that falls further behind runs slowly. */
 const MAX_LAG = 50;
 const MAX_SNAPSHOT_BYTES = 64 << 20;
-/** How a save or a backup of the command line begins. A page has no SQLite to read one with. */
+/** The first bytes of the command line's saves and backups. The page has no SQLite to read them with. */
 const SQLITE_MAGIC = "SQLite format 3";
 
-/** Gives news to the viewer of this name. */
+/** Posts a message to the viewer of this name. */
 export type PostToViewer = (viewer: string, message: FromWorker) => void;
 
 export function toFailure(error: unknown): Failure {
@@ -22,10 +22,10 @@ export function toFailure(error: unknown): Failure {
 }
 
 export class Runner {
-  /** The room's number for each viewer. */
+  /** The engine's id for each viewer, by name. */
   private readonly viewers = new Map<string, number>();
   private lastViewerId = 0;
-  /** The end of the work in hand. Nothing overtakes a write. */
+  /** The tail of the work queue. Work runs in order, so nothing overtakes a write. */
   private work = Promise.resolve();
   private failure: Failure | null = null;
   private timer?: number;
@@ -33,7 +33,7 @@ export class Runner {
   private nextTickAt = 0;
   private savedAt = 0;
 
-  /** It starts at rest. It throws if the world cannot be spawned, or `saved` cannot be restored. */
+  /** Starts suspended. Throws if the world cannot be spawned, or `saved` cannot be restored. */
   constructor(
     private readonly engine: Engine,
     { spawn, paused }: WorldConfig,
@@ -73,7 +73,7 @@ export class Runner {
     });
   }
 
-  /** Stops time, or lets it go on. A world that stops is stored by the time that this returns. */
+  /** Stops or resumes the loop. Suspending saves the world before it resolves. */
   setSuspended(suspended: boolean): Promise<void> {
     return this.queue(async () => {
       if (suspended === this.suspended) return;
@@ -83,7 +83,7 @@ export class Runner {
     });
   }
 
-  /** Work that fails stops the world, and everyone is told, as is `requester`. */
+  /** Appends to the work queue. If the work throws, the world stops and the failure goes to every viewer and to `requester`. */
   private queue(work: () => Promise<void> | void, requester?: string): Promise<void> {
     return (this.work = this.work.then(async () => {
       const recipients = new Set([...(this.failure ? [] : this.viewers.keys()), ...(requester === undefined ? [] : [requester])]);
@@ -106,7 +106,7 @@ export class Runner {
     if (this.suspended) return;
     clearTimeout(this.timer);
     const [{ interval, viewers, gone, events, unstored }, ...frames] = this.engine.call("tick", {});
-    // Answers leave with the frames, so their inputs are stored first.
+    // Frames carry the acknowledgements of inputs, so save before sending them.
     if (unstored || performance.now() - this.savedAt > AUTOSAVE_INTERVAL) await this.save();
     for (const [viewer, id] of this.viewers) {
       if (viewers.includes(id)) this.post(viewer, { frame: frames[viewers.indexOf(id)].buffer });

@@ -1,24 +1,24 @@
 /**
- * One world's save in the browser: its latest snapshot and its backups, in a database of their own.
+ * Stores one world's latest snapshot and its backups, in an IndexedDB database of their own.
  *
- * The table `save` has `snapshot` and `revision`, and may have `applied`, `order` and `tried`. In `backups`, a name is
- * a day, or `before` or `refused` and a time.
+ * The table `save` has the keys `snapshot` and `revision`, and may have `applied`, `order` and `tried`. A key in
+ * `backups` is a date, or `before` or `refused` followed by a timestamp.
  */
 
 import type { Applied, Bytes } from "../engine/engine";
 
-/** Rises with any change to that layout that an earlier release would misread, so that it refuses the save. */
+/** Raise this for any change to that layout that an earlier release would misread, so that it refuses the save. */
 const VERSION = 1;
 const DAILY_BACKUPS = 5;
 
-/** A world, and the keys of the latest inputs in it. */
+/** A snapshot, and the idempotency keys of the latest inputs in it. */
 export interface SavedWorld {
   readonly snapshot: Bytes;
   readonly applied: Applied[];
 }
 
 export class SaveStore {
-  /** How many writes the save had had when this last read or wrote it. */
+  /** The save's write count when this store last read or wrote it. */
   private revision = 0;
 
   private constructor(private readonly database: IDBDatabase) {
@@ -36,7 +36,7 @@ export class SaveStore {
     }
   }
 
-  /** Nothing if it has never been written. */
+  /** Undefined if nothing has been saved yet. */
   read(): Promise<SavedWorld | undefined> {
     return this.transact("readonly", async (save) => {
       this.revision = await revisionOf(save);
@@ -51,8 +51,8 @@ export class SaveStore {
   }
 
   /**
-   * Returns once the snapshot is on disk. It never writes over what it has not read. The day's
-   * first write leaves a backup, and `replaced` is kept for good.
+   * Resolves once the snapshot is on disk, and rejects if another tab has written since this one read. The day's
+   * first write also makes a backup. `replaced` becomes a backup that never expires.
    */
   async write({ snapshot, applied }: SavedWorld, replaced?: Bytes): Promise<void> {
     await this.transact("readwrite", async (save, backups) => {
@@ -77,7 +77,7 @@ export class SaveStore {
     this.revision++;
   }
 
-  /** Oldest first. */
+  /** The backups' names, oldest first. */
   backups(): Promise<string[]> {
     return this.transact("readonly", backupNames);
   }
@@ -86,16 +86,16 @@ export class SaveStore {
     return this.transact("readonly", (_, backups) => get<Bytes>(backups, name));
   }
 
-  /** The name of the one that `setAside` would go back to. */
+  /** The name of the backup that `setAside` would restore. */
   lastBackup(): Promise<string | undefined> {
     return this.transact("readonly", lastUntried);
   }
 
-  /** Keeps a snapshot that was refused among the backups, and puts the newest of the others, if any, in its place. */
+  /** Moves a snapshot that cannot be opened to the backups, and restores the newest untried backup, if there is one. */
   setAside(): Promise<void> {
     return this.transact("readwrite", async (save, backups) => {
       const [last, tried] = [await lastUntried(save, backups), await triedOf(save)];
-      // A backup that was refused in its turn is among them already.
+      // If the snapshot is itself a restored backup, it is among the backups already.
       if (!tried.length) backups.add(await get(save, "snapshot"), `refused ${timestamp()}`);
       if (last === undefined) save.delete("snapshot");
       else save.put(await get(backups, last), "snapshot");
@@ -133,12 +133,12 @@ async function revisionOf(save: IDBObjectStore): Promise<number> {
   return (await get<number>(save, "revision")) ?? 0;
 }
 
-/** The backups that have been put in the snapshot's place since the world last ran. */
+/** The backups that `setAside` has restored since the world last ran. */
 async function triedOf(save: IDBObjectStore): Promise<string[]> {
   return (await get<string[]>(save, "tried")) ?? [];
 }
 
-/** The backups' names in the order that they were made, which a wrong clock does not upset. Any that `order` lacks go by their dates. */
+/** The backups' names in order of creation, whatever the clock said. Any that `order` lacks follow, sorted by date. */
 async function backupNames(save: IDBObjectStore, backups: IDBObjectStore): Promise<string[]> {
   const [names, order] = [(await promisify(backups.getAllKeys())) as string[], (await get<string[]>(save, "order")) ?? []];
   const date = (name: string) => name.replace(/^\D+/, "");
@@ -151,7 +151,7 @@ async function lastUntried(save: IDBObjectStore, backups: IDBObjectStore): Promi
   return (await backupNames(save, backups)).findLast((name) => !name.startsWith("refused") && !tried.includes(name));
 }
 
-/** The local time, as in 2026-06-01 15.30.00.250, which is how Swedish writes a date. */
+/** The local time, as in 2026-06-01 15.30.00.250. The Swedish locale writes dates in that order. */
 function timestamp(): string {
   const date = new Date();
   return `${date.toLocaleString("sv").replaceAll(":", ".")}.${String(date.getMilliseconds()).padStart(3, "0")}`;

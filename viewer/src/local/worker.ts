@@ -1,4 +1,4 @@
-/** The worker behind a page: it loads the world, and then runs it alone or in a circle of tabs. */
+/** The worker's entry point: loads the world, and runs it directly or, if it is saved, through leader election. */
 
 import { loadFromUrl } from "../engine/loading";
 import { LeaderElection } from "./leader-election";

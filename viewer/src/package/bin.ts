@@ -1,4 +1,4 @@
-/** The commands that need no Rust. The engine does the work, and this reads the flags and prints. */
+/** The npm package's command line. It parses the flags and prints, and the wasm engine does the work. */
 
 import { Engine } from "../engine/engine";
 import { node, nodeDisk, toPosixPath, type NodeProcess } from "../engine/node";
@@ -38,7 +38,7 @@ function parseDial(text: string): [string, string] {
   return [name.trim(), value.join("=")];
 }
 
-/** Text with the characters that would command a terminal made harmless. */
+/** Replaces control characters, so that text from a world's files cannot inject terminal escapes. */
 function escapeControls(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, "\ufffd");
 }

@@ -1,4 +1,4 @@
-/** Defines `<liveling-world>`: a world in a box on someone else's page. */
+/** Defines the custom element `<liveling-world>`, which embeds a world in another page. */
 
 import { resolveSource } from "../engine/loading";
 import { errorMessage } from "../host";
@@ -14,7 +14,7 @@ import { WorldError } from "./error.js";
 import { adoptStyles, registerFont } from "./shadow-dom";
 import type { Input, WorldEvent } from "./types.js";
 
-/** None of them bubbles. */
+/** The element's events. None of them bubbles. */
 export interface LivelingWorldEventMap extends Omit<HTMLElementEventMap, "error"> {
   /** A world has begun to show. */
   ready: Event;
@@ -27,7 +27,7 @@ export interface LivelingWorldEventMap extends Omit<HTMLElementEventMap, "error"
 /** A change to one of these starts the world again. */
 const RESTART_ATTRIBUTES = ["src", "files", "seed", "save"];
 
-/** A page that is rendered on a server imports this where there are no elements. */
+/** Server-side rendering imports this module where `HTMLElement` does not exist. */
 const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
 
 export class LivelingWorld extends Base {
@@ -37,7 +37,7 @@ export class LivelingWorld extends Base {
   readonly #container = element("div", { class: "mount-point" }, [this.#notice.box]);
   readonly #observer = new IntersectionObserver((entries) => this.#setVisible(entries[entries.length - 1].isIntersecting));
   readonly #key = ephemeralKey();
-  /** The latest start, which gives nothing if it failed or was overtaken. */
+  /** The latest start. It resolves to nothing if it failed or a later start superseded it. */
   #started: Promise<LocalApp | void> = Promise.resolve();
   #app?: LocalApp;
   #generation = 0;
@@ -49,12 +49,12 @@ export class LivelingWorld extends Base {
     adoptStyles(this.attachShadow({ mode: "open" })).append(this.#container);
   }
 
-  /** Sends an input as the host, and gives the id of whoever it has added, if anyone. It fails with a `WorldError` if the world refuses that. */
+  /** Sends an input as the host. Resolves to the id of the being that it added, if any, or rejects with a `WorldError`. */
   async send(input: Input): Promise<number | null> {
     let started;
     while (started !== this.#started) await (started = this.#started);
     if (!this.#app) throw new WorldError("this element has no world running");
-    // Only an element that is awake has its save.
+    // A suspended element does not hold its save's lock, so resume it until the input has been answered.
     this.#pendingSends++;
     this.#updateSuspended();
     return this.#app.host.input(input).finally(() => {
@@ -85,7 +85,7 @@ export class LivelingWorld extends Base {
   disconnectedCallback(): void {
     this.#observer.disconnect();
     document.removeEventListener("visibilitychange", this.#updateSuspended);
-    // One that is only being moved is back by then, and keeps its world.
+    // An element that is only being moved is reconnected by then, and keeps its world.
     queueMicrotask(() => this.isConnected || this.#stop());
   }
 
@@ -153,7 +153,7 @@ export class LivelingWorld extends Base {
     let isReady = false;
     const onFrame = ({ page }: Frame) => {
       if (page && !isReady) this.dispatchEvent(new Event("ready"));
-      // A world that has come here from another tab has begun as it was booked.
+      // A world taken over from another tab starts from `config`, and `paused` may have changed since that was made.
       if (page && this.hasAttribute("paused") !== config.paused) this.#app?.host.send({ host: { pause: !config.paused } });
       isReady ||= page !== null;
     };
@@ -179,7 +179,7 @@ function splitList(text: string | null, separator: string): string[] {
   return (text ?? "").split(separator).map((item) => item.trim()).filter(Boolean);
 }
 
-/** Reads `range=220 px; hue=#f80`. An item with no value is left for the world to refuse. */
+/** Parses `range=220 px; hue=#f80`. An item with no value is passed on, for the engine to reject. */
 function parseDials(text: string | null): [string, string][] {
   return splitList(text, ";").map((item) => {
     const [name, ...value] = item.split("=");

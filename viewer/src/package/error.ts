@@ -1,4 +1,4 @@
-/** How the engine says no. */
+/** The error type that the package throws. */
 
 import type { Mistake } from "./types.js";
 

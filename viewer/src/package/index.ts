@@ -1,4 +1,4 @@
-/** The package's main entry: worlds with no picture, for a sketch, a game or a script. */
+/** The package's main entry: the headless API, which runs a world with no rendering. */
 
 import type { Engine } from "../engine/engine";
 import { loadFromDisk, loadFromMemory, loadFromUrl, resolveSource, type LoadedWorld } from "../engine/loading";
@@ -17,36 +17,36 @@ export type * from "./types.js";
 export type Source = string | URL | Readonly<Record<string, string | Uint8Array>>;
 
 export interface Options {
-  /** Decides every roll: a whole number from 0 to 2⁶⁴ − 1. The default is 1. */
+  /** The random seed: a whole number from 0 to 2⁶⁴ − 1. The default is 1. */
   readonly seed?: number | bigint | string;
   /** How many patches to lay out, or how many times larger to make the one. */
   readonly scale?: number;
-  /** Set before anyone is placed. */
+  /** Values for the world's dials (parameters), set before anyone is spawned. */
   readonly dials?: Readonly<Record<string, Value | null>>;
   /** The date at the first step, as in `2026-06-01T14:00:00+02:00`. A snapshot catches up to it. */
   readonly clock?: string;
   /** For the URL of a folder, its TOML files besides `world.toml`. The default is `looks.toml`, if that is there. */
   readonly files?: readonly string[];
-  /** What `save` gave. The world goes on from there, and `seed`, `scale` and `dials` are not used. */
+  /** A snapshot from `save`. The world resumes from it, and `seed`, `scale` and `dials` are ignored. */
   readonly snapshot?: Uint8Array;
 }
 
-/** A running world. Whatever it refuses throws a `WorldError`, and leaves it unchanged. */
+/** A running world. A call that it rejects throws a `WorldError`, and leaves the world unchanged. */
 export interface World {
   /** Seconds since it was spawned. */
   readonly time: number;
-  /** A sentence for each thing in its snapshot that the world's files have no place for. */
+  /** A sentence for each thing in the snapshot that was lost because the world's files have changed. */
   readonly losses: readonly string[];
   /** Takes `count` steps, each a thirtieth of a second. The default is one. */
   step(count?: number): void;
-  /** An action takes effect in the next step. It gives the id of whoever the input has added, if anyone. */
+  /** Sends an input, which takes effect in the next step. Returns the id of the being that it added, if any. */
   send(input: Input): number | null;
   /** What happened in the last call of `step`. */
   events(): WorldEvent[];
-  /** Everyone who is not a thing. */
+  /** Every being (agent), without the things. */
   beings(): Being[];
   things(): Being[];
-  /** The x, y and z of each of `beings`, in that order, and much sooner. */
+  /** The x, y and z of each of `beings`, in that order. It is much faster than `beings`. */
   positions(): Float32Array;
   /**
    * A field of a being or a thing, or a built-in property such as `holding`, with a number in base units. Null if it has no
@@ -55,9 +55,9 @@ export interface World {
   field(id: number, name: string): Value | null;
   /** A snapshot, which this release and every later one can load, as can `liveling import`. */
   save(): Uint8Array;
-  /** Of the whole state, as `liveling run --json` prints it. */
+  /** A hash of the whole state, as `liveling run --json` prints it. */
   hash(): string;
-  /** Lets go of its memory. Nothing else may be called afterwards. */
+  /** Frees the world's memory. Nothing else may be called afterwards. */
   dispose(): void;
 }
 

@@ -1,4 +1,4 @@
-/** The styles and the typeface of the element's shadow tree. */
+/** Installs the element's styles in its shadow root, and its font in the document. */
 
 import font from "@fontsource-variable/nunito/files/nunito-latin-wght-normal.woff2?inline";
 import styles from "../style/embedded.css?inline";
@@ -16,7 +16,7 @@ export function adoptStyles(root: ShadowRoot): ShadowRoot {
   return root;
 }
 
-/** A shadow tree cannot hold a typeface, so the document gets it, under a name that is no one else's. */
+/** A shadow tree cannot declare a font, so this adds it to the document, under a name that will not clash. */
 export function registerFont(): void {
   if (face) return;
   const bytes = Uint8Array.from(atob(font.split(",")[1]), (letter) => letter.charCodeAt(0));

@@ -1,4 +1,4 @@
-/** The plain data that the package takes and gives. */
+/** The plain data types of the package's API. */
 
 /** A number is in base units, or is a being's id. A text may be a number with its unit, as in `"220 px"`. */
 export type Value = boolean | number | string | readonly Value[];
@@ -6,7 +6,7 @@ export type Value = boolean | number | string | readonly Value[];
 /** One thing that a visitor or the host does: a line of `--inputs`, without its `time`. */
 export interface Input {
   readonly action: string;
-  /** Who does it, by any name that tells them from the others. */
+  /** The visitor (player) who does it, by any name that is unique among visitors. */
   readonly visitor?: string;
   readonly [argument: string]: Value | Readonly<Record<string, Value>> | null | undefined;
 }
@@ -14,9 +14,9 @@ export interface Input {
 /** x east, y up and z south, in metres. In a flat world, x right and y down, in pixels. */
 export type Vector = [x: number, y: number, z: number];
 
-/** A being or a thing, as it was when asked for. */
+/** A copy of the state of a being or a thing. */
 export interface Being {
-  /** It is never used again for another. */
+  /** Ids are never reused. */
   readonly id: number;
   readonly name: string;
   readonly kind: string;
@@ -34,7 +34,7 @@ export interface WorldEvent {
   readonly time: number;
   /** Its name in the world's files. */
   readonly event: string;
-  /** The ids of the one whose event it is, and then of those whom it concerns. */
+  /** The id of the being that the event belongs to, followed by the ids of the others involved. */
   readonly who: number[];
   /** A sentence that tells it. */
   readonly text: string;

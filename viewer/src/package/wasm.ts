@@ -1,4 +1,4 @@
-/** The engine's code, which lies beside the package's scripts and is compiled once for all worlds. */
+/** Locates the package's `engine.wasm`, and compiles it once for all worlds. */
 
 import { compile } from "../engine/loading";
 

@@ -1,4 +1,4 @@
-/** What the page needs of whatever draws a world, and which one draws which. */
+/** The interface that the 2D and 3D renderers implement, and the choice between them. */
 
 import type { Effects } from "../effects";
 import type { DecodedFrame } from "../frame";
@@ -12,28 +12,28 @@ export interface RenderParams {
   readonly framePair: FramePair;
   readonly orbit: Orbit;
   readonly fieldOfView: number;
-  /** Whether the person asks for reduced motion. */
+  /** Whether the user prefers reduced motion. */
   readonly reducedMotion: boolean;
   readonly effects: Effects;
 }
 
 export interface Renderer {
-  /** Whether the last picture would now be drawn differently. */
+  /** Whether the same `RenderParams` would now be drawn differently. */
   readonly needsRedraw?: boolean;
-  /** Gets every frame once, in order, as it arrives. One with a page begins a new world. */
+  /** Called once for every frame, in order, as it arrives. A frame with a `page` starts a new world. */
   receive(frame: DecodedFrame): void;
-  /** The canvas can be copied straight afterwards. */
+  /** Draws synchronously, so the canvas can be copied straight afterwards. */
   draw(params: RenderParams): void;
   resize(width: number, height: number, pixelRatio: number): void;
-  /** The id of whatever is drawn there. */
+  /** The id of the being or thing drawn at this point. */
   pick(at: ScreenPoint): number | null;
-  /** The place in the world that is drawn there. */
+  /** The world position drawn at this point. */
   place(at: ScreenPoint): [number, number, number] | null;
-  /** Gives back what it holds besides the canvas. */
+  /** Frees its resources, other than the canvas. */
   dispose?(): void;
 }
 
-/** Each throws if the browser cannot run it. */
+/** Each constructor throws if the browser has no WebGL 2. */
 export const RENDERERS: Record<Space, new (canvas: HTMLCanvasElement) => Renderer> = {
   solid: Renderer3D,
   flat: Renderer2D,

@@ -1,6 +1,6 @@
-/** An exported site's service worker. It keeps one whole edition of the site, and serves that. */
+/** An exported site's service worker. It precaches one whole version of the site, and serves that. */
 
-/** `liveling_host::site` puts this in front, so that each edition's worker differs from the last. */
+/** `liveling_host::site` prepends this, so that the script changes with each `edition` and the browser updates it. */
 declare const SITE: { readonly edition: string; readonly files: readonly string[] };
 
 interface WorkerEvent {
@@ -18,12 +18,12 @@ interface ServiceWorkerScope {
 
 const scope = self as unknown as ServiceWorkerScope;
 const base = scope.registration.scope;
-/** Other sites may share the host, and so its caches. */
+/** Other sites may share the origin, and so its caches. */
 const cachePrefix = `liveling ${base} `;
 const urlOf = (file: string) => base + file.split("/").map(encodeURIComponent).join("/");
 const urls = new Set(SITE.files.map(urlOf));
 
-/** One file has many addresses, since any letter may be escaped. This gives the one that it is kept under. */
+/** The canonical URL that a file is cached under, since any character of a request's URL may be percent-encoded. */
 function cacheKey(requested: string): string | null {
   try {
     return requested.startsWith(base) ? urlOf(decodeURIComponent(requested.slice(base.length).replace(/[?#].*/, "")) || "index.html") : null;

@@ -1,4 +1,4 @@
-/** The page of an exported site: its world, its save, and its copy for use offline. */
+/** Starts an exported site: its world, its save and its service worker. */
 
 import type { Spawn } from "../engine/engine";
 import { compile, resolveSource } from "../engine/loading";
@@ -17,7 +17,7 @@ export interface Site {
 
 const PLAIN_HTTP = "Without HTTPS it does not work offline, and one tab at a time runs it.";
 
-/** `key` is that of the page's visitor. */
+/** `key` identifies this page's visitor: see `identity.ts`. */
 export async function openSite({ src, files, spawn, saved }: Site, key: string, notice: Notice): Promise<void> {
   const base = new URL(".", location.href);
   const address = { src: resolveSource(src, base.href), files };

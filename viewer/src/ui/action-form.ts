@@ -1,4 +1,4 @@
-/** The form of an action: its boxes, its question, and what was typed in it and not yet accepted. */
+/** The form in which the user fills in an action's arguments, or confirms it. It keeps a draft until the host accepts it. */
 
 import type { Argument, Form } from "../protocol";
 import { button, element, activeElement, humanise, setText } from "./dom";
@@ -6,17 +6,17 @@ import { EntryInput } from "./entry";
 
 export type ActionArguments = Record<string, Argument>;
 
-/** The arguments that are not pointed at. */
+/** The arguments that the user types or chooses, as opposed to those picked with the pointer. */
 export function typedArguments(form: Form): Form["arguments"] {
   return form.arguments.filter(({ widget }) => !["point", "being"].includes(widget.type));
 }
 
 export class ActionForm {
   readonly element = element("form", { class: "panel action-form", hidden: "" });
-  /** The name of the action that it last opened for. */
+  /** The name of the action that the form was last opened for. */
   action?: string;
   private readonly errorText = element("p", { class: "error-text", role: "alert" });
-  /** By action. They outlast a cancel and a lost connection, so that no text is lost by a slip. */
+  /** The inputs of each action. They survive a cancel and a lost connection, so that no text is lost by accident. */
   private readonly drafts = new Map<string, EntryInput[]>();
   private opener: Element | null = null;
   /** Whether it has been submitted since it was opened or last typed in. */
@@ -24,14 +24,14 @@ export class ActionForm {
 
   constructor() {
     this.element.addEventListener("input", () => (this.isSent = false));
-    // What is typed here is not meant for the page's own keys.
+    // Keep typing from triggering the page's keyboard shortcuts.
     this.element.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.element.requestSubmit();
       if (event.key !== "Escape") event.stopPropagation();
     });
   }
 
-  /** `targetName` is the name of the being that it will be done to, if that is settled. */
+  /** `targetName` is the name of the being that the action applies to, if that is already known. */
   open(form: Form, targetName: string | null, send: (values: ActionArguments) => void): void {
     [this.opener, this.action, this.isSent] = [activeElement(this.element), form.name, false];
     const submit = (values: ActionArguments) => {
@@ -67,12 +67,12 @@ export class ActionForm {
     };
   }
 
-  /** Whether it stands open just as it was when it sent this action. */
+  /** Whether the form is open and unchanged since it submitted this action. */
   awaits(action: string): boolean {
     return !this.element.hidden && this.action === action && this.isSent;
   }
 
-  /** Says whether it was open. */
+  /** Returns whether it was open. */
   close(): boolean {
     const wasOpen = !this.element.hidden;
     const within = this.element.querySelector<HTMLElement>(":focus");
@@ -83,7 +83,7 @@ export class ActionForm {
     return wasOpen;
   }
 
-  /** Takes in the world's answer to an action, and says whether its form is open to show a refusal. */
+  /** Handles the host's answer to an action. Returns whether that action's form was open to show it. */
   onAnswer(action: string, refusal: string | null): boolean {
     const isOpen = !this.element.hidden && this.action === action;
     if (isOpen) setText(this.errorText, refusal ?? "");

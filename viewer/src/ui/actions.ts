@@ -1,4 +1,4 @@
-/** Offers a world's actions: as buttons, forms, keys and what the pointer does. */
+/** Lets the user trigger a world's actions with buttons, forms, keys and the pointer. */
 
 import type { Host } from "../host";
 import type { Card, Form, Frame, Page, Pointer } from "../protocol";
@@ -12,7 +12,7 @@ import { SYMBOLS } from "./symbols";
 import { PendingActions } from "./pending-actions";
 import { Welcome } from "./welcome";
 
-/** What an action is aimed at. */
+/** The being and the position that an action applies to. */
 export interface ActionTarget {
   readonly being: number | null;
   readonly place: [number, number, number] | null;
@@ -36,7 +36,7 @@ export class Actions {
   private actionButtons = new Map<Form, HTMLElement>();
   private selected: number | null = null;
   private card: Card | null = null;
-  /** What a key aims at: the selected being or else the one on camera, and the middle of the picture. */
+  /** The target of an action begun with a key: the selected being or else the one on camera, and the camera's target. */
   private keyTarget: ActionTarget = { being: null, place: null };
   /** An action that waits for a click in the world. */
   private armed: { form: Form; values: ActionArguments } | null = null;
@@ -56,13 +56,14 @@ export class Actions {
 
   open(page: Page): void {
     this.disarm();
-    // An id may mean someone else now. Any other form stays open through a lost connection.
+    // After a reconnect or a reload an id may refer to another being, so close a form that needs one. Others stay
+    // open.
     if (this.forms.some((form) => form.name === this.actionForm.action && needsBeing(form))) this.actionForm.close();
     this.forms = page.actions;
     this.warning.open(page);
     const title = ({ label, keys: [key] }: Form) => (key ? `${label} (${key.toUpperCase()})` : label);
     const content = ({ symbol, label }: Form) => (symbol ? SYMBOLS[symbol] : label);
-    // A click that no pointer made came from a key. A second press puts an armed action away.
+    // A click with a `detail` of 0 came from the keyboard. A second press cancels an armed action.
     const press = (form: Form, { detail }: MouseEvent) =>
       this.armed?.form === form ? this.disarm() : this.begin(form, detail === 0);
     const offered = page.actions.filter((form) => !form.pointer.length);
@@ -98,7 +99,7 @@ export class Actions {
     });
   }
 
-  /** Says whether the key is an action's. */
+  /** Returns whether the key is bound to an action. */
   press(key: string): boolean {
     const form = this.forms.find((form) => form.keys.includes(key));
     if (form && this.applies(form)) this.begin(form, true);
@@ -106,7 +107,7 @@ export class Actions {
     return form !== undefined;
   }
 
-  /** Says whether an action took the gesture. A click that selects someone or lets them go is left to do so. */
+  /** Returns whether an action consumed the pointer event. A click that would select or deselect a being is not consumed. */
   point(what: Pointer, target: ActionTarget): boolean {
     if (what === "click" && this.armed) {
       if (this.act(this.armed.form, this.armed.values, target)) this.disarm();
@@ -123,7 +124,7 @@ export class Actions {
     return this.act(form, {}, target);
   }
 
-  /** Says whether there was anything to cancel. */
+  /** Closes any form or list, and disarms. Returns whether there was anything to cancel. */
   cancel(): boolean {
     const begun = [this.armed !== null, this.actionForm.close(), this.dataPanel.close()].includes(true);
     this.disarm();
@@ -136,7 +137,7 @@ export class Actions {
 
   private begin(form: Form, byKey: boolean): void {
     this.cancel();
-    // The being on the card is settled now, so that a form never acts on another than it names.
+    // Capture the card's being now, so that the form acts on the one that it names even if the selection changes.
     const [being, targetName] = form.on_card ? [this.selected, this.card?.caption.name] : [];
     const submit = (values: ActionArguments) => {
       const target = byKey ? this.keyTarget : { being: this.selected, place: null };
@@ -160,7 +161,7 @@ export class Actions {
     for (const each of this.actionButtons.values()) each.removeAttribute("aria-pressed");
   }
 
-  /** Sends the action, unless `target` lacks something that it needs. */
+  /** Sends the action and returns true, unless `target` lacks something that it needs. */
   private act(form: Form, typed: ActionArguments, target: ActionTarget): boolean {
     const values = { ...typed };
     for (const { name, widget, optional } of form.arguments) {
@@ -169,7 +170,7 @@ export class Actions {
       if (value !== null) values[name] = value;
       else if (!optional) return false;
     }
-    // The camera drifts between two presses, so a place is no part of what they mean.
+    // The camera drifts between two submits, so the position is left out of what identifies a repeat.
     const intent = needsForm(form) ? JSON.stringify([typed, needsBeing(form) && target.being]) : null;
     if (form.pointer.includes("move")) this.pending.sendAndForget(form.name, values);
     else this.pending.send(form.name, values, intent);

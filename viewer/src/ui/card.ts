@@ -1,4 +1,4 @@
-/** Tells of the selected being. */
+/** The card: a panel with the selected being's name, activity and readouts. */
 
 import type { Send } from "../host";
 import type { Card, Row } from "../protocol";
@@ -29,7 +29,7 @@ function list(rows: readonly Row[]): HTMLElement {
   return element("dl", {}, rows.flatMap(pair));
 }
 
-/** The rows under no heading, and then each heading with its rows folded under it. */
+/** The ungrouped rows, and then a collapsible section for each heading. */
 function sections(rows: readonly Row[]): HTMLElement[] {
   const under = (heading: string | null) => list(rows.filter((row) => row.under === heading));
   const folded = (heading: string) => element("details", {}, [element("summary", {}, [heading]), under(heading)]);

@@ -1,4 +1,4 @@
-/** A world's lists, to read and to export, and the whole world as a file. */
+/** The panel that shows and exports a world's lists, and that exports, imports and restores its snapshots. */
 
 import { Save, X } from "lucide";
 import { errorMessage, type Host, type Resource } from "../host";
@@ -12,14 +12,14 @@ export class DataPanel {
   private opener?: HTMLElement;
   private page?: Page;
 
-  /** `closeOthers` closes whatever else is open in its place, and this too. `warning` is any to give about the save. */
+  /** `closeOthers` closes this panel and any other in its place. `warning` returns the eviction warning, if it applies. */
   constructor(
     private readonly host: Host,
     private readonly closeOthers: () => void,
     private readonly warning: () => string | null,
   ) {}
 
-  /** Gives its buttons. */
+  /** Returns the buttons that open the panel. */
   open(page: Page): HTMLElement[] {
     this.page = page;
     this.file.replaceChildren(page.wordless ? icon(Save) : "File");
@@ -34,7 +34,7 @@ export class DataPanel {
     this.file.hidden = !owner;
   }
 
-  /** Says whether it was open. */
+  /** Returns whether it was open. */
   close(): boolean {
     const wasOpen = !this.element.hidden;
     if (this.element.contains(activeElement(this.element))) this.opener?.focus();

@@ -1,4 +1,4 @@
-/** The control for one dial: a slider or a switch, a row of words, or a row of colours. */
+/** Builds the control for one dial (parameter): a slider, a switch, a row of options or a row of colours. */
 
 import { RotateCcw } from "lucide";
 import type { Argument, Entry } from "../protocol";
@@ -12,9 +12,9 @@ export interface DialControl {
 
 type OnChange = (value: Argument) => void;
 
-/** The value of an optional dial that is left to the world. */
+/** The value of an optional dial that the user has not set. */
 const UNSET = "none";
-/** More choices than this go in a list. */
+/** More choices than this go in a drop-down list. */
 const MAX_CHIPS = 12;
 
 /** Radio buttons, so that keys and screen readers work as people expect. */

@@ -1,4 +1,4 @@
-/** A world's dials: those under no heading, and then a tab for each heading. */
+/** Lays out a world's dials (parameters): the ungrouped ones, and then a tab for each heading. */
 
 import type { Send } from "../host";
 import type { Argument, Entry } from "../protocol";
@@ -7,7 +7,7 @@ import { element } from "./dom";
 
 /** Milliseconds between a moving slider's messages. */
 const SEND_INTERVAL = 50;
-/** Milliseconds for which a dial that was just moved ignores the host, whose news is older. */
+/** For this many milliseconds after the user moves a dial, the host's values are stale and are ignored. */
 const IGNORE_HOST_FOR = 1000;
 
 export class Dials {

@@ -1,4 +1,4 @@
-/** Builds elements. Strings always become text, never markup. */
+/** Helpers that build and update DOM elements. Strings always become text, never markup. */
 
 import { createElement, type IconNode } from "lucide";
 
@@ -35,7 +35,7 @@ export function icon(drawing: IconNode): SVGElement {
   return createElement(drawing, { "aria-hidden": "true", class: "icon" });
 }
 
-/** A button that shows `content` and is called `label`. */
+/** A button that shows `content`, with `label` as its tooltip and accessible name. */
 export function button(label: string, content: IconNode | string, onClick: (click: MouseEvent) => void): HTMLButtonElement {
   const child = typeof content === "string" ? content : icon(content);
   const created = element("button", { type: "button", title: label, "aria-label": label }, [child]);
@@ -49,31 +49,31 @@ export function swatch(colour: string | null): HTMLElement {
   return created;
 }
 
-/** What has the focus in the document or the shadow tree that `near` is in. */
+/** The focused element of the document or the shadow root that contains `near`. */
 export function activeElement(near: Node): Element | null {
   const root = near.getRootNode();
   return root instanceof ShadowRoot ? root.activeElement : document.activeElement;
 }
 
-/** Hands the person a file. */
+/** Has the browser download `content` as a file. */
 export function saveFile(content: Blob, name: string): void {
   const href = URL.createObjectURL(content);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** The same, with today's date in its name. */
+/** Like `saveFile`, with today's date in the file's name. */
 export function saveDated(content: Blob, name: string, extension: string): void {
-  // Swedish writes a local date as 2026-06-01.
+  // The Swedish locale writes a local date as 2026-06-01.
   saveFile(content, `${name} ${new Date().toLocaleDateString("sv")}.${extension}`);
 }
 
-/** Leaves equal text alone, which spares the layout and screen readers. */
+/** Skips the write if the text is unchanged, which avoids a reflow and a repeated screen reader announcement. */
 export function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** Makes the children of `parent` look like `wanted`. Those that stay keep their focus and any press. */
+/** Updates the children of `parent` in place to match `wanted`, so that they keep their focus and any click in progress. */
 export function patch(parent: Element, wanted: readonly Node[]): void {
   wanted.forEach((node, index) => {
     const old = parent.childNodes[index] as ChildNode | undefined;
@@ -86,24 +86,24 @@ export function patch(parent: Element, wanted: readonly Node[]): void {
 }
 
 function patchElement(old: Element, wanted: Element): void {
-  // Whether a disclosure is open is up to the person.
+  // Whether a `<details>` is open is up to the user.
   const stale = old.getAttributeNames().filter((name) => name !== "open" && !wanted.hasAttribute(name));
   for (const name of stale) old.removeAttribute(name);
   for (const { name, value } of wanted.attributes) {
     if (old.getAttribute(name) === value) continue;
-    // The content security policy allows a style only through the element's own object.
+    // The content security policy forbids setting the `style` attribute, but allows the CSSOM.
     if (name === "style" && old instanceof HTMLElement) old.style.cssText = value;
     else old.setAttribute(name, value);
   }
   patch(old, [...wanted.childNodes]);
 }
 
-/** A name from a world file, as words. */
+/** Turns a snake_case name from a world file into words. */
 export function humanise(name: string): string {
   return name.replaceAll("_", " ");
 }
 
-/** As minutes and seconds, with hours once there are any. */
+/** Formats as m:ss, or as h:mm:ss from one hour. */
 export function formatTime(seconds: number): string {
   const twoDigits = (count: number) => String(Math.floor(count) % 60).padStart(2, "0");
   const hours = Math.floor(seconds / 3600);

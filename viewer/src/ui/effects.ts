@@ -1,4 +1,4 @@
-/** The switches for a view's effects. The browser remembers them. */
+/** The switches for the graphics and sound options, which are stored in `localStorage`. */
 
 import type { Send } from "../host";
 import { type Effects, DEFAULT_EFFECTS } from "../effects";
@@ -28,7 +28,7 @@ export class EffectSwitches {
   readonly element = element("div", { class: "dials" });
   effects: Effects;
 
-  /** A guest in someone else's page starts silent, and stores nothing there. */
+  /** An embedded app starts silent, and stores nothing in the embedding page's storage. */
   constructor(
     private readonly send: Send,
     private readonly isEmbedded: boolean,

@@ -1,4 +1,4 @@
-/** The slider, switch, list or box with which a person sets one value. */
+/** The labelled input for one dial or action argument: a slider, a switch, a drop-down list or a text field. */
 
 import type { Entry, Argument } from "../protocol";
 import { element, setAttributes, humanise, setText } from "./dom";
@@ -33,7 +33,7 @@ function inputFor({ widget, optional }: Entry): InputElement {
       return element("select", {}, widget.options.map(option));
     }
     case "text":
-      // A `maxlength` would cut pasted text short, without a word.
+      // No `maxlength`, since that would silently truncate pasted text.
       return widget.lines
         ? element("textarea", { rows: 4, dir: "auto" })
         : element("input", { type: "text", dir: "auto", autocomplete: "off" });
@@ -65,7 +65,7 @@ export class EntryInput {
     return this.entry.optional && this.input.value === "";
   }
 
-  /** Why the world would refuse it, as far as the page can tell. */
+  /** Why the engine would reject the value, as far as the page can tell. */
   get validationError(): string | undefined {
     const { widget } = this.entry;
     if (widget.type !== "text" || this.length <= widget.longest) return undefined;
@@ -78,7 +78,7 @@ export class EntryInput {
     this.updateReadout();
   }
 
-  /** In code points, as the world counts. */
+  /** The text's length in code points, which is how the engine counts. */
   private get length(): number {
     return Array.from(this.input.value).length;
   }

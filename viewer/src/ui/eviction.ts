@@ -1,4 +1,7 @@
-/** Warns that the browser has not promised to keep the save, and offers to install the site or export the world. */
+/**
+ * Warns that the browser has refused persistent storage and may evict the save. Offers to install the site or export
+ * a copy.
+ */
 
 import { X } from "lucide";
 import { errorMessage, type Host } from "../host";
@@ -12,7 +15,7 @@ const BY_BUTTON = "Install the site, or export a copy.";
 /** On iOS an app on the Home Screen has storage of its own. */
 const BY_MENU = "Export a copy. Or install the site from the browser's menu (Add to Home Screen), and import the copy there if it starts afresh.";
 const BY_EXPORT = "Export a copy now and then.";
-/** Milliseconds for which it stays away once it is closed. */
+/** Milliseconds for which the warning stays hidden after the user closes it. */
 const SNOOZE = 7 * 86_400_000;
 
 export class EvictionWarning {
@@ -34,7 +37,7 @@ export class EvictionWarning {
     this.export.className = "primary";
   }
 
-  /** The warning in a sentence, if it holds, whether or not it has been closed. */
+  /** The warning's text if the save is at risk, even after the user has closed the warning. */
   get reminder(): string | null {
     return this.isAtRisk ? `${HEADLINE}. ${CAUSE}` : null;
   }
@@ -42,7 +45,7 @@ export class EvictionWarning {
   open({ name }: Page): void {
     if (this.name !== undefined) return;
     this.name = name;
-    // A browser may promise an installed site what it refused before.
+    // A browser may grant persistent storage once the site is installed.
     if (installer.isInstallable) installer.addEventListener("change", () => void this.requestPersistence());
     void this.requestPersistence();
   }

@@ -14,12 +14,12 @@ export class GltfDownload {
     private readonly notice: Notice,
   ) {}
 
-  /** Gives its button, if the page has one. */
+  /** Returns the button, if the page has one. */
   open(page: Page): HTMLElement[] {
     return page.download ? [this.button] : [];
   }
 
-  /** While the camera is the viewer's and films nobody, the last one aimed at stands. */
+  /** When nobody is selected or on camera, the previous target is kept. */
   setTarget(id: number | null, name: string | undefined): void {
     if (id === null || name === undefined) return;
     this.target = { id, name };

@@ -1,4 +1,4 @@
-/** The world's title, and a line on who is on camera and who holds it. */
+/** The heading: the world's title, the being on camera, and the button that returns the camera to the director. */
 
 import { ChevronLeft } from "lucide";
 import type { Send } from "../host";

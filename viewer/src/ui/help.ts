@@ -35,12 +35,12 @@ export class HelpPanel {
   private readonly list = element("dl");
   readonly panel = new Panel("help", "Help", [this.list]);
 
-  /** A guest's page has no licences beside it: they are in the npm package. */
+  /** An embedded app has no `licences.txt` beside it to link to: that is in the npm package. */
   constructor(isEmbedded: boolean) {
     if (!isEmbedded) this.list.after(element("a", { href: "licences.txt", target: "_blank" }, ["Licences"]));
   }
 
-  /** `walks` is whether the person has a body. */
+  /** `walks` is whether the player has a body. */
   open({ actions }: Page, walks: boolean): void {
     const bound = actions.filter(({ keys }) => keys.length);
     const worldShortcuts = bound.map(({ label, keys }): Shortcut => [label, "", ...keys.map((key) => key.toUpperCase())]);

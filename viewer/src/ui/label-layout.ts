@@ -1,10 +1,10 @@
-/** Finds room for the labels of points that move. */
+/** Places the minimap's labels around their moving points, so that they overlap as little as possible. */
 
 export interface Label {
   readonly x: number;
   readonly y: number;
   readonly width: number;
-  /** Which of `SIDES` it is on. It is changed only for a clear gain, so that labels keep still. */
+  /** An index into `SIDES`. It changes only for a clear gain, so that labels do not jump about. */
   side: number;
 }
 
@@ -25,7 +25,7 @@ const SIDES = [
 
 type CentredBox = readonly [x: number, y: number, width: number, height: number];
 
-/** From a label's point to the middle of its text. */
+/** The offset from a label's point to the middle of its text. */
 export function offset({ width, side }: Label): [number, number] {
   const [across, down] = SIDES[side];
   return [across * (width / 2 + (down ? 2 : GAP + 1)), down * (HEIGHT / 2 + GAP)];

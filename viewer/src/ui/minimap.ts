@@ -1,4 +1,4 @@
-/** Draws the world from above, with each being's activity, and the world's counters under it. */
+/** The minimap, which the page calls the plan: the world from above, with each being's activity and the counters below. */
 
 import { ZoomIn, ZoomOut } from "lucide";
 import type { Send } from "../host";
@@ -7,12 +7,12 @@ import { button, element, icon, setAttributes, svgElement, humanise, setText } f
 import { arrange, offset, type Label } from "./label-layout";
 import { Panel } from "./panel";
 
-/** The side of the drawing, and the room around the ground, in its own units. */
+/** The map's side, and the margin around the ground, in SVG units. */
 const SIZE = 320;
 const MARGIN = 8;
 /** About the width of a letter. */
 const LETTER_WIDTH = 4.9;
-/** With more beings than this on the sheet, dots shrink and only those followed are labelled. */
+/** With more beings than this on the map, dots shrink and only the followed ones are labelled. */
 const CROWDED_ABOVE = 40;
 const ZOOM = 4;
 
@@ -36,11 +36,11 @@ export class MinimapPanel {
   private readonly drawing: SVGElement;
   private readonly zoomButton = button("Closer", ZoomIn, () => this.setZoomed(!this.isZoomed));
   private readonly markers = new Map<number, Marker>();
-  /** Whether the sheet shows only the ground around the camera. */
+  /** Whether the map shows only the ground around the camera. */
   private isZoomed = false;
   private latest?: Frame;
 
-  /** If it is `startsOpen`, it starts open in a window with room for it. */
+  /** With `startsOpen`, the panel starts open if the window is large enough. */
   constructor(
     private readonly send: Send,
     startsOpen: boolean,

@@ -1,4 +1,4 @@
-/** Shows what is wrong with a world's files, as `check` prints it. */
+/** Shows the errors in a world's files, as `check` prints them. */
 
 import { element, setText } from "./dom";
 

@@ -1,4 +1,4 @@
-/** Says that the page is loading, cut off or broken, or why something was refused. */
+/** The status message over the page: loading, disconnected, a fatal error, or a toast. */
 
 import { element } from "./dom";
 
@@ -8,12 +8,12 @@ export class Notice {
   readonly box: HTMLElement;
   private timer?: number;
 
-  /** With no `box`, it makes its own. */
+  /** Uses `box` as its element, or else creates one. */
   constructor(box: HTMLElement | null = null) {
     this.box = box ?? element("div", { class: "notice", role: "status" });
   }
 
-  /** `buttons` are buttons that lead out of the trouble. */
+  /** `buttons` offer ways to recover. */
   show(kind: NoticeKind, headline: string, detail = "", buttons: readonly HTMLElement[] = []): void {
     clearTimeout(this.timer);
     if (kind === "toast") this.timer = setTimeout(() => this.hide(), 6000);

@@ -1,4 +1,4 @@
-/** Dresses the page in a world's colours. */
+/** Applies a world's palette as CSS custom properties, and picks the light or the dark theme. */
 
 import { parseColour } from "../colour";
 import type { Palette } from "../protocol";

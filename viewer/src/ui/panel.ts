@@ -1,4 +1,4 @@
-/** A sheet at the side of the page that opens on demand. */
+/** A side panel with a title and a close button. */
 
 import { X } from "lucide";
 import { button, element } from "./dom";

@@ -1,16 +1,16 @@
-/** The actions that a page has sent and heard nothing of. Each has a key, so sending it again never does it twice. */
+/** Tracks the actions that the host has not answered yet. Each has an idempotency key, so it is safe to resend. */
 
 import { idempotencyKey, type Send } from "../host";
 import type { ActionArguments } from "./action-form";
 
 export interface PendingAction {
   readonly act: { serial: number; name: string; arguments: ActionArguments; once: number };
-  /** What the person meant by it, if it came from a form. A second press means the same. */
+  /** The form's content, if the action came from a form. Submitting the same content again reuses the idempotency key. */
   readonly intent: string | null;
   readonly at: number;
 }
 
-/** Milliseconds after which a press with no form is no longer what the person wants. */
+/** Milliseconds after which an action that had no form is too old to resend. */
 const STALE_AFTER = 10_000;
 
 export class PendingActions {
@@ -19,7 +19,7 @@ export class PendingActions {
 
   constructor(private readonly toHost: Send) {}
 
-  /** For a moving pointer, whose next place makes up for one that is lost. */
+  /** For pointer moves, where the next position makes up for one that is lost. */
   sendAndForget(name: string, values: ActionArguments): void {
     this.toHost({ act: { serial: ++this.serial, name, arguments: values } });
   }
@@ -32,14 +32,14 @@ export class PendingActions {
     this.toHost({ act });
   }
 
-  /** Gives what this answer is to, unless that has been answered or overtaken. */
+  /** Removes and returns the action with this serial, unless it was already answered or superseded. */
   onAnswer(serial: number | null): PendingAction | undefined {
     const answered = this.pending.find(({ act }) => act.serial === serial);
     this.pending = this.pending.filter((action) => action !== answered);
     return answered;
   }
 
-  /** For a new connection, which may or may not have what was sent on the last. */
+  /** Resends after a reconnect, since the host may or may not have received them. */
   resend(isWanted: (action: PendingAction) => boolean): void {
     this.pending = this.pending.filter(({ intent, at }) => intent !== null || performance.now() - at < STALE_AFTER);
     for (const { act } of this.pending.filter(isWanted)) this.toHost({ act });

@@ -1,4 +1,4 @@
-/** The seed, and the dials that the world declares. */
+/** The settings panel: the seed, the world's dials and the effect switches. */
 
 import { Dices, RotateCcw } from "lucide";
 import type { Send } from "../host";
@@ -22,7 +22,7 @@ export class SettingsPanel {
   private isNew = true;
   private hash: string | null = null;
 
-  /** `switches` are the person's own, where the rest is the owner's. */
+  /** Any user may change `switches`. The other controls are only for the world's owner. */
   constructor(
     send: Send,
     private readonly switches: HTMLElement,
@@ -46,7 +46,7 @@ export class SettingsPanel {
     setText(this.about, page.about);
     this.dials.open(page.dials);
     this.panel.element.classList.toggle("foremost", page.dials_open);
-    // After a lost connection it stays as the person left it.
+    // Only on the first load: after a reconnect the panel stays as the user left it.
     if (page.dials_open && this.isNew) {
       this.footer.before(element("details", {}, [element("summary", {}, ["Effects"]), this.switches]));
       this.panel.toggle(true);

@@ -1,4 +1,4 @@
-/** The picture on a button for each symbol that a world can give an action. */
+/** Maps each symbol that a world can give an action to the icon on its button. */
 
 import { Angry, CircleAlert, CircleHelp, Cloud, Droplet, Heart, Moon, Music, Sparkles, type IconNode } from "lucide";
 import type { Emote } from "../protocol";

@@ -1,11 +1,11 @@
-/** Tells what happens, a sentence at a time, under the latest stories. Unfolded, it shows the asides too. */
+/** The ticker: a log of events under the latest stories. Unfolding it also shows the less important lines (asides). */
 
 import { BookOpen, ChevronsUpDown } from "lucide";
 import type { Send } from "../host";
 import type { Frame, Line, Story } from "../protocol";
 import { button, formatTime, element, icon, setAttributes, swatch } from "./dom";
 
-/** Of stories, of asides and of other lines, so that no sort pushes out another. */
+/** The limit applies separately to stories, asides and other lines, so that no kind pushes out another. */
 const MAX_LINES = 200;
 
 export class Ticker {
@@ -29,7 +29,7 @@ export class Ticker {
     this.toggle(false);
   }
 
-  /** Its lines outlast an edit and a lost connection, but not the world that they tell of. */
+  /** The lines survive a hot reload and a reconnect. They are cleared when the world is replaced or its time goes back. */
   show({ status, time, events }: Pick<Frame, "status" | "time" | "events">): void {
     const world = status ? `${status.seed} ${status.run}` : this.world;
     if (world !== this.world || (status && time < this.time)) {

@@ -1,4 +1,4 @@
-/** The few buttons that every world has, and their keys. */
+/** The toolbar that every world has, and its keyboard shortcuts. */
 
 import { Camera, CircleHelp, Map, Pause, Play, RedoDot, ScanSearch, SlidersHorizontal } from "lucide";
 import type { Send } from "../host";
@@ -65,7 +65,7 @@ export class Toolbar {
     this.step.hidden = !status.paused;
   }
 
-  /** Says whether the key is one of the toolbar's. */
+  /** Returns whether the key is one of the toolbar's. */
   press(key: string): boolean {
     this.keys[key]?.();
     return key in this.keys;

@@ -8,11 +8,11 @@ export class WarningsPanel {
   readonly panel = new Panel("warnings", "Warnings", [this.list]);
   private count = 0;
 
-  /** Once closed, it opens again for a new warning, and not for one whose figures have risen. */
+  /** Once closed, the panel opens again for a new warning, but not for one whose numbers have only changed. */
   show(warnings: readonly string[]): void {
     if (warnings.length !== this.count) this.panel.toggle(warnings.length > 0);
     this.count = warnings.length;
-    // Names stand between backticks.
+    // Text between backticks is shown as code.
     const parts = (warning: string) => warning.split("`").map((part, at) => element(at % 2 ? "code" : "span", {}, [part]));
     patch(this.list, warnings.map((warning) => element("li", {}, parts(warning))));
   }

@@ -1,4 +1,4 @@
-/** Says what happened while the world was away. */
+/** Shows the summary of what happened in the world while the user was away. */
 
 import { X } from "lucide";
 import { button, element, setText } from "./dom";

@@ -1,4 +1,4 @@
-// An exported aquarium, and what its keeper does with it.
+// Exports the aquarium as a site, and has helpers that drive its page and its IndexedDB save.
 
 import { dirname, join } from "node:path";
 import { requiredEnv } from "../harness.js";
@@ -23,7 +23,7 @@ export async function submit(page, note) {
   await named(actionForm(page), "Give thanks").click();
 }
 
-/** Returns once the page says that the note was taken. */
+/** Submits a note, and resolves once the page has accepted it. */
 export async function thank(page, note) {
   await submit(page, note);
   await actionForm(page).waitFor({ state: "hidden" });

@@ -1,4 +1,5 @@
-// A plain file server, folders that are cleared away, and tabs that note what they ask for.
+// Helpers for the web tests: a static file server, temporary folders, and browser profiles that record their
+// requests.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -10,11 +11,11 @@ import { extname, join } from "node:path";
 import { after, before } from "node:test";
 import { skipDrawing, launch, TIMEOUT, requiredEnv } from "../harness.js";
 
-/** Nothing is served outside it. */
+/** The path that the server serves its folder under. Nothing is served outside it. */
 const SUB_PATH = "/some/sub%20path/";
-/** It has no type for wasm or for a manifest, as many servers have not. */
+/** There is no MIME type for wasm or for a manifest, as on many real servers. */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
-/** A name for this computer that the browser does not trust as it does `localhost`. */
+/** A name for this computer that, unlike `localhost`, is not a secure context. */
 export const INSECURE = "plain.test";
 
 let browser;
@@ -29,14 +30,14 @@ export function tempFolder() {
   return folders.at(-1);
 }
 
-/** Runs a program to its end, whatever that is. */
+/** Runs a program, and returns its status and output whether or not it succeeds. */
 export function attempt(program, args, options) {
   const { status, stdout, stderr, error } = spawnSync(program, args, { encoding: "utf8", ...options });
   assert.ifError(error);
   return { status, stdout, stderr };
 }
 
-/** Gives what a program printed. It must succeed. */
+/** Runs a program that must succeed, and returns its standard output. */
 export function run(program, args, options) {
   const { status, stdout, stderr } = attempt(program, args, options);
   assert.equal(status, 0, stdout + stderr);
@@ -47,7 +48,7 @@ export function liveling(...args) {
   return run(requiredEnv("LIVELING"), args);
 }
 
-/** The manual's example in this language that has these words. */
+/** The first code block of `docs/web.md` that is in this language and contains these words. */
 export function example(language, words) {
   const blocks = readFileSync(join(import.meta.dirname, "../../../docs/web.md"), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
   return [...blocks].find((block) => block[1] === language && block[2].includes(words))[2];
@@ -70,7 +71,7 @@ export async function serve(test, folder) {
   return { address: `http://${host}${SUB_PATH}`, host, missed, stop };
 }
 
-/** A person's browser, with storage of its own. It keeps the complaints and the hosts of all its tabs and workers. */
+/** A browser profile with storage of its own. It records the errors and the contacted hosts of all its tabs and workers. */
 export async function newProfile(test, { noDraw = true, ...options } = {}) {
   const small = { viewport: { width: 480, height: 400 }, deviceScaleFactor: 0.25, reducedMotion: "reduce" };
   const context = await browser.newContext({ ...small, ...options });
@@ -107,7 +108,7 @@ export function pixels(page, png) {
   }, png.toString("base64"));
 }
 
-/** Has a tab take itself to be hidden or shown, which a headless browser never does. */
+/** Makes a tab act as hidden or visible, since a headless browser never hides one. */
 export function hide(page, hidden) {
   return page.evaluate((hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

@@ -1,4 +1,4 @@
-/** All that lies under the bodies: the canvas, its grid, the trails over those, and the selection ring. */
+/** Draws all that lies under the sprites: the canvas, its grid, the trails and the selection ring. */
 
 import { Vector3, Vector4, type Mesh, type Texture, type WebGLRenderTarget } from "three";
 import { parseColour } from "../../colour";

@@ -1,4 +1,4 @@
-/** What every layer of the flat picture shares: the renderer, the camera, and a way to run a shader. */
+/** What all 2D passes share: the WebGL renderer, the view, and helpers that make materials. */
 
 import {
   BufferAttribute,
@@ -22,7 +22,7 @@ import type { Uniforms } from "../uniforms";
 import prelude from "./shaders/prelude.glsl?raw";
 import fullscreenVertex from "./shaders/fullscreen.vert?raw";
 
-/** Makes a geometry the square from −1 to 1. */
+/** Gives a geometry the vertices of a quad from −1 to 1. */
 export function makeQuad<Geometry extends BufferGeometry>(geometry: Geometry): Geometry {
   const corners = new Float32Array([-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0]);
   geometry.setAttribute("position", new BufferAttribute(corners, 3));
@@ -31,9 +31,9 @@ export function makeQuad<Geometry extends BufferGeometry>(geometry: Geometry): G
 }
 
 export class RenderContext {
-  /** The x and y in the middle of the picture, and the length that one pixel covers. */
+  /** The world's x and y at the centre of the viewport, and in z the world units per device pixel. */
   readonly view = new Vector3(0, 0, 1);
-  /** In the device's pixels. */
+  /** The viewport's size in device pixels. */
   readonly screen = new Vector2(1, 1);
   /** Whether the page shows through in place of the canvas. */
   readonly transparent = { value: false };
@@ -53,12 +53,12 @@ export class RenderContext {
     this.pixelRatio.value = pixelRatio;
   }
 
-  /** The length that one of the page's pixels covers. */
+  /** World units per CSS pixel. */
   get cssPixel(): number {
     return this.view.z * this.pixelRatio.value;
   }
 
-  /** Runs `render` with the easel set to a target in which each pixel is one of the world's. */
+  /** Runs `render` with the view centred on `x` and `y` and sized to a target, at one pixel per world unit. */
   withNativeResolution(x: number, y: number, { width, height }: WebGLRenderTarget, render: () => void): void {
     const [savedView, savedScreen, savedRatio] = [this.view.clone(), this.screen.clone(), this.pixelRatio.value];
     this.view.set(x, y, 1);
@@ -70,7 +70,7 @@ export class RenderContext {
     this.pixelRatio.value = savedRatio;
   }
 
-  /** A material whose colour is added to what its alpha leaves of the picture. */
+  /** A material with the shared uniforms, and premultiplied alpha blending. */
   material(vertex: string, fragment: string, uniforms: Uniforms): RawShaderMaterial {
     const { pixelRatio, transparent } = this;
     return new RawShaderMaterial({
@@ -86,7 +86,7 @@ export class RenderContext {
     });
   }
 
-  /** Replaces every pixel. */
+  /** A quad that runs `fragment` on every pixel, with no blending. */
   fullscreenPass(fragment: string, uniforms: Uniforms): Mesh {
     const material = this.material(fullscreenVertex, fragment, uniforms);
     material.blending = NoBlending;

@@ -1,8 +1,8 @@
-/** Reads a flat world's `Frame.bodies`: for each sprite, where and how its copies are drawn. */
+/** Decodes a 2D world's `Frame.bodies` into one batch of instances for each sprite. */
 
-/** Words of 32 bits in one copy. */
+/** 32-bit words per instance. */
 export const INSTANCE_WORDS = 8;
-/** In place of an id. */
+/** The id that marks an instance as scenery. */
 const SCENERY = -2;
 
 export interface Batch {
@@ -10,7 +10,7 @@ export interface Batch {
   readonly sprite: string;
   readonly count: number;
   readonly isScenery: boolean;
-  /** As the shaders read them. */
+  /** The instance data, in the layout that `instance.glsl` reads. */
   readonly words: Uint32Array;
 }
 
@@ -35,7 +35,7 @@ export function readBatches(bytes: Uint8Array): Batch[] {
   return batches;
 }
 
-/** Each copy, `alpha` of the way from the frame before to its own. */
+/** Yields each instance, interpolated by `alpha` from its position in the previous frame. */
 export function* instancesOf({ words }: Batch, alpha: number): Generator<Instance> {
   const view = new DataView(words.buffer, words.byteOffset, words.byteLength);
   const coordinate = (at: number) => view.getFloat32(at, true) * (1 - alpha) + view.getFloat32(at + 8, true) * alpha;

@@ -1,4 +1,4 @@
-/** Draws a two-dimensional world: its canvas, the trails on that, and the sprites over those. */
+/** The 2D renderer: draws a flat world's background, trails and sprites. */
 
 import type { WebGLRenderTarget } from "three";
 import { Background } from "./background";
@@ -13,10 +13,10 @@ import type { ScreenPoint } from "../../gestures";
 import { lerp } from "../../playback";
 import type { RenderParams, Renderer } from "../renderer";
 
-/** How many of the page's pixels a pointer may miss a body by. */
+/** How many CSS pixels a pointer may miss a body by. */
 const PICK_TOLERANCE = 8;
 
-/** What a copy covers: its pixel art, or else the square round its radius. */
+/** An instance's bounds in the world: those of its pixel art, or else the square around its radius. */
 function boundsOf({ x, y, facesLeft }: Instance, { box, radius }: SpriteTexture): Rect {
   const [left, top, right, bottom] = box ?? [-radius, -radius, radius, radius];
   return [x + (facesLeft ? -right : left), y + top, x + (facesLeft ? -left : right), y + bottom];
@@ -99,7 +99,7 @@ export class Renderer2D implements Renderer {
     return [view.x + (across - 0.5) * screen.x * view.z, view.y + (down - 0.5) * screen.y * view.z, 0];
   }
 
-  /** The copy on screen with the least finite cost. */
+  /** The instance on screen with the lowest finite cost. */
   private cheapest(cost: (instance: Instance, texture: SpriteTexture) => number): { instance: Instance; texture: SpriteTexture } | null {
     let [lowest, cheapest] = [Infinity, null as { instance: Instance; texture: SpriteTexture } | null];
     for (const batch of this.shown.batches) {

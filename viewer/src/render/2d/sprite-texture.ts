@@ -1,4 +1,4 @@
-/** Reads the bytes of core's `Sprite::to_bytes` into a texture, and what is known of its outline. */
+/** Decodes the bytes of core's `Sprite::to_bytes` into a texture and its bounds. */
 
 import { DataArrayTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, Vector2, Vector3 } from "three";
 import type { Uniforms } from "../uniforms";
@@ -9,22 +9,22 @@ export type Rect = readonly [number, number, number, number];
 export interface SpriteTexture {
   readonly radius: number;
   readonly picture: DataTexture | DataArrayTexture;
-  /** Besides its picture. */
+  /** The uniforms that its shaders need besides `picture`. */
   readonly uniforms: Uniforms;
-  /** Only for a flipbook: what its first frame covers, from the body's position, facing right. */
+  /** Only for a flipbook: the opaque bounds of its first frame, relative to the body's position, facing right. */
   readonly box?: Rect;
 }
 
 const HEADER_BYTES = 32;
-/** A drawing gets so many pixels for each of the world's, but this many at least and at most on its longer side. */
+/** An SVG is rasterised at `perUnit` pixels per world unit, with its longer side clamped to `min` and `max`. */
 const SVG_RESOLUTION = { perUnit: 8, min: 128, max: 2048 };
 
-/** Whether it has an SVG file in place of pixels. */
+/** Whether the sprite holds an SVG file instead of pixels. */
 export function isSvg(bytes: Uint8Array): boolean {
   return bytes[HEADER_BYTES - 4] === 1;
 }
 
-/** Gives a drawing its pixels. As an image, an SVG file runs no script and fetches nothing. */
+/** Converts an SVG sprite to one with pixels. Loaded as an image, an SVG file runs no script and fetches nothing. */
 export async function rasterise(bytes: Uint8Array): Promise<Uint8Array> {
   const header = new DataView(bytes.slice(0, HEADER_BYTES).buffer);
   const [svgWidth, svgHeight, frames] = [0, 4, 16].map((at) => header.getUint32(at, true));

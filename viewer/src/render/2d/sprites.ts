@@ -1,4 +1,4 @@
-/** Keeps the sprites, and draws all the copies of each in one call: as bodies, or as strokes of trail. */
+/** Caches the sprites, and draws all instances of each in one call, as bodies or as trail segments. */
 
 import {
   DynamicDrawUsage,
@@ -71,17 +71,17 @@ class SpriteMesh {
 
 export class Sprites {
   private readonly sprites = new Map<string, SpriteMesh>();
-  /** The stretch of the way between two frames that is being drawn. */
+  /** The start and the end of the interval being drawn, as interpolation factors between two frames. */
   private readonly alphas = new Vector2();
-  /** The drawings that the browser has yet to give pixels. */
+  /** The hashes of the SVG sprites that are still being rasterised. */
   private readonly rasterising = new Set<string>();
-  /** Whether one has got them since the bodies were last drawn. */
+  /** Whether an SVG has finished rasterising since the bodies were last drawn. */
   hasNewTextures = false;
   private reducedMotion = false;
 
   constructor(private readonly context: RenderContext) {}
 
-  /** A body that has no sprite comes as no bytes, and is not drawn. */
+  /** A body that has no sprite arrives as empty bytes, and is not drawn. */
   add(hash: string, bytes: Uint8Array): void {
     if (isSvg(bytes)) {
       this.rasterising.add(hash);
@@ -111,7 +111,7 @@ export class Sprites {
     return this.sprites.get(sprite)?.texture;
   }
 
-  /** When `reducedMotion`, scenery does not sway. */
+  /** With `reducedMotion`, scenery is not animated. */
   drawBodies(batches: readonly Batch[], alpha: number, reducedMotion: boolean, target: WebGLRenderTarget | null): void {
     this.alphas.set(alpha, alpha);
     [this.reducedMotion, this.hasNewTextures] = [reducedMotion, false];

@@ -1,4 +1,4 @@
-/** A long exposure: light gathers where bodies have been, and fades to nothing in the world's time. */
+/** Motion trails: an accumulation buffer that bodies draw their paths into, and that fades in simulation time. */
 
 import { HalfFloatType, Vector3, WebGLRenderTarget, type Mesh, type Texture } from "three";
 import type { Batch } from "./instances";
@@ -6,16 +6,16 @@ import type { RenderContext } from "./context";
 import fadeFragment from "./shaders/fade.frag?raw";
 import type { Sprites } from "./sprites";
 
-/** The way from one frame to the next. */
+/** The movement from one frame to the next. */
 interface Segment {
   readonly start: number;
   readonly end: number;
   readonly batches: readonly Batch[];
 }
 
-/** Seconds. Across a longer gap between frames, a straight line is not where anyone went. */
+/** Seconds. Frames that are further apart leave no trail, since a straight line would not be the real path. */
 const MAX_SEGMENT = 1;
-/** A smaller share of the fade would be lost in the rounding of half floats. */
+/** A smaller step of the fade would be lost to half-float rounding. */
 const MIN_FADE = 1 / 400;
 
 export class Trails {
@@ -26,10 +26,10 @@ export class Trails {
     fade: { value: 0 },
   };
   private readonly fadePass: Mesh;
-  /** How long a trail lasts. */
+  /** How many seconds a trail lasts. */
   private lifetime = 0;
   private segments: Segment[] = [];
-  /** The world's time at the newest frame, up to which strokes are drawn, and at the last fade. */
+  /** In simulation time: the newest frame, the end of the drawn strokes, and the last fade. */
   private receivedUntil = -Infinity;
   private drawnUntil = -Infinity;
   private fadedUntil = -Infinity;
@@ -45,7 +45,7 @@ export class Trails {
     return this.targets[0].texture;
   }
 
-  /** Begins a world, with nothing exposed. */
+  /** Clears the trails for a new world. */
   open(lifetime: number): void {
     this.lifetime = lifetime;
     this.segments = [];
@@ -59,7 +59,7 @@ export class Trails {
     this.receivedUntil = end;
   }
 
-  /** Brings the light up to this time, and to the easel's lens. */
+  /** Draws and fades the trails up to `time`, and reprojects them to the current view. */
   update(time: number): void {
     const { screen } = this.context;
     for (const target of this.targets) target.setSize(screen.x, screen.y);

@@ -1,4 +1,4 @@
-/** Draws a canvas at its own size, and scales that up to the screen with hard pixels. */
+/** Renders a pixel-art world at its native resolution, and scales that up to the screen with sharp pixels. */
 
 import { MathUtils, Vector3, Vector4, WebGLRenderTarget, type Mesh } from "three";
 import { parseColour } from "../../colour";
@@ -7,7 +7,7 @@ import type { RenderContext } from "./context";
 import fragment from "./shaders/upscale.frag?raw";
 import type { Rect } from "./sprite-texture";
 
-/** Past this, as when `--scale` has laid out many patches, a canvas is drawn like any other. */
+/** A canvas with a longer side than this, as under a large `--scale`, is drawn directly. */
 const MAX_SIZE = 2048;
 
 export class Upscaler {
@@ -25,7 +25,7 @@ export class Upscaler {
     this.mesh = context.fullscreenPass(fragment, this.uniforms);
   }
 
-  /** Gives whether this canvas is one to enlarge. */
+  /** Sets up for a new world, and returns whether its canvas should be upscaled. */
   open(canvas: Canvas, palette: Palette): boolean {
     const [left, top, right, bottom] = canvas.corners.flat().map(Math.round);
     if (!canvas.pixelated || Math.max(right - left, bottom - top) > MAX_SIZE) return false;
@@ -36,7 +36,7 @@ export class Upscaler {
     return true;
   }
 
-  /** Moves the lens so that it shows no more beyond the canvas than it must. */
+  /** Moves the view so that it shows as little as possible outside the canvas. */
   clampView(): void {
     const { view, screen } = this.context;
     const [left, top, right, bottom] = this.uniforms.corners.value;

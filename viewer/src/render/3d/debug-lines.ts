@@ -1,4 +1,4 @@
-/** Lines over the picture: the edges of the navigation mesh, and the routes across it. */
+/** Draws debug lines: the navmesh's edges, and the paths across it. */
 
 import { BufferAttribute, BufferGeometry, DoubleSide, Mesh, type ShaderMaterial, Vector3 } from "three";
 import type { Materials } from "./materials";
@@ -16,14 +16,14 @@ const CORNERS = [
 ] as const;
 
 export class DebugLines extends Mesh<BufferGeometry, ShaderMaterial> {
-  /** `width` is a share of the picture's height. */
+  /** `width` is a fraction of the viewport's height. */
   constructor(materials: Materials, colour: Vector3, width: number) {
     const own = { colour: { value: colour }, width: { value: width } };
     super(new BufferGeometry(), materials.make(vertex, fragment, own, { side: DoubleSide }));
     this.frustumCulled = this.visible = false;
   }
 
-  /** Takes two points for each line. */
+  /** Replaces the lines. Each is six numbers: its two end points. */
   set(lines: readonly (readonly number[])[]): void {
     this.visible = lines.length > 0;
     const attribute = (valuesOf: (line: readonly number[], end: number, side: number) => number[]) =>

@@ -1,4 +1,4 @@
-/** Puffs of dust: a ring of little clouds that roll outward and shrink away. */
+/** The dust particles of a landing: a ring of small clouds that roll outward and shrink away. */
 
 import { BufferAttribute, InstancedMesh, Matrix4, SphereGeometry } from "three";
 import { Finish } from "./geometry";

@@ -1,8 +1,8 @@
-/** The picture of each emote, as a sticker: soft colour, a darker line and a cream edge. */
+/** Draws each emote's icon on a canvas: a soft colour, a darker outline and a cream border. */
 
 import type { Emote } from "../../protocol";
 
-/** An SVG path in a square of 100, and its colour. With a width it is a line, and otherwise a fill. */
+/** An SVG path in a 100 × 100 box, and its colour. It is stroked if it has a width, and otherwise filled. */
 type IconPath = readonly [path: string, colour: string, width?: number];
 
 const disc = (x: number, y: number, radius: number) =>

@@ -1,16 +1,16 @@
-/** Reads `Frame.bodies` of a solid world. Core's `view/figures.rs` describes the format. */
+/** Decodes the delta-compressed poses in a 3D world's `Frame.bodies`. Core's `view/figures.rs` describes the format. */
 
 import { Matrix4, Quaternion, Vector3 } from "three";
 import type { Figure } from "./scene-state";
 
 const LENGTH_SCALE = 2048;
 const FRACTION_SCALE = 4096;
-/** Where the count of morph targets is in a figure's numbers. */
+/** The index of the morph target count in a figure's numbers. */
 const MORPH_COUNT_INDEX = 7;
-/** How many numbers a bone has, and where each part of it starts. */
+/** How many numbers a bone has, and the index at which each of its parts starts. */
 const BONE = { size: 20, offset: 4, strain: 7, parent: 16, joint: 17 } as const;
 
-/** More than a figure with every bone and morph target has. */
+/** A sanity limit, above what a figure with the most bones and morph targets needs. */
 const MAX_NUMBERS = 8192;
 
 function readBones(numbers: Int32Array): Float32Array {
@@ -42,7 +42,7 @@ function unpack(id: number, numbers: Int32Array): Figure {
   };
 }
 
-/** It must be given every frame of a view, in order. */
+/** Each frame is a delta from the one before, so it must be given every frame, in order. */
 export class FigureReader {
   private previous = new Map<number, Int32Array>();
 

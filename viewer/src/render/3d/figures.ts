@@ -1,4 +1,4 @@
-/** Keeps a set of meshes in step with the figures of each shot. */
+/** Keeps a posed mesh in the scene for each figure (a being or a thing), and caches the geometry that they share. */
 
 import { type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere, Vector2, type Vector3 } from "three";
 import { MeshLods, type PixelSize } from "./lod";
@@ -8,18 +8,18 @@ import { MAX_MORPHS, Morphs } from "./morphs";
 import type { Heightfield } from "./heightfield";
 import type { Figure } from "./scene-state";
 
-/** A pose or a shadow may reach this many times as far as the mesh does at rest. */
+/** The culling sphere is this much larger than the rest pose's, to leave room for poses and shadows. */
 const BOUNDS_SCALE = 1.6;
-/** Even the smallest figure can be picked from this far to one side, in radians. */
+/** Even the smallest figure can be picked within this many radians. */
 const MIN_PICK_ANGLE = 0.02;
 /** Outlines are left off where a pixel covers more than this many metres. */
 const MAX_OUTLINE_PIXEL_SIZE = 0.03;
-/** One vertex in so many is enough to find the top of a pose. */
+/** Sampling every nth vertex is enough to find the top of a pose. */
 const SAMPLE_EVERY = 13;
 
 interface MeshAsset {
   readonly lods: MeshLods;
-  /** Round the mesh at rest. */
+  /** The bounding sphere of the rest pose. */
   readonly bounds: Sphere;
   readonly morphs: Morphs | undefined;
   readonly outlined: boolean;
@@ -27,7 +27,7 @@ interface MeshAsset {
 
 /** One figure, with a mesh for each pass. */
 class FigureMesh extends Group {
-  /** That of the ground under it, on which its shadow lies. */
+  /** The slope of the ground under the figure, onto which its planar shadow is projected. */
   readonly slope = new Vector2();
   private readonly altitude = { value: 0 };
   private readonly bones = { value: new Float32Array(MAX_BONES * 12) };
@@ -65,12 +65,12 @@ class FigureMesh extends Group {
     const { surface, outline, shadow } = this.meshes;
     const pixel = pixelSize(this.position, lods.radius);
     surface.geometry = outline.geometry = lods.at(pixel);
-    // A body takes the shadows of a fixed sun, so it has to cast them with the same shape.
+    // With a shadow map a body shadows itself, so it must cast with the same level of detail that it is drawn with.
     if (this.materials.shared.sunny.value) shadow.geometry = surface.geometry;
     outline.visible = outlined && pixel < MAX_OUTLINE_PIXEL_SIZE;
   }
 
-  /** How high it reaches above its origin in this pose, judged from a sample of its vertices. */
+  /** The height of the current pose above the origin, estimated from a sample of the vertices. */
   height(): number {
     const { position, joints } = this.asset.lods.finest.attributes;
     const bones = this.bones.value;
@@ -91,7 +91,7 @@ class FigureMesh extends Group {
 export class Figures extends Group {
   private readonly assets = new Map<string, MeshAsset>();
   private readonly instances = new Map<number, FigureMesh>();
-  /** The last to leave, whose shaders are kept. */
+  /** The meshes that were removed last. Their materials are not disposed of yet. */
   private retired: FigureMesh[] = [];
 
   constructor(private readonly materials: Materials) {
@@ -137,20 +137,21 @@ export class Figures extends Group {
       this.instances.set(figure.id, instance);
     }
     for (const instance of gone.values()) instance.removeFromParent();
-    // A shader that nobody holds is compiled afresh, which a body that is only changing should not cause.
+    // three.js drops a shader program that no material uses. Disposing late avoids a recompile when a body only
+    // changes its mesh.
     if (gone.size > 0) {
       for (const instance of this.retired) instance.release();
       this.retired = [...gone.values()];
     }
   }
 
-  /** The point over a figure's origin that is as high as its top. */
+  /** The point above a figure's origin, at the height of its top. */
   topOf(id: number): Vector3 | undefined {
     const instance = this.instances.get(id);
     return instance?.position.clone().setY(instance.position.y + instance.height());
   }
 
-  /** The x, z and radius of a ring round a figure's feet. */
+  /** The x, z and radius of the selection ring around a figure's feet. */
   selectionRing(id: number): [number, number, number] | undefined {
     const instance = this.instances.get(id);
     const box = instance?.asset.lods.finest.boundingBox;
@@ -159,7 +160,7 @@ export class Figures extends Group {
     return [instance.position.x, instance.position.z, extent + 0.17];
   }
 
-  /** Of the figures that a ray passes through, the one whose middle it passes nearest. */
+  /** The id of the figure whose centre is nearest to the ray, among those that the ray hits. */
   pick(ray: Ray): number | null {
     let best: { id: number | null; miss: number } = { id: null, miss: Infinity };
     for (const [id, instance] of this.instances) {

@@ -1,4 +1,4 @@
-/** The marks that feet leave on the ground, which fade. */
+/** Draws footprints as decals that fade. */
 
 import { InstancedBufferAttribute, InstancedMesh, Matrix4, PlaneGeometry, Quaternion, Vector3 } from "three";
 import type { Footfall, Surface } from "../../protocol";
@@ -8,16 +8,16 @@ import fragment from "./shaders/footprint.frag?raw";
 import vertex from "./shaders/footprint.vert?raw";
 
 const MAX_FOOTPRINTS = 512;
-/** In the world's seconds. */
+/** A footprint's lifetime, in simulated seconds. */
 const LIFE = 14;
-/** How dark a new one is. */
+/** The opacity of a new footprint on each surface. */
 const DARKNESS: Record<Surface | "grass", number> = { grass: 0.3, earth: 0.4, gravel: 0.3, flags: 0.14, boards: 0.1 };
 /** Metres above the ground's mesh. */
 const LIFT = 0.012;
 const UP = new Vector3(0, 1, 0);
 
 export class Footprints extends InstancedMesh {
-  /** Each one's time and depth. */
+  /** Each footprint's creation time and darkness. */
   private readonly marks = new InstancedBufferAttribute(new Float32Array(MAX_FOOTPRINTS * 2), 2);
   private readonly now;
   private total = 0;

@@ -1,9 +1,9 @@
-/** Reads the bytes of core's `Mesh::to_bytes`. */
+/** Decodes the bytes of core's `Mesh::to_bytes` into a three.js geometry. */
 
 import { BufferAttribute, BufferGeometry, InterleavedBuffer, InterleavedBufferAttribute } from "three";
 
 export function readGeometry(bytes: Uint8Array): BufferGeometry {
-  // A copy starts on a boundary that every typed array accepts.
+  // Copying aligns the data for every kind of typed array.
   const { buffer } = new Uint8Array(bytes);
   const [vertices, triangles] = new Uint32Array(buffer, 0, 2);
   const column = (index: number) => 8 + vertices * (12 + 4 * index);
@@ -25,7 +25,7 @@ export function readGeometry(bytes: Uint8Array): BufferGeometry {
   return geometry;
 }
 
-/** The values of core's `Finish` that the stage needs by name. */
+/** The values of core's `Finish` that the renderer needs by name. */
 export const Finish = { matte: 0, glossy: 1, flat: 2 } as const;
 
 /** Whether any part of a geometry has a finish that is drawn with an outline. */

@@ -1,4 +1,4 @@
-/** Blades of grass round the camera. One tile of them is repeated, and thinned with distance. */
+/** Draws blades of grass around the camera. One tile of blades is repeated, and thinned with distance. */
 
 import {
   BufferAttribute,
@@ -23,18 +23,18 @@ import fragment from "./shaders/grass.frag?raw";
 import vertex from "./shaders/grass.vert?raw";
 import groundMapGlsl from "./shaders/ground-map.glsl?raw";
 
-/** A tile's side in metres, and its blades. */
+/** A tile's side in metres, and its number of blades. */
 const TILE = { side: 4, blades: 9000 };
-/** How many tiles lie each way from the camera's. */
+/** How many tiles lie on each side of the camera's. */
 const TILE_RADIUS = 9;
-/** All blades show where a metre covers this many pixels, so a small picture costs little. */
+/** Grass has full density where a metre covers this many pixels, so a small viewport costs little. */
 const FULL_DENSITY_PIXELS = 170;
-/** However sharp the picture, they thin out past this many metres. */
+/** At any resolution, grass thins out beyond this many metres. */
 const MAX_FULL_DENSITY_DISTANCE = 9;
 /** A tile that would have fewer blades than this is left out. */
 const MIN_BLADES = 60;
 
-/** Any first part of them is spread evenly, by Roberts's sequence. */
+/** Makes one tile's blades. They follow Roberts's low-discrepancy sequence, so that any prefix is spread evenly. */
 function blades(): Record<string, BufferAttribute> {
   const [corners, blade] = [new Float32Array(TILE.blades * 9), new Float32Array(TILE.blades * 12)];
   for (let index = 0; index < TILE.blades; index++) {
@@ -85,7 +85,7 @@ export class Grass extends Group {
     this.add(...this.tiles);
   }
 
-  /** Lays the tiles round an eye, to which a pixel covers `pixel` metres at a distance of one. */
+  /** Places the tiles around `eye`. `pixel` is the metres that a pixel covers at a distance of one metre. */
   show(eye: Vector3, pixel: number): void {
     const full = (this.settings.y = Math.min(1 / (pixel * FULL_DENSITY_PIXELS), MAX_FULL_DENSITY_DISTANCE));
     this.tiles.forEach((tile, index) => {

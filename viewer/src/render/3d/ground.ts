@@ -1,4 +1,4 @@
-/** The ground: its mesh, the map of what covers it, and the land beyond. */
+/** Draws the terrain: its mesh, the map of its surfaces, and the land around it. */
 
 import {
   Box3,
@@ -27,7 +27,7 @@ const SURFACES: readonly Surface[] = ["flags", "gravel", "earth", "boards"];
 export class Ground extends Group {
   readonly heightfield: Heightfield;
   readonly bounds: Box3;
-  /** Those of `turf.glsl`. */
+  /** The uniforms of `ground-map.glsl`. */
   readonly uniforms;
   private readonly mesh: Mesh<BufferGeometry, ShaderMaterial>;
   private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false });
@@ -56,10 +56,10 @@ export class Ground extends Group {
     const defines = { SUNNY: staging.sun !== null, PAVINGS: pavings.length > 0 && pavings.length };
     const material = materials.make(vertex, groundMapGlsl + (pavings.length ? paving : "") + fragment, ownUniforms, { defines });
     this.mesh = new Mesh(grid, material);
-    // After the bodies, so that what they hide is never shaded.
+    // Drawn after the bodies, so that the depth test skips the ground behind them.
     for (const mesh of [this.mesh, new Mesh(surroundings, material)]) this.add(Object.assign(mesh, { renderOrder: 1 }));
     if (!this.heightfield.isFlat && !staging.sun) {
-      // Hills hide the shadows behind them.
+      // A depth-only copy of the terrain lets hills hide the planar shadows behind them.
       const occluder = new Mesh(grid, this.depthOnly);
       occluder.layers.set(LAYER.shadow);
       occluder.renderOrder = -1;
@@ -67,14 +67,14 @@ export class Ground extends Group {
     }
   }
 
-  /** What is underfoot at an x and z, if it is an area with a look. */
+  /** The paved surface at an x and z, if there is one. */
   surface(x: number, z: number): Surface | undefined {
     const [box, [columns, rows]] = [this.uniforms.groundBox.value, this.staging.map];
     const at = 4 * (Math.floor(((z - box.y) / box.w) * rows) * columns + Math.floor(((x - box.x) / box.z) * columns));
     return this.map[at] < 128 ? this.staging.pavings[this.map[at + 1]].surface : undefined;
   }
 
-  /** Where a ray first meets it. */
+  /** The first point at which a ray hits the ground. */
   hit(raycaster: Raycaster): Vector3 | undefined {
     return raycaster.intersectObject(this.mesh).at(0)?.point;
   }

@@ -1,10 +1,10 @@
-/** The height of the ground anywhere, read from the grid of its mesh. */
+/** Samples the terrain's height and slope from the grid of its mesh. */
 
 import { type BufferGeometry, MathUtils, Vector2, Vector3 } from "three";
 
 /** A camera stays this many metres above the ground. */
 const CAMERA_CLEARANCE = 0.35;
-/** How many points of its line of sight are kept clear. */
+/** How many points along the camera's line of sight are tested against the terrain. */
 const SIGHT_SAMPLES = 24;
 
 export class Heightfield {
@@ -24,7 +24,7 @@ export class Heightfield {
     return this.size.y === 0;
   }
 
-  /** Past the edge, it is that of the edge. */
+  /** The height at an x and z, clamped to the edge of the terrain. */
   height(x: number, z: number): number {
     const cell = (fraction: number, count: number) => {
       const along = MathUtils.clamp(fraction, 0, 1) * (count - 1);
@@ -39,13 +39,13 @@ export class Heightfield {
     return MathUtils.lerp(line(corner), line(corner + this.columns), down);
   }
 
-  /** The rise in a metre along x, and along z. */
+  /** The gradient: the rise per metre along x and along z. */
   slope({ x, z }: Vector3): Vector2 {
     const rise = (east: number, south: number) => this.height(x + east, z + south) - this.height(x - east, z - south);
     return new Vector2(rise(0.5, 0), rise(0, 0.5));
   }
 
-  /** Sets a camera on the ground under its target, and lifts its eye until no hill is in the way. */
+  /** Adds the ground's height at `target` to both points, and raises `eye` until no hill blocks the view. */
   liftCamera(eye: Vector3, target: Vector3): void {
     const base = this.height(target.x, target.z);
     target.y += base;

@@ -1,18 +1,18 @@
-/** Coarser versions of a mesh, for shadows and for what is far away. */
+/** Builds a mesh's levels of detail (LOD), for shadows and for distant objects. */
 
 import { BufferGeometry } from "three";
 import { Finish } from "./geometry";
 
-/** The cells of the coarser versions, as shares of the mesh's radius. */
+/** The clustering cell size of each coarser level, as a fraction of the mesh's radius. */
 const CELL_SIZES = [1 / 13, 1 / 7];
 /** Eyes and leaves have no outline to hold their shape, so their cells are this much smaller. */
 const FINE_CELL_SCALE = 0.4;
-/** A version is used once its cells are no wider than this many pixels. */
+/** A level is used once its cells are no wider than this many pixels. */
 const MAX_ERROR_PIXELS = 2.8;
 
 /**
- * Rossignac and Borrel's vertex clustering: within each cell, the vertices of one bone and
- * finish become the first of them. Only the triangles are new.
+ * Simplifies by Rossignac and Borrel's vertex clustering: within each cell, the vertices with the same bone and
+ * finish merge into the first of them. The result shares the vertex buffers, and has only a new index.
  */
 function cluster(geometry: BufferGeometry, cell: number): BufferGeometry {
   const { position, normal, joints, finish } = geometry.attributes;
@@ -51,7 +51,7 @@ export class MeshLods {
     this.coarsest = this.levels[CELL_SIZES.length - 1];
   }
 
-  /** The version to draw where a pixel covers `pixel` metres. */
+  /** The level to draw where a pixel covers `pixel` metres. */
   at(pixel: number): BufferGeometry {
     const isFineEnough = (_: unknown, level: number) => this.radius * CELL_SIZES[level] <= pixel * MAX_ERROR_PIXELS;
     return this.levels.findLast(isFineEnough) ?? this.finest;

@@ -1,4 +1,4 @@
-/** The shaders, and the uniforms that they all share. */
+/** Creates the 3D materials, and owns the uniforms that they all share. */
 
 import {
   BackSide,
@@ -36,13 +36,13 @@ export const LAYER: Record<Pass, number> = { surface: 0, outline: 0, shadow: 1 }
 const SETTINGS: Record<Pass, ShaderMaterialParameters> = {
   surface: {},
   outline: { side: BackSide },
-  // Where flattened shadows overlap, the darker one shows.
+  // Where planar shadows overlap, the darker one shows.
   shadow: { side: DoubleSide, blending: CustomBlending, blendEquation: MaxEquation, depthWrite: false },
 };
 
 export class Materials {
   readonly shadowMap = new ShadowMap();
-  /** Those of `scene.glsl`. */
+  /** The uniforms of `scene.glsl`. */
   readonly shared = {
     sky: { value: new Vector3(1, 1, 1) },
     haze: { value: new Vector3(1, 1, 1) },
@@ -70,7 +70,7 @@ export class Materials {
     });
   }
 
-  /** For a figure or for cover. It is skinned if `ownUniforms` has `bones`, and morphed if it has `morphs`. */
+  /** A material for a figure or for scenery. It is skinned if `ownUniforms` has `bones`, and morphed if it has `morphs`. */
   body(pass: Pass, ownUniforms: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
     const defines = {
       [pass.toUpperCase()]: true,
@@ -78,13 +78,13 @@ export class Materials {
       MORPHS: "morphs" in ownUniforms && MAX_MORPHS,
     };
     const material = this.make(morph + bodyVertex, person + bodyFragment, ownUniforms, { ...SETTINGS[pass], defines });
-    // A fixed sun needs the depth of what casts a shadow, and nothing else.
+    // The shadow map needs only depth, and planar shadows need only colour.
     const { sunny } = this.shared;
     if (pass === "shadow") material.onBeforeRender = () => (material.colorWrite = !(material.depthWrite = sunny.value));
     return material;
   }
 
-  /** A sheet that fills whatever of the screen is still empty. */
+  /** A quad at the far plane, which fills whatever of the screen is still empty. */
   fullscreenQuad(fragment: string, ownUniforms: Uniforms): Mesh<PlaneGeometry, ShaderMaterial> {
     const quad = new Mesh(new PlaneGeometry(2, 2), this.make(fullscreenVertex, fragment, ownUniforms));
     quad.frustumCulled = false;

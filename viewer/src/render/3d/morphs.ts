@@ -1,10 +1,10 @@
-/** Reads the morphs that end the bytes of core's `Mesh::to_bytes`, for `morph.glsl`. */
+/** Decodes the morph targets (blend shapes) at the end of core's `Mesh::to_bytes` into textures for `morph.glsl`. */
 
 import { BufferAttribute, type BufferGeometry, ByteType, DataTexture, RGBAIntegerFormat, ShortType } from "three";
 
 /** Core's `MAX_MORPHS`. */
 export const MAX_MORPHS = 64;
-/** The shifts in a row of a texture. */
+/** Deltas per row of a texture. */
 const TEXTURE_WIDTH = 1024;
 
 function texture(texels: Int16Array | Int8Array): DataTexture {
@@ -14,11 +14,11 @@ function texture(texels: Int16Array | Int8Array): DataTexture {
   return created;
 }
 
-/** Every shift of a mesh. All who wear it share them, and each has only weights of its own. */
+/** A mesh's sparse morph deltas. All figures with that mesh share them, and each has its own weights. */
 export class Morphs {
   readonly uniforms;
 
-  /** Gives each vertex of `geometry` the first of its shifts and their number. */
+  /** Adds the attribute `morphRange` to `geometry`: the index of each vertex's first delta, and its number of deltas. */
   constructor(geometry: BufferGeometry, bytes: Uint8Array) {
     const vertices = geometry.getAttribute("position").count;
     const ranges = new Float32Array(2 * vertices);
@@ -36,7 +36,7 @@ export class Morphs {
     this.uniforms = { positionDeltas: { value: texture(positionDeltas) }, normalDeltas: { value: texture(normalDeltas) } };
   }
 
-  /** Those of the mesh from which `geometry` was read, if it has any. */
+  /** Reads the morph targets, if there are any, from the bytes that `geometry` was decoded from. */
   static read(geometry: BufferGeometry, mesh: Uint8Array): Morphs | undefined {
     const indices = geometry.index?.array;
     const tail = mesh.subarray(indices ? indices.byteOffset + indices.byteLength : mesh.length);

@@ -1,7 +1,7 @@
 /**
- * Soft shadows. Bodies are flattened onto the ground under them and drawn small, from the camera's
- * own place; that picture is blurred, and the ground looks itself up in it. So shadows keep their
- * shape at any zoom, with no shadow map to run off.
+ * Soft planar shadows, for a world with no fixed sun. Bodies are projected onto the ground and rendered from the
+ * camera at low resolution. That image is blurred, and the ground samples it in screen space. So shadows keep their
+ * shape at any zoom, and have no range limit as a shadow map does.
  */
 
 import {
@@ -16,7 +16,7 @@ import {
 import { LAYER, type Materials } from "./materials";
 import blur from "./shaders/blur.frag?raw";
 
-/** The longer side of the picture, in pixels. */
+/** The longer side of the shadow image, in pixels. */
 const SIZE = 480;
 /** The width of a shadow's soft edge on the ground, in metres. */
 const SOFTNESS = 0.04;
@@ -43,7 +43,7 @@ export class PlanarShadows {
     }
   }
 
-  /** `focus` is the distance at which the edges get their true softness. */
+  /** `focus` is the distance from the camera at which the blur is exactly `SOFTNESS` wide. */
   draw(renderer: WebGLRenderer, scene: Scene, camera: PerspectiveCamera, focus: number): void {
     camera.layers.set(LAYER.shadow);
     renderer.setRenderTarget(this.sharp);

@@ -1,4 +1,4 @@
-/** Draws a three-dimensional world: blends the figures of two frames and hands them to the stage. */
+/** The 3D renderer: interpolates a solid world's figures between two frames, and passes them to the scene. */
 
 import { Footsteps, MAX_STEPS_PER_FRAME } from "../../footsteps";
 import type { DecodedFrame } from "../../frame";
@@ -30,7 +30,7 @@ function lerpFigure(from: Figure | undefined, to: Figure, alpha: number): Figure
 export class Renderer3D implements Renderer {
   private readonly scene: Scene3D;
   private readonly footsteps = new Footsteps();
-  /** The steps that wait for the picture to reach their time. */
+  /** The footstep sounds that wait for playback to reach their time. */
   private pendingSteps: (ReturnType<Scene3D["addFootstep"]> & { time: number })[] = [];
   private reader = new FigureReader();
   private readonly figures = new WeakMap<DecodedFrame, Map<number, Figure>>();
@@ -44,7 +44,7 @@ export class Renderer3D implements Renderer {
   }
 
   receive(frame: DecodedFrame): void {
-    // The stage keeps what it is given, and a copy lets the rest of the frame go.
+    // The scene keeps these bytes, and a copy lets the rest of the frame be garbage-collected.
     const copy = (section: number) => frame.sections[section].slice();
     if (frame.page) {
       this.scene.clear();

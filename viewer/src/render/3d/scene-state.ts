@@ -1,4 +1,4 @@
-/** What the shell hands the stage for each display frame. Lengths are in metres, and y is up. */
+/** The state that `Scene3D` draws in one display frame. Lengths are in metres, and y is up. */
 
 import type { Effects } from "../../effects";
 import type { Frame } from "../../protocol";
@@ -8,10 +8,10 @@ export type Point3 = readonly [x: number, y: number, z: number];
 /** One being or thing. */
 export interface Figure {
   readonly id: number;
-  /** The key given to `Stage.addMesh`. A figure whose mesh has not arrived is left out. */
+  /** The key given to `Scene3D.addMesh`. A figure whose mesh has not arrived is left out. */
   readonly mesh: string;
   readonly position: Point3;
-  /** Its turn about +y: it faces (sin, 0, cos) of this. */
+  /** Its rotation about +y, in radians: it faces (sin, 0, cos) of this. */
   readonly heading: number;
   /** Its height above the ground, on which its shadow falls. */
   readonly altitude: number;
@@ -21,13 +21,13 @@ export interface Figure {
   readonly bones: Float32Array;
 }
 
-/** Both heights are above the ground at the target. The stage lifts the eye clear of any hill. */
+/** The y of `eye` and `target` is relative to the ground at the target. The scene lifts the eye clear of any hill. */
 export interface CameraPose {
   readonly eye: Point3;
   readonly target: Point3;
-  /** From the bottom of the picture to the top, in radians. */
+  /** The vertical field of view, in radians. */
   readonly fieldOfView: number;
-  /** Whether it is on a being, and must not lose sight of it behind a wall. */
+  /** Whether the camera follows a being, and so must stay in front of any wall between them. */
   readonly attached: boolean;
 }
 
@@ -37,9 +37,9 @@ export interface SceneState {
   readonly camera: CameraPose;
   readonly figures: readonly Figure[];
   readonly emotes: Frame["emotes"];
-  /** The figure that gets a ring. */
+  /** The figure that gets the selection ring. */
   readonly selected: number | null;
-  /** For reduced motion: no wind, ripples or dust. */
+  /** Turns off wind, ripples and dust. */
   readonly reducedMotion: boolean;
   readonly effects: Effects;
 }

@@ -1,4 +1,4 @@
-/** Draws shots in 3D. It keeps meshes and nothing of the world. */
+/** The three.js scene of a 3D world. It holds the meshes and draws a `SceneState`, and keeps no simulation state. */
 
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Footfall, Surface } from "../../protocol";
@@ -14,11 +14,11 @@ import skyFragment from "./shaders/sky.frag?raw";
 import { PlanarShadows } from "./planar-shadows";
 import type { CameraPose, Point3, SceneState } from "./scene-state";
 
-/** With no fixed sun, the light stays over the viewer's left shoulder, so that no face is ever seen against it. */
+/** With no fixed sun, the light stays over the camera's left shoulder, so that no face is ever backlit. In radians. */
 const SUN = { azimuth: -0.85, polar: 0.78 };
-/** Under a fixed sun: where haze begins, the distance over which it hides 63%, and the horizon's. In metres. */
+/** With a fixed sun, in metres: where the fog starts, the distance over which it hides 63%, and the far plane. */
 const FOG = { start: 12, depth: 300, horizon: 1200 };
-/** A free camera sees through leaves and passers-by within this share of the way to its target, and at most so many metres. */
+/** Leaves and passers-by dissolve near a free camera: within `fraction` of the distance to its target, up to `max` metres. */
 const DISSOLVE = { fraction: 0.6, max: 2.8 };
 
 export class Scene3D {
@@ -45,7 +45,7 @@ export class Scene3D {
     this.scene.add(this.footprints, this.walkable, this.routes);
   }
 
-  /** The canvas's size in CSS pixels, and the device's pixels for each of those. */
+  /** Takes the canvas's size in CSS pixels, and the device pixel ratio. */
   resize(width: number, height: number, pixelRatio: number): void {
     if (width <= 0 || height <= 0) return;
     this.renderer.setDrawingBufferSize(width, height, pixelRatio);
@@ -55,7 +55,7 @@ export class Scene3D {
     this.materials.shadowMap.resize(Math.min(width, height) * pixelRatio);
   }
 
-  /** Whether the sky and the ground are left out, but for the shadows on it. */
+  /** Whether to leave out the sky and the ground, except for the shadows on it. */
   set transparent(transparent: boolean) {
     this.materials.shared.transparent.value = transparent;
   }
@@ -80,7 +80,7 @@ export class Scene3D {
     this.dust.emit(at, fall, time);
   }
 
-  /** Leaves a print at the world's `time`. Gives what was trodden on, and where from the camera. */
+  /** Adds a footprint at the world's `time`. Returns the surface and the step's position in view space, for its sound. */
   addFootstep(fall: Footfall, time: number): { surface: Surface | "grass"; viewPosition: Vector3 } {
     const { ground } = this.scenery;
     if (ground) this.footprints.stamp(fall, time, ground);
@@ -88,7 +88,7 @@ export class Scene3D {
     return { surface: ground?.surface(fall.at[0], fall.at[2]) ?? "grass", viewPosition };
   }
 
-  /** Whether the same shot would now be drawn differently. */
+  /** Whether the same state would now be drawn differently. */
   get needsRedraw(): boolean {
     return this.scenery.springArm.needsRedraw;
   }
@@ -131,7 +131,7 @@ export class Scene3D {
     return this.scenery.ground?.hit(this.raycasterAt(x, y))?.toArray() ?? null;
   }
 
-  /** Forgets every mesh, ready for another world. */
+  /** Drops every mesh, ready for another world. */
   clear(): void {
     this.scenery.unload();
     this.figures.unload();
@@ -144,7 +144,7 @@ export class Scene3D {
     this.renderer.dispose();
   }
 
-  /** Sets the camera, and the light and haze that follow it. Gives its target. */
+  /** Positions the camera, and the light and fog that follow it. Returns its target. */
   private updateCamera(pose: CameraPose, reducedMotion: boolean): Vector3 {
     const { camera } = this;
     const { sun, sunny, hazeRange, dissolveDistance } = this.materials.shared;

@@ -1,4 +1,4 @@
-/** Reads the bytes of core's `Scenery::to_bytes`: the light, the ground, its walls and its cover. */
+/** Decodes the bytes of core's `Scenery::to_bytes` into the static scene: lighting, terrain, walls and ground cover. */
 
 import { type BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, type ShaderMaterial, Vector3 } from "three";
 import { readJson, readSections } from "../../bytes";
@@ -10,9 +10,9 @@ import { Ground } from "./ground";
 import { Grass } from "./grass";
 import { LAYER, type Materials, PASSES, type Pass } from "./materials";
 
-/** Cover is drawn in squares this many metres wide, so that those out of view can be skipped. */
+/** Ground cover is instanced in square tiles this many metres wide, so that it can be frustum-culled. */
 const TILE = 11;
-/** Under a fixed sun, cover casts a shadow if its radius is over this many metres. */
+/** With a fixed sun, ground cover casts a shadow if its radius is over this many metres. */
 const MIN_CASTER_RADIUS = 0.4;
 
 export class Scenery extends Group {
@@ -24,7 +24,7 @@ export class Scenery extends Group {
   springArm = new SpringArm([]);
   private readonly lodSets: MeshLods[] = [];
   private readonly staticMeshes: BufferGeometry[] = [];
-  /** Those whose detail depends on their distance. */
+  /** The tiles whose level of detail depends on their distance. */
   private readonly tiles: [InstancedMesh, MeshLods][] = [];
   private readonly passes: [Pass, ShaderMaterial][];
 
@@ -72,7 +72,7 @@ export class Scenery extends Group {
     }
   }
 
-  /** Adds a mesh that stands where it was made. A shadow cannot be flattened from it, having no one foot. */
+  /** Adds a mesh that is already in world space. It has no single base to project from, so it casts no planar shadow. */
   private addStatic(geometry: BufferGeometry): void {
     this.staticMeshes.push(geometry);
     for (const [pass, material] of this.passes) {

@@ -1,4 +1,4 @@
-/** A sun that is fixed in the world, and the map of depths by which it casts shadows. */
+/** Renders the shadow map of a sun that is fixed in the world. */
 
 import {
   Box3,
@@ -17,11 +17,11 @@ import {
 
 /** Shadows reach this many metres each way from the camera's target, or to the end of the ground. */
 const RANGE = 60;
-/** The box that they fill moves in steps of this many metres, so that their edges do not crawl. */
+/** The shadow volume snaps to steps of this many metres, so that shadow edges do not shimmer. */
 const SNAP = 20;
 /** Nothing casts a shadow from more than this many metres above the ground. */
 const MAX_CASTER_HEIGHT = 12;
-/** The map's width for each pixel of the picture's shorter side, and the limits of that width. */
+/** The map's width in texels for each pixel of the viewport's shorter side, and the limits of that width. */
 const RESOLUTION = { perPixel: 3.2, min: 256, max: 4096 };
 
 function createDepthTarget(): WebGLRenderTarget {
@@ -34,29 +34,29 @@ function createDepthTarget(): WebGLRenderTarget {
 export class ShadowMap {
   private readonly map = createDepthTarget();
   private readonly camera = new OrthographicCamera();
-  /** Its share of those in `scene.glsl`. */
+  /** The uniforms of `scene.glsl` that concern the fixed sun. */
   readonly uniforms = {
     sunny: { value: false },
     sunlight: { value: new Vector3(1, 1, 1) },
     sunShadowMatrix: { value: new Matrix4() },
     sunShadowMap: { value: null as DepthTexture | null },
-    /** The width and height of a texel in the map, and its width in metres. With 0 there are no shadows. */
+    /** A texel's width and height in UV space, and its width in metres. Zero turns shadows off. */
     sunShadowTexel: { value: new Vector3() },
   };
   private width = RESOLUTION.min;
 
-  /** `pixels` is the picture's shorter side. */
+  /** `pixels` is the viewport's shorter side. */
   resize(pixels: number): void {
     this.width = MathUtils.clamp(MathUtils.ceilPowerOfTwo(pixels * RESOLUTION.perPixel), RESOLUTION.min, RESOLUTION.max);
   }
 
-  /** For a picture with no cast shadows. */
+  /** Turns shadows off until the next `draw`. */
   disable(): void {
     this.uniforms.sunShadowTexel.value.set(0, 0, 0);
     this.uniforms.sunShadowMap.value = null;
   }
 
-  /** Draws what is on `layer` as the sun sees it, over the part of the `ground` that is near `target`. */
+  /** Renders the depth of `layer` from the sun, over the part of `ground` that is near `target`. */
   draw(renderer: WebGLRenderer, scene: Scene, layer: number, sun: Vector3, ground: Box3, target: Vector3): void {
     const { camera, map, uniforms } = this;
     const middle = target.clone().divideScalar(SNAP).round().multiplyScalar(SNAP);
@@ -70,7 +70,7 @@ export class ShadowMap {
     camera.updateProjectionMatrix();
     camera.layers.set(layer);
 
-    // A low sun sees the ground as a strip.
+    // From a low sun the ground is a narrow strip, so half the height is enough.
     const height = max.y - min.y < 0.7 * (max.x - min.x) ? this.width / 2 : this.width;
     map.setSize(this.width, height);
     uniforms.sunShadowTexel.value.set(1 / this.width, 1 / height, (max.x - min.x) / this.width);

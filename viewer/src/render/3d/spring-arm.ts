@@ -1,17 +1,17 @@
-/** Keeps a camera out of walls, by drawing it in along its line of sight. */
+/** A spring arm (camera collision): keeps the camera out of walls by pulling it toward its target. */
 
 import { Box3, type BufferGeometry, Matrix4, Mesh, Ray, Raycaster, Vector3 } from "three";
 import type { Barrier } from "../../protocol";
 
-/** The camera stays this many metres from a barrier, so that the picture's corners do too. */
+/** The camera stays this many metres from a barrier, so that the corners of the near plane stay clear too. */
 const MARGIN = 0.22;
-/** It comes in at once, and goes out again by this share of the rest in a second. */
+/** The arm shortens at once, and extends again by this fraction of the remaining length in a second. */
 const RECOVERY = 0.97;
 
 export class SpringArm {
   private readonly boxes: { readonly toLocal: Matrix4; readonly box: Box3 }[];
   private readonly level?: Mesh;
-  /** The share of its length that it has. */
+  /** The arm's current length, as a fraction of its full length. */
   private fraction = 1;
   private targetFraction = 1;
   private movedAt = 0;
@@ -24,12 +24,12 @@ export class SpringArm {
     }));
   }
 
-  /** Whether it has yet to go all the way out again. */
+  /** Whether the arm is still extending. */
   get needsRedraw(): boolean {
     return this.fraction < this.targetFraction;
   }
 
-  /** For a camera that goes where it is put. */
+  /** Resets the arm to full length, for a free camera. */
   extend(): void {
     this.fraction = this.targetFraction = 1;
   }

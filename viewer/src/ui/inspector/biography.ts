@@ -1,4 +1,4 @@
-/** The inspector's sheet on stories: each with the events that made it. */
+/** The inspector's Stories tab: each story, with the events that caused it. */
 
 import type { Cause, Story } from "../../protocol";
 import { formatTime, element } from "../dom";
@@ -16,7 +16,7 @@ function storyArticle({ text, causes }: Story, traced: boolean): HTMLElement {
   ]);
 }
 
-/** Newest first, but led by the `traced` story, even if the being's short biography has let it go. */
+/** Lists the stories newest first. `traced` goes on top, even if it has dropped out of the biography. */
 export function biographyTab(biography: readonly Story[], traced: Story | null): Node[] {
   const others = biography.filter(({ time, text }) => time !== traced?.time || text !== traced.text);
   const articles = others.toReversed().map((story) => storyArticle(story, false));

@@ -1,14 +1,14 @@
-/** The inspector's sheet on bonds: a graph with a strand for each field, and the memories behind it. */
+/** The inspector's Bonds tab: a graph of relationships with a strand for each field, and the memories behind them. */
 
 import type { Inspection, Tie } from "../../protocol";
 import { element, svgElement, swatch, humanise } from "../dom";
 import { selectsBeing, memories, mention, remark, signed } from "./parts";
 
-/** Half the drawing's width, the room for a name above or below, and half the ring of others. */
+/** In SVG units: half the graph's width, the space for a name above or below it, and the radii of the ring of nodes. */
 const HALF_WIDTH = 180;
 const NAME_ROOM = 34;
 const RING = { across: 142, down: 88 };
-/** The width of an edge when all its fields are at their fullest. */
+/** The width of an edge when all its fields are at their maximum. */
 const EDGE = 32;
 const WIDEST_STRAND = 10;
 /** A longer name is cut short in the graph. The list has it whole. */
@@ -74,7 +74,7 @@ function row(bond: Tie): HTMLElement {
 }
 
 export function bondsTab(inspection: Inspection): Node[] {
-  // In a fixed order, so that nobody changes place as feelings do.
+  // Sorted by name, so that nodes do not move when the values change.
   const bonds = inspection.now.bonds.toSorted((one, other) => one.toward.name.localeCompare(other.toward.name));
   if (!bonds.length) return [remark("It holds nothing about anyone.")];
   return [

@@ -1,4 +1,4 @@
-/** The inspector's sheet on a choice: each candidate's score, and what ruled out the rest. */
+/** The inspector's Why tab: each candidate activity's score, and what ruled out the rest. */
 
 import type { Candidate, Inspection } from "../../protocol";
 import { formatTime, element, humanise } from "../dom";
@@ -53,7 +53,7 @@ function folded(summary: string, candidates: Candidate[]): HTMLElement {
 export function choiceTab(inspection: Inspection): Node[] {
   const { candidates, chooser, filters } = inspection.choice ?? inspection.now;
   const scored = chooser !== "ladder";
-  // A ladder is read from the top, so its vetoes stay in their places.
+  // A `ladder` (priority selector) is evaluated in order, so its vetoed candidates stay in their places.
   const out = candidates.filter(({ score }) => scored && score === null);
   const left = filters.at(-1)?.kept ?? candidates.filter((candidate) => !out.includes(candidate));
   return [

@@ -1,4 +1,4 @@
-/** Shows why the selected being does what it does, what it holds about others, and its stories. */
+/** The inspector panel: shows why the selected being does what it does, its bonds and its stories. */
 
 import type { Send } from "../../host";
 import type { Frame, Inspection, Story } from "../../protocol";
@@ -14,7 +14,7 @@ type Tab = (typeof TABS)[number];
 
 function summary({ now, began }: Inspection): Node[] {
   const doing = element("b", {}, [humanise(now.doing ?? "between activities")]);
-  // A place is left to the words on its movement.
+  // A target that is a place is left out, since `movement` already names it.
   const target = now.target && now.target.id !== null ? [" → ", mention(now.target)] : [];
   return [
     element("p", {}, [doing, ...target, ` · ${now.movement}`]),
@@ -31,7 +31,7 @@ export class Inspector {
   private readonly content = element("div", { class: "content", tabindex: "0" });
   private tab: Tab = "Why";
   private inspection: Inspection | null = null;
-  /** The story that the person came here by. */
+  /** The story that the user clicked in the ticker to open the inspector. */
   private traced: Story | null = null;
 
   constructor(private readonly send: Send) {
@@ -59,7 +59,7 @@ export class Inspector {
     this.draw();
   }
 
-  /** Opens on a story's hero, with the story's causes. */
+  /** Selects a story's main character, and opens the Stories tab on that story. */
   trace(story: Story): void {
     this.traced = story;
     this.send({ view: { select: story.who[0] } });

@@ -1,9 +1,9 @@
-/** What the inspector's sheets have in common: names that lead somewhere, figures and memories. */
+/** The pieces that the inspector's tabs share: links to beings, signed numbers and lists of memories. */
 
 import type { Mention, Recalled } from "../../protocol";
 import { formatTime, element } from "../dom";
 
-/** A press on an element with these attributes selects the being. */
+/** Returns the attributes that make a click on an element select this being. */
 export function selectsBeing(id: number | null | undefined): Record<string, number> {
   return typeof id === "number" ? { "data-being": id } : {};
 }

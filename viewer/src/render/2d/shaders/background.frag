@@ -1,9 +1,11 @@
+// Draws the canvas, its grid, the trails and the selection ring.
+
 uniform sampler2D trails;
 uniform vec4 corners;
 uniform vec3 paper, ground, lines, accent;
-// Of the grid's finest lines, or 0 for no grid.
+// The spacing of the grid's finest lines, or 0 for no grid.
 uniform float spacing;
-// In the page's pixels: how far to each side of its edge the canvas fades.
+// How far the canvas fades on each side of its edge, in CSS pixels.
 uniform float softness;
 // The x, y and radius of the selected body.
 uniform vec3 ring;
@@ -13,7 +15,7 @@ out vec4 colour;
 
 // Every fifth line is stronger, and every fifth of those, so that a grid shows at any zoom.
 const float MAJOR = 5.0;
-// In the page's pixels: lines that are closer than this have faded out.
+// Lines that are closer than this many CSS pixels have faded out.
 const float CLOSEST = 4.0;
 
 float hash(vec2 cell) {
@@ -47,7 +49,7 @@ void main() {
   float lit = spacing > 0.0 && !transparent ? grid(place - corners.xy) : 0.0;
   vec3 shade = transparent ? vec3(0) : mix(paper, mix(ground, lines, lit), onCanvas);
 
-  // Lines catch the light. Film saturates, and where much light has gathered it burns toward white.
+  // Trails brighten the grid's lines. Their light is tone-mapped, so that it saturates toward white.
   vec3 light = texture(trails, clip * 0.5 + 0.5).rgb;
   light += min(light, 0.1) * 2.5 * lit;
   float peak = maxComponent(light);

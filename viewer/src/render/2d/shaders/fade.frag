@@ -1,8 +1,8 @@
-// Fades the trails, and keeps them on the ground while the camera moves.
+// Fades the trails, and reprojects them so that they stay in place while the camera moves.
 uniform sampler2D source;
-// The lens that the film was exposed with.
+// The `view` that `source` was drawn with.
 uniform vec3 previousView;
-// The share of a trail's life that has passed since.
+// The fraction of a trail's lifetime that has passed since then.
 uniform float fade;
 
 in vec2 clip;

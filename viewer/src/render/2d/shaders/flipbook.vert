@@ -1,7 +1,8 @@
-// Pixel art: upright, on whole pixels, and mirrored to face left.
+// Positions a pixel-art sprite: upright, on whole pixels, and mirrored to face left.
+
 // The pixel whose corner is the body's position.
 uniform vec2 anchor;
-// Its columns and rows, and how many layers after a frame its glow lies, or 0 if it has none.
+// The sprite's columns and rows, and the offset from a frame's layer to its glow layer, or 0 if it has no glow.
 uniform vec3 size;
 // Whether to hold it at its first frame.
 uniform bool still;
@@ -10,7 +11,7 @@ out vec2 texel;
 flat out ivec2 layers;
 flat out vec4 light;
 
-// Halfway through a turn it is still this wide.
+// The least width, as a fraction of the full one, halfway through turning round.
 const float NARROWEST = 0.3;
 
 void main() {

@@ -1,4 +1,4 @@
-// Covers the picture.
+// A full-screen quad.
 in vec3 position;
 out vec2 clip;
 

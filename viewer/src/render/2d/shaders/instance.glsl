@@ -1,9 +1,9 @@
-// Unpacks one copy of a sprite, as `Frame.bodies` describes it.
+// Unpacks one sprite instance, as `Frame.bodies` describes it.
 in vec3 position;
 in uvec4 path;
 in uvec2 style;
 
-// The stretch of the way between two frames that is being drawn.
+// The start and the end of the interval being drawn, as interpolation factors between two frames.
 uniform vec2 alphas;
 
 const uvec4 BYTES = uvec4(0, 8, 16, 24);
@@ -17,7 +17,7 @@ vec3 tint() {
   return vec3((uvec3(style.x) >> BYTES.xyz) & 255u) / 255.0;
 }
 
-// Its brightness, its scale, and the brightness of its trail.
+// The instance's brightness, its scale, and the brightness of its trail.
 vec3 amounts() {
   return vec3((style.xyy >> BYTES.wzw) & 255u) * (4.0 / 255.0);
 }

@@ -1,12 +1,12 @@
-// Begins every flat shader.
+// The uniforms and helpers that are prepended to every 2D shader.
 precision highp float;
 precision highp int;
 
-// The x and y in the middle of the picture, and the length that one pixel covers.
+// The world's x and y at the centre of the viewport, and in z the world units per device pixel.
 uniform vec3 view;
-// In the device's pixels.
+// The viewport's size in device pixels.
 uniform vec2 screen;
-// The device's pixels for each of the page's.
+// Device pixels per CSS pixel.
 uniform float pixelRatio;
 // Whether the page shows through in place of the canvas.
 uniform bool transparent;

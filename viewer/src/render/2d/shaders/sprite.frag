@@ -1,3 +1,5 @@
+// Draws a smooth sprite, with its tint and brightness.
+
 uniform sampler2D picture;
 
 in vec2 texel;
@@ -6,7 +8,7 @@ out vec4 colour;
 
 void main() {
   vec4 own = texture(picture, texel);
-  // Strong light burns toward white, as it does on film.
+  // Strong light saturates toward white.
   float glare = max(maxComponent(own.rgb) - own.a, 0.0) * light.a;
   colour = vec4(own.rgb * light.rgb * light.a + 0.3 * glare * glare * glare, own.a);
 }

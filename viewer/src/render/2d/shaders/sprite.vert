@@ -1,11 +1,12 @@
+// Positions a smooth sprite, rotated to its heading.
+
 // Half the sprite's width and height.
 uniform vec2 halfSize;
 
 out vec2 texel;
 out vec4 light;
 
-// In the page's pixels. A sprite that would be smaller is drawn this wide and fainter, so that it
-// does not flicker.
+// In CSS pixels. A sprite that would be smaller is drawn this wide and fainter, so that it does not flicker.
 const float NARROWEST = 5.0;
 
 void main() {

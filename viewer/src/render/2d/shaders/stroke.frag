@@ -1,3 +1,5 @@
+// Draws one segment of a trail: a bright core in a soft halo.
+
 in vec3 within;
 in vec3 light;
 in float spread;

@@ -1,4 +1,4 @@
-// Covers a short stretch of one body's trail, with its soft ends.
+// Builds the quad for one segment of a body's trail, with room for its soft ends.
 uniform float radius;
 
 // Along and across the stroke from its start, and its length, in widths of its core.
@@ -7,7 +7,7 @@ out vec3 light;
 // How many of those widths the halo spreads over.
 out float spread;
 
-// The core's width, as a share of the body's radius.
+// The core's width, as a fraction of the body's radius.
 const float CORE = 0.13;
 
 void main() {

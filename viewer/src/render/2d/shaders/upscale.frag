@@ -1,8 +1,8 @@
-// Scales a canvas up with hard pixels, and puts brackets round the selected body.
+// Upscales pixel art with sharp edges, and draws brackets around the selected body.
 uniform sampler2D source;
 uniform vec4 corners;
 uniform vec3 paper, accent;
-// Left, top, right and bottom. All are 0 if nothing is selected.
+// The selected body's left, top, right and bottom. All are 0 if nothing is selected.
 uniform vec4 selected;
 
 in vec2 clip;
@@ -13,7 +13,7 @@ const float GAP = 2.0, ARM = 4.0;
 
 void main() {
   vec2 place = toWorld(clip), within = place - corners.xy, size = corners.zw - corners.xy;
-  // Only a pixel of the screen that lies across two of the canvas's blends them. So all look the
+  // Sharp bilinear filtering: only a screen pixel that straddles two texels blends them, so that all texels look the
   // same size at any zoom.
   vec2 seam = round(within);
   vec2 texel = (seam + clamp((within - seam) / view.z, -0.5, 0.5)) / size;

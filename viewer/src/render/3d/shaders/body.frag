@@ -36,7 +36,7 @@ vec3 solid() {
   float dark = 0.62 * smoothstep(0.2, 0.06, lit) + 0.3 * smoothstep(0.75, -0.7, lit);
   float light = sunVisibility(place, normal);
   vec3 colour = sunny ? daylit(tint.rgb, normal, light * sunRamp(lit)) : shaded(tint.rgb, dark);
-  // Light from the ground warms an underside, and a pale edge looks like the nap of felt.
+  // Bounce light from the ground warms an underside, and a pale rim light makes it look like felt.
   float edge = smoothstep(0.5, 0.05, dot(normal, toEye));
   float glow = 0.1 * smoothstep(0.78, 0.9, lit) + 0.22 * smoothstep(-0.3, -1.0, normal.y);
   if (kind != PLAIN) colour = mix(colour, sqrt(tint.rgb) * haze, glow * 1.5 + 0.3 * edge);
@@ -48,7 +48,7 @@ vec3 solid() {
   return colour;
 }
 
-// The grain is Jorge Jimenez's interleaved gradient noise.
+// A dithered fade near the camera, with Jorge Jimenez's interleaved gradient noise.
 bool dissolves() {
   float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
   return distance(place, cameraPosition) < dissolveDistance * (0.88 + 0.12 * grain);

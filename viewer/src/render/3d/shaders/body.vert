@@ -1,4 +1,4 @@
-// Places a vertex of a figure or of cover, for its surface, its OUTLINE or its SHADOW.
+// Morphs, skins and sways a vertex of a figure or of scenery, for the surface, OUTLINE or SHADOW pass.
 
 in float finish;
 in vec4 paint;
@@ -51,7 +51,7 @@ void main() {
   drawn = kind == MATTE || kind == GLOSSY;
   vec3 away = place - cameraPosition;
   float pixel = 2.0 * length(away) / (projectionMatrix[1][1] * screen.y);
-  // Pushed back, the outline shows round a form and not in its every dimple.
+  // An inverted hull, pushed away from the camera so that it outlines the silhouette and not every crease.
   place += facing * clamp(0.0065, 0.5 * pixel, 0.004 * screen.y * pixel) + normalize(away) * 0.012;
 #endif
 #ifdef SHADOW
@@ -64,7 +64,8 @@ void main() {
     place += facing * (kind == PLAIN ? 0.0 : 0.035);
     place.xz -= sun.xz * height * 0.45;
     place.y = foot.y + dot(slope, place.xz - foot.xz);
-    // Brought forward along its ray, it is hidden by a hill in front but not by the ground under it.
+    // Moved toward the camera along its view ray, the shadow is hidden by a hill in front but not by the ground under
+    // it.
     place = mix(place, cameraPosition, 0.12);
   }
 #endif

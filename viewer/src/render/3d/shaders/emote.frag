@@ -1,4 +1,4 @@
-// A sticker, whose colours are already multiplied by its cover. It thins away into the haze.
+// Draws an emote's icon, which has premultiplied alpha, and fades it with the fog.
 
 in vec2 texCoord;
 in vec3 place;

@@ -1,4 +1,4 @@
-// A sole, and a heel behind it.
+// Draws a footprint as two ellipses: a sole and a heel.
 
 in vec2 texCoord;
 in float depth;

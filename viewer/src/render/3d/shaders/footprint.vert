@@ -1,3 +1,5 @@
+// Places a footprint, and fades it with age.
+
 in vec2 mark; // when it was made, and how dark
 uniform float now;
 out vec2 texCoord;

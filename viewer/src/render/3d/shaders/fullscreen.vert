@@ -1,4 +1,4 @@
-// Covers the screen, behind everything else.
+// A full-screen quad at the far plane.
 
 out vec2 texCoord;
 

@@ -1,3 +1,5 @@
+// Outputs the colour that `grass.vert` computed.
+
 // Centroid sampling keeps a blade that is thinner than a pixel from sparkling.
 centroid in vec3 colour;
 

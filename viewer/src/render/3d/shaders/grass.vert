@@ -1,6 +1,6 @@
-// Raises one corner of a blade of grass from the ground under it, and lights it.
+// Places one vertex of a blade of grass on the terrain, and lights it.
 
-in vec4 blade; // its x and z in the tile, its rank among the tile's blades, and a throw of dice
+in vec4 blade; // its x and z in the tile, its rank among the tile's blades, and a random number
 uniform sampler2D heightmap; // height, and lushness
 uniform vec4 grass; // the blades' height, how far away all of them show, and the ground's least y
 uniform vec3 bare;

@@ -1,7 +1,7 @@
-// What the ground and the blades of a lawn both know.
+// The ground map, wind and grass colour that the terrain and grass shaders share.
 
-// Across the whole ground: how far inside or outside the nearest area, which area that is, and
-// how far from anything solid. Core's `GroundMap` says how each is stored.
+// For each point of the ground: the signed distance to the nearest paved area, that area's index, and the distance to
+// anything solid. Core's `GroundMap` says how each is stored.
 uniform sampler2D groundMap;
 uniform vec4 groundBox; // its least x and z, and its width and depth
 
@@ -15,7 +15,7 @@ float gust(vec2 at) {
   return smoothstep(0.35, 0.85, noise(at * vec2(0.16, 0.24) - time * vec2(0.3, 0.16))) * min(wind, 1.0);
 }
 
-// Grass under a fixed sun, in broad washes. It darkens toward whatever stands in it.
+// The colour of grass under a fixed sun. It darkens near anything solid, as ambient occlusion.
 vec3 grassColour(vec3 bare, float lush, vec2 at, float clearance) {
   float wash = noise(at * 0.9);
   vec3 colour = mix(bare, patches, smoothstep(0.25, 0.75, lush + 0.3 * (wash - 0.5)));

@@ -1,4 +1,4 @@
-// The ground: patches, slopes, areas, shadows and the selection ring.
+// Shades the terrain: colour patches, slopes, paved areas, shadows and the selection ring.
 
 in vec3 place, facing;
 in vec4 tint;
@@ -15,7 +15,7 @@ vec3 fields(vec3 colour) {
   float crop = hash(floor(at));
   vec3 field = crop > 0.78 ? mix(tint.rgb, vec3(0.9, 0.78, 0.42), 0.75) : mix(patches * 0.92, tint.rgb * 1.08, crop / 0.78);
   vec2 border = abs(fract(at) - 0.5);
-  // The furthest hills are too far off to show them.
+  // The furthest hills are too far off to show fields.
   float wild = smoothstep(200.0, 330.0, max(outside.x, outside.y));
   field = mix(field, patches * 0.75, smoothstep(0.465, 0.49, max(border.x, border.y)));
   return mix(colour, mix(field, patches * sky * 1.1, wild), far);
@@ -53,7 +53,7 @@ void main() {
 #else
   vec3 toEye = normalize(cameraPosition - place);
   float slope = clamp(1.5 * (sun.y - dot(normal, sun)), -0.16, 0.7);
-  // The brow of a hill darkens as it turns away, which parts it from the ground behind.
+  // A hilltop darkens as it turns away from the camera, which separates it from the ground behind.
   float faced = dot(normal, toEye);
   slope += 0.55 * smoothstep(0.2, 0.0, faced) * smoothstep(0.0, 0.1, toEye.y - faced);
   colour = shaded(colour, slope + 0.95 * texture(shadows, gl_FragCoord.xy / screen).r);

@@ -1,3 +1,5 @@
+// Projects a terrain vertex, which is already in world space.
+
 in vec4 paint;
 out vec3 place, facing;
 out vec4 tint;

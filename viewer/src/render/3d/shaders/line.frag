@@ -1,3 +1,5 @@
+// Fills a debug line with one colour.
+
 uniform vec3 colour;
 
 void main() {

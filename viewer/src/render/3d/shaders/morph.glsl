@@ -1,7 +1,7 @@
-// Adds a vertex's shifts, each by its morph's weight. `morphs.ts` lays them out.
+// Applies a vertex's morph deltas, each scaled by its target's weight. `morphs.ts` lays them out.
 
 #ifdef MORPHS
-in vec2 morphRange; // the first, and how many
+in vec2 morphRange; // the index of the first delta, and their number
 uniform vec4 morphs[MORPHS / 4];
 uniform highp isampler2D positionDeltas, normalDeltas;
 #endif

@@ -1,11 +1,11 @@
-// The surfaces of areas. Each gives a colour, and how fully that covers what is under it.
+// Procedural textures for paved areas. Each gives a colour, and its opacity over the ground.
 
 // The values of `Surface` in core.
 const int FLAGS = 0, GRAVEL = 1, EARTH = 2, BOARDS = 3;
 
 uniform vec4 pavings[PAVINGS]; // each one's colour and surface
 
-// Scatters a point in each cell. Gives the nearest, and about how far its border with the next is.
+// Returns the nearest Voronoi point, and roughly the distance to the border of its cell.
 vec3 voronoi(vec2 at) {
   vec2 corner = floor(at - 0.5), nearest = at;
   float first = 9.0, second = 9.0;
@@ -21,7 +21,7 @@ vec3 voronoi(vec2 at) {
   return vec3(nearest, 0.5 * (second - first) - 0.14 * first * first * first);
 }
 
-// `edge` is the distance out of the area, and `pixel` the width of one, both in metres.
+// `edge` is the signed distance outside the area, and `pixel` is a pixel's width, both in metres.
 vec4 paving(vec2 at, float edge, float pixel) {
   ivec2 size = textureSize(groundMap, 0);
   ivec2 texel = clamp(ivec2((at - groundBox.xy) / groundBox.zw * vec2(size)), ivec2(0), size - 1);
@@ -43,7 +43,7 @@ vec4 paving(vec2 at, float edge, float pixel) {
   float solid = smoothstep(0.012 - 0.4 * blur, 0.04 + 0.4 * blur, stone.z);
   if (surface == GRAVEL) return vec4(mix(own * (0.84 + 0.2 * solid), colour, smoothstep(0.3, 1.2, blur)), cover);
 
-  // A flag is laid whole or not at all, and its rim catches the light on one side.
+  // A flagstone is drawn whole or not at all, and its rim catches the light on one side.
   solid *= step(sampleGroundMap(stone.xy * width).r, -0.08);
   own *= 1.0 + 0.16 * dot(normalize(at / width - stone.xy), sun.xz) * smoothstep(0.1, 0.02, stone.z);
   vec3 joint = mix(area.rgb * vec3(0.72, 0.68, 0.6), patches * 0.9, smoothstep(-0.5, 0.1, edge + mottle));

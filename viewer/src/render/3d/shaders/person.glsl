@@ -1,6 +1,6 @@
-// How people take the light: softly and warmly, like painted wood.
+// Shades skin, cloth, hair and eyes, softly and warmly, like painted wood.
 
-// Eyes show a catch-light from above and to the left of whoever looks, so they never go dead.
+// A catch-light from the camera's upper left, so that eyes never look dull.
 float catchLight(vec3 normal, vec3 toEye) {
   vec3 right = normalize(cross(vec3(0.0, 1.0, 0.001), toEye));
   float off = distance(normal, normalize(toEye - 0.17 * right + 0.15 * cross(toEye, right)));
@@ -12,7 +12,7 @@ float catchLight(vec3 normal, vec3 toEye) {
 vec3 person(vec3 paint, int kind, vec3 at, vec3 normal) {
   vec3 toEye = normalize(cameraPosition - at);
   float lit = dot(normal, sun), toward = dot(normal, toEye);
-  // A cast shadow is too coarse for a face's own features, so it is looked up well clear of them.
+  // The shadow map is too coarse for facial features, so it is sampled well clear of the surface.
   float open = sunVisibility(at + sun * 0.06, normal);
   float light = open * smoothstep(kind == SKIN ? -0.25 : -0.12, 0.75, lit);
   // A soft light from above the viewer gives form to a face in the shade.
@@ -33,7 +33,7 @@ vec3 person(vec3 paint, int kind, vec3 at, vec3 normal) {
   float gloss = open * pow(shine, 18.0) + 0.5 * pow(max(fill, 0.0), 12.0);
   if (kind == SKIN) colour += (1.0 - paint) * vec3(0.2, 0.17, 0.15) * gloss;
   if (kind == HAIR) colour += (0.11 + 0.16 * paint) * (1.0 - 0.8 * paint) * gloss;
-  // The sky's edge-light parts a figure from what is behind it, in place of an outline.
+  // A rim light from the sky separates a figure from its background, in place of an outline.
   if (kind != EYE) colour = mix(colour, sqrt(paint) * haze, edge * (0.12 + 0.16 * max(normal.y, 0.0)));
   return mix(colour, vec3(1.0), kind == EYE ? catchLight(normal, toEye) : 0.0);
 }

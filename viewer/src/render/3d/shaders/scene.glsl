@@ -1,4 +1,5 @@
-// What every shader knows about the scene. Colours stay in sRGB from mesh to screen, as paint does.
+// The uniforms and the lighting, fog and noise helpers that are prepended to every 3D shader. Colours stay in sRGB
+// from mesh to screen.
 
 // The values of `Finish` in core.
 const int MATTE = 0, GLOSSY = 1, FLAT = 2, PLAIN = 3, WATER = 4, SKIN = 5, CLOTH = 6, HAIR = 7, EYE = 8;
@@ -12,7 +13,7 @@ uniform float time, wind;
 uniform sampler2D shadows;
 uniform bool transparent; // whether the page shows through in place of the sky and the ground
 
-// With a sun that is fixed in the world. `daylight.ts` sets these.
+// For a sun that is fixed in the world. `scenery.ts` and `shadow-map.ts` set these.
 uniform bool sunny;
 uniform vec3 sunlight, sunShadowTexel;
 uniform mat4 sunShadowMatrix;
@@ -30,7 +31,7 @@ vec3 hazed(vec3 colour, vec3 at) {
   return mix(colour, hazeAlong((at - cameraPosition) / away), 1.0 - exp(-max(away - hazeRange.x, 0.0) / hazeRange.y));
 }
 
-// A colour as it reaches the screen. Over a transparent background it fades where it would be hazed.
+// Applies the fog. Over a transparent background, the colour fades out instead.
 vec4 finalColour(vec3 colour, vec3 at) {
   if (!transparent) return vec4(hazed(colour, at), 1.0);
   return vec4(colour, 1.0) * (hazed(vec3(1.0), at) - hazed(vec3(0.0), at)).g;
@@ -39,7 +40,7 @@ vec4 finalColour(vec3 colour, vec3 at) {
 // 1 where a fixed sun reaches a surface, and 0 in a cast shadow.
 float sunVisibility(vec3 at, vec3 normal) {
   if (sunShadowTexel.z == 0.0) return 1.0;
-  // Looking from a little way off the surface keeps it from shadowing itself.
+  // A normal-offset bias prevents shadow acne.
   vec3 seen = (sunShadowMatrix * vec4(at + (normal * 2.2 + sun * 2.5) * sunShadowTexel.z, 1.0)).xyz * 0.5 + 0.5;
   vec2 inside = min(seen.xy, 1.0 - seen.xy), a = vec2(1.1, 0.4) * sunShadowTexel.xy, b = vec2(-0.4, 1.1) * sunShadowTexel.xy;
   if (min(inside.x, inside.y) < 0.0 || seen.z > 1.0) return 1.0;
@@ -47,7 +48,7 @@ float sunVisibility(vec3 at, vec3 normal) {
     + textureLod(sunShadowMap, vec3(seen.xy + b, seen.z), 0.0) + textureLod(sunShadowMap, vec3(seen.xy - b, seen.z), 0.0));
 }
 
-// How much of a fixed sun a surface takes, from the cosine of the angle between them.
+// The toon ramp for a fixed sun, from the cosine of its angle to the normal.
 float sunRamp(float cosine) {
   return 0.72 * smoothstep(0.0, 0.22, cosine) + 0.28 * smoothstep(0.2, 0.8, cosine);
 }

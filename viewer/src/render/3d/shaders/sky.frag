@@ -1,10 +1,10 @@
-// The haze at and below the horizon, and the sky above it. A fixed sun brings its glow, and clouds.
+// Draws the sky: a gradient up from the haze at the horizon and, with a fixed sun, its glow and clouds.
 
 in vec2 texCoord;
 uniform vec2 tanHalfFov; // the tangents of half the field of view
 uniform float clouds; // how much of the sky they cover
 
-// Heaps with rounded tops, from about 0 to 1.
+// Billow noise, from about 0 to 1.
 float cloudNoise(vec2 at) {
   const mat2 FINER = mat2(1.7, 1.3, -1.3, 1.7);
   vec2 fine = FINER * at, finer = FINER * fine, finest = FINER * finer;
