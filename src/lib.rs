@@ -33,7 +33,7 @@
 //! but Rust.
 //!
 //! What this crate exports keeps working in every later release. The crates that it is made of
-//! (`liveling-core` and the others) are internal, and promise nothing. Only [`Input`], [`Argument`] and
+//! (`liveling-sim` and the others) are internal, and promise nothing. Only [`Input`], [`Argument`] and
 //! [`Id`] have a form in serde that will stay as it is.
 
 mod disk;

@@ -153,7 +153,7 @@ fn a_bad_level_gets_a_message_that_names_the_cause() {
             "v 3,5 0 10",
             "ell.obj:4: `v 3,5 0 10` is not three numbers: write decimals with a point",
         ),
-        ("5 6\n", "5 7\n", "ell.obj: a face names a vertex that is not there"),
+        ("5 6\n", "5 7\n", "ell.obj:7: this face names vertex 7, but there are only 6"),
         ("f 1", "f 0", "they count from 1"),
         ("f 1 2 3 4 5 6", "f 6 5 4 3 2 1", "no walkable ground: every level face points down"),
         ("f 1 2 3 4 5 6", "", "it has no faces"),

@@ -60,5 +60,5 @@ for (const name of ["index", "element", "error", "types"]) {
 await writeFile(join(folder, "package.json"), `${JSON.stringify({ ...manifest, version }, null, 2)}\n`);
 // The manual's other pages are not in the package, so links to them become plain words.
 const manual = await readFile(join(root, "../docs/web.md"), "utf8");
-await writeFile(join(folder, "README.md"), manual.replace(/\[([^\]]+)\]\([\w./]+\.md[^)]*\)/g, "$1"));
+await writeFile(join(folder, "README.md"), manual.replace(/\[([^\]]+)\]\([\w./-]+\.md[^)]*\)/g, "$1"));
 for (const file of ["../LICENSE-MIT", "../LICENSE-APACHE"]) await cp(join(root, file), join(folder, basename(file)));

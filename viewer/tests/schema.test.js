@@ -25,7 +25,7 @@ function files(folder, ending) {
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
 test("every world in the project fits the schema", () => {
-  const folders = ["worlds", "examples", "crates/liveling-host/src/starter", "crates/liveling-core/tests"];
+  const folders = ["worlds", "examples", "crates/liveling-host/src/starter", "crates/liveling-engine/tests"];
   const paths = folders.flatMap((folder) => files(folder, ".toml"));
   assert.ok(paths.includes(join("worlds", "meadow", "world.toml")));
   for (const path of paths) assert.equal(complaint(read(path)), null, path);

@@ -24,7 +24,9 @@ pub struct Sprite {
 /// An SVG file. Any frames lie side by side in it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
+    /// The drawing.
     pub svg: Arc<str>,
+    /// How many rows of frames it holds.
     pub rows: u32,
     /// The one that it names most often.
     pub colour: Colour,

@@ -15,7 +15,10 @@ pub(super) fn triangles(text: &str) -> Result<Vec<[Vec3; 3]>, String> {
     let loaded = tobj::load_obj_buf(&mut unread, &options, |_| Err(LoadError::OpenFileFailed));
     let (models, _) = loaded.map_err(|why| {
         let read = &text[..text.len() - unread.len()];
-        fault(why, read.lines().count(), read.lines().last().unwrap_or_default())
+        let stray = (why == LoadError::FaceVertexOutOfBounds).then(|| stray_index(&text)).flatten();
+        stray.unwrap_or_else(|| {
+            fault(why, read.lines().count(), read.lines().last().unwrap_or_default())
+        })
     })?;
     let mut triangles = Vec::new();
     for Mesh { positions, indices, face_arities, .. } in models.into_iter().map(|model| model.mesh)
@@ -57,6 +60,16 @@ fn geometry(text: &str) -> String {
         kept.push('\n');
     }
     kept
+}
+
+/// The parser finds an index past the end only once it has read every face, and so has no line for it.
+fn stray_index(text: &str) -> Option<String> {
+    let count = text.lines().filter(|line| line.starts_with('v')).count();
+    text.lines().zip(1..).find_map(|(line, number)| {
+        let mut indices = line.strip_prefix('f')?.split(' ').flat_map(str::parse::<usize>);
+        let index = indices.find(|&index| index > count)?;
+        Some(format!("{number}: this face names vertex {index}, but there are only {count}"))
+    })
 }
 
 /// The parser had got as far as this `line`, whose number is given.

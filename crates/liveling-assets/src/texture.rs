@@ -11,6 +11,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 /// The most pixels along a side.
 pub(super) const LARGEST: usize = 4096;
 
+/// A decoded picture.
 pub struct Texture {
     width: usize,
     height: usize,
@@ -51,6 +52,7 @@ impl Texture {
         Some(Self { width, height, depth: 3, bytes })
     }
 
+    /// Its width times its height.
     pub fn pixels(&self) -> usize {
         self.width * self.height
     }

@@ -2,6 +2,8 @@
 //!
 //! Reading goes on after a mistake, so that one pass finds them all.
 
+#![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
+
 mod formulas;
 pub mod language;
 mod link;

@@ -15,11 +15,13 @@ pub struct Id(u64);
 
 impl Id {
     /// The id that [`Self::number`] gave.
+    #[inline]
     pub fn from_number(number: u64) -> Self {
         Self(number)
     }
 
     /// As it appears in traces and events.
+    #[inline]
     pub fn number(self) -> u64 {
         self.0
     }
@@ -34,10 +36,12 @@ pub trait Occupant: Copy {
 }
 
 impl Occupant for Id {
+    #[inline]
     fn row(self) -> Row {
         Row(self.0 as u32)
     }
 
+    #[inline]
     fn generation(self) -> u32 {
         (self.0 >> 32) as u32
     }
@@ -54,16 +58,19 @@ impl fmt::Display for Id {
 pub struct Row(pub u32);
 
 impl Row {
+    #[inline]
     pub fn at(index: usize) -> Self {
         Self(index as u32)
     }
 
     /// The id of its occupant of this generation.
+    #[inline]
     pub fn id(self, generation: u32) -> Id {
         Id(u64::from(generation) << 32 | u64::from(self.0))
     }
 
     /// Sets this row of a column, which may be one past its end.
+    #[inline]
     pub fn clear<T>(self, column: &mut Vec<T>, value: T) {
         match column.get_mut(self.index()) {
             Some(cell) => *cell = value,
@@ -71,6 +78,7 @@ impl Row {
         }
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -79,12 +87,14 @@ impl Row {
 impl<T> Index<Row> for Vec<T> {
     type Output = T;
 
+    #[inline]
     fn index(&self, row: Row) -> &T {
         &self[row.index()]
     }
 }
 
 impl<T> IndexMut<Row> for Vec<T> {
+    #[inline]
     fn index_mut(&mut self, row: Row) -> &mut T {
         &mut self[row.index()]
     }
@@ -94,6 +104,7 @@ impl<T> IndexMut<Row> for Vec<T> {
 pub struct FieldId(pub u16);
 
 impl FieldId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -106,6 +117,7 @@ impl KindId {
     /// The kind of a row with no occupant.
     pub const VACANT: Self = Self(u8::MAX);
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -121,26 +133,32 @@ impl KindSet {
     /// For testing membership only, since it has kinds that the world lacks.
     pub const ALL: Self = Self(u128::MAX);
 
+    #[inline]
     pub fn of(kind: KindId) -> Self {
         Self(1u128.checked_shl(kind.0.into()).unwrap_or(0))
     }
 
+    #[inline]
     pub fn contains(self, kind: KindId) -> bool {
         self.overlaps(Self::of(kind))
     }
 
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self == Self::EMPTY
     }
 
+    #[inline]
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
+    #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = KindId> {
         std::iter::from_fn(move || {
             let kind = (!self.is_empty()).then(|| KindId(self.0.trailing_zeros() as u8));
@@ -150,6 +168,7 @@ impl KindSet {
     }
 
     /// Membership by index, for loops over every row.
+    #[inline]
     pub fn table(self) -> [bool; 256] {
         let mut table = [false; 256];
         self.iter().for_each(|kind| table[kind.index()] = true);
@@ -160,6 +179,7 @@ impl KindSet {
 impl BitOr for KindSet {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -168,12 +188,14 @@ impl BitOr for KindSet {
 impl BitAnd for KindSet {
     type Output = Self;
 
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 }
 
 impl FromIterator<KindId> for KindSet {
+    #[inline]
     fn from_iter<T: IntoIterator<Item = KindId>>(kinds: T) -> Self {
         kinds.into_iter().fold(Self::EMPTY, |set, kind| set | Self::of(kind))
     }
@@ -183,6 +205,7 @@ impl FromIterator<KindId> for KindSet {
 pub struct ActivityId(pub u16);
 
 impl ActivityId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -195,11 +218,13 @@ pub struct Tick(pub u64);
 impl Tick {
     pub const NEVER: Self = Self(u64::MAX);
 
+    #[inline]
     pub fn next(self) -> Self {
         Self(self.0.saturating_add(1))
     }
 
     /// The first moment by which so many seconds have passed.
+    #[inline]
     pub fn after(self, seconds: f64) -> Self {
         // Without the allowance, rounding error would turn some exact counts into one more.
         let steps = seconds * f64::from(STEPS_PER_SECOND) + (1.0 - 1e-4);
@@ -207,6 +232,7 @@ impl Tick {
     }
 
     /// In seconds, and 0 if `earlier` is later.
+    #[inline]
     pub fn since(self, earlier: Self) -> f64 {
         self.0.saturating_sub(earlier.0) as f64 / f64::from(STEPS_PER_SECOND)
     }

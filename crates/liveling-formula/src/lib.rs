@@ -1,5 +1,7 @@
 //! Values, units, ids and dice, and the syntax and types of formulas. It knows no world.
 
+#![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
+
 pub(crate) mod colour;
 mod date;
 mod dice;

@@ -19,6 +19,7 @@ impl Symbol {
     /// The empty text.
     pub const EMPTY: Self = Self(0);
 
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -35,54 +36,65 @@ impl Value {
     /// Zero, false, the origin, black and the empty text.
     pub const ZERO: Self = Self(0);
 
+    #[inline]
     pub fn is_none(self) -> bool {
         self == Self::NONE
     }
 
+    #[inline]
     pub fn or(self, other: Self) -> Self {
         if self.is_none() { other } else { self }
     }
 
     /// The number, or NaN for none.
+    #[inline]
     pub fn raw(self) -> f64 {
         f64::from_bits(self.0)
     }
 
     /// The number, or 0 for none.
+    #[inline]
     pub fn number(self) -> f64 {
         self.or(Self::ZERO).raw()
     }
 
     /// The number in single precision, or 0 for none.
+    #[inline]
     pub fn single(self) -> f32 {
         self.number() as f32
     }
 
+    #[inline]
     pub fn truth(self) -> bool {
         self.0 == 1
     }
 
+    #[inline]
     pub fn vector(self) -> Option<Vec2> {
         let part = |shift: u32| f32::from_bits((self.0 >> shift) as u32);
         (!self.is_none()).then(|| Vec2::new(part(0), part(32)))
     }
 
     /// The reference, which may have outlived its being.
+    #[inline]
     pub fn id(self) -> Option<Id> {
         (!self.is_none()).then(|| Id::from_number(self.0))
     }
 
+    #[inline]
     pub fn colour(self) -> Colour {
         let [red, green, blue, ..] = self.or(Self::ZERO).0.to_le_bytes();
         Colour([red, green, blue])
     }
 
+    #[inline]
     pub fn symbol(self) -> Symbol {
         Symbol(self.or(Self::ZERO).0 as u32)
     }
 }
 
 impl From<f64> for Value {
+    #[inline]
     fn from(number: f64) -> Self {
         // Adding zero turns -0 into 0.
         if number.abs() <= LARGEST_NUMBER { Self((number + 0.0).to_bits()) } else { Self::NONE }
@@ -90,18 +102,21 @@ impl From<f64> for Value {
 }
 
 impl From<f32> for Value {
+    #[inline]
     fn from(number: f32) -> Self {
         f64::from(number).into()
     }
 }
 
 impl From<bool> for Value {
+    #[inline]
     fn from(truth: bool) -> Self {
         Self(truth.into())
     }
 }
 
 impl From<Vec2> for Value {
+    #[inline]
     fn from(vector: Vec2) -> Self {
         if !(vector.x.abs() <= LARGEST_PART && vector.y.abs() <= LARGEST_PART) {
             return Self::NONE;
@@ -112,24 +127,28 @@ impl From<Vec2> for Value {
 }
 
 impl From<Id> for Value {
+    #[inline]
     fn from(id: Id) -> Self {
         Self(id.number())
     }
 }
 
 impl From<Colour> for Value {
+    #[inline]
     fn from(Colour([red, green, blue]): Colour) -> Self {
         Self(u32::from_le_bytes([red, green, blue, 0]).into())
     }
 }
 
 impl From<Symbol> for Value {
+    #[inline]
     fn from(symbol: Symbol) -> Self {
         Self(symbol.0.into())
     }
 }
 
 impl<T: Into<Value>> From<Option<T>> for Value {
+    #[inline]
     fn from(option: Option<T>) -> Self {
         option.map_or(Self::NONE, Into::into)
     }

@@ -13,7 +13,9 @@ const EASING: f32 = 0.04;
 /// Allows each velocity that has at most `most` of speed in the direction `toward`.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
+    /// The direction in which speed is limited.
     pub toward: Vec2,
+    /// The greatest speed in that direction.
     pub most: f32,
 }
 
@@ -21,6 +23,7 @@ pub struct Limit {
 pub struct Encounter {
     /// From the first to the second. It is longer than `clearance`.
     pub offset: Vec2,
+    /// The walker's own velocity, and the other's.
     pub velocities: [Vec2; 2],
     /// The least distance between their middles.
     pub clearance: f32,
@@ -31,6 +34,7 @@ pub struct Encounter {
 }
 
 impl Encounter {
+    /// The velocities that keep the two apart.
     #[inline]
     pub fn limit(&self) -> Limit {
         let Self { offset, clearance, horizon, .. } = *self;
@@ -55,16 +59,20 @@ impl Encounter {
 /// The limits on one walker. It keeps its memory from one to the next.
 #[derive(Default)]
 pub struct Avoidance {
+    /// Those that must hold, such as walls'.
     pub hard: Vec<Limit>,
+    /// Those that give way if not all can hold.
     pub soft: Vec<Limit>,
 }
 
 impl Avoidance {
+    /// Forgets every limit, and keeps the memory.
     pub fn clear(&mut self) {
         self.hard.clear();
         self.soft.clear();
     }
 
+    /// Whether this velocity is within every limit.
     #[inline]
     pub fn allows(&self, velocity: Vec2) -> bool {
         let allows = |limit: &Limit| velocity.dot(limit.toward) <= limit.most;

@@ -8,6 +8,7 @@ pub type Bounds = [Vec2; 2];
 /// Cells grow until they list each thing no more than this many times, on average.
 const REPEATS: usize = 16;
 
+/// A uniform grid that finds the boxes near a place.
 #[derive(Debug, Default)]
 pub struct Buckets {
     origin: Vec2,
@@ -24,6 +25,7 @@ pub(super) fn bounds_of(points: impl IntoIterator<Item = Vec2>) -> Bounds {
 }
 
 impl Buckets {
+    /// Files each box under every cell that it touches.
     pub fn new(boxes: &[Bounds]) -> Self {
         if boxes.is_empty() {
             return Self::default();

@@ -17,7 +17,9 @@ const MOST_GATE_SPANS: f32 = 24.0;
 /// A point and the polygon that it is on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
+    /// The polygon that it is in.
     pub polygon: u32,
+    /// Its x and z.
     pub at: Vec2,
 }
 
@@ -193,6 +195,7 @@ impl NavMesh {
             && self.edges_of(polygon).iter().all(|edge| edge.outside(at) < 0.1)
     }
 
+    /// A number that is the same for all polygons that are connected.
     pub fn island(&self, polygon: u32) -> u32 {
         self.polygons[polygon as usize].island
     }
@@ -210,6 +213,7 @@ impl NavMesh {
         floors.height(polygon.region, spot.at).unwrap_or(polygon.middle.y)
     }
 
+    /// A spot with its height.
     pub fn place(&self, spot: Spot) -> Vec3 {
         Vec3::new(spot.at.x, self.height(spot), spot.at.y)
     }

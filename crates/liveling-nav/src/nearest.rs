@@ -13,7 +13,9 @@ const GUESS: f32 = 1.2;
 /// A point that may be off the mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sought {
+    /// Its x and z.
     pub at: Vec2,
+    /// Its y.
     pub height: f32,
     /// Whether the height is known. If not, it only chooses among the floors at the point.
     pub sure: bool,

@@ -2,6 +2,8 @@
 //!
 //! The compiler checks a world's `body` tables against these recipes, and `liveling-looks` builds them.
 
+#![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
+
 mod catalogue;
 mod design;
 mod generator;

@@ -2,6 +2,8 @@
 //!
 //! Start reading at [`Simulation::step`]. There is no I/O here, no clock and no global.
 
+#![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
+
 pub mod eval;
 pub mod extension;
 pub mod mind;

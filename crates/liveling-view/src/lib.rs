@@ -3,6 +3,8 @@
 //! After each step a host calls [`View::follow`] and [`View::animate`]. Whenever its viewer has
 //! room, it asks for a [`View::frame`].
 
+#![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
+
 mod director;
 mod emote;
 mod fields;

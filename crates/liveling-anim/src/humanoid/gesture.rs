@@ -11,6 +11,7 @@ const OWN_ENTRY: f32 = 0.25;
 /// One of a world's `[clips]`.
 #[derive(Clone, Debug, Default)]
 pub struct Gesture {
+    /// What steps play it by.
     pub name: String,
     /// What plays first, what then repeats until it is released, and what follows.
     pub parts: [Vec<Key>; 3],
@@ -25,22 +26,31 @@ pub struct Gesture {
 pub struct Key {
     /// Seconds that it takes to get here.
     pub seconds: f32,
+    /// How it is reached from the key before.
     pub ease: Ease,
     /// As [`Joint::turn`] takes them.
     pub angles: [Option<Vec3>; JOINTS],
     /// Where the seat goes or, with no landmark, how far the hips are moved.
     pub hips: Option<Spot>,
+    /// Where the left and the right hand reach to.
     pub hands: [Option<Spot>; 2],
+    /// Where the left and the right foot are put.
     pub feet: [Option<Spot>; 2],
+    /// Where it looks.
     pub gaze: Option<Spot>,
 }
 
+/// The curve of the motion between two keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Ease {
+    /// Slow at both ends.
     #[default]
     Smooth,
+    /// At one speed.
     Linear,
+    /// Slow at the start.
     In,
+    /// Slow at the end.
     Out,
 }
 
@@ -51,12 +61,16 @@ pub struct Spot {
     pub from: Option<(Whose, Landmark)>,
     /// To the player's left, up and ahead. The two add up.
     pub metres: Vec3,
+    /// The same in multiples of the body's height.
     pub statures: Vec3,
 }
 
+/// The body that a landmark is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Whose {
+    /// The one that plays the gesture.
     Own,
+    /// The one that it is played at.
     Target,
     /// Halfway between the player's and the target's.
     Between,
@@ -64,15 +78,20 @@ pub enum Whose {
     Viewer,
 }
 
+/// A place on a body that a gesture can reach for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Landmark {
     /// A hand's is its palm.
     Joint(Joint),
+    /// The ground under it.
     Ground,
+    /// The top of the head.
     Top,
+    /// Between the eyes.
     Eyes,
-    /// The surface of the chest, and that between the shoulder blades.
+    /// The surface of the chest.
     Front,
+    /// The surface between the shoulder blades.
     Back,
     /// The front of the left or the right thigh, which is its top in one who sits.
     Lap(usize),
@@ -99,6 +118,7 @@ impl Gesture {
         self.parts.each_ref().map(|keys| length(keys))
     }
 
+    /// Whether it repeats until it is stopped.
     pub fn loops(&self) -> bool {
         !self.parts[1].is_empty()
     }
@@ -185,6 +205,7 @@ impl Key {
 }
 
 impl Spot {
+    /// The same place on the other side of the body.
     pub fn mirrored(self) -> Self {
         let from = self.from.map(|(whose, landmark)| match landmark {
             Landmark::Joint(joint) => (whose, Landmark::Joint(joint.mirrored())),

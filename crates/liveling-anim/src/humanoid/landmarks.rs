@@ -7,6 +7,7 @@ use super::pose::{ARMS, JOINTS, LEGS, Places};
 use crate::Body;
 use glam::{Affine3A, Vec3};
 
+/// Where each [`Landmark`] is on one body.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Landmarks {
     joints: [Vec3; JOINTS],
@@ -60,6 +61,7 @@ impl Landmarks {
         Self { joints: self.joints.map(moved), others: self.others.map(moved) }
     }
 
+    /// The position of one.
     pub fn get(&self, landmark: Landmark) -> Vec3 {
         match landmark {
             Landmark::Joint(joint) => self.joints[joint.index()],

@@ -13,12 +13,15 @@ use glam::{Quat, Vec3, Vec3Swizzles};
 pub struct Mask(u32);
 
 impl Mask {
+    /// Every joint.
     pub const ALL: Self = Self(u32::MAX);
 
+    /// Just these joints.
     pub fn of(joints: impl IntoIterator<Item = Joint>) -> Self {
         Self(joints.into_iter().fold(0, |bits, joint| bits | 1 << joint.index()))
     }
 
+    /// Whether this joint is one of them.
     pub fn has(self, joint: Joint) -> bool {
         self.0 >> joint.index() & 1 == 1
     }
@@ -27,16 +30,21 @@ impl Mask {
 /// A clip that is playing on one body in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Layer<'a> {
+    /// What it plays.
     pub gesture: &'a Gesture,
     /// Tells this playing from any other of the same body's.
     pub serial: u64,
-    /// Seconds of the clip since it began, and since it was released.
+    /// Seconds of the clip since it began.
     pub elapsed: f32,
+    /// Seconds of the clip since it was released, if it has been.
     pub released: Option<f32>,
     /// Seconds of the clip in one of the world's.
     pub speed: f32,
+    /// Whether left and right are swapped.
     pub mirrored: bool,
+    /// How much of it shows, from 0 to 1.
     pub weight: f32,
+    /// The joints that it moves.
     pub mask: Mask,
     /// In the world's space.
     pub target: Option<Landmarks>,

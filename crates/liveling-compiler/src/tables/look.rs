@@ -68,7 +68,7 @@ fn read_cover(reader: &mut Reader, node: &Node) -> Option<Cover> {
 
 fn constant_body(reader: &mut Reader, node: &Node) -> Option<Design> {
     let mistakes = reader.log.count();
-    let plan = body::read_body(reader, node, &Context::default(), &[])?;
+    let plan = body::read_body(reader, node, &Context::default(), &["make"])?;
     (reader.log.count() == mistakes)
         .then(|| params::made_once(reader, node, plan.recipe.name, &plan.settings))
 }

@@ -16,13 +16,17 @@ use rerecast::{CompactHeightfield, PolygonNavmesh};
 
 /// All that a mesh is baked from.
 pub struct Site<'a> {
+    /// The agent's size and the cells'.
     pub settings: Settings,
+    /// The ground.
     pub level: &'a Level,
     /// Whether floors may lie above floors. Otherwise the mesh keeps no heights.
     pub storeys: bool,
     /// Whether a walker may stand at a point, as far as the edge of the ground goes.
     pub within: &'a dyn Fn(Vec2) -> bool,
+    /// The obstacles that stand on it.
     pub blocks: &'a [Block],
+    /// The parts of it that have a cost of their own.
     pub areas: &'a [Area],
     /// The areas are laid once at each of these offsets.
     pub shifts: &'a [Vec2],

@@ -5,14 +5,19 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 /// An upright box or cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block {
+    /// The x and z of its middle.
     pub centre: Vec2,
     /// The direction of its first side.
     pub axis: Vec2,
     /// Half of each side. A cylinder's are both its radius.
     pub half: Vec2,
+    /// Whether it is the cylinder inside that box.
     pub round: bool,
+    /// The height of its underside.
     pub bottom: f32,
+    /// The height of its top.
     pub top: f32,
+    /// Whether it blocks sight.
     pub opaque: bool,
 }
 
@@ -32,6 +37,7 @@ impl Block {
         }
     }
 
+    /// The least and greatest x and z that it covers.
     pub fn bounds(&self) -> [Vec2; 2] {
         let reach = self.axis.abs() * self.half.x + self.axis.perp().abs() * self.half.y;
         [self.centre - reach, self.centre + reach]

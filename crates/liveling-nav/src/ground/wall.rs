@@ -109,6 +109,7 @@ impl Wall {
         distance_to_line(&self.points, self.closed, at) <= GAP_REACH
     }
 
+    /// In metres, gaps included.
     pub fn length(&self) -> f32 {
         segments(&self.points, self.closed).map(|[from, to]| from.distance(to)).sum()
     }
