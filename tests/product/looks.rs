@@ -5,8 +5,10 @@ mod faces;
 use crate::harness::shipped;
 use crate::observer::Observer;
 use liveling::{Options, World};
+use liveling_anim::Body;
 use liveling_engine::observed;
 use liveling_looks::Looks;
+use liveling_recipes::{BodyMaker, Design, Look, Recipe, Scenery, Site};
 use liveling_view::{Emote, MeshCache, View};
 
 fn spawn(text: &str, seed: u64) -> World {
@@ -149,4 +151,32 @@ fn a_mistake_in_the_looks_names_its_cause() {
         let message = liveling::load_text("test", &text).expect_err(line).to_string();
         assert!(message.contains("a `canvas` cannot"), "{message}");
     }
+}
+
+#[test]
+fn a_wall_of_any_length_is_drawn_to_its_end() {
+    struct Checked;
+    impl BodyMaker for Checked {
+        fn recipes(&self) -> &'static [Recipe] {
+            Looks.recipes()
+        }
+        fn make(&self, design: &Design) -> Body {
+            Looks.make(design)
+        }
+        fn scenery(&self, look: &Look, site: &Site) -> Scenery {
+            let scenery = Looks.scenery(look, site);
+            let drawn = scenery.fixtures.iter().flat_map(|mesh| &mesh.vertices);
+            assert!(drawn.map(|it| it.position.z).fold(0.0, f32::max) > 49.0);
+            scenery
+        }
+    }
+    // Eleven rows, each of 51 pieces.
+    let rows = (0..11).map(|row| {
+        let points: Vec<_> = (0..52).map(|at| [at - 26, 5 * row]).collect();
+        format!("walls.w{row}.along = {points:?}\nlook.walls.w{row} = {{ make = 'fence' }}\n")
+    });
+    let text = format!("ground.radius = '60 m'\nnavigation = {{}}\n{}", rows.collect::<String>());
+    let world = spawn(&text, 1);
+    let frame = View::new(observed(&world)).frame(observed(&world), &mut MeshCache::new(&Checked));
+    assert!(frame.scenery.is_some());
 }

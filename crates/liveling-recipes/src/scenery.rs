@@ -63,6 +63,8 @@ pub struct Panel {
     pub ends: [Vec2; 2],
     /// How far above the ground it starts.
     pub bottom: f32,
+    /// Whether to make only a slab of the design's size and colour.
+    pub plain: bool,
 }
 
 /// An area that has a look.

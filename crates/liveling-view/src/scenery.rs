@@ -9,8 +9,8 @@ use liveling_sim::space::hills;
 
 /// A wall is built in pieces of at most this many metres.
 const LONGEST_PANEL: f32 = 8.0;
-/// Past so many pieces the rest of the walls go undrawn, since every viewer is sent them all.
-const MOST_PANELS: usize = 500;
+/// Past so many pieces the rest are plain slabs, since every viewer is sent them all.
+const MOST_DETAILED: usize = 500;
 
 /// The ground is drawn this many metres under the lowest point of a level.
 const UNDER_LEVEL: f32 = 0.02;
@@ -28,9 +28,7 @@ pub(super) fn scenery(maker: &dyn BodyMaker, world: Observed, patch: u32) -> Vec
     let (mut panels, mut areas) = (Vec::new(), Vec::new());
     for &shift in &shifts {
         for (wall, design) in &look.walls {
-            panels.extend(
-                pieces(&rules.walls[*wall], design, shift).take(MOST_PANELS - panels.len()),
-            );
+            panels.extend(pieces(&rules.walls[*wall], design, shift));
         }
         for &(area, paving) in &look.areas {
             let area = &rules.areas[area];
@@ -42,6 +40,7 @@ pub(super) fn scenery(maker: &dyn BodyMaker, world: Observed, patch: u32) -> Vec
             });
         }
     }
+    panels.iter_mut().skip(MOST_DETAILED).for_each(|panel| panel.plain = true);
     let mut barriers = barriers(world);
     barriers.retain(|barrier| is_near(Vec3::from(barrier.centre).xz()));
     let site = Site {
@@ -100,7 +99,7 @@ fn pieces<'a>(wall: &'a Wall, design: &'a Design, shift: Vec2) -> impl Iterator<
                 ("thickness", wall.thickness),
             ];
             design.settings.extend(measures.map(|(name, metres)| (name, Setting::Number(metres))));
-            Panel { design, ends, bottom: run.bottom }
+            Panel { design, ends, bottom: run.bottom, plain: false }
         })
     })
 }

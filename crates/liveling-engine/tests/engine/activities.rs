@@ -154,3 +154,16 @@ fn an_activity_that_is_like_another_throws_its_own_dice() {
         assert!((count as f64 / 2000.0 - share).abs() < 0.04, "{count} {activity}");
     }
 }
+
+#[test]
+fn whoever_is_told_to_do_what_is_offered_takes_the_nearest_with_room() {
+    let mut world = spawn(
+        r#"
+        kinds.hen = { count = 3, at = [0, 0] }
+        kinds.perch = { thing = true, count = 3, at = "vector(index * 1 m, 0 m)", offers.roost.capacity = 1 }
+        activities.roost.steps = { wait = "1 h" }
+        on.dusk = { who = "hens", event = "created", steps = { do = "roost" } }
+        "#,
+    );
+    assert_eq!(crate::observer::times(&world.run(1.0), "roost").len(), 3);
+}

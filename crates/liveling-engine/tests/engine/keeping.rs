@@ -167,3 +167,18 @@ fn no_migration_loses_a_kept_kind_or_its_texts_unless_it_was_let_go_first() {
     let world = World::restore(let_go, &world.snapshot()).unwrap();
     assert!(World::restore(load("kinds.hen.count = 1").unwrap(), &world.snapshot()).is_ok());
 }
+
+#[test]
+fn one_who_is_kept_takes_its_lists_into_a_new_world() {
+    let mut world = spawn(
+        r#"
+        kept = "cards"
+        kinds.card.fields.tags = { type = "text", list = 3 }
+        on.tag = { who = "cards", when = "time > 1 s", steps = { add = "'blue'", to = "tags" } }
+        "#,
+    );
+    world.send(&Input::add("card")).unwrap();
+    world.run(2.0);
+    let world = liveling_engine::respawn(&world, Options::default().with_seed(2)).unwrap();
+    assert_eq!(world.beings().next().unwrap().describe("tags").unwrap(), "blue");
+}

@@ -159,3 +159,19 @@ fn a_newborn_gets_its_place_and_fields_and_is_told_of() {
     assert_eq!(lay.who, [world.named("ada").id(), egg.id()]);
     assert_eq!(lay.text, "The egg weighs 2 kg, says ada.");
 }
+
+#[test]
+fn each_round_of_a_loop_rolls_anew() {
+    let mut world = spawn(
+        r#"
+        cast.ann = { kind = "hen", fields.heads = 0 }
+        kinds.hen = {}
+        [on.toss]
+        who = "ann"
+        event = "created"
+        steps = { times = 400, repeat = { add = 1, to = "heads", if = "chance(0.5)" } }
+        "#,
+    );
+    world.run(0.1);
+    assert!((160.0..240.0).contains(&world.number("ann", "heads")));
+}

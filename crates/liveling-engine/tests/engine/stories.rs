@@ -224,3 +224,17 @@ fn mistakes_in_a_story_are_named() {
         assert!(found.contains(message), "{to}: {found}");
     }
 }
+
+#[test]
+fn a_cooldown_outlasts_a_full_biography() {
+    let story = |(index, event): (usize, &str)| {
+        let events = format!("{{ event = '{event}', who = 'one' }}");
+        format!(
+            "stories.s{index} = {{ within = '1 s', cooldown = '1 h', tell = 'So.', events = {events} }}\n"
+        )
+    };
+    let plots: String =
+        ["rob", "hug", "repay", "nod", "bow", "hum"].into_iter().enumerate().map(story).collect();
+    let script = "1 rob ann, 2 hug ann, 3 repay ann, 4 nod ann, 5 bow ann, 6 hum ann, 7 rob ann";
+    assert_eq!(stories(&mut spawn(&play(script, &plots)), 10).len(), 6);
+}

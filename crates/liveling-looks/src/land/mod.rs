@@ -9,6 +9,7 @@ use fastnoise_lite::{FastNoiseLite, FractalType};
 use fastrand::Rng;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::{Mesh, Vertex};
+use liveling_formula::Colour;
 use liveling_recipes::{BodyMaker, Cover, Design, Look, Panel, Placement, Scenery, Site};
 use std::f32::consts::TAU;
 
@@ -59,10 +60,27 @@ pub fn scenery(maker: &impl BodyMaker, look: &Look, site: &Site) -> Scenery {
 
 /// An author's triangles, with floors in the colour of the ground's patches and walls paler.
 fn level(triangles: &[[Vec3; 3]], look: &Look) -> Mesh {
+    faceted(triangles, |normal| look.haze.mix(look.patches, 0.25 + 0.75 * normal.y.max(0.0)))
+}
+
+/// A box with no underside, which stands on the origin and runs along x.
+fn slab(design: &Design) -> Mesh {
+    let size =
+        Vec3::from(["length", "height", "thickness"].map(|it| design.number(it).unwrap_or(0.1)));
+    let foot = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]];
+    let [low, high] = [0.0, 1.0].map(|y| foot.map(|[x, z]| size * Vec3::new(x, y, z)));
+    let sides = (0..4).map(|at| [low[at], low[(at + 1) % 4], high[(at + 1) % 4], high[at]]);
+    let triangles = sides.chain([high]).flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let colour = design.colour("colour").unwrap_or(Colour([200, 190, 175]));
+    faceted(&triangles.collect::<Vec<_>>(), |_| colour)
+}
+
+/// Flat faces, each coloured by its normal.
+fn faceted(triangles: &[[Vec3; 3]], colour: impl Fn(Vec3) -> Colour) -> Mesh {
     let mut mesh = Mesh::default();
     for (&[a, b, c], index) in triangles.iter().zip(0..) {
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
-        let coat = Coat::plain(look.haze.mix(look.patches, 0.25 + 0.75 * normal.y.max(0.0)));
+        let coat = Coat::plain(colour(normal));
         mesh.vertices.extend([a, b, c].map(|corner| coat.vertex(corner, normal)));
         mesh.triangles.push([0, 1, 2].map(|corner| 3 * index + corner));
     }
@@ -127,10 +145,11 @@ impl Land<'_> {
 
     /// Stands a piece of wall between its ends, and bends it over the ground.
     fn panel(&self, maker: &impl BodyMaker, panel: &Panel) -> Mesh {
-        let ([from, to], body) = (panel.ends, maker.make(&panel.design));
+        let Panel { ends: [from, to], ref design, plain, .. } = *panel;
+        let mesh = if plain { slab(design) } else { maker.make(design).mesh };
         let turn = Quat::from_rotation_y(libm::atan2f(from.y - to.y, to.x - from.x));
         let middle = from.midpoint(to).extend(panel.bottom).xzy();
-        let mut mesh = place(body.mesh, Affine3A::from_rotation_translation(turn, middle), None);
+        let mut mesh = place(mesh, Affine3A::from_rotation_translation(turn, middle), None);
         // The ground is sounded at even steps, since a wall has many vertices.
         const SOUNDINGS: usize = 8;
         let sounding = |at: usize| (self.site.terrain)(from.lerp(to, at as f32 / SOUNDINGS as f32));

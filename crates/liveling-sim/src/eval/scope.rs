@@ -71,14 +71,15 @@ impl Scope<'_> {
 
     /// The dice for the roll of this name, here and now.
     pub fn dice(&self, name: u64) -> Dice {
-        let base = self.dice.unwrap_or_else(|| {
-            let asker = self.me.map_or(!u64::from(self.patch), Id::number);
-            // The first local is whom the steps are about, which tells apart two runs in one step.
-            let about = self.locals.first().map_or(0, |local| local.0);
-            self.world.dice().with(asker).with(self.world.now().0).with(about)
-        });
         let candidates = self.its.iter().fold(0, |sum: u64, it| sum.rotate_left(21) ^ it.0);
-        base.with(name).with(candidates)
+        self.dice.unwrap_or_else(|| self.usual_dice()).with(name).with(candidates)
+    }
+
+    pub(crate) fn usual_dice(&self) -> Dice {
+        let asker = self.me.map_or(!u64::from(self.patch), Id::number);
+        // The first local is whom the steps are about, which tells apart two runs in one step.
+        let about = self.locals.first().map_or(0, |local| local.0);
+        self.world.dice().with(asker).with(self.world.now().0).with(about)
     }
 
     pub fn holds(&self, condition: &Expr) -> bool {

@@ -83,6 +83,13 @@ fn least(query: &Query, scope: &Scope, rank: impl Fn(&Scope, f32) -> f64) -> Val
     Value(least.1)
 }
 
+/// The nearest candidate that also passes `test`.
+pub(crate) fn nearest_where(query: &Query, scope: &Scope, test: impl Fn(Value) -> bool) -> Value {
+    // A rank that is no number is never the least.
+    let rank = |scope: &Scope, apart| if test(candidate(query, scope)) { apart } else { f32::NAN };
+    least(query, scope, |scope, apart| rank(scope, apart).into())
+}
+
 /// Visits each candidate that passes, with its squared distance from the origin.
 pub(crate) fn each(
     query: &Query,

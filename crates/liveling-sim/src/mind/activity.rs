@@ -3,13 +3,13 @@
 use super::chooser::{Awake, Choice};
 use super::runner::{Flow, Runner};
 use super::{BEGAN, FINISHED, ProgramId, Task};
-use crate::eval::Scope;
+use crate::eval::{Scope, search};
 use crate::mind::{chooser, overload, reaction};
 use crate::motion::Intent;
 use crate::social::{Scene, scene};
 use crate::story::{TemplateId, event_log};
 use crate::world::{World, WorldMut, field, population};
-use liveling_formula::{ActivityId, Expr, Id, KindSet, Row, Symbol, Tick, Value};
+use liveling_formula::{ActivityId, Expr, Fold, Id, KindSet, Row, Symbol, Tick, Value};
 
 /// The local that holds an activity's target.
 pub const TARGET: u16 = 0;
@@ -247,8 +247,15 @@ pub(crate) fn apply_requests(world: &mut WorldMut) {
 /// Breaks off for an activity, whatever its conditions say, if it has a target with room.
 fn switch_to(world: &mut WorldMut, row: Row, id: ActivityId, target: Option<Value>) {
     let activity = &world.rules.activities[id.index()];
-    let target =
-        target.or_else(|| activity.target.as_ref().map(|target| world.scope(row).eval(target)));
+    let target = target.or_else(|| {
+        let scope = world.scope(row);
+        activity.target.as_ref().map(|target| match target {
+            Expr::Query(query) if query.fold == Fold::Each => {
+                search::nearest_where(query, &scope, |it| free_seat(world, id, it).is_some())
+            }
+            _ => scope.eval(target),
+        })
+    });
     let possible =
         target.is_none_or(|target| !target.is_none() && free_seat(world, id, target).is_some());
     if possible && world.is(row, activity.who) {

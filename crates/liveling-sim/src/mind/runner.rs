@@ -46,7 +46,10 @@ impl<'a, 'w> Runner<'a, 'w> {
 
     pub fn scope(&self) -> Scope<'_> {
         let scene = self.world.scene_of(self.row);
-        Scope { locals: &self.task.locals, scene, ..self.world.scope(self.row) }
+        let scope = Scope { locals: &self.task.locals, scene, ..self.world.scope(self.row) };
+        // Each further round that a loop runs in this step rolls anew.
+        let rounds = u64::from(FUEL - self.fuel);
+        Scope { dice: (rounds > 1).then(|| scope.usual_dice().with(rounds)), ..scope }
     }
 
     /// Carries on from where the task had got to.
@@ -236,8 +239,8 @@ impl<'a, 'w> Runner<'a, 'w> {
         let usual = PATIENCE + f64::from(2.5 * braking + turning);
         // Far from the origin, a slow walker needs longer to move by anything that can be told.
         let speed = motion.limits[self.row].top_speed * motion.intent[self.row].pace;
-        let template = 4.0 * resolution(motion.position[self.row]).max_element() / speed;
-        if speed > 0.0 { usual.max(template.into()) } else { usual }
+        let least = 4.0 * resolution(motion.position[self.row]).max_element() / speed;
+        if speed > 0.0 { usual.max(least.into()) } else { usual }
     }
 
     fn travel(&mut self, mark: usize) -> Flow {

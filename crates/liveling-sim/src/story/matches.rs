@@ -102,8 +102,18 @@ impl Matches {
         admit(&mut self.open, story_match, MOST_OPEN);
     }
 
-    pub fn keep_told(&mut self, story_match: Match) {
-        admit(&mut self.told, story_match, MOST_TOLD);
+    /// The last telling of a story stays for as long as it `is_cooling_down`, even past the limit.
+    pub fn keep_told(&mut self, story_match: Match, is_cooling_down: impl Fn(&Match) -> bool) {
+        while self.told.len() >= MOST_TOLD {
+            let all = || self.told.iter().chain([&story_match]);
+            let kin = |one: &Match| all().filter(|other| other.plot == one.plot).count();
+            let spare = self.told.iter().enumerate();
+            let spare = spare.filter(|(_, one)| kin(one) > 1 || !is_cooling_down(one));
+            let Some((at, _)) = spare.min_by_key(|(_, one)| Reverse(kin(one))) else { break };
+            self.told.remove(at);
+        }
+        self.told.reserve_exact(1);
+        self.told.push(story_match);
     }
 }
 
@@ -231,7 +241,7 @@ mod tests {
         let mut matches = Matches::default();
         for time in 0..1000 {
             admit(&mut matches.open, story_match(time as u8, 1, time), MOST_OPEN);
-            matches.keep_told(story_match(time as u8, 2, time));
+            matches.keep_told(story_match(time as u8, 2, time), |_| false);
         }
         let threads = matches.open.capacity() + matches.told.capacity();
         assert!(size_of::<Matches>() + threads * size_of::<Match>() <= 552);

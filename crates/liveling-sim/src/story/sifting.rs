@@ -73,21 +73,21 @@ fn follow(world: &mut WorldMut, row: Row, (index, plot): (u8, &Plot), name: Symb
 }
 
 fn conclude(world: &mut WorldMut, hero: Row, story: Match, plot: &Plot) {
-    let (now, matches) = (world.now(), world.state.stories.of(hero));
+    let (plots, now) = (&world.rules.plots, world.now());
+    let matches = world.state.stories.of(hero);
     // Other beginnings with the same beings would only tell it over again.
     matches.open.retain(|story_match| {
         let mut parts = story_match.cast.iter().zip(story.cast);
         story_match.plot() != story.plot()
             || parts.any(|(&one, told)| !one.is_none() && one != told)
     });
-    let is_recent =
-        |told: &Match| told.plot() == story.plot() && now <= told.latest().after(plot.cooldown);
-    if matches.told.iter().any(is_recent) {
+    let is_recent = |told: &Match| now <= told.latest().after(plots[told.plot()].cooldown);
+    if matches.told.iter().any(|told| told.plot() == story.plot() && is_recent(told)) {
         return;
     }
     for id in story.who(plot) {
         if let Some(row) = world.row(id) {
-            world.state.stories.of(row).keep_told(story);
+            world.state.stories.of(row).keep_told(story, is_recent);
         }
     }
     world.event_log.record_story(plot, story);

@@ -4,7 +4,8 @@ use super::record::Record;
 use super::{damaged, decode, end_all_tasks, split};
 use crate::Simulation;
 use crate::space::nearby;
-use crate::world::{Options, Refusal, World, WorldMut, input, population, visitors};
+use crate::world::{Field, Options, Refusal, World, WorldMut, input, population, visitors};
+use liveling_formula::Occupant;
 use liveling_formula::{FieldId, KindId, Row, Type, Value};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -73,16 +74,25 @@ fn identity(world: &World, row: Row) -> Identity {
 
 /// References stay behind, since their ids would mean someone else here.
 fn take_over(world: &mut WorldMut, old: &World, row: Row) -> Result<(), Refusal> {
-    let carry = |(field, of, value): (FieldId, &Type, Value)| match of {
+    let carry = |world: &mut WorldMut, of: &Type, value: Value| match of {
         Type::Being(_) | Type::Handle => None,
-        Type::Text if !value.is_none() => {
-            Some((field, world.intern(old.text(value.symbol())).into()))
-        }
-        _ => Some((field, value)),
+        Type::Text if !value.is_none() => Some(world.intern(old.text(value.symbol())).into()),
+        _ => Some(value),
     };
-    let given: Vec<_> = belongings(old, row).filter_map(carry).collect();
+    let given = belongings(old, row);
+    let given = given.filter_map(|(field, of, value)| Some((field, carry(world, of, value)?)));
+    let given: Vec<_> = given.collect();
     let (kind, at) = (old.state.rows.kind[row], old.state.motion.position[row]);
     let made = population::create(world, kind, world.land.patch_at(at), Some(at), &given);
     let name = &old.kind(row).key;
-    made.map(drop).ok_or_else(|| Refusal(format!("the world is too full to keep each `{name}`")))
+    let full = || Refusal(format!("the world is too full to keep each `{name}`"));
+    let new = made.ok_or_else(full)?.row();
+    for &id in &old.kind(row).rolls {
+        let Field { most: Some(_), of, .. } = &old.rules.fields[id.index()] else { continue };
+        world.state.fields[id.index()].of_mut(new).fill(Value::NONE);
+        for &item in old.list(row, id) {
+            carry(world, of, item).into_iter().for_each(|item| world.push_item(new, id, item));
+        }
+    }
+    Ok(())
 }
