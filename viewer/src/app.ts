@@ -19,6 +19,7 @@ import { MinimapPanel } from "./ui/minimap";
 import { SettingsPanel } from "./ui/settings";
 import { Ticker } from "./ui/ticker";
 import { Toolbar } from "./ui/toolbar";
+import { WarningsPanel } from "./ui/warnings";
 import type { MountPoint } from "./mount-point";
 import { MovementInput } from "./movement-input";
 
@@ -32,6 +33,7 @@ export class App implements HostListener {
   private readonly card: CardPanel;
   private readonly inspector: Inspector;
   private readonly losses = new LossesPanel();
+  private readonly warnings = new WarningsPanel();
   private readonly help: HelpPanel;
   private readonly mistakes = new MistakesPanel("Not reloaded. The last good version runs on.");
   private readonly settings: SettingsPanel;
@@ -73,7 +75,7 @@ export class App implements HostListener {
     const save = () => this.viewport.save(`${this.title} ${Math.floor(this.latest?.time ?? 0)}s`);
     this.toolbar = new Toolbar(send, panels, save);
 
-    const side = [this.card.panel, ...Object.values(panels)].map((panel) => panel.element);
+    const side = [this.warnings.panel, this.card.panel, ...Object.values(panels)].map((panel) => panel.element);
     this.element = element(isEmbedded ? "div" : "main", { class: "app", "data-state": "loading" }, [
       this.viewport.canvas,
       this.heading.element,
@@ -124,6 +126,7 @@ export class App implements HostListener {
     if (frame.panels) this.card.show(frame.panels.card);
     if (frame.status) this.toolbar.show(frame.status);
     if (frame.status) this.losses.show(frame.status);
+    if (frame.status) this.warnings.show(frame.status.warnings);
     if (frame.status) this.mistakes.show(frame.status.mistakes);
     this.mountPoint.onFrame(frame);
   }

@@ -1,4 +1,4 @@
-// Written by `cargo xtask types` from liveling-core's `view`.
+// Written by `cargo xtask types` from the crate `liveling-view`.
 
 /** What came of an action, or why any request was refused. */
 export type Answer = {
@@ -515,6 +515,8 @@ export type Status = {
   mistakes: string | null,
   /** For the owner, what the last edit of the world's files lost. */
   losses: Array<string>,
+  /** For the owner, what the world has had to leave undone. */
+  warnings: Array<string>,
   /** How many times another world has taken this one's place, by a new seed or an import. */
   run: number, };
 

@@ -83,3 +83,15 @@ test("an edit shows what it lost, undoing it brings the beings back, and the tic
   assert.deepEqual(await lines.allTextContents(), told);
   assert.deepEqual(tab.errors, []);
 });
+
+test("the owner is told of a rule that was stopped as a runaway", async (t) => {
+  const folder = join(DATA, "echo");
+  mkdirSync(folder);
+  const echo = '[on.echo]\nwho = "hens"\nevent = ["created", "cry"]\nsteps = { times = 3, repeat = { emit = "cry" } }';
+  writeFileSync(join(folder, "world.toml"), world("Echo", echo));
+  const server = await serve(t, folder, "--paused");
+  await server.step(1);
+  const tab = await watch(t, server, { deviceScaleFactor: 0.2 });
+  await tab.page.locator(".warnings code").getByText("on.echo").waitFor();
+  assert.deepEqual(tab.errors, []);
+});

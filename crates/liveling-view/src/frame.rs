@@ -132,6 +132,8 @@ pub struct Status {
     pub mistakes: Option<String>,
     /// For the owner, what the last edit of the world's files lost.
     pub losses: Vec<String>,
+    /// For the owner, what the world has had to leave undone.
+    pub warnings: Vec<String>,
     /// How many times another world has taken this one's place, by a new seed or an import.
     pub run: u32,
 }

@@ -23,6 +23,7 @@ pub enum Call {
     Beings { things: bool },
     Positions {},
     Field { id: u64, name: String },
+    Warnings {},
     Hash {},
     Snapshot {},
     Enter { viewer: u64, key: Option<String> },
@@ -100,6 +101,7 @@ impl Engine {
             Call::Field { id, name } => {
                 Answer::of(&self.room()?.session().field(Id::from_number(id), &name)?)
             }
+            Call::Warnings {} => Answer::of(&self.room()?.session().warnings().collect::<Vec<_>>()),
             Call::Hash {} => Answer::of(&format!("{:016x}", self.room()?.session().hash())),
             Call::Snapshot {} => Answer::of(&()).with(self.room()?.session().snapshot()),
             Call::Enter { viewer, key } => {

@@ -36,6 +36,7 @@ interface Calls {
   beings: [{ things: boolean }, Being[]];
   positions: [NoArguments, null];
   field: [{ id: number; name: string }, Value | null];
+  warnings: [NoArguments, string[]];
   hash: [NoArguments, string];
   snapshot: [NoArguments, null];
   enter: [{ viewer: number; key: string | null }, null];

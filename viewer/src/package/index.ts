@@ -41,7 +41,7 @@ export interface World {
   step(count?: number): void;
   /** Sends an input, which takes effect in the next step. Returns the id of the being that it added, if any. */
   send(input: Input): number | null;
-  /** What happened in the last call of `step`. */
+  /** What happened in the last call of `step`, and in the inputs that were sent just before it. */
   events(): WorldEvent[];
   /** Every being (agent), without the things. */
   beings(): Being[];
@@ -53,6 +53,8 @@ export interface World {
    * value, as when the being has gone or only other kinds have the field. A name that the world does not have is refused.
    */
   field(id: number, name: string): Value | null;
+  /** A sentence for each thing that it has had to leave undone, such as a runaway rule. A sound world has none. */
+  warnings(): string[];
   /** A snapshot, which this release and every later one can load, as can `liveling import`. */
   save(): Uint8Array;
   /** A hash of the whole state, as `liveling run --json` prints it. */
@@ -98,6 +100,7 @@ function wrapEngine(engine: Engine | null, time: number, losses: readonly string
     things: () => call("beings", { things: true })[0],
     positions: () => new Float32Array(call("positions", {})[1].buffer),
     field: (id, name) => call("field", { id, name })[0],
+    warnings: () => call("warnings", {})[0],
     save: () => call("snapshot", {})[1],
     hash: () => call("hash", {})[0],
     dispose: () => void (engine = null),

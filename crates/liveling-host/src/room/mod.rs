@@ -323,6 +323,7 @@ impl Room {
             hash: hash.map(|hash| format!("{hash:016x}")),
             mistakes: self.mistakes.clone(),
             losses: self.losses.clone(),
+            warnings: self.world.warnings().collect(),
             run: self.run,
         };
         let mut behind = Vec::new();

@@ -119,10 +119,12 @@ impl Viewer {
             return;
         }
         self.missed = 0;
-        let owner = self.role == Role::Owner;
-        let mistakes = status.mistakes.clone().filter(|_| owner);
-        let losses = if owner { status.losses.clone() } else { Vec::new() };
-        let status = Some(Status { owner, mistakes, losses, ..status.clone() });
+        let status = Some(match self.role {
+            Role::Owner => Status { owner: true, ..status.clone() },
+            Role::Guest => {
+                Status { mistakes: None, losses: vec![], warnings: vec![], ..status.clone() }
+            }
+        });
         if self.view.has_news() || status != self.told || !self.answers.is_empty() {
             if status != self.told {
                 self.view.catch_up(observed(world));
