@@ -9,8 +9,21 @@ use std::{env, path::PathBuf};
 pub const AS_INSTALLED: &str = "LIVELING_TEST_INSTALLED";
 
 /// Those that are published, with the command line's last.
-pub const CRATES: [&str; 5] =
-    ["liveling-core", "liveling-looks", "liveling-worlds", "liveling-host", "liveling"];
+pub const CRATES: [&str; 13] = [
+    "liveling-formula",
+    "liveling-nav",
+    "liveling-anim",
+    "liveling-assets",
+    "liveling-recipes",
+    "liveling-looks",
+    "liveling-sim",
+    "liveling-view",
+    "liveling-compiler",
+    "liveling-engine",
+    "liveling-worlds",
+    "liveling-host",
+    "liveling",
+];
 
 /// The one that the Rust tests run. Building it alone would compile the engine a second time.
 pub fn debug() -> Result<PathBuf> {

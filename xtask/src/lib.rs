@@ -40,7 +40,11 @@ macro_rules! with_engine {
 }
 
 const CHORES: &[(&str, &str, Chore)] = &[
-    ("test", "Run every check, or the stages named; `test list` names them", test::run),
+    (
+        "test",
+        "Run the quick checks, --slow, --all, or the stages that `test list` names",
+        test::run,
+    ),
     (
         "pictures",
         "Draw the contact sheets and the pictures in docs, or those named",

@@ -8,44 +8,51 @@ use crate::{
 use anyhow::{Context, Result, ensure};
 use std::{env, fs, io::Write, sync::Mutex, thread, time::Instant};
 
-type Stage = fn() -> Result<()>;
+type Stage = (&'static str, fn() -> Result<()>);
 
-/// In the order that they start, which puts each build before those that wait for it.
-const STAGES: &[(&str, Stage)] = &[
-    ("rust", rust),
+/// They share one build of the engine. Each list is in the order that its stages start in.
+const QUICK: &[Stage] =
+    &[("rust", rust), ("viewer-lint", viewer_lint), ("rust-lint", rust_lint), ("browser", browser)];
+/// Each needs a build of its own, runs for long, or reads files from elsewhere.
+const SLOW: &[Stage] = &[
     ("install", packages::installed),
-    ("browser", browser),
-    ("rust-lint", rust_lint),
+    ("web", crate::npm::test),
     ("crates", packages::crates),
     ("hashes", hashes::compare),
-    ("web", crate::npm::test),
     ("reports", reports::check),
-    ("viewer-lint", viewer_lint),
+    ("features", features),
+    ("outside", outside),
+    ("samples", samples),
 ];
+const NO_SAMPLES: &str = "skipped: LIVELING_SAMPLES names no folder of samples";
 /// How many stages run at once. Each has long stretches that keep only one core busy.
 const LANES: usize = 2;
 
-/// Runs the stages that are `wanted`, or all of them.
+/// Runs the quick stages, or those that are `wanted`.
 pub fn run(wanted: &[String]) -> Result<()> {
-    let names = STAGES.iter().map(|stage| stage.0).collect::<Vec<_>>().join(", ");
-    if wanted == ["list"] {
-        println!("{names}");
-        return Ok(());
+    let names = |stages: &[Stage]| stages.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
+    let list = format!("quick: {}\nslow: {}", names(QUICK), names(SLOW));
+    match wanted.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => run_together(QUICK),
+        ["--slow"] => run_together(SLOW),
+        ["--all"] => run_together(&[QUICK, SLOW].concat()),
+        ["list"] => Ok(writeln!(std::io::stdout(), "{list}")?),
+        _ => {
+            let find = |name: &String| {
+                let stage = QUICK.iter().chain(SLOW).find(|stage| stage.0 == name);
+                stage.with_context(|| format!("there is no stage `{name}`. They are\n{list}"))
+            };
+            wanted.iter().map(find).collect::<Result<Vec<_>>>()?.iter().try_for_each(|it| it.1())
+        }
     }
-    let find = |name: &String| {
-        let stage = STAGES.iter().find(|stage| stage.0 == name);
-        stage.with_context(|| format!("there is no stage `{name}`. The stages are {names}"))
-    };
-    let stages = wanted.iter().map(find).collect::<Result<Vec<_>>>()?;
-    if stages.is_empty() { run_all() } else { stages.iter().try_for_each(|stage| stage.1()) }
 }
 
 /// One that fails does not stop the rest.
-fn run_all() -> Result<()> {
-    let (start, waiting) = (Instant::now(), Mutex::new(STAGES.iter()));
+fn run_together(stages: &[Stage]) -> Result<()> {
+    let (start, waiting) = (Instant::now(), Mutex::new(stages.iter()));
     let lane = || {
         let next = || waiting.lock().ok()?.next();
-        let timed = |&(name, _): &(&'static str, _)| {
+        let timed = |&(name, _): &Stage| {
             let start = Instant::now();
             let outcome = run_aside(name);
             (name, start.elapsed().as_secs(), outcome)
@@ -58,12 +65,15 @@ fn run_all() -> Result<()> {
     });
     println!();
     for (name, seconds, outcome) in &ends {
-        let outcome =
-            outcome.as_ref().map_or_else(|why| format!("FAILED: {why}"), |()| "ok".into());
+        let outcome = match outcome {
+            Err(why) => format!("FAILED: {why}"),
+            Ok(()) if *name == "samples" && !has_samples() => NO_SAMPLES.into(),
+            Ok(()) => "ok".into(),
+        };
         println!("{name:12}{seconds:5} s  {outcome}");
     }
     println!("{:12}{:5} s", "in all", start.elapsed().as_secs());
-    let failures = STAGES.len() - ends.iter().filter(|end| end.2.is_ok()).count();
+    let failures = stages.len() - ends.iter().filter(|end| end.2.is_ok()).count();
     ensure!(failures == 0, "{failures} of the stages failed");
     Ok(())
 }
@@ -92,15 +102,30 @@ pub fn write_types(_: &[String]) -> Result<()> {
 fn rust_lint() -> Result<()> {
     tools::rust_linters()?;
     cargo("fmt --all --check").run()?;
-    for apart in ["benches/peers", "fuzz"] {
-        cargo(&format!("fmt --check --manifest-path {apart}/Cargo.toml")).run()?;
-    }
-    cargo("clippy --locked --workspace --all-targets --all-features -- -D warnings").run()?;
-    for features in ["", "--features liveling/cli"] {
-        let some = format!("--workspace --all-targets --no-default-features {features}");
-        cargo(&format!("clippy --locked {some} -- -D warnings")).run()?;
+    clippy("--workspace --all-features")
+}
+
+/// The library alone, and the command line without saves or a server.
+fn features() -> Result<()> {
+    tools::rust_linters()?;
+    clippy("--workspace --no-default-features")?;
+    clippy("--workspace --no-default-features --features liveling/cli")
+}
+
+/// The programs that are outside the workspace.
+fn outside() -> Result<()> {
+    tools::rust_linters()?;
+    for folder in ["benches/peers", "fuzz"] {
+        cargo(&format!("fmt --check --manifest-path {folder}/Cargo.toml")).run()?;
+        clippy(&format!("--manifest-path {folder}/Cargo.toml"))?;
     }
     Ok(())
+}
+
+fn clippy(what: &str) -> Result<()> {
+    // A folder of its own lets it run while cargo builds something else.
+    let mut clippy = cargo(&format!("clippy --locked --all-targets {what} --target-dir"));
+    clippy.arg(target().join("lint")).args(["--", "-D", "warnings"]).run()
 }
 
 fn viewer_lint() -> Result<()> {
@@ -116,6 +141,18 @@ fn rust() -> Result<()> {
 fn browser() -> Result<()> {
     tools::node_packages()?;
     let chromium = tools::chromium()?;
+    npm("test --silent").env("CHROMIUM", chromium).env("LIVELING", builds::debug()?).run()
+}
 
-    npm("test --silent").env("CHROMIUM", chromium).env("LIVELING", builds::release()?).run()
+/// The tests on other people's files, which `tests/product/samples/README.md` lists.
+fn samples() -> Result<()> {
+    if !has_samples() {
+        println!("{NO_SAMPLES}");
+        return Ok(());
+    }
+    cargo("test --locked --workspace --exclude xtask --tests --no-fail-fast -- --ignored").run()
+}
+
+fn has_samples() -> bool {
+    env::var_os("LIVELING_SAMPLES").is_some()
 }
