@@ -35,6 +35,7 @@ mod people;
 mod recovery;
 mod report;
 mod resuming;
+mod samples;
 #[cfg(feature = "save")]
 mod saves;
 mod schema;

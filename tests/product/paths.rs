@@ -9,73 +9,47 @@ use serde_json::json;
 /// An L-shaped floor, whose first corner does not see the whole of it.
 const ELL: &str = "v 10 0 0\nv 0 0 0\nv 0 0 10\nv 3 0 10\nv 3 0 3\nv 10 0 3\nf 1 2 3 4 5 6\n";
 const ACROSS: &str = "--from 9,0,1.5 --to 1.5,0,9 --json";
-const LEVELS: [(&str, &[u8]); 2] = [
-    ("nav_test", include_bytes!("levels/nav_test.obj")),
-    ("dungeon", include_bytes!("levels/dungeon.obj")),
-];
 
-fn read(name: &str, bytes: &[u8]) -> Result<Level, String> {
+pub fn read(name: &str, bytes: &[u8]) -> Result<Level, String> {
     liveling_assets::read_level(name, bytes, &|_| Err("there is no such file".into()))
 }
 
-#[test]
-fn the_same_goals_are_reached_as_by_detour_and_the_routes_are_as_short() {
-    let mut ratios = Vec::new();
-    for (name, bytes) in LEVELS {
-        let level = read("level.obj", bytes).unwrap();
-        let mesh = NavMesh::of_level(&level, Settings::default()).unwrap();
-        for line in include_str!("levels/routes.csv").lines().filter(|line| line.starts_with(name))
-        {
-            let numbers: Vec<f32> =
-                line.split(',').filter_map(|it| it.trim().parse().ok()).collect();
-            let (from, to) = (Vec3::from_slice(&numbers), Vec3::from_slice(&numbers[3..]));
-            let path = mesh.path(&level, from, to);
-            assert_eq!(path.reached, numbers.len() == 7, "{line}");
-            assert_eq!(path.points.last().unwrap().distance(to) < 0.6, path.reached, "{line}");
-            ratios.extend(numbers.get(6).map(|detour| path.length() / detour));
-        }
+/// Holds that a baker gets from one point of a level to another, in about the time that a route of
+/// this length takes.
+#[track_caller]
+pub fn assert_walks(level: &[u8], [x, y, z, to_x, to_y, to_z, length]: [f64; 7]) {
+    let text = format!(
+        r#"
+        ground.level = "level.obj"
+        navigation = {{}}
+        kinds.oven = {{ thing = true, count = 1, at = [{to_x}, {to_z}], floor = "{to_y} m" }}
+        activities.fetch.when = "time == 0 s"
+        activities.fetch.steps = [{{ go = "first(ovens)", pace = 1 }}, {{ emit = "there" }}]
+        [kinds.baker]
+        count = 1
+        at = [{x}, {z}]
+        floor = "{y} m"
+        top_speed = "1.5 m/s"
+        mind.ladder = ["fetch"]
+        "#
+    );
+    let files = [("world.toml", text.as_bytes()), ("level.obj", level)];
+    let rules = liveling::Loader::new().load_files("bakery", files).unwrap();
+    let mut world = liveling::World::spawn(rules, Default::default()).unwrap();
+    while !world.events().any(|event| event.name() == "there") {
+        assert!(world.time() < 1.3 * length / 1.5 + 3.0, "the route of {length} m");
+        world.step();
     }
-    assert!(ratios.len() == 32 && ratios.iter().all(|it| (0.9..=1.03).contains(it)), "{ratios:?}");
+    let baker = Vec3::from(world.beings().next().unwrap().position());
+    let oven = Vec3::from([to_x, to_y, to_z].map(|it| it as f32));
+    assert!(baker.distance(oven) < 0.8, "the route of {length} m");
 }
 
 #[test]
-fn every_route_that_is_found_is_walked_to_its_end() {
-    let routes = include_str!("levels/routes.csv").lines().filter_map(|line| {
-        let (level, numbers) = line.split_once(',')?;
-        let numbers = numbers.split(',').filter_map(|it| it.trim().parse().ok());
-        Some((level, <[f64; 7]>::try_from(numbers.collect::<Vec<_>>()).ok()?))
-    });
-    let mut walked = 0;
-    for (level, [x, y, z, to_x, to_y, to_z, length]) in routes {
-        let text = format!(
-            r#"
-            ground.level = "level.obj"
-            navigation = {{}}
-            kinds.oven = {{ thing = true, count = 1, at = [{to_x}, {to_z}], floor = "{to_y} m" }}
-            activities.fetch.when = "time == 0 s"
-            activities.fetch.steps = [{{ go = "first(ovens)", pace = 1 }}, {{ emit = "there" }}]
-            [kinds.baker]
-            count = 1
-            at = [{x}, {z}]
-            floor = "{y} m"
-            top_speed = "1.5 m/s"
-            mind.ladder = ["fetch"]
-            "#
-        );
-        let bytes = LEVELS.iter().find(|it| it.0 == level).unwrap().1;
-        let files = [("world.toml", text.as_bytes()), ("level.obj", bytes)];
-        let rules = liveling::Loader::new().load_files("bakery", files).unwrap();
-        let mut world = liveling::World::spawn(rules, Default::default()).unwrap();
-        while !world.events().any(|event| event.name() == "there") {
-            assert!(world.time() < 1.3 * length / 1.5 + 3.0, "{level}, {length} m");
-            world.step();
-        }
-        let baker = Vec3::from(world.beings().next().unwrap().position());
-        let oven = Vec3::from([to_x, to_y, to_z].map(|it| it as f32));
-        assert!(baker.distance(oven) < 0.8, "{level}, {length} m");
-        walked += 1;
-    }
-    assert_eq!(walked, 32);
+fn a_route_that_leads_far_from_its_goal_is_walked_to_its_end() {
+    let hairpin = "v 0 0 0\nv 0 0 40\nv 7 0 40\nv 7 0 0\nv 4 0 0\nv 4 0 37\nv 3 0 37\nv 3 0 0\n\
+                   f 1 2 3 4 5 6 7 8\n";
+    assert_walks(hairpin.as_bytes(), [1.5, 0.0, 1.5, 5.5, 0.0, 1.5, 74.0]);
 }
 
 /// The triangles of an OBJ file, in a glTF file that mirrors and doubles a copy of half the size.

@@ -2,11 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { Box3, Vector3 } from "three";
 import { load } from "./gltf-model.js";
 
@@ -83,9 +82,21 @@ test("an exported person is valid, stands on the ground facing +z, and has a fac
   assert.ok(weights[morphs.mouthSmileLeft] > 0.5);
 });
 
-test("a person in a skirt, with the knight's clips, is valid too", async () => {
-  const knight = fileURLToPath(new URL("../../tests/product/models/Knight.glb", import.meta.url));
-  const model = await exported("person", "--seed", "5", "--outfit", "summer", "--clips", knight);
+test("a person in a skirt, with another file's clips, is valid too", async () => {
+  const other = join(folder, "other.glb");
+  execFileSync(process.env.LIVELING, ["export", "person", "tall_man", "-o", other]);
+  // The same length of name leaves the file's layout as it is.
+  writeFileSync(other, readFileSync(other, "latin1").replace('"wave"', '"hail"'), "latin1");
+  const model = await exported("person", "--seed", "5", "--outfit", "summer", "--clips", other);
+  model.pose("hail", 0.4);
+  const [hand, arm] = ["rightHand", "rightUpperArm"].map((name) => model.scene.getObjectByName(name).getWorldPosition(new Vector3()));
+  assert.ok(hand.y > arm.y);
+});
+
+const { LIVELING_SAMPLES } = process.env;
+
+test("a person with the knight's clips is valid, and lies down", { skip: !LIVELING_SAMPLES && "needs LIVELING_SAMPLES" }, async () => {
+  const model = await exported("person", "--seed", "5", "--outfit", "summer", "--clips", join(LIVELING_SAMPLES, "data/models/Knight.glb"));
   assertLoops(model, "Walking_A");
   assert.ok(new Box3().setFromPoints(model.skinAt("Lie_Idle", 0.5)).max.y < 0.8);
 });

@@ -1,5 +1,4 @@
-//! Fits the model of people's measures to four fifths of the ANSUR II survey, and samples the rest
-//! for tests.
+//! Fits the model of people's measures to four fifths of the ANSUR II survey.
 
 use crate::shell::root;
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,15 +8,12 @@ use std::fmt::Write;
 use std::fs;
 
 const MODEL: &str = "crates/liveling-looks/src/person/survey/fitted.rs";
-const SAMPLE: &str = "crates/liveling-looks/tests/data/held-out.csv";
+
 /// Every row whose number is a multiple of this is held out.
 pub const HELD_OUT_EVERY: usize = 5;
-/// How many of those go in the sample, after the extremes.
-const SAMPLED: usize = 100;
 
 /// One row of the survey.
 struct Surveyed<'a> {
-    line: &'a str,
     sex: &'a str,
     /// The 19 measures, then mass and age.
     values: Vec<f64>,
@@ -38,7 +34,7 @@ fn read(text: &str) -> Result<Vec<Surveyed<'_>>> {
         let values = places.iter().map(|&place| cells.get(place)?.parse().ok());
         let row = values.collect::<Option<_>>().zip(cells.get(sex));
         let (values, sex) = row.with_context(|| format!("cannot read the row `{line}`"))?;
-        Ok(Surveyed { line, sex, values })
+        Ok(Surveyed { sex, values })
     });
     rows.collect()
 }
@@ -79,7 +75,7 @@ fn fit(name: &str, people: &[&Surveyed]) -> Result<String> {
     Ok(text)
 }
 
-/// Writes the model and the sample from the survey at the path given.
+/// Writes the model from the survey at the path given.
 pub fn run(args: &[String]) -> Result<()> {
     let [path] = args else { bail!("give the path of the survey: cargo xtask survey ansur2.csv") };
     let text = fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
@@ -98,11 +94,6 @@ pub fn run(args: &[String]) -> Result<()> {
         model += &fit(&sex.name().to_uppercase(), &fitted)?;
     }
     fs::write(root().join(MODEL), model)?;
-
-    let usual = (0..people.len()).filter(|row| held_out(row) && !extremes.contains(row));
-    let rows = extremes.iter().copied().chain(usual.take(SAMPLED)).map(|row| people[row].line);
-    let lines: Vec<_> = text.lines().take(1).chain(rows).collect();
-    fs::write(root().join(SAMPLE), lines.join("\n") + "\n")?;
-    println!("wrote {MODEL} and {SAMPLE}, whose first {} rows are the extremes", extremes.len());
+    println!("wrote {MODEL}");
     Ok(())
 }

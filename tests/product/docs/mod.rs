@@ -6,16 +6,27 @@ mod runner;
 use crate::observer::{Happening, Observer};
 use liveling::{Options, World};
 use page::Page;
-use runner::DocRunner;
+use runner::{DocRunner, needs_samples};
 use std::path::Path;
 
 const TUTORIAL: &str = "docs/tutorial.md";
 
-#[test]
-fn every_example_runs() {
-    let pages = Page::all().into_iter().filter(|page| page.name != TUTORIAL);
+fn assert_run(pages: impl Iterator<Item = Page>) {
     let failures: Vec<_> = pages.filter_map(|page| DocRunner::follow(&page).err()).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn every_example_runs_that_needs_no_file_from_elsewhere() {
+    let mut pages = Page::all();
+    pages.iter_mut().for_each(|page| page.blocks.retain(|block| !needs_samples(block)));
+    assert_run(pages.into_iter().filter(|page| page.name != TUTORIAL));
+}
+
+#[test]
+#[ignore = "needs LIVELING_SAMPLES"]
+fn the_examples_on_other_peoples_files_run() {
+    assert_run(Page::all().into_iter().filter(|page| page.blocks.iter().any(needs_samples)));
 }
 
 #[test]

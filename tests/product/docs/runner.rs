@@ -11,7 +11,7 @@
 //! | `json output=F` | The block above wrote such an event to that file, with these keys |
 //! | `text diagram` | Nothing |
 
-use super::page::{Block, Page, root};
+use super::page::{Block, Page};
 use crate::harness::Folder;
 use crate::observer::Observer;
 use liveling::{Options, World};
@@ -28,8 +28,17 @@ const TESTED_ELSEWHERE: [(&[&str], &str); 2] =
 const TOOLS: [&str; 4] = ["cargo", "npm", "npx", "node"];
 /// Flags that make a command slow, with what they are set to unless the page shows its output.
 const SHORTENED: [(&str, &str); 3] = [("--for", "2s"), ("--at", "2s"), ("--beings", "24")];
-/// Where the models and levels that examples name are taken from.
-const SUPPLIES: [&str; 2] = ["tests/product/models", "tests/product/levels"];
+/// Other people's files that examples name, each after its folder among the samples.
+const SAMPLES: [(&str, &str); 4] = [
+    ("models", "Fox.glb"),
+    ("models", "Knight.glb"),
+    ("models", "Mannequin.glb"),
+    ("levels", "dungeon.obj"),
+];
+
+pub fn needs_samples(block: &Block) -> bool {
+    SAMPLES.iter().any(|(_, name)| block.text.contains(name))
+}
 
 type Outcome<T = ()> = Result<T, String>;
 
@@ -55,11 +64,9 @@ impl DocRunner {
     }
 
     fn lay_out(&self, page: &Page) {
-        for entry in SUPPLIES.iter().flat_map(|folder| fs::read_dir(root().join(folder)).unwrap()) {
-            let entry = entry.unwrap();
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if page.blocks.iter().any(|block| block.text.contains(&name)) {
-                fs::copy(entry.path(), self.folder.path(&name)).unwrap();
+        for (folder, name) in SAMPLES {
+            if page.blocks.iter().any(|block| block.text.contains(name)) {
+                self.folder.write(name, crate::samples::sample(&format!("{folder}/{name}")));
             }
         }
         for block in &page.blocks {

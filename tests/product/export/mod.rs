@@ -8,24 +8,20 @@ use std::collections::BTreeSet;
 use std::fs;
 use tape::{Figure, tolerance};
 
-const HELD_OUT: &str = include_str!("../../../crates/liveling-looks/tests/data/held-out.csv");
-/// The shortest, tallest, thinnest and heaviest come first.
-const EXTREMES: usize = 10;
-
 #[track_caller]
 fn exported(folder: &Folder, arguments: &str) -> Vec<u8> {
     folder.succeeds(&format!("export {arguments} -o out.glb"));
     fs::read(folder.path("out.glb")).unwrap()
 }
 
-/// `cargo xtask tape` does the same for everyone who is held out.
-#[test]
-fn a_tape_round_the_exported_skin_finds_the_measures_asked_for() {
-    let (folder, sheet) = (Folder::new(), Sheet::read(HELD_OUT.as_bytes()).unwrap());
-    folder.write("people.csv", HELD_OUT);
-    for row in 1..=EXTREMES + 6 {
+/// Holds that everyone in a measures file is exported closed, and within so many tolerances.
+pub fn assert_measure_up(people: &str, slack: f32) {
+    let (folder, sheet) = (&Folder::new(), Sheet::read(people.as_bytes()).unwrap());
+    folder.write("people.csv", people);
+    assert!(sheet.people() > 0);
+    for row in 1..=sheet.people() {
         let figure =
-            Figure::read(&exported(&folder, &format!("person --measures people.csv --row {row}")));
+            Figure::read(&exported(folder, &format!("person --measures people.csv --row {row}")));
         let edges = figure.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
         let edges: BTreeSet<_> = edges.collect();
         assert_eq!(edges.len(), 3 * figure.triangles.len(), "row {row} has a flipped triangle");
@@ -34,14 +30,25 @@ fn a_tape_round_the_exported_skin_finds_the_measures_asked_for() {
 
         let asked = sheet.person(row).unwrap().complete().unwrap();
         let found = figure.measure(&asked);
-        // The tolerances are for 95% of people, which the extremes are not among.
-        let slack = if row <= EXTREMES { 2.0 } else { 1.0 };
         for measure in Measure::ALL {
             let (asked, found) = (asked[measure], found[measure]);
             let fits = (found - asked).abs() <= slack * tolerance(measure, asked);
             assert!(fits, "row {row}: {measure:?} is {found}, for {asked}");
         }
     }
+}
+
+#[test]
+fn a_tape_round_the_exported_skin_finds_the_measures_asked_for() {
+    assert_measure_up(
+        "sex,stature,mass_kg\nmale,1.8,80\nmale,1.68,90\nfemale,1.6,55\nfemale,1.72,80",
+        1.0,
+    );
+    // The tolerances are for 95% of people, which these are not among.
+    assert_measure_up(
+        "sex,stature,mass_kg\nmale,1.97,135\nmale,1.55,45\nfemale,1.43,40\nfemale,1.68,115",
+        2.0,
+    );
 }
 
 #[test]

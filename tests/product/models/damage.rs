@@ -1,26 +1,13 @@
 //! Models that are cut short, damaged or made to do harm.
 
-use super::{FILES, stance};
+use super::{FIGURE, stance, tube};
 use crate::harness::Folder;
 use liveling_anim::Poser;
 use liveling_assets::Model;
 use serde_json::{Value, json};
 
-const TUBE: &[u8] = FILES[3].1;
-
 fn read(bytes: &[u8]) -> Result<Model, String> {
     Model::read(bytes, &|_| Err("there is no such file".into()), &Default::default())
-}
-
-/// The JSON, and the rest of the file.
-fn opened(bytes: &[u8]) -> (Value, &[u8]) {
-    let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
-    (serde_json::from_slice(&bytes[20..][..length]).unwrap(), &bytes[20 + length..])
-}
-
-fn closed(document: &Value, rest: &[u8]) -> Vec<u8> {
-    let text = document.to_string();
-    [&TUBE[..12], &(text.len() as u32).to_le_bytes(), b"JSON", text.as_bytes(), rest].concat()
 }
 
 /// Whatever is accepted can be posed and drawn.
@@ -36,11 +23,12 @@ fn try_out(bytes: &[u8]) -> bool {
 
 #[test]
 fn a_truncated_file_is_said_to_be_cut_short() {
-    for length in (4..TUBE.len()).step_by(97) {
-        assert!(read(&TUBE[..length]).unwrap_err().contains("cut short"), "{length}");
+    let whole = tube::glb();
+    for length in (4..whole.len()).step_by(7) {
+        assert!(read(&whole[..length]).unwrap_err().contains("cut short"), "{length}");
     }
-    let why = Folder::new().write("fox.glb", &FILES[0].1[..90_000]).refuses("check fox.glb");
-    assert_eq!(why.trim(), "cannot use fox.glb: the file is cut short");
+    let why = Folder::new().write("cut.glb", &FIGURE[..90_000]).refuses("check cut.glb");
+    assert_eq!(why.trim(), "cannot use cut.glb: the file is cut short");
 }
 
 /// The path of every value within a value.
@@ -59,19 +47,12 @@ fn paths(value: &Value, path: String, found: &mut Vec<String>) {
 
 #[test]
 fn no_damage_makes_the_reader_panic() {
-    // The tube, with a texture, a morph and a sparse accessor to go wrong as well.
-    let (mut whole, rest) = opened(TUBE);
-    let primitive = &mut whole["meshes"][0]["primitives"][0];
-    let normals = primitive["attributes"]["NORMAL"].clone();
-    primitive["attributes"]["TEXCOORD_0"] = normals.clone();
-    primitive["targets"] = json!([{"POSITION": normals}]);
-    whole["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
-    whole["textures"] = json!([{"source": 0}]);
-    whole["images"] = json!([{"bufferView": 0, "mimeType": "image/png"}]);
-    whole["accessors"][normals.as_u64().unwrap() as usize]["sparse"] = json!({
+    // The tube, with a sparse accessor to go wrong as well.
+    let (mut whole, rest) = tube::parts();
+    whole["accessors"][2]["sparse"] = json!({
         "count": 2, "indices": {"bufferView": 0, "componentType": 5123}, "values": {"bufferView": 2}
     });
-    assert!(try_out(&closed(&whole, rest)));
+    assert!(try_out(&tube::packed(&whole, &rest)));
 
     let mut all = Vec::new();
     paths(&whole, String::new(), &mut all);
@@ -111,14 +92,14 @@ fn no_damage_makes_the_reader_panic() {
             let value = dice.choice(odd.as_array().unwrap()).unwrap();
             *document.pointer_mut(&all[dice.usize(..all.len())]).unwrap() = value.clone();
         }
-        accepted += usize::from(try_out(&closed(&document, &rest)));
+        accepted += usize::from(try_out(&tube::packed(&document, &rest)));
     }
     assert!((100..900).contains(&accepted), "{accepted}");
 }
 
 #[test]
 fn a_small_file_cannot_ask_for_endless_work() {
-    let (mut document, rest) = opened(TUBE);
+    let (mut document, rest) = tube::parts();
     let positions =
         document["meshes"][0]["primitives"][0]["attributes"]["POSITION"].as_u64().unwrap();
     let accessor = &mut document["accessors"][positions as usize];
@@ -127,12 +108,12 @@ fn a_small_file_cannot_ask_for_endless_work() {
     accessor["sparse"] = json!({
         "count": 1, "indices": {"bufferView": 0, "componentType": 5123}, "values": {"bufferView": 2}
     });
-    assert!(read(&closed(&document, rest)).unwrap_err().contains("at most 300000 vertices"));
+    assert!(read(&tube::packed(&document, &rest)).unwrap_err().contains("at most 300000 vertices"));
 }
 
 #[test]
 fn a_rig_with_too_many_bones_loses_its_deepest() {
-    let (mut document, rest) = opened(TUBE);
+    let (mut document, rest) = tube::parts();
     let [top, tip] =
         [0, 1].map(|joint| document["skins"][0]["joints"][joint].as_u64().unwrap() as usize);
     let first = document["nodes"].as_array().unwrap().len();
@@ -141,7 +122,7 @@ fn a_rig_with_too_many_bones_loses_its_deepest() {
         let next = if link == first + 99 { tip } else { link + 1 };
         document["nodes"].as_array_mut().unwrap().push(json!({"children": [next]}));
     }
-    let model = read(&closed(&document, rest)).unwrap();
+    let model = read(&tube::packed(&document, &rest)).unwrap();
     assert_eq!((model.body.rig.bones.len(), model.losses.len()), (64, 1));
-    assert!((model.height - read(TUBE).unwrap().height).abs() < 1e-4);
+    assert!((model.height - read(&tube::glb()).unwrap().height).abs() < 1e-4);
 }

@@ -1,6 +1,7 @@
-//! Artists' glTF files as characters.
+//! glTF files as characters. The files are made here: `samples` has artists' own.
 
 mod damage;
+mod tube;
 
 use crate::harness::Folder;
 use glam::{Affine3A, Vec3};
@@ -10,27 +11,36 @@ use liveling_engine::observed;
 use liveling_looks::Looks;
 use liveling_recipes::BodyMaker;
 use serde_json::json;
+use std::sync::LazyLock;
 
-const FILES: [(&str, &[u8]); 5] = [
-    ("Fox.glb", include_bytes!("Fox.glb")),
-    ("Knight.glb", include_bytes!("Knight.glb")),
-    ("Mannequin.glb", include_bytes!("Mannequin.glb")),
-    ("RiggedSimple.glb", include_bytes!("RiggedSimple.glb")),
-    ("RobotExpressive.glb", include_bytes!("RobotExpressive.glb")),
-];
-
-/// A folder with the models, and a world of one being with this body.
-fn folder(body: &str) -> Folder {
+/// A person, with a humanoid skeleton, morphs, and the clips `idle`, `walk`, `run` and `wave`.
+static FIGURE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let folder = Folder::new();
-    FILES.iter().for_each(|(name, bytes)| _ = folder.write(name, bytes));
+    folder.succeeds("export person tall_man -o figure.glb");
+    std::fs::read(folder.path("figure.glb")).unwrap()
+});
+
+/// A folder with a world of one being, who has this body.
+pub fn stage(body: &str) -> Folder {
+    let folder = Folder::new();
     folder.write("world.toml", format!("[kinds.actor]\ncount = 1\nbody = {{ {body} }}\n"));
     folder
 }
 
-fn body(keys: &str) -> Body {
-    let rules = liveling::load(folder(keys).path("")).unwrap_or_else(|why| panic!("{why}"));
+pub fn body_in(folder: &Folder) -> Body {
+    let rules = liveling::load(folder.path("")).unwrap_or_else(|why| panic!("{why}"));
     let world = World::spawn(rules, Options::default()).unwrap();
     Looks.make(&observed(&world).beings().next().unwrap().design().unwrap())
+}
+
+fn folder(body: &str) -> Folder {
+    let folder = stage(body);
+    folder.write("figure.glb", &*FIGURE).write("tube.glb", tube::glb());
+    folder
+}
+
+fn body(keys: &str) -> Body {
+    body_in(&folder(keys))
 }
 
 fn skinned(vertex: &Vertex, skins: &[Affine3A]) -> Vec3 {
@@ -40,7 +50,7 @@ fn skinned(vertex: &Vertex, skins: &[Affine3A]) -> Vec3 {
     pulls.sum()
 }
 
-fn stance(travelled: f32, speed: f32, channels: &[f32]) -> Stance<'_> {
+pub fn stance(travelled: f32, speed: f32, channels: &[f32]) -> Stance<'_> {
     Stance {
         position: Vec3::Z * travelled,
         heading: 0.0,
@@ -52,61 +62,8 @@ fn stance(travelled: f32, speed: f32, channels: &[f32]) -> Stance<'_> {
     }
 }
 
-#[test]
-fn check_reports_height_clips_and_bones() {
-    let folder = folder("");
-    let fox = folder.json("check Fox.glb --json");
-    assert!((fox["height"].as_f64().unwrap() - 79.03).abs() < 0.01, "{fox}");
-    assert_eq!((&fox["clips"][1]["name"], &fox["bones"]), (&json!("Walk"), &json!({})));
-    assert!((fox["clips"][1]["seconds"].as_f64().unwrap() - 0.7083).abs() < 1e-4);
-
-    let tube = folder.json("check RiggedSimple.glb --json");
-    assert_eq!(
-        (&tube["clips"][0]["name"], &tube["clips"][0]["play_as"]),
-        (&json!(""), &json!("clip_1"))
-    );
-
-    let bones = &folder.json("check Mannequin.glb --json")["bones"];
-    assert_eq!(bones.as_object().unwrap().len(), 22);
-    assert_eq!(
-        (&bones["upperChest"], &bones["rightLowerLeg"]),
-        (&json!("DEF-spine.003"), &json!("DEF-shin.R"))
-    );
-
-    let knight = folder.succeeds("check Knight.glb");
-    let role = |clip: &str| knight.lines().find(|line| line.contains(clip)).unwrap();
-    assert!(
-        role("Walking_A").contains("for going") && !role("Backwards").contains("for"),
-        "{knight}"
-    );
-    assert!(role("leftHand").contains("wrist.l"), "{knight}");
-}
-
-#[test]
-fn every_model_stands_on_the_ground_at_the_height_asked_for() {
-    for (file, _) in FILES {
-        let body = body(&format!("make = 'model', file = '{file}', height = '1.2 m'"));
-        let heights = || body.mesh.vertices.iter().map(|vertex| vertex.position.y);
-        assert!(heights().fold(f32::MAX, f32::min).abs() < 1e-4, "{file}");
-        assert!((heights().fold(0.0, f32::max) - 1.2).abs() < 1e-4, "{file}");
-        let weights = |vertex: &Vertex| vertex.skin.weights.map(u32::from).iter().sum::<u32>();
-        assert!(body.mesh.vertices.iter().all(|vertex| weights(vertex) == 255), "{file}");
-    }
-}
-
-#[test]
-fn a_texture_is_baked_into_the_vertices() {
-    let fox = body("make = 'model', file = 'Fox.glb'");
-    let share = |is: fn([u8; 3]) -> bool| {
-        let vertices = fox.mesh.vertices.iter();
-        100 * vertices.filter(|vertex| is(vertex.colour.0)).count() / fox.mesh.vertices.len()
-    };
-    assert!(share(|[red, _, blue]| red > 180 && blue < 90) > 30, "orange");
-    assert!(share(|[_, _, blue]| blue > 200) > 5, "white");
-}
-
 /// The median speed over the ground of the lowest point, while that is on the ground.
-fn skating(body: &Body, speed: f32) -> f32 {
+pub fn skating(body: &Body, speed: f32) -> f32 {
     const STEP: f32 = 1.0 / 60.0;
     let feet = body.mesh.vertices.iter().filter(|vertex| vertex.position.y < 0.03 * body.height);
     let feet: Vec<_> = feet.step_by(3).collect();
@@ -126,37 +83,6 @@ fn skating(body: &Body, speed: f32) -> f32 {
     slides[slides.len() / 2].abs()
 }
 
-#[test]
-fn a_model_walks_and_runs_in_its_own_clips_and_its_feet_keep_up() {
-    for (file, height, speeds) in [
-        ("Fox.glb", 0.5, &[0.3, 2.0][..]),
-        ("Knight.glb", 1.2, &[0.4, 2.5]),
-        ("Mannequin.glb", 1.7, &[0.7, 1.4]),
-        ("RobotExpressive.glb", 1.5, &[0.8]),
-    ] {
-        let body = body(&format!("make = 'model', file = '{file}', height = '{height} m'"));
-        for &speed in speeds {
-            let slide = skating(&body, speed);
-            assert!(slide < 0.12 * speed, "{file} slides at {slide} m/s of {speed}");
-        }
-    }
-}
-
-#[test]
-fn a_morph_follows_the_field_of_its_name() {
-    let folder = folder("make = 'model', file = 'RobotExpressive.glb'");
-    folder.write("more.toml", "[kinds.actor.fields]\nsurprised = { type = 'text' }");
-    assert!(folder.refuses("check .").contains("`surprised` moves a `model` body"));
-
-    let robot = body("make = 'model', file = 'RobotExpressive.glb'");
-    let mut poser = Poser::new(&robot, 0);
-    poser.advance(&robot, &stance(0.0, 0.0, &[0.0, 0.75]), 0.03);
-    assert_eq!(poser.weights(), [0.0, 0.75, 0.0]);
-    let moved =
-        robot.mesh.morphs[1].shifts.iter().map(|it| it.position.length()).fold(0.0, f32::max);
-    assert!((0.01..0.3).contains(&moved), "{moved}");
-}
-
 fn posed(body: &Body, clip: &Clip, time: f32) -> Vec<Affine3A> {
     let mut rig = body.rig.clone();
     let mut locals: Vec<_> = rig.bones.iter().map(|bone| bone.rest).collect();
@@ -165,63 +91,122 @@ fn posed(body: &Body, clip: &Clip, time: f32) -> Vec<Affine3A> {
     rig.bind_pose()
 }
 
-#[test]
-fn clips_of_the_knight_and_the_mannequin_retarget_onto_a_generated_person() {
+#[track_caller]
+pub fn assert_stands(body: &Body, height: f32) {
+    let heights = || body.mesh.vertices.iter().map(|vertex| vertex.position.y);
+    assert!(heights().fold(f32::MAX, f32::min).abs() < 1e-4);
+    assert!((heights().fold(0.0, f32::max) - height).abs() < 1e-4);
+    let weights = |vertex: &Vertex| vertex.skin.weights.map(u32::from).iter().sum::<u32>();
+    assert!(body.mesh.vertices.iter().all(|vertex| weights(vertex) == 255));
+}
+
+/// Holds that the limbs of `person` point as those of `source` do, and that it keeps to the ground.
+#[track_caller]
+pub fn assert_clips_retarget(source: &Body, person: &Body) {
     use Joint::*;
-    for file in ["Knight.glb", "Mannequin.glb"] {
-        let source = body(&format!("make = 'model', file = '{file}'"));
-        let person = body(&format!("make = 'person', clips = {{ file = '{file}' }}"));
-        let unbind: Vec<_> = person.rig.bind_pose().iter().map(Affine3A::inverse).collect();
-        assert_eq!(person.clips.len(), source.clips.len());
-        for (own, theirs) in person.clips.iter().zip(&source.clips) {
-            for time in [0.1, 0.45, 0.8].map(|share| share * own.seconds) {
-                let poses = [(&person, own), (&source, theirs)]
-                    .map(|(it, clip)| (it, posed(it, clip, time)));
-                for (from, to) in [
-                    (LeftUpperArm, LeftLowerArm),
-                    (RightLowerArm, RightHand),
-                    (LeftUpperLeg, LeftLowerLeg),
-                ] {
-                    let [one, other] = poses.each_ref().map(|(body, pose)| {
-                        let at = |joint| {
-                            pose[body.humanoid.as_ref().unwrap().bone(joint).unwrap().index()]
-                        };
-                        at(to).translation - at(from).translation
-                    });
-                    let apart = one.angle_between(other).to_degrees();
-                    assert!(apart < 8.0, "{file} {} {from:?}: {apart}°", own.name);
-                }
-                let skins: Vec<_> = poses[0].1.iter().zip(&unbind).map(|(&a, &b)| a * b).collect();
-                let heights =
-                    person.mesh.vertices.iter().step_by(5).map(|it| skinned(it, &skins).y);
-                let lowest = heights.fold(f32::MAX, f32::min);
-                let highest = if own.name.starts_with("Run") { 0.2 } else { 0.04 };
-                assert!((-0.03..highest).contains(&lowest), "{file} {}: {lowest} m", own.name);
+    let unbind: Vec<_> = person.rig.bind_pose().iter().map(Affine3A::inverse).collect();
+    assert_eq!(person.clips.len(), source.clips.len());
+    for (own, theirs) in person.clips.iter().zip(&source.clips) {
+        for time in [0.1, 0.45, 0.8].map(|share| share * own.seconds) {
+            let poses =
+                [(person, own), (source, theirs)].map(|(it, clip)| (it, posed(it, clip, time)));
+            for (from, to) in [
+                (LeftUpperArm, LeftLowerArm),
+                (RightLowerArm, RightHand),
+                (LeftUpperLeg, LeftLowerLeg),
+            ] {
+                let [one, other] = poses.each_ref().map(|(body, pose)| {
+                    let at =
+                        |joint| pose[body.humanoid.as_ref().unwrap().bone(joint).unwrap().index()];
+                    at(to).translation - at(from).translation
+                });
+                let apart = one.angle_between(other).to_degrees();
+                assert!(apart < 8.0, "{} {from:?}: {apart}°", own.name);
             }
+            let skins: Vec<_> = poses[0].1.iter().zip(&unbind).map(|(&a, &b)| a * b).collect();
+            let heights = person.mesh.vertices.iter().step_by(5).map(|it| skinned(it, &skins).y);
+            let lowest = heights.fold(f32::MAX, f32::min);
+            let highest = if own.name.to_lowercase().starts_with("run") { 0.2 } else { 0.04 };
+            assert!((-0.03..highest).contains(&lowest), "{}: {lowest} m", own.name);
         }
     }
 }
 
 #[test]
-fn an_author_can_name_bones_clips_and_parts_and_is_told_of_a_slip() {
-    let whole = body("make = 'model', file = 'Knight.glb'");
-    let bare = body(
-        "make = 'model', file = 'Knight.glb', hide = '1H_Sword', only = 'Cheer', walk = false, \
-         bones = { left_hand = 'hand.l' }",
+fn check_reports_height_clips_and_bones() {
+    let folder = folder("");
+    let tube = folder.json("check tube.glb --json");
+    let clip = &tube["clips"][0];
+    assert_eq!((&tube["height"], &tube["bones"]), (&json!(4.0), &json!({})));
+    assert_eq!(
+        [&clip["name"], &clip["play_as"], &clip["seconds"]],
+        [&json!(""), &json!("clip_1"), &json!(2.0)]
     );
+
+    assert_eq!(folder.json("check figure.glb --json")["bones"]["rightLowerLeg"], "rightLowerLeg");
+    let figure = folder.succeeds("check figure.glb");
+    let role = |clip: &str| figure.lines().find(|line| line.contains(clip)).unwrap();
+    assert!(role("walk").contains("for going") && !role("wave").contains("for"), "{figure}");
+}
+
+#[test]
+fn a_model_stands_on_the_ground_at_the_height_asked_for() {
+    for file in ["tube.glb", "figure.glb"] {
+        assert_stands(&body(&format!("make = 'model', file = '{file}', height = '1.2 m'")), 1.2);
+    }
+}
+
+#[test]
+fn a_texture_is_baked_into_the_vertices() {
+    let vertices = body("make = 'model', file = 'tube.glb', height = '1 m'").mesh.vertices;
+    let colour =
+        |y: f32| vertices.iter().find(|it| (it.position.y - y).abs() < 0.01).unwrap().colour.0;
+    assert_eq!([colour(0.0), colour(1.0)], tube::COLOURS);
+}
+
+#[test]
+fn a_model_walks_and_runs_in_its_own_clips_and_its_feet_keep_up() {
+    let body = body("make = 'model', file = 'figure.glb', height = '1.5 m'");
+    for speed in [0.7, 1.2] {
+        let slide = skating(&body, speed);
+        assert!(slide < 0.12 * speed, "it slides at {slide} m/s of {speed}");
+    }
+}
+
+#[test]
+fn a_morph_follows_the_field_of_its_name() {
+    let folder = folder("make = 'model', file = 'tube.glb'");
+    folder.write("more.toml", "[kinds.actor.fields]\nswollen = { type = 'text' }");
+    assert!(folder.refuses("check .").contains("`swollen` moves a `model` body"));
+
+    let tube = body("make = 'model', file = 'tube.glb'");
+    let mut poser = Poser::new(&tube, 0);
+    poser.advance(&tube, &stance(0.0, 0.0, &[0.75]), 0.03);
+    assert_eq!(poser.weights(), [0.75]);
+}
+
+#[test]
+fn a_models_clips_retarget_onto_a_generated_person() {
+    let person = body("make = 'person', sex = 'female', clips = { file = 'figure.glb' }");
+    assert_clips_retarget(&body("make = 'model', file = 'figure.glb'"), &person);
+}
+
+#[test]
+fn an_author_can_name_bones_clips_and_parts_and_is_told_of_a_slip() {
+    let whole = body("make = 'model', file = 'figure.glb'");
+    let bare =
+        body("make = 'model', file = 'figure.glb', hide = 'shirt', only = 'wave', walk = false");
     assert!(bare.mesh.triangles.len() < whole.mesh.triangles.len());
     assert!(bare.paces.is_empty() && bare.clips.len() == 1);
-    let hand = bare.humanoid.unwrap().bone(Joint::LeftHand).unwrap();
-    assert_eq!(bare.rig.bones[hand.index()].name, "hand.l");
 
     for (keys, cause) in [
-        ("file = 'Fox.glb', walk = 'Wlak'", "did you mean `Walk`"),
-        ("file = 'Fox.glb', walk = 'Survey'", "do not carry it forward"),
-        ("file = 'Fox.glb', hide = 'box'", "did you mean `fox`"),
-        ("file = 'Fox.glb', bones = { hip = 'root' }", "did you mean `hips`"),
-        ("file = 'Fox.glb', bones = { hips = 'b_Hip_0' }", "did you mean `b_Hip_01`"),
-        ("file = 'Knight.glb', clips = { file = 'Fox.glb' }", "not a person's"),
-        ("file = 'Wolf.glb'", "no such file"),
+        ("file = 'figure.glb', walk = 'wlak'", "did you mean `walk`"),
+        ("file = 'figure.glb', walk = 'wave'", "do not carry it forward"),
+        ("file = 'tube.glb', hide = 'tub'", "did you mean `tube`"),
+        ("file = 'tube.glb', bones = { hip = 'root' }", "did you mean `hips`"),
+        ("file = 'tube.glb', bones = { hips = 'rot' }", "did you mean `root`"),
+        ("file = 'figure.glb', clips = { file = 'tube.glb' }", "not a person's"),
+        ("file = 'wolf.glb'", "no such file"),
         ("height = '1 m'", "needs `file`"),
     ] {
         let why = folder(&format!("make = 'model', {keys}")).refuses("check .");
@@ -231,23 +216,23 @@ fn an_author_can_name_bones_clips_and_parts_and_is_told_of_a_slip() {
 
 #[test]
 fn a_step_plays_a_models_clip_by_its_name_for_as_long_as_it_lasts() {
-    let folder = folder("make = 'model', file = 'Fox.glb'");
+    let folder = folder("make = 'model', file = 'tube.glb'");
     let life = |clip: &str| {
         let steps = format!("steps = [{{ play = '{clip}' }}, {{ add = 1, to = 'played' }}]");
         format!(
             "kinds.actor.fields.played = 0\nkinds.actor.mind.ladder = ['act']\nactivities.act.{steps}"
         )
     };
-    let rules = liveling::load(folder.write("life.toml", life("Survey")).path("")).unwrap();
+    let rules = liveling::load(folder.write("life.toml", life("clip_1")).path("")).unwrap();
     let mut world = World::spawn(rules, Options::default()).unwrap();
-    while world.time() < 10.0 && world.beings().all(|fox| fox.number("played") == Some(0.0)) {
+    while world.time() < 10.0 && world.beings().all(|it| it.number("played") == Some(0.0)) {
         world.step();
     }
-    assert!((world.time() - 3.42).abs() < 0.3, "{}", world.time());
+    assert!((world.time() - 2.0).abs() < 0.3, "{}", world.time());
     assert!(
         folder
-            .write("life.toml", life("Survy"))
+            .write("life.toml", life("clp_1"))
             .refuses("check .")
-            .contains("did you mean `Survey`")
+            .contains("did you mean `clip_1`")
     );
 }

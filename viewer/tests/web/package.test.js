@@ -66,6 +66,8 @@ test("the package and its sites carry the licences of all that is in them", () =
 });
 
 test("new, check and export site do with no Rust just what the native commands do", () => {
+  const model = join(project, "creature.glb");
+  liveling("export", "creature", "-o", model);
   const sides = [[requiredEnv("LIVELING"), process.env], [join(project, "node_modules/.bin/liveling"), { PATH: tools }]];
   const [native, packaged] = sides.map(([program, env]) => {
     const cwd = tempFolder();
@@ -85,7 +87,7 @@ test("new, check and export site do with no Rust just what the native commands d
       [2, "check", "mes poulés.toml", "--json"],
       [2, "check", "leaky"],
       [2, "check", "medow"],
-      [0, "check", join(VIEWER, "../tests/product/models/Fox.glb")],
+      [0, "check", model],
       [0, "export", "site", "a yard é", "-o", "site", "--seed", "5"],
       [2, "export", "site", "copy", "-o", "site", "--set", "nothing=1"],
       [2, "export", "site", "copy", "-o", "secret.png"],
@@ -259,4 +261,12 @@ test("an element loads a folder, shows mistakes, lets the page through, and keep
   await page.locator("#field").evaluate((world) => Object.assign(world.style, { display: "none" }) && world.setAttribute("seed", "abc"));
   await send({ action: "host.remove", being });
   await assert.rejects(send({ action: "host.remove", being }));
+});
+
+test("`warnings` names a rule that was stopped as a runaway", async () => {
+  const world = await load({ "world.toml": `kinds.hen.count = 3
+    on.echo = { who = "hens", event = ["created", "cry"], steps = { times = 3, repeat = { emit = "cry" } } }` });
+  assert.deepEqual(world.warnings(), []);
+  world.step(30);
+  assert.match(world.warnings().join(), /`on.echo` were stopped/);
 });

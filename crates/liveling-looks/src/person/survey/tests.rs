@@ -1,11 +1,31 @@
 use super::Measure::*;
 use super::*;
 
-const HELD_OUT: &[u8] = include_bytes!("../../../tests/data/held-out.csv");
-
-fn held_out() -> Vec<Known> {
-    let sheet = Sheet::read(HELD_OUT).unwrap();
+/// Real people, whom the model was not fitted to.
+fn unfitted() -> Vec<Known> {
+    let sheet =
+        Sheet::read(crate::person::tests::survey("ansur2-unfitted.csv").as_bytes()).unwrap();
     (1..=sheet.people()).map(|row| sheet.person(row).unwrap()).collect()
+}
+
+fn strangers() -> Vec<Known> {
+    (0..100).map(|seed| Known::stranger(seed, None)).collect()
+}
+
+/// Holds that each is taken as they are, and refused with a knee that is 15 cm out.
+fn assert_possible(people: &[Known]) {
+    for person in people {
+        assert_eq!(person.complete(), Ok(person.nearest()));
+        let knee = person.get(KneeHeight).unwrap();
+        let odd = person.with(KneeHeight, if knee > 0.48 { knee - 0.15 } else { knee + 0.15 });
+        assert_eq!(odd.complete().unwrap_err().name, "knee_height");
+    }
+}
+
+#[test]
+#[ignore = "needs LIVELING_SAMPLES"]
+fn real_people_are_possible() {
+    assert_possible(&unfitted());
 }
 
 fn only(person: &Known, kept: &[Measure]) -> Known {
@@ -21,8 +41,9 @@ fn error(people: &[Known], measure: Measure, from: &[Measure]) -> f32 {
 }
 
 #[test]
+#[ignore = "needs LIVELING_SAMPLES"]
 fn measures_left_out_are_predicted_for_people_the_model_never_saw() {
-    let people = held_out();
+    let people = unfitted();
     let error = |measure, from: &[Measure]| error(&people, measure, from);
     for measure in Measure::ALL {
         let (blind, told) = (error(measure, &[]), error(measure, &[Stature, WaistCircumference]));
@@ -34,10 +55,11 @@ fn measures_left_out_are_predicted_for_people_the_model_never_saw() {
 }
 
 #[test]
+#[ignore = "needs LIVELING_SAMPLES"]
 fn the_sex_of_nearly_everyone_follows_from_their_measures() {
-    let people = held_out();
+    let people = unfitted();
     let wrong = people.iter().filter(|person| person.with_likelier_sex().sex != person.sex);
-    assert!(wrong.count() <= 3);
+    assert!(110 * wrong.count() <= 3 * people.len());
 }
 
 #[test]
@@ -60,11 +82,7 @@ fn an_impossible_measure_or_pair_is_refused_by_name() {
     }
     let why = man.with(Stature, 1.5).with(ShoulderHeight, 1.6).complete().unwrap_err().to_string();
     assert!(why.contains("`stature` of 1.5 m") && why.contains("`shoulder_height` of 1.6 m"));
-    for person in held_out() {
-        let knee = person.get(KneeHeight).unwrap();
-        let odd = person.with(KneeHeight, if knee > 0.48 { knee - 0.15 } else { knee + 0.15 });
-        assert_eq!(odd.complete().unwrap_err().name, "knee_height");
-    }
+    assert_possible(&strangers());
 }
 
 #[test]
@@ -81,7 +99,6 @@ fn any_measures_are_moved_to_those_of_a_body_that_holds_together() {
         let heights = [KneeHeight, CrotchHeight, WaistHeight, ShoulderHeight, Stature];
         assert!(heights.map(|at| all[at]).is_sorted(), "{all:?}");
     }
-    assert!(held_out().iter().all(|person| person.complete() == Ok(person.nearest())));
 }
 
 fn read(text: &str) -> Result<Known, String> {
@@ -143,8 +160,12 @@ fn a_doubtful_file_gets_a_message_that_names_the_cause() {
 #[test]
 fn a_damaged_file_is_refused_or_gives_a_possible_person() {
     let mut dice = fastrand::Rng::with_seed(2);
+    let all = Known::stranger(1, Some(Sex::Male)).complete().unwrap();
+    let (names, values) =
+        (Measure::ALL.map(Measure::name), Measure::ALL.map(|at| all[at].to_string()));
+    let file = format!("sex,age,{}\nmale,30,{}\n", names.join(","), values.join(",")).into_bytes();
     for _ in 0..500 {
-        let mut bytes = HELD_OUT[..dice.usize(..600)].to_vec();
+        let mut bytes = file[..dice.usize(..=file.len())].to_vec();
         for _ in 0..dice.usize(..6).min(bytes.len()) {
             let (place, marks) = (dice.usize(..bytes.len()), b",;\"'\n\0-e.(\xff\xc3");
             bytes[place] = marks[dice.usize(..marks.len())];

@@ -1,7 +1,7 @@
 //! The bare body: its surface, and how it bends.
 
 use super::probe::{Probe, at_rest, facing, pose, skinned};
-use super::{designs, extremes, one};
+use super::{designs, extremes, one, surveyed_extremes};
 use crate::person::figure::{Build, Figure, TOPOLOGY};
 use crate::person::{Person, recipe};
 use glam::{Quat, Vec3};
@@ -10,7 +10,7 @@ use liveling_recipes::Design;
 
 const BARE: &str = "fields.outfit = 'undressed'\nfields.look.hair = 'bald'";
 
-/// The survey's extremes, the ends of every share, a child's and a giant's measures, and strangers.
+/// Extreme builds, the ends of every share, a child's and a giant's measures, and strangers.
 fn hard_cases() -> Vec<Design> {
     let builds = [
         "stature = '1.1 m', head_circumference = '0.52 m', age = 6",
@@ -32,8 +32,18 @@ fn hard_cases() -> Vec<Design> {
 
 #[test]
 fn any_build_has_one_closed_skin_that_neither_folds_nor_passes_through_itself() {
+    assert_sound(hard_cases());
+}
+
+#[test]
+#[ignore = "needs LIVELING_SAMPLES"]
+fn the_surveys_extremes_have_sound_skins() {
+    assert_sound(surveyed_extremes(BARE));
+}
+
+fn assert_sound(designs: Vec<Design>) {
     let mut faults = Vec::new();
-    for design in hard_cases() {
+    for design in designs {
         let Person { skin, measures, .. } = Person::new(&design);
         let sides = skin.mesh.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
         let mut sides: Vec<_> = sides.zip((0..).map(|side: usize| side / 3)).collect();

@@ -1,6 +1,7 @@
 //! Where clothes lie, at rest and in motion.
 
 use super::probe::{Probe, at_rest, facing, pose, skinned};
+use super::surveyed_extremes;
 use super::{CAST, extremes, load, one};
 use crate::person::{Layer, Person};
 use glam::{Affine3A, Vec3};
@@ -138,10 +139,13 @@ fn nothing_pokes_through_in_a_walk_a_run_a_seat_or_a_wave() {
 
 /// Every outfit on the survey's extremes. The one fault left is at a seated belly's waistband.
 #[test]
+#[ignore = "needs LIVELING_SAMPLES"]
 fn on_the_extreme_builds_one_known_fold_pokes_through_and_nothing_else() {
     let mut pokes = Vec::new();
     for outfit in OUTFITS {
-        for (index, design) in extremes(&format!("fields.outfit = '{outfit}'")).iter().enumerate() {
+        for (index, design) in
+            surveyed_extremes(&format!("fields.outfit = '{outfit}'")).iter().enumerate()
+        {
             pokes.extend(
                 pokes_in_motion(design, 6).into_iter().map(|it| format!("{outfit} {index}, {it}")),
             );

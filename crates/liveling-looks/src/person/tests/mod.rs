@@ -35,10 +35,28 @@ fn one(kind: &str, more: &str) -> Design {
     designs(&format!("[cast.one]\nkind = '{kind}'\n{more}")).remove(0)
 }
 
-/// The shortest, tallest, lightest and heaviest of each sex in the survey, with more keys.
+/// The text of one of the survey's files, which are not in the repository.
+pub(super) fn survey(name: &str) -> String {
+    let folder = std::env::var_os("LIVELING_SAMPLES").expect("LIVELING_SAMPLES is not set");
+    std::fs::read_to_string(std::path::Path::new(&folder).join("data/body").join(name)).unwrap()
+}
+
+/// A very light, heavy, short and tall person of each sex, with more keys.
 fn extremes(more: &str) -> Vec<Design> {
-    let survey = include_str!("../../../tests/data/held-out.csv").lines().skip(1);
-    let rows: Vec<Vec<&str>> = survey.map(|line| line.split(',').collect()).collect();
+    let men = [(1.6, 40), (1.9, 140), (1.5, 48), (2.0, 95)].map(|build| ("male", build));
+    let women = [(1.48, 36), (1.7, 120), (1.41, 42), (1.83, 70)].map(|build| ("female", build));
+    let design = |(sex, (stature, mass)): (&str, (f32, u32))| {
+        let build = format!("{{ stature = '{stature} m', mass = '{mass} kg' }}");
+        one("person", &format!("{more}\nfields.sex = '{sex}'\nfields.build = {build}"))
+    };
+    men.into_iter().chain(women).map(design).collect()
+}
+
+/// The lightest, heaviest, shortest and tallest of each sex in the survey, with more keys.
+fn surveyed_extremes(more: &str) -> Vec<Design> {
+    let survey = survey("ansur2.csv");
+    let rows: Vec<Vec<&str>> =
+        survey.lines().skip(1).map(|line| line.split(',').collect()).collect();
     let mut text = String::new();
     for (sex, column) in [("male", 2), ("male", 3), ("female", 2), ("female", 3)] {
         let mut rows: Vec<_> = rows.iter().filter(|row| row[0] == sex).collect();
