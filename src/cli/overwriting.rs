@@ -81,7 +81,7 @@ impl Guard {
     /// Adds the texts, levels, models and pictures of the world that the user named as `world`.
     pub fn add_world(&mut self, world: &Path, rules: &Rules) {
         self.0.extend(
-            files::paths(&LocalDisk, world, &compiled(&rules).source).iter().map(|path| real(path)),
+            files::paths(&LocalDisk, world, &compiled(rules).source).iter().map(|path| real(path)),
         );
     }
 

@@ -93,7 +93,7 @@ impl Play {
     fn settings(&self, rules: &Rules) -> Outcome<(Saving, Spawn)> {
         let (mut saving, mut spawn) = (self.saving.clone(), self.spawn.clone());
         if cfg!(feature = "save")
-            && compiled(&rules).rules.persistence.saved
+            && compiled(rules).rules.persistence.saved
             && saving.save.is_none()
             && !self.no_save
         {

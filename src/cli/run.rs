@@ -81,10 +81,10 @@ impl Tally {
         self.spent += started.elapsed();
         self.steps += 1;
         self.being_steps += world.being_count() as u64;
-        self.activities.resize(simulation(&world).activities().count(), 0);
+        self.activities.resize(simulation(world).activities().count(), 0);
         self.activities
             .iter_mut()
-            .zip(simulation(&world).activities())
+            .zip(simulation(world).activities())
             .for_each(|(total, (_, now))| *total += u64::from(now));
         for name in world.events().map(|event| event.name()) {
             match self.events.get_mut(name) {
@@ -106,7 +106,7 @@ impl Tally {
             beings: world.being_count(),
             hash: format!("{:016x}", world.hash()),
             ns_per_being_step: (per_being_step(self.spent.as_nanos() as f64) * 10.0).round() / 10.0,
-            activities: simulation(&world).activities().zip(totals).map(share).collect(),
+            activities: simulation(world).activities().zip(totals).map(share).collect(),
             events: self.events,
             warnings: world.warnings().collect(),
         }

@@ -89,7 +89,7 @@ impl ExportSnapshot {
             let earlier = self.output.is_file().then(|| read(&self.output).ok()).flatten();
             match earlier
                 .filter(|it| !it.is_empty())
-                .and_then(|it| liveling_engine::import(&world, &it).err())
+                .and_then(|it| liveling_engine::import(world, &it).err())
             {
                 Some(why) => Err(format!(
                     "{} exists, and {why}: write to another file, or remove it",

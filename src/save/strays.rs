@@ -19,7 +19,7 @@ pub fn name_strays(usual: &Path, rules: &Rules, world: &Path) {
     let Some(own) = name_in(usual).filter(|_| !usual.exists()) else { return };
     let shares_text = |save: &Path| {
         let is_own =
-            |text: &String| compiled(&rules).source.files().iter().any(|file| file.1 == *text);
+            |text: &String| compiled(rules).source.files().iter().any(|file| file.1 == *text);
         let stored = Tables::read_only(save).and_then(|tables| tables.world());
         stored.is_ok_and(|(source, _)| source.files().iter().any(|file| is_own(&file.1)))
     };

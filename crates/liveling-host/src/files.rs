@@ -123,8 +123,8 @@ pub fn paths(disk: &dyn Disk, world: &Path, source: &Source) -> Vec<PathBuf> {
 
 /// Changes whenever any of the files that these rules came from does.
 pub fn digest(rules: &Rules) -> u64 {
-    let texts = compiled(&rules).source.files().iter().map(|(_, text)| text.as_bytes());
-    digest_of(texts.chain(compiled(&rules).source.assets().map(|(_, bytes)| bytes)))
+    let texts = compiled(rules).source.files().iter().map(|(_, text)| text.as_bytes());
+    digest_of(texts.chain(compiled(rules).source.assets().map(|(_, bytes)| bytes)))
 }
 
 pub(crate) fn digest_of<'a>(parts: impl Iterator<Item = &'a [u8]>) -> u64 {

@@ -26,7 +26,7 @@ pub struct Creature {
 /// The first with a body whose kind or name is `who`, in any letter case.
 pub(super) fn find<'w>(world: &'w World, who: &str) -> Result<Being<'w>, String> {
     let embodied =
-        || world.all().filter(|being| liveling_engine::design(&world, being.id()).is_some());
+        || world.all().filter(|being| liveling_engine::design(world, being.id()).is_some());
     let is_called =
         |being: &Being| [being.kind(), &being.name()].iter().any(|it| it.eq_ignore_ascii_case(who));
     embodied().find(is_called).ok_or_else(|| {

@@ -86,7 +86,7 @@ pub fn export(
 /// Adds the world's own files. Gives the address of their folder, and the names of the TOML files
 /// besides the main one.
 fn add_world<'a>(site: &mut Files, rules: &'a Rules) -> (String, Vec<&'a str>) {
-    let source = &compiled(&rules).source;
+    let source = &compiled(rules).source;
     // A world is named after its folder. One that is all dots would be no folder.
     let name = Some(source.name()).filter(|name| name.contains(|letter| letter != '.'));
     let name = name.unwrap_or("world");

@@ -164,7 +164,7 @@ fn advance_chunk(
             continue;
         }
         let obstacles = solids::obstacles(world, row, limits, &mut memo[at]);
-        let stride = Stride { world: world, row, mover, limits, intent, obstacles };
+        let stride = Stride { world, row, mover, limits, intent, obstacles };
         (position[at], velocity[at]) = stride.take(force, &mut bearing[at]);
         if let Goal::Reach(aim) = intent.goal
             && world.locate(aim).is_none_or(|(goal, _)| {

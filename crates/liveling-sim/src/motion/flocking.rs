@@ -124,14 +124,8 @@ fn steer_strip(
             continue;
         }
         for pass in &flock.passes {
-            let job = Job {
-                world: world,
-                layer,
-                entries,
-                flock,
-                pass,
-                ranges: &ranges(world, pass, kinds),
-            };
+            let job =
+                Job { world, layer, entries, flock, pass, ranges: &ranges(world, pass, kinds) };
             dispatch!(level, simd => job.run(simd, &forces.members, &mut forces.sorted));
         }
     }

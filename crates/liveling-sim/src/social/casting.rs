@@ -58,7 +58,7 @@ fn scan(world: &World, id: ScenePlanId, plan: &ScenePlan, patch: u32, casts: &mu
     let leads = || world.kind_index.among(patch, plan.roles[0].kinds);
     let start = scope.dice(id.0.into()).below(leads().count());
     for lead in leads().skip(start).chain(leads().take(start)) {
-        let cast = CastSearch { world: world, id, plan, taken: casts }.around(lead);
+        let cast = CastSearch { world, id, plan, taken: casts }.around(lead);
         casts.extend(cast);
         if casts.len() >= plan.most {
             return;
@@ -73,7 +73,7 @@ pub(crate) fn cast_invited(
     host: Row,
     guest: Option<Row>,
 ) -> Option<Scene> {
-    let call = CastSearch { world: world, id, plan: &world.rules.scenes[id.index()], taken: &[] };
+    let call = CastSearch { world, id, plan: &world.rules.scenes[id.index()], taken: &[] };
     let scene = call.open(host)?;
     call.fill(scene, guest, &call.neighbours(host))
 }

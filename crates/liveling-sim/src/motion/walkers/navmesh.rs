@@ -57,7 +57,7 @@ pub(crate) fn refresh(world: &mut WorldMut) {
     };
     let solids: Vec<_> =
         world.rows_of(navigation.fixed).filter_map(|row| block(world, row)).collect();
-    let baked = navigation.baked(&world.rules, &world.land, hills::dice(world), &solids);
+    let baked = navigation.baked(world.rules, &world.land, hills::dice(world), &solids);
     world.navmesh_is_fresh = true;
     if world.navmesh.as_ref().is_some_and(|old| old.digest == baked.digest) {
         return;

@@ -139,8 +139,10 @@ fn damaged() -> Refusal {
     Refusal("the snapshot is damaged or cut short".into())
 }
 
-/// Its version and fingerprint, its record and its image.
-fn split(snapshot: &[u8]) -> Result<([u64; 2], &[u8], &[u8]), Refusal> {
+/// A snapshot's version and fingerprint, its record and its image.
+type Parts<'a> = ([u64; 2], &'a [u8], &'a [u8]);
+
+fn split(snapshot: &[u8]) -> Result<Parts<'_>, Refusal> {
     let rest = snapshot.strip_prefix(MARK);
     let mut rest = rest.ok_or_else(|| Refusal("this is not a snapshot".into()))?;
     let mut number = || {

@@ -219,7 +219,7 @@ impl<'a> Migration<'a> {
     fn program(&mut self, key: u32) -> Option<(&'a Outline, ProgramId)> {
         let outlines = &self.record.running.outlines;
         let was = outlines.get(&key)?;
-        let is = self.successors.entry(key).or_insert_with(|| was.successor(&self.rules, outlines));
+        let is = self.successors.entry(key).or_insert_with(|| was.successor(self.rules, outlines));
         Some((was, (*is)?))
     }
 
@@ -235,7 +235,7 @@ impl<'a> Migration<'a> {
         if let Some(task) = &mind.task {
             let program = self.program(task.program)?;
             let activity = self.activity(row, program.1)?;
-            let resumed = task.resumed(&mut self.world, program, &rules)?;
+            let resumed = task.resumed(&mut self.world, program, rules)?;
             let task = as_activity(resumed.task.clone(), activity, mind)
                 .and_then(|_| as_activity(resumed.set(&mut self.world, row), activity, mind))
                 .map(|new| (new, task.wake(self.world.now())))?;
@@ -316,7 +316,7 @@ impl<'a> Migration<'a> {
                 progress::carry_names(&mut self.world, (&was.shared, &recorded.shared), names);
             scene.shared = shared.into_iter().collect::<Option<_>>()?;
             parts.push(match &mind.task {
-                Some(task) => (mind, Some(task.resumed(&mut self.world, (was, id), &rules)?)),
+                Some(task) => (mind, Some(task.resumed(&mut self.world, (was, id), rules)?)),
                 None => (mind, None),
             });
         }
@@ -354,7 +354,7 @@ impl<'a> Migration<'a> {
             }
         }
         for rule in rules.lifelong() {
-            let table = table(&rules, rule.program);
+            let table = table(rules, rule.program);
             for &(_, kind) in self.kinds.iter().filter(|kind| rule.who.contains(kind.0)) {
                 let is_new = !running.lifelong.contains(&(table.into(), kind.name.clone()));
                 for id in kind.beings.iter().map(|being| being.id) {
@@ -382,9 +382,9 @@ impl<'a> Migration<'a> {
         // Nothing else would ever start these again.
         let is_once =
             rule.is_some_and(|at| rules.listeners[CREATED.index()].contains(&(at as u16)));
-        let task = match background.task.resumed(world, (was, id), &rules) {
+        let task = match background.task.resumed(world, (was, id), rules) {
             Some(resumed) => resumed.set(world, row),
-            None if is_once || steps.opens_with_a_wait() || steps.never_ends(&rules) => {
+            None if is_once || steps.opens_with_a_wait() || steps.never_ends(rules) => {
                 background.task.afresh(world, was, id)?
             }
             None => return None,
