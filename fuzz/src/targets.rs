@@ -1,7 +1,7 @@
 //! What is fuzzed. A refusal is fine; a panic, a hang or a NaN is a fault.
 
-use liveling_engine::{compile, Input, Moment, Options, Rules, World};
 use liveling_compiler::Source;
+use liveling_engine::{Input, Moment, Options, Rules, World, compile};
 use liveling_host::room::{Outbox, Role};
 use liveling_host::{Clock, Room, Session};
 use std::sync::{Arc, LazyLock};

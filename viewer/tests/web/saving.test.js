@@ -179,7 +179,7 @@ test("a damaged save or a newer one is refused and left as it is, and a backup l
   await live(page);
   assert.equal(await page.locator(".seed input").inputValue(), seed);
   await named(page, "Export or import").click();
-  await page.getByText("Backups").click();
+  await page.getByText("Backups", { exact: true }).click();
   await page.getByRole("button", { name: "Export the backup refused" }).waitFor();
   assert.match(await spoil({ version: 2 }), /newer version/);
 });
