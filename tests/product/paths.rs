@@ -77,9 +77,12 @@ fn gltf(obj: &str) -> (serde_json::Value, Vec<u8>) {
 fn a_level_gives_one_route_however_it_was_saved() {
     let (folder, (file, buffer)) = (Folder::new(), gltf(ELL));
     let route = folder.write("ell.obj", ELL).json(&format!("path ell.obj {ACROSS}"));
-    let bend = &route["points"][1];
+    let points: Vec<[f32; 3]> = serde_json::from_value(route["points"].clone()).unwrap();
+    let rounds_the_corner =
+        |&[x, _, z]: &[f32; 3]| x.min(z) < 2.7 && (x - 3.0).hypot(z - 3.0) < 0.8;
+    let bends = &points[1..points.len() - 1];
     assert!(
-        route["reached"] == true && bend[0].as_f64() < Some(3.1) && bend[2].as_f64() < Some(3.1),
+        route["reached"] == true && !bends.is_empty() && bends.iter().all(rounds_the_corner),
         "{route}"
     );
 
@@ -131,7 +134,7 @@ fn a_bad_level_gets_a_message_that_names_the_cause() {
         ("f 1", "f 0", "they count from 1"),
         ("f 1 2 3 4 5 6", "f 6 5 4 3 2 1", "no walkable ground: every level face points down"),
         ("f 1 2 3 4 5 6", "", "it has no faces"),
-        ("10", "5000", "at most 4200000 cells"),
+        ("10", "5000", "at most 121000000 cells"),
         ("10", "1e9", "is it in metres?"),
     ] {
         let said = folder

@@ -1,4 +1,5 @@
-//! Holds that a seed gives one hash in debug, in release and in wasm, for every shipped world.
+//! Holds that a seed gives one hash in debug, in release and in wasm, for every shipped world
+//! and for one with doors and moving solids.
 
 use crate::{
     builds, npm,
@@ -10,17 +11,18 @@ use std::{fs, path::Path};
 const SEED: u32 = 7;
 /// Just over 10,000 steps.
 const SECONDS: u32 = 334;
+const DEPOT: &str = "crates/liveling-engine/tests/engine/worlds/depot.toml";
 
 /// Builds all three and compares them.
 pub fn compare() -> Result<()> {
     let (debug_build, release_build) = (builds::debug()?, builds::release()?);
     let package = npm::package("npm-hashes")?;
-    for world in &worlds()? {
+    for world in worlds()?.iter().map(String::as_str).chain([DEPOT]) {
         let (debug, steps) = native(&debug_build, world)?;
         let (release, _) = native(&release_build, world)?;
         let wasm = command("node", "viewer/package/hashes.js")
             .arg(&package)
-            .args([&SEED.to_string(), &steps.to_string(), world])
+            .args([&SEED.to_string(), &steps.to_string(), &world.to_owned()])
             .read()?;
         println!("{world} after {steps} steps: debug {debug}, release {release}, wasm {wasm}");
         ensure!(debug == release && debug == wasm, "the hashes of {world} differ");

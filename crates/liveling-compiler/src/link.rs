@@ -4,6 +4,7 @@ use crate::Compiled;
 use crate::formulas::derived;
 use crate::reader::Reader;
 use crate::syntax::diagnostics::Mistakes;
+use crate::tables::reactions::FAILED;
 use liveling_formula::{Expr, FieldId, Global, Group, KindSet, Type, suggestion};
 use liveling_sim::space::LayerPlan;
 use liveling_sim::world::{FieldRule, Kind, Nature};
@@ -49,6 +50,9 @@ fn rules_of<'r>(reader: &'r Reader, field: usize) -> impl Iterator<Item = &'r Fi
 
 fn connect_listeners(reader: &mut Reader) {
     reader.rules.listeners = vec![Vec::new(); reader.rules.texts.len()];
+    let failed = reader.rules.symbols.get(FAILED).copied();
+    reader.rules.failed = failed.filter(|event| !reader.usage.emitted.contains(event));
+    reader.usage.emitted.extend(reader.rules.failed);
     for (event, place, reaction) in std::mem::take(&mut reader.usage.awaited) {
         reader.rules.listeners[event.index()].push(reaction);
         let is_story = reader.rules.plots.iter().any(|plot| plot.symbol == event);

@@ -12,6 +12,7 @@ pub use liveling_sim::extension::{Arguments, Progress, Turn};
 pub use liveling_sim::mind::{
     Action, Candidate, Explanation, Intent, Mention, Recalled, Shortlist, Tie,
 };
+pub use liveling_sim::motion::Movement;
 pub use liveling_sim::story::{Cause, Event, Story};
 pub use liveling_sim::world::{Argument, Being, Input, Moment, Options, Receipt, Refusal};
 pub use rules::{Rules, compile, compile_with, compiled};

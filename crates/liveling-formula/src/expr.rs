@@ -26,6 +26,10 @@ pub enum Property {
     Free,
     /// A step is playing a clip on its layer `body`.
     Performing,
+    /// Its movement has come to a stop short of its goal.
+    Stuck,
+    /// It is a door, and is not shut.
+    Ajar,
 }
 
 /// What the world, the patch or the running scene knows.
@@ -54,6 +58,10 @@ pub enum Relation {
     /// The strength of this kind of memory.
     Recall(u16),
     Sees,
+    /// Whether it can get to a being.
+    Reaches,
+    /// Whether it can get to a point.
+    ReachesPoint,
 }
 
 #[derive(Clone)]

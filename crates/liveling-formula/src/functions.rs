@@ -78,6 +78,15 @@ fn offset(values: &[Value]) -> Option<Vec2> {
     Some(values[1].vector()? - values[0].vector()?)
 }
 
+fn mix_points(values: &[Value]) -> Value {
+    let mix = |(from, to): (crate::Point, crate::Point)| {
+        let share = values[2].single();
+        let height = from.height.or(to.height).map(|height| height + to.above(from) * share);
+        crate::Point { at: from.at + (to.at - from.at) * share, height }
+    };
+    values[0].point().zip(values[1].point()).map(mix).into()
+}
+
 fn smoothstep(values: &[Value]) -> Value {
     let [number, low, high] = [0, 1, 2].map(|index| values[index].raw());
     let share = ((number - low) / (high - low)).clamp(0.0, 1.0);
@@ -121,15 +130,15 @@ pub const FUNCTIONS: &[Function] = &[
     pure("mix", &[("from", Shape::Colour), ("to", Shape::Colour), ("share", Plain)], Shape::Colour,
         |v| v[0].colour().mix(v[1].colour(), v[2].single()).into()),
     pure("mix", &[("from", Point), ("to", Point), ("share", Plain)], Point,
-        |v| v[0].vector().zip(offset(v)).map(|(from, by)| from + by * v[2].single()).into()),
+        mix_points),
 
-    pure("distance", ENDS, Length, |v| offset(v).map(Vec2::length).into()),
+    pure("distance", ENDS, Length, |v| v[0].point().zip(v[1].point()).map(|(from, to)| to.distance(from)).into()),
     pure("direction", ENDS, Direction, |v| offset(v).map(|by| by.normalize_or(Vec2::X)).into()),
     pure("direction", &[("angle", Plain)], Direction, |v| Vec2::from_angle(v[0].single()).into()),
-    pure("length", &[("vector", Arrow)], Measure, |v| v[0].vector().map(Vec2::length).into()),
+    pure("length", &[("vector", Arrow)], Measure, |v| v[0].point().map(|it| it.distance(crate::Point { at: Vec2::ZERO, height: Some(0.0) })).into()),
     pure("angle", &[("vector", Arrow)], Plain, |v| v[0].vector().map(Vec2::to_angle).into()),
     pure("rotate", &[("vector", Arrow), ("by", Plain)], Arrow,
-        |v| v[0].vector().map(|vector| Vec2::from_angle(v[1].single()).rotate(vector)).into()),
+        |v| v[0].point().map(|it| crate::Point { at: Vec2::from_angle(v[1].single()).rotate(it.at), ..it }).into()),
     pure("vector", &[("x", Measure), ("y", Measure)], Arrow, |v| Vec2::new(v[0].raw() as f32, v[1].raw() as f32).into()),
 
     pure("rgb", &[("red", Plain), ("green", Plain), ("blue", Plain)], Shape::Colour,

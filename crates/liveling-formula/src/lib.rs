@@ -13,6 +13,7 @@ mod mulberry;
 mod names;
 mod noise;
 mod operators;
+mod point;
 mod property;
 mod query;
 mod standalone;
@@ -33,6 +34,7 @@ pub use ids::{
 pub use names::{name_fault, suggestion};
 pub use noise::even_noise;
 pub use operators::{negation, operation};
+pub use point::Point;
 pub use property::{PROPERTIES, property_type};
 pub use query::{Fold, Group, MOST_NESTED_QUERIES, Query};
 pub use syntax::{Argument, Ast, Form, Operator, parse};

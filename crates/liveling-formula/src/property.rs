@@ -32,6 +32,10 @@ pub fn property_type(property: Property) -> Type {
         Property::Turning => Type::Number(Dims::RATE),
         Property::Activity | Property::Kind => Type::Text,
         Property::Itself | Property::Holding | Property::Holder => Type::Being(KindSet::ALL),
-        Property::Busy | Property::Free | Property::Performing => Type::Truth,
+        Property::Busy
+        | Property::Free
+        | Property::Performing
+        | Property::Stuck
+        | Property::Ajar => Type::Truth,
     }
 }

@@ -69,12 +69,6 @@ impl Value {
         self.0 == 1
     }
 
-    #[inline]
-    pub fn vector(self) -> Option<Vec2> {
-        let part = |shift: u32| f32::from_bits((self.0 >> shift) as u32);
-        (!self.is_none()).then(|| Vec2::new(part(0), part(32)))
-    }
-
     /// The reference, which may have outlived its being.
     #[inline]
     pub fn id(self) -> Option<Id> {

@@ -55,6 +55,7 @@ const GENERATORS: &[Generator] = &[
     props::fence::FENCE,
     props::fence::WALL,
     props::fence::GATE,
+    props::fence::DOOR,
     props::furniture::BENCH,
     props::furniture::TABLE,
     props::furniture::SWING,

@@ -6,6 +6,7 @@
 //! still always meets, so no crowd is dense enough to press two walkers into one another.
 
 use glam::Vec2;
+use std::hint::select_unpredictable;
 
 /// Soft limits are eased by this share of the top speed, and by twice as much at each next try.
 const EASING: f32 = 0.04;
@@ -42,16 +43,16 @@ impl Encounter {
         // Closing velocities that collide in time form a cone, whose tip is cut off by a circle.
         let from_tip = closing - offset / horizon;
         let (ahead, squared) = (from_tip.dot(offset), from_tip.length_squared());
-        let (toward, room) = if ahead < 0.0 && ahead * ahead > clearance * clearance * squared {
-            let length = squared.sqrt();
-            (from_tip / -length, length - clearance / horizon)
-        } else {
-            let apart = offset.length_squared();
-            let side = if offset.perp_dot(from_tip) >= 0.0 { 1.0 } else { -1.0 };
-            let tangent = (apart - clearance * clearance).max(0.0).sqrt();
-            let toward = (offset * clearance - offset.perp() * (side * tangent)) / apart;
-            (toward, -closing.dot(toward))
-        };
+        // Both cases are worked out, which costs less than a branch that cannot be predicted.
+        let is_at_tip = (ahead < 0.0) & (ahead * ahead > clearance * clearance * squared);
+        let either = |at_tip: f32, on_side: f32| select_unpredictable(is_at_tip, at_tip, on_side);
+        let apart = offset.length_squared();
+        let root = either(squared, (apart - clearance * clearance).max(0.0)).sqrt();
+        let tangent = root.copysign(offset.perp_dot(from_tip) + 0.0);
+        let side = offset * clearance - offset.perp() * tangent;
+        let toward = Vec2::new(either(from_tip.x, side.x), either(from_tip.y, side.y))
+            / either(-root, apart);
+        let room = either(root - clearance / horizon, -closing.dot(toward));
         Limit { toward, most: self.velocities[0].dot(toward) + self.share * room }
     }
 }
@@ -76,7 +77,8 @@ impl Avoidance {
     #[inline]
     pub fn allows(&self, velocity: Vec2) -> bool {
         let allows = |limit: &Limit| velocity.dot(limit.toward) <= limit.most;
-        self.soft.iter().all(allows) && self.hard.iter().all(allows)
+        self.soft.iter().fold(true, |all, limit| all & allows(limit))
+            && self.hard.iter().all(allows)
     }
 
     /// The velocity nearest to the one wanted that keeps to the limits, and to a top speed.

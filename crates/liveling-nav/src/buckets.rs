@@ -63,6 +63,11 @@ impl Buckets {
         (low[1]..=high[1]).flat_map(move |row| (low[0]..=high[0]).map(move |x| row * across + x))
     }
 
+    /// The side of a cell.
+    pub fn width(&self) -> f32 {
+        self.width
+    }
+
     /// All that may touch these bounds. One thing may come several times.
     pub fn within(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         let listed = |cell: usize| match self.starts.get(cell..cell + 2) {

@@ -4,6 +4,7 @@
 //! changes the line is pinned, and each pin slides along its edge to where the line is cheapest.
 
 use crate::mesh::{NavMesh, Spot};
+use crate::search::Passage;
 use glam::Vec2;
 use std::mem::replace;
 
@@ -36,19 +37,19 @@ impl Funnel {
         &mut self,
         mesh: &NavMesh,
         from: Spot,
-        corridor: &[(u32, u32)],
+        corridor: &[Passage],
         to: Spot,
     ) -> impl Iterator<Item = (Spot, f32)> {
         self.portals.clear();
-        self.portals.extend(corridor.iter().map(|&(gate, polygon)| {
-            let gate = &mesh.gates[gate as usize];
-            let mut ends = mesh.edges[gate.edge as usize].ends;
-            let mut costs = gate.polygons.map(|it| mesh.polygons[it as usize].cost);
-            if polygon != gate.polygons[0] {
-                ends.reverse();
-                costs.reverse();
-            }
-            Portal { ends, polygon, costs, pin: (costs[0] != costs[1]).then_some(gate.at) }
+        self.portals.extend(corridor.iter().filter_map(|&passage| {
+            let Passage::Portal { ends, polygons, at } = passage else { return None };
+            let costs = polygons.map(|it| mesh.polygon(it).cost);
+            Some(Portal {
+                ends,
+                polygon: polygons[0],
+                costs,
+                pin: (costs[0] != costs[1]).then_some(at),
+            })
         }));
         let pinned = self.portals.iter().any(|portal| portal.pin.is_some());
         self.portals.push(Portal {
@@ -64,7 +65,7 @@ impl Funnel {
         }
         self.line.iter().scan(from.at, |before, &(at, portal)| {
             let (polygon, leg) = (self.portals[portal].polygon, replace(before, at).distance(at));
-            Some((Spot { polygon, at }, leg * mesh.polygons[polygon as usize].cost))
+            Some((Spot { polygon, at }, leg * mesh.polygon(polygon).cost))
         })
     }
 

@@ -1,27 +1,36 @@
 //! Where a walker can stand, and the cheapest way from one such place to another.
 //!
 //! These are jobs over plain data, which know nothing of a world. `bake` turns a `Site` into a
-//! [`NavMesh`], a `Planner` finds routes over it, and `avoidance` keeps walkers apart.
+//! [`NavMesh`] in tiles, a [`NavQuery`] asks it about one walker, a `Planner` finds routes over it, and
+//! `avoidance` keeps walkers apart.
 
 pub mod avoidance;
 mod bake;
 mod buckets;
 mod funnel;
 mod ground;
+mod links;
 mod mesh;
 mod nearest;
 mod planner;
+mod query;
+mod remedy;
+mod rooms;
 mod search;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod tile;
 
-pub use bake::{Site, bake, check_size};
-pub use buckets::Buckets;
+pub use bake::{Door, Site, Surface, bake, check_size};
+pub use buckets::{Bounds, Buckets};
 pub use ground::{Area, Block, Gap, Level, MOST_AREAS, Outline, Run, Wall};
+pub use links::{Ledges, LinkKind, LinkPlan};
 pub use mesh::{NavMesh, Spot};
-pub use nearest::Sought;
-pub use planner::{Corners, Path, Planner};
+pub use nearest::{Sought, Tolerance};
+pub use planner::{Corner, Corners, Path, Planner};
+pub use query::{Blocker, Gate, NavQuery};
+pub use rooms::Reach;
 
 use glam::Vec2;
 

@@ -1,216 +1,155 @@
-//! The baked mesh: convex polygons, how they join, and the gates between them that a search visits.
+//! The baked mesh: a grid of tiles, the links between their polygons, and what is joined to what.
 
 use crate::Settings;
-use crate::bake::Floors;
-use crate::buckets::{Buckets, bounds_of};
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use rerecast::PolygonNavmesh;
+use crate::buckets::Bounds;
+use crate::links::Link;
+use crate::rooms::Rooms;
+use crate::tile::{CELLS, Edge, PLACE_BITS, Polygon, SIDES, Tile};
+use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use std::ops::Range;
+use std::sync::Arc;
 
-/// What lies beyond an edge that is a wall, and the polygon of what is on none.
-pub(super) const NOWHERE: u32 = u32::MAX;
-/// Gates stand this many metres apart, or further along an edge that would have too many.
-const GATE_SPACING: f32 = 2.0;
-const MOST_GATE_SPANS: f32 = 24.0;
+/// What lies beyond an edge that is a wall, and the number of anything that is not there.
+pub(crate) const NOWHERE: u32 = u32::MAX;
 
 /// A point and the polygon that it is on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
-    /// The polygon that it is in.
+    /// The polygon that it is in. Its number lasts until its own tile is baked again.
     pub polygon: u32,
     /// Its x and z.
     pub at: Vec2,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Edge {
-    pub ends: [Vec2; 2],
-    /// Outward, and of length 1.
-    pub normal: Vec2,
-    pub beyond: u32,
-    pub gates: Range<u32>,
+/// Where the tiles lie. They are numbered row by row.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TileGrid {
+    origin: Vec2,
+    cell: f32,
+    size: IVec2,
 }
 
-impl Edge {
-    /// How far a point is outside it.
-    #[inline]
-    pub fn outside(&self, point: Vec2) -> f32 {
-        (point - self.ends[0]).dot(self.normal)
+impl TileGrid {
+    pub fn over([origin, high]: Bounds, cell: f32) -> Self {
+        let size = ((high - origin) / (cell * f32::from(CELLS))).ceil().as_ivec2();
+        Self { origin, cell, size: size.max(IVec2::ONE) }
+    }
+
+    pub fn count(self) -> u32 {
+        self.size.element_product() as u32
+    }
+
+    fn place(self, tile: u32) -> IVec2 {
+        IVec2::new(tile as i32 % self.size.x, tile as i32 / self.size.x)
+    }
+
+    /// The corner of a cell of a tile. Two tiles get the very same point for a corner that they share.
+    pub fn corner(self, tile: u32, cell: IVec2) -> Vec2 {
+        self.origin + (self.place(tile) * i32::from(CELLS) + cell).as_vec2() * self.cell
+    }
+
+    /// A tile's bounds, with so many cells all round.
+    pub fn bounds(self, tile: u32, margin: u16) -> Bounds {
+        [-i32::from(margin), i32::from(CELLS + margin)]
+            .map(|it| self.corner(tile, IVec2::splat(it)))
+    }
+
+    pub fn neighbours(self, tile: u32) -> [Option<u32>; 4] {
+        SIDES.map(|side| {
+            let at = self.place(tile) + IVec2::from(side);
+            (at.cmpge(IVec2::ZERO) & at.cmplt(self.size))
+                .all()
+                .then(|| (at.y * self.size.x + at.x) as u32)
+        })
+    }
+
+    /// The tiles that these bounds touch.
+    pub fn within(self, bounds: Bounds) -> impl Iterator<Item = u32> {
+        let [low, high] = bounds
+            .map(|it| ((it - self.origin) / (self.cell * f32::from(CELLS))).floor().as_ivec2());
+        let (low, high) = (low.max(IVec2::ZERO), high.min(self.size - 1));
+        (low.y..=high.y)
+            .flat_map(move |z| (low.x..=high.x).map(move |x| (z * self.size.x + x) as u32))
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Polygon {
-    edges: Range<u32>,
-    /// Of a metre.
-    pub cost: f32,
-    /// Polygons that can be walked between share one. Nowhere, inside a closed solid.
-    pub island: u32,
-    region: u16,
-    /// The mean of its corners.
-    pub middle: Vec3,
-}
-
-/// A point on the edge between two polygons.
-#[derive(Debug)]
-pub(super) struct Gate {
-    pub at: Vec2,
-    pub polygons: [u32; 2],
-    /// Its edge in the first of them.
-    pub edge: u32,
-}
-
-/// Everywhere that the middle of a walker can be.
-#[derive(Debug, Default)]
+/// Everywhere that the middle of a walker of one size can be. Meshes share the tiles that they have in common.
+#[derive(Clone, Debug, Default)]
 pub struct NavMesh {
-    pub(super) settings: Settings,
-    pub(super) polygons: Vec<Polygon>,
-    pub(super) edges: Vec<Edge>,
-    pub(super) gates: Vec<Gate>,
-    pub(super) buckets: Buckets,
+    pub(crate) settings: Settings,
+    pub(crate) grid: TileGrid,
+    pub(crate) tiles: Vec<Arc<Tile>>,
+    /// In the order of the polygons that they start on.
+    pub(crate) links: Vec<Link>,
+    pub(crate) rooms: Rooms,
     /// The least cost of a metre.
-    pub(super) cheapest: f32,
-    floors: Option<Floors>,
-    /// The area of each island, and its largest polygon.
-    islands: Vec<(f32, u32)>,
-    mainland: u32,
+    pub(crate) cheapest: f32,
+}
+
+/// A polygon's tile, and its place in that.
+#[inline]
+pub(crate) fn split(polygon: u32) -> (usize, usize) {
+    ((polygon >> PLACE_BITS) as usize, (polygon & ((1 << PLACE_BITS) - 1)) as usize)
 }
 
 impl NavMesh {
-    /// The last stage of baking. `cost` is that of a metre in the area of some number.
-    pub(super) fn link(
-        baked: &PolygonNavmesh,
-        cost: impl Fn(u8) -> f32,
-        floors: Option<Floors>,
-        settings: Settings,
-    ) -> Self {
-        let mut mesh = Self { settings, floors, ..Self::default() };
-        let cell = Vec3::new(baked.cell_size, baked.cell_height, baked.cell_size);
-        let place =
-            |corner: u16| baked.aabb.min + baked.vertices[usize::from(corner)].as_vec3() * cell;
-        let neighbours = baked.polygon_neighbors.chunks(baked.max_vertices_per_polygon.into());
-        let mut boxes = Vec::new();
-        for (index, (corners, neighbours)) in baked.polygons().zip(neighbours).enumerate() {
-            let (corners, first) =
-                (corners.map(place).collect::<Vec<_>>(), mesh.edges.len() as u32);
-            for (side, &beyond) in neighbours[..corners.len()].iter().enumerate() {
-                let ends = [corners[side].xz(), corners[(side + 1) % corners.len()].xz()];
-                let beyond =
-                    if beyond == PolygonNavmesh::NO_CONNECTION { NOWHERE } else { beyond.into() };
-                mesh.add_edge(index as u32, ends, beyond);
-            }
-            boxes.push(bounds_of(corners.iter().map(|corner| corner.xz())));
-            mesh.polygons.push(Polygon {
-                edges: first..mesh.edges.len() as u32,
-                cost: cost(baked.areas[index].0),
-                island: NOWHERE,
-                region: baked.regions[index].bits(),
-                middle: corners.iter().sum::<Vec3>() / corners.len() as f32,
-            });
-        }
-        mesh.buckets = Buckets::new(&boxes);
-        mesh.cheapest = mesh.polygons.iter().map(|it| it.cost).fold(f32::INFINITY, f32::min);
-        mesh.find_islands();
-        mesh
-    }
-
-    /// Two polygons share the gates of an edge, and the earlier one makes them.
-    fn add_edge(&mut self, polygon: u32, ends: [Vec2; 2], beyond: u32) {
-        let (along, length) = (ends[1] - ends[0]).normalize_and_length();
-        let mut gates = 0..0;
-        if beyond < polygon {
-            let twin = self.edges_of(beyond).iter().find(|it| it.ends == [ends[1], ends[0]]);
-            gates = twin.map_or(gates, |twin| twin.gates.clone());
-        } else if beyond != NOWHERE {
-            let spans = (length / GATE_SPACING).ceil().min(MOST_GATE_SPANS);
-            let (first, edge) = (self.gates.len() as u32, self.edges.len() as u32);
-            // No two gates are on one corner, or a search could go round it for nothing.
-            let inset = along * length.min(1.0) * 0.02;
-            let at = |gate: u32| (ends[0] + inset).lerp(ends[1] - inset, gate as f32 / spans);
-            let polygons = [polygon, beyond];
-            self.gates.extend((0..=spans as u32).map(|gate| Gate { at: at(gate), polygons, edge }));
-            gates = first..self.gates.len() as u32;
-        }
-        self.edges.push(Edge { ends, normal: along.perp(), beyond, gates });
-    }
-
-    fn find_islands(&mut self) {
-        for seed in 0..self.polygons.len() as u32 {
-            let (island, mut ahead) = (self.islands.len() as u32, vec![seed]);
-            let (mut total, mut largest) = (0.0, (0.0, seed));
-            while let Some(polygon) = ahead.pop() {
-                if self.island(polygon) == NOWHERE {
-                    self.polygons[polygon as usize].island = island;
-                    let (edges, middle) =
-                        (self.edges_of(polygon), self.polygons[polygon as usize].middle);
-                    let slice =
-                        |it: &Edge| -it.outside(middle.xz()) * it.ends[0].distance(it.ends[1]);
-                    let area = edges.iter().map(slice).sum::<f32>() / 2.0;
-                    total += area;
-                    largest = if area > largest.0 { (area, polygon) } else { largest };
-                    ahead.extend(edges.iter().map(|it| it.beyond).filter(|&it| it != NOWHERE));
-                }
-            }
-            self.islands.extend((total > 0.0).then_some((total, largest.1)));
-        }
-        self.choose_mainland();
-    }
-
-    fn choose_mainland(&mut self) {
-        let open = self.islands.iter().zip(0..).filter(|(island, _)| island.0 > 0.0);
-        let largest = open.max_by(|one, other| one.0.0.total_cmp(&other.0.0));
-        self.mainland = largest.map_or(NOWHERE, |(_, island)| island);
-    }
-
-    /// Shuts each island, but for the largest, for which a point in its midst passes a test.
-    pub(super) fn close_islands(&mut self, is_shut: impl Fn(Vec3) -> bool) {
-        for island in (0..self.islands.len()).filter(|&island| island as u32 != self.mainland) {
-            let polygon = self.islands[island].1;
-            let at = self.polygons[polygon as usize].middle.xz();
-            if is_shut(self.place(Spot { polygon, at })) {
-                self.islands[island].0 = 0.0;
-            }
-        }
-        for polygon in &mut self.polygons {
-            if self.islands.get(polygon.island as usize).is_none_or(|island| island.0 == 0.0) {
-                polygon.island = NOWHERE;
-            }
-        }
-    }
-
-    pub(super) fn has_ground(&self) -> bool {
-        self.islands.iter().any(|island| island.0 > 0.0)
+    /// Who it was baked for.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     #[inline]
-    pub(super) fn edges_of(&self, polygon: u32) -> &[Edge] {
-        let edges = &self.polygons[polygon as usize].edges;
-        &self.edges[edges.start as usize..edges.end as usize]
+    pub(crate) fn polygon(&self, polygon: u32) -> &Polygon {
+        let (tile, place) = split(polygon);
+        &self.tiles[tile].baked.polygons[place]
+    }
+
+    #[inline]
+    pub(crate) fn edges_of(&self, polygon: u32) -> &[Edge] {
+        let (tile, place) = split(polygon);
+        self.tiles[tile].edges_of(place)
+    }
+
+    pub(crate) fn polygons_of(&self, tile: u32) -> impl Iterator<Item = (u32, &Polygon)> {
+        (tile << PLACE_BITS..).zip(&self.tiles[tile as usize].baked.polygons)
+    }
+
+    /// Those whose bounds touch these.
+    pub(crate) fn polygons_within(&self, [low, high]: Bounds) -> impl Iterator<Item = u32> {
+        let all = self.grid.within([low, high]).flat_map(|tile| self.polygons_of(tile));
+        all.filter(move |(_, it)| (it.bounds[0].cmple(high) & it.bounds[1].cmpge(low)).all())
+            .map(|it| it.0)
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, polygon: u32, at: Vec2) -> bool {
+        self.edges_of(polygon).iter().all(|edge| edge.outside(at) <= 0.0)
     }
 
     /// Whether a spot's polygon is there, and has its point.
     pub fn holds(&self, Spot { polygon, at }: Spot) -> bool {
-        (polygon as usize) < self.polygons.len()
+        let (tile, place) = split(polygon);
+        self.tiles.get(tile).is_some_and(|tile| place < tile.baked.polygons.len())
             && self.edges_of(polygon).iter().all(|edge| edge.outside(at) < 0.1)
     }
 
-    /// A number that is the same for all polygons that are connected.
-    pub fn island(&self, polygon: u32) -> u32 {
-        self.polygons[polygon as usize].island
+    /// Whether a polygon of the mesh that this was baked again from is still the same here.
+    pub fn keeps(&self, earlier: &Self, polygon: u32) -> bool {
+        let [now, then] = [self, earlier].map(|mesh| mesh.tiles.get(split(polygon).0));
+        now.zip(then).is_some_and(|(now, then)| Arc::ptr_eq(&now.baked, &then.baked))
     }
 
-    /// The largest island.
-    pub fn mainland(&self) -> u32 {
-        self.mainland
+    /// The key of the door whose threshold a spot is on.
+    pub fn door_at(&self, spot: Spot) -> Option<u32> {
+        Some(self.polygon(spot.polygon).door).filter(|&door| door != NOWHERE)
     }
 
     /// The height of a spot, to within a cell or so. It is 0 on a mesh without storeys.
     #[inline]
     pub fn height(&self, spot: Spot) -> f32 {
-        let Some(floors) = &self.floors else { return 0.0 };
-        let polygon = &self.polygons[spot.polygon as usize];
-        floors.height(polygon.region, spot.at).unwrap_or(polygon.middle.y)
+        let (tile, place) = split(spot.polygon);
+        let baked = &self.tiles[tile].baked;
+        baked.floors.as_ref().map_or(0.0, |_| baked.height(&baked.polygons[place], spot.at))
     }
 
     /// A spot with its height.
@@ -218,10 +157,11 @@ impl NavMesh {
         Vec3::new(spot.at.x, self.height(spot), spot.at.y)
     }
 
-    /// Each edge once, in pieces of at most a metre that follow the floor, and whether it is a wall.
-    pub fn lines(&self) -> Vec<([Vec3; 2], bool)> {
+    /// Each edge within some bounds once, in pieces of at most a metre that follow the floor, and
+    /// whether it is a wall. Each link is a line too.
+    pub fn lines(&self, bounds: Bounds) -> Vec<([Vec3; 2], bool)> {
         let mut lines = Vec::new();
-        for polygon in (0..self.polygons.len() as u32).filter(|&it| self.island(it) != NOWHERE) {
+        for polygon in self.polygons_within(bounds).filter(|&it| self.is_open(it)) {
             for edge in self.edges_of(polygon).iter().filter(|edge| edge.beyond > polygon) {
                 let pieces = edge.ends[0].distance(edge.ends[1]).ceil();
                 let at = |piece: u32| edge.ends[0].lerp(edge.ends[1], piece as f32 / pieces);
@@ -229,6 +169,9 @@ impl NavMesh {
                     |piece| [piece, piece + 1].map(|it| self.place(Spot { polygon, at: at(it) }));
                 lines.extend((0..pieces as u32).map(|it| (piece(it), edge.beyond == NOWHERE)));
             }
+            lines.extend(
+                self.links_from(polygon).map(|it| (it.ends.map(|end| self.place(end)), false)),
+            );
         }
         lines
     }

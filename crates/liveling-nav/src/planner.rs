@@ -3,12 +3,14 @@
 use crate::Level;
 use crate::funnel::Funnel;
 use crate::mesh::{NavMesh, Spot};
-use crate::nearest::Sought;
-use crate::search::Search;
+use crate::nearest::{Sought, Tolerance};
+use crate::search::{Passage, Search};
+use crate::{LinkKind, NavQuery};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-/// The most gates that a walker's search visits. Past that it sets off, and searches again later.
+/// The most points that a walker's search visits. Past that it sets off, and searches again later.
 const BUDGET: usize = 50_000;
 /// A corner stands this many metres off the wall that it rounds.
 const STAND_OFF: f32 = 0.06;
@@ -17,8 +19,17 @@ const LONGEST_CUT: usize = 6;
 /// A goal that is more metres than this from any walkable ground is not reached.
 const FURTHEST_SNAP: f32 = 3.0;
 
+/// A point at which a route turns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Corner {
+    /// Where it is.
+    pub spot: Spot,
+    /// The link that leads to it from the corner before, unless that way is walked.
+    pub by: Option<LinkKind>,
+}
+
 /// The corners that are still ahead, with the next one last.
-pub type Corners = SmallVec<[Spot; 1]>;
+pub type Corners = SmallVec<[Corner; 1]>;
 
 /// Room to plan in.
 #[derive(Default)]
@@ -30,37 +41,50 @@ pub struct Planner {
 }
 
 impl Planner {
-    /// Fills in the corners of a route to a goal on the same island. Gives whether it gets there.
-    pub fn plan(&mut self, mesh: &NavMesh, from: Spot, goal: Spot, corners: &mut Corners) -> bool {
+    /// Fills in the corners of a route to a goal that is in reach. Gives whether it gets there.
+    pub fn plan(&mut self, mesh: NavQuery, from: Spot, goal: Spot, corners: &mut Corners) -> bool {
         self.plan_within(BUDGET, mesh, (from, goal), corners)
     }
 
     fn plan_within(
         &mut self,
         budget: usize,
-        mesh: &NavMesh,
+        mesh: NavQuery,
         (from, goal): (Spot, Spot),
         corners: &mut Corners,
     ) -> bool {
         corners.clear();
         let least = from.at.distance(goal.at) * mesh.cheapest;
         if mesh.straight(from, goal).is_some_and(|cost| cost <= least * 1.001) {
-            corners.push(goal);
+            corners.push(Corner { spot: goal, by: None });
             return true;
         }
         let end = self.search.run(mesh, from, goal, budget);
-        self.line.clear();
-        self.line.push((from, 0.0));
-        self.line.extend(self.funnel.pull(mesh, from, &self.search.corridor, end));
-        cut_corners(mesh, &mut self.line);
-        stand_off(mesh, &mut self.line);
-        corners.extend(self.line[1..].iter().rev().map(|corner| corner.0));
+        let (mut start, mut rest) = (from, &self.search.corridor[..]);
+        loop {
+            let link = rest.iter().enumerate().find_map(|(index, passage)| match passage {
+                Passage::Link(link) => Some((index, link)),
+                Passage::Portal { .. } => None,
+            });
+            let (count, stop) =
+                link.map_or((rest.len(), end), |(index, link)| (index, link.ends[0]));
+            self.line.clear();
+            self.line.push((start, 0.0));
+            self.line.extend(self.funnel.pull(&mesh, start, &rest[..count], stop));
+            cut_corners(mesh, &mut self.line);
+            stand_off(mesh, &mut self.line);
+            corners.extend(self.line[1..].iter().map(|&(spot, _)| Corner { spot, by: None }));
+            let Some((_, link)) = link else { break };
+            corners.push(Corner { spot: link.ends[1], by: Some(link.kind) });
+            (start, rest) = (link.ends[1], &rest[count + 1..]);
+        }
+        corners.reverse();
         end == goal
     }
 }
 
-/// Gates are metres apart, so a corridor may bend where a straight line would cost no more.
-fn cut_corners(mesh: &NavMesh, line: &mut Vec<(Spot, f32)>) {
+/// The points of a search are metres apart, so a corridor may bend where a straight line would cost no more.
+fn cut_corners(mesh: NavQuery, line: &mut Vec<(Spot, f32)>) {
     let mut from = 0;
     while from + 2 < line.len() {
         // The funnel's costs are used, since a leg along a border may be measured on its wrong side.
@@ -80,7 +104,7 @@ fn cut_corners(mesh: &NavMesh, line: &mut Vec<(Spot, f32)>) {
     }
 }
 
-fn stand_off(mesh: &NavMesh, line: &mut [(Spot, f32)]) {
+fn stand_off(mesh: NavQuery, line: &mut [(Spot, f32)]) {
     for at in 1..line.len() - 1 {
         let [before, corner, after] = [at - 1, at, at + 1].map(|at| line[at].0);
         let away = |other: Spot| (corner.at - other.at).normalize_or_zero();
@@ -112,21 +136,22 @@ impl NavMesh {
     /// The cheapest route between two points of the level that this was baked from.
     pub fn path(&self, level: &Level, from: Vec3, to: Vec3) -> Path {
         let sought = |point: Vec3| Sought { at: point.xz(), height: point.y, sure: true };
-        let ends = self.nearest(sought(from), None).and_then(|start| {
-            Some((start, self.approach(sought(to), self.island(start.polygon))?))
-        });
-        let Some((start, (goal, reachable))) = ends else {
+        let Some(start) = self.nearest(sought(from)) else {
             return Path { reached: false, points: Vec::new() };
         };
+        let tolerance = Tolerance { within: 0.0, beside: FURTHEST_SNAP, is_clear: &|_| true };
+        let arrival = self.query().arrival(start.polygon, sought(to), tolerance);
+        let goal = arrival.unwrap_or_else(|| self.query().closest_approach(start, sought(to)));
         let mut corners = Corners::new();
-        let whole = Planner::default().plan_within(usize::MAX, self, (start, goal), &mut corners);
+        let whole =
+            Planner::default().plan_within(usize::MAX, self.query(), (start, goal), &mut corners);
         let floor = |at: Vec2, near: f32| {
             level
                 .floor(at, near)
                 .filter(|it| (it - near).abs() < self.settings.height / 2.0)
                 .unwrap_or(near)
         };
-        let reached = whole && reachable && self.place(goal).distance(to) <= FURTHEST_SNAP;
+        let reached = whole && arrival.is_some() && self.place(goal).distance(to) <= FURTHEST_SNAP;
         Path { reached, points: self.drape(start, &corners, floor) }
     }
 
@@ -134,17 +159,18 @@ impl NavMesh {
     pub fn drape(
         &self,
         mut from: Spot,
-        corners: &[Spot],
+        corners: &[Corner],
         floor: impl Fn(Vec2, f32) -> f32,
     ) -> Vec<Vec3> {
         let lifted =
             |spot: Spot| Vec3::new(spot.at.x, floor(spot.at, self.height(spot)), spot.at.y);
         let mut points = vec![lifted(from)];
-        for &corner in corners.iter().rev() {
-            let (start, pieces) = (from.at, (2.0 * from.at.distance(corner.at)).ceil());
+        for &Corner { spot: corner, by } in corners.iter().rev() {
+            let walked = if by.is_some() { 0.0 } else { from.at.distance(corner.at) };
+            let (start, pieces) = (from.at, (2.0 * walked).ceil());
             let mut leg = vec![lifted(from)];
             for piece in 1..pieces as u32 {
-                from = self.slide(from, start.lerp(corner.at, piece as f32 / pieces));
+                from = self.query().slide(from, start.lerp(corner.at, piece as f32 / pieces));
                 leg.push(lifted(from));
             }
             leg.push(lifted(corner));

@@ -1,96 +1,157 @@
-//! A* over the gates of a mesh, with a budget counted in gates.
+//! A* over points along the edges between polygons, and over links, with a budget counted in points.
 
-use crate::mesh::{NOWHERE, NavMesh, Spot};
+use crate::links::Link;
+use crate::mesh::{NOWHERE, Spot};
+use crate::query::NavQuery;
+use crate::tile::Edge;
+use glam::Vec2;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-#[derive(Clone, Copy, Default)]
-struct Visit {
-    /// The search that this belongs to. Those of earlier ones count as unvisited.
-    search: u32,
+/// Points stand this many metres apart, or further along an edge that would have too many.
+const SPACING: f32 = 2.0;
+const MOST_SPANS: f32 = 24.0;
+/// What it costs to pass a blocker, in metres of ground.
+const BLOCKED: f32 = 200.0;
+
+/// How a route gets from one polygon to the next.
+#[derive(Clone, Copy)]
+pub(super) enum Passage {
+    /// Through an edge of the first, whose ends are on the left and on the right of whoever passes.
+    Portal {
+        ends: [Vec2; 2],
+        polygons: [u32; 2],
+        at: Vec2,
+    },
+    Link(Link),
+}
+
+impl Passage {
+    fn exit(self) -> Spot {
+        match self {
+            Self::Portal { polygons, at, .. } => Spot { polygon: polygons[1], at },
+            Self::Link(link) => link.ends[1],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    passage: Passage,
     cost: f32,
-    /// The gate before, and the polygon that lies between.
-    from: (u32, u32),
+    before: u32,
 }
 
 /// Room to search in. What it held before has no bearing on a result.
 #[derive(Default)]
 pub(super) struct Search {
-    serial: u32,
-    visits: Vec<Visit>,
-    /// Each gate under its estimate. The bits of positive floats sort as the floats do.
+    nodes: Vec<Node>,
+    /// The node of a point on the edge between two polygons, or of a link from a polygon.
+    known: FxHashMap<[u32; 3], u32>,
+    /// Each node under its estimate. The bits of positive floats sort as the floats do.
     open: BinaryHeap<Reverse<(u32, u32)>>,
-    /// The gates to pass, in order, each with the polygon that leads to it.
-    pub corridor: Vec<(u32, u32)>,
+    /// What to pass, in order.
+    pub corridor: Vec<Passage>,
 }
 
 impl Search {
-    /// Fills the corridor, and gives the spot where it ends. That is the goal, unless the budget
-    /// ran out: then it is the gate that came nearest.
-    pub fn run(&mut self, mesh: &NavMesh, from: Spot, goal: Spot, budget: usize) -> Spot {
-        self.begin(mesh.gates.len());
-        self.expand(mesh, from, (NOWHERE, 0.0), goal);
-        let direct = from.at.distance(goal.at) * mesh.polygons[goal.polygon as usize].cost;
-        let mut best = (if from.polygon == goal.polygon { direct } else { f32::INFINITY }, NOWHERE);
-        let (mut nearest, mut spent) = ((from.at.distance(goal.at), NOWHERE, from), 0);
+    /// Fills the corridor, and gives the spot where it ends. That is the goal, unless the budget ran
+    /// out: then it is the point that came nearest. The budget holds only once that is half as far
+    /// away as the start, so that searching again from there always gets further.
+    pub fn run(&mut self, query: NavQuery, from: Spot, goal: Spot, budget: usize) -> Spot {
+        self.nodes.clear();
+        self.known.clear();
+        self.open.clear();
+        self.expand(query, from, (NOWHERE, 0.0), goal);
+        let whole = query.place(from).distance(query.place(goal));
+        let direct =
+            if from.polygon == goal.polygon { leg(query, from, goal.at) } else { f32::INFINITY };
+        let (mut best, mut nearest, mut spent) = ((direct, NOWHERE), (whole, NOWHERE, from), 0);
         while let Some(Reverse((estimate, index))) = self.open.pop() {
-            let (gate, visit) = (&mesh.gates[index as usize], self.visits[index as usize]);
-            let left = gate.at.distance(goal.at);
-            if f32::from_bits(estimate) >= best.0 || spent == budget {
+            let Node { passage, cost, .. } = self.nodes[index as usize];
+            let (spot, estimate) = (passage.exit(), f32::from_bits(estimate));
+            if estimate >= best.0 || spent >= budget && nearest.0 < whole / 2.0 {
                 break;
             }
-            if f32::from_bits(estimate) > visit.cost + left * mesh.cheapest {
+            let left = spot.at.distance(goal.at);
+            if estimate > cost + left * query.cheapest {
                 continue;
             }
             spent += 1;
-            let polygon = gate.polygons[usize::from(gate.polygons[0] == visit.from.1)];
-            let (spot, cost) =
-                (Spot { polygon, at: gate.at }, mesh.polygons[polygon as usize].cost);
-            if polygon == goal.polygon && visit.cost + left * cost < best.0 {
-                best = (visit.cost + left * cost, index);
+            if spot.polygon == goal.polygon && cost + leg(query, spot, goal.at) < best.0 {
+                best = (cost + leg(query, spot, goal.at), index);
             }
             if left < nearest.0 {
-                nearest = (left, index, spot);
+                let left = query.place(spot).distance(query.place(goal));
+                nearest = if left < nearest.0 { (left, index, spot) } else { nearest };
             }
-            self.expand(mesh, spot, (index, visit.cost), goal);
+            self.expand(query, spot, (index, cost), goal);
         }
-        let (mut gate, end) =
+        let (mut index, end) =
             if best.0.is_finite() { (best.1, goal) } else { (nearest.1, nearest.2) };
         self.corridor.clear();
-        while gate != NOWHERE {
-            let (before, polygon) = self.visits[gate as usize].from;
-            self.corridor.push((gate, polygon));
-            gate = before;
+        while let Some(node) = self.nodes.get(index as usize) {
+            self.corridor.push(node.passage);
+            index = node.before;
         }
         self.corridor.reverse();
         end
     }
 
-    fn begin(&mut self, gates: usize) {
-        if self.visits.len() != gates || self.serial == u32::MAX {
-            (self.visits, self.serial) = (vec![Visit::default(); gates], 0);
-        }
-        self.serial += 1;
-        self.open.clear();
-    }
-
-    /// Offers each gate of the spot's polygon a way from it. The spot is at the gate `before`.
-    fn expand(&mut self, mesh: &NavMesh, spot: Spot, (before, so_far): (u32, f32), goal: Spot) {
-        let price = mesh.polygons[spot.polygon as usize].cost;
-        for edge in mesh.edges_of(spot.polygon).iter().filter(|edge| edge.beyond != NOWHERE) {
+    /// Offers each way out of the spot's polygon a route from it. The spot is at the node `before`.
+    fn expand(&mut self, query: NavQuery, spot: Spot, (before, so_far): (u32, f32), goal: Spot) {
+        let came_from = match self.nodes.get(before as usize).map(|node| node.passage) {
+            Some(Passage::Portal { polygons, .. }) => polygons[0],
+            _ => NOWHERE,
+        };
+        let mut offer = |key, passage: Passage, cost: f32| {
+            let (node, fresh) = (Node { passage, cost, before }, self.nodes.len() as u32);
+            let index = *self.known.entry(key).or_insert(fresh);
+            match self.nodes.get_mut(index as usize) {
+                Some(known) if known.cost <= cost => return,
+                Some(known) => *known = node,
+                None => self.nodes.push(node),
+            }
+            let estimate = cost + passage.exit().at.distance(goal.at) * query.cheapest;
+            self.open.push(Reverse((estimate.to_bits(), index)));
+        };
+        let price = query.polygon(spot.polygon).cost;
+        for edge in query.edges_of(spot.polygon) {
+            let polygons = [spot.polygon, query.beyond(edge)];
             // Going back out by the same edge pays only where this side of it is the cheaper.
-            if edge.gates.contains(&before) && mesh.polygons[edge.beyond as usize].cost <= price {
+            let turns_back = || polygons[1] == came_from && query.polygon(came_from).cost <= price;
+            if polygons[1] == NOWHERE || turns_back() {
                 continue;
             }
-            for gate in edge.gates.clone() {
-                let (at, visit) = (mesh.gates[gate as usize].at, &mut self.visits[gate as usize]);
-                let cost = so_far + at.distance(spot.at) * price;
-                if visit.search != self.serial || cost < visit.cost {
-                    *visit = Visit { search: self.serial, cost, from: (before, spot.polygon) };
-                    let estimate = cost + at.distance(goal.at) * mesh.cheapest;
-                    self.open.push(Reverse((estimate.to_bits(), gate)));
-                }
+            for (at, number) in points(edge, polygons[0] < polygons[1]).zip(0..) {
+                let key = [polygons[0].min(polygons[1]), polygons[0].max(polygons[1]), number];
+                let passage = Passage::Portal { ends: edge.ends, polygons, at };
+                offer(key, passage, so_far + leg(query, spot, at));
+            }
+        }
+        for (link, number) in query.links_from(spot.polygon).zip(0..) {
+            if query.is_open(link.ends[1].polygon) && (query.passes)(link.gate) {
+                let cost = so_far + leg(query, spot, link.ends[0].at) + link.cost;
+                offer([spot.polygon, NOWHERE, number], Passage::Link(*link), cost);
             }
         }
     }
+}
+
+/// The cost of going straight to another point of a spot's polygon.
+#[inline]
+fn leg(query: NavQuery, from: Spot, to: Vec2) -> f32 {
+    let detour = if query.is_blocked(from.polygon, [from.at, to]) { BLOCKED } else { 0.0 };
+    (from.at.distance(to) + detour) * query.polygon(from.polygon).cost
+}
+
+/// The points of an edge, which are the same and in the same order from either side.
+fn points(edge: &Edge, is_first_side: bool) -> impl Iterator<Item = Vec2> {
+    let [from, to] = if is_first_side { edge.ends } else { [edge.ends[1], edge.ends[0]] };
+    let (along, length) = (to - from).normalize_and_length();
+    let spans = (length / SPACING).ceil().min(MOST_SPANS);
+    // No two are on one corner, or a search could go round it for nothing.
+    let inset = along * length.min(1.0) * 0.02;
+    (0..=spans as u32).map(move |index| (from + inset).lerp(to - inset, index as f32 / spans))
 }

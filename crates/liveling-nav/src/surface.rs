@@ -1,7 +1,9 @@
 //! Short journeys over the mesh: a straight line, a step along a wall, and the walls near by.
 
-use crate::mesh::{Edge, NOWHERE, NavMesh, Spot};
+use crate::NavQuery;
+use crate::mesh::{NOWHERE, Spot};
 use crate::nearest_on;
+use crate::tile::Edge;
 use glam::{Vec2, Vec3Swizzles};
 use smallvec::{SmallVec, smallvec};
 
@@ -9,64 +11,74 @@ use smallvec::{SmallVec, smallvec};
 const GRAZE: f32 = 2e-3;
 /// The most polygons that one step looks at.
 const MOST_NEAR: usize = 32;
+/// The most that one line crosses.
+const MOST_CROSSED: usize = 10_000;
 
-impl NavMesh {
-    #[inline]
-    pub(super) fn contains(&self, polygon: u32, at: Vec2) -> bool {
-        self.edges_of(polygon).iter().all(|edge| edge.outside(at) <= 0.0)
-    }
+/// Of the pieces of the side that an edge is in, the one at a point. A line may graze a wall's end.
+#[inline]
+fn piece_at<'a>(edges: &'a [Edge], edge: &'a Edge, at: Vec2) -> &'a Edge {
+    let pieces = edges.iter().filter(|it| edge.split && it.normal == edge.normal);
+    let apart = |it: &Edge| {
+        nearest_on(it.ends, at).distance(at) + if it.beyond == NOWHERE { GRAZE } else { 0.0 }
+    };
+    pieces.min_by(|one, other| apart(one).total_cmp(&apart(other))).unwrap_or(edge)
+}
 
-    /// The cost of going straight from one spot to another, unless a wall or a storey is between.
+impl NavQuery<'_> {
+    /// The cost of going straight from one spot to another, unless a wall, a storey, a shut door or a
+    /// blocker is between.
     pub fn straight(&self, from: Spot, to: Spot) -> Option<f32> {
+        if self.is_blocked(from.polygon, [from.at, to.at]) {
+            return None;
+        }
         let (mut polygon, mut done, mut cost) = (from.polygon, 0.0, 0.0);
         let length = from.at.distance(to.at);
         // From a corner itself, there is no telling which way round it the line sets off.
-        let inward = self.polygons[polygon as usize].middle.xz() - from.at;
+        let inward = self.polygon(polygon).middle.xz() - from.at;
         let origin = from.at + inward.normalize_or_zero() * (GRAZE / 2.0);
-        for _ in 0..=self.polygons.len() {
+        for _ in 0..MOST_CROSSED {
+            let edges = if polygon == to.polygon { &[] } else { self.edges_of(polygon) };
             let mut exit = (1.0, None);
-            for edge in self.edges_of(polygon).iter().filter(|_| polygon != to.polygon) {
-                let slack = if edge.beyond == NOWHERE { GRAZE } else { 0.0 };
+            for edge in edges {
+                let slack = if edge.beyond == NOWHERE && !edge.split { GRAZE } else { 0.0 };
                 let (start, end) = (edge.outside(origin) - slack, edge.outside(to.at) - slack);
                 let share = start / (start - end);
                 if end > GRAZE - slack && end > start && share < exit.0 {
-                    exit = (share, Some(edge.beyond));
+                    exit = (share, Some(edge));
                 }
             }
-            cost += (exit.0 - done).max(0.0) * length * self.polygons[polygon as usize].cost;
+            cost += (exit.0 - done).max(0.0) * length * self.polygon(polygon).cost;
             done = exit.0.max(done);
-            match exit.1 {
-                Some(NOWHERE) => return None,
-                Some(beyond) => polygon = beyond,
-                None => {
-                    let rise = self.height(Spot { polygon, at: to.at }) - self.height(to);
-                    return (rise.abs() < self.settings.height).then_some(cost);
-                }
+            let Some(edge) = exit.1 else {
+                let rise = self.height(Spot { polygon, at: to.at }) - self.height(to);
+                return (rise.abs() < self.settings.height).then_some(cost);
+            };
+            polygon = self.beyond(piece_at(edges, edge, origin.lerp(to.at, done)));
+            if polygon == NOWHERE {
+                break;
             }
         }
         None
     }
 
     /// Visits each edge that comes within `reach` of a point and can be got to from `polygon`,
-    /// with its polygon and its nearest point.
+    /// with its polygon, the one beyond and its nearest point.
     fn edges_near(
         &self,
         polygon: u32,
         at: Vec2,
         reach: f32,
-        mut visit: impl FnMut(u32, &Edge, Vec2),
+        mut visit: impl FnMut([u32; 2], &Edge, Vec2),
     ) {
         let (mut found, mut next): (SmallVec<[u32; MOST_NEAR]>, _) = (smallvec![polygon], 0);
         while let Some(&polygon) = found.get(next) {
             for edge in self.edges_of(polygon).iter().filter(|edge| edge.outside(at) >= -reach) {
                 let nearest = nearest_on(edge.ends, at);
                 if nearest.distance_squared(at) <= reach * reach {
-                    visit(polygon, edge, nearest);
-                    if edge.beyond != NOWHERE
-                        && found.len() < MOST_NEAR
-                        && !found.contains(&edge.beyond)
-                    {
-                        found.push(edge.beyond);
+                    let beyond = self.beyond(edge);
+                    visit([polygon, beyond], edge, nearest);
+                    if beyond != NOWHERE && found.len() < MOST_NEAR && !found.contains(&beyond) {
+                        found.push(beyond);
                     }
                 }
             }
@@ -94,16 +106,21 @@ impl NavMesh {
             if self.contains(from.polygon, to) {
                 best = (0.0, Spot { at: to, ..from });
             }
-            self.edges_near(from.polygon, from.at.midpoint(to), reach, |polygon, edge, _| {
-                let inside = edge.beyond != NOWHERE && self.contains(edge.beyond, to);
-                let spot = match inside {
-                    true => Spot { polygon: edge.beyond, at: to },
-                    false => Spot { polygon, at: nearest_on(edge.ends, to) },
-                };
-                if spot.at.distance_squared(to) < best.0 {
-                    best = (spot.at.distance_squared(to), spot);
-                }
-            });
+            self.edges_near(
+                from.polygon,
+                from.at.midpoint(to),
+                reach,
+                |[polygon, beyond], edge, _| {
+                    let inside = beyond != NOWHERE && self.contains(beyond, to);
+                    let spot = match inside {
+                        true => Spot { polygon: beyond, at: to },
+                        false => Spot { polygon, at: nearest_on(edge.ends, to) },
+                    };
+                    if spot.at.distance_squared(to) < best.0 {
+                        best = (spot.at.distance_squared(to), spot);
+                    }
+                },
+            );
             from = best.1;
         }
         from
@@ -111,8 +128,8 @@ impl NavMesh {
 
     /// Visits each wall within `reach`, with the direction in which it lies and its distance.
     pub fn walls_near(&self, spot: Spot, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
-        self.edges_near(spot.polygon, spot.at, reach, |_, edge, nearest| {
-            if edge.beyond == NOWHERE && edge.outside(spot.at) <= GRAZE {
+        self.edges_near(spot.polygon, spot.at, reach, |[_, beyond], edge, nearest| {
+            if beyond == NOWHERE && edge.outside(spot.at) <= GRAZE {
                 let (toward, distance) = (nearest - spot.at).normalize_and_length();
                 visit(if distance > GRAZE { toward } else { edge.normal }, distance);
             }

@@ -9,8 +9,11 @@ const CORNER: Vec2 = Vec2::new(-20.0, 330.0);
 struct Scene {
     side: f32,
     blocks: Vec<Block>,
+    areas: Vec<Area>,
     mesh: NavMesh,
 }
+
+const EVERYWHERE: Bounds = [Vec2::splat(-1e4), Vec2::splat(1e4)];
 
 fn draw(dice: Dice) -> Vec2 {
     Vec2::new(dice.with(1).unit() as f32, dice.with(2).unit() as f32)
@@ -32,25 +35,35 @@ impl Scene {
         let path = |dice: Dice| {
             let lines = vec![(0..4).map(|index| point(dice.with(index))).collect()];
             let outline = Outline::Paths { lines, width: 0.5 + 2.0 * dice.unit() as f32 };
-            Area { name: "path".into(), outline, cost: 1.0 }
+            Area { name: "path".into(), outline, cost: 1.0, floor: None }
         };
         let areas: Vec<_> = (0..seed % 3).map(|index| path(dice.with(100 + index))).collect();
 
-        let [a, b, c, d] = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X]
-            .map(|it| (CORNER + it * side).extend(0.0).xzy());
-        let level = &Level::new(vec![[a, b, c], [a, c, d]]).unwrap();
-        let (settings, shifts) = (Settings { cost: 3.0, ..Settings::default() }, &[Vec2::ZERO]);
-        let site = Site {
-            settings,
-            level,
-            storeys: false,
+        let scene = Self { side, blocks, areas, mesh: NavMesh::default() };
+        Self {
+            mesh: bake(&scene.site()).unwrap_or_else(|why| panic!("scene {seed}: {why}")),
+            ..scene
+        }
+    }
+
+    fn site(&self) -> Site<'_> {
+        let bounds = [CORNER, CORNER + self.side].map(|it| it.extend(0.0).xzy());
+        Site {
+            settings: Settings { cost: 3.0, ..Settings::default() },
+            surface: Surface::Terrain { bounds, height: None },
             within: &|_| true,
-            blocks: &blocks,
-            areas: &areas,
-            shifts,
-        };
-        let mesh = bake(&site).unwrap_or_else(|why| panic!("scene {seed}: {why}"));
-        Self { side, blocks, mesh }
+            blocks: &self.blocks,
+            doors: &[],
+            areas: &self.areas,
+            shifts: &[Vec2::ZERO],
+            links: &[],
+            ledges: Ledges::default(),
+        }
+    }
+
+    fn nearest(&self, at: Vec2) -> Spot {
+        let sought = Sought { at, height: 0.0, sure: true };
+        self.mesh.nearest_where(sought, 100.0, |it| self.mesh.is_mainland(it), |_| true).unwrap()
     }
 
     fn clearance(&self, at: Vec2) -> f32 {
@@ -59,8 +72,7 @@ impl Scene {
     }
 
     fn spot(&self, dice: Dice) -> Spot {
-        let sought = Sought { at: CORNER + draw(dice) * self.side, height: 0.0, sure: true };
-        self.mesh.nearest(sought, Some(self.mesh.mainland())).unwrap()
+        self.nearest(CORNER + draw(dice) * self.side)
     }
 }
 
@@ -69,15 +81,17 @@ fn four_hundred_cluttered_scenes_bake_and_their_routes_can_be_walked() {
     let (mut planner, mut corners) = (Planner::default(), Corners::new());
     for seed in 0..400 {
         let scene = Scene::cluttered(seed);
-        for (ends, is_wall) in scene.mesh.lines() {
+        for (ends, is_wall) in scene.mesh.lines(EVERYWHERE) {
             let clearance = scene.clearance(ends[0].midpoint(ends[1]).xz());
             assert!(clearance > 0.05, "scene {seed} has mesh in a solid at {ends:?}");
             assert!(!is_wall || clearance < 1.0, "scene {seed} has a wall in the open at {ends:?}");
         }
         let [mut at, goal] = [200, 201].map(|key| scene.spot(Dice::new(seed).with(key)));
-        assert!(planner.plan(&scene.mesh, at, goal, &mut corners) && corners[0] == goal);
-        for corner in corners.iter().rev() {
-            at = scene.mesh.slide(at, corner.at);
+        assert!(
+            planner.plan(scene.mesh.query(), at, goal, &mut corners) && corners[0].spot == goal
+        );
+        for Corner { spot: corner, .. } in corners.iter().rev() {
+            at = scene.mesh.query().slide(at, corner.at);
             assert!(
                 at.at.distance(corner.at) < 0.01,
                 "scene {seed} stops at {at:?}, short of {corner:?}"
@@ -89,11 +103,8 @@ fn four_hundred_cluttered_scenes_bake_and_their_routes_can_be_walked() {
 #[test]
 fn a_search_that_runs_out_of_budget_still_gets_nearer() {
     let scene = Scene::cluttered(40);
-    let [from, goal] = [Vec2::ZERO, Vec2::splat(scene.side)].map(|by| {
-        let sought = Sought { at: CORNER + by, height: 0.0, sure: true };
-        scene.mesh.nearest(sought, Some(scene.mesh.mainland())).unwrap()
-    });
-    let end = search::Search::default().run(&scene.mesh, from, goal, 20);
+    let [from, goal] = [Vec2::ZERO, Vec2::splat(scene.side)].map(|by| scene.nearest(CORNER + by));
+    let end = search::Search::default().run(scene.mesh.query(), from, goal, 20);
     assert!((1.0..from.at.distance(goal.at) - 1.0).contains(&end.at.distance(goal.at)), "{end:?}");
 }
 
@@ -120,4 +131,125 @@ fn a_ray_stops_where_it_enters_a_block() {
         }
     }
     assert!(hits > 100);
+}
+
+#[test]
+fn a_mesh_that_is_baked_again_in_part_is_the_one_that_is_baked_whole() {
+    for seed in (0..160).step_by(8) {
+        let mut scene = Scene::cluttered(seed);
+        let was = scene.blocks[0].bounds();
+        scene.blocks[0].centre = CORNER + draw(Dice::new(seed).with(300)) * scene.side;
+        let patched = scene.mesh.rebaked(&scene.site(), &[was, scene.blocks[0].bounds()]).unwrap();
+        assert!(
+            patched.lines(EVERYWHERE) == bake(&scene.site()).unwrap().lines(EVERYWHERE),
+            "{seed}"
+        );
+        let kept =
+            (0..16).filter(|tile| patched.keeps(&scene.mesh, tile << tile::PLACE_BITS)).count();
+        assert!((8..16).contains(&kept), "scene {seed} keeps {kept} tiles");
+    }
+}
+
+#[test]
+fn a_line_is_straight_just_where_it_can_be_walked() {
+    let (mut clear, mut stopped) = (0, 0);
+    for seed in 0..40 {
+        let scene = Scene::cluttered(seed);
+        for pair in 0..50 {
+            let [from, to] = [0, 1].map(|end| scene.spot(Dice::new(seed).with(pair).with(end)));
+            let least = (0..=400).map(|it| scene.clearance(from.at.lerp(to.at, it as f32 / 400.0)));
+            let least = least.fold(f32::MAX, f32::min);
+            match scene.mesh.query().straight(from, to) {
+                Some(_) => (clear += 1, assert!(least > 0.05, "scene {seed}: {from:?} {to:?}")),
+                None => (stopped += 1, assert!(least < 1.0, "scene {seed}: {from:?} {to:?}")),
+            };
+        }
+    }
+    assert!(clear > 200 && stopped > 200);
+}
+
+/// Two triangles that face up, if the corners run anticlockwise as seen from above.
+fn quad([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
+    [[a, b, c], [a, c, d]]
+}
+
+fn floor([west, north, east, south]: [f32; 4], y: f32) -> [[Vec3; 3]; 2] {
+    quad(
+        [[west, north], [west, south], [east, south], [east, north]]
+            .map(|[x, z]| Vec3::new(x, y, z)),
+    )
+}
+
+#[test]
+fn spiral_stairs_of_any_width_and_place_lead_to_the_top() {
+    for seed in 0..24 {
+        let dice = Dice::new(seed);
+        let (centre, outer) = (draw(dice) * 6.0, 2.2 + 2.0 * dice.unit() as f32);
+        let at = |step: f32, radius: f32, y: f32| {
+            (centre + Vec2::from_angle(step * std::f32::consts::TAU / 16.0) * radius)
+                .extend(y)
+                .xzy()
+        };
+        let mut triangles = floor([-6.0, -6.0, 12.0, 12.0], 0.0).to_vec();
+        for step in (0..48_u8).map(f32::from) {
+            let y = 0.18 * (step + 1.0);
+            let corners = [(step, 0.4), (step + 1.0, 0.4), (step + 1.0, outer), (step, outer)];
+            triangles.extend(quad(corners.map(|(step, radius)| at(step, radius, y))));
+        }
+        let level = Level::new(triangles).unwrap();
+        let mesh = NavMesh::of_level(&level, Settings::default()).unwrap();
+        let top = at(45.5, 0.2 + outer / 2.0, 0.18 * 46.0);
+        let path = mesh.path(&level, Vec3::new(-5.0, 0.0, -5.0), top);
+        assert!(path.reached && path.points.last().unwrap().distance(top) < 0.5, "seed {seed}");
+        assert!(
+            path.points.windows(2).all(|leg| leg[1].y - leg[0].y < 2.0),
+            "seed {seed}: {path:.2?}"
+        );
+    }
+}
+
+#[test]
+fn drops_and_jumps_are_found_only_where_they_are_short_enough() {
+    // A stage 1.5 m high, and beyond a gap of 1 m a second floor.
+    let floors =
+        [([0.0, 0.0, 5.0, 5.0], 1.5), ([5.0, 0.0, 10.0, 5.0], 0.0), ([11.0, 0.0, 16.0, 5.0], 0.0)];
+    let level =
+        Level::new(floors.into_iter().flat_map(|(sides, y)| floor(sides, y)).collect()).unwrap();
+    let [stage, near, far] = [[2.5, 1.5, 2.5], [7.5, 0.0, 2.5], [13.5, 0.0, 2.5]].map(Vec3::from);
+    for (drop, jump, expected) in
+        [(0.0, 0.0, [false; 4]), (1.0, 0.4, [false; 4]), (2.0, 1.2, [true, false, true, true])]
+    {
+        let site =
+            Site { ledges: Ledges { drop, jump }, ..Site::of_level(&level, Settings::default()) };
+        let mesh = bake(&site).unwrap();
+        let trips = [(stage, near), (near, stage), (near, far), (far, near)];
+        assert_eq!(
+            trips.map(|(from, to)| mesh.path(&level, from, to).reached),
+            expected,
+            "{drop} {jump}"
+        );
+    }
+}
+
+#[test]
+fn a_way_that_is_not_found_has_its_setting_named() {
+    let tread =
+        |step: f32| floor([4.0 + 0.7 * step, 0.0, 4.7 + 0.7 * step, 3.0], 0.55 * (step + 1.0));
+    let stairs = [
+        floor([0.0, 0.0, 4.0, 3.0], 0.0),
+        tread(0.0),
+        tread(1.0),
+        floor([5.4, 0.0, 9.0, 3.0], 1.65),
+    ];
+    let level = Level::new(stairs.concat()).unwrap();
+    let why = level.why_unreached(
+        Settings::default(),
+        Vec3::new(1.0, 0.0, 1.5),
+        Vec3::new(8.0, 1.65, 1.5),
+    );
+    assert!(why.as_ref().unwrap().contains("raise `agent.step` (`--step`) to 0.6 m"), "{why:?}");
+
+    let tile = Level::new(floor([0.0, 0.0, 1.0, 1.0], 0.0).to_vec()).unwrap();
+    let why = NavMesh::of_level(&tile, Settings::default()).unwrap_err();
+    assert!(why.contains("lower `cell.width` (`--cell`) to 0.1 m"), "{why}");
 }

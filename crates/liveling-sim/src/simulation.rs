@@ -1,7 +1,7 @@
 //! The owner of a running world, and the step that leads from one state to the next.
 
 use crate::mind::{activity, animator, background, chooser, reaction};
-use crate::motion::{Locomotion, advance, flocking, steering, walkers};
+use crate::motion::{Locomotion, advance, doors, flocking, steering, walkers};
 use crate::social::casting;
 use crate::space::nearby;
 use crate::story::sifting;
@@ -86,6 +86,7 @@ impl Simulation {
         advance::update_varying_limits(world, limits);
         advance::integrate(world.readable, forces, world.locomotion, next);
         walkers::walk(world.readable, world.locomotion, walking, next);
+        doors::swing_all(world);
         advance::commit(world, next);
 
         background::react(world);

@@ -17,12 +17,15 @@ pub(super) struct Neighbourhood {
     whole: bool,
     /// The patch that the camera is over.
     pub patch: u32,
+    /// The point that it was gathered round.
+    pub centre: Vec2,
 }
 
 impl Neighbourhood {
     /// Finds those nearest to a point on the ground.
     pub fn gather(&mut self, world: Observed, centre: Vec2) {
         let land = &world.land;
+        self.centre = centre;
         if ((centre - land.centre(self.patch)) / land.patch_size()).abs().max_element() > STRAY {
             self.patch = land.patch_at(centre);
         }

@@ -9,10 +9,13 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::humanoid::Landmarks;
 use liveling_anim::{Effects, Poser, Stance};
 use liveling_formula::Id;
+use liveling_formula::Point;
 use liveling_sim::motion::Aim;
+use liveling_sim::motion::doors;
 use liveling_sim::motion::walkers::footing;
 use liveling_sim::space::hills;
 use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 pub(super) struct PosedBody {
@@ -141,6 +144,20 @@ impl PoseCache {
     /// Where a posed body's origin is, and its turn about +y. A load is in its holder's grasp.
     pub fn placement(&self, being: ObservedBeing) -> Option<(Vec3, f32)> {
         let body = &self.bodies.get(&being.id())?.cached.body;
+        if let Some(door) = &being.world.kind(being.row).door
+            && being.holder().is_none()
+        {
+            // A door turns about the hinge at its right-hand end.
+            let turn = doors::swing(&being.world, being.row) * -FRAC_PI_2;
+            let turn = turn.signum() * FRAC_PI_2 * libm::sinf(turn.abs());
+            let to_middle = |turn: f32| {
+                Quat::from_rotation_y(heading(being) + turn) * Vec3::X * door.width / 2.0
+            };
+            return Some((
+                Vec3::from(being.position()) - to_middle(0.0) + to_middle(turn),
+                heading(being) + turn,
+            ));
+        }
         let holder = being.holder().and_then(|holder| self.bodies.get(&holder));
         let position = holder.map_or(being.position().into(), |holder| holder.poser.socket(body));
         Some((
@@ -187,8 +204,13 @@ fn landmarks<'a>(
 ) -> Option<Landmarks> {
     let other = match target {
         Aim::Being(id) => world.get(id)?,
-        Aim::Point(at) => {
-            let ground = Vec3::new(at.x, hills::floor_height(&world, at, floor), at.y);
+        Aim::Point(point) => {
+            let Point { at, height } = point.point()?;
+            let ground = Vec3::new(
+                at.x,
+                height.unwrap_or_else(|| hills::floor_height(&world, at, floor)),
+                at.y,
+            );
             return Some(Landmarks::default().moved(Affine3A::from_translation(ground)));
         }
     };
@@ -203,10 +225,12 @@ fn landmarks<'a>(
 /// The point that a being looks at: another's eyes, or a place on the ground.
 fn gaze(being: ObservedBeing, mesh_cache: &mut MeshCache) -> Option<Vec3> {
     match being.world.state.motion.intent[being.row].gaze? {
-        Aim::Point(at) => {
-            let floor =
-                hills::floor_height(&being.world, at, footing::floor_of(&being.world, being.row));
-            Some(Vec3::new(at.x, floor, at.y))
+        Aim::Point(point) => {
+            let Point { at, height } = point.point()?;
+            let floor = || {
+                hills::floor_height(&being.world, at, footing::floor_of(&being.world, being.row))
+            };
+            Some(Vec3::new(at.x, height.unwrap_or_else(floor), at.y))
         }
         Aim::Being(id) => {
             let other = being.world.get(id)?;

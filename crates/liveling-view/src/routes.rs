@@ -2,24 +2,33 @@
 
 use crate::Observed;
 use crate::neighbourhood::Neighbourhood;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use liveling_sim::motion::walkers::navmesh;
 use liveling_sim::space::hills;
 
 /// A line is drawn in pieces of at most this many metres, so that it can follow the ground.
 const LONGEST: f32 = 2.0;
+/// The mesh is shown for this many metres each way.
+const SHOWN: f32 = 120.0;
 
 #[derive(Default)]
 pub(super) struct Routes {
-    /// The digest of the mesh that the viewer has.
-    sent: Option<u64>,
+    /// The digest of the mesh that the viewer has, and the middle of the part that it has.
+    sent: Option<(u64, Vec2)>,
 }
 
 impl Routes {
-    /// The mesh's edges, unless the viewer has them.
-    pub fn mesh(&mut self, world: Observed) -> Option<Vec<u8>> {
+    /// The mesh's edges round a point, unless the viewer has them.
+    pub fn mesh(&mut self, world: Observed, near: Vec2) -> Option<Vec<u8>> {
         let digest = navmesh::digest(&world)?;
-        (self.sent.replace(digest) != Some(digest)).then(|| draped(world, navmesh::lines(&world)))
+        if self
+            .sent
+            .is_some_and(|(sent, middle)| sent == digest && middle.distance(near) < SHOWN / 2.0)
+        {
+            return None;
+        }
+        self.sent = Some((digest, near));
+        Some(draped(world, navmesh::lines(&world, [near - SHOWN, near + SHOWN])))
     }
 
     /// What is left of each route near the camera.

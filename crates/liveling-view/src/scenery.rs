@@ -65,7 +65,7 @@ pub(super) fn base(world: Observed, at: Vec2) -> f32 {
 
 fn barriers(world: Observed) -> Vec<Barrier> {
     if let Some(baked) = navmesh::baked(&world) {
-        return baked.blocks.iter().map(barrier).collect();
+        return baked.fixtures.blocks.iter().map(barrier).collect();
     }
     let post = |row| {
         let (at, half) = (world.state.motion.position[row], [world.radius(row); 3]);

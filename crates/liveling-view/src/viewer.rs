@@ -268,7 +268,11 @@ impl View {
                 .routes
                 .as_ref()
                 .map(|_| sections.add(Routes::followed(world, &self.around))),
-            walkable: self.routes.as_mut().and_then(|it| it.mesh(world)).map(|it| sections.add(it)),
+            walkable: self
+                .routes
+                .as_mut()
+                .and_then(|it| it.mesh(world, self.around.centre))
+                .map(|it| sections.add(it)),
             emotes: self.visible.emotes(mesh_cache),
             camera: self.camera(),
             selected: self.selected.map(Id::number),

@@ -98,6 +98,8 @@ pub fn run(path: Path) -> Outcome {
             route.length()
         ),
     }];
+    let cause = (!route.reached).then(|| level.why_unreached(settings, path.from, path.to));
+    lines.extend(cause.flatten().map(|cause| format!("It would be, but {cause}.")));
     lines.extend(points.iter().map(|[x, y, z]| format!("{x:10.3} {y:9.3} {z:9.3}")));
     print(&lines.join("\n"))
 }

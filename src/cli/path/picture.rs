@@ -1,7 +1,7 @@
 //! Draws a level from above and to the south, with its mesh and a route.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
-use liveling_nav::{Level, NavMesh, Path};
+use liveling_nav::{Level, NavMesh, Path, Sought, Spot};
 
 /// In pixels.
 const LONGEST_SIDE: f32 = 1200.0;
@@ -32,16 +32,25 @@ struct Canvas {
 /// The bytes of a PNG file.
 pub fn draw(level: &Level, mesh: &NavMesh, route: &Path, goal: Vec3) -> Vec<u8> {
     let mut canvas = Canvas::around(level);
-    let home = route.points.first().and_then(|&start| mesh.island_at(start, 0.05));
+    let start = route
+        .points
+        .first()
+        .and_then(|it| mesh.nearest(Sought { at: it.xz(), height: it.y, sure: true }));
+    let reach = start.map(|start| mesh.query().reach(start.polygon));
     for &[a, b, c] in level.triangles() {
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let light = 0.68 + 0.36 * normal.dot(Vec3::new(-0.36, 0.88, 0.3));
         canvas.triangle([a, b, c], |point| {
-            let island = (normal.y > 0.25).then(|| mesh.island_at(point, 0.0)).flatten();
-            light * island.map_or(STONE, |it| if Some(it) == home { REACHABLE } else { ISLAND })
+            let is_here =
+                |spot: &Spot| (mesh.height(*spot) - point.y).abs() < mesh.settings().height / 2.0;
+            let spot =
+                (normal.y > 0.25).then(|| mesh.floors_at(point.xz()).find(is_here)).flatten();
+            let is_reached =
+                |spot: Spot| reach.as_ref().is_some_and(|it| it.includes(spot.polygon));
+            light * spot.map_or(STONE, |it| if is_reached(it) { REACHABLE } else { ISLAND })
         });
     }
-    for (ends, is_wall) in mesh.lines() {
+    for (ends, is_wall) in mesh.lines(level.bounds().map(Vec3::xz)) {
         canvas.line(
             ends,
             if is_wall { 0.7 } else { 0.45 },

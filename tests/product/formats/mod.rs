@@ -41,3 +41,19 @@ fn the_eggs_in_a_save_hatch_whether_or_not_it_was_edited() {
         assert_eq!(summary["events"]["hatch"], 3);
     }
 }
+
+/// It was saved with the maid halfway up the ramp.
+#[cfg(feature = "save")]
+#[test]
+fn everyone_in_a_save_with_a_level_is_on_their_floor() {
+    let folder = crate::harness::Folder::new();
+    folder
+        .write("loft.toml", include_str!("loft.toml"))
+        .write("loft.obj", include_str!("loft.obj"));
+    folder.write("old.save", include_bytes!("loft-format-1.save"));
+    let summary = folder.json("run loft.toml --for 10s --save old.save --trace trace.csv --json");
+    let trace = std::fs::read_to_string(folder.path("trace.csv")).unwrap();
+    let heights: Vec<_> = trace.lines().skip(1).map(|row| row.split(',').nth(5).unwrap()).collect();
+    assert!(heights[..2] == ["3", "0"] && heights[2].starts_with("1.5"), "{heights:?}");
+    assert!(heights.ends_with(&["3", "0", "3"]) && summary["events"]["there"] == 1, "{heights:?}");
+}

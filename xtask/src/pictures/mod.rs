@@ -13,6 +13,7 @@ mod sheets;
 mod strips;
 mod tutorial;
 mod village;
+mod weidmann;
 
 use crate::shell::{Run, command, root, target};
 use crate::tools;
@@ -38,7 +39,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .chain([fish::NAME, village::NAME, repertoire::NAME])
         .chain(faces::SHEETS.map(|it| it.0))
         .chain(strips::NAMES)
-        .chain([joints::NAME])
+        .chain([joints::NAME, weidmann::NAME])
         .collect();
     for name in &names {
         ensure!(known.contains(&&**name), "no sheet is called {name}. There are: {known:?}");
@@ -83,6 +84,9 @@ pub fn run(arguments: &[String]) -> Result<()> {
     }
     if wanted(&joints::NAME) {
         joints::draw()?;
+    }
+    if wanted(&weidmann::NAME) {
+        weidmann::draw()?;
     }
     if wanted(&village::NAME) {
         jobs.extend(village::record(&frames)?);

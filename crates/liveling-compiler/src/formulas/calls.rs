@@ -4,7 +4,8 @@ use super::checker::{Checker, Typed};
 use super::queries::QUERIES;
 use crate::tables::host;
 use liveling_formula::{
-    Argument, Ast, Dims, Expr, FUNCTIONS, Function, Shape, Type, Value, Work, suggestion,
+    Argument, Ast, Dims, Expr, FUNCTIONS, Function, Property, Relation, Shape, Type, Value, Work,
+    suggestion,
 };
 
 /// `min` and `max` nest one deeper for each number, and depth takes stack.
@@ -26,6 +27,9 @@ impl Checker<'_, '_> {
             "pick" => return self.pick(ast, arguments),
             "latest_edition" => return self.latest_edition(ast, arguments),
             "bond" | "recall" | "sees" => return self.relation(ast, name, arguments, None),
+            "reachable" => return self.reachable(ast, arguments),
+            "stuck" => return self.state_of(ast, name, arguments, Property::Stuck),
+            "ajar" => return self.state_of(ast, name, arguments, Property::Ajar),
             "one_of" if arguments.len() > 1 && arguments.iter().all(|a| a.name.is_none()) => {
                 let options =
                     arguments.iter().map(|argument| self.check(&argument.value, hint)).collect();
@@ -42,11 +46,18 @@ impl Checker<'_, '_> {
         }
         let overloads: Vec<_> = FUNCTIONS.iter().filter(|function| function.name == name).collect();
         if overloads.is_empty() {
-            let names = FUNCTIONS
-                .iter()
-                .map(|f| f.name)
-                .chain(QUERIES.iter().map(|q| q.name))
-                .chain(["if", "pick", "latest_edition", "bond", "recall", "sees"]);
+            let names =
+                FUNCTIONS.iter().map(|f| f.name).chain(QUERIES.iter().map(|q| q.name)).chain([
+                    "if",
+                    "pick",
+                    "latest_edition",
+                    "bond",
+                    "recall",
+                    "sees",
+                    "reachable",
+                    "stuck",
+                    "ajar",
+                ]);
             let hint = host::hint_at_host_function(self.reader, name);
             let hint = hint.unwrap_or_else(|| suggestion(name, names));
             return self.fail(ast, format!("no function is called `{name}`{hint}"));
@@ -71,6 +82,46 @@ impl Checker<'_, '_> {
         let fitting = overloads.iter().find(fits);
         let by_count = || overloads.iter().find(|function| function.params.len() == given.len());
         self.apply(ast, fitting.or_else(by_count).unwrap_or(&overloads[0]), arguments, &given)
+    }
+
+    fn reachable(&mut self, ast: &Ast, arguments: &[Argument]) -> Typed {
+        let filled = self.bind_arguments((ast, "reachable"), &["goal", "by"], (1, 1), arguments);
+        let Some(&[Some(goal), walker]) = filled.as_deref() else {
+            return Typed::NONE;
+        };
+        let walker = match walker {
+            Some(index) => {
+                self.expect(&arguments[index].value, &Type::Being(self.reader.every_kind()))
+            }
+            None if self.context.me.is_empty() => {
+                return self.fail(ast, "here there is no `self`: say who walks, with `by:`");
+            }
+            None => Expr::Me,
+        };
+        let (place, goal) = (
+            self.place(&arguments[goal].value.span),
+            self.check(&arguments[goal].value, &Type::Any),
+        );
+        let (relation, goal) = match goal.of {
+            Type::Being(_) => (Relation::Reaches, goal.expr),
+            _ => (Relation::ReachesPoint, self.convert(goal, &Type::POINT, place)),
+        };
+        Typed::new(Expr::Relation(relation, Box::new([walker, goal])), Type::Truth)
+    }
+
+    /// These are functions and not properties, so that a world's own fields may have their names.
+    fn state_of(
+        &mut self,
+        ast: &Ast,
+        name: &str,
+        arguments: &[Argument],
+        property: Property,
+    ) -> Typed {
+        if self.bind_arguments((ast, name), &["who"], (1, 1), arguments).is_none() {
+            return Typed::NONE;
+        }
+        let who = self.expect(&arguments[0].value, &Type::Being(self.reader.every_kind()));
+        Typed::new(Expr::Property(Box::new(who), property), Type::Truth)
     }
 
     fn branch(&mut self, ast: &Ast, arguments: &[Argument], hint: &Type) -> Typed {

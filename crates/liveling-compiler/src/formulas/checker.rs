@@ -7,7 +7,7 @@ use crate::syntax::diagnostics::Place;
 use crate::syntax::tree::{Item, Node};
 use glam::Vec2;
 use liveling_formula::{
-    Ast, Dice, Dims, Expr, Form, Operator, Property, Quantity, Type, Value, suggestion,
+    Ast, Dice, Dims, Expr, Form, Operator, Point, Property, Quantity, Type, Value, suggestion,
 };
 use std::ops::Range;
 
@@ -226,11 +226,26 @@ impl<'r, 't> Checker<'r, 't> {
         Typed { expr: Expr::Const(value), of: Type::Number(quantity.dims), bare }
     }
 
-    /// Two parts lie along the ground. Of three, the height is left out.
+    /// Two parts lie along the ground. Of three, the height counts only in a point on a level.
     fn vector(&mut self, mut parts: Vec<Typed>, place: Place) -> Typed {
-        if parts.len() == 3 {
-            parts.remove(if self.reader.rules.flat { 2 } else { 1 });
-        }
+        let height =
+            (parts.len() == 3).then(|| parts.remove(if self.reader.rules.flat { 2 } else { 1 }));
+        let along = self.vector_along(parts, place);
+        let is_point = along.bare || along.of == Type::POINT;
+        let Some(height) = height.filter(|_| is_point && self.reader.rules.level.is_some()) else {
+            return along;
+        };
+        let is_bare = along.bare && height.of == Type::PLAIN && height.expr.known().is_some();
+        let height = if is_bare { height.expr } else { self.convert(height, &Type::LENGTH, place) };
+        let raise = |along: Value, y: Value| {
+            let height = (!y.is_none()).then(|| y.single());
+            along.vector().map(|at| Point { at, height }).into()
+        };
+        let of = if is_bare { along.of } else { Type::POINT };
+        Typed { expr: Expr::binary(raise, along.expr, height), of, bare: is_bare }
+    }
+
+    fn vector_along(&mut self, parts: Vec<Typed>, place: Place) -> Typed {
         let Ok([x, y]) = <[Typed; 2]>::try_from(parts) else {
             self.reader.fail(place, "a point has two or three numbers");
             return Typed::NONE;

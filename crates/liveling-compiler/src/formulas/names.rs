@@ -273,8 +273,16 @@ impl Checker<'_, '_> {
                 Expr::call(|v| v[0].vector().map(|v| v.y).into(), vec![owner.expr]),
                 Type::Number(dims),
             ),
+            Type::Vector(_) if name == "y" && self.reader.rules.level.is_some() => Typed::new(
+                Expr::call(|v| v[0].point().and_then(|v| v.height).into(), vec![owner.expr]),
+                Type::LENGTH,
+            ),
             Type::Vector(_) => {
-                self.fail(ast, format!("a point has the parts `x` and `{second}`, and no `{name}`"))
+                let parts = if self.reader.rules.level.is_some() { "`x`, `y`" } else { "`x`" };
+                self.fail(
+                    ast,
+                    format!("a point has the parts {parts} and `{second}`, and no `{name}`"),
+                )
             }
             Type::Being(kinds) => {
                 for count in (1..=names.len()).rev() {

@@ -27,7 +27,11 @@ impl Script<'_, '_> {
             "face" => InstantStep::Face(self.aim_formula(subject)),
             "look" => InstantStep::Look(self.aim_formula(subject)),
             "jump" => InstantStep::Jump(self.measure(subject, Dims::LENGTH, POSITIVE)),
-            "take" => InstantStep::Take(self.formula(subject, &anyone)),
+            "take" => {
+                let load = self.formula(subject, &anyone);
+                let conjured = matches!(load, Expr::Local(slot) if self.spawned.contains(&slot));
+                InstantStep::Take { load, conjured }
+            }
             "drop" => InstantStep::Drop(given.then(|| self.formula(subject, &Type::POINT))),
             "put" => InstantStep::Put(
                 self.formula(subject, &anyone),
@@ -292,6 +296,7 @@ impl Script<'_, '_> {
             given.push((field, self.formula(&entry.node, &of)));
         }
         let local = self.local(table.get("as"), of, subject);
+        self.spawned.push(local);
         Some(InstantStep::Spawn { kind: kind?, at, given, local })
     }
 

@@ -65,6 +65,8 @@ pub(crate) struct Script<'r, 't> {
     pub locals: usize,
     /// The scene that an `invite` with no `to` is for.
     pub proposes: Option<usize>,
+    /// The locals that hold what these steps have spawned.
+    pub spawned: Vec<u16>,
     marks: usize,
     given: usize,
     outline: Outline,
@@ -86,7 +88,17 @@ impl<'r, 't> Script<'r, 't> {
             }
         }
         let context = context.clone();
-        Self { reader, context, owner, locals, proposes: None, marks: 0, given: locals, outline }
+        Self {
+            reader,
+            context,
+            owner,
+            locals,
+            proposes: None,
+            spawned: Vec::new(),
+            marks: 0,
+            given: locals,
+            outline,
+        }
     }
 
     /// Names the table that the steps are written in. Two minds may each have a rule of one name.
@@ -207,7 +219,11 @@ impl<'r, 't> Script<'r, 't> {
 
     pub fn guarded(&mut self, condition: Expr, then: Step, otherwise: Option<&Node>) -> Step {
         let otherwise = self.block(otherwise);
-        Step::If { mark: self.mark(1), condition, branches: Box::new([then, otherwise]) }
+        Step::If {
+            mark: self.mark(1),
+            condition: Some(condition),
+            branches: Box::new([then, otherwise]),
+        }
     }
 
     fn step(&mut self, node: &Node) -> Option<Step> {
@@ -265,9 +281,21 @@ impl<'r, 't> Script<'r, 't> {
             let steps = std::iter::once(step).chain(until).chain(limit).collect();
             step = Step::Together { mark: self.mark(1), race: true, steps };
         }
-        Some(match condition {
-            Some(condition) => self.guarded(condition, step, table.get("else")),
-            None => step,
+        Some(match (condition, table.get("else")) {
+            (Some(_), Some(otherwise)) if verb != "then" => {
+                let fix = "put the step in `then` for an `else` of the condition, or move the `if` to a `steps` round it";
+                self.reader.fail(
+                    otherwise.place,
+                    format!("this could belong to the `if` or to the `{verb}`: {fix}"),
+                );
+                step
+            }
+            (Some(condition), otherwise) => self.guarded(condition, step, otherwise),
+            (None, Some(otherwise)) => {
+                let branches = Box::new([step, self.block(Some(otherwise))]);
+                Step::If { mark: self.mark(1), condition: None, branches }
+            }
+            (None, None) => step,
         })
     }
 

@@ -9,7 +9,10 @@ use crate::reader::{Reader, Table};
 use crate::steps::{Owner, Script};
 use crate::syntax::tree::Node;
 use liveling_formula::{ActivityId, Dims, Expr, Fold, Form, Group, KindSet, Operator, Query, Type};
-use liveling_sim::mind::{Activity, Condition, Offer, ProgramId, TARGET};
+use liveling_sim::mind::{Activity, AimFormula, Condition, Offer, ProgramId, Step, TARGET};
+
+/// In seconds.
+const USUAL_RETRY: f64 = 2.0;
 
 pub(crate) fn declare<'t>(reader: &mut Reader<'t>, activities: Option<&'t Node>) {
     reader.activities = reader.named(activities);
@@ -72,11 +75,14 @@ pub(crate) fn read(reader: &mut Reader) {
         let mut all = Vec::from_iter(script.opening(table));
         all.push(script.block(steps));
         let all = script.sequence(all);
+        let walks_within =
+            walk_to_target(&all).filter(|_| script.reader.rules.navigation.is_some());
         let program = script.finish(all, given(table, "cleanup"));
         let proposes = proposes.map(|scene| reader.symbol(&reader.scenes[scene].key));
         let template =
             templates::read_telling(reader, given(table, "tell"), table.get("quiet"), &context);
         let activity = &mut reader.rules.activities[index];
+        activity.walks_within = walks_within;
         (activity.program, activity.template, activity.proposes) = (program, template, proposes);
     }
     for kind in reader.every_kind().iter() {
@@ -84,6 +90,22 @@ pub(crate) fn read(reader: &mut Reader) {
             mind.options
                 .retain(|option| reader.rules.activities[option.index()].who.contains(kind));
         }
+    }
+}
+
+/// How near to the target these steps must get, if they always walk to it and have no `else` for that.
+fn walk_to_target(step: &Step) -> Option<f32> {
+    match step {
+        Step::Go {
+            to: AimFormula::Being(Expr::Local(TARGET)) | AimFormula::Point(Expr::Local(TARGET)),
+            within,
+            ..
+        } => within.as_ref().map_or(Some(0.0), |within| Some(within.known()?.single())),
+        Step::Sequence { steps, .. } | Step::Together { steps, .. } => {
+            steps.iter().find_map(walk_to_target)
+        }
+        Step::Repeat { body, .. } => walk_to_target(body),
+        _ => None,
     }
 }
 
@@ -95,8 +117,9 @@ fn activity_head(
     context: Context,
     offers: Vec<Offer>,
 ) -> Context {
-    let capacity = minds::read_capacity(reader, table.get("capacity"));
-    let limited = capacity.is_some() || offers.iter().any(|offer| offer.capacity.is_some());
+    let room = minds::read_room(reader, Some(table));
+    let limited =
+        room.capacity.is_some() || offers.iter().any(|offer| offer.room.capacity.is_some());
     let (mut target, of) = read_target(reader, table, &context, &offers).unzip();
     if let Some(Expr::Query(query)) = &mut target
         && limited
@@ -128,7 +151,12 @@ fn activity_head(
         target_is_being: matches!(of, Some(Type::Being(_))),
         after,
         score: read_score(reader, given(table, "score"), &context),
-        capacity,
+        room,
+        walks_within: None,
+        retry: table
+            .get("retry")
+            .and_then(|it| reader.number(it, Dims::TIME, [0.0, 1e9]))
+            .unwrap_or(USUAL_RETRY),
         offers,
         program: ProgramId(0),
         template: None,

@@ -1,6 +1,6 @@
 //! Reads `[kinds]` and `[cast]`.
 
-use super::ground::navigation;
+use super::ground::{doors, navigation};
 use super::{bonds, emotes, fields, flat, steering};
 use crate::formulas::context::{Context, FRACTION, POSITIVE};
 use crate::reader::{Reader, Table};
@@ -87,20 +87,23 @@ fn read_kind(
         }
         reader.measure(count, &Context::default(), Dims::PLAIN, [0.0, MOST_ROWS as f64])
     });
+    let door = doors::read(reader, table, id, &mover);
     let anywhere = Query { of_beings: false, ..Query::over(Group::Anywhere, Fold::First) };
     let kind = Kind {
         key: design.key.clone(),
         symbol: reader.symbol(&called.key),
-        thing: reader.switch(table.get("thing")),
+        thing: reader.switch(table.get("thing")) || door.is_some() && table.get("thing").is_none(),
         placed: design.placed,
         count: count.unwrap_or(Expr::constant(f64::from(design.placed))),
         at: table
             .get("at")
             .map_or(Expr::Query(Box::new(anywhere)), |at| reader.formula(at, &birth, &Type::POINT)),
-        facing: table
-            .get("facing")
-            .map(|facing| read_facing(reader, facing, &birth))
-            .or(mover.shape.size.map(|_| Expr::constant(Vec2::Y))),
+        facing: table.get("facing").map(|facing| read_facing(reader, facing, &birth)).or((mover
+            .shape
+            .size
+            .is_some()
+            || door.is_some())
+        .then(|| Expr::constant(Vec2::Y))),
         seed: table
             .get("seed")
             .and_then(|seed| reader.number(seed, Dims::PLAIN, POSITIVE))
@@ -114,10 +117,14 @@ fn read_kind(
         capacities: bonds::read_faculties(reader, table),
         family: design.family,
         mover,
+        door,
         layer: None,
     };
     let body = table.get("body").filter(|body| !body.is_off());
     let body = body.and_then(|body| flat::body_of_kind(reader, body, &context));
+    let body = body.or_else(|| {
+        doors::usual_body(reader, kind.door.as_ref().filter(|_| table.get("body").is_none())?)
+    });
     let emotes = emotes::read_emotes(reader, table, &context);
     reader.presentation.kinds.push(Appearance { body, emotes, pose: Vec::new() });
     kind
@@ -184,6 +191,7 @@ fn read_mover(reader: &mut Reader, table: Table, context: &Context) -> Mover {
             && hover.is_none(),
         floor: navigation::read_floor(reader, table.get("floor")),
         shape,
+        height: navigation::read_headroom(reader, table.get("height")),
         hover,
         heeds: false,
         moves: table.get("top_speed").is_some(),

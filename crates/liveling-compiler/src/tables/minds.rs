@@ -5,6 +5,7 @@ use crate::formulas::context::{Context, POSITIVE};
 use crate::reader::{Reader, Table};
 use crate::syntax::tree::{Item, Node};
 use liveling_formula::{ActivityId, Dims, Expr, KindId, KindSet, Tick, Type};
+use liveling_sim::mind::Room;
 use liveling_sim::mind::{Chooser, Filter, OPTION, Offer, Rule, TARGET};
 
 /// The option of a mind that stands for every offered activity that it does not name.
@@ -13,8 +14,18 @@ const CHOOSERS: [&str; 3] = ["ladder", "scored", "drama"];
 const CAPACITY: [f64; 2] = [1.0, 64.0];
 const USUAL_COMMITMENT: f64 = 0.25;
 
-pub(crate) fn read_capacity(reader: &mut Reader, node: Option<&Node>) -> Option<u32> {
-    reader.whole(node.filter(|node| !node.is_off())?, CAPACITY).map(|seats| seats as u32)
+/// The `capacity` and the `queue` of an activity or an offer.
+pub(crate) fn read_room(reader: &mut Reader, table: Option<Table>) -> Room {
+    let given = |key| table?.get(key).filter(|node| !node.is_off());
+    let mut count = |node: &Node| match node.item {
+        Item::Switch(true) => Some(CAPACITY[1] as u32),
+        _ => reader.whole(node, CAPACITY).map(|count| count as u32),
+    };
+    let queue = given("queue").and_then(&mut count);
+    let capacity =
+        given("capacity").and_then(|node| reader.whole(node, CAPACITY)).map(|it| it as u32);
+    // What is queued for serves one at a time, unless it says otherwise.
+    Room { capacity: capacity.or(queue.map(|_| 1)), queue }
 }
 
 /// For each activity, the kinds that offer it.
@@ -23,19 +34,18 @@ pub(crate) fn offers(reader: &mut Reader) -> Vec<Vec<Offer>> {
     let mut offers: Vec<Vec<Offer>> = activities.iter().map(|_| Vec::new()).collect();
     for (design, kind) in reader.kind_defs.iter().zip(0..) {
         let Some(node) = design.node.get("offers") else { continue };
-        let mut named: Vec<(Node, Option<&Node>)> = Vec::new();
+        let mut named: Vec<(Node, Option<Table>)> = Vec::new();
         if node.is_table() || node.is_off() {
             for entry in reader.named(Some(node)) {
                 let name =
                     Node { item: Item::Text(entry.key.clone()), place: entry.place, path: 0 };
-                named.push((name, reader.table(&entry.node, "offer").get("capacity")));
+                named.push((name, Some(reader.table(&entry.node, "offer"))));
             }
         } else {
             named.extend(node.items().iter().map(|name| (name.clone(), None)));
         }
-        for (name, capacity) in named {
-            let offer =
-                Offer { by: KindSet::of(KindId(kind)), capacity: read_capacity(reader, capacity) };
+        for (name, table) in named {
+            let offer = Offer { by: KindSet::of(KindId(kind)), room: read_room(reader, table) };
             if let Some(index) = reader.entry_named(&name, "activity", &activities) {
                 offers[index].push(offer);
             }

@@ -8,6 +8,9 @@ use crate::syntax::tree::Node;
 use liveling_formula::{Dims, Expr, Tick, Type};
 use liveling_sim::mind::{ACTOR, BEGAN, FINISHED, OTHER, Reaction, Trigger, WHAT, Watcher};
 
+/// The engine gives an event of this name, in a world that gives none of its own.
+pub(crate) const FAILED: &str = "failed";
+
 pub(crate) fn read<'t>(reader: &mut Reader<'t>, rules: Option<&'t Node>) {
     for entry in [reader.named(rules), named_minds::parts_of_minds(reader, "on")].concat() {
         let of_event = entry.node.get("event").is_some();
@@ -49,7 +52,7 @@ fn read_event(reader: &mut Reader, table: Table, mut context: Context) -> (Trigg
     for node in table.get("event").map_or(&[][..], Node::items) {
         if let Some(name) = reader.text(node) {
             let event = reader.symbol(name);
-            if [BEGAN, FINISHED].contains(&event) {
+            if [BEGAN, FINISHED].contains(&event) || name == FAILED {
                 context =
                     context.with("what", Expr::Local(WHAT), behaviours::any_behaviour(reader));
             }

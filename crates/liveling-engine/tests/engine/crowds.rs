@@ -30,7 +30,7 @@ const BEA: &str = "cast.bea = { kind = 'walker', at = [5, 0], fields.goal = '[-5
 const DOORWAY: &str = "walls.door = { along = [[0, -8], [0, 8]], thickness = '0.3 m', gaps = [{ at = [0, 0], width = '1.4 m' }] }";
 
 /// The most that any two bodies overlap.
-fn overlap(world: &World) -> f32 {
+pub fn overlap(world: &World) -> f32 {
     let body =
         |it: liveling_engine::Being| (it.position(), it.number("size").unwrap_or(0.3) as f32);
     let mut bodies: Vec<_> = world.beings().map(body).collect();
@@ -203,6 +203,61 @@ fn a_walker_gives_up_on_a_door_that_someone_fills() {
         said = world.explain(world.named("ada").id()).unwrap().movement;
     }
     assert!(said.contains("is blocked") && world.time() > 10.0, "{said} at {}", world.time());
+}
+
+#[test]
+fn one_who_stands_in_the_only_door_makes_room() {
+    let idler = "cast.idler = { kind = 'walker', at = [0, 0], mind = false }";
+    for thickness in ["0.3 m", "3 m"] {
+        let door = DOORWAY.replace("1.4 m", "1.1 m").replace("0.3 m", thickness);
+        let mut world = spawn(&walkers(&[OPEN, &door, idler, ADA].join("\n")));
+        assert_eq!(arrivals(&mut world, 20.0).len(), 1, "{thickness}");
+    }
+}
+
+#[test]
+fn a_door_that_a_visitor_fills_is_given_up_for_another() {
+    let doors =
+        DOORWAY.replace("width = '1.4 m' }", "width = '1.1 m' }, { at = [0, 6], width = '1.4 m' }");
+    let mut world = spawn(&walkers(&[OPEN, &doors, VISITOR, ADA].join("\n")));
+    visit(&mut world, [0.0, 0.0], [1.0, 0.0], 0.0);
+    assert_eq!(arrivals(&mut world, 25.0).len(), 1);
+    assert_eq!(world.named("vi").position(), [0.0; 3]);
+}
+
+#[test]
+fn visitors_who_join_on_one_point_part_from_each_other_and_from_a_walker() {
+    let post = "cast.post = { kind = 'walker', at = [0, 0], mind = false }";
+    let mut world = spawn(&walkers(&[OPEN, VISITOR, post].join("\n")));
+    for name in ["a", "b", "c", "d"] {
+        world.send(&Input::new(name, "join").with("at", Argument::Vector(vec![0.0, 0.0]))).unwrap();
+    }
+    world.run(2.0);
+    assert!(overlap(&world) < 0.05, "{}", overlap(&world));
+}
+
+#[test]
+fn a_throng_that_is_bound_one_way_never_jams_in_a_door() {
+    for (seed, width, speed) in
+        [(4, "1.2 m", "3.3 m/s"), (5, "1 m", "1.4 m/s"), (6, "1.5 m", "5 m/s")]
+    {
+        let guests = format!(
+            "kinds.guest = {{ like = 'walker', count = 120, top_speed = '{speed}', fields.goal = '[6 m, 0 m]', \
+             at = 'vector(roll(-11 m, -1 m), roll(-7 m, 7 m))', mind.ladder = ['leave'] }}\n\
+             activities.leave.steps = [{{ go = 'goal', within = '2 m' }}, {{ remove = 'self' }}]"
+        );
+        let text = walkers(&[OPEN, &DOORWAY.replace("1.4 m", width), &guests].join("\n"));
+        let mut world = spawn_with(&text, Options::default().with_seed(seed));
+        while world.being_count() > 0 {
+            let before = world.being_count();
+            world.run(20.0);
+            assert!(
+                world.being_count() < before,
+                "{before} are jammed at {width}, at {}",
+                world.time()
+            );
+        }
+    }
 }
 
 #[test]

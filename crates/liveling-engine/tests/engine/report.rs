@@ -290,9 +290,10 @@ fn it_warns_of_each_way_to_be_stuck_and_of_nobody_who_is_not() {
         400,
     );
     let stuck = [(Trouble::Stuck, "trek"), (Trouble::Stuck, ""), (Trouble::Stuck, "sleep")];
-    assert_eq!(warnings(&report), stuck);
-    assert!(report.warnings[0].text.starts_with("lame 1 is stuck"));
-    assert!(report.warnings[0].text.ends_with("So is one other."));
+    assert_eq!(warnings(&report), [&[(Trouble::NeverFinishes, "trek")], &stuck[..]].concat());
+    assert!(report.warnings[0].text.ends_with("times, the last as the way was blocked."));
+    assert!(report.warnings[1].text.starts_with("lame 1 is stuck"));
+    assert!(report.warnings[1].text.ends_with("So is one other."));
 }
 
 #[test]

@@ -188,7 +188,7 @@ pub const HOUSE: &str = "v -10 0 -6\nv -10 0 6\nv 10 0 6\nv 10 0 -6\nf 1 2 3 4\n
 pub fn house(rest: &str, level: &str) -> Result<std::sync::Arc<Rules>, String> {
     let files = vec![(
         "test.toml".into(),
-        walkers(&format!("ground.level = 'house.obj'\nnavigation = {{}}\n{rest}")),
+        walkers(&format!("ground.level = 'house.obj'\nnavigation.cost = 1\n{rest}")),
     )];
     let source = Source::new("test", files, &[]).with_assets(|_| Ok(level.into()));
     compile(&source, &[]).map_err(|mistakes| mistakes.to_string())
@@ -254,7 +254,7 @@ fn mistakes_name_their_cause() {
         ("navigation = {}\nareas.a.path = [[0, 0], [5, 0]]", "needs `width`"),
         ("navigation.agent.slope = 40", "out of range"),
         ("navigation.cell.height = '2 m'", "3 to 250 times"),
-        ("navigation = {}\nground.radius = '2000 m'", "at most 4200000 cells"),
+        ("navigation = {}\nground.radius = '2000 m'", "raise `cell.width` (`--cell`) to 0.37 m"),
         ("navigation = {}\nground.radius = '0.5 m'", "no walkable ground"),
         ("navigation = {}\nground.level = '../house.obj'", "outside the folder"),
         ("navigation = {}\nkinds.a = { solid.size = [1, 1], top_speed = 1 }", "stays put"),

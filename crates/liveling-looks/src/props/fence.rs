@@ -1,4 +1,4 @@
-//! What encloses ground: a fence, a stone wall and a gate. Each runs along x, about its middle.
+//! What encloses ground: a fence, a stone wall, a gate and a door. Each runs along x, about its middle.
 
 use super::foliage::Foliage;
 use super::joinery::{Joinery, board, spaced};
@@ -15,6 +15,8 @@ use std::f32::consts::PI;
 const LENGTH: Param = param("length", ParamKind::Length(0.2, 12.0));
 const HEIGHT: Param = param("height", ParamKind::Length(0.3, 5.0));
 const WHITEWASH: Colour = rgb(0xf1e8d6);
+const OAK: Colour = rgb(0xb07d4f);
+const IRON: Colour = rgb(0x4a4540);
 pub const STONE: Colour = rgb(0xc2b29c);
 /// How far a post or a wall goes into the ground, so that no slope shows its foot.
 const FOOTING: f32 = -0.2;
@@ -45,6 +47,9 @@ pub const WALL: Generator = (
 
 pub const GATE: Generator =
     (Recipe { name: "gate", params: &[LENGTH, HEIGHT, COLOUR, TRIM], channels: &[] }, gate);
+
+pub const DOOR: Generator =
+    (Recipe { name: "door", params: &[LENGTH, HEIGHT, COLOUR, TRIM], channels: &[] }, door);
 
 fn measures(design: &Design, length: f32, height: f32) -> (f32, f32) {
     (design.number("length").unwrap_or(length) / 2.0, design.number("height").unwrap_or(height))
@@ -152,6 +157,40 @@ fn gate(design: &Design) -> Body {
         let climber = Foliage { lobes: lobes.collect(), colour: LEAVES, leaf: 0.085, sway: 0.15 };
         climber.grow(&mut work);
         climber.bear(&mut work, 7, 0.055, Coat::plain(blooms));
+    }
+    rigid(work.mesh, 1.0)
+}
+
+/// A leaf of planks, with two ledges, a brace and a handle on each face. Its hinge is at its −x end.
+fn door(design: &Design) -> Body {
+    let (mut work, (half, height)) = (Joinery::new(design), measures(design, 1.2, 2.1));
+    let colour = design.colour("colour").unwrap_or(OAK);
+    let (batten, iron) = (colour.shift([0.0, 0.0, -0.07]), design.colour("trim").unwrap_or(IRON));
+    let plank = half / (half / 0.1).round().max(1.0);
+    for x in spaced(half / 0.1, half) {
+        let colour = work.vary(colour, 0.035);
+        work.block([x - plank + 0.003, 0.02, -0.022], [x + plank - 0.003, height, 0.022], colour);
+    }
+    let [low, high] = [0.17 * height, 0.83 * height];
+    for face in [-1.0, 1.0] {
+        for [left, right] in [[low, low], [high, high], [low, high]] {
+            work.beam(
+                [0.05 - half, left, 0.03 * face],
+                [half - 0.05, right, 0.03 * face],
+                [0.024, 0.11],
+                batten,
+            );
+        }
+        for y in [low, high] {
+            work.beam(
+                [-half, y, 0.044 * face],
+                [-0.4 * half, y, 0.044 * face],
+                [0.008, 0.045],
+                iron,
+            );
+        }
+        let knob = Vec3::new(half - 0.12, (0.48 * height).min(1.05), 0.06 * face);
+        work.lump(knob, Vec3::splat(0.035), 8, Coat::plain(iron));
     }
     rigid(work.mesh, 1.0)
 }

@@ -1,70 +1,53 @@
-//! The stages that work on cells: which can be stood on, and to which area each belongs.
+//! The stages that work on a tile's cells: which can be stood on, and what covers each.
 
-use super::Site;
-use crate::buckets::{Bounds, bounds_of};
-use crate::{Outline, Settings};
+use super::site::TileSite;
+use crate::buckets::Bounds;
+use crate::mesh::NOWHERE;
+use crate::tile::CELLS;
+use crate::{Block, Outline, Settings};
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 
-/// Columns of cells: a square of 400 m, with the usual cells.
-const MOST_COLUMNS: f32 = 4_200_000.0;
-const LONGEST_SIDE: f32 = 4096.0;
-const TALLEST: f32 = 30_000.0;
-/// Cells that all the triangles pass through, each counted once for each triangle.
-const MOST_WORK: f32 = 40e6;
 /// A cell names its neighbour in the next column with six bits.
 const MOST_STOREYS: usize = 60;
 
-/// Refuses a site of this width, height and depth if it would take too many cells.
-pub fn check_size(size: Vec3, settings: &Settings) -> Result<(), String> {
-    let (columns, cell) = ((size.xz() / settings.cell_width).ceil(), settings.cell_width);
-    if columns.element_product() > MOST_COLUMNS || columns.max_element() > LONGEST_SIDE {
-        return Err(format!(
-            "the ground is {:.0} m by {:.0} m, which is {} by {} cells of {cell} m, and a mesh has \
-             at most {MOST_COLUMNS} cells and {LONGEST_SIDE} along a side: widen the cells, or see \
-             that it is in metres",
-            size.x, size.z, columns.x, columns.y
-        ));
-    }
-    if size.y / settings.cell_height > TALLEST {
-        return Err(format!(
-            "the ground is {:.0} m tall, and a mesh has at most {TALLEST} cells of {} m in height",
-            size.y, settings.cell_height
-        ));
-    }
-    Ok(())
+/// What a cell's area stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Cover {
+    pub cost: f32,
+    pub door: u32,
 }
 
-fn check_work(triangles: &[[Vec3; 3]], cell: f32) -> Result<(), String> {
-    let covered = |triangle: &[Vec3; 3]| {
-        let [a, b, c] = triangle.map(|corner| corner.xz() / cell);
-        let [low, high] = bounds_of([a, b, c]);
-        f64::from((b - a).perp_dot(c - a).abs() / 2.0 + (high - low).element_sum())
-    };
-    let fits = triangles.iter().map(covered).sum::<f64>() <= f64::from(MOST_WORK);
-    fits.then_some(()).ok_or_else(|| {
-        format!("its faces cover more than {MOST_WORK} cells in all: remove those that are hidden")
-    })
+/// The cells that a walker keeps from walls and ledges.
+fn erosion(settings: &Settings) -> u16 {
+    (settings.radius / settings.cell_width - 1e-3).ceil() as u16
+}
+
+/// The cells round a tile that bear on it.
+pub(super) fn margin(settings: &Settings) -> u16 {
+    erosion(settings) + 2
 }
 
 /// The cells with room to stand in, at least the agent's radius from any wall or ledge.
-pub(super) fn voxelise(site: &Site) -> Result<CompactHeightfield, String> {
-    let Settings { radius, height, step, slope, cell_width, cell_height, .. } = site.settings;
-    let [low, high] = site.level.bounds();
-    check_size(high - low, &site.settings)?;
-    check_work(site.level.triangles(), cell_width)?;
+pub(super) fn voxelise(site: &TileSite) -> Result<CompactHeightfield, String> {
+    let Settings { height, step, cell_width, cell_height, .. } = site.whole.settings;
+    let [low, high] = site.whole.bounds();
     // The nudges keep 0.4 / 0.1 at 4, however it was rounded.
     let headroom = (height / cell_height - 1e-3).ceil() as u16;
     let climb = (step / cell_height + 1e-3) as u16;
-    let max = (high + Vec3::Y * cell_height).max(low + cell_width);
-    let builder =
-        HeightfieldBuilder { aabb: Aabb3d { min: low, max }, cell_size: cell_width, cell_height };
+    // The corners are taken from the tile's own, so that far from the origin they are as fine.
+    let (side, origin) =
+        (f32::from(CELLS + 2 * site.margin) * cell_width, site.bounds[0].extend(low.y).xzy());
+    let aabb = Aabb3d { min: Vec3::ZERO, max: Vec3::new(side, high.y - low.y + cell_height, side) };
+    let builder = HeightfieldBuilder { aabb, cell_size: cell_width, cell_height };
     let mut field = builder.build().map_err(|why| why.to_string())?;
-    let steepest = libm::cosf(slope);
-    for &[a, b, c] in site.level.triangles() {
-        let gentle = (b - a).cross(c - a).normalize_or_zero().y > steepest;
-        let area = if gentle { AreaType::DEFAULT_WALKABLE } else { AreaType::NOT_WALKABLE };
-        let corners = [a, b, c].map(Vec3A::from);
+    for &triangle in &site.triangles {
+        let area = if site.is_gentle(triangle) {
+            AreaType::DEFAULT_WALKABLE
+        } else {
+            AreaType::NOT_WALKABLE
+        };
+        let corners = triangle.map(|corner| Vec3A::from(corner - origin));
         field.rasterize_triangle(corners, area, climb).map_err(|why| why.to_string())?;
     }
     field.filter_low_hanging_walkable_obstacles(climb);
@@ -72,7 +55,8 @@ pub(super) fn voxelise(site: &Site) -> Result<CompactHeightfield, String> {
     field.filter_walkable_low_height_spans(headroom);
     check_storeys(&field)?;
     let mut cells = field.into_compact(headroom, climb).map_err(|why| why.to_string())?;
-    cells.erode_walkable_area((radius / cell_width - 1e-3).ceil() as u16);
+    cells.erode_walkable_area(erosion(&site.whole.settings));
+    (cells.aabb.min, cells.aabb.max) = (origin, origin + cells.aabb.max);
     Ok(cells)
 }
 
@@ -107,45 +91,65 @@ fn each_within(
     }
 }
 
-/// Takes out what is off the ground or too near a block. Blocks are measured to exactly, where
-/// triangles are rounded to cells twice over, so a doorway keeps more of its width.
-pub(super) fn carve(cells: &mut CompactHeightfield, site: &Site) {
-    let Settings { radius, height, cell_width, .. } = site.settings;
-    let berth = radius + cell_width / 2.0;
-    each_within(cells, site.level.bounds().map(Vec3::xz), |place, area| {
-        if !(site.within)(place.xz()) {
+/// Gives an area to the cells on which a walker would touch a block. Blocks are measured to exactly,
+/// where triangles are rounded to cells twice over, so a doorway keeps more of its width.
+fn mark(cells: &mut CompactHeightfield, block: &Block, settings: &Settings, with: AreaType) {
+    let Settings { radius, height, cell_width, cell_height, .. } = *settings;
+    let berth = radius + cell_width / 2.0 - 1e-3;
+    // A cell's floor is up to a cell above the true one. Nobody steps onto even a low block.
+    let heights =
+        block.bottom - height + cell_height + 1e-3..block.top.max(block.bottom + height / 2.0);
+    let [low, high] = block.bounds();
+    each_within(cells, [low - berth, high + berth], |place, area| {
+        if heights.contains(&place.y) && block.nearest(place.xz()).distance(place.xz()) < berth {
+            *area = with;
+        }
+    });
+}
+
+/// Takes out what is off the ground or too near a block.
+pub(super) fn carve(cells: &mut CompactHeightfield, site: &TileSite) {
+    each_within(cells, site.bounds, |place, area| {
+        if !(site.whole.within)(place.xz()) {
             *area = AreaType::NOT_WALKABLE;
         }
     });
-    for block in site.blocks {
-        // A cell's floor is up to a cell above the true one. Nobody steps onto even a low block.
-        let lowest = block.bottom - height + cells.cell_height + 1e-3;
-        let heights = lowest..block.top.max(block.bottom + height / 2.0);
-        let [low, high] = block.bounds();
-        each_within(cells, [low - berth, high + berth], |place, area| {
-            if heights.contains(&place.y) && block.nearest(place.xz()).distance(place.xz()) < berth
-            {
-                *area = AreaType::NOT_WALKABLE;
-            }
-        });
+    for block in &site.blocks {
+        mark(cells, block, &site.whole.settings, AreaType::NOT_WALKABLE);
     }
 }
 
-/// Numbers the areas from 1.
-pub(super) fn paint(cells: &mut CompactHeightfield, site: &Site) {
-    for (area, number) in site.areas.iter().zip(1..) {
+/// Marks the areas and the thresholds of the doors. Gives what each number of an area stands for.
+pub(super) fn paint(cells: &mut CompactHeightfield, site: &TileSite) -> Result<Vec<Cover>, String> {
+    let settings = &site.whole.settings;
+    // The number 0 is for what cannot be walked on.
+    let mut covers = vec![Cover { cost: settings.cost, door: NOWHERE }; 2];
+    each_within(cells, site.bounds, |_, area| *area = AreaType(1));
+    let mut number = |cover: Cover| {
+        let known = covers[1..].iter().position(|&it| it == cover).map(|it| it + 1);
+        covers.extend(known.is_none().then_some(cover));
+        u8::try_from(known.unwrap_or(covers.len() - 1))
+            .map(AreaType)
+            .map_err(|_| site.too_intricate())
+    };
+    for &(area, shift) in &site.areas {
         // The cheapest route hugs an area's edge, so a good one is narrowed to keep both feet on it.
         let inset = match area.outline {
-            _ if area.cost >= site.settings.cost => 0.0,
-            Outline::Paths { width, .. } => site.settings.radius.min(width / 4.0),
-            Outline::Polygon(_) => site.settings.radius / 2.0,
+            _ if area.cost >= settings.cost => 0.0,
+            Outline::Paths { width, .. } => settings.radius.min(width / 4.0),
+            Outline::Polygon(_) => settings.radius / 2.0,
         };
-        for &shift in site.shifts {
-            each_within(cells, area.bounds().map(|corner| corner + shift), |place, painted| {
-                if area.distance(place.xz() - shift) < -inset {
-                    *painted = AreaType(number);
-                }
-            });
-        }
+        let number = number(Cover { cost: area.cost, door: NOWHERE })?;
+        each_within(cells, area.bounds().map(|corner| corner + shift), |place, painted| {
+            if area.is_on(place.y) && area.distance(place.xz() - shift) < -inset {
+                *painted = number;
+            }
+        });
     }
+    for door in &site.doors {
+        // A door costs as little as any ground, so that a path through one is not broken by it.
+        let cost = site.areas.iter().map(|(area, _)| area.cost).fold(settings.cost, f32::min);
+        mark(cells, &door.leaf, settings, number(Cover { cost, door: door.key })?);
+    }
+    Ok(covers)
 }

@@ -1,94 +1,149 @@
-//! Bakes a navigation mesh, by the method of Mikko Mononen's Recast, through the crate `rerecast`.
+//! Bakes a navigation mesh tile by tile, by the method of Mikko Mononen's Recast, through the crate
+//! `rerecast`. A tile follows from what lies near it alone, so a mesh that is baked again in part
+//! is the same as one that is baked whole.
 
 mod cells;
 mod floors;
 mod holes;
+mod limits;
+mod open_ground;
 mod outlines;
 mod regions;
+mod site;
 
-pub use cells::check_size;
-pub(super) use floors::Floors;
+pub(crate) use floors::Floors;
+pub use limits::check_size;
+pub(crate) use site::Obstacles;
+pub use site::{Door, Site, Surface};
 
-use crate::mesh::NavMesh;
-use crate::{Area, Block, Level, Settings};
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use rerecast::{CompactHeightfield, PolygonNavmesh};
-
-/// All that a mesh is baked from.
-pub struct Site<'a> {
-    /// The agent's size and the cells'.
-    pub settings: Settings,
-    /// The ground.
-    pub level: &'a Level,
-    /// Whether floors may lie above floors. Otherwise the mesh keeps no heights.
-    pub storeys: bool,
-    /// Whether a walker may stand at a point, as far as the edge of the ground goes.
-    pub within: &'a dyn Fn(Vec2) -> bool,
-    /// The obstacles that stand on it.
-    pub blocks: &'a [Block],
-    /// The parts of it that have a cost of their own.
-    pub areas: &'a [Area],
-    /// The areas are laid once at each of these offsets.
-    pub shifts: &'a [Vec2],
-}
+use crate::buckets::{Bounds, bounds_of};
+use crate::mesh::{NavMesh, TileGrid};
+use crate::rooms::Rooms;
+use crate::tile::{BakedTile, Beyond, CELLS, PLACE_BITS, Polygon, Tile};
+use crate::{Level, Settings, remedy};
+use cells::Cover;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+use rerecast::{PolygonNavmesh, RegionId};
+use site::TileSite;
+use std::sync::Arc;
 
 /// An error names the cause, and the likely fix.
 pub fn bake(site: &Site) -> Result<NavMesh, String> {
-    site.settings.check()?;
-    let mut cells = cells::voxelise(site)?;
-    cells::carve(&mut cells, site);
-    cells::paint(&mut cells, site);
-    cells.build_distance_field();
-    // A region that winds over itself has no outline, and only merging makes such regions.
-    let polygons =
-        polygons(&mut cells, regions::SMALLEST_REGION).or_else(|_| polygons(&mut cells, 0))?;
-    let floors = site.storeys.then(|| Floors::of(&cells));
-    let cost =
-        |area: u8| site.areas.get(usize::from(area) - 1).map_or(site.settings.cost, |it| it.cost);
-    let mut mesh = NavMesh::link(&polygons, cost, floors, site.settings);
-    if site.storeys {
-        mesh.close_islands(|point| is_entombed(site, point));
-    }
-    mesh.has_ground().then_some(mesh).ok_or_else(|| no_ground(site))
+    let mesh = NavMesh::whole(site)?;
+    if mesh.is_empty() { Err(remedy::no_ground(site)) } else { Ok(mesh) }
 }
 
 impl NavMesh {
     /// Bakes a level by itself.
     pub fn of_level(level: &Level, settings: Settings) -> Result<Self, String> {
-        let (within, storeys) = (&|_| true, true);
-        bake(&Site { settings, level, storeys, within, blocks: &[], areas: &[], shifts: &[] })
+        bake(&Site::of_level(level, settings))
+    }
+
+    /// Bakes every tile. The mesh may be empty.
+    pub fn whole(site: &Site) -> Result<Self, String> {
+        site.settings.check()?;
+        limits::check(site)?;
+        let grid = TileGrid::over(site.bounds().map(Vec3::xz), site.settings.cell_width);
+        let cheapest = site.areas.iter().map(|area| area.cost).fold(site.settings.cost, f32::min);
+        let blank = Arc::new(Tile::join((0, &Arc::default()), [None; 4], 0.0));
+        let tiles = vec![blank; grid.count() as usize];
+        let mesh = Self { settings: site.settings, grid, tiles, cheapest, ..Self::default() };
+        mesh.with_tiles(site, (0..grid.count()).collect())
+    }
+
+    /// The mesh of a site that differs from this one's only within these bounds.
+    pub fn rebaked(&self, site: &Site, changes: &[Bounds]) -> Result<Self, String> {
+        let margin = f32::from(cells::margin(&self.settings)) * self.settings.cell_width;
+        let near = |&[low, high]: &Bounds| self.grid.within([low - margin, high + margin]);
+        let mut tiles: Vec<_> = changes.iter().flat_map(near).collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        self.clone().with_tiles(site, tiles)
+    }
+
+    /// Bakes these tiles, which are in order, and joins them to their neighbours.
+    fn with_tiles(mut self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
+        let (obstacles, grid) = (Obstacles::of(site), self.grid);
+        let one =
+            |&tile: &u32| bake_tile(&TileSite::new(site, &obstacles, grid, tile)).map(Arc::new);
+        let baked: Vec<_> = changed.par_iter().with_min_len(8).map(one).collect();
+        let baked = baked.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+        let numbered = |tile: u32| match changed.binary_search(&tile) {
+            Ok(index) => (tile, &baked[index]),
+            Err(_) => (tile, &self.tiles[tile as usize].baked),
+        };
+        let mut touched: Vec<_> =
+            changed.iter().flat_map(|&it| grid.neighbours(it)).flatten().collect();
+        touched.extend(&changed);
+        touched.sort_unstable();
+        touched.dedup();
+        let rise = site.settings.height / 2.0;
+        let join = |&tile: &u32| {
+            Tile::join(numbered(tile), grid.neighbours(tile).map(|it| it.map(numbered)), rise)
+        };
+        let joined: Vec<_> = touched.par_iter().with_min_len(256).map(join).collect();
+        for (tile, joined) in touched.into_iter().zip(joined) {
+            self.tiles[tile as usize] = Arc::new(joined);
+        }
+        self.relink(site, &obstacles, &changed);
+        self.rooms = Rooms::of(&self);
+        Ok(self)
     }
 }
 
-fn polygons(cells: &mut CompactHeightfield, merge: u16) -> Result<PolygonNavmesh, String> {
-    let polygons = regions::part(cells, merge).and_then(|()| outlines::polygons(cells));
-    polygons.ok_or_else(|| {
-        "the ground is too intricate to bake: simplify it, or widen the cells".into()
-    })
+fn bake_tile(site: &TileSite) -> Result<BakedTile, String> {
+    if site.triangles.is_empty() {
+        return Ok(BakedTile::default());
+    }
+    if let Some(tile) = open_ground::tile(site) {
+        return Ok(tile);
+    }
+    let mut cells = cells::voxelise(site)?;
+    cells::carve(&mut cells, site);
+    let covers = cells::paint(&mut cells, site)?;
+    cells.build_distance_field();
+    let found = regions::METHODS.into_iter().find_map(|method| {
+        regions::part(&mut cells, site.margin, method)?;
+        outlines::polygons(&cells).filter(|mesh| mesh.polygon_count() < 1 << PLACE_BITS)
+    });
+    let mesh = found.ok_or_else(|| site.too_intricate())?;
+    let floors = site.level().map(|_| Floors::of(&cells));
+    Ok(BakedTile::new(polygons(site, &mesh, &covers), floors, |point| site.is_buried(point)))
 }
 
-/// Whether a point of a floor is inside a closed solid, where all that it sees are backs of faces.
-fn is_entombed(site: &Site, point: Vec3) -> bool {
-    let ([low, high], eye) = (site.level.bounds(), point + Vec3::Y * site.settings.height / 2.0);
-    let around = (0..7).map(|turn| Vec2::from_angle(0.3 + 0.9 * turn as f32).extend(0.0).xzy());
-    around.chain([Vec3::Y]).all(|way| {
-        site.level.ray(eye, eye + way * low.distance(high)).is_some_and(|(_, behind)| behind)
-    })
-}
-
-fn no_ground(site: &Site) -> String {
-    let Settings { radius, height, slope, .. } = site.settings;
-    let normals = site.level.triangles().iter().map(|&[a, b, c]| (b - a).cross(c - a));
-    let facing = |way: Vec3| -> f32 {
-        let flat = |normal: &Vec3| normal.dot(way) > libm::cosf(slope) * normal.length();
-        normals.clone().filter(flat).map(Vec3::length).sum()
+fn polygons(site: &TileSite, mesh: &PolygonNavmesh, covers: &[Cover]) -> Vec<Polygon> {
+    let neighbours = mesh.polygon_neighbors.chunks(mesh.max_vertices_per_polygon.into());
+    let polygon = |(index, (corners, neighbours)): (usize, (Vec<u16>, &[u16]))| {
+        let cells: Vec<_> = corners.iter().map(|&it| mesh.vertices[usize::from(it)]).collect();
+        let corner = |side: usize| {
+            let [from, to] = [side, side + 1].map(|it| cells[it % cells.len()].xz());
+            let borders = [(0, 0), (1, CELLS), (0, CELLS), (1, 0)];
+            let border = borders.iter().position(|&(axis, at)| from[axis] == at && to[axis] == at);
+            let beyond = match border {
+                _ if neighbours[side] < RegionId::BORDER_REGION.bits() => {
+                    Beyond::Polygon(neighbours[side])
+                }
+                Some(border) => Beyond::Tile(border as u8),
+                None => Beyond::Wall,
+            };
+            (site.corner(IVec2::from(from)), beyond)
+        };
+        let corners: smallvec::SmallVec<[_; 6]> = (0..cells.len()).map(corner).collect();
+        let place = |(cell, corner): (&glam::U16Vec3, &(glam::Vec2, _))| {
+            corner.0.extend(mesh.aabb.min.y + f32::from(cell.y) * mesh.cell_height).xzy()
+        };
+        let Cover { cost, door } = covers[usize::from(mesh.areas[index].0)];
+        Polygon {
+            bounds: bounds_of(corners.iter().map(|corner| corner.0)),
+            middle: cells.iter().zip(&corners).map(place).sum::<Vec3>() / cells.len() as f32,
+            corners,
+            cost,
+            door,
+            region: mesh.regions[index].bits(),
+            part: 0,
+        }
     };
-    let cause = if facing(Vec3::Y) > 0.0 {
-        format!("no floor is wide enough for a radius of {radius} m, with {height} m of headroom")
-    } else if facing(Vec3::NEG_Y) > 0.0 {
-        "every level face points down, so flip them".into()
-    } else {
-        format!("every face is steeper than {:.0}°, and y must be up", slope.to_degrees())
-    };
-    format!("there is no walkable ground: {cause}")
+    mesh.polygons().map(Vec::from_iter).zip(neighbours).enumerate().map(polygon).collect()
 }

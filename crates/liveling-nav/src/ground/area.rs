@@ -7,6 +7,9 @@ use glam::Vec2;
 /// A cell has one byte for its area, and two of its values are taken.
 pub const MOST_AREAS: usize = 250;
 
+/// An area lies on what is within this many metres of its floor's height.
+const FLOOR_TOLERANCE: f32 = 1.2;
+
 /// One of a world's `[areas]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Area {
@@ -16,6 +19,8 @@ pub struct Area {
     pub outline: Outline,
     /// Of a metre.
     pub cost: f32,
+    /// On a level, the height of the one floor that it lies on. Without this it is on every floor.
+    pub floor: Option<f32>,
 }
 
 /// The shape of an [`Area`].
@@ -33,6 +38,11 @@ pub enum Outline {
 }
 
 impl Area {
+    /// Whether it lies on the floor at a height.
+    pub fn is_on(&self, height: f32) -> bool {
+        self.floor.is_none_or(|floor| (floor - height).abs() < FLOOR_TOLERANCE)
+    }
+
     /// How far a point is from its edge: negative inside.
     pub fn distance(&self, at: Vec2) -> f32 {
         match &self.outline {

@@ -50,8 +50,10 @@ impl Block {
         let mut narrow = |(first, last): (f32, f32)| {
             (enters, leaves) = (enters.max(first), leaves.min(last));
         };
-        narrow(between([-self.half.x, self.half.x], start.x, along.x)?);
-        narrow(between([-self.half.y, self.half.y], start.y, along.y)?);
+        // Blocks that abut leave no crack between them.
+        let half = self.half + 1e-4;
+        narrow(between([-half.x, half.x], start.x, along.x)?);
+        narrow(between([-half.y, half.y], start.y, along.y)?);
         if self.round {
             let (way, length) = along.normalize_and_length();
             let aside = if length > 0.0 { way.perp_dot(start) } else { start.length() };

@@ -1,6 +1,6 @@
 //! An author's own ground: triangles, with floors above floors.
 
-use crate::buckets::{Buckets, bounds_of};
+use crate::buckets::{Bounds, Buckets, bounds_of};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 const MOST_TRIANGLES: usize = 1_000_000;
@@ -88,7 +88,35 @@ impl Level {
             let inside = toward_b >= -1e-5 && toward_c >= -1e-5 && toward_b + toward_c <= 1.00001;
             (inside && (0.0..=1.0).contains(&share)).then_some((share, facing < 0.0))
         };
-        let near = self.buckets.within(bounds_of([from.xz(), to.xz()]));
-        near.filter_map(meeting).min_by(|one, other| one.0.total_cmp(&other.0))
+        // A long line is taken in pieces, so that only the buckets along it are looked in.
+        let pieces =
+            (along.xz().abs().min_element() / self.buckets.width()).ceil().clamp(1.0, 4096.0);
+        (0..pieces as u32).find_map(|piece| {
+            let [start, end] = [piece, piece + 1].map(|it| it as f32 / pieces);
+            let near =
+                self.buckets.within(bounds_of([start, end].map(|it| from.lerp(to, it).xz())));
+            let first = near.filter_map(meeting).min_by(|one, other| one.0.total_cmp(&other.0));
+            first.filter(|&(share, _)| share <= end)
+        })
+    }
+
+    /// Whether a point is inside a closed solid, where all that it sees are backs of faces.
+    pub fn encloses(&self, point: Vec3) -> bool {
+        let across = self.bounds[0].distance(self.bounds[1]);
+        let around = (0..7).map(|turn| Vec2::from_angle(0.3 + 0.9 * turn as f32).extend(0.0).xzy());
+        let mut ways = [Vec3::Y].into_iter().chain(around);
+        ways.all(|way| self.ray(point, point + way * across).is_some_and(|(_, behind)| behind))
+    }
+
+    /// The triangles whose bounds touch these, in their own order.
+    pub(crate) fn within(&self, [low, high]: Bounds) -> Vec<[Vec3; 3]> {
+        let mut near: Vec<_> = self.buckets.within([low, high]).collect();
+        near.sort_unstable();
+        near.dedup();
+        let touches = |triangle: &[Vec3; 3]| {
+            let [least, most] = bounds_of(triangle.map(Vec3::xz));
+            (least.cmple(high) & most.cmpge(low)).all()
+        };
+        near.into_iter().map(|index| self.triangles[index]).filter(touches).collect()
     }
 }

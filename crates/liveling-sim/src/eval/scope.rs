@@ -2,12 +2,14 @@
 
 use super::search;
 use crate::mind::activity;
+use crate::motion::walkers::footing;
+use crate::motion::{Aim, doors, solids};
 use crate::social::{Memory, Scene, Subject, scene, sight};
 use crate::world::World;
 use glam::Vec2;
 use liveling_formula::{
-    Dice, Expr, FieldId, Global, Id, MOST_ARGUMENTS, MOST_NESTED_QUERIES, Occupant, Property,
-    Relation, Row, Value, Work,
+    Dice, Expr, FieldId, Global, Id, MOST_ARGUMENTS, MOST_NESTED_QUERIES, Occupant, Point,
+    Property, Relation, Row, Value, Work,
 };
 use std::sync::Mutex;
 
@@ -32,6 +34,8 @@ pub struct Scope<'a> {
     pub consulted: Option<&'a Mutex<Vec<(Row, Memory)>>>,
     /// Replaces the usual key of seed, being and step.
     pub dice: Option<Dice>,
+    /// Whether it is asked by a door, or by a formula that a door reads.
+    pub of_door: bool,
     /// The candidates of the queries that are under way.
     pub its: [Value; MOST_NESTED_QUERIES],
 }
@@ -49,6 +53,7 @@ impl World {
             view: None,
             consulted: None,
             dice: None,
+            of_door: false,
             its,
         }
     }
@@ -66,7 +71,12 @@ impl Scope<'_> {
 
     /// The scope of a formula that belongs to this row, and that is read from here.
     pub fn as_row(&self, row: Row) -> Self {
-        Scope { view: self.view, consulted: self.consulted, ..self.world.scope(row) }
+        Scope {
+            view: self.view,
+            consulted: self.consulted,
+            of_door: self.of_door,
+            ..self.world.scope(row)
+        }
     }
 
     /// The dice for the roll of this name, here and now.
@@ -108,6 +118,13 @@ impl Scope<'_> {
         }
     }
 
+    /// The same, with the height of the asker's floor.
+    #[inline]
+    pub(crate) fn origin_point(&self) -> Point {
+        let at = self.origin();
+        self.me.map_or(at.into(), |me| footing::rough_point(self.world, me.row(), at))
+    }
+
     #[inline]
     pub fn eval(&self, expr: &Expr) -> Value {
         match expr {
@@ -136,8 +153,11 @@ impl Scope<'_> {
             }
             Expr::Inside(point, area) => {
                 let (land, area) = (&self.world.land, &self.world.rules.areas[*area]);
-                let inside = |at| area.distance(at - land.shift(land.patch_at(at))) <= 0.0;
-                self.eval(point).vector().is_some_and(inside).into()
+                let inside = |Point { at, height }| {
+                    area.distance(at - land.shift(land.patch_at(at))) <= 0.0
+                        && height.is_none_or(|it| area.is_on(it))
+                };
+                self.eval(point).point().is_some_and(inside).into()
             }
             Expr::Is(of, kinds) => self.row(of).is_some_and(|row| world.is(row, *kinds)).into(),
             Expr::Relation(relation, sides) => self
@@ -145,7 +165,7 @@ impl Scope<'_> {
                 .map(|row| self.relation(*relation, row, self.eval(&sides[1])))
                 .into(),
             Expr::HasRoom(of, activity) => {
-                activity::free_seat(world, *activity, self.eval(of)).is_some().into()
+                activity::has_room(world, *activity, self.eval(of)).into()
             }
             Expr::If(parts) => self.eval(&parts[if self.holds(&parts[0]) { 1 } else { 2 }]),
             Expr::Otherwise(parts) => match self.eval(&parts[0]) {
@@ -188,6 +208,14 @@ impl Scope<'_> {
         match relation {
             Relation::Bond(field) => self.bond(row, Subject(other), field),
             Relation::Recall(kind) => self.recall(row, kind, other),
+            Relation::Reaches => {
+                let aim = other.id().map(Aim::Being);
+                aim.is_some_and(|aim| {
+                    self.reaches(row, aim, solids::reach_to(self.world, row, aim, 0.0))
+                })
+                .into()
+            }
+            Relation::ReachesPoint => self.reaches(row, Aim::Point(other), 0.0).into(),
             Relation::Sees => {
                 let other = other.id().and_then(|id| self.world.row(id));
                 other.is_some_and(|other| sight::sees(self.world, row, other)).into()
@@ -216,7 +244,7 @@ fn read_property(world: &World, row: Row, property: Property) -> Value {
     let state = &world.state;
     match property {
         Property::Itself => world.id(row).into(),
-        Property::Position => state.motion.position[row].into(),
+        Property::Position => footing::point(world, row).into(),
         Property::Velocity => state.motion.velocity[row].into(),
         Property::Heading => world.heading(row).into(),
         Property::Speed => state.motion.velocity[row].length().into(),
@@ -231,6 +259,8 @@ fn read_property(world: &World, row: Row, property: Property) -> Value {
         Property::Holder => state.hands.holder[row].into(),
         Property::Busy => world.scene_of(row).is_some().into(),
         Property::Performing => state.cues.playing.contains_key(&(world.id(row), 0)).into(),
+        Property::Stuck => state.motion.status[row].is_stuck().into(),
+        Property::Ajar => doors::is_ajar(world, row).into(),
         Property::Free => scene::is_free(world, row).into(),
     }
 }

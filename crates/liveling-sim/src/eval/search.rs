@@ -1,13 +1,33 @@
 //! Evaluates the formulas that search a group: `nearest`, `count`, `mean`, `around` and their kin.
 
 use super::Scope;
+use crate::motion::walkers::footing;
 use crate::space::nearby;
 use glam::Vec2;
-use liveling_formula::{Dice, Fold, Group, Occupant, Query, Value};
+use liveling_formula::{Dice, Fold, Group, Occupant, Point, Query, Value};
+use smallvec::SmallVec;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// How many random spots are tried before a search for one gives none.
 const SPOTS_TRIED: u64 = 64;
+
+/// The answer of a query that picks one candidate, among those that also pass `test`.
+pub(crate) fn pick_where(query: &Query, scope: &Scope, test: impl Fn(Value) -> bool) -> Value {
+    let mut passed = SmallVec::<[(f64, Value); 16]>::new();
+    each(query, scope, |scope, apart| {
+        let rank = match query.fold {
+            Fold::Nearest | Fold::Each => apart.into(),
+            Fold::OneOf => scope.dice(query.name).unit(),
+            Fold::Best => query.term.as_ref().map_or(f64::NAN, |term| -scope.eval(term).raw()),
+            _ => passed.len() as f64,
+        };
+        passed.extend((!rank.is_nan()).then(|| (rank, candidate(query, scope))));
+        Continue(())
+    });
+    // The test may be slow, so it is tried on the best first.
+    passed.sort_unstable_by(|one, other| one.0.total_cmp(&other.0).then(one.1.0.cmp(&other.1.0)));
+    passed.into_iter().map(|it| it.1).find(|&it| test(it)).into()
+}
 
 pub(crate) fn answer(query: &Query, scope: &Scope) -> Value {
     let term = |scope: &Scope| query.term.as_ref().map_or(Value::NONE, |term| scope.eval(term));
@@ -31,14 +51,15 @@ pub(crate) fn answer(query: &Query, scope: &Scope) -> Value {
             (if query.fold == Fold::Sum { sum } else { sum / count }).into()
         }
         Fold::Middle => {
-            let (mut sum, mut count) = (Vec2::ZERO, 0.0);
+            let (mut sum, mut count, mut heights) = (Vec2::ZERO, 0.0, Some(0.0));
             each(query, scope, |scope, _| {
-                if let Some(vector) = term(scope).vector() {
-                    (sum, count) = (sum + vector, count + 1.0);
+                if let Some(Point { at, height }) = term(scope).point() {
+                    (sum, count) = (sum + at, count + 1.0);
+                    heights = heights.zip(height).map(|(sum, height)| sum + height);
                 }
                 Continue(())
             });
-            (sum / count).into()
+            Point { at: sum / count, height: heights.map(|sum| sum / count) }.into()
         }
     }
 }
@@ -83,20 +104,14 @@ fn least(query: &Query, scope: &Scope, rank: impl Fn(&Scope, f32) -> f64) -> Val
     Value(least.1)
 }
 
-/// The nearest candidate that also passes `test`.
-pub(crate) fn nearest_where(query: &Query, scope: &Scope, test: impl Fn(Value) -> bool) -> Value {
-    // A rank that is no number is never the least.
-    let rank = |scope: &Scope, apart| if test(candidate(query, scope)) { apart } else { f32::NAN };
-    least(query, scope, |scope, apart| rank(scope, apart).into())
-}
-
 /// Visits each candidate that passes, with its squared distance from the origin.
 pub(crate) fn each(
     query: &Query,
     scope: &Scope,
     mut visit: impl FnMut(&Scope, f32) -> ControlFlow<()>,
 ) {
-    let origin = query.origin.as_ref().map_or(Some(scope.origin()), |at| scope.eval(at).vector());
+    let origin =
+        query.origin.as_ref().map_or(Some(scope.origin_point()), |at| scope.eval(at).point());
     let Some(origin) = origin else { return };
     let within = query.within.as_ref().map(|within| scope.eval(within).single().max(0.0));
     let reach = within.map_or(f32::INFINITY, |within| within * within);
@@ -114,24 +129,30 @@ pub(crate) fn each(
 fn candidates(
     query: &Query,
     scope: &Scope,
-    origin: Vec2,
+    origin: Point,
     within: Option<f32>,
-    offer: &mut dyn FnMut(Value, Vec2) -> ControlFlow<()>,
+    offer: &mut dyn FnMut(Value, Point) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let world = scope.world;
     let mut offer_value = |value: Value| match value.id().and_then(|id| world.row(id)) {
         // A list's item has a place only if it is a being or a point; `nearest` allows no other.
         _ if !query.of_beings => {
-            offer(value, value.vector().filter(|at| at.is_finite()).unwrap_or(origin))
+            offer(value, value.point().filter(|it| it.at.is_finite()).unwrap_or(origin))
         }
-        Some(row) => offer(value, world.state.motion.position[row]),
+        Some(row) => {
+            offer(value, footing::rough_point(world, row, world.state.motion.position[row]))
+        }
         None => Continue(()),
     };
     match &query.group {
         Group::Kinds(kinds) => {
-            nearby::near(world, scope.patch, *kinds, origin, within, |row, at| {
+            nearby::near(world, scope.patch, *kinds, origin.at, within, |row, at| {
                 let id = world.id(row);
-                if Some(id) == scope.me { Continue(()) } else { offer(id.into(), at) }
+                if Some(id) == scope.me {
+                    Continue(())
+                } else {
+                    offer(id.into(), footing::rough_point(world, row, at))
+                }
             })
         }
         Group::Cast(role) => (scope.scene.iter().flat_map(|scene| &scene.members))
@@ -143,33 +164,40 @@ fn candidates(
             .flat_map(|row| world.list(row, *field))
             .try_for_each(|&item| offer_value(item)),
         Group::Ring(ring) => {
-            let Some(centre) = scope.eval(&ring[0]).vector() else { return Continue(()) };
+            let Some(centre) = scope.eval(&ring[0]).point() else { return Continue(()) };
             let [inner, outer] = [&ring[1], &ring[2]].map(|radius| scope.number(radius));
             spots(query, scope, offer, |dice| {
                 let area = inner * inner + (outer * outer - inner * inner) * dice.unit();
-                centre + dice.with(1).direction() * area.sqrt() as f32
+                Point { at: centre.at + dice.with(1).direction() * area.sqrt() as f32, ..centre }
             })
         }
         Group::Area(area) => {
             let (area, shift) = (&world.rules.areas[*area], world.land.shift(scope.patch));
-            let mut inside = |value, at: Vec2| {
-                if area.distance(at - shift) <= 0.0 { offer(value, at) } else { Continue(()) }
+            let mut inside = |value, point: Point| {
+                let is_inside = area.distance(point.at - shift) <= 0.0
+                    && point.height.is_none_or(|it| area.is_on(it));
+                if is_inside { offer(value, point) } else { Continue(()) }
             };
             spots(query, scope, &mut inside, |dice| {
-                shift + area.spot(Vec2::new(dice.unit() as f32, dice.with(0).unit() as f32))
+                let draws = Vec2::new(dice.unit() as f32, dice.with(0).unit() as f32);
+                Point { at: shift + area.spot(draws), height: area.floor }
             })
         }
-        Group::Anywhere => spots(query, scope, offer, |dice| world.land.spot(scope.patch, dice)),
+        Group::Anywhere => {
+            spots(query, scope, offer, |dice| world.land.spot(scope.patch, dice).into())
+        }
     }
 }
 
 fn spots(
     query: &Query,
     scope: &Scope,
-    offer: &mut dyn FnMut(Value, Vec2) -> ControlFlow<()>,
-    draw: impl Fn(Dice) -> Vec2,
+    offer: &mut dyn FnMut(Value, Point) -> ControlFlow<()>,
+    draw: impl Fn(Dice) -> Point,
 ) -> ControlFlow<()> {
     let dice = scope.dice(query.name);
-    let spots = (0..SPOTS_TRIED).map(|attempt| draw(dice.with(attempt)));
-    spots.filter(|&at| scope.is_open(at)).try_for_each(|at| offer(at.into(), at))
+    let tries = (0..SPOTS_TRIED).map(|attempt| dice.with(attempt));
+    tries
+        .filter_map(|dice| scope.open_spot(draw(dice), dice))
+        .try_for_each(|at| offer(at.into(), at))
 }

@@ -42,7 +42,7 @@ impl<'a> Arguments<'a> {
     pub fn vector(self, name: &str) -> Option<[f32; 3]> {
         let along =
             self.get(name, "point or direction", &[HostType::Point, HostType::Direction])?;
-        Some(self.world.spatial(along.vector()?, 0.0))
+        along.point().map(|it| self.world.spatial(it.at, it.height.unwrap_or(0.0)))
     }
 
     /// True or false.

@@ -1,15 +1,18 @@
 //! The life of an activity: it begins with a claim, runs, and is wound up however it ends.
 
+use super::chooser::picks_one;
 use super::chooser::{Awake, Choice};
+use super::queue::Turn;
 use super::runner::{Flow, Runner};
 use super::{BEGAN, FINISHED, ProgramId, Task};
 use crate::eval::{Scope, search};
-use crate::mind::{chooser, overload, reaction};
+use crate::mind::{chooser, failure, overload, queue, reaction};
 use crate::motion::Intent;
+use crate::motion::walkers::following;
 use crate::social::{Scene, scene};
 use crate::story::{TemplateId, event_log};
 use crate::world::{World, WorldMut, field, population};
-use liveling_formula::{ActivityId, Expr, Fold, Id, KindSet, Row, Symbol, Tick, Value};
+use liveling_formula::{ActivityId, Expr, Id, KindSet, Row, Symbol, Tick, Value};
 
 /// The local that holds an activity's target.
 pub const TARGET: u16 = 0;
@@ -19,7 +22,14 @@ pub(crate) const SEAT: usize = 1;
 /// A kind's advertisement of an activity.
 pub struct Offer {
     pub by: KindSet,
+    pub room: Room,
+}
+
+/// How many may do an activity with the same target at once, and how many more may queue for it.
+#[derive(Clone, Copy, Default)]
+pub struct Room {
     pub capacity: Option<u32>,
+    pub queue: Option<u32>,
 }
 
 /// One thing that must hold for an activity to be chosen.
@@ -53,8 +63,11 @@ pub struct Activity {
     pub after: Vec<Condition>,
     /// Named terms, which are added up.
     pub score: Vec<(String, Expr)>,
-    /// How many may do it with the same target at once.
-    pub capacity: Option<u32>,
+    pub room: Room,
+    /// If its steps always walk to its target, how near. A target with no way to it is then out.
+    pub walks_within: Option<f32>,
+    /// Seconds after a failure before it is tried again on the same target.
+    pub retry: f64,
     pub offers: Vec<Offer>,
     pub program: ProgramId,
     pub template: Option<TemplateId>,
@@ -72,17 +85,40 @@ pub enum Request {
     Remove(Id),
 }
 
+pub(crate) fn has_seat(task: &Task) -> bool {
+    claim(task).is_some()
+}
+
 fn claim(task: &Task) -> Option<((ActivityId, u64), u64)> {
     let seat = task.activity.map(|_| task.locals[SEAT]).filter(|seat| !seat.is_none())?;
     Some(((task.activity?, task.locals[usize::from(TARGET)].0), 1 << seat.number() as u32))
 }
 
-fn capacity(world: &World, activity: ActivityId, target: Value) -> Option<u32> {
-    let activity = &world.rules.activities[activity.index()];
+/// What the target's offer says, or else the activity.
+fn limit(world: &World, id: ActivityId, target: Value, of: fn(Room) -> Option<u32>) -> Option<u32> {
+    let activity = &world.rules.activities[id.index()];
     let offered = activity.offers.iter().rev().find(|offer| {
         target.id().and_then(|id| world.row(id)).is_some_and(|row| world.is(row, offer.by))
     });
-    offered.and_then(|offer| offer.capacity).or(activity.capacity)
+    offered.and_then(|offer| of(offer.room)).or(of(activity.room))
+}
+
+fn capacity(world: &World, activity: ActivityId, target: Value) -> Option<u32> {
+    limit(world, activity, target, |room| room.capacity)
+}
+
+/// A seat that is free, and that nobody is standing in line for.
+fn seat_on_offer(world: &World, activity: ActivityId, target: Value) -> Option<u32> {
+    let is_awaited =
+        || queue::line(world, activity, target).first().is_some_and(|it| it.0 != queue::COMING);
+    free_seat(world, activity, target).filter(|_| world.queues.is_empty() || !is_awaited())
+}
+
+/// Whether one more can take a seat at this target, or queue for one.
+pub(crate) fn has_room(world: &World, activity: ActivityId, target: Value) -> bool {
+    let has_place = |most: u32| queue::line(world, activity, target).len() < most as usize;
+    seat_on_offer(world, activity, target).is_some()
+        || limit(world, activity, target, |room| room.queue).is_some_and(has_place)
 }
 
 /// The first seat at this target that nobody has claimed for this activity.
@@ -100,26 +136,29 @@ pub(crate) fn restore_claim(world: &mut World, row: Row) {
     if let Some((key, seat)) = world.state.minds.task[row].as_ref().and_then(claim) {
         *world.claims.entry(key).or_default() |= seat;
     }
+    queue::enter(world, row);
 }
 
 /// Starts an activity for a being that has none, unless its target has no seat left.
 pub(crate) fn begin(world: &mut WorldMut, row: Row, choice: Choice, at: Tick) {
     let Choice { activity: id, target, score } = choice;
-    let Some(seat) = free_seat(world, id, target).filter(|_| world.is_occupied(row)) else {
+    let seat = seat_on_offer(world, id, target);
+    if !world.is_occupied(row) || seat.is_none() && !has_room(world, id, target) {
         return;
-    };
-    let seat = capacity(world, id, target).map(|_| f64::from(seat));
+    }
+    let ticket = seat.is_none().then_some(queue::COMING);
+    let seat = capacity(world, id, target).and(seat).map(f64::from);
     let activity = &world.rules.activities[id.index()];
     let (symbol, template, program) = (activity.symbol, activity.template, activity.program);
     let other = target.id().filter(|_| activity.target_is_being);
     let locals = [target, seat.into()];
     let task = Task::new(program, &world.rules.programs[program.index()], &locals);
     let rethink = score.map_or(Tick::NEVER, |_| chooser::next_rethink(world, row));
-    let task = Task { activity: Some(id), score: score.unwrap_or(0.0) as f32, rethink, ..task };
-    if let Some((key, seat)) = claim(&task) {
-        *world.claims.entry(key).or_default() |= seat;
-    }
+    let task =
+        Task { activity: Some(id), score: score.unwrap_or(0.0) as f32, rethink, ticket, ..task };
     assign(world, row, task, symbol, at);
+    restore_claim(world, row);
+    following::start_afresh(world, row);
     let who = [world.id(row), other.unwrap_or(world.id(row))];
     let who = &who[..1 + usize::from(other.is_some())];
     event_log::emit(world, symbol, who, template, &locals);
@@ -129,19 +168,12 @@ pub(crate) fn begin(world: &mut WorldMut, row: Row, choice: Choice, at: Tick) {
 /// Tells the `on` rules that a row's steps have run to their end. A proposal's do so only when
 /// it is refused, which does not count.
 fn finish(world: &mut WorldMut, row: Row) {
-    if world.rules.listeners[FINISHED.index()].is_empty() {
-        return;
+    let activity = world.state.minds.task[row].as_ref().and_then(|task| task.activity);
+    if !world.rules.listeners[FINISHED.index()].is_empty()
+        && activity.is_none_or(|id| world.rules.activities[id.index()].proposes.is_none())
+    {
+        reaction::notify_of_task(world, row, FINISHED);
     }
-    let (me, task) = (world.id(row), world.state.minds.task[row].as_ref());
-    let other = match task.and_then(|task| Some((task.activity?, task.locals.first()?))) {
-        Some((id, _)) if world.rules.activities[id.index()].proposes.is_some() => return,
-        Some((id, target)) => {
-            target.id().filter(|_| world.rules.activities[id.index()].target_is_being)
-        }
-        None => world.scene_of(row).and_then(|scene| scene.ids().find(|&id| id != me)),
-    };
-    let who = [me, other.unwrap_or(me)];
-    reaction::notify(world, FINISHED, &who[..1 + usize::from(other.is_some())], world.now());
 }
 
 /// Gives a being that has no task this one, to start at the given moment.
@@ -160,6 +192,7 @@ pub(crate) fn set_activity(world: &mut WorldMut, row: Row, doing: Symbol) {
 /// Ends a row's task, if it has one. It wakes in the next step.
 pub(crate) fn end_task(world: &mut WorldMut, row: Row) {
     world.state.minds.wake[row] = world.now().next();
+    queue::leave(world, row);
     let Some(mut task) = world.state.minds.task[row].take() else { return };
     Runner::new(world, row, &mut task).wind_up();
     world.state.motion.intent[row] = Intent::default();
@@ -194,9 +227,17 @@ pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
         let ends = world.scene_of(row).map_or(Tick::NEVER, |scene| scene.ends);
         if now >= ends {
             scene::end(world, row);
-        } else if let Some(mut task) = world.state.minds.task[row].take() {
+        } else if let Some(queues) =
+            world.state.minds.task[row].as_ref().map(|it| it.ticket.is_some())
+        {
+            let turn = if queues { queue::attend(world, row) } else { Turn::Served };
+            let Some(mut task) = world.state.minds.task[row].take() else { continue };
             let mut runner = Runner::new(world, row, &mut task);
-            let (flow, wake) = (runner.resume(), runner.wake);
+            let (flow, wake) = match turn {
+                Turn::Served => (runner.resume(), runner.wake),
+                Turn::Waits => (Flow::Waiting, now.after(queue::LOOK_EVERY)),
+                Turn::Lost => (Flow::Failed, now),
+            };
             if task.rethink <= now {
                 task.rethink = chooser::next_rethink(world, row);
             }
@@ -205,12 +246,17 @@ pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
                 (Some(task), wake.min(ends));
             match flow {
                 Flow::Waiting => {}
-                Flow::Failed => interrupt(world, row),
-                Flow::Done => {
-                    finish(world, row);
+                Flow::Failed => {
+                    failure::note(world, row);
+                    interrupt(world, row);
+                }
+                Flow::Done | Flow::Halted => {
+                    failure::note_success(world, row);
+                    if flow == Flow::Done {
+                        finish(world, row);
+                    }
                     end_task(world, row);
                 }
-                Flow::Halted => end_task(world, row),
             }
             apply_requests(world);
             scene::end_if_finished(world, row);
@@ -250,14 +296,13 @@ fn switch_to(world: &mut WorldMut, row: Row, id: ActivityId, target: Option<Valu
     let target = target.or_else(|| {
         let scope = world.scope(row);
         activity.target.as_ref().map(|target| match target {
-            Expr::Query(query) if query.fold == Fold::Each => {
-                search::nearest_where(query, &scope, |it| free_seat(world, id, it).is_some())
-            }
+            Expr::Query(query) if picks_one(query) => search::pick_where(query, &scope, |it| {
+                has_room(world, id, it) && chooser::is_reachable(&scope, activity, it)
+            }),
             _ => scope.eval(target),
         })
     });
-    let possible =
-        target.is_none_or(|target| !target.is_none() && free_seat(world, id, target).is_some());
+    let possible = target.is_none_or(|target| !target.is_none() && has_room(world, id, target));
     if possible && world.is(row, activity.who) {
         interrupt(world, row);
         begin(

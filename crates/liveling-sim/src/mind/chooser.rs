@@ -1,10 +1,12 @@
 //! How a mind picks its next activity.
 
-use super::{Condition, Filter};
+use super::failure::{self, Failure};
+use super::{Activity, Condition, Filter};
 use crate::eval::{Scope, search};
 use crate::mind::{activity, drama, overload};
+use crate::motion::{Aim, solids};
 use crate::world::{ChunkBuffers, World, WorldMut};
-use liveling_formula::{ActivityId, Expr, Fold, Row, Symbol, Tick, Value};
+use liveling_formula::{ActivityId, Expr, Fold, Occupant, Query, Row, Symbol, Tick, Value};
 use std::ops::ControlFlow::Continue;
 
 /// Seconds before a mind that found nothing to do looks again.
@@ -43,6 +45,8 @@ pub enum Veto<'a> {
     Condition(&'a Condition),
     NoTarget,
     Full,
+    Unreachable,
+    Failed(Failure),
 }
 
 /// Everyone who wakes in a step, with what they chose if they were deciding.
@@ -67,7 +71,7 @@ pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
             world.state.minds.wake[row] = now.next();
             continue;
         }
-        let open = |it: &Choice| activity::free_seat(world, it.activity, it.target).is_some();
+        let open = |it: &Choice| activity::has_room(world, it.activity, it.target);
         let choice = choice.and_then(|it| Some(it).filter(open).or_else(|| pick(world, row)));
         if let Some(choice) = choice.filter(|_| world.is_occupied(row)) {
             activity::end_task(world, row);
@@ -142,6 +146,28 @@ pub(crate) fn pick(world: &World, row: Row) -> Option<Choice> {
     best
 }
 
+/// Whether a query gives one of its candidates, and would give the next best without that one.
+pub(super) fn picks_one(query: &Query) -> bool {
+    matches!(query.fold, Fold::First | Fold::Nearest | Fold::Each | Fold::OneOf | Fold::Best)
+}
+
+/// Whether the asker has a way to a target, or needs none.
+#[inline]
+pub(super) fn is_reachable(scope: &Scope, activity: &Activity, target: Value) -> bool {
+    let Some((within, me)) = activity.walks_within.zip(scope.me) else { return true };
+    let being = target.id().filter(|_| activity.target_is_being);
+    let aim = being.map_or(Aim::Point(target), Aim::Being);
+    scope.reaches(me.row(), aim, solids::reach_to(scope.world, me.row(), aim, within))
+}
+
+/// What keeps the asker from a target, apart from the activity's own conditions.
+#[inline]
+fn obstacle<'a>(scope: &Scope, id: ActivityId, target: Value) -> Option<Veto<'a>> {
+    let failure = scope.me.and_then(|me| failure::recent(scope.world, me.row(), id, target));
+    let is_cut_off = || !is_reachable(scope, &scope.world.rules.activities[id.index()], target);
+    failure.map(Veto::Failed).or_else(|| is_cut_off().then_some(Veto::Unreachable))
+}
+
 /// Reports each target of an activity with its score, or with what rules it out.
 pub(crate) fn weigh<'a>(
     world: &'a World,
@@ -161,7 +187,8 @@ pub(crate) fn weigh<'a>(
         let locals = [target];
         let scope = scope.with_locals(&locals);
         let veto = failing(&scope, &activity.after)
-            .or_else(|| activity::free_seat(world, id, target).is_none().then_some(Veto::Full));
+            .or_else(|| (!activity::has_room(world, id, target)).then_some(Veto::Full))
+            .or_else(|| obstacle(&scope, id, target));
         let score = || activity.score.iter().map(|(_, term)| scope.number(term)).sum();
         report(target, veto.map_or_else(|| Ok(score()), Err));
         targets += 1;
@@ -174,11 +201,21 @@ pub(crate) fn weigh<'a>(
                 Continue(())
             })
         }
-        Some(target) if activity.target_is_being => {
-            scope.row(target).into_iter().for_each(|row| judge(world.id(row).into()))
-        }
-        Some(target) => {
-            Some(scope.eval(target)).into_iter().filter(|target| !target.is_none()).for_each(judge)
+        Some(formula) => {
+            let mut target = scope.eval(formula);
+            if let Expr::Query(query) = formula
+                && picks_one(query)
+                && !target.is_none()
+                && obstacle(scope, id, target).is_some()
+            {
+                target = search::pick_where(query, scope, |it| obstacle(scope, id, it).is_none())
+                    .or(target);
+            }
+            let is_there =
+                !activity.target_is_being || target.id().and_then(|id| world.row(id)).is_some();
+            if is_there && !target.is_none() {
+                judge(target);
+            }
         }
     }
     if targets == 0 {

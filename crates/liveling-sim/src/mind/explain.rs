@@ -4,7 +4,7 @@ use super::TARGET;
 use super::chooser::{Choice, Chooser, Rule, Veto};
 use crate::Simulation;
 use crate::eval::Scope;
-use crate::mind::{chooser, drama};
+use crate::mind::{chooser, drama, queue};
 use crate::motion::walkers::following;
 use crate::motion::{Aim, Goal};
 use crate::social::{Memory, Subject, memory};
@@ -200,6 +200,8 @@ fn candidates(world: &World, row: Row, id: ActivityId, winner: Winner) -> Vec<Ca
             Veto::Condition(condition) => condition.failure(&scope),
             Veto::NoTarget => "it finds no target".into(),
             Veto::Full => "there is no room".into(),
+            Veto::Unreachable => "there is no way to it".into(),
+            Veto::Failed(failure) => failure.words(world.now()),
         });
         let mut memories =
             consulted.lock().map(|mut list| std::mem::take(&mut *list)).unwrap_or_default();
@@ -238,12 +240,16 @@ fn mention(world: &World, id: Id) -> Mention {
 fn movement(world: &Simulation, row: Row) -> String {
     let (motion, mover) = (&world.state.motion, &world.kind(row).mover);
     let name = |aim| match aim {
-        Aim::Point(point) => world.describe(point.into(), &Type::POINT),
+        Aim::Point(point) => world.describe(point, &Type::POINT),
         Aim::Being(id) => world.describe(id.into(), &Type::Being(KindSet::EMPTY)),
     };
     let (intent, speed) = (motion.intent[row], motion.velocity[row].length());
     match intent.goal {
         _ if world.state.hands.holder[row].is_some() => "being carried".into(),
+        _ if let Some((ahead, has_joined)) = queue::standing(world, row) => {
+            let stage = if has_joined { "queueing" } else { "going to queue" };
+            format!("{stage}, with {ahead} ahead of it")
+        }
         goal if let Some(route) = following::describe_route(world, row) => match goal {
             Goal::Reach(aim) => format!("going to {}: {route}", name(aim)),
             _ if speed > 0.0 => format!("moving: {route}"),
@@ -265,6 +271,7 @@ fn movement(world: &Simulation, row: Row) -> String {
         Goal::Along(_) => "going where it is steered".into(),
         Goal::Face(aim) => format!("facing {}", name(aim)),
         Goal::Stand if mover.glides && speed > 0.0 => "gliding".into(),
+        Goal::Stand if motion.status[row].is_stuck() => "standing: its way is blocked".into(),
         Goal::Stand => "standing, with nowhere to go".into(),
     }
 }

@@ -7,9 +7,10 @@ use super::{
 use crate::motion::walkers::footing;
 use crate::motion::{self, Goal, hands};
 use crate::social::{ScenePlanId, Subject, bond, casting, memory, scene};
+use crate::space::occlusion;
 use crate::story::{TemplateId, event_log};
 use crate::world::{Overrun, overrun, population};
-use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Occupant, Symbol, Value};
+use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Row, Symbol, Value};
 use smallvec::SmallVec;
 
 /// Somewhere that a value can be put.
@@ -31,7 +32,11 @@ pub enum InstantStep {
     Look(AimFormula),
     Jump(Expr),
     Impulse(FieldId, Expr),
-    Take(Expr),
+    Take {
+        load: Expr,
+        /// Whether these steps have just spawned it, so that it does not matter where.
+        conjured: bool,
+    },
     Drop(Option<Expr>),
     /// Moves a being or thing to a point at once.
     Put(Expr, Expr),
@@ -117,17 +122,19 @@ impl Runner<'_, '_> {
             InstantStep::Impulse(field, by) => {
                 animator::impulse(self.world, row, *field, self.value(by).single())
             }
-            InstantStep::Take(load) => {
-                if !self.scope().row(load).is_some_and(|load| hands::pick_up(self.world, row, load))
-                {
+            InstantStep::Take { load, conjured } => {
+                let is_near =
+                    |&load: &Row| *conjured || occlusion::is_clear_between(self.world, row, load);
+                let load = self.scope().row(load).filter(is_near);
+                if !load.is_some_and(|load| hands::pick_up(self.world, row, load)) {
                     return Flow::Failed;
                 }
             }
             InstantStep::Drop(at) => {
-                hands::put_down(self.world, row, at.as_ref().and_then(|at| self.value(at).vector()))
+                hands::put_down(self.world, row, at.as_ref().and_then(|at| self.value(at).point()))
             }
             InstantStep::Put(what, at) => {
-                if let Some((what, at)) = self.scope().row(what).zip(self.value(at).vector()) {
+                if let Some((what, at)) = self.scope().row(what).zip(self.value(at).point()) {
                     motion::place(self.world, what, at);
                 }
             }
@@ -138,7 +145,11 @@ impl Runner<'_, '_> {
                 event_log::emit(self.world, *event, &who, *template, &self.task.locals);
             }
             InstantStep::Spawn { kind, at, given, local } => {
-                let at = at.as_ref().and_then(|at| self.value(at).vector());
+                let floor = self.rules.kinds[kind.index()]
+                    .mover
+                    .floor
+                    .or(footing::point(self.world, row).height);
+                let at = at.as_ref().and_then(|at| Some(self.value(at).point()?.or_height(floor)));
                 let given = given.iter().map(|(field, value)| (*field, self.value(value)));
                 let given: SmallVec<[_; 8]> = given.collect();
                 let born = population::create(
@@ -150,16 +161,6 @@ impl Runner<'_, '_> {
                 );
                 if born.is_none() {
                     overrun::note(self.world, Overrun::Full(kind.0), 1);
-                }
-                if let Some((born, at)) = born.zip(at)
-                    && self.world.kind(born.row()).mover.floor.is_none()
-                {
-                    footing::move_to_floor(
-                        self.world,
-                        born.row(),
-                        at,
-                        footing::floor_hint(self.world, row),
-                    );
                 }
                 self.set(&Place::Local(*local), born.into());
             }

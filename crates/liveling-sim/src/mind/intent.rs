@@ -5,7 +5,7 @@ use crate::extension::{Arguments, Signature};
 use crate::motion::walkers::footing;
 use crate::motion::{Aim, Goal};
 use crate::world::{Being, World};
-use liveling_formula::Id;
+use liveling_formula::{Id, Point};
 use std::fmt;
 
 /// All that a being asks of its body, as of the last step.
@@ -31,11 +31,10 @@ impl<'a> Intent<'a> {
         let Being { world, row } = self.0;
         match aim {
             Aim::Being(id) => world.get(id).map(Being::position),
-            Aim::Point(at) => {
-                Some(world.spatial(
-                    at,
-                    footing::floor_beside(world, row, at, footing::floor_of(world, row)),
-                ))
+            Aim::Point(point) => {
+                let Point { at, height } = point.point()?;
+                let floor = || footing::floor_beside(world, row, at, footing::floor_of(world, row));
+                Some(world.spatial(at, height.unwrap_or_else(floor)))
             }
         }
     }

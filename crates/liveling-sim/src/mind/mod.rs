@@ -7,6 +7,7 @@ pub mod chooser;
 mod decision_trace;
 pub(crate) mod drama;
 pub mod explain;
+pub mod failure;
 mod host_step;
 mod instant;
 mod intent;
@@ -14,10 +15,11 @@ mod outline;
 pub(crate) mod overload;
 mod play;
 mod program;
+pub(crate) mod queue;
 pub(crate) mod reaction;
 mod runner;
 
-pub use activity::{Activity, Condition, Offer, TARGET};
+pub use activity::{Activity, Condition, Offer, Room, TARGET};
 pub(crate) use activity::{Request, SEAT};
 pub(crate) use animator::Cues;
 pub use animator::{Animator, Cue};
@@ -41,6 +43,7 @@ pub use reaction::{ACTOR, OTHER, Reaction, Trigger, WHAT, Watcher};
 use crate::world::Rules;
 use liveling_formula::{Row, Symbol, Tick};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The first texts of every world: the empty one, then the events that the engine itself gives.
 pub const FIRST_TEXTS: [&str; 9] =
@@ -65,6 +68,8 @@ pub struct Minds {
     pub background: background::BackgroundTasks,
     /// For each reaction, the conditions that held when it last looked.
     pub watches: Vec<Vec<reaction::Watch>>,
+    /// What has failed lately, for those for whom anything has.
+    pub failures: BTreeMap<Row, Vec<failure::Failure>>,
 }
 
 impl Minds {
@@ -74,6 +79,7 @@ impl Minds {
             wake: Vec::new(),
             doing: Vec::new(),
             background: Default::default(),
+            failures: BTreeMap::new(),
             watches: rules.reactions.iter().map(|_| Vec::new()).collect(),
         }
     }
@@ -82,5 +88,6 @@ impl Minds {
         row.clear(&mut self.task, None);
         row.clear(&mut self.wake, Tick::NEVER);
         row.clear(&mut self.doing, Symbol::EMPTY);
+        self.failures.remove(&row);
     }
 }

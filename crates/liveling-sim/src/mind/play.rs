@@ -44,7 +44,7 @@ impl Playing {
     pub fn fits(&self, rules: &Rules) -> bool {
         usize::from(self.gesture) < rules.clips.len()
             && (Play::SPEEDS[0]..=Play::SPEEDS[1]).contains(&self.speed)
-            && !matches!(self.target, Some(Aim::Point(at)) if !at.is_finite())
+            && !matches!(self.target, Some(Aim::Point(at)) if !at.vector().is_some_and(|at| at.is_finite()))
     }
 }
 

@@ -36,7 +36,9 @@ pub enum AimFormula {
 impl AimFormula {
     pub fn aim(&self, scope: &Scope) -> Option<Aim> {
         match self {
-            Self::Point(point) => scope.eval(point).vector().map(Aim::Point),
+            Self::Point(point) => {
+                Some(scope.eval(point)).filter(|it| !it.is_none()).map(Aim::Point)
+            }
             Self::Being(being) => scope.row(being).map(|row| Aim::Being(scope.world.id(row))),
         }
     }
@@ -52,7 +54,8 @@ pub enum Step {
     /// Marks which branch was taken.
     If {
         mark: usize,
-        condition: Expr,
+        /// Without one it takes the first branch, and the second if that fails.
+        condition: Option<Expr>,
         branches: Box<[Step; 2]>,
     },
     /// Ends when all of them have, or in a race when one has. Marks those still running.
@@ -118,6 +121,8 @@ pub struct Task {
     /// When its mind next looks for something better.
     pub rethink: Tick,
     pub begun: bool,
+    /// If it is queueing for a seat, its place: the lower is served first.
+    pub ticket: Option<u64>,
     pub locals: SmallVec<[Value; 4]>,
     pub marks: SmallVec<[u64; 6]>,
 }
@@ -133,6 +138,7 @@ impl Task {
             score: 0.0,
             rethink: Tick::NEVER,
             begun: false,
+            ticket: None,
             locals,
             marks: smallvec![0; program.marks],
         }

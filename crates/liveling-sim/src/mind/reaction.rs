@@ -2,18 +2,17 @@
 
 use super::{CREATED, ProgramId, background};
 use crate::eval::Scope;
-use crate::space::nearby;
+use crate::space::{nearby, occlusion};
 use crate::world::{ChunkBuffers, Rules, World, WorldMut};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use std::ops::ControlFlow::Continue;
 
 /// The local that holds the second party of an event, or the neighbour of a pair.
 pub const OTHER: u16 = 0;
 /// The local that holds whose event it was.
 pub const ACTOR: u16 = 1;
-/// The local that holds the activity or scene that began or finished.
+/// The local that holds the activity or scene that began, finished or failed.
 pub const WHAT: u16 = 2;
 
 pub struct Reaction {
@@ -77,11 +76,10 @@ pub(crate) fn notify(world: &mut WorldMut, event: Symbol, who: &[Id], at: Tick) 
         let reaction = &rules.reactions[usize::from(index)];
         let mut reacting = SmallVec::<[Row; 64]>::new();
         if let Trigger::Event { within: Some(within) } = &reaction.trigger {
-            let scope = world.scope(row);
-            let (centre, within) = (scope.origin(), Some(scope.eval(within).single().max(0.0)));
-            let _ = nearby::near(world, scope.patch, reaction.who, centre, within, |other, _| {
-                reacting.extend(Some(other).filter(|&other| other != row));
-                Continue(())
+            let within = Some(world.scope(row).eval(within).single().max(0.0));
+            nearby::around(world, row, reaction.who, within, |other, _| {
+                reacting
+                    .extend(Some(other).filter(|&other| !occlusion::is_muffled(world, other, row)));
             });
             reacting.sort_unstable();
         } else {
@@ -155,14 +153,26 @@ fn notice(world: &World, watcher: &Watcher, row: Row, found: &mut Vec<(Row, Valu
     }
     let Some((kinds, within)) = &watcher.near else { return found.push((row, Value::NONE)) };
     let (first, within) = (found.len(), Some(scope.eval(within).single().max(0.0)));
-    let _ = nearby::near(world, scope.patch, *kinds, scope.origin(), within, |other, _| {
-        if other != row {
-            let locals = [world.id(other).into()];
-            if scope.with_locals(&locals).all_hold(&watcher.pair) {
-                found.push((row, locals[0]));
-            }
+    nearby::around(world, row, *kinds, within, |other, _| {
+        let locals = [world.id(other).into()];
+        if scope.with_locals(&locals).all_hold(&watcher.pair)
+            && !occlusion::is_muffled(world, row, other)
+        {
+            found.push((row, locals[0]));
         }
-        Continue(())
     });
     found[first..].sort_unstable_by_key(|pair| pair.1.0);
+}
+
+/// Tells the `on` rules how a row's steps have ended, with their target or its partner as the other.
+pub(crate) fn notify_of_task(world: &mut WorldMut, row: Row, event: Symbol) {
+    let (me, task) = (world.id(row), world.state.minds.task[row].as_ref());
+    let other = match task.and_then(|task| Some((task.activity?, task.locals.first()?))) {
+        Some((id, target)) => {
+            target.id().filter(|_| world.rules.activities[id.index()].target_is_being)
+        }
+        None => world.scene_of(row).and_then(|scene| scene.ids().find(|&id| id != me)),
+    };
+    let who = [me, other.unwrap_or(me)];
+    notify(world, event, &who[..1 + usize::from(other.is_some())], world.now());
 }

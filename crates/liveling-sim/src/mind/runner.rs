@@ -4,10 +4,10 @@ use super::{AimFormula, Step, Task};
 use crate::eval::Scope;
 use crate::mind::animator;
 use crate::motion::walkers::following;
-use crate::motion::{Aim, Goal, resolution, solids};
+use crate::motion::{Aim, Goal, Movement, resolution, solids};
 use crate::social::scene;
 use crate::world::{Rules, WorldMut};
-use liveling_formula::{Expr, FieldId, Occupant, Row, STEP, Tick};
+use liveling_formula::{Expr, FieldId, Row, STEP, Tick};
 use std::f32::consts::PI;
 
 /// Rounds that the loops of one task may run in one step, before they wait for the next.
@@ -101,9 +101,16 @@ impl<'a, 'w> Runner<'a, 'w> {
             }
             Step::If { mark, ref condition, ref branches } => {
                 if fresh {
-                    self.task.marks[mark] = (!self.scope().holds(condition)).into();
+                    self.task.marks[mark] =
+                        condition.as_ref().is_some_and(|it| !self.scope().holds(it)).into();
                 }
-                self.run(&branches[self.task.marks[mark] as usize], fresh)
+                match self.run(&branches[self.task.marks[mark] as usize], fresh) {
+                    Flow::Failed if condition.is_none() && self.task.marks[mark] == 0 => {
+                        self.task.marks[mark] = 1;
+                        self.run(&branches[1], true)
+                    }
+                    flow => flow,
+                }
             }
             Step::Together { mark, race, ref steps } => {
                 self.together(step, (mark, race, steps), fresh)
@@ -212,16 +219,10 @@ impl<'a, 'w> Runner<'a, 'w> {
         let (scope, world, row) = (self.scope(), &*self.world, self.row);
         let Some(mut aim) = to.aim(&scope) else { return false };
         let there = THERE[usize::from(self.rules.flat)];
-        let mut reach =
+        let within =
             within.map_or(there, |within| scope.eval(within).single()).clamp(there / 5.0, 1e9);
-        match &mut aim {
-            Aim::Point(point) => *point = solids::open_point(world, row, *point),
-            // Nearness to a solid is the gap between the two.
-            Aim::Being(id) if world.is(id.row(), self.rules.solids) => {
-                reach += world.radius(id.row()) + world.radius(row);
-            }
-            Aim::Being(_) => {}
-        }
+        let reach = solids::reach_to(world, row, aim, within);
+        aim = solids::open_aim(world, row, aim);
         let pace = pace.map_or(world.kind(row).mover.walk, |pace| scope.eval(pace).single());
         let intent = &mut self.world.state.motion.intent[row];
         (intent.goal, intent.pace, intent.reach) = (Goal::Reach(aim), pace.clamp(0.0, 1.0), reach);
@@ -276,17 +277,27 @@ impl<'a, 'w> Runner<'a, 'w> {
         if flow == Flow::Waiting {
             return self.wait_until(Tick(self.task.marks[mark]));
         }
-        self.world.state.motion.intent[self.row].goal = Goal::Stand;
-        flow
+        self.stop(match flow {
+            Flow::Done => Movement::Arrived,
+            _ if left.is_some() => Movement::Blocked,
+            _ => Movement::Idle,
+        })
     }
 
     /// A walker's route knows how it is getting on, and wakes its mind when it ends.
     fn follow_route(&mut self, aim: Aim, reach: f32) -> Flow {
-        let Some(arrived) = following::outcome(self.world, self.row, aim, reach) else {
-            return self.wait_until(self.world.now().after(PATIENCE));
-        };
-        self.world.state.motion.intent[self.row].goal = Goal::Stand;
-        if arrived { Flow::Done } else { Flow::Failed }
+        match following::outcome(self.world, self.row, aim, reach) {
+            Some(status) if status == Movement::Arrived || status.is_stuck() => self.stop(status),
+            Some(_) => self.wait_until(self.world.now().after(PATIENCE)),
+            None => self.stop(Movement::Idle),
+        }
+    }
+
+    /// Ends a `go`, which has failed unless it has arrived.
+    fn stop(&mut self, status: Movement) -> Flow {
+        let motion = &mut self.world.state.motion;
+        (motion.intent[self.row].goal, motion.status[self.row]) = (Goal::Stand, status);
+        if status == Movement::Arrived { Flow::Done } else { Flow::Failed }
     }
 
     fn animate(&mut self, mark: usize, field: FieldId, animator: u32, fresh: bool) -> Flow {
@@ -322,7 +333,7 @@ impl<'a, 'w> Runner<'a, 'w> {
             Step::Repeat { mark, ref body, .. } if self.task.marks[mark + 1] != Tick::NEVER.0 => {
                 self.cancel(body)
             }
-            Step::Go { .. } => self.world.state.motion.intent[self.row].goal = Goal::Stand,
+            Step::Go { .. } => drop(self.stop(Movement::Idle)),
             Step::Play { mark, ref play } => self.stop_playing(mark, play),
             Step::Host { mark, step, .. } => self.end_host_step(mark, step),
             Step::Animate { mark, field, .. } => {

@@ -7,7 +7,7 @@ use super::precision::moved;
 use super::solids::Obstacles;
 use super::steering::{capped, stopping_speed};
 use super::walkers::Footing;
-use super::{Aim, Bearing, Goal, Intent, Limits, Locomotion, Mover, SteeringMemo};
+use super::{Aim, Bearing, Goal, Intent, Limits, Locomotion, Movement, Mover, SteeringMemo};
 use crate::motion::{self, hands, hosted, solids, steering};
 use crate::world::{CHUNK, ChunkBuffers, World, WorldMut};
 use glam::Vec2;
@@ -29,6 +29,8 @@ pub struct NextMotion {
     pub(super) footing: Vec<Footing>,
     /// For each chunk, those whose `go` has come to an end.
     pub(super) arrivals: Vec<Vec<Row>>,
+    /// For each chunk, the walkers on a navmesh whose status has changed.
+    pub(super) statuses: Vec<Vec<(Row, Movement)>>,
 }
 
 /// Room for the limits of those whose limits vary.
@@ -75,6 +77,9 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     for row in next.arrivals.iter_mut().flat_map(|rows| rows.drain(..)) {
         world.state.minds.wake[row] = world.state.now.next();
     }
+    for (row, status) in next.statuses.iter_mut().flat_map(|changes| changes.drain(..)) {
+        world.state.motion.status[row] = status;
+    }
     hosted::hold_back(&mut world.state, next);
     let motion = &mut world.state.motion;
     swap(&mut motion.position, &mut next.position);
@@ -86,11 +91,15 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     }
 
     hands::carry(world);
+    if let Some(navigation) = &world.rules.navigation {
+        // One that cannot walk may still have turned.
+        let mut fixtures = (navigation.fixed | navigation.doors).iter();
+        world.navmesh_is_fresh &= !fixtures.any(|kind| world.rules.kinds[kind.index()].mover.moves);
+    }
     for (layer, plan) in world.layers.iter_mut().zip(&world.rules.layers) {
         layer.fresh &= !plan.moves;
         if plan.moves && plan.kinds.overlaps(world.rules.solids) {
             world.state.motion.solids_changed = world.state.now;
-            world.navmesh_is_fresh = false;
         }
     }
 }
@@ -106,12 +115,13 @@ pub(crate) fn update_varying_limits(world: &mut WorldMut, NewLimits(revised): &m
         found.extend(rows.map(|row| (row, motion::limits(world, row))));
     });
     for &(row, limits) in revised.iter() {
-        let old = std::mem::replace(&mut world.state.motion.limits[row], limits);
+        let old = world.state.motion.limits[row];
+        motion::set_limits(world, row, limits);
         if limits.top_speed > old.top_speed || limits.radius > old.radius {
             world.locomotion.memo[row].clear_until = Tick(0);
             solids::note_solid(world, row);
         }
-        world.navmesh_is_fresh &= limits.radius == old.radius;
+        world.navmesh_is_fresh &= limits.radius == old.radius || !world.is(row, world.rules.solids);
     }
 }
 

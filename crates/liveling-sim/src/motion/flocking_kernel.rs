@@ -5,6 +5,7 @@
 //! lanes, and no sum ever crosses lanes.
 
 use super::flocking::{BEYOND, Ranges};
+use super::walkers::footing;
 use super::{Flock, FlockingRule, Pass, Sample, Term, steering};
 use crate::space::{Entry, Layer};
 use crate::world::World;
@@ -17,6 +18,8 @@ use liveling_formula::{KindId, KindSet};
 const TINY: f32 = 1e-12;
 /// A neighbour at this share of the range pushes `separate` with the top force.
 const FULL_PUSH: f32 = 0.1;
+/// On a level, one who is this many metres above or below is no neighbour.
+const STOREY: f32 = 2.0;
 /// Added to a top speed, so that one of zero divides to a finite force.
 const SLOWEST: f32 = 1e-6;
 
@@ -60,8 +63,13 @@ impl Job<'_> {
             let x = batch.lanes(simd, |own| own.position.x);
             let y = batch.lanes(simd, |own| own.position.y);
             let sums = match self.ranges.shared {
-                true => self.sums::<S, true>(simd, x, y),
-                false => self.sums::<S, false>(simd, x, y),
+                _ if self.world.rules.level.is_some() => {
+                    let floors =
+                        batch.lanes(simd, |own| footing::floor_hint(self.world, own.tag.row()));
+                    self.sums::<S, false, true>(simd, [x, y, floors])
+                }
+                true => self.sums::<S, true, false>(simd, [x, y, y]),
+                false => self.sums::<S, false, false>(simd, [x, y, y]),
             };
             let [east, south] = self.force(simd, batch, &sums);
             for ((&place, &x), &y) in places.iter().zip(east.as_slice()).zip(south.as_slice()) {
@@ -71,7 +79,11 @@ impl Job<'_> {
     }
 
     #[inline(always)]
-    fn sums<S: Simd, const SHARED: bool>(&self, simd: S, x: S::f32s, y: S::f32s) -> Sums<S::f32s> {
+    fn sums<S: Simd, const SHARED: bool, const STOREYS: bool>(
+        &self,
+        simd: S,
+        [x, y, floors]: [S::f32s; 3],
+    ) -> Sums<S::f32s> {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let (mut touching, mut aligned, mut cohering) = (zero, zero, zero);
         let none = [zero, zero];
@@ -85,7 +97,12 @@ impl Job<'_> {
             for other in strip.between(left, right) {
                 let dx = S::f32s::splat(simd, other.position.x) - x;
                 let dy = S::f32s::splat(simd, other.position.y) - y;
-                let squared = dx * dx + dy * dy;
+                let mut squared = dx * dx + dy * dy;
+                if STOREYS {
+                    let rise = floors - footing::floor_hint(self.world, other.tag.row());
+                    squared +=
+                        only::<S>((rise * rise).simd_gt(STOREY * STOREY), one * beyond * beyond);
+                }
                 let [separate, align, cohere, flee] = match SHARED {
                     // The build for pages would fill `[all; 4]` in a loop, for each neighbour.
                     true => [all, all, all, all],

@@ -2,10 +2,10 @@
 
 use crate::motion::walkers::footing;
 use crate::motion::{self, solids};
-use crate::space::nearby;
+use crate::space::{nearby, occlusion};
 use crate::world::{World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{Id, Row};
+use liveling_formula::{Id, Point, Row};
 use serde::{Deserialize, Serialize};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -36,15 +36,17 @@ pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
     world.state.hands.holder[load] == Some(id)
 }
 
-/// Sets down whatever it holds: at a point, or else just in front.
-pub(crate) fn put_down(world: &mut WorldMut, row: Row, at: Option<Vec2>) {
+/// Sets down whatever it holds: at a point, or else just in front unless a wall is there.
+pub(crate) fn put_down(world: &mut WorldMut, row: Row, at: Option<Point>) {
     let hands = &mut world.state.hands;
     let Ok(place) = hands.loads.binary_search_by_key(&row, |pair| pair.0) else { return };
     let (_, load) = hands.loads.remove(place);
     (hands.holding[row], hands.holder[load]) = (None, None);
-    let ahead = world.heading(row) * (world.radius(row) + world.radius(load));
-    footing::choose_floor(world, load, footing::floor_hint(world, row));
-    motion::place(world, load, at.unwrap_or(world.state.motion.position[row] + ahead));
+    let (own, floor) = (footing::point(world, row), footing::floor_hint(world, row));
+    let ahead = own.at + world.heading(row) * (world.radius(row) + world.radius(load));
+    let is_open = || occlusion::can_be_pushed(world, (own.at, floor), (ahead, floor));
+    let at = at.unwrap_or_else(|| if is_open() { ahead.into() } else { own });
+    motion::place(world, load, at.or_height(own.height));
 }
 
 /// Moves each load with its holder.

@@ -91,7 +91,9 @@ pub(crate) fn report(world: &mut WorldMut, row: Row, report: BodyReport) {
         solids::note_solid(world, row);
     }
     // The next report must find the new mesh, as it would in a restored world.
-    if shifted && world.rules.navigation.as_ref().is_some_and(|it| world.is(row, it.fixed)) {
+    if shifted
+        && world.rules.navigation.as_ref().is_some_and(|it| world.is(row, it.fixed | it.doors))
+    {
         nearby::rebuild(world);
     }
     let lands = before.altitude > 0.0 && altitude == 0.0;
@@ -104,7 +106,7 @@ pub(crate) fn report(world: &mut WorldMut, row: Row, report: BodyReport) {
 /// Makes the engine move a body again, from the nearest point where it can stand.
 pub(crate) fn hand_back(world: &mut WorldMut, row: Row) {
     if world.state.hosted.remove(&row).is_some() && world.state.hands.holder[row].is_none() {
-        motion::place(world, row, world.state.motion.position[row]);
+        motion::place(world, row, world.state.motion.position[row].into());
     }
 }
 

@@ -1,12 +1,14 @@
 //! Turns intents and steering into movement.
 
 pub(crate) mod advance;
+pub mod doors;
 pub(crate) mod flocking;
 mod flocking_kernel;
 pub(crate) mod hands;
 pub(crate) mod hosted;
 mod precision;
 pub(crate) mod solids;
+mod status;
 pub(crate) mod steering;
 pub mod walkers;
 
@@ -14,15 +16,17 @@ pub use flocking::{Flock, FlockingRule, Pass, Term};
 pub(crate) use hands::Hands;
 pub(crate) use hosted::{BodyReport, Hosted};
 pub(crate) use precision::resolution;
+pub use status::Movement;
 pub use steering::{Behaviour, Sample, Steer};
 pub use walkers::SolidShape;
 
-use crate::motion::walkers::footing;
+use crate::motion::walkers::{footing, navmesh};
 use crate::space::nearby;
 use crate::world::{World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{Expr, Id, Occupant, Row, Tick, Value};
+use liveling_formula::{Expr, Id, Occupant, Point, Row, Tick, Value};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use walkers::{Footing, Route};
 
 /// Bounds speeds, forces and sizes, so that their squares stay finite.
@@ -54,6 +58,8 @@ pub struct Mover {
     /// On a level, it starts on the floor that is nearest to this height.
     pub floor: Option<f32>,
     pub shape: SolidShape,
+    /// The headroom that it needs, if not the agent's.
+    pub height: Option<f32>,
     /// The steering that needs no neighbours. The rest is in its [`Flock`].
     pub steering: Vec<Behaviour>,
 }
@@ -61,7 +67,7 @@ pub struct Mover {
 /// A place, or someone wherever they go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Aim {
-    Point(Vec2),
+    Point(Value),
     Being(Id),
 }
 
@@ -149,6 +155,9 @@ pub struct Motion {
     pub limits: Vec<Limits>,
     pub intent: Vec<Intent>,
     pub jump: Vec<Jump>,
+    pub status: Vec<Movement>,
+    /// How far each door that is not shut has swung.
+    pub(crate) swings: BTreeMap<Row, f32>,
     /// When a solid last came, went, moved or changed size.
     pub solids_changed: Tick,
     /// Where each row stands on the navmesh. Empty without `[navigation]`.
@@ -165,6 +174,8 @@ impl Motion {
         row.clear(&mut self.limits, Limits::default());
         row.clear(&mut self.intent, Intent::default());
         row.clear(&mut self.jump, Jump::default());
+        row.clear(&mut self.status, Movement::Idle);
+        self.swings.remove(&row);
         self.footing.get_mut(row.index()).map(std::mem::take);
     }
 
@@ -240,7 +251,7 @@ impl World {
     pub fn locate(&self, aim: Aim) -> Option<(Vec2, Vec2)> {
         let motion = &self.state.motion;
         match aim {
-            Aim::Point(point) => Some((point, Vec2::ZERO)),
+            Aim::Point(point) => Some((point.vector()?, Vec2::ZERO)),
             Aim::Being(id) => self.row(id).map(|row| (motion.position[row], motion.velocity[row])),
         }
     }
@@ -254,16 +265,31 @@ fn limits(world: &World, row: Row) -> Limits {
 }
 
 pub(crate) fn update_limits(world: &mut WorldMut, row: Row) {
-    world.state.motion.limits[row] = limits(world, row);
+    set_limits(world, row, limits(world, row));
     world.locomotion.memo[row].clear_until = Tick(0);
     solids::note_solid(world, row);
 }
 
-/// Puts a row at the nearest point where it can stand, with no journey.
-pub(crate) fn place(world: &mut WorldMut, row: Row, at: Vec2) {
-    let at = solids::open_point(world, row, at);
+/// A walker whose size has changed goes on to the mesh for its new one.
+fn set_limits(world: &mut WorldMut, row: Row, limits: Limits) {
+    let was = navmesh::size_of(world, row);
+    world.state.motion.limits[row] = limits;
+    if let Some(size) = navmesh::size_of(world, row).filter(|_| world.kind(row).mover.routed) {
+        navmesh::bake_for(world, size);
+        if was != Some(size)
+            && (footing::spot(world, row).is_some() || footing::is_aloft(world, row))
+        {
+            footing::revisit(world, row, |_, _| false);
+        }
+    }
+}
+
+/// Puts a row at the nearest point where it can stand, with no journey. If the point has no height,
+/// it keeps to its own floor.
+pub(crate) fn place(world: &mut WorldMut, row: Row, point: Point) {
+    let at = solids::open_point(world, row, point.at);
     match world.rules.navigation {
-        Some(_) => footing::stand(world, row, at),
+        Some(_) => footing::stand(world, row, Point { at, ..point }),
         None => world.state.motion.position[row] = at,
     }
     world.locomotion.memo[row].clear_until = Tick(0);

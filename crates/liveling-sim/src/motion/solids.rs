@@ -1,10 +1,10 @@
 //! Walking round solids, and never through them.
 
-use super::{Limits, SteeringMemo};
+use super::{Aim, Limits, SteeringMemo};
 use crate::space::nearby;
 use crate::world::World;
 use glam::Vec2;
-use liveling_formula::{Row, STEP, Tick};
+use liveling_formula::{Occupant, Point, Row, STEP, Tick};
 use smallvec::SmallVec;
 use std::ops::ControlFlow::Continue;
 
@@ -142,11 +142,34 @@ pub(crate) fn open_point(world: &World, row: Row, at: Vec2) -> Vec2 {
     world.land.confine(obstacles.push_out(at).unwrap_or(at), world.radius(row))
 }
 
-/// If this row is a solid, notes that it has come, gone, moved or changed size.
+/// A point is moved to where this row can stand.
+pub(crate) fn open_aim(world: &World, row: Row, aim: Aim) -> Aim {
+    match aim {
+        Aim::Point(value) if let Some(point) = value.point() => {
+            Aim::Point(Point { at: open_point(world, row, point.at), ..point }.into())
+        }
+        aim => aim,
+    }
+}
+
+/// The distance between middles at which a row is `within` so far of its aim. Nearness to a solid
+/// is the gap between the two.
+pub(crate) fn reach_to(world: &World, row: Row, aim: Aim, within: f32) -> f32 {
+    match aim {
+        Aim::Being(id) if world.row(id).is_some_and(|it| world.is(it, world.rules.solids)) => {
+            within + (world.radius(id.row()) + world.radius(row))
+        }
+        _ => within,
+    }
+}
+
+/// If this row is a solid or a door, notes that it has come, gone, moved or changed size.
 pub(crate) fn note_solid(world: &mut World, row: Row) {
     if world.is(row, world.rules.solids) {
         world.widest_solid = world.widest_solid.max(world.radius(row));
         world.state.motion.solids_changed = world.now();
+    }
+    if world.rules.navigation.as_ref().is_some_and(|it| world.is(row, it.fixed | it.doors)) {
         world.navmesh_is_fresh = false;
     }
 }

@@ -3,6 +3,7 @@
 //! Each gives a force as a share of the mover's top force.
 
 use super::walkers::PathFollower;
+use super::walkers::footing;
 use super::{Limits, SteeringMemo};
 use crate::world::{World, WorldMut};
 use glam::Vec2;
@@ -151,8 +152,7 @@ fn force(
         Some((if distance > 1e-12 { offset / distance } else { tie_break(world, row) }, distance))
     };
     let way_to = |it| {
-        let routed =
-            follower.and_then(|follower| follower.toward(sample(world, it, row).vector()?));
+        let routed = follower.and_then(|follower| follower.toward(sample(world, it, row).point()?));
         routed.or_else(|| toward(it))
     };
     // A walker's steering adds to the velocity that it wants, and its legs do the rest.
@@ -168,7 +168,10 @@ fn force(
             reach(direction * stopping_speed(distance, top_speed, top_force), STEP)
         }
         Steer::Flee { from, within } => {
-            let (direction, distance) = toward(from)?;
+            let direction = toward(from)?.0;
+            let distance = sample(world, from, row)
+                .point()?
+                .distance(footing::rough_point(world, row, position));
             let within = Some(number(within)).filter(|&within| distance < within)?;
             reach(-direction * top_speed, RESPONSE) * ((1.0 - distance / within) / FADE).min(1.0)
         }

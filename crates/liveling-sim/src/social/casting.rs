@@ -3,12 +3,13 @@
 use super::{Scene, ScenePlan, ScenePlanId};
 use crate::eval::Scope;
 use crate::mind::activity;
+use crate::motion::Aim;
+use crate::motion::walkers::footing;
 use crate::social::scene;
-use crate::space::nearby;
+use crate::space::{nearby, occlusion};
 use crate::world::{World, WorldMut, in_parallel};
 use liveling_formula::{Dice, KindSet, Occupant, Row};
 use smallvec::SmallVec;
-use std::ops::ControlFlow::Continue;
 
 /// How many of the lead's nearest neighbours are considered.
 const NEAREST: usize = 32;
@@ -131,18 +132,14 @@ impl CastSearch<'_> {
             found.truncate(NEAREST);
         };
         let kinds = self.plan.roles.iter().fold(KindSet::EMPTY, |kinds, role| kinds | role.kinds);
-        let (centre, within) =
-            (world.state.motion.position[lead], self.apart(lead).map(|apart| apart[1]));
-        let _ =
-            nearby::near(world, world.state.rows.patch[lead], kinds, centre, within, |row, at| {
-                if row != lead && world.scene_of(row).is_none() {
-                    if found.len() == found.inline_size() {
-                        nearest(&mut found);
-                    }
-                    found.push((at.distance_squared(centre), row));
+        nearby::around(world, lead, kinds, self.apart(lead).map(|apart| apart[1]), |row, apart| {
+            if world.scene_of(row).is_none() {
+                if found.len() == found.inline_size() {
+                    nearest(&mut found);
                 }
-                Continue(())
-            });
+                found.push((apart, row));
+            }
+        });
         nearest(&mut found);
         found
     }
@@ -177,9 +174,9 @@ impl CastSearch<'_> {
 
     fn fits(&self, scene: &mut Scene, row: Row, index: usize, apart: Option<[f32; 2]>) -> bool {
         let (world, role) = (self.world, &self.plan.roles[index]);
-        let position = &world.state.motion.position;
+        let point = |row: Row| footing::rough_point(world, row, world.state.motion.position[row]);
         let spaced = |other: Row| {
-            let distance = position[row].distance(position[other]);
+            let distance = point(row).distance(point(other));
             other != row && apart.is_none_or(|[least, most]| (least..=most).contains(&distance))
         };
         if !(self.is_available(row, index) && scene.ids().all(|id| spaced(id.row()))) {
@@ -191,6 +188,12 @@ impl CastSearch<'_> {
         let willing =
             role.condition.iter().chain(&role.accept).all(|condition| scope.holds(condition));
         scene.members.pop();
-        willing
+        // A scene with no `apart` may call its members from anywhere that they can come from.
+        let can_meet = |other: Row| {
+            occlusion::is_clear_between(world, row, other)
+                || apart.is_none()
+                    && world.scope(row).reaches(row, Aim::Being(world.id(other)), 0.0)
+        };
+        willing && scene.ids().all(|id| can_meet(id.row()))
     }
 }

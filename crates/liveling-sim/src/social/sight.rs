@@ -1,7 +1,7 @@
 //! What a being can see.
 
-use crate::motion::walkers::navmesh;
-use crate::space::nearby;
+use crate::motion::walkers::footing;
+use crate::space::{nearby, occlusion};
 use crate::world::World;
 use liveling_formula::Row;
 use std::ops::ControlFlow::{Break, Continue};
@@ -12,7 +12,7 @@ pub struct Capacities {
     /// The most bonds that one holds.
     pub bonds: usize,
     pub memories: usize,
-    /// Without this it sees everything.
+    /// Without this it sees all round, and as far as there is no wall or floor.
     pub sight: Option<Sight>,
 }
 
@@ -24,14 +24,17 @@ pub struct Sight {
 
 /// Whether `other` is in range, in the field of view, and behind nothing opaque.
 pub(crate) fn sees(world: &World, row: Row, other: Row) -> bool {
-    let Some(sight) = &world.kind(row).capacities.sight else { return true };
+    let Some(sight) = &world.kind(row).capacities.sight else {
+        return !occlusion::is_muffled(world, row, other);
+    };
     let (patch, position) = (world.state.rows.patch[row], &world.state.motion.position);
     let (from, line) = (position[row], position[other] - position[row]);
     let distance = line.length();
-    if distance > sight.range || world.heading(row).dot(line) < sight.edge * distance {
+    let [own, its] = [row, other].map(|row| footing::rough_point(world, row, position[row]));
+    if its.distance(own) > sight.range || world.heading(row).dot(line) < sight.edge * distance {
         return false;
     }
-    if navmesh::is_occluded(world, row, other) {
+    if occlusion::is_hidden(world, row, other) {
         return false;
     }
     // The baked navmesh has the true shapes of those that are fixed.
@@ -41,6 +44,7 @@ pub(crate) fn sees(world: &World, row: Row, other: Row) -> bool {
     let hidden = nearby::near(world, patch, opaque, from + line / 2.0, within, |solid, centre| {
         let along = ((centre - from).dot(line) / (distance * distance).max(1e-12)).clamp(0.0, 1.0);
         let blocks = (from + line * along).distance(centre) < world.radius(solid);
+        let blocks = blocks && footing::rough_point(world, solid, centre).above(own).abs() < 2.0;
         if blocks && solid != row && solid != other { Break(()) } else { Continue(()) }
     });
     hidden.is_continue()

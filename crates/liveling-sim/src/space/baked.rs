@@ -1,84 +1,187 @@
-//! What a world with `[navigation]` makes of its fixed parts: their blocks, and the mesh between.
+//! What a world with `[navigation]` makes of its fixed parts: their blocks, and the meshes between.
 //!
-//! A baked navmesh follows from the rules, the seed, the scale and the fixed solids, so it is not state.
+//! It follows from the rules, the seed, the scale, the fixed solids and the doors, so it is not state.
 
-use super::Land;
 use super::hills::Terraces;
+use super::{Land, Navigation, Size};
 use crate::world::Rules;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use liveling_formula::{Dice, KindSet};
-use liveling_nav::{Block, Buckets, Level, NavMesh, Settings, Site, bake, check_size};
-use std::sync::{Arc, Mutex, PoisonError};
+use liveling_formula::Dice;
+use liveling_nav::{
+    Block, Bounds, Buckets, Door, LinkPlan, NavMesh, Settings, Site, Surface, bake, check_size,
+};
+use rustc_hash::FxHashSet;
+use std::sync::{Arc, PoisonError};
 
-/// A world is charted before its solids are placed, and again after.
-const BAKES_KEPT: usize = 2;
-/// Hills are baked from triangles of this many cells a side.
-const HILL_CELLS: f32 = 4.0;
-
-/// A world's `[navigation]`.
-pub struct Navigation {
-    pub settings: Settings,
-    /// Walkers avoid others whose middles are this near.
-    pub notice: f32,
-    /// The kinds that keep to the mesh.
-    pub walkers: KindSet,
-    /// The solids that the mesh is baked round.
-    pub fixed: KindSet,
-    /// The latest, so that neither a snapshot nor another world of these rules bakes them again.
-    pub cache: Mutex<Vec<Arc<BakedNavmesh>>>,
+/// All of a world's state that its meshes are baked from.
+pub struct Layout<'a> {
+    pub land: &'a Land,
+    pub hills: Dice,
+    /// Each with its floor as its bottom.
+    pub solids: Vec<Block>,
+    /// Likewise.
+    pub doors: Vec<Door>,
 }
 
+#[derive(Clone)]
 pub struct BakedNavmesh {
-    /// A hash of what it was made from.
+    /// A hash of its layout.
     pub digest: u64,
-    /// Empty after a failure.
-    pub mesh: NavMesh,
-    /// Why there is no mesh.
+    /// The same, without the solids and doors.
+    ground: u64,
+    pub fixtures: Arc<Fixtures>,
+    /// One for each size that has been needed. The first is for the usual size.
+    meshes: Vec<(Size, Arc<NavMesh>)>,
+    /// Why the first is empty.
     pub failure: Option<String>,
+}
+
+/// What stands on the ground.
+pub struct Fixtures {
     pub terraces: Terraces,
+    /// The solids, and then the pieces of the walls.
     pub blocks: Vec<Block>,
+    solids: usize,
+    pub doors: Vec<Door>,
+    shifts: Vec<Vec2>,
+    /// The blocks, and then the doors.
     near: Buckets,
 }
 
+/// What a block is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fixture {
+    Solid,
+    Wall,
+    /// With its key.
+    Door(u32),
+}
+
+fn digest(block: &Block, key: u32) -> u64 {
+    let [centre, axis, half] = [block.centre, block.axis, block.half].map(|it| it.to_array());
+    let numbers =
+        [centre, axis, half, [block.bottom, block.top]].into_iter().flatten().map(f32::to_bits);
+    let all = numbers.chain([block.round.into(), block.opaque.into(), key]);
+    all.fold(Dice::new(0), |sum, it| sum.with(it.into())).bits()
+}
+
+/// Each block and door with a hash of it.
+fn digests<'a>(blocks: &'a [Block], doors: &'a [Door]) -> impl Iterator<Item = (u64, &'a Block)> {
+    let blocks = blocks.iter().map(|block| (digest(block, u32::MAX), block));
+    blocks.chain(doors.iter().map(|door| (digest(&door.leaf, door.key), &door.leaf)))
+}
+
 impl Navigation {
-    /// The baked navmesh of a land with these solids, each with its floor as its bottom.
+    /// The meshes for a layout. Only the tiles in which it differs from the `last` are baked.
     pub fn baked(
         &self,
         rules: &Rules,
-        land: &Land,
-        hills: Dice,
-        solids: &[Block],
+        layout: &Layout,
+        last: Option<&Arc<BakedNavmesh>>,
     ) -> Arc<BakedNavmesh> {
-        let numbers = solids.iter().flat_map(|it| {
-            let [centre, axis, half] = [it.centre, it.axis, it.half].map(|it| it.to_array());
-            let rest = [it.bottom, it.top, u8::from(it.round).into(), u8::from(it.opaque).into()];
-            [centre, axis, half].into_iter().flatten().chain(rest)
-        });
-        let numbers = numbers.chain(land.bounds().into_iter().flat_map(|it| it.to_array()));
-        let start = if rules.hills.is_some() { hills } else { Dice::new(0) };
-        let digest = numbers
-            .fold(start.with(land.patches.into()), |sum, it| sum.with(it.to_bits().into()))
-            .bits();
+        let start = if rules.hills.is_some() { layout.hills } else { Dice::new(0) };
+        let corners = layout.land.bounds().into_iter().flat_map(|it| it.to_array());
+        let ground = corners
+            .fold(start.with(layout.land.patches.into()), |sum, it| sum.with(it.to_bits().into()));
+        let digest =
+            digests(&layout.solids, &layout.doors).fold(ground, |sum, it| sum.with(it.0)).bits();
 
-        let kept = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(baked) = kept().iter().find(|baked| baked.digest == digest) {
-            return baked.clone();
+        let cached = || self.cache.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let last = last.cloned().or_else(cached).filter(|last| last.ground == ground.bits());
+        if let Some(same) = last.as_ref().filter(|last| last.digest == digest) {
+            return Arc::clone(same);
         }
-        let baked = Arc::new(BakedNavmesh { digest, ..self.draw(rules, land, hills, solids) });
-        let mut kept = kept();
-        kept.truncate(BAKES_KEPT - 1);
-        kept.insert(0, baked.clone());
-        baked
+        let fixtures = Arc::new(Fixtures::new(rules, layout, &self.settings));
+        let mut baked = BakedNavmesh {
+            digest,
+            ground: ground.bits(),
+            fixtures,
+            meshes: Vec::new(),
+            failure: None,
+        };
+        match last.filter(|last| last.failure.is_none()) {
+            Some(last) => baked.patch(rules, self, layout.land, &last),
+            None => baked.add(rules, self, layout.land, self.usual_size()),
+        }
+        self.keep(baked)
     }
 
-    fn draw(&self, rules: &Rules, land: &Land, hills: Dice, solids: &[Block]) -> BakedNavmesh {
+    /// The same meshes, and one for this size.
+    pub(crate) fn with_size(
+        &self,
+        rules: &Rules,
+        land: &Land,
+        baked: &BakedNavmesh,
+        size: Size,
+    ) -> Arc<BakedNavmesh> {
+        let mut baked = baked.clone();
+        baked.add(rules, self, land, size);
+        self.keep(baked)
+    }
+
+    fn keep(&self, baked: BakedNavmesh) -> Arc<BakedNavmesh> {
+        let baked = Arc::new(baked);
+        *self.cache.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::clone(&baked));
+        baked
+    }
+}
+
+impl BakedNavmesh {
+    fn add(&mut self, rules: &Rules, navigation: &Navigation, land: &Land, size: Size) {
+        let is_first = self.meshes.is_empty();
+        let mesh = self.fixtures.with_site(
+            (rules, navigation),
+            land,
+            size,
+            if is_first { bake } else { NavMesh::whole },
+        );
+        if is_first {
+            self.failure = mesh.as_ref().err().cloned();
+        }
+        self.meshes.push((size, Arc::new(mesh.unwrap_or_default())));
+    }
+
+    fn patch(&mut self, rules: &Rules, navigation: &Navigation, land: &Land, last: &Self) {
+        let changes = self.fixtures.differences(&last.fixtures);
+        for &(size, ref mesh) in &last.meshes {
+            let again = |site: &Site| match mesh.is_empty() {
+                true => NavMesh::whole(site),
+                false => mesh.rebaked(site, &changes),
+            };
+            let mesh =
+                self.fixtures.with_site((rules, navigation), land, size, again).unwrap_or_default();
+            if self.meshes.is_empty() && mesh.is_empty() {
+                self.add(rules, navigation, land, size);
+            } else {
+                self.meshes.push((size, Arc::new(mesh)));
+            }
+        }
+    }
+
+    /// The mesh for the usual size.
+    pub fn usual(&self) -> &NavMesh {
+        &self.meshes[0].1
+    }
+
+    #[inline]
+    pub fn sized(&self, size: Size) -> Option<&NavMesh> {
+        self.meshes.iter().find(|mesh| mesh.0 == size).map(|mesh| &*mesh.1)
+    }
+}
+
+impl Fixtures {
+    fn new(
+        rules: &Rules,
+        Layout { land, hills, solids, doors }: &Layout,
+        settings: &Settings,
+    ) -> Self {
         let [low, high] = land.bounds();
         // A land that is too large has no mesh, and gets none of its walls either.
-        let size = check_size((high - low).extend(0.0).xzy(), &self.settings);
-        let patches = 0..if size.is_ok() { land.patches } else { 0 };
-        let shifts: Vec<_> = patches.map(|patch| land.shift(patch)).collect();
+        let fits = check_size((high - low).extend(0.0).xzy(), settings).is_ok();
+        let shifts: Vec<_> =
+            (0..if fits { land.patches } else { 0 }).map(|patch| land.shift(patch)).collect();
         let terraces =
-            rules.hills.map(|it| Terraces::new(it, hills, solids, &rules.walls, &shifts));
+            rules.hills.map(|it| Terraces::new(it, *hills, solids, &rules.walls, &shifts));
         let terraces = terraces.unwrap_or_default();
         let floor = |at: Vec2, near: f32| match &rules.level {
             Some(level) => level.floor(at, near).unwrap_or(near),
@@ -94,54 +197,93 @@ impl Navigation {
         {
             blocks.extend(wall.blocks(shift, |at| floor(at, wall.floor)));
         }
-
-        let baked = size.and_then(|()| {
-            let side = rules.hills.map(|_| HILL_CELLS * self.settings.cell_width);
-            let made = rules
-                .level
-                .is_none()
-                .then(|| Level::new(sheet([low, high], side, |at| floor(at, 0.0))));
-            let made = made.transpose()?;
-            let level = rules.level.as_ref().or(made.as_ref()).ok_or("there is no ground")?;
-            let within = &|at| land.confine(at, self.settings.radius) == at;
-            let (settings, storeys, areas) = (self.settings, made.is_none(), &rules.areas[..]);
-            bake(&Site {
-                settings,
-                level,
-                storeys,
-                within,
-                blocks: &blocks,
-                areas,
-                shifts: &shifts,
-            })
-        });
-        let near = Buckets::new(&blocks.iter().map(Block::bounds).collect::<Vec<_>>());
-        let failure = baked.as_ref().err().cloned();
-        BakedNavmesh { digest: 0, mesh: baked.unwrap_or_default(), failure, terraces, blocks, near }
+        let doors: Vec<_> =
+            doors.iter().map(|door| Door { leaf: stood(&door.leaf), ..*door }).collect();
+        let all = blocks.iter().chain(doors.iter().map(|door| &door.leaf));
+        let near = Buckets::new(&all.map(Block::bounds).collect::<Vec<_>>());
+        Self { terraces, blocks, solids: solids.len(), doors, shifts, near }
     }
-}
 
-/// Triangles that cover some bounds, in squares of about this side, or else in one.
-fn sheet(
-    [low, high]: [Vec2; 2],
-    side: Option<f32>,
-    height: impl Fn(Vec2) -> f32,
-) -> Vec<[Vec3; 3]> {
-    let squares = side.map_or(Vec2::ONE, |side| ((high - low) / side).ceil());
-    let row = |z: u32| -> Vec<_> {
-        let at = |x: u32| low + (high - low) * Vec2::new(x as f32, z as f32) / squares;
-        (0..=squares.x as u32).map(at).map(|at| Vec3::new(at.x, height(at), at.y)).collect()
-    };
-    let rows: Vec<_> = (0..=squares.y as u32).map(row).collect();
-    let quads = rows.windows(2).flat_map(|pair| pair[0].windows(2).zip(pair[1].windows(2)));
-    quads.flat_map(|(far, near)| [[far[0], near[0], near[1]], [far[0], near[1], far[1]]]).collect()
-}
+    /// All the ground that one of the two has changed and the other has not.
+    fn differences(&self, other: &Self) -> Vec<Bounds> {
+        let mut changes = Vec::new();
+        for (own, other) in [(self, other), (other, self)] {
+            let known: FxHashSet<_> = digests(&other.blocks, &other.doors).map(|it| it.0).collect();
+            let new = digests(&own.blocks, &own.doors).filter(|it| !known.contains(&it.0));
+            let skirt = self.terraces.reach();
+            changes
+                .extend(new.map(|it| it.1.bounds()).map(|[low, high]| [low - skirt, high + skirt]));
+        }
+        changes
+    }
 
-impl BakedNavmesh {
-    /// The share of the way at which a line first enters a block that passes a test.
-    pub fn ray(&self, from: Vec3, to: Vec3, counts: impl Fn(&Block) -> bool) -> Option<f32> {
-        let near = self.near.within([from.xz().min(to.xz()), from.xz().max(to.xz())]);
-        let blocks = near.map(|index| &self.blocks[index]).filter(|block| counts(block));
-        blocks.filter_map(|block| block.ray(from, to)).min_by(f32::total_cmp)
+    fn with_site<T>(
+        &self,
+        (rules, navigation): (&Rules, &Navigation),
+        land: &Land,
+        size: Size,
+        work: impl FnOnce(&Site) -> T,
+    ) -> T {
+        let ([low, high], height) = (land.bounds(), |at| self.terraces.height(at, &rules.walls));
+        let bounds =
+            [low.extend(0.0).xzy(), high.extend(rules.hills.map_or(0.0, |it| it.height)).xzy()];
+        let terrain = Surface::Terrain { bounds, height: rules.hills.map(|_| &height as _) };
+        let Size { radius, height } = size;
+        let step = navigation.settings.step.min(if height == navigation.settings.height {
+            height
+        } else {
+            height * 0.9
+        });
+        // Patches of a round ground make one square, so this is convex.
+        let within = &|at| land.confine(at, radius) == at;
+        let placed = |link: &LinkPlan, by: Vec2| LinkPlan {
+            ends: link.ends.map(|end| end + by.extend(0.0).xzy()),
+            ..*link
+        };
+        let links = navigation
+            .links
+            .iter()
+            .flat_map(|(_, link, _)| self.shifts.iter().map(|&by| placed(link, by)));
+        work(&Site {
+            settings: Settings { radius, height, step, ..navigation.settings },
+            surface: rules.level.as_ref().map_or(terrain, Surface::Level),
+            within,
+            blocks: &self.blocks,
+            doors: &self.doors,
+            areas: &rules.areas,
+            shifts: &self.shifts,
+            links: &links.collect::<Vec<_>>(),
+            ledges: navigation.ledges,
+        })
+    }
+
+    /// Whether there is any wall or door.
+    #[inline]
+    pub(crate) fn has_walls(&self) -> bool {
+        self.blocks.len() > self.solids || !self.doors.is_empty()
+    }
+
+    /// Those that may touch these bounds. One may come several times.
+    pub(crate) fn within(&self, bounds: Bounds) -> impl Iterator<Item = (&Block, Fixture)> {
+        self.near.within(bounds).map(|index| match self.blocks.get(index) {
+            Some(block) => {
+                (block, if index < self.solids { Fixture::Solid } else { Fixture::Wall })
+            }
+            None => {
+                let door = &self.doors[index - self.blocks.len()];
+                (&door.leaf, Fixture::Door(door.key))
+            }
+        })
+    }
+
+    /// Whether a line enters any that passes a test.
+    pub(crate) fn stop(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        counts: impl Fn(&Block, Fixture) -> bool,
+    ) -> bool {
+        let mut near = self.within([from.xz().min(to.xz()), from.xz().max(to.xz())]);
+        near.any(|(block, fixture)| block.ray(from, to).is_some() && counts(block, fixture))
     }
 }

@@ -226,6 +226,31 @@ impl Layer {
         ControlFlow::Continue(())
     }
 
+    /// Everyone whom [`near`](Self::near) visits, but for one row. It does not branch on who is in
+    /// range, which a processor cannot predict.
+    #[inline]
+    pub fn gather<'a>(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        but: Row,
+        room: &'a mut Vec<Entry>,
+    ) -> &'a [Entry] {
+        let mut count = 0;
+        for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
+            let entries = strip.between(centre.x - radius, centre.x + radius);
+            if room.len() < count + entries.len() {
+                room.resize(count + entries.len(), Entry::default());
+            }
+            for entry in entries {
+                room[count] = *entry;
+                let is_near = entry.position.distance_squared(centre) <= radius * radius;
+                count += usize::from(is_near & (entry.tag.row() != but));
+            }
+        }
+        &room[..count]
+    }
+
     /// Hands each occupant in a chunk of rows its result. `results` gives what [`Strip::unsort`]
     /// made for a strip.
     pub fn deal<'a, T: Copy + 'a>(

@@ -1,4 +1,4 @@
-//! The height of uneven ground. No step asks for it.
+//! The height of uneven ground.
 
 use crate::motion::walkers::navmesh;
 use crate::space::nearby;
@@ -110,6 +110,11 @@ impl Terraces {
         Self { hills: Some((hills, dice)), all, near: Buckets::new(&boxes) }
     }
 
+    /// How far from a solid it can change the ground.
+    pub fn reach(&self) -> f32 {
+        self.hills.map_or(0.0, |(hills, _)| MARGIN + SKIRT * hills.width + 1.0)
+    }
+
     pub fn height(&self, at: Vec2, walls: &[Wall]) -> f32 {
         let Some((hills, dice)) = self.hills else { return 0.0 };
         let mut blend = Blend::new(hills.rolling(dice, at));
@@ -142,7 +147,7 @@ pub fn ground_height(world: &World, at: Vec2) -> f32 {
         return world.rules.level.as_ref().and_then(|it| it.floor(at, 0.0)).unwrap_or(0.0);
     };
     if let Some(baked) = navmesh::baked(world) {
-        return baked.terraces.height(at, &world.rules.walls);
+        return baked.fixtures.terraces.height(at, &world.rules.walls);
     }
     let (dice, skirt) = (dice(world), SKIRT * hills.width);
     let mut blend = Blend::new(hills.rolling(dice, at));

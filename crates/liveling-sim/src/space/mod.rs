@@ -5,12 +5,15 @@ mod grid;
 pub mod hills;
 mod kind_index;
 mod land;
+mod navigation;
 pub(crate) mod nearby;
+pub(crate) mod occlusion;
 
-pub(crate) use baked::BakedNavmesh;
-pub use baked::Navigation;
+pub use baked::Layout;
+pub(crate) use baked::{BakedNavmesh, Fixture};
 pub use grid::LayerPlan;
 pub(crate) use grid::{Entry, Layer};
 pub use hills::Hills;
 pub(crate) use kind_index::KindIndex;
 pub use land::{Ground, Land};
+pub use navigation::{Navigation, Size};

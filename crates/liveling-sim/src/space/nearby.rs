@@ -6,7 +6,7 @@ use crate::motion::flocking;
 use crate::motion::walkers::{footing, navmesh};
 use crate::world::{World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{KindSet, Occupant, Row};
+use liveling_formula::{Dice, KindSet, Occupant, Point, Row};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Rebuilds each layer of the grid whose occupants have changed.
@@ -68,6 +68,25 @@ pub(crate) fn near(
     }
 }
 
+/// As [`near`], round a row, with the squared distance of each. On a level that counts height.
+#[inline]
+pub(crate) fn around(
+    world: &World,
+    row: Row,
+    kinds: KindSet,
+    within: Option<f32>,
+    mut visit: impl FnMut(Row, f32),
+) {
+    let centre = footing::rough_point(world, row, world.state.motion.position[row]);
+    let _ = near(world, world.state.rows.patch[row], kinds, centre.at, within, |other, at| {
+        let apart = footing::rough_point(world, other, at).distance_squared(centre);
+        if other != row && (centre.height.is_none() || within.is_none_or(|it| apart <= it * it)) {
+            visit(other, apart);
+        }
+        Continue(())
+    });
+}
+
 /// Visits the centre and radius of each solid, other than `asker`, whose edge may be within `reach`.
 pub(crate) fn solids_near(
     world: &World,
@@ -89,24 +108,24 @@ pub(crate) fn solids_near(
 }
 
 impl Scope<'_> {
-    /// Whether the asker could stand here: on the ground, in no solid, and within its reach.
-    pub(crate) fn is_open(&self, point: Vec2) -> bool {
+    /// The point, on its floor, if the asker could stand there: on the ground, in no solid, and within
+    /// its reach. `dice` choose among floors.
+    pub(crate) fn open_spot(&self, point: Point, dice: Dice) -> Option<Point> {
         let asker = self.me.map(|me| me.row());
         let flies = asker.is_some_and(|row| self.world.kind(row).mover.hover.is_some());
-        if !flies && !footing::can_reach(self.world, asker, point) {
-            return false;
-        }
+        let point = if flies { point } else { self.walkable(point, dice)? };
         // The mesh knows the true shape of a box, where a radius does not.
         if asker.is_some_and(|row| self.world.kind(row).mover.routed)
             && navmesh::baked(self.world).is_some()
         {
-            return true;
+            return Some(point);
         }
         let margin = asker.map_or(0.0, |row| self.world.radius(row));
         let clear = |centre: Vec2, radius| {
-            if centre.distance(point) < radius + margin { Break(()) } else { Continue(()) }
+            if centre.distance(point.at) < radius + margin { Break(()) } else { Continue(()) }
         };
-        self.world.land.confine(point, margin) == point
-            && solids_near(self.world, (self.patch, asker), point, margin, clear).is_continue()
+        (self.world.land.confine(point.at, margin) == point.at
+            && solids_near(self.world, (self.patch, asker), point.at, margin, clear).is_continue())
+        .then_some(point)
     }
 }

@@ -29,8 +29,13 @@ impl World {
             _ if value.is_none() => "none".into(),
             Type::Number(dims) => number_text(value.raw(), *dims, flat),
             Type::Vector(dims) => {
-                let parts = value.vector().unwrap_or_default().to_array();
-                format!("[{}]", parts.map(|part| number_text(part.into(), *dims, flat)).join(", "))
+                let parts = value
+                    .point()
+                    .into_iter()
+                    .flat_map(|it| [Some(it.at.x), it.height, Some(it.at.y)]);
+                let parts: Vec<_> =
+                    parts.flatten().map(|part| number_text(part.into(), *dims, flat)).collect();
+                format!("[{}]", parts.join(", "))
             }
             Type::Truth => if value.truth() { "yes" } else { "no" }.into(),
             Type::Colour => value.colour().to_string(),

@@ -3,6 +3,7 @@
 use super::{LONGEST_TEXT, Moment, World};
 use crate::world::WorldMut;
 use glam::Vec2;
+use liveling_formula::Point;
 use liveling_formula::{Colour, Id, Type, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -129,6 +130,11 @@ impl World {
         Some((bounded(along.map(|part| part as f32).into())?, up))
     }
 
+    /// A height counts only on a level.
+    pub(super) fn point_at(&self, (at, height): (Vec2, Option<f32>)) -> Point {
+        Point { at, height: height.filter(|_| self.rules.level.is_some()) }
+    }
+
     /// The value that an argument gives any type but text. None if it does not fit.
     pub(crate) fn value_of(&self, argument: &Argument, of: &Type) -> Value {
         match (argument, of) {
@@ -138,6 +144,9 @@ impl World {
                 let id = Id::from_number(*number as u64);
                 let there = self.row(id).is_some_and(|row| self.is(row, *kinds));
                 (there && id.number() as f64 == *number).then_some(id).into()
+            }
+            (_, &Type::POINT) => {
+                self.read_spatial(argument).map(|place| self.point_at(place)).into()
             }
             (_, Type::Vector(_)) => self.read_spatial(argument).map(|(along, _)| along).into(),
             (Argument::Text(text), Type::Choice(words)) => {
@@ -161,7 +170,9 @@ impl World {
             Type::Handle => (!value.is_none()).into(),
             _ if value.is_none() => Argument::None,
             Type::Number(_) | Type::Date => value.raw().into(),
-            Type::Vector(_) => value.vector().map(|along| self.spatial(along, 0.0)).into(),
+            Type::Vector(_) => {
+                value.point().map(|it| self.spatial(it.at, it.height.unwrap_or(0.0))).into()
+            }
             Type::Truth => value.truth().into(),
             Type::Being(_) => value.id().filter(|&id| self.row(id).is_some()).into(),
             Type::Colour | Type::Text | Type::Choice(_) => self.describe(value, of).into(),

@@ -4,7 +4,6 @@
 
 use super::{Argument, Input, Nature, Receipt, Refusal, World};
 use crate::mind::{Request, activity};
-use crate::motion::walkers::footing;
 use crate::motion::{self, BodyReport, LARGEST_LIMIT, hands, hosted};
 use crate::story::event_log;
 use crate::world::{WorldMut, argument, field, input, population};
@@ -138,11 +137,8 @@ fn add(world: &mut WorldMut, input: &Input) -> Result<Id, Refusal> {
     let given: Vec<_> = singles.iter().map(|(field, values)| (*field, values[0])).collect();
 
     let patch = place.map_or(0, |(at, _)| world.land.patch_at(at));
-    let id = population::create(world, kind, patch, place.map(|(at, _)| at), &given);
+    let id = population::create(world, kind, patch, place.map(|it| world.point_at(it)), &given);
     let id = id.ok_or_else(|| input.refuse("the world is full"))?;
-    if let Some((at, Some(height))) = place {
-        footing::move_to_floor(world, id.row(), at, height);
-    }
     lists.iter().for_each(|list| apply_setting(world, id.row(), list));
     Ok(id)
 }
@@ -178,12 +174,11 @@ fn emit(world: &mut WorldMut, input: &Input, row: Row) -> Result<(), Refusal> {
 }
 
 fn put(world: &mut WorldMut, input: &Input, row: Row) -> Result<(), Refusal> {
-    let (at, height) = read_place(world, input, "at")?.ok_or_else(|| input.lacks("at"))?;
+    let place = read_place(world, input, "at")?.ok_or_else(|| input.lacks("at"))?;
     if let Some(holder) = world.state.hands.holder[row] {
         hands::put_down(world, holder.row(), None);
     }
-    height.inspect(|&height| footing::choose_floor(world, row, height));
-    motion::place(world, row, at);
+    motion::place(world, row, world.point_at(place));
     Ok(())
 }
 

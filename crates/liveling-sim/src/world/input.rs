@@ -4,14 +4,13 @@ use super::{Argument, Moment, Rules};
 use crate::eval::Scope;
 use crate::mind::{ActionParam, ActionPlan, activity, background, overload};
 use crate::motion::Goal;
-use crate::motion::walkers::footing;
 use crate::space::nearby;
 use crate::story::sifting;
 use crate::world::{
     WorldMut, argument, corrections, dial, host, population, privacy, texts, visitors,
 };
 use glam::Vec2;
-use liveling_formula::{HOST, Id, Occupant, Type, Value, suggestion};
+use liveling_formula::{Dims, HOST, Id, Occupant, Type, Value, suggestion};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -200,11 +199,7 @@ fn apply(world: &mut WorldMut, input: &Input) -> Result<Receipt, Refusal> {
         "join" => {
             input.takes_only(["at"])?;
             let place = host::read_place(world, input, "at")?;
-            let is_new = visitors::visitor(world, &input.visitor).is_none();
-            let row = visitors::join(world, input, place.map(|(at, _)| at))?;
-            if let Some((at, Some(height))) = place.filter(|_| is_new) {
-                footing::move_to_floor(world, row, at, height);
-            }
+            let row = visitors::join(world, input, place.map(|it| world.point_at(it)))?;
             return Ok(Receipt::of(world.id(row)));
         }
         "leave" => {
@@ -242,7 +237,7 @@ pub(crate) fn read_move(
     input: &Input,
 ) -> Result<(Option<Vec2>, f32), Refusal> {
     input.takes_only(["direction", "pace"])?;
-    let direction = read_named(world, input, "direction", &Type::POINT, None)?;
+    let direction = read_named(world, input, "direction", &Type::Vector(Dims::PLAIN), None)?;
     let direction = direction.and_then(Value::vector).and_then(Vec2::try_normalize);
     let pace = read_named(world, input, "pace", &Type::PLAIN, Some([0.0, 2.0]))?;
     Ok((direction, pace.map_or(1.0, Value::single)))

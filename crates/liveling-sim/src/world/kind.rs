@@ -3,6 +3,7 @@
 use super::FieldRule;
 use crate::mind::Chooser;
 use crate::motion::Mover;
+use crate::motion::doors::DoorRule;
 use crate::social::Capacities;
 use liveling_formula::{Expr, FieldId, KindSet, Symbol};
 
@@ -35,6 +36,7 @@ pub struct Kind {
     /// Itself and all that are like it.
     pub family: KindSet,
     pub mover: Mover,
+    pub door: Option<DoorRule>,
     /// Its layer of the neighbour grid, if anything searches for it by range.
     pub layer: Option<usize>,
 }

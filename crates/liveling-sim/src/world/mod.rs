@@ -44,7 +44,7 @@ pub use texts::LONGEST_TEXT;
 pub use validation::input_checker;
 pub use visitors::ANONYMOUS;
 
-use crate::mind::{Request, activity};
+use crate::mind::{Request, activity, failure, queue};
 use crate::motion::{Hosted, Locomotion};
 use crate::social::{Bond, Memory, Scene};
 use crate::space::{BakedNavmesh, KindIndex, Land, Layer};
@@ -74,6 +74,10 @@ pub struct World {
     pub(crate) activity_counts: Vec<u32>,
     /// The seats that are taken, by activity and target. It is never iterated.
     pub(crate) claims: FxHashMap<(ActivityId, u64), u64>,
+    /// Those who are queueing, by the same. It is never iterated.
+    pub(crate) queues: FxHashMap<(ActivityId, u64), queue::Line>,
+    /// For each activity, how it has ended.
+    pub tallies: Vec<failure::Tally>,
     /// This step's values of the rules' uniforms.
     pub uniforms: Vec<Value>,
     /// Changes to tasks that steps have asked for.
@@ -137,6 +141,8 @@ impl World {
             headcount: vec![0; rules.kinds.len()],
             activity_counts: vec![0; rules.texts.len()],
             claims: Default::default(),
+            queues: Default::default(),
+            tallies: vec![Default::default(); rules.activities.len()],
             uniforms: vec![Value::NONE; rules.uniforms.len()],
             requests: Vec::new(),
             vacated: Vec::new(),

@@ -3,12 +3,12 @@
 use super::{Argument, Moment, Refusal, Rules, World};
 use crate::eval::Scope;
 use crate::mind::{CREATED, activity, reaction};
-use crate::motion::walkers::navmesh;
+use crate::motion::walkers::{footing, navmesh};
 use crate::motion::{self, hands, solids};
 use crate::space::nearby;
 use crate::world::{WorldMut, dial, privacy};
 use glam::Vec2;
-use liveling_formula::{Expr, FieldId, Id, KindId, Occupant, Row, Value};
+use liveling_formula::{Expr, FieldId, Id, KindId, Occupant, Point, Row, Value};
 
 /// The most beings and things in one world.
 pub const MOST_ROWS: usize = 4_000_000;
@@ -142,7 +142,7 @@ pub(crate) fn create(
     world: &mut WorldMut,
     kind_id: KindId,
     patch: u32,
-    at: Option<Vec2>,
+    at: Option<Point>,
     given: &[(FieldId, Value)],
 ) -> Option<Id> {
     if world.state.rows.vacant.is_empty() && world.state.len() >= world.most_rows() {
@@ -173,12 +173,17 @@ pub(crate) fn create(
 }
 
 /// Places one who comes into the world: `at` a point, or else where their kind says.
-pub(crate) fn enter(world: &mut WorldMut, row: Row, index: usize, at: Option<Vec2>) {
+pub(crate) fn enter(world: &mut WorldMut, row: Row, index: usize, at: Option<Point>) {
     let rules = world.rules;
     let kind = &rules.kinds[world.state.rows.kind[row].index()];
     let eval = |world: &World, formula| at_birth(world, row, index, formula);
-    let anywhere = || world.land.spot(world.state.rows.patch[row], world.own_dice(row));
-    let at = at.or_else(|| eval(world, &kind.at).vector()).unwrap_or_else(anywhere);
+    let anywhere = || world.land.spot(world.state.rows.patch[row], world.own_dice(row)).into();
+    let own = || {
+        eval(world, &kind.at)
+            .point()
+            .map(|it| Point { height: kind.mover.floor.or(it.height), ..it })
+    };
+    let at = at.or_else(own).unwrap_or_else(anywhere);
     motion::place(world, row, at);
     let facing = kind.facing.as_ref().and_then(|facing| eval(world, facing).vector());
     motion::set_initial_velocity(world, row, facing.and_then(Vec2::try_normalize));
@@ -243,6 +248,7 @@ pub(crate) fn remove(world: &mut WorldMut, id: Id) {
     if let Some(holder) = world.state.hands.holder[row] {
         hands::put_down(world, holder.row(), None);
     }
+    footing::take_off_mesh(world, row);
     let world = &mut *world.readable;
     world.state.cues.forget(id);
     world.state.visitors.retain(|visitor| visitor.1 != id);

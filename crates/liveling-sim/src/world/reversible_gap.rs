@@ -4,6 +4,7 @@
 
 use super::{World, WorldMut, absence, field, host, population, snapshot};
 use crate::mind::activity;
+use crate::motion::walkers::footing;
 use crate::social::{Bond, Relations};
 use crate::{Simulation, motion};
 use base64::Engine;
@@ -152,8 +153,9 @@ fn revert_recollection(world: &mut WorldMut, row: Row, before: &World, after: &W
 
 /// Whoever the gap removed comes back with their name and fields. An id is never used again.
 fn bring_back(world: &mut WorldMut, was: Row, before: &World) {
-    let (kind, at) = (before.state.rows.kind[was], before.state.motion.position[was]);
-    let Some(id) = population::create(world, kind, world.land.patch_at(at), Some(at), &[]) else {
+    let (kind, at) = (before.state.rows.kind[was], footing::point(before, was));
+    let Some(id) = population::create(world, kind, world.land.patch_at(at.at), Some(at), &[])
+    else {
         return;
     };
     world.state.rows.name[id.row()] = before.state.rows.name[was];

@@ -56,6 +56,8 @@ pub struct Rules {
     pub reactions: Vec<Reaction>,
     /// The reactions to each event, by its symbol.
     pub listeners: Vec<Vec<u16>>,
+    /// The engine's event `failed`, if a rule listens for it.
+    pub failed: Option<Symbol>,
     pub actions: Vec<ActionPlan>,
     /// Those that a host may give.
     pub events: Vec<HostEvent>,

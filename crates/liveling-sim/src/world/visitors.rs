@@ -5,7 +5,7 @@ use crate::mind::{JOIN, LEAVE, background};
 use crate::motion;
 use crate::story::event_log;
 use crate::world::{Input, WorldMut, field, population};
-use glam::Vec2;
+use liveling_formula::Point;
 use liveling_formula::{Id, Occupant, Row, Tick, Type, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -48,7 +48,7 @@ pub fn visitors(world: &World) -> impl Iterator<Item = &str> {
 }
 
 /// The visitor's row, after they have joined if they had not.
-pub(crate) fn join(world: &mut WorldMut, input: &Input, at: Option<Vec2>) -> Result<Row, Refusal> {
+pub(crate) fn join(world: &mut WorldMut, input: &Input, at: Option<Point>) -> Result<Row, Refusal> {
     if let Some(id) = visitor(world, &input.visitor) {
         return Ok(id.row());
     }
@@ -56,7 +56,7 @@ pub(crate) fn join(world: &mut WorldMut, input: &Input, at: Option<Vec2>) -> Res
     if world.state.visitors.len() >= MOST_VISITORS {
         return Err(input.refuse(format!("a world holds at most {MOST_VISITORS} visitors")));
     }
-    let patch = at.map_or(0, |at| world.land.patch_at(at));
+    let patch = at.map_or(0, |at| world.land.patch_at(at.at));
     let known = world.state.absent.iter().find(|(_, absent)| absent.key == input.visitor);
     let id = match known.map(|(&id, _)| id) {
         Some(id) => {
@@ -130,7 +130,7 @@ pub(crate) fn put_back(world: &mut World, id: Id) {
 }
 
 /// They come in as a newcomer would, but nothing is rolled and they are not `created` again.
-fn readmit(world: &mut WorldMut, id: Id, patch: u32, at: Option<Vec2>) {
+fn readmit(world: &mut WorldMut, id: Id, patch: u32, at: Option<Point>) {
     let (rules, row) = (world.rules, id.row());
     let index = world.kind_index.of(patch, rules.visitor).len();
     let former = std::mem::replace(&mut world.state.rows.patch[row], patch);

@@ -223,6 +223,8 @@ pub enum Trouble {
     Limit,
     /// An activity or scene never began.
     NeverFires,
+    /// An activity failed again and again, and never ran to its end.
+    NeverFinishes,
     /// Nobody took what a kind offers.
     OfferNotTaken,
     /// Beings got nowhere, found nothing to do, or never finished.

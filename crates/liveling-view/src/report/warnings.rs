@@ -1,16 +1,19 @@
-//! Finds activities that never fire, offers that nobody takes and beings that are stuck.
+//! Finds activities that never fire or never finish, offers that nobody takes and beings that are stuck.
 
 use super::{Trouble, Warning};
 use crate::Observed;
 use glam::Vec2;
 use liveling_formula::{Id, KindSet, Row, Symbol, Tick};
-use liveling_sim::motion::Goal;
+use liveling_sim::mind::failure;
+use liveling_sim::motion::Movement;
 use liveling_sim::world::overrun;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 /// Seconds that a being may try to travel without getting anywhere.
 const BLOCKED: f64 = 20.0;
+/// How often an activity may fail, if it never finishes.
+const FUTILE: u64 = 4;
 /// Seconds that a mind may find nothing to do.
 const AT_A_LOSS: f64 = 60.0;
 /// One go at an activity may last half the run, or this many seconds if that is more.
@@ -18,7 +21,8 @@ const ENDLESS: f64 = 300.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Symptom {
-    Blocked,
+    /// With its cause.
+    Blocked(&'static str),
     AtALoss,
     Endless,
 }
@@ -31,6 +35,8 @@ pub(super) struct StuckCheck {
     empty: bool,
     /// Where and when it last made headway, or had no wish to.
     headway: (Vec2, Tick),
+    /// The activity in which it was last on its way.
+    travelled_in: Symbol,
     /// A being is reported once.
     reported: bool,
 }
@@ -38,7 +44,13 @@ pub(super) struct StuckCheck {
 impl StuckCheck {
     pub fn new(world: Observed, row: Row) -> Self {
         let headway = (world.state.motion.position[row], world.now());
-        Self { began: world.now(), empty: true, headway, reported: false }
+        Self {
+            began: world.now(),
+            empty: true,
+            headway,
+            travelled_in: Symbol::EMPTY,
+            reported: false,
+        }
     }
 }
 
@@ -74,17 +86,15 @@ impl WarningFinder {
 
     pub fn check(&mut self, world: Observed, row: Row, stuck_check: &mut StuckCheck) {
         let (now, motion) = (world.now(), &world.state.motion);
-        let (at, intent) = (motion.position[row], motion.intent[row]);
-        let travels = match intent.goal {
-            Goal::Reach(aim) => {
-                world.locate(aim).is_some_and(|to| to.0.distance(at) > intent.reach)
-            }
-            goal => matches!(goal, Goal::Along(_)),
-        };
+        let (at, status) = (motion.position[row], motion.status[row]);
+        let travels = !matches!(status, Movement::Idle | Movement::Arrived);
         if !travels || at.distance(stuck_check.headway.0) > world.radius(row) {
             stuck_check.headway = (at, now);
         }
         let doing = world.state.minds.doing[row];
+        if matches!(status, Movement::Moving | Movement::Waiting) {
+            stuck_check.travelled_in = doing;
+        }
         if (doing == Symbol::EMPTY)
             != std::mem::replace(&mut stuck_check.empty, doing == Symbol::EMPTY)
         {
@@ -92,8 +102,8 @@ impl WarningFinder {
         }
         let lasted = now.since(stuck_check.began);
         let (symptom, since) = match stuck_check.empty {
-            _ if now.since(stuck_check.headway.1) >= BLOCKED => {
-                (Symptom::Blocked, stuck_check.headway.1)
+            _ if status.is_stuck() && now.since(stuck_check.headway.1) >= BLOCKED => {
+                (Symptom::Blocked(failure::cause(status)), stuck_check.headway.1)
             }
             true if lasted >= AT_A_LOSS && world.kind(row).chooser.is_some() => {
                 (Symptom::AtALoss, stuck_check.began)
@@ -103,6 +113,11 @@ impl WarningFinder {
         };
         if !std::mem::replace(&mut stuck_check.reported, true) {
             let first = || Case { first: (world.name(row), since.since(Tick(0))), others: 0 };
+            let doing = if matches!(symptom, Symptom::Blocked(_)) {
+                stuck_check.travelled_in
+            } else {
+                doing
+            };
             let case = self.cases.entry((symptom, doing.0));
             case.and_modify(|case| case.others += 1).or_insert_with(first);
         }
@@ -134,6 +149,16 @@ impl WarningFinder {
                 warn(Trouble::NeverFires, activity.symbol, text);
             }
         }
+        for (activity, tally) in rules.activities.iter().zip(&world.tallies) {
+            if tally.finished == 0 && tally.failed >= FUTILE {
+                let (name, cause) = (world.text(activity.symbol), failure::cause(tally.status));
+                let text = format!(
+                    "`{name}` never finishes: it failed {} times, the last as {cause}.",
+                    tally.failed
+                );
+                warn(Trouble::NeverFinishes, activity.symbol, text);
+            }
+        }
         for (&(symptom, doing), case) in &self.cases {
             warn(Trouble::Stuck, Symbol(doing), case.text(symptom, world.text(Symbol(doing))));
         }
@@ -148,8 +173,12 @@ impl Case {
     fn text(&self, symptom: Symptom, doing: &str) -> String {
         let (name, since) = &self.first;
         let what = match symptom {
-            Symptom::Blocked if doing.is_empty() => "tries to travel and gets nowhere".into(),
-            Symptom::Blocked => format!("tries to travel in `{doing}` and gets nowhere"),
+            Symptom::Blocked(cause) if doing.is_empty() => {
+                format!("tries to travel and gets nowhere, as {cause}")
+            }
+            Symptom::Blocked(cause) => {
+                format!("tries to travel in `{doing}` and gets nowhere, as {cause}")
+            }
             Symptom::AtALoss => "finds nothing to do".into(),
             Symptom::Endless => format!("does not come to the end of `{doing}`"),
         };

@@ -133,7 +133,8 @@ pub(crate) fn read_areas(reader: &mut Reader, node: Option<&Node>) {
             navigation::read_single(reader, table.get("cost"), Dims::PLAIN, COST).unwrap_or(usual);
         // One with a mistake keeps its name, so that formulas do not report it as well.
         let outline = read_outline(reader, table).unwrap_or(Outline::Polygon(Vec::new()));
-        reader.rules.areas.push(Area { name: entry.key.clone(), outline, cost });
+        let floor = navigation::read_floor(reader, table.get("floor"));
+        reader.rules.areas.push(Area { name: entry.key.clone(), outline, cost, floor });
     }
 }
 

@@ -1,6 +1,8 @@
 //! Reads `[ground]`, and what is laid out on it.
 
+pub(crate) mod doors;
 pub(crate) mod features;
+mod links;
 pub(crate) mod navigation;
 
 use crate::reader::{Reader, Table};
@@ -26,7 +28,8 @@ pub(crate) fn read(reader: &mut Reader, world: Table) {
     level.zip(ground).inspect(|&(level, ground)| navigation::read_level(reader, level, ground));
     features::read_walls(reader, world.get("walls"));
     features::read_areas(reader, world.get("areas"));
-    level.or(navigation).inspect(|node| navigation::check_site(reader, node));
+    links::read(reader, world);
+    level.or(navigation).inspect(|node| navigation::check_site(reader, node, world));
 }
 
 fn read_land(reader: &mut Reader, world: Table) {

@@ -4,10 +4,10 @@ use crate::reader::{Reader, Table};
 use crate::syntax::source::assets;
 use crate::syntax::tree::Node;
 use glam::{Vec2, Vec3Swizzles};
-use liveling_formula::{Dice, Dims, Expr, KindId, KindSet, Type};
+use liveling_formula::{Dice, Dims, Expr, KindId, Type};
 use liveling_nav::{Settings, check_size};
 use liveling_sim::motion::SolidShape;
-use liveling_sim::space::{Ground, Land, Navigation};
+use liveling_sim::space::{Ground, Land, Layout, Navigation};
 
 /// In metres.
 const USUAL_NOTICE: f32 = 3.6;
@@ -69,8 +69,13 @@ pub(crate) fn read(reader: &mut Reader, node: &Node) {
     if let Err(why) = settings.check() {
         reader.fail(node.place, why);
     }
-    let (walkers, fixed, cache) = (KindSet::EMPTY, KindSet::EMPTY, Default::default());
-    reader.rules.navigation = Some(Navigation { settings, notice, walkers, fixed, cache });
+    reader.rules.navigation = Some(Navigation {
+        settings,
+        shares_radius: agent.is_some_and(|agent| agent.get("radius").is_some()),
+        notice,
+        crowding: table.get("crowding").is_none_or(|it| reader.switch(Some(it))),
+        ..Navigation::default()
+    });
 }
 
 /// A level gives the ground its size and its centre.
@@ -97,7 +102,7 @@ pub(crate) fn read_level(reader: &mut Reader, node: &Node, ground: Table) {
 }
 
 /// Reports a ground that can have no mesh, as far as that is the same for every seed.
-pub(crate) fn check_site(reader: &mut Reader, node: &Node) {
+pub(crate) fn check_site(reader: &mut Reader, node: &Node, world: Table) {
     let (rules, land) = (&reader.rules, Land::new(reader.rules.ground, 1, false));
     let Some(navigation) = rules.navigation.as_ref().filter(|_| reader.log.is_empty()) else {
         return;
@@ -106,7 +111,15 @@ pub(crate) fn check_site(reader: &mut Reader, node: &Node) {
         Some(hills) => {
             check_size(land.patch_size().extend(hills.height).xzy(), &navigation.settings).err()
         }
-        None => navigation.baked(rules, &land, Dice::new(0), &[]).failure.clone(),
+        None => {
+            let layout =
+                Layout { land: &land, hills: Dice::new(0), solids: Vec::new(), doors: Vec::new() };
+            let baked = navigation.baked(rules, &layout, None);
+            if baked.failure.is_none() {
+                super::links::check_ends(reader, world.get("links"), baked.usual());
+            }
+            baked.failure.clone()
+        }
     };
     if let Some(why) = failure {
         reader.fail(node.place, why);
@@ -142,14 +155,24 @@ pub(crate) fn read_floor(reader: &mut Reader, node: Option<&Node>) -> Option<f32
     read_single(reader, node, Dims::LENGTH, FLOOR)
 }
 
+/// A kind's `height`.
+pub(crate) fn read_headroom(reader: &mut Reader, node: Option<&Node>) -> Option<f32> {
+    needs_navigation(reader, node?, "a `height`");
+    let cell = f64::from(reader.rules.navigation.as_ref()?.settings.cell_height);
+    let height = read_single(reader, node, Dims::LENGTH, [0.01, 250.0 * cell])?;
+    // Nobody is measured as less than three cells.
+    Some(height.max(3.001 * cell as f32))
+}
+
 /// Sorts the kinds into those that walk the mesh and those that it is baked round.
 pub(crate) fn sort_for_navigation(reader: &mut Reader) {
     let grounded = reader.rules.kinds_where(|kind| kind.mover.hover.is_none());
     let walkers = reader.rules.kinds_where(|kind| kind.mover.routed);
     let is_fixed = |kind: &KindId| grounded.contains(*kind) && !walkers.contains(*kind);
     let fixed = reader.rules.solids.iter().filter(is_fixed).collect();
+    let doors = reader.rules.kinds_where(|kind| kind.door.is_some());
     if let Some(navigation) = &mut reader.rules.navigation {
-        (navigation.walkers, navigation.fixed) = (walkers, fixed);
+        (navigation.walkers, navigation.fixed, navigation.doors) = (walkers, fixed, doors);
         reader.usage.searched.push(walkers);
     }
 }

@@ -1,21 +1,25 @@
 //! The second pass: each walker takes a step that meets nobody.
 //!
-//! Avoidance alone ends in stalemate where there is no room to pass, so three manners are added.
-//! Walkers keep to the right. One who is held up has those of lower rank back out of its way. One
-//! whose goal is taken stops beside those who took it.
+//! Avoidance alone ends in stalemate where there is no room to pass, so manners are added.
+//! Walkers keep to the right. One who is held up has those who stand, and those of lower rank, back
+//! out of its way, and takes another route round any who will not. One whose goal is taken stops
+//! beside those who took it.
 
+use super::crowding::Crowding;
 use super::following::{Desire, Mode};
-use super::route::{Route, RouteStatus, Yielding};
+use super::route::Yielding;
+use super::{Footing, access, navmesh};
+use crate::mind::activity;
 use crate::motion::precision::moved;
 use crate::motion::steering::{self, capped};
 use crate::motion::{Limits, hosted};
 use crate::space::{Entry, Layer, Navigation};
 use crate::world::World;
-use glam::Vec2;
+use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::avoidance::{Avoidance, Encounter, Limit};
-use liveling_nav::{NavMesh, Spot};
-use std::ops::ControlFlow::Continue;
+use liveling_nav::{Blocker, NavQuery, Spot};
+use std::hint::select_unpredictable;
 
 /// The most and the least seconds that a walker looks ahead.
 const HORIZON: [f32; 2] = [0.25, 2.0];
@@ -25,6 +29,10 @@ const JOSTLING: f32 = 0.4;
 const COMFORT: f32 = 0.03;
 /// Bodies this many metres apart are next to one another.
 const BESIDE: f32 = 0.3;
+/// And so many are touching.
+const TOUCHING: f32 = 0.09;
+/// Those who are this many metres from one goal are gathering at it.
+const GATHERING: f32 = 4.0;
 /// Seconds in which those who overlap aim to part.
 const PARTING: f32 = 0.1;
 /// An overlap of this many metres makes even one who stands step aside.
@@ -33,60 +41,84 @@ const SQUEEZED: f32 = 0.02;
 const WALL_HORIZON: f32 = 0.2;
 /// The cosine and the sine of the turn to the right with which it starts to avoid.
 const KEEP_RIGHT: Vec2 = Vec2::new(0.99, 0.141);
+/// Two are going the same way if the square of the cosine between their ways is more than this.
+const ALIKE: f32 = 0.1;
 /// Steps of making little headway, after which a walker is held up.
 pub(super) const STALL: u8 = 6;
 /// Steps for which it backs out of the way.
 const YIELD: u8 = 15;
 /// Steps with no gain after which it gives up: with none but those who stand near it, and in a throng.
-const PATIENCE: [u16; 2] = [300, 2700];
-/// Steps with no gain after which it settles for a place beside those at its goal.
-const CONTENT: u16 = 20;
-/// The metres that count as a gain, or for a slower walker the metres that it wants in a second.
-const GAIN: f32 = 0.05;
+pub(super) const PATIENCE: [u16; 2] = [300, 2700];
 
 /// All that the second pass reads.
 pub(super) struct Crowd<'a> {
     world: &'a World,
-    mesh: &'a NavMesh,
     layer: &'a Layer,
     desires: &'a [Desire],
     notice: f32,
+    crowding: bool,
     headroom: f32,
     widest: f32,
 }
 
 /// What a walker found among its neighbours, besides the limits.
 #[derive(Clone, Copy, Default)]
-struct Neighbours {
+pub(super) struct Neighbours {
     /// Whether someone next to it stands between it and its goal, at that goal.
-    goal_taken: bool,
+    pub goal_taken: bool,
     /// Whether anyone that it notices is on the move.
-    throng: bool,
+    pub throng: bool,
     /// Whether it is next to someone who will not make room.
-    fenced: bool,
-    squeezed: bool,
+    pub fenced: bool,
+    pub squeezed: bool,
     /// Whether it touches someone who is squeezed, and may be hemming them in.
     nudged: bool,
-    yielding: Option<Yielding>,
+    pub yielding: Option<Yielding>,
+    /// One who stands right in front of it.
+    pub blocker: Option<Blocker>,
+}
+
+/// Which of two who are going the same way is in front. Of two who are not, neither is.
+#[derive(Clone, Copy)]
+struct Order {
+    leads: bool,
+    follows: bool,
+}
+
+/// It is judged by where their routes take them, so that of two at a door the nearer goes first,
+/// whichever side each comes from. Those who are nearly at one goal spread round it, and form no file.
+#[inline]
+fn order(offset: Vec2, own: &Desire, other: &Desire) -> Order {
+    let gather = own.route_left < GATHERING && own.goal == other.goal;
+    let (own, its) = (own.ahead, other.ahead);
+    let alike = own.dot(its);
+    let in_file =
+        !gather & (alike * alike.max(0.0) > ALIKE * own.length_squared() * its.length_squared());
+    let is_behind = (offset + its - own).dot(own + its) > 0.0;
+    Order { leads: in_file & !is_behind, follows: in_file & is_behind }
 }
 
 /// How one walker's step went.
 #[derive(Clone, Copy)]
 pub(super) struct AvoidedStep {
     pub to: Spot,
+    pub footing: Footing,
     pub velocity: Vec2,
     /// The way to face.
     pub look: Option<Vec2>,
     /// Whether others kept it from making headway.
-    held: bool,
-    neighbours: Neighbours,
+    pub held: bool,
+    pub neighbours: Neighbours,
 }
 
 /// One walker, as the step begins.
 struct Walker<'a> {
     row: Row,
+    mesh: NavQuery<'a>,
     spot: Spot,
     velocity: Vec2,
+    /// The velocity that it desires, once the crowd has slowed it.
+    wanted: Vec2,
     desire: &'a Desire,
     limits: Limits,
     horizon: f32,
@@ -95,42 +127,50 @@ struct Walker<'a> {
 impl<'a> Crowd<'a> {
     pub fn new(
         world: &'a World,
-        (navigation, mesh): (&Navigation, &'a NavMesh),
+        navigation: &Navigation,
         layer: &'a Layer,
         desires: &'a [Desire],
         widest: f32,
     ) -> Self {
         let (notice, headroom) = (navigation.notice, navigation.settings.height);
-        Self { world, mesh, layer, desires, notice, headroom, widest }
+        Self { world, layer, desires, notice, crowding: navigation.crowding, headroom, widest }
     }
 
     /// Nothing for a row that is no walker. It reads only the grid and the desires.
     #[inline]
-    pub fn step(&self, entry: &Entry, limits: &mut Avoidance) -> Option<AvoidedStep> {
+    pub fn step(
+        &self,
+        entry: &Entry,
+        limits: &mut Avoidance,
+        found: &mut Vec<Entry>,
+    ) -> Option<AvoidedStep> {
         let (row, desire) = (entry.tag.row(), &self.desires[entry.tag.row().index()]);
         let spot = desire.spot?;
         let furthest = if desire.presses { JOSTLING } else { HORIZON[1] };
         // Whoever stands beyond its goal is not in its way.
         let horizon = (desire.left / desire.velocity.length().max(0.1)).clamp(HORIZON[0], furthest);
-        let walker =
-            Walker { row, spot, velocity: entry.velocity, desire, limits: desire.limits, horizon };
-        let neighbours = self.look_round(&walker, limits);
+        let passes = &|gate| access::passes(self.world, row, gate);
+        let mesh = NavQuery { mesh: navmesh::mesh_of(self.world, row)?, passes, blockers: &[] };
+        let (velocity, wanted) = (entry.velocity, desire.velocity);
+        let mut walker =
+            Walker { row, mesh, spot, velocity, wanted, desire, limits: desire.limits, horizon };
+        let neighbours = self.look_round(&mut walker, limits, found);
 
         let avoids = desire.mode == Mode::Walking || neighbours.squeezed || neighbours.nudged;
-        let hindered = avoids && !limits.allows(desire.velocity);
+        let hindered = avoids && !limits.allows(walker.wanted);
         let chosen =
-            if hindered { self.avoid(&walker, &neighbours, limits) } else { desire.velocity };
+            if hindered { self.avoid(&walker, &neighbours, limits) } else { walker.wanted };
         let (top_speed, grip) =
             (walker.limits.top_speed, hosted::grip(self.world, row, walker.limits));
         let velocity = capped(walker.velocity + capped(chosen - walker.velocity, grip), top_speed);
         let mut velocity = limits.safe(velocity, top_speed);
         let free = moved(spot.at, velocity, top_speed, self.world.now());
-        let mut to = if velocity == Vec2::ZERO { spot } else { self.mesh.slide(spot, free) };
+        let mut to = if velocity == Vec2::ZERO { spot } else { mesh.slide(spot, free) };
         if to.at != free {
             // A wall has turned the step, perhaps into someone.
             let share = limits.safe_share((to.at - spot.at) / STEP);
             if share < 1.0 {
-                to = self.mesh.slide(spot, spot.at.lerp(to.at, share));
+                to = mesh.slide(spot, spot.at.lerp(to.at, share));
             }
             velocity = capped((to.at - spot.at) / STEP, top_speed);
         }
@@ -140,11 +180,12 @@ impl<'a> Crowd<'a> {
             true => (chosen + 0.25 * top_speed * look).normalize_or(look),
             false => look,
         };
-        let headway = velocity.dot(desire.velocity) > 0.3 * desire.velocity.length_squared();
+        let headway = velocity.dot(walker.wanted) > 0.3 * walker.wanted.length_squared();
         // Targets differ on which zero `min` and `max` give, and adding one makes both positive.
         let velocity = velocity + Vec2::ZERO;
         Some(AvoidedStep {
             to,
+            footing: Footing::on(&mesh, to),
             velocity,
             look: look.map(swerve),
             held: hindered && !headway,
@@ -153,20 +194,34 @@ impl<'a> Crowd<'a> {
     }
 
     #[inline]
-    fn look_round(&self, walker: &Walker, limits: &mut Avoidance) -> Neighbours {
+    fn look_round(
+        &self,
+        walker: &mut Walker,
+        limits: &mut Avoidance,
+        found: &mut Vec<Entry>,
+    ) -> Neighbours {
         let near =
             walker.desire.radius + self.widest + BESIDE.max(2.0 * walker.limits.top_speed * STEP);
         let range = if walker.desire.mode == Mode::Walking { self.notice.max(near) } else { near };
         let mut neighbours = Neighbours::default();
+        let mut crowding = Crowding::new(walker.desire.look, walker.desire.radius, range);
         limits.clear();
-        let _ = self.layer.near(walker.spot.at, range, |entry| {
+        for entry in self.layer.gather(walker.spot.at, range, walker.row, found) {
             let other = &self.desires[entry.tag.row().index()];
-            let met = entry.tag.row() != walker.row && other.mode != Mode::Absent;
-            if met && (other.storey - walker.desire.storey).abs() < self.headroom {
-                self.meet(walker, (entry, other), limits, &mut neighbours);
+            if other.mode != Mode::Absent
+                && (other.storey - walker.desire.storey).abs() < self.headroom
+            {
+                let offset = entry.position - walker.spot.at;
+                let order = order(offset, walker.desire, other);
+                self.meet(walker, (entry, other, order), limits, &mut neighbours);
+                crowding.add(offset, other.radius, order.follows);
             }
-            Continue(())
-        });
+        }
+        let speed = walker.wanted.length();
+        if self.crowding && walker.desire.is_bound && !walker.desire.patience.yields && speed > 0.0
+        {
+            walker.wanted *= crowding.speed(speed) / speed;
+        }
         neighbours
     }
 
@@ -174,7 +229,7 @@ impl<'a> Crowd<'a> {
     fn meet(
         &self,
         walker: &Walker,
-        (entry, other): (&Entry, &Desire),
+        (entry, other, order): (&Entry, &Desire, Order),
         limits: &mut Avoidance,
         neighbours: &mut Neighbours,
     ) {
@@ -184,13 +239,11 @@ impl<'a> Crowd<'a> {
         let clearance = bodies + COMFORT;
         neighbours.throng |= other.mode == Mode::Walking;
         // The smaller of two does the more of the avoiding.
-        let share = if other.mode == Mode::Walking {
-            (other.radius + COMFORT / 2.0) / clearance
-        } else {
-            1.0
-        };
+        let is_shared = (other.mode == Mode::Walking) & !order.follows;
+        let share =
+            select_unpredictable(is_shared, other.radius + COMFORT / 2.0, clearance) / clearance;
         if offset.length_squared() < near * near {
-            let (toward, gap) = self.touch(walker, entry, other, neighbours);
+            let (toward, gap) = self.touch(walker, (entry, other, order), neighbours);
             // Each may take half of the gap, so that they cannot meet whatever the other does.
             limits.hard.push(Limit { toward, most: gap.max(0.0) / (2.0 * STEP) });
             if gap <= COMFORT {
@@ -204,7 +257,13 @@ impl<'a> Crowd<'a> {
         }
         if walker.desire.mode == Mode::Walking {
             let (velocities, horizon) = ([walker.velocity, entry.velocity], walker.horizon);
-            limits.soft.push(Encounter { offset, velocities, clearance, share, horizon }.limit());
+            let Limit { toward, most } =
+                Encounter { offset, velocities, clearance, share, horizon }.limit();
+            // One who leads leaves the avoiding to whoever follows.
+            limits.soft.push(Limit {
+                toward,
+                most: select_unpredictable(order.leads, f32::INFINITY, most),
+            });
         }
     }
 
@@ -212,8 +271,7 @@ impl<'a> Crowd<'a> {
     fn touch(
         &self,
         walker: &Walker,
-        entry: &Entry,
-        other: &Desire,
+        (entry, other, order): (&Entry, &Desire, Order),
         neighbours: &mut Neighbours,
     ) -> (Vec2, f32) {
         let (world, own, row) = (self.world, walker.desire, entry.tag.row());
@@ -225,35 +283,69 @@ impl<'a> Crowd<'a> {
         let toward = if apart > 0.0 { toward } else { tie() };
         let gap = apart - own.radius - other.radius;
 
-        // Nobody moves a visitor, and a visitor moves nobody.
-        let visitors = world.rules.kinds[world.rules.visitor.index()].family;
-        neighbours.squeezed |=
-            gap < -SQUEEZED && !world.is(walker.row, visitors) && !world.is(row, visitors);
-        neighbours.nudged |= gap <= COMFORT && other.squeezed && !world.is(walker.row, visitors);
+        neighbours.squeezed |= gap < -SQUEEZED;
+        neighbours.nudged |= gap <= COMFORT && other.squeezed;
         neighbours.fenced |= other.mode != Mode::Walking;
         let to_goal = entry.position.distance(own.goal);
         let same_goal = other.settled && other.goal.distance(own.goal) < own.radius + other.radius;
         neighbours.goal_taken |= other.mode == Mode::Standing
-            && (same_goal || to_goal < own.radius + other.radius)
-            && to_goal < walker.spot.at.distance(own.goal);
+            && (same_goal && to_goal < walker.spot.at.distance(own.goal)
+                || to_goal < own.radius + other.radius)
+            && own.route_left < 1.5 * to_goal + 2.0 * apart;
+        if other.mode == Mode::Standing && toward.dot(own.look) > 0.5 {
+            let at = entry.position.extend(other.storey).xzy();
+            neighbours.blocker = Some(Blocker { at, radius: 0.9 * (own.radius + other.radius) });
+        }
 
         let onward = other.velocity.normalize_or_zero();
-        let in_its_way = onward.dot(-toward) > 0.3 && onward.dot(own.look) < 0.8;
-        let rank = neighbours.yielding.map_or(own.rank, |yielding| yielding.rank);
-        if other.presses && in_its_way && other.rank <= rank && other.rank != own.patience.rank {
+        let (ahead, rank) =
+            (onward.dot(-toward), neighbours.yielding.map_or(own.rank, |it| it.rank));
+        let is_touching = gap < TOUCHING;
+        let gives_way = || match (own.is_bound, order.leads || order.follows) {
+            (true, true) => order.follows && is_touching && ahead > 0.1,
+            (true, false) => {
+                ahead > 0.3
+                    && onward.dot(own.look) < 0.8
+                    && other.rank <= rank
+                    && other.rank != own.patience.rank
+            }
+            (false, _) => {
+                (ahead > 0.3 || is_touching && ahead > -0.2)
+                    && other.rank <= rank
+                    && self.makes_room(walker, other)
+            }
+        };
+        if other.presses && gives_way() {
             let aside = onward.perp() * onward.perp_dot(-toward).signum();
-            neighbours.yielding = Some(Yielding {
-                away: (onward + aside).normalize(),
-                rank: other.rank,
-                steps: YIELD,
-            });
+            let ways = [onward + aside, aside, onward, onward - aside].map(Vec2::normalize);
+            let is_open = |way: &Vec2| {
+                let to = walker.spot.at + *way * BESIDE;
+                way.dot(toward) < 0.1
+                    && walker.mesh.slide(walker.spot, to).at.distance(to) < BESIDE / 3.0
+            };
+            let away = ways.into_iter().find(is_open).unwrap_or(ways[0]);
+            neighbours.yielding = Some(Yielding { away, rank: other.rank, steps: YIELD });
         }
         (toward, gap)
     }
 
+    /// Whether one who is bound nowhere steps aside. It does not if it is where the other is going, if
+    /// it has a seat or is performing, or if it is a player.
+    fn makes_room(&self, walker: &Walker, other: &Desire) -> bool {
+        let (world, own, row) = (self.world, walker.desire, walker.row);
+        let is_near =
+            |point: Vec2| other.is_bound && point.distance(other.goal) < own.radius + other.radius;
+        let is_at_goal = is_near(walker.spot.at) || own.settled && is_near(own.goal);
+        let is_seated = world.state.minds.task[row].as_ref().is_some_and(activity::has_seat);
+        let is_player = own.mode == Mode::Driven
+            || world.is(row, world.rules.kinds[world.rules.visitor.index()].family);
+        let performs = || world.state.cues.playing.contains_key(&(world.id(row), 0));
+        !(is_at_goal || is_seated || is_player || performs())
+    }
+
     fn avoid(&self, walker: &Walker, neighbours: &Neighbours, limits: &mut Avoidance) -> Vec2 {
         let (top_speed, route) = (walker.limits.top_speed, walker.desire.patience);
-        self.mesh.walls_near(walker.spot, top_speed * WALL_HORIZON, |toward, distance| {
+        walker.mesh.walls_near(walker.spot, top_speed * WALL_HORIZON, |toward, distance| {
             limits.hard.push(Limit { toward, most: distance / WALL_HORIZON });
         });
         // Held up by one who stands, it tries well to one side, and later to the other.
@@ -265,54 +357,6 @@ impl<'a> Crowd<'a> {
             _ if (route.waited / (PATIENCE[1] / 4)).is_multiple_of(2) => Vec2::new(0.34, 0.94),
             _ => Vec2::new(0.34, -0.94),
         };
-        limits.choose(turn.rotate(walker.desire.velocity), top_speed)
-    }
-}
-
-/// Brings a route up to date with how the step went.
-#[inline]
-pub(super) fn update_progress(
-    route: &mut Route,
-    desire: &Desire,
-    step: &AvoidedStep,
-    is_moving: bool,
-) {
-    let &AvoidedStep { neighbours, held, .. } = step;
-    route.squeezed = neighbours.squeezed;
-    match route.progress {
-        RouteStatus::Walking if neighbours.goal_taken && route.waited >= CONTENT => {
-            route.progress = RouteStatus::Gathered
-        }
-        RouteStatus::Walking => {
-            route.stalled = if held {
-                route.stalled.saturating_add(1).min(2 * STALL)
-            } else {
-                route.stalled.saturating_sub(1)
-            };
-            let goes_on = |it: Yielding| Some(Yielding { steps: it.steps.checked_sub(1)?, ..it });
-            route.yielding = neighbours.yielding.or(route.yielding.and_then(goes_on));
-            // Ground that it yields is not held against it.
-            let gain = GAIN.min(desire.velocity.length().max(1e-4));
-            if desire.route_left < route.best - gain || route.yielding.is_some() {
-                (route.best, route.waited) = (desire.route_left, 0);
-            }
-            // One who turns or brakes slowly is not blocked while it comes round.
-            let comes_round = is_moving && route.stalled == 0 && !neighbours.fenced;
-            route.waited = route.waited.saturating_add(if neighbours.throng || comes_round {
-                1
-            } else {
-                PATIENCE[1] / PATIENCE[0]
-            });
-            if route.waited > PATIENCE[1] {
-                route.progress = RouteStatus::Blocked;
-            }
-        }
-        RouteStatus::Gathered if !neighbours.goal_taken => route.set_out(),
-        // Steering never gives up for good, so it tries again after a rest.
-        RouteStatus::Blocked => match route.waited.checked_sub(PATIENCE[1] / 60) {
-            Some(rest) => route.waited = rest,
-            None => route.set_out(),
-        },
-        _ => {}
+        limits.choose(turn.rotate(walker.wanted), top_speed)
     }
 }

@@ -1,20 +1,26 @@
 //! The first pass: the velocity that each walker would take if it were alone.
 
-use super::route::{End, Route, RouteStatus, THERE};
+use super::access::{self, Destination};
+use super::crossing::Crossing;
+use super::route::{End, Planning, Route, RouteStatus, THERE};
 use super::{footing, navmesh};
 use crate::Simulation;
 use crate::motion::advance::OVERRUN;
 use crate::motion::steering::{self, capped, stopping_speed};
-use crate::motion::{Aim, Goal, Intent, Limits, SteeringMemo};
+use crate::motion::{Aim, Goal, Intent, Limits, Movement, SteeringMemo};
+use crate::space::nearby;
 use crate::world::{World, WorldMut};
-use glam::Vec2;
-use liveling_formula::{Occupant, Row, STEP};
-use liveling_nav::{NavMesh, Planner, Sought, Spot};
+use glam::{Vec2, Vec3Swizzles};
+use liveling_formula::{Point, Row, STEP};
+use liveling_nav::{Corner, NavMesh, NavQuery, Planner, Spot};
+use std::ops::ControlFlow::{Break, Continue};
 
 /// Steps between two looks at whether the next corner is still in sight.
 const CHECK_EVERY: u64 = 16;
-/// To reach another walker is to come within this many metres of touching.
-const ARM_LENGTH: f32 = 0.15;
+/// The metres along their routes by which walkers tell who is going their way, and who is in front.
+const LOOK_AHEAD: f32 = 2.0;
+/// Steps between two chances to take a link.
+const TURNS: u64 = 7;
 
 /// How a row takes part in avoiding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,6 +42,10 @@ pub(super) struct Desire {
     pub presses: bool,
     /// Whether it has come to rest at the end of a route, and so marks that goal as taken.
     pub settled: bool,
+    /// Whether a `go` or its steering has a goal for it.
+    pub is_led: bool,
+    /// Whether it is on its way there.
+    pub is_bound: bool,
     pub squeezed: bool,
     pub spot: Option<Spot>,
     pub limits: Limits,
@@ -47,7 +57,10 @@ pub(super) struct Desire {
     pub velocity: Vec2,
     /// The way to face, or zero.
     pub look: Vec2,
+    /// Where its route ends.
     pub goal: Vec2,
+    /// From it to a point some way along its route. It is zero if it is bound nowhere.
+    pub ahead: Vec2,
     /// The metres in which it may have to stop.
     pub left: f32,
     /// The metres to the end of its route, by which its headway is judged.
@@ -62,13 +75,6 @@ pub(super) struct Patience {
     pub waited: u16,
     pub stalled: u8,
     pub yields: bool,
-}
-
-/// Where a `go` is bound.
-struct Destination {
-    sought: Sought,
-    velocity: Vec2,
-    reach: f32,
 }
 
 /// Leads one walker along its route for one step.
@@ -90,13 +96,14 @@ impl<'a> PathFollower<'a> {
     #[inline]
     pub(super) fn new(
         world: &'a World,
-        mesh: &'a NavMesh,
         row: Row,
         route: &'a mut Route,
         planner: &'a mut Planner,
     ) -> Option<Self> {
         let walks = world.rules.kinds.get(world.state.rows.kind[row].index())?.mover.routed;
-        (walks && world.state.hands.holder[row].is_none()).then(|| Self {
+        let mesh = (walks && world.state.hands.holder[row].is_none())
+            .then(|| navmesh::mesh_of(world, row))?;
+        mesh.map(|mesh| Self {
             world,
             mesh,
             row,
@@ -110,52 +117,110 @@ impl<'a> PathFollower<'a> {
 
     /// The direction and the length of the route to a point that steering wants. Nothing if
     /// something else has the route.
-    pub fn toward(&mut self, at: Vec2) -> Option<(Vec2, f32)> {
-        let sought = Sought { at, height: footing::floor_hint(self.world, self.row), sure: false };
-        self.left.is_none().then(|| self.lead(sought, 0.0).unwrap_or_default())
+    pub fn toward(&mut self, point: Point) -> Option<(Vec2, f32)> {
+        let goal = Destination::at(self.world, self.row, point, 0.0);
+        self.left.is_none().then(|| self.lead(&goal).unwrap_or_default())
     }
 
     /// The direction to take and the metres left, unless it has stopped.
     #[inline]
-    fn lead(&mut self, goal: Sought, reach: f32) -> Option<(Vec2, f32)> {
-        let (world, route) = (self.world, &mut *self.route);
+    fn lead(&mut self, goal: &Destination) -> Option<(Vec2, f32)> {
+        let (world, row, route) = (self.world, self.row, &mut *self.route);
         self.left = Some(0.0);
         let Some(from) = self.spot else {
             route.progress = RouteStatus::OffMesh;
             return None;
         };
-        route.aim(self.mesh, self.planner, from, goal);
-        if is_within(world, self.row, goal, reach) {
-            route.progress = RouteStatus::Arrived;
+        let blockers = std::mem::take(&mut route.blockers);
+        let query = NavQuery {
+            mesh: self.mesh,
+            passes: &|gate| access::passes(world, row, gate),
+            blockers: &blockers,
+        };
+        let planning = &mut Planning { world, query, planner: self.planner };
+        route.aim(planning, from, goal);
+        let is_there = goal.is_reached_by(world, row);
+        let has_stopped = matches!(route.progress, RouteStatus::Gathered | RouteStatus::Blocked);
+        let is_over = is_there || has_stopped;
+        let check = (world.now().0 + u64::from(row.0)).is_multiple_of(CHECK_EVERY);
+        let next = (!is_over).then(|| route.follow(planning, from, goal, check));
+        if check && route.progress == RouteStatus::Gathered && route.end != End::Goal {
+            route.review(planning, from, goal);
+            if route.end == End::Goal {
+                route.set_out();
+            }
         }
-        if matches!(route.progress, RouteStatus::Gathered | RouteStatus::Blocked)
-            || is_within(world, self.row, goal, reach)
-        {
-            return None;
-        }
-        let check = (world.now().0 + u64::from(self.row.0)).is_multiple_of(CHECK_EVERY);
-        let next = route.follow(self.mesh, self.planner, from, goal, check);
+        route.blockers = blockers;
         let left = route.left(from.at);
         match route.end {
-            End::Goal if left < THERE => route.progress = RouteStatus::Arrived,
-            End::Shore if left < THERE => route.progress = RouteStatus::NoRoute,
+            _ if is_there => route.progress = RouteStatus::Arrived,
+            _ if is_over => {}
+            End::Goal if left < THERE && route.corners.len() == 1 => {
+                route.progress = RouteStatus::Arrived
+            }
+            End::Shore if left < THERE && route.corners.len() == 1 => {
+                route.progress = RouteStatus::NoRoute
+            }
             _ if route.progress != RouteStatus::Walking => route.set_out(),
             _ => {}
         }
+        let way = (next? - from.at).normalize_or_zero();
         self.left = Some(left);
-        (route.progress == RouteStatus::Walking)
-            .then(|| ((next - from.at).normalize_or_zero(), left))
+        if let Some(end) = route.link_ahead(from.at) {
+            self.take_link(from, end);
+            return Some((Vec2::ZERO, left));
+        }
+        (route.progress == RouteStatus::Walking).then_some((way, left))
+    }
+
+    /// Sets out across a link, unless someone is on it.
+    fn take_link(&mut self, from: Spot, Corner { spot: landing, by }: Corner) {
+        let world = self.world;
+        let ends = [from, landing].map(|spot| {
+            let near = self.mesh.height(spot);
+            let exact = world.rules.level.as_ref().and_then(|level| level.floor(spot.at, near));
+            spot.at.extend(exact.unwrap_or(near)).xzy()
+        });
+        let walkers = world.rules.navigation.as_ref().map(|it| it.walkers).unwrap_or_default();
+        let (middle, range) = (
+            from.at.midpoint(landing.at),
+            from.at.distance(landing.at) / 2.0 + world.radius(self.row) + 1.0,
+        );
+        let heights = ends[0].y.min(ends[1].y) - 1.0..ends[0].y.max(ends[1].y) + range + 1.0;
+        let is_free = nearby::near(
+            world,
+            world.state.rows.patch[self.row],
+            walkers,
+            middle,
+            Some(range),
+            |other, _| {
+                let is_on_it = footing::is_aloft(world, other)
+                    && heights.contains(&footing::floor_hint(world, other));
+                if is_on_it { Break(()) } else { Continue(()) }
+            },
+        );
+        // Those who wait take turns, so that two do not start at once.
+        let is_its_turn = (world.now().0 + u64::from(self.row.0)).is_multiple_of(TURNS);
+        self.route.waited = 0;
+        if let Some(kind) = by.filter(|_| is_free.is_continue() && is_its_turn) {
+            self.route.crossing =
+                Some(Box::new(Crossing::new(kind, ends, landing, world.rules.gravity)));
+            let left = self.route.corners.len() - 2;
+            self.route.corners.truncate(left);
+        }
     }
 
     /// The velocity that a `go` asks for, and the way to face.
     #[inline]
     fn go(&mut self, aim: Aim, intent: &Intent, limits: Limits) -> Option<(Vec2, Vec2)> {
-        let Destination { sought, velocity, reach } =
-            destination(self.world, self.row, aim, intent.reach)?;
-        let (way, left) = self.lead(sought, reach)?;
+        let goal = Destination::of(self.world, self.row, aim, intent.reach)?;
+        let (Destination { sought, velocity, reach }, (way, left)) = (goal, self.lead(&goal)?);
         let apart = sought.at.distance(self.world.state.motion.position[self.row]);
         let inside = (reach / 2.0).min(limits.top_speed * OVERRUN);
-        let gap = if apart > reach { left.min(apart - reach + inside) } else { left };
+        // Behind a wall or under a floor, it is no nearer for being close.
+        let is_last_leg = self.route.corners.len() <= 2;
+        let gap =
+            if apart > reach && is_last_leg { left.min(apart - reach + inside) } else { left };
         let speed = intent.pace * limits.top_speed;
         let closing = stopping_speed(gap, speed, limits.top_force) + velocity.dot(way).max(0.0);
         self.gap = Some(gap);
@@ -174,6 +239,15 @@ impl<'a> PathFollower<'a> {
         let (motion, mover) = (&world.state.motion, &world.kind(row).mover);
         let (intent, limits) = (&motion.intent[row], motion.limits[row]);
         let (asked, look) = match intent.goal {
+            _ if self.route.crossing.is_some() => {
+                let storey = footing::floor_hint(world, row);
+                return Desire {
+                    mode: Mode::Driven,
+                    radius: limits.radius,
+                    storey,
+                    ..Desire::default()
+                };
+            }
             Goal::Stand => (None, None),
             Goal::Along(way) => (Some(way * intent.pace * limits.top_speed), Some(way)),
             Goal::Face(aim) => {
@@ -201,10 +275,11 @@ impl<'a> PathFollower<'a> {
             *route = Route::default();
         }
         if !walking {
-            (route.stalled, route.yielding) = (0, None);
+            route.stalled = 0;
         }
         if let Some(yielding) = route.yielding {
-            velocity = yielding.away * velocity.length().max(0.5 * intent.pace * limits.top_speed);
+            let pace = if walking { intent.pace } else { 2.0 * mover.walk };
+            velocity = yielding.away * velocity.length().max(0.5 * pace * limits.top_speed);
         }
         let mode = match intent.goal {
             _ if velocity == Vec2::ZERO && !walking => Mode::Standing,
@@ -219,6 +294,8 @@ impl<'a> PathFollower<'a> {
                     route.progress,
                     RouteStatus::Arrived | RouteStatus::Gathered | RouteStatus::NoRoute
                 ),
+            is_led: self.left.is_some(),
+            is_bound: walking,
             squeezed: route.squeezed,
             spot: self.spot,
             limits,
@@ -230,41 +307,25 @@ impl<'a> PathFollower<'a> {
             },
             radius: limits.radius,
             storey: footing::floor_hint(world, row),
-            rank: route.yielding.map_or(route.rank(row), |yielding| yielding.rank),
+            rank: route
+                .yielding
+                .map_or(if walking { route.rank(row) } else { u32::MAX }, |it| it.rank),
             velocity,
             look: look.unwrap_or_default(),
-            goal: route.goal,
+            goal: route
+                .corners
+                .first()
+                .filter(|_| route.end != End::Halfway)
+                .map_or(route.goal, |end| end.spot.at),
+            ahead: if walking {
+                route.point_ahead(motion.position[row], LOOK_AHEAD) - motion.position[row]
+            } else {
+                Vec2::ZERO
+            },
             left: self.gap.or(self.left).filter(|_| walking).unwrap_or(velocity.length() / STEP),
             route_left: self.left.unwrap_or(0.0),
         }
     }
-}
-
-#[inline]
-fn destination(world: &World, row: Row, aim: Aim, mut reach: f32) -> Option<Destination> {
-    let (at, velocity) = world.locate(aim)?;
-    let mut sought = Sought { at, height: footing::floor_hint(world, row), sure: false };
-    if let Aim::Being(id) = aim {
-        let other = id.row();
-        (sought.height, sought.sure) = (footing::floor_hint(world, other), true);
-        if let Some(block) = navmesh::block(world, other) {
-            // Its radius is in the reach already, and gives way to its true shape.
-            (sought.at, reach) =
-                (block.nearest(world.state.motion.position[row]), reach - world.radius(other));
-        } else if world.kind(other).mover.routed && other != row {
-            reach = reach.max(world.radius(row) + world.radius(other) + ARM_LENGTH);
-        }
-    }
-    Some(Destination { sought, velocity, reach })
-}
-
-/// Whether a row is within reach of a point, and not on a floor above or below it.
-#[inline]
-fn is_within(world: &World, row: Row, goal: Sought, reach: f32) -> bool {
-    let apart = goal.at.distance_squared(world.state.motion.position[row]);
-    let headroom = || world.rules.navigation.as_ref().map_or(0.0, |it| it.settings.height);
-    apart <= reach * reach
-        && (goal.height - footing::floor_hint(world, row)).abs() < headroom().max(apart.sqrt())
 }
 
 /// Starts a walker's `go`. One who has gathered at this goal already stays where it is.
@@ -272,28 +333,49 @@ pub(crate) fn set_out(world: &mut WorldMut, row: Row) {
     let Intent { goal: Goal::Reach(aim), reach, .. } = world.state.motion.intent[row] else {
         return;
     };
-    let goal = destination(world, row, aim, reach).map(|it| it.sought.at);
+    world.state.motion.status[row] = Movement::Moving;
+    if world.locomotion.routes.is_empty() {
+        return;
+    }
+    let goal = Destination::of(world, row, aim, reach).map(|it| it.sought.at);
     if let Some(route) = world.locomotion.routes.get_mut(row.index())
-        && !(route.progress == RouteStatus::Gathered && goal == Some(route.goal))
+        && !(route.progress == RouteStatus::Gathered
+            && route.end == End::Goal
+            && goal == Some(route.goal))
     {
+        if route.end != End::Goal || route.progress != RouteStatus::Walking {
+            route.corners.clear();
+        }
+        route.blockers.clear();
         route.set_out();
     }
 }
 
-/// Whether a walker's `go` has succeeded, or nothing while it lasts.
-pub(crate) fn outcome(world: &mut WorldMut, row: Row, aim: Aim, reach: f32) -> Option<bool> {
-    let Some(to) = destination(world, row, aim, reach) else { return Some(false) };
-    let within = is_within(world, row, to.sought, to.reach);
-    let route = world.locomotion.routes.get_mut(row.index())?;
-    if within {
+/// Forgets that a row was stuck, as it turns to something else.
+pub(crate) fn start_afresh(world: &mut WorldMut, row: Row) {
+    if world.state.motion.status[row].is_stuck() {
+        world.state.motion.status[row] = Movement::Idle;
+        world
+            .locomotion
+            .routes
+            .get_mut(row.index())
+            .into_iter()
+            .for_each(|it| it.progress = RouteStatus::Idle);
+    }
+}
+
+/// How a walker's `go` is getting on. Nothing if its aim has gone.
+pub(crate) fn outcome(world: &mut WorldMut, row: Row, aim: Aim, reach: f32) -> Option<Movement> {
+    let to = Destination::of(world, row, aim, reach)?;
+    let is_there = to.is_reached_by(world, row);
+    let Some(route) = world.locomotion.routes.get_mut(row.index()) else {
+        return Some(Movement::Moving);
+    };
+    if is_there {
         route.corners.clear();
         (route.progress, route.goal) = (RouteStatus::Arrived, to.sought.at);
     }
-    match route.progress {
-        RouteStatus::Idle | RouteStatus::Walking => None,
-        RouteStatus::Arrived | RouteStatus::Gathered => Some(true),
-        RouteStatus::NoRoute | RouteStatus::Blocked | RouteStatus::OffMesh => Some(false),
-    }
+    Some(route.movement())
 }
 
 /// What a walker's route has to say about why it is moving, or is not.
@@ -304,12 +386,18 @@ pub(crate) fn describe_route(world: &Simulation, row: Row) -> Option<String> {
     let left = route.left(world.state.motion.position[row]);
     let left = world.describe(left.into(), &liveling_formula::Type::LENGTH);
     Some(match route.progress {
+        _ if let Some(crossing) = &route.crossing => crossing.words().into(),
         _ if footing::spot(world, row).is_none() => {
             let why = navmesh::baked(world).and_then(|baked| baked.failure.as_deref());
-            format!("off the mesh: {}", why.unwrap_or("it has no walkable point"))
+            format!(
+                "off the mesh: {}",
+                why.unwrap_or("it has no walkable point for its size, or none that it can step to")
+            )
+        }
+        _ if route.yielding.is_some() && !route.movement().is_stuck() => {
+            "giving way to another".into()
         }
         RouteStatus::Idle | RouteStatus::OffMesh => return None,
-        RouteStatus::Walking if route.yielding.is_some() => "giving way to another".into(),
         RouteStatus::Walking if route.stalled >= super::avoidance::STALL => {
             "held up by others".into()
         }
@@ -318,8 +406,12 @@ pub(crate) fn describe_route(world: &Simulation, row: Row) -> Option<String> {
         }
         RouteStatus::Walking => format!("{left} by its route"),
         RouteStatus::Arrived => format!("it has arrived at {goal}"),
-        RouteStatus::Gathered => format!("it has arrived among the others at {goal}"),
-        RouteStatus::NoRoute => format!("it has no route to {goal}, and is as near as it can get"),
+        RouteStatus::Gathered if route.end == End::Goal => {
+            format!("it has arrived among the others at {goal}")
+        }
+        RouteStatus::NoRoute | RouteStatus::Gathered => {
+            format!("it has no route to {goal}, and is as near as it can get")
+        }
         RouteStatus::Blocked => format!("its way to {goal} is blocked"),
     })
 }

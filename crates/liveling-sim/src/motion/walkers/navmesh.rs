@@ -1,16 +1,13 @@
-//! Keeps the baked navmesh up to date with the fixed solids, and answers questions about it.
+//! Keeps the meshes up to date with the fixed solids, the doors and the walkers' sizes.
 
-use super::footing::{self, Footing};
-use super::route::Route;
+use super::footing;
 use crate::Simulation;
-use crate::space::{BakedNavmesh, hills, nearby};
+use crate::motion::doors;
+use crate::space::{BakedNavmesh, Layout, Size, hills};
 use crate::world::{Refusal, World, WorldMut};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::{KindId, Row};
-use liveling_nav::{Block, NavMesh};
-
-/// A being looks from, and is looked at, this share of the agent's height above its floor.
-const EYE: f32 = 0.8;
+use liveling_nav::{Block, Bounds, Door, NavMesh, check_size};
 
 /// What a `solid` table says.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,60 +22,102 @@ pub fn baked(world: &World) -> Option<&BakedNavmesh> {
     world.navmesh.as_deref()
 }
 
-pub(crate) fn mesh(world: &World) -> Option<&NavMesh> {
-    baked(world).map(|baked| &baked.mesh)
+/// The size of a row's mesh. Whoever is no walker has the usual one.
+#[inline]
+pub(crate) fn size_of(world: &World, row: Row) -> Option<Size> {
+    let (navigation, mover) = (world.rules.navigation.as_ref()?, &world.kind(row).mover);
+    Some(if mover.routed {
+        navigation.size_of(mover, world.radius(row))
+    } else {
+        navigation.usual_size()
+    })
+}
+
+#[inline]
+pub(crate) fn mesh_of(world: &World, row: Row) -> Option<&NavMesh> {
+    baked(world)?.sized(size_of(world, row)?)
 }
 
 /// Which round of placing a kind is in. The mesh is baked between the two.
 pub(crate) fn round_of(world: &World, kind: KindId) -> usize {
-    let early = |fixed: liveling_formula::KindSet| {
-        fixed.contains(kind) || world.rules.kinds[kind.index()].thing
-    };
-    world.rules.navigation.as_ref().map_or(0, |it| usize::from(!early(it.fixed)))
+    let Some(navigation) = &world.rules.navigation else { return 0 };
+    usize::from(
+        !((navigation.fixed | navigation.doors).contains(kind)
+            || world.rules.kinds[kind.index()].thing),
+    )
 }
 
-/// Surveys before each round of placing, and refuses a world that can have no mesh.
+/// Bakes before each round of placing, and refuses a world that can have no mesh.
 pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
-    if world.rules.level.is_some() && world.state.scale > 1 {
+    let (rules, scale) = (world.rules, world.state.scale);
+    let Some(navigation) = rules.navigation.as_ref().filter(|_| patch == 0) else { return Ok(()) };
+    if rules.level.is_some() && scale > 1 {
         return Err(Refusal("a world whose ground is a `level` has only the scale 1".into()));
     }
-    if patch == 0 {
-        refresh(world);
+    let [low, high] = world.land.bounds();
+    if let Err(why) = check_size((high - low).extend(0.0).xzy(), &navigation.settings) {
+        return Err(Refusal(format!(
+            "the scale {scale} is too large for its navmesh, so lower it. At that scale {why}"
+        )));
+    }
+    refresh(world);
+    // A kind that only steps will make has its mesh baked now, and not in the middle of the run.
+    for mover in rules.kinds.iter().map(|kind| &kind.mover).filter(|mover| mover.routed) {
+        mover
+            .radius
+            .known()
+            .inspect(|radius| bake_for(world, navigation.size_of(mover, radius.single())));
     }
     let failure = baked(world).and_then(|baked| baked.failure.as_ref());
     failure.map_or(Ok(()), |why| Err(Refusal(format!("cannot bake the navigation mesh: {why}"))))
 }
 
-/// Bakes the mesh if a fixed solid has changed, and puts everyone on it.
+/// Sees that there is a mesh of this size.
+pub(crate) fn bake_for(world: &mut WorldMut, size: Size) {
+    if let (Some(navigation), Some(baked)) = (&world.rules.navigation, baked(world))
+        && baked.sized(size).is_none()
+    {
+        world.navmesh = Some(navigation.with_size(world.rules, &world.land, baked, size));
+    }
+}
+
+/// Bakes the tiles in which a fixed solid or a door has changed, and puts everyone there on them.
 pub(crate) fn refresh(world: &mut WorldMut) {
     let Some(navigation) = world.rules.navigation.as_ref().filter(|_| !world.navmesh_is_fresh)
     else {
         return;
     };
-    let solids: Vec<_> =
-        world.rows_of(navigation.fixed).filter_map(|row| block(world, row)).collect();
-    let baked = navigation.baked(world.rules, &world.land, hills::dice(world), &solids);
+    let door = |row: Row| Some(Door { leaf: doors::leaf(world, row)?, key: row.0 });
+    let layout = Layout {
+        land: &world.land,
+        hills: hills::dice(world),
+        solids: world.rows_of(navigation.fixed).filter_map(|row| block(world, row)).collect(),
+        doors: world.rows_of(navigation.doors).filter_map(door).collect(),
+    };
+    let baked = navigation.baked(world.rules, &layout, world.navmesh.as_ref());
     world.navmesh_is_fresh = true;
-    if world.navmesh.as_ref().is_some_and(|old| old.digest == baked.digest) {
+    let (digest, old) = (baked.digest, world.navmesh.replace(baked));
+    if old.as_ref().is_some_and(|old| old.digest == digest) {
         return;
     }
-    let (rows, motion) = (world.state.len(), &mut world.state.motion);
-    let same = std::mem::replace(&mut motion.navmesh, baked.digest) == baked.digest;
-    motion.footing.resize(rows, Footing::default());
+    let rows = world.state.len();
+    let is_restored = std::mem::replace(&mut world.state.motion.navmesh, digest) == digest;
+    world.state.motion.footing.resize(rows, Default::default());
     world.locomotion.fit_routes();
-    world.navmesh = Some(baked.clone());
     for row in (0..rows).map(Row::at) {
-        // A snapshot may be damaged, or from a release that baked another mesh.
-        let (motion, mesh) = (&mut world.readable.state.motion, &baked.mesh);
-        let (footing, route) = (&mut motion.footing[row], &mut world.locomotion.routes[row]);
-        if !(same && footing.is_sound(mesh, motion.position[row]) && route.is_sound(mesh)) {
-            (*footing, *route) = (Footing::adrift(footing.height), Route::default());
-            let free = world.is_occupied(row) && world.state.hands.holder[row].is_none();
-            if free && world.kind(row).mover.routed {
-                footing::stand(world, row, world.state.motion.position[row]);
-                nearby::invalidate(world, row);
-            }
+        let size = world.is(row, navigation.walkers).then(|| size_of(world, row)).flatten();
+        size.inspect(|&size| bake_for(world, size));
+        let earlier = old.as_ref().zip(size).and_then(|(old, size)| old.sized(size));
+        let is_idle = world.locomotion.routes[row].corners.is_empty()
+            && world.locomotion.routes[row].crossing.is_none();
+        if old.is_none() && is_restored && is_idle && footing::is_adrift(world, row) {
+            continue;
         }
+        footing::revisit(world, row, |mesh, spot| match earlier {
+            Some(earlier) => mesh.keeps(earlier, spot.polygon),
+            // A snapshot may be damaged, or from a release that baked another mesh.
+            None => is_restored && mesh.holds(spot),
+        });
     }
 }
 
@@ -98,33 +137,23 @@ pub(crate) fn block(world: &World, row: Row) -> Option<Block> {
     })
 }
 
-/// Whether the level, or anything fixed and opaque, lies between two rows at the height of eyes.
-pub(crate) fn is_occluded(world: &World, row: Row, other: Row) -> bool {
-    let Some(navigation) = &world.rules.navigation else { return false };
-    let [from, to] = [row, other].map(|row| {
-        let height = footing::floor_of(world, row) + EYE * navigation.settings.height;
-        world.state.motion.position[row].extend(height).xzy()
-    });
-    let hides = |block: &Block| block.opaque && block.centre != to.xz();
-    baked(world).is_some_and(|baked| baked.ray(from, to, hides).is_some())
-        || world.rules.level.as_ref().is_some_and(|level| level.ray(from, to).is_some())
-}
-
-/// It changes whenever [`Self::mesh_lines`] do. Nothing without `[navigation]`.
+/// It changes whenever [`lines`] do. Nothing without `[navigation]`.
 pub fn digest(world: &World) -> Option<u64> {
     baked(world).map(|baked| baked.digest)
 }
 
-/// The edges of the mesh, lying on the ground.
-pub fn lines(world: &World) -> Vec<[Vec3; 2]> {
+/// The edges and links of the usual mesh within some bounds, lying on the ground.
+pub fn lines(world: &World, bounds: Bounds) -> Vec<[Vec3; 2]> {
     let lowered = |point: Vec3| point.with_y(hills::floor_height(world, point.xz(), point.y));
-    mesh(world).into_iter().flat_map(NavMesh::lines).map(|(ends, _)| ends.map(lowered)).collect()
+    let lines = baked(world).into_iter().flat_map(|baked| baked.usual().lines(bounds));
+    lines.map(|(ends, _)| ends.map(lowered)).collect()
 }
 
 /// What is left of a row's route, lying on the ground. Empty if it is following none.
 pub fn route_line(world: &Simulation, row: Row) -> Vec<Vec3> {
     let route = world.locomotion.routes.get(row.index()).filter(|it| it.is_under_way());
-    let Some(((mesh, spot), route)) = mesh(world).zip(footing::spot(world, row)).zip(route) else {
+    let Some(((mesh, spot), route)) = mesh_of(world, row).zip(footing::spot(world, row)).zip(route)
+    else {
         return Vec::new();
     };
     mesh.drape(spot, &route.corners, |at, near| hills::floor_height(world, at, near))

@@ -1,8 +1,12 @@
 //! One walker's route: when to search for it, which corner is next, and how it is getting on.
 
+use super::access::Destination;
+use super::crossing::Crossing;
+use crate::motion::Movement;
+use crate::world::World;
 use glam::Vec2;
 use liveling_formula::Row;
-use liveling_nav::{Corners, NavMesh, Planner, Sought, Spot};
+use liveling_nav::{Blocker, Corner, Corners, NavQuery, Planner, Spot};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
 
@@ -13,7 +17,19 @@ const ROUNDING: f32 = 0.7;
 /// This many metres from a corner, it is there.
 pub(super) const THERE: f32 = 0.04;
 
-/// Why a walker is moving, or is not.
+/// A goal whose height changes by this many metres is sought again.
+const OTHER_FLOOR: f32 = 1.0;
+/// This many metres from the start of a link, a walker may take it.
+const AT_LINK: f32 = 0.3;
+
+/// What a route is planned with.
+pub struct Planning<'a> {
+    pub world: &'a World,
+    pub query: NavQuery<'a>,
+    pub planner: &'a mut Planner,
+}
+
+/// How a route is going. [`Movement`] is the part of this that is public.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum RouteStatus {
     #[default]
@@ -21,9 +37,9 @@ pub enum RouteStatus {
     Walking,
     /// It is within reach of its goal, or on the walkable point nearest to it.
     Arrived,
-    /// Others stand at its goal, and it has joined them.
+    /// Others stand where its route ends, and it has joined them.
     Gathered,
-    /// Its goal is on another island, and it is as near as it can get.
+    /// It has no way to its goal, and it is as near as it can get.
     NoRoute,
     /// It has got no nearer for a long time.
     Blocked,
@@ -35,7 +51,7 @@ pub enum RouteStatus {
 pub enum End {
     #[default]
     Goal,
-    /// The nearest that it can get to a goal on another island.
+    /// The nearest that it can get to a goal that it has no way to.
     Shore,
     /// As far as the search got within its budget.
     Halfway,
@@ -59,6 +75,8 @@ pub struct Route {
     pub goal: Vec2,
     /// Where that was at the last search.
     searched: Vec2,
+    /// The goal's height then, if it was known.
+    searched_height: Option<f32>,
     /// Which eighth of the compass the goal lay in when it was set. Those bound one way share one, so
     /// that they pass a door together.
     pub stream: u8,
@@ -71,6 +89,10 @@ pub struct Route {
     pub yielding: Option<Yielding>,
     /// Whether it overlapped another in the last step.
     pub squeezed: bool,
+    /// Those who have stood in its way, and whom it goes round if it can.
+    pub blockers: Vec<Blocker>,
+    /// The link that it is on. It gets to the other end whatever its mind does meanwhile.
+    pub crossing: Option<Box<Crossing>>,
 }
 
 impl Route {
@@ -83,40 +105,81 @@ impl Route {
         u32::from(self.stream) << 24 | row.0
     }
 
-    pub fn is_sound(&self, mesh: &NavMesh) -> bool {
-        self.corners.iter().all(|&corner| mesh.holds(corner))
-            && [self.goal, self.searched].iter().all(|point| point.is_finite())
+    pub fn is_sound(&self) -> bool {
+        [self.goal, self.searched].iter().all(|point| point.is_finite())
             && !self.best.is_nan()
             && self.yielding.is_none_or(|it| it.away.length() < 1.01)
+            && self.crossing.as_ref().is_none_or(|crossing| crossing.is_sound())
+    }
+
+    #[inline]
+    pub fn movement(&self) -> Movement {
+        match self.progress {
+            RouteStatus::Idle => Movement::Idle,
+            RouteStatus::Walking
+                if self.yielding.is_some() || self.stalled >= super::avoidance::STALL =>
+            {
+                Movement::Waiting
+            }
+            RouteStatus::Walking => Movement::Moving,
+            RouteStatus::Gathered if self.end != End::Goal => Movement::NoRoute,
+            RouteStatus::Arrived | RouteStatus::Gathered => Movement::Arrived,
+            RouteStatus::NoRoute => Movement::NoRoute,
+            RouteStatus::Blocked => Movement::Blocked,
+            RouteStatus::OffMesh => Movement::OffMesh,
+        }
     }
 
     /// The metres that are left.
     #[inline]
     pub fn left(&self, from: Vec2) -> f32 {
-        let leg = |(from, sum): (Vec2, f32), to: &Spot| (to.at, sum + from.distance(to.at));
+        let leg =
+            |(from, sum): (Vec2, f32), to: &Corner| (to.spot.at, sum + from.distance(to.spot.at));
         self.corners.iter().rev().fold((from, 0.0), leg).1
+    }
+
+    /// The point that lies so many metres along it, or straight on past its end.
+    #[inline]
+    pub fn point_ahead(&self, mut from: Vec2, mut metres: f32) -> Vec2 {
+        let mut way = Vec2::ZERO;
+        for corner in self.corners.iter().rev() {
+            let (along, length) = (corner.spot.at - from).normalize_and_length();
+            way = if length > 0.0 { along } else { way };
+            if length >= metres {
+                break;
+            }
+            (from, metres) = (corner.spot.at, metres - length);
+        }
+        from + way * metres
     }
 
     /// Makes it lead to a goal. One that has moved only a little takes the last corner with it.
     #[inline]
-    pub fn aim(&mut self, mesh: &NavMesh, planner: &mut Planner, from: Spot, goal: Sought) {
-        if !self.corners.is_empty() && goal.at == self.goal {
+    pub fn aim(&mut self, planning: &mut Planning, from: Spot, goal: &Destination) {
+        let (at, height) = (goal.sought.at, goal.sought.sure.then_some(goal.sought.height));
+        let same_floor = height
+            .zip(self.searched_height)
+            .map_or(height == self.searched_height, |(now, then)| (now - then).abs() < OTHER_FLOOR);
+        if !self.corners.is_empty() && at == self.goal && same_floor {
             return;
         }
         let left = self.left(from.at);
-        let allowed = DRIFT[0].max(DRIFT[1] * left);
-        let drifted = goal.at.distance(self.searched) > allowed;
-        self.goal = goal.at;
+        let drifted = !same_floor || at.distance(self.searched) > DRIFT[0].max(DRIFT[1] * left);
+        let is_resumed =
+            self.corners.is_empty() && at == self.goal && self.progress == RouteStatus::Walking;
+        self.goal = at;
         match self.corners.first_mut() {
-            Some(last) if !drifted && self.end == End::Goal => {
-                *last = mesh.slide(*last, goal.at);
+            Some(last) if !drifted && self.end == End::Goal && last.by.is_none() => {
+                last.spot = planning.query.slide(last.spot, at);
                 self.rebase(from.at, left);
             }
             Some(_) if !drifted => {}
             _ => {
-                self.search(mesh, planner, from, goal);
+                self.search(planning, from, goal);
+                let waited = if is_resumed { self.waited } else { 0 };
                 self.set_out();
-                self.stream = ((goal.at - from.at).to_angle() * 4.0 / PI + 4.5) as u8 % 8;
+                self.waited = waited;
+                self.stream = ((at - from.at).to_angle() * 4.0 / PI + 4.5) as u8 % 8;
             }
         }
     }
@@ -130,29 +193,46 @@ impl Route {
         (self.progress, self.best, self.waited) = (RouteStatus::Walking, f32::MAX, 0);
     }
 
-    fn search(&mut self, mesh: &NavMesh, planner: &mut Planner, from: Spot, goal: Sought) {
-        let (end, reachable) =
-            mesh.approach(goal, mesh.island(from.polygon)).unwrap_or((from, false));
-        self.searched = goal.at;
-        self.end = match planner.plan(mesh, from, end, &mut self.corners) {
-            true if reachable => End::Goal,
+    fn search(
+        &mut self,
+        Planning { world, query, planner }: &mut Planning,
+        from: Spot,
+        goal: &Destination,
+    ) {
+        let arrival = goal.arrival(world, *query, from);
+        let end = arrival.unwrap_or_else(|| query.closest_approach(from, goal.sought));
+        (self.searched, self.searched_height) =
+            (goal.sought.at, goal.sought.sure.then_some(goal.sought.height));
+        self.end = match planner.plan(*query, from, end, &mut self.corners) {
+            true if arrival.is_some() => End::Goal,
             true => End::Shore,
             false => End::Halfway,
         };
     }
 
+    /// The corner at the far end of the link that it has come to, if it has.
+    #[inline]
+    pub fn link_ahead(&self, at: Vec2) -> Option<Corner> {
+        let [.., after, next] = self.corners[..] else { return None };
+        // In a throng it may get no nearer.
+        let near = if self.stalled >= super::avoidance::STALL { 3.0 * AT_LINK } else { AT_LINK };
+        (after.by.is_some() && next.spot.at.distance(at) < near).then_some(after)
+    }
+
     /// Drops the corners that it has rounded, and gives the next. With `check`, it searches again
-    /// if it has been pushed out of sight of that one.
+    /// if it has been pushed out of sight of that one, or if a way has opened or shut.
     #[inline]
     pub fn follow(
         &mut self,
-        mesh: &NavMesh,
-        planner: &mut Planner,
+        planning: &mut Planning,
         from: Spot,
-        goal: Sought,
+        goal: &Destination,
         check: bool,
     ) -> Vec2 {
-        while let [.., after, next] = self.corners[..] {
+        let mesh = planning.query;
+        while let [.., Corner { spot: after, by: None }, Corner { spot: next, .. }] =
+            self.corners[..]
+        {
             let (offset, onward) = (from.at - next.at, after.at - next.at);
             let past = offset.dot(onward) > 0.0;
             let near = offset.length_squared() < ROUNDING * ROUNDING;
@@ -167,21 +247,36 @@ impl Route {
             }
             self.corners.pop();
         }
-        let next = self.corners.last().copied().unwrap_or(from);
-        let spent = self.end == End::Halfway
-            && self.corners.len() == 1
-            && next.at.distance(from.at) < ROUNDING;
-        if check && (spent || mesh.straight(from, next).is_none()) {
-            let (left, was_whole) = (self.left(from.at), self.end != End::Halfway);
-            match self.corners.first().copied().filter(|_| was_whole) {
-                // The goal is not sought again, since from another height it could be another floor.
-                Some(end) if planner.plan(mesh, from, end, &mut self.corners) => {}
-                _ => self.search(mesh, planner, from, goal),
-            }
-            if !was_whole {
-                self.rebase(from.at, left);
-            }
+        if check {
+            self.review(planning, from, goal);
         }
-        self.corners.last().map_or(from.at, |next| next.at)
+        self.corners.last().map_or(from.at, |next| next.spot.at)
+    }
+
+    pub fn review(&mut self, planning: &mut Planning, from: Spot, goal: &Destination) {
+        let (mesh, next) = (planning.query, self.corners.last().map_or(from, |next| next.spot));
+        let is_stale = match self.end {
+            End::Goal => false,
+            End::Shore => goal.arrival(planning.world, mesh, from).is_some(),
+            End::Halfway => self.corners.len() == 1 && next.at.distance(from.at) < ROUNDING,
+        };
+        if !is_stale && mesh.straight(from, next).is_some() {
+            return;
+        }
+        let left = self.left(from.at);
+        // The goal is not sought again, since from another height it could be another floor.
+        let end = self
+            .corners
+            .first()
+            .map(|end| end.spot)
+            .filter(|_| self.end != End::Halfway && !is_stale);
+        let end = end.filter(|end| mesh.reach(from.polygon).includes(end.polygon));
+        if !end.is_some_and(|end| planning.planner.plan(mesh, from, end, &mut self.corners)) {
+            self.search(planning, from, goal);
+        }
+        // Being jostled round a corner and back is no headway, but a whole new way is.
+        if (self.left(from.at) - left).abs() > ROUNDING * 3.0 {
+            self.rebase(from.at, left);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use crate::motion::Aim;
 use crate::world::World;
 use glam::Vec2;
+use liveling_formula::Point;
 use liveling_formula::{Colour, FieldId, Id, Occupant, Row, Type, Value};
 use serde::{Deserialize, Serialize};
 
@@ -44,10 +45,7 @@ impl Cell {
         match of {
             _ if value.is_none() => Self::None,
             Type::Number(_) | Type::Date => Self::Number(value.raw()),
-            Type::Vector(_) => {
-                let parts = value.vector().unwrap_or_default().to_array();
-                Self::List(parts.map(|part| Self::Number(part.into())).into())
-            }
+            Type::Vector(_) => Self::of_vector(value),
             Type::Truth => Self::Switch(value.truth()),
             Type::Colour => Self::Text(value.colour().to_string()),
             Type::Text | Type::Choice(_) => Self::Text(world.text(value.symbol()).into()),
@@ -65,11 +63,27 @@ impl Cell {
         }
     }
 
+    /// Its two parts along the ground, and then its height if it has one.
+    fn of_vector(value: Value) -> Self {
+        let parts =
+            value.point().into_iter().flat_map(|it| it.at.to_array().into_iter().chain(it.height));
+        Self::List(parts.map(|part| Self::Number(part.into())).collect())
+    }
+
+    fn vector(&self) -> Option<Value> {
+        let Self::List(parts) = self else { return None };
+        let (x, z, height) = match parts[..] {
+            [Self::Number(x), Self::Number(z)] => (x, z, None),
+            [Self::Number(x), Self::Number(z), Self::Number(y)] => (x, z, Some(y as f32)),
+            _ => return None,
+        };
+        Some(Value::from(Point { at: Vec2::new(x as f32, z as f32), height }))
+            .filter(|it| !it.is_none())
+    }
+
     pub fn of_aim(aim: Option<Aim>) -> Self {
         match aim {
-            Some(Aim::Point(at)) => {
-                Self::List(at.to_array().map(|part| Self::Number(part.into())).into())
-            }
+            Some(Aim::Point(at)) => Self::of_vector(at),
             Some(Aim::Being(id)) => Self::Being(id.number()),
             None => Self::None,
         }
@@ -78,10 +92,7 @@ impl Cell {
     pub fn aim(&self) -> Option<Aim> {
         match self {
             Self::Being(number) => Some(Aim::Being(Id::from_number(*number))),
-            Self::List(parts) if let [Self::Number(x), Self::Number(y)] = parts[..] => {
-                Value::from(Vec2::new(x as f32, y as f32)).vector().map(Aim::Point)
-            }
-            _ => None,
+            _ => self.vector().map(Aim::Point),
         }
     }
 
@@ -90,10 +101,7 @@ impl Cell {
         let value = match (self, of) {
             (Self::None, _) => return Some(Value::NONE),
             (Self::Number(number), Type::Number(_) | Type::Date) => (*number).into(),
-            (Self::List(parts), Type::Vector(_)) => match parts[..] {
-                [Self::Number(x), Self::Number(y)] => Vec2::new(x as f32, y as f32).into(),
-                _ => return None,
-            },
+            (_, Type::Vector(_)) => self.vector()?,
             (Self::Switch(on), Type::Truth) => (*on).into(),
             (Self::Text(text), Type::Colour) => Colour::parse(text).into(),
             (Self::Text(word), Type::Choice(words)) if !words.contains(word) => return None,

@@ -3,6 +3,7 @@
 use super::record::Record;
 use super::{damaged, decode, end_all_tasks, split};
 use crate::Simulation;
+use crate::motion::walkers::footing;
 use crate::space::nearby;
 use crate::world::{Field, Options, Refusal, World, WorldMut, input, population, visitors};
 use liveling_formula::Occupant;
@@ -82,8 +83,8 @@ fn take_over(world: &mut WorldMut, old: &World, row: Row) -> Result<(), Refusal>
     let given = belongings(old, row);
     let given = given.filter_map(|(field, of, value)| Some((field, carry(world, of, value)?)));
     let given: Vec<_> = given.collect();
-    let (kind, at) = (old.state.rows.kind[row], old.state.motion.position[row]);
-    let made = population::create(world, kind, world.land.patch_at(at), Some(at), &given);
+    let (kind, at) = (old.state.rows.kind[row], footing::point(old, row));
+    let made = population::create(world, kind, world.land.patch_at(at.at), Some(at), &given);
     let name = &old.kind(row).key;
     let full = || Refusal(format!("the world is too full to keep each `{name}`"));
     let new = made.ok_or_else(full)?.row();

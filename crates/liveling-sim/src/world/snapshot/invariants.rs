@@ -67,7 +67,7 @@ impl Image<'_> {
             [rows.generation.len(), rows.patch.len(), rows.name.len()],
             [motion.position.len(), motion.velocity.len(), motion.bearing.len()],
             [motion.limits.len(), motion.intent.len(), motion.jump.len()],
-            [count, hands.holding.len(), hands.holder.len()],
+            [motion.status.len(), hands.holding.len(), hands.holder.len()],
             [minds.task.len(), minds.wake.len(), minds.doing.len()],
             [company.place.len(), company.rested.len(), rows.counted.len()],
         ];
@@ -118,14 +118,16 @@ impl Image<'_> {
         let motion = &self.state.motion;
         let (limits, jump, bearing) = (motion.limits[row], motion.jump[row], motion.bearing[row]);
         let Intent { goal, pace, reach, gaze } = motion.intent[row];
-        let aim = |aim: Aim| !matches!(aim, Aim::Point(point) if !is_vector(point));
+        let aim =
+            |aim: Aim| !matches!(aim, Aim::Point(point) if !point.vector().is_some_and(is_vector));
         let goal = match goal {
             Goal::Stand => true,
             Goal::Face(at) | Goal::Reach(at) => aim(at),
             Goal::Along(direction) => is_vector(direction),
         };
         let vectors = [motion.position[row], motion.velocity[row], bearing.heading];
-        goal && gaze.is_none_or(aim)
+        goal && motion.swings.get(&row).is_none_or(|swing| swing.abs() <= 1.0)
+            && gaze.is_none_or(aim)
             && vectors.into_iter().all(is_vector)
             && [limits.top_speed, limits.top_force, limits.radius].into_iter().all(is_limit)
             && [pace, reach, jump.speed, jump.seconds, bearing.turning]

@@ -385,7 +385,7 @@ impl Migration<'_> {
             for id in recorded.beings.iter().map(|being| being.id) {
                 let row = id.row();
                 if world.state.hands.holder[row].is_none() {
-                    motion::place(world, row, world.state.motion.position[row]);
+                    motion::place(world, row, world.state.motion.position[row].into());
                 }
                 if world.kind(row).chooser.is_some() {
                     world.state.minds.wake[row] = world.now();

@@ -11,7 +11,7 @@ use crate::Simulation;
 use crate::motion::{self, solids};
 use crate::space::nearby;
 use crate::world::{Kind, Refusal, Rules, World, WorldMut, population};
-use glam::Vec2;
+use liveling_formula::Point;
 use liveling_formula::{Expr, FieldId, Id, KindId, Row, Value};
 use std::sync::Arc;
 
@@ -122,20 +122,20 @@ fn follow_field(world: &mut WorldMut, former: Former, id: FieldId) -> Option<()>
 
 fn follow_place(world: &mut WorldMut, Former { world: old, row, index }: Former, kind: &Kind) {
     let edit = |world: &World, was: Option<&Expr>, is: Option<&Expr>| {
-        let was = was.and_then(|formula| population::at_birth(old, row, index, formula).vector());
+        let was = was.and_then(|formula| population::at_birth(old, row, index, formula).point());
         population::at_birth(world, row, index, is?)
-            .vector()
+            .point()
             .filter(|&is| Some(is) != was)
             .map(|is| (was, is))
     };
     // One that was carried off, or made by a step, is not where its `at` would have it.
-    let has_stayed = |at: Vec2| at.distance(old.state.motion.position[row]) <= old.radius(row);
+    let has_stayed = |it: Point| it.at.distance(old.state.motion.position[row]) <= old.radius(row);
     if let Some((was, at)) = edit(world, Some(&old.kind(row).at), Some(&kind.at))
         && (kind.placed || was.is_some_and(has_stayed))
     {
-        motion::place(world, row, at);
+        motion::place(world, row, Point { height: kind.mover.floor.or(at.height), ..at });
     }
     if let Some((_, way)) = edit(world, old.kind(row).facing.as_ref(), kind.facing.as_ref()) {
-        motion::set_initial_velocity(world, row, way.try_normalize());
+        motion::set_initial_velocity(world, row, way.at.try_normalize());
     }
 }

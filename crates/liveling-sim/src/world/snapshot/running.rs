@@ -41,6 +41,9 @@ pub(super) struct Mind {
     choice: Option<(f32, u64)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<Box<Cleanup>>,
+    /// If it is queueing, its place: the lower is served first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ticket: Option<u64>,
     /// `face`, `reach` or `along`, with a point, a being or a direction, then the pace and the reach.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     goal: Option<(String, Cell, f32, f32)>,
@@ -141,7 +144,7 @@ impl Mind {
             Goal::Stand => None,
             Goal::Face(aim) => Some(("face", aim)),
             Goal::Reach(aim) => Some(("reach", aim)),
-            Goal::Along(way) => Some(("along", Aim::Point(way))),
+            Goal::Along(way) => Some(("along", Aim::Point(way.into()))),
         };
         let (task, now) = (minds.task[row].as_ref(), world.now());
         let mind = Self {
@@ -150,6 +153,7 @@ impl Mind {
             task: task.map(|task| Task::of(world, row, task, minds.wake[row], keys)),
             choice: task.filter(|it| it.activity.is_some()).map(|it| (it.score, it.rethink.0)),
             ending: None,
+            ticket: task.and_then(|task| task.ticket),
             goal: goal.map(|(verb, aim)| (verb.into(), Cell::of_aim(Some(aim)), pace, reach)),
             gaze: gaze.map(|aim| Cell::of_aim(Some(aim))),
             jump: (now.since(jump.began) < jump.seconds.into()).then_some((
@@ -168,11 +172,8 @@ impl Mind {
         if let Some((verb, aim, pace, reach)) = &self.goal {
             intent.goal = match (verb.as_str(), aim.aim()) {
                 ("face", Some(aim)) => Goal::Face(aim),
-                ("reach", Some(Aim::Point(at))) => {
-                    Goal::Reach(Aim::Point(solids::open_point(world, row, at)))
-                }
-                ("reach", Some(aim)) => Goal::Reach(aim),
-                ("along", Some(Aim::Point(way))) => Goal::Along(way),
+                ("reach", Some(aim)) => Goal::Reach(solids::open_aim(world, row, aim)),
+                ("along", Some(Aim::Point(way))) => Goal::Along(way.vector().unwrap_or_default()),
                 _ => Goal::Stand,
             };
             let [pace, reach] =
@@ -409,6 +410,7 @@ fn as_activity(task: mind::Task, activity: ActivityId, mind: &Mind) -> Option<mi
         activity: Some(activity),
         score,
         rethink: Tick(rethink),
+        ticket: mind.ticket,
         ..task
     })
 }

@@ -227,7 +227,7 @@ fn each<T, U, C: FromIterator<U>>(
 impl Aim {
     fn read(self) -> motion::Aim {
         match self {
-            Self::Point(at) => motion::Aim::Point(at.into()),
+            Self::Point(at) => motion::Aim::Point(glam::Vec2::from(at).into()),
             Self::Being(id) => motion::Aim::Being(Id::from_number(id)),
         }
     }
@@ -236,6 +236,7 @@ impl Aim {
 impl Task {
     fn read(self) -> mind::Task {
         mind::Task {
+            ticket: None,
             program: ProgramId(self.program),
             activity: self.activity.map(ActivityId),
             score: self.score,
