@@ -47,7 +47,7 @@ pub use liveling_engine::{
     Rules, STEPS_PER_SECOND, Shortlist, Story, Tie, Turn, Type, World,
 };
 pub use loader::{LoadError, Loader, load, load_text, shipped};
-pub use view::{Figure, Matrix, Mesh, Morph, View};
+pub use view::{Figure, Matrix, Mesh, Model, ModelNode, Morph, View};
 
 /// Runs the guide's examples.
 #[cfg(doctest)]

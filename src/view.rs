@@ -1,7 +1,7 @@
 //! Meshes and poses, for a game that draws a world's bodies with its own renderer.
 
 use crate::{Being, Id, World};
-use liveling_anim::{Body, Vertex};
+use liveling_anim::{Body, ModelInstance, Vertex};
 use liveling_engine::observed;
 use liveling_view::{Posed, Poses};
 use std::fmt;
@@ -84,6 +84,65 @@ impl<'a> Figure<'a> {
     pub fn morph_weights(self) -> &'a [f32] {
         self.0.morphs
     }
+
+    /// The artists' files in it: the one that it is, or those that it wears. The mesh has their shape
+    /// but no textures, so to show them as they were made, draw these in place of
+    /// [that part of it](Mesh::is_from_model).
+    pub fn models(self) -> impl ExactSizeIterator<Item = Model<'a>> {
+        self.0.body.mesh.models.iter().map(move |model| Model { posed: self.0, model })
+    }
+}
+
+/// An artist's file in one pose. Load it with your renderer's own glTF loader, and pose its nodes.
+#[derive(Clone, Copy)]
+pub struct Model<'a> {
+    posed: Posed<'a>,
+    model: &'a ModelInstance,
+}
+
+/// One node of a [`Model`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ModelNode<'a> {
+    /// Its index in the file.
+    pub index: usize,
+    /// From the node's space to the body's, in place of its own transform and all those above it.
+    pub transform: Matrix,
+    /// Whether it has a mesh that is to be drawn.
+    pub shown: bool,
+    /// The weights of that mesh's morph targets. If there are none, it keeps its own.
+    pub morph_weights: &'a [f32],
+}
+
+impl<'a> Model<'a> {
+    /// The file's path from the world's folder.
+    pub fn name(self) -> &'a str {
+        &self.model.file.name
+    }
+
+    /// The file as binary glTF, with its pictures inside it, no compressed geometry and no clips.
+    pub fn glb(self) -> &'a [u8] {
+        &self.model.file.glb
+    }
+
+    /// Each node of its scene, after its parent.
+    pub fn nodes(self) -> impl ExactSizeIterator<Item = ModelNode<'a>> {
+        self.model.nodes.iter().map(move |node| {
+            let bone = self.posed.bones.get(node.bone.index()).copied().unwrap_or_default();
+            ModelNode {
+                index: node.index,
+                transform: matrix((bone * self.model.placing * node.rest).to_cols_array_2d()),
+                shown: node.shown,
+                morph_weights: self.posed.morphs.get(node.morphs.clone()).unwrap_or_default(),
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Model<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Model").field("name", &self.name()).finish_non_exhaustive()
+    }
 }
 
 impl fmt::Debug for Figure<'_> {
@@ -126,14 +185,19 @@ impl<'a> Mesh<'a> {
         self.each(|vertex| vertex.normal.into())
     }
 
-    /// Each vertex's red, green and blue, in sRGB.
+    /// Each vertex's red, green and blue, in sRGB. A model's is that of its material, or a grey if that has a texture.
     pub fn colours(self) -> impl ExactSizeIterator<Item = [u8; 3]> {
         self.each(|vertex| vertex.colour.0)
     }
 
+    /// Whether each vertex belongs to one of the figure's [models](Figure::models).
+    pub fn is_from_model(self) -> impl ExactSizeIterator<Item = bool> {
+        self.each(|vertex| vertex.finish == liveling_anim::Finish::Model)
+    }
+
     /// The four [bones](Figure::bones) that carry each vertex. Ignore them if there are no bones.
     pub fn bone_indices(self) -> impl ExactSizeIterator<Item = [u16; 4]> {
-        self.each(|vertex| vertex.skin.bones.map(u16::from))
+        self.each(|vertex| vertex.skin.bones)
     }
 
     /// The share of each of those four. They sum to 1.

@@ -2,6 +2,7 @@
 
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 import { defineConfig } from "vite";
 
 /** The oldest of each browser that is supported: the first Safari with WebAssembly's vector instructions, and the first Firefox with `:has`. */
@@ -23,9 +24,22 @@ export const allLicences = {
   },
 };
 
+const KTX2_WORKER = "ktx2-worker.js";
+
+/** Writes the script that three.js would put together in a blob. As a file, it can have a security policy of its own. */
+const ktx2Worker = {
+  name: "ktx2-worker",
+  async generateBundle() {
+    const transcoder = await readFile(join(import.meta.dirname, "node_modules/three/examples/jsm/libs/basis/basis_transcoder.js"), "utf8");
+    const tables = ["EngineFormat", "EngineType", "TranscoderFormat", "BasisFormat"].map((name) => `const _${name} = ${JSON.stringify(KTX2Loader[name])};`);
+    this.emitFile({ type: "asset", fileName: KTX2_WORKER, source: [...tables, transcoder, `;(${KTX2Loader.BasisWorker})();`].join("\n") });
+  },
+};
+
 export default defineConfig({
   base: "./",
-  plugins: [allLicences],
+  define: { KTX2_WORKER: JSON.stringify(KTX2_WORKER) },
+  plugins: [allLicences, ktx2Worker],
   build: {
     ...shared,
     // three.js alone is over the default limit.

@@ -13,6 +13,10 @@ use subtle::ConstantTimeEq;
 /// It draws a world's SVG files as images, from blobs.
 const POLICY: &str = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+/// The transcoder of KTX2 textures makes functions from text, so its worker may, and may do nothing else.
+const TRANSCODER: (&str, &str) =
+    ("/ktx2-worker.js", "default-src 'none'; script-src 'unsafe-eval'");
+
 /// How requests prove their [`Role`].
 #[derive(Clone)]
 pub enum Guard {
@@ -87,6 +91,8 @@ fn is_local(host: &str) -> bool {
 /// Stands before every route.
 pub async fn guard(State(door): State<Guard>, mut request: Request, next: Next) -> Response {
     let admitted = door.admit(request.headers(), request.uri().path());
+    let policy =
+        if admitted.is_ok_and(|(_, path)| path == TRANSCODER.0) { TRANSCODER.1 } else { POLICY };
     let query = request.uri().query().map_or(String::new(), |query| format!("?{query}"));
     let mut response = match admitted.map(|(role, path)| (role, format!("{path}{query}").parse())) {
         Ok((role, Ok(path))) => {
@@ -98,7 +104,7 @@ pub async fn guard(State(door): State<Guard>, mut request: Request, next: Next) 
         Err(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
     };
     let headers = [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, policy),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-cache"),

@@ -145,7 +145,7 @@ fn a_bad_level_gets_a_message_that_names_the_cause() {
     let (file, buffer) = gltf(ELL);
     folder.write("the floor.bin", buffer).write("nan.bin", [0xff; 144]);
     for (old, new, cause) in [
-        ("the%20floor", "nan", "triangle 1 has a corner that is not a number"),
+        ("the%20floor", "nan", "holds positions that are not numbers"),
         ("the%20floor", "../floor", "outside the folder"),
         (r#""POSITION":0"#, r#""POSITION":5"#, "names accessor 5"),
         (r#""count":12"#, r#""count":13"#, "accessor 0 runs past its view"),

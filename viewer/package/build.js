@@ -35,7 +35,7 @@ await build({
   configFile: false,
   publicDir: false,
   logLevel: "warn",
-  define: { VERSION: JSON.stringify(version) },
+  define: { VERSION: JSON.stringify(version), KTX2_WORKER: "null" },
   plugins: [engineUrl, allLicences],
   build: {
     ...shared,
@@ -43,7 +43,7 @@ await build({
     emptyOutDir: false,
     lib: { entry: Object.fromEntries(["index", "element", "bin"].map((name) => [name, source(name)])), formats: ["es"] },
     // A page may load these directly, with no bundler to minify them.
-    rolldownOptions: { output: { minify: true, chunkFileNames: "shared-[hash].js" } },
+    rolldownOptions: { output: { minify: true, chunkFileNames: ({ isDynamicEntry }) => (isDynamicEntry ? "[name]-[hash].js" : "shared-[hash].js") } },
   },
 });
 await build({ root, logLevel: "warn", build: { outDir: join(dist, "site"), emptyOutDir: false } });

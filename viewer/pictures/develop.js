@@ -31,6 +31,7 @@ async function drawContactSheet({ columns, cell: [width, height], reel }) {
       renderer.resize(width, height, 1.5);
     }
     renderer.receive(frame);
+    while (renderer.isLoading) await new Promise((resolve) => setTimeout(resolve, 20));
     for (const orbit of orbits) {
       const framePair = { from: frame, to: frame, alpha: 1 };
       renderer.draw({ framePair, orbit, fieldOfView, reducedMotion: false, effects: DEFAULT_EFFECTS });

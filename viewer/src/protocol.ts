@@ -130,6 +130,15 @@ export type Control = { "screen": {
   /** Comes back in [`Camera::heard`](super::Camera::heard). */
   serial: number, } } | "release" | { "select": number | null } | { "select_next": boolean };
 
+/** One copy of a file. */
+export type DrawnModel = {
+  /** The hash of its entry in some frame's `files`. */
+  file: string,
+  /** From its scene's space to the body's, by columns. */
+  placing: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number],
+  /** Each node's index, its bone, whether its mesh is shown, and the first of its morphs if the body weighs them. */
+  nodes: Array<[number, number, boolean, number | null]>, };
+
 /** A symbol over a head. */
 export type Emote = "heart" | "spark" | "note" | "cloud" | "tear" | "anger" | "sleep" | "exclamation" | "question";
 
@@ -207,6 +216,12 @@ export type Frame = {
   scenery: Section | null,
   /** The meshes that the viewer does not have yet, by their hash in hex. */
   meshes: Array<[string, Section]>,
+  /** For those of them that have any, the artists' files in them. */
+  models: Array<[string, MeshModels]>,
+  /** With `scenery`, the artists' files in it. */
+  scenery_models: Array<SceneryModel>,
+  /** The files that the viewer does not have yet, by their hash in hex. Each is binary glTF. */
+  files: Array<[string, Section]>,
   /** The meshes that it no longer needs. */
   dropped: Array<string>,
   /** Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them. In a flat world they are batches: a sprite's hash and the length of its copies, `u64` × 2, then each copy. That is its id, or −1 for a thing and −2 for scenery, `f64`; its place in the frame before and in this one, `f32` × 4; its tint, `u8` × 3; brightness; heading × 127, `i8` × 2; scale; and trail. Those three amounts are each a `u8` in which 255 stands for 4. In place of a heading, a flipbook has its side × 127, `i8`, and its frame, `u8`. */
@@ -307,6 +322,13 @@ export type Mention = {
   id: number | null,
   /** As a person would read it. */
   name: string, };
+
+/** The files that are part of a mesh. */
+export type MeshModels = {
+  /** They are drawn beside the mesh's own triangles, if it has any. */
+  models: Array<DrawnModel>,
+  /** The lowest and highest corner of all of it, at rest. */
+  bounds: [[number, number, number], [number, number, number]], };
 
 /** Who moves the camera. */
 export type Operator = "director" | "viewer" | "follower" | "visitor";
@@ -468,6 +490,15 @@ export type Row = {
   bar: number | null,
   /** The colours that it shows in place of words, as `#rrggbb`. */
   swatches: Array<string>, };
+
+/** A file that is part of the scenery. */
+export type SceneryModel = {
+  /** It has no bones. */
+  model: DrawnModel,
+  /** Each one's x, y, z, heading and scale. */
+  copies: Array<[number, number, number, number, number]>,
+  /** Whether it is the level, which is walked on. */
+  level: boolean, };
 
 /** The index of some bytes that follow a frame's JSON. */
 export type Section = number;

@@ -84,6 +84,8 @@ export class Viewport {
     this.acknowledgeFrames();
     const framePair = this.playback.advance((now - this.lastTick) / 1000);
     this.lastTick = now;
+    const isBusy = String(Boolean(this.renderer?.isLoading));
+    if (this.canvas.getAttribute("aria-busy") !== isBusy) this.canvas.setAttribute("aria-busy", isBusy);
     if (!framePair || !this.camera) return;
     const control = this.camera.update(framePair);
     if (control) this.send({ view: control });

@@ -95,7 +95,7 @@ test("a person in a skirt, with another file's clips, is valid too", async () =>
 
 const { LIVELING_SAMPLES } = process.env;
 
-test("a person with the knight's clips is valid, and lies down", { skip: !LIVELING_SAMPLES && "needs LIVELING_SAMPLES" }, async () => {
+test("a person with the sample knight's clips is valid, and lies down", { skip: !LIVELING_SAMPLES && "needs LIVELING_SAMPLES" }, async () => {
   const model = await exported("person", "--seed", "5", "--outfit", "summer", "--clips", join(LIVELING_SAMPLES, "data/models/Knight.glb"));
   assertLoops(model, "Walking_A");
   assert.ok(new Box3().setFromPoints(model.skinAt("Lie_Idle", 0.5)).max.y < 0.8);

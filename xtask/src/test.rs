@@ -141,7 +141,12 @@ fn rust() -> Result<()> {
 fn browser() -> Result<()> {
     tools::node_packages()?;
     let chromium = tools::chromium()?;
-    npm("test --silent").env("CHROMIUM", chromium).env("LIVELING", builds::debug()?).run()
+    let mut tests = npm("test --silent");
+    tests
+        .env("CHROMIUM", chromium)
+        .env("LIVELING", builds::debug()?)
+        .env_remove("LIVELING_SAMPLES")
+        .run()
 }
 
 /// The tests on other people's files, which `tests/product/samples/README.md` lists.
@@ -150,7 +155,12 @@ fn samples() -> Result<()> {
         println!("{NO_SAMPLES}");
         return Ok(());
     }
-    cargo("test --locked --workspace --exclude xtask --tests --no-fail-fast -- --ignored").run()
+    cargo("test --locked --workspace --exclude xtask --tests --no-fail-fast -- --ignored").run()?;
+    tools::node_packages()?;
+    npm("run test-samples --silent")
+        .env("CHROMIUM", tools::chromium()?)
+        .env("LIVELING", builds::debug()?)
+        .run()
 }
 
 fn has_samples() -> bool {

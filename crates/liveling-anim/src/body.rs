@@ -15,6 +15,8 @@ pub struct Body {
     pub controls: Vec<Control>,
     /// Which numbers weigh which of the mesh's morphs.
     pub morph_controls: Vec<super::MorphControl>,
+    /// The weight that each of the first morphs has when nothing moves it. The rest have none.
+    pub rest_weights: Vec<f32>,
     /// Its legs, if it has any.
     pub gait: Gait,
     /// Present if it is a person, who then needs no `gait`.
@@ -25,6 +27,8 @@ pub struct Body {
     pub paces: Vec<super::Pace>,
     /// The bones that lag behind the rest.
     pub spring_bones: Vec<SpringBone>,
+    /// What those keep out of.
+    pub colliders: Vec<super::Collider>,
     /// The bone on which a carried thing stands.
     pub socket: Option<BoneId>,
     /// The height from which it looks out.
@@ -33,4 +37,11 @@ pub struct Body {
     pub radius: f32,
     /// How far it reaches above its origin, at rest.
     pub height: f32,
+}
+
+impl Body {
+    /// Whether it is an artist's, and not a generated one that may wear an artist's parts.
+    pub fn is_model(&self) -> bool {
+        self.mesh.vertices.first().is_some_and(|vertex| vertex.finish == crate::Finish::Model)
+    }
 }

@@ -44,11 +44,14 @@ impl Clip {
         }
     }
 
-    /// Writes the weights at `time` over `weights`, which has an entry for each morph of the mesh.
-    pub fn weigh(&self, time: f32, weights: &mut [f32]) {
+    /// Adds to `weights` a `share` of how far it takes each morph from `rest`, at `time`.
+    pub fn weigh(&self, time: f32, share: f32, rest: &[f32], weights: &mut [f32]) {
         for (morph, keys) in &self.morphs {
-            let Some(weight) = weights.get_mut(*morph) else { continue };
-            *weight = between(keys, time, |a, b, share| a + (b - a) * share).unwrap_or(*weight);
+            let value = between(keys, time, |a, b, share| a + (b - a) * share);
+            if let Some((weight, value)) = weights.get_mut(*morph).zip(value) {
+                *weight = (*weight + share * (value - rest.get(*morph).unwrap_or(&0.0)))
+                    .min(value.max(1.0));
+            }
         }
     }
 }

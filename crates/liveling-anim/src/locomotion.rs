@@ -1,7 +1,7 @@
 //! Moves a body by its artist's clips: picks the one that suits its speed, and plays it at the
 //! rate that keeps its feet from skating.
 
-use crate::{Clip, MAX_BONES, MAX_MORPHS, Transform};
+use crate::{Body, Clip, Transform};
 use std::sync::Arc;
 
 /// Seconds over which one pace gives way to the next.
@@ -32,12 +32,20 @@ pub(super) struct LocomotionPlayer {
     /// How far the standing clip has got, and how far the stride has, from 0 to 1.
     resting: f32,
     striding: f32,
+    /// Room for one clip's pose.
+    sampled: Vec<Transform>,
 }
 
 impl LocomotionPlayer {
     pub fn new(seed: u32) -> Self {
         let start = (seed.wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
-        Self { current: None, shares: [0.0; MOST_PACES], resting: start, striding: start }
+        Self {
+            current: None,
+            shares: [0.0; MOST_PACES],
+            resting: start,
+            striding: start,
+            sampled: Vec::new(),
+        }
     }
 
     /// `paces` start with standing, and rise in speed.
@@ -66,24 +74,27 @@ impl LocomotionPlayer {
     }
 
     /// Each clip that is playing, with its time and its share.
-    fn playing<'a>(&self, paces: &'a [Pace]) -> impl Iterator<Item = (&'a Clip, f32, f32)> {
+    fn playing<'a>(
+        &self,
+        paces: &'a [Pace],
+    ) -> impl Iterator<Item = (&'a Clip, f32, f32)> + use<'a> {
+        let Self { striding, resting, .. } = *self;
         let playing = paces.iter().zip(self.shares).filter(|it| it.1 > 0.0);
-        playing.map(|(pace, share)| {
-            let through = if pace.speed > 0.0 { self.striding + pace.phase } else { self.resting };
+        playing.map(move |(pace, share)| {
+            let through = if pace.speed > 0.0 { striding + pace.phase } else { resting };
             (&*pace.clip, through.fract() * pace.clip.seconds, share)
         })
     }
 
-    /// Poses `locals`, which come at rest.
-    pub fn pose(&self, paces: &[Pace], locals: &mut [Transform]) {
-        let mut rest = [Transform::at(glam::Vec3::ZERO); MAX_BONES];
-        rest.iter_mut().zip(&*locals).for_each(|(rest, local)| *rest = *local);
+    /// Poses `locals`.
+    pub fn pose(&mut self, body: &Body, locals: &mut [Transform]) {
         let mut total = 0.0;
-        for (clip, time, share) in self.playing(paces) {
-            let mut sampled = rest;
-            clip.sample(time, &mut sampled);
+        for (clip, time, share) in self.playing(&body.paces) {
+            self.sampled.clear();
+            self.sampled.extend(body.rig.bones.iter().map(|bone| bone.rest));
+            clip.sample(time, &mut self.sampled);
             total += share;
-            for (local, other) in locals.iter_mut().zip(sampled) {
+            for (local, other) in locals.iter_mut().zip(&self.sampled) {
                 local.translation = local.translation.lerp(other.translation, share / total);
                 local.rotation = local.rotation.lerp(other.rotation, share / total);
                 local.scale = local.scale.lerp(other.scale, share / total);
@@ -92,11 +103,9 @@ impl LocomotionPlayer {
     }
 
     /// Adds the clips' morphs to `weights`.
-    pub fn weigh(&self, paces: &[Pace], weights: &mut [f32]) {
-        for (clip, time, share) in self.playing(paces) {
-            let mut own = [0.0; MAX_MORPHS];
-            clip.weigh(time, &mut own);
-            weights.iter_mut().zip(own).for_each(|(sum, own)| *sum = (*sum + own * share).min(1.0));
+    pub fn weigh(&self, body: &Body, weights: &mut [f32]) {
+        for (clip, time, share) in self.playing(&body.paces) {
+            clip.weigh(time, share, &body.rest_weights, weights);
         }
     }
 }

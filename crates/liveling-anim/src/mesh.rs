@@ -1,6 +1,6 @@
 //! Skinned, coloured triangles, and the bytes in which they reach a viewer.
 
-use crate::{BoneId, Morph, Shift, morph};
+use crate::{BoneId, ModelInstance, Morph, Shift, morph};
 use glam::Vec3;
 use liveling_formula::Colour;
 
@@ -26,13 +26,15 @@ pub enum Finish {
     Hair,
     /// Wet, with a catch-light from wherever it is seen.
     Eye,
+    /// Part of a [`ModelInstance`], whose file says how it looks.
+    Model,
 }
 
 /// The bones that carry a vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Skin {
     /// Indices into the rig.
-    pub bones: [u8; 4],
+    pub bones: [u16; 4],
     /// Each bone's share. They sum to 255.
     pub weights: [u8; 4],
 }
@@ -68,8 +70,10 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Indices into the corners.
     pub triangles: Vec<[u32; 3]>,
-    /// At most [`MAX_MORPHS`](super::MAX_MORPHS).
+    /// Its morph targets.
     pub morphs: Vec<Morph>,
+    /// The files that are drawn in place of the triangles whose finish is [`Finish::Model`].
+    pub models: Vec<ModelInstance>,
 }
 
 impl Mesh {
@@ -77,6 +81,7 @@ impl Mesh {
     pub fn append(&mut self, other: &Self) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(&other.vertices);
+        self.models.extend_from_slice(&other.models);
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|i| i + first)));
         for Morph { name, shifts } in &other.morphs {
             let index = self.morph(name).unwrap_or_else(|| {
@@ -109,7 +114,32 @@ impl Mesh {
         vertices
     }
 
-    /// The form that `viewer/src/render/3d/geometry.ts` reads. All of it is little-endian:
+    /// Only these triangles, with the vertices and the morphs that they use.
+    #[must_use]
+    pub fn keeping(&self, triangles: impl IntoIterator<Item = [u32; 3]>) -> Self {
+        let mut triangles: Vec<_> = triangles.into_iter().collect();
+        let mut places = vec![None; self.vertices.len()];
+        triangles.as_flattened().iter().for_each(|&corner| places[corner as usize] = Some(0));
+        let mut vertices = Vec::new();
+        for (place, vertex) in places.iter_mut().zip(&self.vertices).filter(|it| it.0.is_some()) {
+            *place = Some(vertices.len() as u32);
+            vertices.push(*vertex);
+        }
+        triangles
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|it| *it = places[*it as usize].unwrap_or(0));
+        let moved =
+            |shift: &Shift| Some(Shift { vertex: places[shift.vertex as usize]?, ..*shift });
+        let morphs =
+            self.morphs.iter().filter(|_| !vertices.is_empty()).map(|Morph { name, shifts }| {
+                Morph { name: name.clone(), shifts: shifts.iter().filter_map(moved).collect() }
+            });
+        Self { morphs: morphs.collect(), vertices, triangles, models: self.models.clone() }
+    }
+
+    /// The form that `viewer/src/render/3d/geometry.ts` reads. It leaves out what models draw. All of it is
+    /// little-endian:
     ///
     /// | Count | Holds |
     /// |---|---|
@@ -129,7 +159,11 @@ impl Mesh {
     /// | shifts | position × 32,768, then the morph's index, `i16` × 4 |
     /// | shifts | normal × 63, then 0, `i8` × 4 |
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Self { vertices, triangles, morphs } = self;
+        let is_own =
+            |corners: &[u32; 3]| self.vertices[corners[0] as usize].finish != Finish::Model;
+        let own = (!self.models.is_empty())
+            .then(|| self.keeping(self.triangles.iter().copied().filter(is_own)));
+        let Self { vertices, triangles, morphs, .. } = own.as_ref().unwrap_or(self);
         let mut bytes = Vec::with_capacity(8 + vertices.len() * 28 + triangles.len() * 6);
         bytes.extend([vertices.len(), triangles.len()].map(|n| (n as u32).to_le_bytes()).concat());
         bytes
@@ -142,7 +176,7 @@ impl Mesh {
             let [red, green, blue] = vertex.colour.0;
             [red, green, blue, (vertex.sway * 255.0).round() as u8]
         }));
-        bytes.extend(vertices.iter().flat_map(|vertex| vertex.skin.bones));
+        bytes.extend(vertices.iter().flat_map(|vertex| vertex.skin.bones.map(|it| it as u8)));
         bytes.extend(vertices.iter().flat_map(|vertex| vertex.skin.weights));
         let width = if vertices.len() > usize::from(u16::MAX) { 4 } else { 2 };
         bytes.extend(

@@ -4,7 +4,7 @@ use crate::Signal;
 use crate::control::Signals;
 use glam::Vec3;
 
-/// The most morphs that a mesh may have. The viewer's shaders have room for this many.
+/// The most morphs of a generated mesh. The viewer's shaders have room for this many.
 pub const MAX_MORPHS: usize = 64;
 
 /// What a [`Morph`] at full weight adds to one vertex, at rest.
@@ -12,7 +12,7 @@ pub const MAX_MORPHS: usize = 64;
 pub struct Shift {
     /// An index into the mesh's vertices.
     pub vertex: u32,
-    /// Added to its position. Less than 1 along each axis.
+    /// Added to its position. In a generated mesh it is less than 1 along each axis.
     pub position: Vec3,
     /// Added to its normal.
     pub normal: Vec3,
@@ -91,8 +91,8 @@ mod tests {
         };
         Mesh {
             vertices: vec![vertex],
-            triangles: Vec::new(),
             morphs: morphs.iter().map(morph).collect(),
+            ..Mesh::default()
         }
     }
 

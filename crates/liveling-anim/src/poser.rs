@@ -7,7 +7,7 @@ use crate::gait::Walk;
 use crate::humanoid::{AnimatorInput, HumanoidAnimator, Landmarks, Layer};
 use crate::locomotion::LocomotionPlayer;
 use crate::spring_bone::Swing;
-use crate::{Body, MAX_MORPHS, Transform, two_bone_ik};
+use crate::{Body, Transform, two_bone_ik};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 /// The height of the ground at an x and z.
@@ -77,6 +77,8 @@ pub struct Poser {
     player: LocomotionPlayer,
     effects: Effects,
     swings: Vec<Swing>,
+    /// For each bone, its place among the spring bones.
+    loose: Vec<Option<usize>>,
     time: f64,
     last_position: Option<Vec3>,
     /// The highest altitude of the jump that it is in.
@@ -92,9 +94,14 @@ impl Poser {
         let bind = body.rig.bind_pose();
         let ankles = body.gait.legs.iter().map(|leg| bind[leg.bones[2].index()].translation.into());
         let rest: Vec<_> = body.rig.bones.iter().map(|bone| bone.rest).collect();
-        let recites = body.humanoid.is_none() && !body.clips.is_empty();
+        // Clips that were retargeted to a generated person move only its joints.
+        let is_generated = body.humanoid.is_some() && !body.is_model();
+        let plays_bones = !(is_generated || body.clips.is_empty());
+        let mut loose = vec![None; rest.len()];
+        body.spring_bones.iter().enumerate().for_each(|(at, it)| loose[it.bone.index()] = Some(at));
         Self {
-            clip_player: recites.then(|| Box::new(ClipPlayer::new(&rest))),
+            clip_player: plays_bones.then(|| Box::new(ClipPlayer::new(body, &rest))),
+            loose,
             player: LocomotionPlayer::new(seed),
             walk: Walk::new(ankles),
             animator: body
@@ -165,10 +172,7 @@ impl Poser {
         let animated = !body.paces.is_empty();
         if animated {
             self.player.advance(&body.paces, stance.velocity.with_y(0.0).length(), seconds);
-            self.player.pose(&body.paces, &mut self.local);
-        }
-        if let Some(clip_player) = &mut self.clip_player {
-            clip_player.advance(body, layers, seconds, &mut self.local);
+            self.player.pose(body, &mut self.local);
         }
         let unroot = stance.root().inverse();
         let gaze = stance.gaze.map(|at| unroot.transform_point3(at - Vec3::Y * floor));
@@ -179,6 +183,9 @@ impl Poser {
             animator.advance(direction, Some(self.time), animated, &mut self.local);
             toward = animator.toward(gaze);
             (self.walk.cycle, self.walk.effort) = animator.stride();
+        }
+        if let Some(clip_player) = &mut self.clip_player {
+            clip_player.advance(body, layers, seconds, &mut self.local);
         }
         self.attention.advance(toward, self.walk.effort, seconds);
         self.walk.advance(&body.gait, stance, seconds);
@@ -240,6 +247,7 @@ impl Poser {
             control.apply(&signals, &mut self.local[control.bone.index()]);
         }
         self.weights.fill(0.0);
+        self.weights.iter_mut().zip(&body.rest_weights).for_each(|(weight, rest)| *weight = *rest);
         if self.attention.is_noticed() {
             for control in &body.morph_controls {
                 control.apply(&signals, &mut self.weights);
@@ -252,14 +260,10 @@ impl Poser {
         if body.clips.is_empty() {
             return;
         }
-        self.player.weigh(&body.paces, &mut self.weights);
+        self.player.weigh(body, &mut self.weights);
         for layer in layers.iter().flatten() {
             let Some((clip, time)) = layer.own(body) else { continue };
-            let mut own = [0.0; MAX_MORPHS];
-            clip.weigh(time, &mut own);
-            for (sum, own) in self.weights.iter_mut().zip(own) {
-                *sum = (*sum + own * layer.weight).min(1.0);
-            }
+            clip.weigh(time, layer.weight, &body.rest_weights, &mut self.weights);
         }
     }
 
@@ -269,14 +273,18 @@ impl Poser {
         for (index, bone) in body.rig.bones.iter().enumerate() {
             let parent = bone.parent.map_or(Affine3A::IDENTITY, |bone| self.posed[bone.index()]);
             let mut posed = parent * self.local[index].matrix();
-            let loose = body.spring_bones.iter().position(|loose| loose.bone.index() == index);
-            if let Some(loose) = loose.filter(|_| self.effects.swinging) {
+            if let Some(loose) = self.loose[index].filter(|_| self.effects.swinging) {
                 let (spring_bone, world) = (&body.spring_bones[loose], root * posed);
                 let (joint, tip) =
                     (world.translation.into(), world.transform_point3(spring_bone.tip));
                 let turn = self.swings[loose].advance(spring_bone, joint, tip, seconds);
                 let turn = Affine3A::from_quat(facing.inverse() * turn * facing);
                 posed.matrix3 = turn.matrix3 * posed.matrix3;
+                if spring_bone.avoids != 0 {
+                    let ends = [posed.translation.into(), posed.transform_point3(spring_bone.tip)];
+                    let dodge = spring_bone.dodge(ends, &body.colliders, &self.posed);
+                    posed.matrix3 = Affine3A::from_quat(dodge).matrix3 * posed.matrix3;
+                }
             }
             self.posed[index] = posed;
             self.skin[index] = posed * self.unbind[index];

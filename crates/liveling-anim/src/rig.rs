@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-/// The most bones that a [`Rig`] may have. The viewer's shaders have room for this many.
+/// The most bones of a generated body. The viewer's shaders have room for this many.
 pub const MAX_BONES: usize = 64;
 
 /// A bone's place in its [`Rig`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BoneId(pub u8);
+pub struct BoneId(pub u16);
 
 impl BoneId {
     /// For indexing a slice with an entry for each bone.
@@ -53,7 +53,7 @@ pub struct Bone {
 /// Bones, each after its parent. A body stands on the origin and faces +z, with +x on its left.
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
-    /// At most [`MAX_BONES`]. A body that never changes shape has none.
+    /// A body that never changes shape has none.
     pub bones: Vec<Bone>,
 }
 

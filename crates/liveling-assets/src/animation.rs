@@ -1,11 +1,12 @@
 //! Reads a file's animations as clips whose keys are all linear.
 
-use crate::numbers::Numbers;
+use crate::numbers::{Numbers, rotation};
 use crate::skeleton::Skeleton;
 use ::gltf::Animation;
 use ::gltf::animation::{Interpolation, Property, Sampler};
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3};
 use liveling_anim::{Clip, Track};
+use std::ops::Range;
 
 /// In seconds.
 const LONGEST: f32 = 3600.0;
@@ -14,6 +15,9 @@ const PIECE: f32 = 1.0 / 30.0;
 const MOST_PIECES: f32 = 8.0;
 /// How long before its time a stepped value starts to change, in seconds.
 const LEAP: f32 = 1e-4;
+
+/// The greatest weight of a morph target, either way.
+pub(super) const STRONGEST: f32 = 100.0;
 
 type Keys<const N: usize> = Vec<(f32, [f32; N])>;
 
@@ -38,7 +42,7 @@ impl<const N: usize> Curve<N> {
         if interpolation != Interpolation::Linear {
             numbers.spend(3 * N * values.len())?;
         }
-        match values.len() / (each * times.len()) {
+        match values.len().checked_div(each * times.len()).unwrap_or(0) {
             0 => Err(format!("it has {} values for {} times", values.len(), times.len())),
             lanes => Ok(Self { times, values, interpolation, lanes }),
         }
@@ -100,7 +104,7 @@ pub(super) fn clip(
     numbers: &mut Numbers,
     animation: &Animation,
     skeleton: &Skeleton,
-    morphs: &dyn Fn(usize) -> Vec<Option<usize>>,
+    morphs: &dyn Fn(usize) -> Range<usize>,
 ) -> Result<Clip, String> {
     let mut clip = Clip { seconds: seconds(numbers, animation)?, ..Clip::default() };
     for channel in animation.channels() {
@@ -109,9 +113,11 @@ pub(super) fn clip(
         if target.property() == Property::MorphTargetWeights {
             let curve = Curve::<1>::read(numbers, &sampler)?;
             for (lane, morph) in (0..curve.lanes).zip(morphs(node)) {
-                let keys =
-                    curve.keys(lane).into_iter().map(|(time, [it])| (time, it.clamp(0.0, 1.0)));
-                clip.morphs.extend(morph.map(|morph| (morph, keys.collect())));
+                let keys = curve
+                    .keys(lane)
+                    .into_iter()
+                    .map(|(time, [it])| (time, it.clamp(-STRONGEST, STRONGEST)));
+                clip.morphs.push((morph, keys.collect()));
             }
         } else if skeleton.kept[node] {
             let bone = skeleton.carriers[node];
@@ -141,7 +147,9 @@ fn vectors(numbers: &mut Numbers, sampler: &Sampler) -> Result<Vec<(f32, Vec3)>,
 }
 
 fn rotations(numbers: &mut Numbers, sampler: &Sampler) -> Result<Vec<(f32, Quat)>, String> {
-    let turn =
-        |parts| Vec4::from_array(parts).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
-    Ok(Curve::read(numbers, sampler)?.keys(0).into_iter().map(|key| (key.0, turn(key.1))).collect())
+    Ok(Curve::read(numbers, sampler)?
+        .keys(0)
+        .into_iter()
+        .map(|key| (key.0, rotation(key.1)))
+        .collect())
 }

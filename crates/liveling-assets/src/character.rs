@@ -1,22 +1,17 @@
 //! An artist's glTF file as a body: the stages of reading it, and what comes out.
 
-use crate::naming::{self, Candidate, Joints, words};
+use crate::gltf::Gltf;
+use crate::naming::{self, Candidate, Joints, field_name, words};
 use crate::numbers::Numbers;
-use crate::patch::Patch;
-use crate::skeleton::{Skeleton, Tree};
-use crate::surface::Surface;
-use crate::texture::Texture;
-use crate::{Gltf, ReadFile, animation, paces};
-use glam::{Quat, Vec3};
-use liveling_anim::{
-    Body, BoneId, Humanoid, Joint, MAX_MORPHS, Mesh, MorphControl, Signal, Transform,
-};
+use crate::skeleton::{MOST_BONES, Skeleton, Tree};
+use crate::surface::{Surface, Target, targets_of};
+use crate::vrm::{LookAt, Vrm};
+use crate::{ReadFile, animation, paces, standing};
+use glam::{Affine3A, Vec3};
+use liveling_anim::{Body, BoneId, Clip, Humanoid, Joint, ModelInstance, Morph, Transform};
 use liveling_formula::suggestion;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Triangles are split to hold a texture's detail until a model has about this many.
-const PAINTED_TRIANGLES: usize = 40_000;
 const MOST_CLIPS: usize = 1024;
 
 /// Which clip is used for standing, walking or running.
@@ -42,20 +37,46 @@ pub struct Handling {
     pub only: Vec<String>,
     /// For standing, walking and running.
     pub paces: [Pick; 3],
-    /// The level direction in which it faces. With none, its legs tell, or else it is +z.
+    /// The level direction in which it faces. With none, its legs and its walk tell, or else it is +z.
     pub faces: Option<Vec3>,
 }
 
-/// A character from a file.
+/// Morph targets that move as one: all those of one name, or a VRM's expression.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// As the file has it.
+    pub name: String,
+    /// Each of the mesh's morphs that it moves, with the weight that it gives that.
+    pub morphs: Vec<(usize, f32)>,
+    /// Whether it shuts the eyes.
+    pub blinks: bool,
+}
+
+impl Shape {
+    /// The field that weighs it.
+    pub fn field(&self) -> String {
+        field_name(&self.name)
+    }
+}
+
+/// A character or a prop from a file, or clips alone.
 #[derive(Debug)]
 pub struct Model {
     /// It is 1 high, stands on the origin and faces +z. Its first bone holds that placing, and no
-    /// clip moves that bone. Its channels are its morphs.
+    /// clip moves that bone. Clips alone have no triangles.
     pub body: Body,
     /// How high it is in the file, at rest.
     pub height: f32,
+    /// How high it is made if nobody says: as in the file if that could be in metres.
+    pub usual_height: f32,
     /// For each [`Joint`], the bone that was found for it.
     pub joints: [Option<BoneId>; Joint::COUNT],
+    /// The bones of a VRM's fingers, by their names there.
+    pub fingers: Vec<(String, BoneId)>,
+    /// What a field can move.
+    pub shapes: Vec<Shape>,
+    /// A VRM has this.
+    pub look_at: Option<LookAt>,
     /// The names of the nodes that have meshes.
     pub parts: Vec<String>,
     /// The names that were made up for clips that had none.
@@ -72,35 +93,116 @@ impl PartialEq for Model {
 }
 
 impl Model {
-    /// Reads a `.glb` or `.gltf` file, with the files that it names.
-    pub fn read(bytes: &[u8], read: ReadFile, handling: &Handling) -> Result<Self, String> {
-        let file = Gltf::open(bytes, read)?;
-        let (tree, mut numbers) = (Tree::new(&file), Numbers::new(&file));
-        let mut losses = Vec::new();
-        let (mut patches, parts) = patches(&mut numbers, &tree, handling)?;
-        paint(&mut patches, &mut numbers, read, &mut losses)?;
-        let (skeleton, joints) = skeleton(&file, &tree, &patches, handling, &mut losses)?;
-
-        let mut body = Body::default();
-        patches.iter().for_each(|patch| body.mesh.append(&patch.mesh(&skeleton.carriers)));
-        if body.mesh.morphs.len() > MAX_MORPHS {
-            losses.push(format!("only its first {MAX_MORPHS} morph targets are kept"));
-            body.mesh.morphs.truncate(MAX_MORPHS);
+    /// Reads a `.glb`, `.gltf`, `.vrm` or `.vrma` file, with the files that it names.
+    pub fn read(
+        name: &str,
+        bytes: &[u8],
+        read: ReadFile,
+        handling: &Handling,
+    ) -> Result<Self, String> {
+        let file = Gltf::open(name, bytes, read)?;
+        let tree = Tree::new(&file);
+        let parts =
+            tree.order.iter().filter(|node| node.mesh().is_some()).filter_map(|node| node.name());
+        handling.hide.iter().try_for_each(|name| require("mesh", name, parts.clone()))?;
+        let mut hidden = tree.invisible(&file);
+        for node in tree
+            .order
+            .iter()
+            .filter(|node| handling.hide.iter().any(|it| Some(&**it) == node.name()))
+        {
+            hidden[node.index()] = true;
         }
-        body.morph_controls = morph_controls(&body.mesh);
-        body.clips = clips(&mut numbers, &skeleton, &patches, &body.mesh, handling)?;
-        let kept = |node: Option<usize>| node.filter(|&node| skeleton.kept[node]);
-        let joints = joints.map(|node| kept(node).map(|node| skeleton.carriers[node]));
-        body.rig = skeleton.rig;
-
-        let nameless = file.document.animations().filter(|it| it.name().is_none_or(str::is_empty));
-        let unnamed =
-            nameless.map(|it| super::unique(None, "clip", it.index(), |_| false)).collect();
-        let mut model = Self { body, height: 0.0, joints, parts, unnamed, losses };
-        model.stand(handling)?;
+        let mut model = Self::in_scene(&file, &tree, &hidden, Some(handling))?;
+        model.parts = parts.map(String::from).collect();
+        standing::stand(&mut model, handling)?;
         model.body.humanoid = model.humanoid();
         model.body.paces = paces::choose(&model.body, handling)?;
         Ok(model)
+    }
+
+    /// As it lies in its file. With no `handling` it is rigid, as a piece of a level is.
+    pub(super) fn in_scene(
+        file: &Gltf,
+        tree: &Tree,
+        hidden: &[bool],
+        handling: Option<&Handling>,
+    ) -> Result<Self, String> {
+        let (mut numbers, vrm) = (Numbers::new(file), Vrm::of(file));
+        let mut surface = Surface {
+            numbers: &mut numbers,
+            tree,
+            patches: Vec::new(),
+            targets: Vec::new(),
+            counts: [0; 2],
+        };
+        tree.order
+            .iter()
+            .filter(|node| !hidden[node.index()])
+            .try_for_each(|node| surface.add(node))?;
+        let Surface { patches, mut targets, .. } = surface;
+        let weighed: Vec<_> = vrm.into_iter().flat_map(Vrm::expression_nodes).collect();
+        targets.extend(weighed.iter().map(|&(name, node)| Target {
+            node,
+            given: name.into(),
+            name: name.into(),
+            rest: 0.0,
+        }));
+        let mut losses: Vec<_> =
+            file.losses.iter().cloned().chain(vrm.into_iter().flat_map(Vrm::losses)).collect();
+        let (skeleton, joints) = match handling {
+            Some(handling) => skeleton(file, tree, handling, &mut losses)?,
+            None => (
+                tree.skeleton(vec![false; hidden.len()], vec![false; hidden.len()]),
+                [None; Joint::COUNT],
+            ),
+        };
+
+        let mut body = Body {
+            rest_weights: targets.iter().map(|target| target.rest).collect(),
+            ..Body::default()
+        };
+        body.mesh
+            .morphs
+            .extend(targets.iter().map(|it| Morph { name: it.name.clone(), shifts: Vec::new() }));
+        patches.iter().for_each(|patch| body.mesh.append(&patch.mesh(&skeleton.carriers)));
+        let mut nodes = tree.model_nodes(|node| !hidden[node]);
+        for node in &mut nodes {
+            (node.bone, node.morphs) =
+                (skeleton.carriers[node.index], targets_of(&targets, node.index));
+        }
+        body.mesh.models.push(ModelInstance {
+            file: file.drawn(),
+            nodes: nodes.into(),
+            placing: Affine3A::IDENTITY,
+        });
+        let (names, unnamed) = clip_names(file)?;
+        if let Some(handling) = handling {
+            body.clips = clips(&mut numbers, &skeleton, (&targets, &weighed), &names, handling)?;
+        }
+        vrm.inspect(|vrm| vrm.add_springs(tree, &skeleton, &mut body));
+
+        let bone = |node: usize| skeleton.kept[node].then_some(skeleton.carriers[node]);
+        let fingers = vrm
+            .into_iter()
+            .flat_map(Vrm::bones)
+            .filter(|it| Joint::all().all(|joint| joint.name() != it.0));
+        let fingers = fingers.filter_map(|(name, node)| Some((name, bone(node)?))).collect();
+        let joints = joints.map(|node| bone(node?));
+        let (shapes, look_at) = (shapes(&targets, vrm), vrm.and_then(Vrm::look_at));
+        body.rig = skeleton.rig;
+        Ok(Self {
+            body,
+            height: 0.0,
+            usual_height: 0.0,
+            joints,
+            fingers,
+            shapes,
+            look_at,
+            parts: Vec::new(),
+            unnamed,
+            losses,
+        })
     }
 
     /// A joint that a person must have, and for which no bone was found.
@@ -108,77 +210,19 @@ impl Model {
         Joint::all().find(|joint| joint.required() && self.joints[joint.index()].is_none())
     }
 
-    /// The field that weighs each morph: `mouthSmileLeft` follows `mouth_smile_left`.
-    pub fn channels(&self) -> impl Iterator<Item = String> {
-        self.body.mesh.morphs.iter().map(|morph| {
-            let digits =
-                &morph.name[morph.name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
-            let words =
-                words(&morph.name).into_iter().chain((!digits.is_empty()).then(|| digits.into()));
-            words.collect::<Vec<_>>().join("_")
-        })
-    }
-
-    /// Its height in the file if that could be in metres, and otherwise a usual one.
-    pub fn usual_height(&self) -> f32 {
-        let (likely, usual) = match self.missing_joint() {
-            None => (0.5..=2.6, 1.75),
-            Some(_) => (0.1..=4.0, 1.0),
-        };
-        if likely.contains(&self.height) { self.height } else { usual }
-    }
-
     /// Its body at a height, in metres.
     pub fn at_height(&self, height: f32) -> Body {
         let mut body = self.body.clone();
-        place(&mut body, Transform { scale: Vec3::splat(height), ..Transform::at(Vec3::ZERO) });
+        standing::place(
+            &mut body,
+            Transform { scale: Vec3::splat(height), ..Transform::at(Vec3::ZERO) },
+        );
         body.paces.iter_mut().for_each(|pace| pace.speed *= height);
         body.eye_height *= height;
         body.humanoid = body
             .humanoid
             .and_then(|known| Humanoid::new(&body.rig, height, |it| known.bone(it)).ok());
         body
-    }
-
-    fn stand(&mut self, handling: &Handling) -> Result<(), String> {
-        let bind = self.body.rig.bind_pose();
-        let at =
-            |joint: Joint| Some(Vec3::from(bind[self.joints[joint.index()]?.index()].translation));
-        let across =
-            at(Joint::LeftUpperLeg).zip(at(Joint::RightUpperLeg)).map(|(left, right)| left - right);
-        let ahead =
-            handling.faces.or(across.map(|across| across.cross(Vec3::Y))).unwrap_or(Vec3::Z);
-        let quarters = (libm::atan2f(ahead.x, ahead.z) / std::f32::consts::FRAC_PI_2).round();
-        let rotation = Quat::from_rotation_y(-quarters * std::f32::consts::FRAC_PI_2);
-
-        let points = || self.body.mesh.vertices.iter().map(|vertex| vertex.position);
-        let (least, most) =
-            (points().fold(Vec3::MAX, Vec3::min), points().fold(Vec3::MIN, Vec3::max));
-        self.height = most.y - least.y;
-        let sound = bind.iter().all(|bone| bone.is_finite() && bone.inverse().is_finite());
-        if !sound || !points().all(|point| point.is_finite()) {
-            return Err("its nodes are scaled or placed beyond what can be reckoned with".into());
-        }
-        if !(self.height.is_normal() && (most - least).max_element() < 100.0 * self.height) {
-            return Err("it is flat: a body needs some height along y".into());
-        }
-        // An origin within it is the artist's choice, and one outside it is an accident.
-        let inside = Vec3::ZERO.clamp(least, most).with_y(0.0) == Vec3::ZERO;
-        let foot = if inside { Vec3::ZERO } else { least.midpoint(most) }.with_y(least.y);
-        let eyes = at(Joint::LeftEye).or(at(Joint::Head).map(|head| head.lerp(most, 0.4)));
-        self.body.eye_height = eyes.map_or(0.85, |eyes| (eyes.y - least.y) / self.height);
-        // An animal's bones are often named as a person's are.
-        let spine = at(Joint::Head).zip(at(Joint::Hips)).map(|(head, hips)| head - hips);
-        if spine.is_some_and(|spine| spine.y < spine.with_y(0.0).length()) {
-            self.joints = [None; Joint::COUNT];
-        }
-        let scale = Vec3::splat(1.0 / self.height);
-        place(
-            &mut self.body,
-            Transform { translation: -(rotation * foot) * scale, rotation, scale },
-        );
-        self.body.height = 1.0;
-        Ok(())
     }
 
     /// The computed gait can move it only if each joint hangs from the one before.
@@ -190,23 +234,6 @@ impl Model {
             bone(joint).and(above).is_none() || line.skip(1).any(|it| Some(it) == above)
         };
         Humanoid::new(rig, 1.0, bone).ok().filter(|_| Joint::all().all(hangs))
-    }
-}
-
-/// Moves a whole body by a transform whose scale is even.
-fn place(body: &mut Body, by: Transform) {
-    let (matrix, stage) = (by.matrix(), &mut body.rig.bones[0].rest);
-    stage.translation = matrix.transform_point3(stage.translation);
-    stage.rotation = by.rotation * stage.rotation;
-    stage.scale *= by.scale;
-    body.height *= by.scale.y;
-    for vertex in &mut body.mesh.vertices {
-        vertex.position = matrix.transform_point3(vertex.position);
-        vertex.normal = by.rotation * vertex.normal;
-    }
-    for shift in body.mesh.morphs.iter_mut().flat_map(|morph| &mut morph.shifts) {
-        shift.position = matrix.transform_vector3(shift.position);
-        shift.normal = by.rotation * shift.normal;
     }
 }
 
@@ -222,115 +249,97 @@ fn require<'a>(
     }
 }
 
-fn patches<'f>(
-    numbers: &mut Numbers<'f>,
-    tree: &Tree<'f>,
-    handling: &Handling,
-) -> Result<(Vec<Patch>, Vec<String>), String> {
-    let meshes = || tree.order.iter().filter(|node| node.mesh().is_some());
-    let parts = meshes().filter_map(|node| node.name());
-    handling.hide.iter().try_for_each(|name| require("mesh", name, parts.clone()))?;
-    let mut surface = Surface { numbers, tree, patches: Vec::new(), counts: [0; 2] };
-    let shown = meshes().filter(|node| !handling.hide.iter().any(|it| Some(&**it) == node.name()));
-    shown.into_iter().try_for_each(|node| surface.add(node))?;
-    if surface.patches.is_empty() {
-        return Err("it has no triangles to show".into());
-    }
-    Ok((surface.patches, parts.map(String::from).collect()))
-}
-
-/// A picture that cannot be read costs a model its pattern, and nothing else.
-fn paint(
-    patches: &mut [Patch],
-    numbers: &mut Numbers,
-    read: ReadFile,
-    losses: &mut Vec<String>,
-) -> Result<(), String> {
-    let triangles: usize = patches.iter().map(|patch| patch.triangles.len()).sum();
-    let finest = (PAINTED_TRIANGLES / triangles).max(1).ilog(4).min(3);
-    for image in patches.iter().filter_map(|patch| patch.image).collect::<BTreeSet<_>>() {
-        match numbers.file.image(image, read).and_then(|bytes| Texture::decode(&bytes)) {
-            Ok(texture) => {
-                numbers.spend(texture.pixels() / 8)?;
-                let coloured = patches.iter_mut().filter(|patch| patch.image == Some(image));
-                coloured.for_each(|patch| patch.paint(&texture, finest));
-            }
-            Err(why) => losses.push(format!("picture {image} is left out: {why}")),
-        }
-    }
-    Ok(())
-}
-
 fn skeleton(
     file: &Gltf,
     tree: &Tree,
-    patches: &[Patch],
     handling: &Handling,
     losses: &mut Vec<String>,
 ) -> Result<(Skeleton, Joints), String> {
-    let (document, none) = (file.document.as_json(), vec![false; tree.parents.len()]);
-    // A bone is a joint of a skin or a node that a clip moves, with something to carry.
-    let (mut movable, mut carrying, mut vital) = (none.clone(), none.clone(), none);
+    let (document, vrm) = (file.document.as_json(), Vrm::of(file));
+    // A bone is a joint of a skin, or a node that a clip or a spring moves.
+    let (mut movable, mut vital) =
+        (vec![false; tree.parents.len()], vec![false; tree.parents.len()]);
     document.skins.iter().flat_map(|skin| &skin.joints).for_each(|it| movable[it.value()] = true);
     for target in file.document.animations().flat_map(|it| it.channels()).map(|it| it.target()) {
-        let moves = target.property() != ::gltf::animation::Property::MorphTargetWeights;
-        movable[target.node().index()] |= moves;
+        movable[target.node().index()] |=
+            target.property() != ::gltf::animation::Property::MorphTargetWeights;
     }
-    let weights = patches.iter().flat_map(|patch| &patch.corners).flat_map(|it| &it.weights);
-    weights.for_each(|weight| carrying[weight.0] = true);
-    tree.spread_up(&mut carrying);
+    vrm.into_iter().flat_map(|vrm| vrm.loose_nodes(tree)).for_each(|node| movable[node] = true);
 
     let mut given = [None; Joint::COUNT];
+    for (name, node) in vrm.into_iter().flat_map(Vrm::bones) {
+        movable[node] = true;
+        Joint::all()
+            .filter(|joint| joint.name() == name)
+            .for_each(|joint| given[joint.index()] = Some(node));
+    }
     for (joint, name) in &handling.bones {
         require("node", name, tree.order.iter().filter_map(|node| node.name()))?;
         let named = tree.order.iter().find(|node| node.name() == Some(name));
         given[joint.index()] = named.map(|node| node.index());
     }
+    // A VRM's own map is whole, so no name is guessed at.
     let movers = tree.order.iter().filter(|node| movable[node.index()]);
     let candidates = movers.filter_map(|node| Candidate::new(node.index(), node.name()?));
-    let joints = naming::find(&candidates.take(1024).collect::<Vec<_>>(), &tree.parents, given);
+    let guessed = || naming::find(&candidates.take(1024).collect::<Vec<_>>(), &tree.parents, given);
+    let joints = vrm.map_or_else(guessed, |_| given);
     joints.iter().flatten().for_each(|&node| vital[node] = true);
 
-    let wanted: Vec<_> =
-        movable.iter().zip(carrying).map(|(&moves, carries)| moves && carries).collect();
-    let skeleton = tree.skeleton(wanted.clone(), vital);
-    let lost =
-        wanted.iter().zip(&skeleton.kept).filter(|&(&wanted, &kept)| wanted && !kept).count();
-    if lost > 0 {
-        losses.push(format!("its {lost} deepest bones move with their parents, to fit the limit"));
-    }
+    let skeleton = tree.skeleton(movable.clone(), vital);
+    let lost = tree
+        .order
+        .iter()
+        .filter(|node| movable[node.index()] && !skeleton.kept[node.index()])
+        .count();
+    losses.extend((lost > 0).then(|| {
+        format!("it has over {MOST_BONES} bones, so its {lost} deepest move with their parents")
+    }));
     Ok((skeleton, joints))
 }
 
-fn morph_controls(mesh: &Mesh) -> Vec<MorphControl> {
-    let control = |(morph, it): (usize, &liveling_anim::Morph)| {
-        let blinks = words(&it.name).iter().any(|word| word == "blink");
-        MorphControl {
-            morph,
-            terms: vec![(Signal::Channel(morph), 1.0)],
-            in_a_blink: blinks.then_some(1.0),
+fn shapes(targets: &[Target], vrm: Option<Vrm>) -> Vec<Shape> {
+    let mut shapes: Vec<Shape> = Vec::new();
+    for (morph, Target { given, .. }) in targets.iter().enumerate() {
+        if let Some(shape) = shapes.iter_mut().find(|shape| shape.name == *given) {
+            shape.morphs.push((morph, 1.0));
+        } else {
+            let blinks = vrm.is_none() && words(given).iter().any(|word| word == "blink");
+            shapes.push(Shape { name: given.clone(), morphs: vec![(morph, 1.0)], blinks });
         }
-    };
-    mesh.morphs.iter().enumerate().map(control).collect()
+    }
+    let expressions = vrm.map(|vrm| vrm.shapes(targets)).unwrap_or_default();
+    shapes.retain(|shape| expressions.iter().all(|it| it.field() != shape.field()));
+    [expressions, shapes].concat()
 }
 
+/// What each clip is played as, and which of those names were made up.
+fn clip_names(file: &Gltf) -> Result<(Vec<String>, Vec<String>), String> {
+    if file.document.animations().len() > MOST_CLIPS {
+        return Err(format!("a model may have at most {MOST_CLIPS} clips"));
+    }
+    // Every VRMA file's one clip has the same name or none, so it takes that of its file.
+    let stem = std::path::Path::new(&file.name).file_stem().and_then(|it| it.to_str());
+    let stem = stem.filter(|_| Vrm::of(file).is_some_and(Vrm::is_animation));
+    let (mut names, mut unnamed) = (Vec::<String>::new(), Vec::new());
+    for animation in file.document.animations() {
+        let given = stem.or(animation.name()).filter(|name| !name.is_empty());
+        let name = super::unique(given, "clip", animation.index(), |name| {
+            names.iter().any(|it| it == name)
+        });
+        unnamed.extend(given.is_none().then(|| name.clone()));
+        names.push(name);
+    }
+    Ok((names, unnamed))
+}
+
+/// `weighed` are the nodes whose x is the weight of a morph.
 fn clips(
     numbers: &mut Numbers,
     skeleton: &Skeleton,
-    patches: &[Patch],
-    mesh: &Mesh,
+    (targets, weighed): (&[Target], &[(&str, usize)]),
+    names: &[String],
     handling: &Handling,
-) -> Result<Vec<Arc<liveling_anim::Clip>>, String> {
-    let animations = numbers.file.document.animations();
-    if animations.len() > MOST_CLIPS {
-        return Err(format!("a model may have at most {MOST_CLIPS} clips"));
-    }
-    let mut names: Vec<String> = Vec::new();
-    for it in animations.clone() {
-        names.push(super::unique(it.name(), "clip", it.index(), |name| {
-            names.iter().any(|it| it == name)
-        }));
-    }
+) -> Result<Vec<Arc<Clip>>, String> {
     let picked = handling
         .paces
         .iter()
@@ -338,17 +347,23 @@ fn clips(
     let asked: Vec<_> = handling.only.iter().chain(picked).collect();
     asked.iter().try_for_each(|name| require("clip", name, names.iter().map(String::as_str)))?;
 
-    let morphs = |node: usize| {
-        let names =
-            patches.iter().find(|patch| patch.node == node).into_iter().flat_map(|it| &it.morphs);
-        names.map(|name| mesh.morph(name)).collect()
-    };
-    let kept =
-        animations.zip(&names).filter(|it| handling.only.is_empty() || asked.contains(&it.1));
+    let animations = numbers.file.document.animations().zip(names);
+    let kept = animations.filter(|it| handling.only.is_empty() || asked.contains(&it.1));
     let read = kept.map(|(animation, name)| {
-        let clip = animation::clip(numbers, &animation, skeleton, &morphs);
-        let clip = clip.map_err(|why| format!("the clip `{name}`: {why}"))?;
-        Ok(Arc::new(liveling_anim::Clip { name: name.clone(), ..clip }))
+        let clip =
+            animation::clip(numbers, &animation, skeleton, &|node| targets_of(targets, node));
+        let mut clip = clip.map_err(|why| format!("the clip `{name}`: {why}"))?;
+        for &(_, node) in weighed {
+            let track = clip
+                .tracks
+                .iter()
+                .find(|it| skeleton.kept[node] && it.bone == skeleton.carriers[node]);
+            let keys = track.map(|it| {
+                it.translation.iter().map(|key| (key.0, key.1.x.clamp(0.0, 1.0))).collect()
+            });
+            clip.morphs.extend(keys.map(|keys| (targets_of(targets, node).start, keys)));
+        }
+        Ok(Arc::new(Clip { name: name.clone(), ..clip }))
     });
     read.collect()
 }

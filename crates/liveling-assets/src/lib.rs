@@ -13,23 +13,34 @@ mod png_file;
 mod probes;
 mod retarget;
 mod skeleton;
+mod standing;
 mod surface;
 pub mod svg;
 mod text;
 mod texture;
+mod vrm;
 
-pub use self::gltf::Gltf;
-pub use character::{Handling, Model, Pick};
-pub use level::read_level;
+pub use self::gltf::container::foreign_format;
+pub use character::{Handling, Model, Pick, Shape};
+pub use level::{LevelArt, LevelFile, Marker, Piece, marker_word, read_level};
 pub use png_file::encode_png;
 pub use text::decode;
 pub use texture::Texture;
+pub use vrm::LookAt;
 
 /// Gives the bytes of a file that a model names, by its path from the model.
 pub type ReadFile<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 /// The most bytes in one model or picture.
-pub const LARGEST_MODEL: usize = 32 << 20;
+pub const LARGEST_MODEL: usize = 128 << 20;
+
+/// The other files that one names, by their paths from it: buffers, materials and pictures.
+pub fn files_named(name: &str, bytes: &[u8]) -> Vec<String> {
+    match name.rsplit('.').next().map(str::to_lowercase).as_deref() {
+        Some("obj" | "mtl") if !bytes.starts_with(b"glTF") => obj::files_named(bytes),
+        _ => gltf::Gltf::files_named(bytes),
+    }
+}
 
 /// The path of a `file` that is named from within the file at `from`. Both paths start at the same
 /// folder, and one that would leave it is refused.

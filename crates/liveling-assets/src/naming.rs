@@ -60,6 +60,16 @@ pub(super) fn words(name: &str) -> Vec<String> {
     spaced.split_whitespace().map(String::from).collect()
 }
 
+/// The field that a morph follows: `mouthSmileLeft` follows `mouth_smile_left`.
+pub(super) fn field_name(name: &str) -> String {
+    let digits = &name[name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
+    words(name)
+        .into_iter()
+        .chain((!digits.is_empty()).then(|| digits.into()))
+        .collect::<Vec<_>>()
+        .join("_")
+}
+
 impl Candidate {
     pub fn new(node: usize, name: &str) -> Option<Self> {
         let (mut side, mut rest) = (Side::Middle, Vec::new());
@@ -148,7 +158,11 @@ impl Search<'_> {
         self.settle(Joint::UpperChest, spine.first().copied());
 
         let above = self.called(Side::Middle, &["neck", "spine"], spine.first().copied());
-        let heads = self.called(Side::Middle, &["head"], None);
+        // A rig may also have a control of that name, which hangs from its root.
+        let heads = [Some(hips), None]
+            .into_iter()
+            .flat_map(|top| self.called(Side::Middle, &["head"], top));
+        let heads: Vec<_> = heads.collect();
         let head = self.settle(Joint::Head, heads.into_iter().chain(above.last().copied()));
         self.settle(Joint::Neck, above);
         self.settle(Joint::Jaw, self.called(Side::Middle, &["jaw"], head));

@@ -1,11 +1,14 @@
-//! Reads an accessor of any type as finite numbers, within one budget for the whole file.
+//! Reads accessors of any type as finite numbers, triangles and instances, within one budget for the whole file.
 
-use crate::Gltf;
+use crate::gltf::{Gltf, whole as index};
 use ::gltf::accessor::{Accessor, DataType};
 use ::gltf::buffer::View;
+use ::gltf::mesh::Mode;
+use ::gltf::{Node, Primitive};
+use glam::{Mat4, Quat, Vec3};
 
 /// Many meshes and clips may name one accessor, so a small file can ask for endless work.
-const MOST_NUMBERS: usize = 24 << 20;
+const MOST_NUMBERS: usize = 48 << 20;
 
 pub(super) struct Numbers<'a> {
     pub file: &'a Gltf,
@@ -26,6 +29,11 @@ fn number(bytes: &[u8], accessor: &Accessor) -> f32 {
         DataType::U16 | DataType::U32 => (bits as f32, 65535.0),
     };
     if accessor.normalized() { (value / most).max(-1.0) } else { value }
+}
+
+/// The turn that four numbers stand for, whatever their length.
+pub(super) fn rotation(parts: [f32; 4]) -> Quat {
+    glam::Vec4::from(parts).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
 }
 
 impl<'a> Numbers<'a> {
@@ -80,6 +88,60 @@ impl<'a> Numbers<'a> {
         }
     }
 
+    /// The corners of a primitive that has so many vertices.
+    pub fn triangles(
+        &mut self,
+        primitive: &Primitive,
+        vertices: usize,
+    ) -> Result<Vec<[u32; 3]>, String> {
+        let corners: Vec<_> = match primitive.indices() {
+            Some(it) => self.read(&it, "indices")?.iter().map(|&[it]| it as u32).collect(),
+            None => (0..vertices as u32).collect(),
+        };
+        if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= vertices) {
+            return Err(format!("a triangle names vertex {corner}, of {vertices}"));
+        }
+        let threes = corners.windows(3);
+        Ok(match primitive.mode() {
+            Mode::TriangleStrip => {
+                threes.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
+            }
+            Mode::TriangleFan => threes.map(|it| [corners[0], it[1], it[2]]).collect(),
+            _ => corners.as_chunks().0.to_vec(),
+        })
+    }
+
+    /// Where each copy of a node's mesh is, in the node's space. There is one unless it is instanced.
+    pub fn instances(&mut self, node: &Node) -> Result<Vec<Mat4>, String> {
+        let file = self.file;
+        let given = &file.json["nodes"][node.index()]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        let [at, turn, size] = ["TRANSLATION", "ROTATION", "SCALE"].map(|name| {
+            let missing = || {
+                format!("node {} names an accessor of instances that is not there", node.index())
+            };
+            given
+                .get(name)
+                .map(|it| {
+                    index(it).and_then(|it| file.document.accessors().nth(it)).ok_or_else(missing)
+                })
+                .transpose()
+        });
+        let at = at?.map(|it| self.read::<3>(&it, "positions")).transpose()?.unwrap_or_default();
+        let turn =
+            turn?.map(|it| self.read::<4>(&it, "rotations")).transpose()?.unwrap_or_default();
+        let size = size?.map(|it| self.read::<3>(&it, "scales")).transpose()?.unwrap_or_default();
+        let count = at.len().max(turn.len()).max(size.len()).max(1);
+        self.spend(16 * count)?;
+        let instance = |copy: usize| {
+            Mat4::from_scale_rotation_translation(
+                size.get(copy).map_or(Vec3::ONE, |&it| it.into()),
+                turn.get(copy).map_or(Quat::IDENTITY, |&it| rotation(it)),
+                at.get(copy).map_or(Vec3::ZERO, |&it| it.into()),
+            )
+        };
+        Ok((0..count).map(instance).collect())
+    }
+
     fn items(
         &self,
         view: &View,
@@ -87,7 +149,7 @@ impl<'a> Numbers<'a> {
         size: usize,
         count: usize,
     ) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let bytes = &self.file.buffers[view.buffer().index()][view.offset() + offset..];
+        let bytes = &self.file.data[view.offset() + offset..];
         let stride = view.stride().unwrap_or(size);
         (0..count).map(move |item| &bytes[item * stride..][..size])
     }

@@ -2,9 +2,9 @@
 
 use crate::naming::words;
 use crate::probes::{Probes, chained, sampled};
-use crate::{Handling, Pick};
+use crate::{Handling, Pick, standing};
 use glam::{Quat, Vec3, Vec4};
-use liveling_anim::{Body, Clip, Pace, Track};
+use liveling_anim::{Body, Clip, Pace, Track, Transform};
 use std::sync::Arc;
 
 /// For standing, walking and running, the words that name such a clip, the best first.
@@ -97,13 +97,52 @@ fn mean_pose(body: &Body, walk: &Clip) -> Clip {
     Clip { tracks: tracks.collect(), ..Clip::default() }
 }
 
-/// The slowest first. A person with no walk gets none, and so has the computed gait.
-pub(super) fn choose(body: &Body, handling: &Handling) -> Result<Vec<Pace>, String> {
-    let [mut idle, walk, run] = [0, 1, 2].map(|pace| match &handling.paces[pace] {
+/// The clips for standing, walking and running.
+fn picked(body: &Body, handling: &Handling) -> [Option<usize>; 3] {
+    [0, 1, 2].map(|pace| match &handling.paces[pace] {
         Pick::ByName => by_name(&body.clips, NAMES[pace]),
         Pick::Named(name) => body.clips.iter().position(|clip| clip.name == *name),
         Pick::Nothing => None,
-    });
+    })
+}
+
+/// No turn if the clip that is called its walk carries it forward, and otherwise the one of `turns`
+/// after which that goes fastest. Nothing if it has no such clip, or that goes nowhere.
+pub(super) fn forward_turn(body: &Body, handling: &Handling, turns: &[f32]) -> Option<f32> {
+    let plain = |pace: usize| {
+        by_name(&body.clips, NAMES[pace])
+            .filter(|&it| picked(body, handling)[pace].is_none_or(|used| used == it))
+    };
+    let mut clip = (*body.clips[plain(1).or(plain(2))?]).clone();
+    // A clip that is named for going backward or sideways says nothing of where the front is.
+    words(clip.name.rsplit('|').next()?)
+        .iter()
+        .all(|it| PLAIN.contains(&&**it) || NAMES[1..].concat().contains(&&**it))
+        .then_some(())?;
+    on_the_spot(&mut clip);
+    let clip = Arc::new(clip);
+    if measure(body, &clip).speed > SLOWEST {
+        return Some(0.0);
+    }
+    let speed_after = |&turn: &f32| {
+        let mut turned = body.clone();
+        standing::place(
+            &mut turned,
+            Transform { rotation: Quat::from_rotation_y(turn), ..Transform::at(Vec3::ZERO) },
+        );
+        (turn, measure(&turned, &clip).speed)
+    };
+    turns
+        .iter()
+        .map(speed_after)
+        .filter(|it| it.1 > SLOWEST)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|it| it.0)
+}
+
+/// The slowest first. A person with no walk gets none, and so has the computed gait.
+pub(super) fn choose(body: &Body, handling: &Handling) -> Result<Vec<Pace>, String> {
+    let [mut idle, walk, run] = picked(body, handling);
     // A file with one clip seldom says what it is.
     let only = (body.clips.len() == 1 && idle.or(walk).or(run).is_none()).then_some(0);
     let walk = walk.or(only.filter(|_| handling.paces[1] == Pick::ByName));

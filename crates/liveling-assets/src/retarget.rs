@@ -52,6 +52,8 @@ struct Retargeting<'a> {
     to: Side<'a>,
     /// For each joint, the turn that lays the target's limb along the source's, at rest.
     alignment: [Quat; Joint::COUNT],
+    /// The finger bones that both have: the source's, the target's, and the hand.
+    fingers: Vec<(BoneId, BoneId, Joint)>,
 }
 
 impl<'a> Retargeting<'a> {
@@ -70,12 +72,12 @@ impl<'a> Retargeting<'a> {
             lay([LeftLowerArm, LeftHand], &[LeftLowerArm, LeftHand]);
             lay([LeftUpperLeg, LeftFoot], &[LeftUpperLeg, LeftLowerLeg]);
         }
-        Self { from, to, alignment }
+        Self { from, to, alignment, fingers: Vec::new() }
     }
 
     /// The target's local transforms, for a pose of the source.
     fn pose(&self, source: &[Affine3A]) -> Vec<Transform> {
-        let Self { from, to, alignment } = self;
+        let Self { from, to, alignment, fingers } = self;
         let mut turns = [Quat::IDENTITY; Joint::COUNT];
         for joint in Joint::all() {
             let inherited = joint.parent().map_or(Quat::IDENTITY, |parent| turns[parent.index()]);
@@ -90,6 +92,12 @@ impl<'a> Retargeting<'a> {
             if let Some(joint) = to.bones.iter().position(|&it| it == Some(BoneId(index))) {
                 let wanted =
                     turns[joint] * alignment[joint] * rotation(to.bind[usize::from(index)]);
+                local.rotation = (parent.inverse() * wanted).normalize();
+            } else if let Some(&(theirs, _, hand)) = fingers.iter().find(|it| it.1 == BoneId(index))
+            {
+                let turn = rotation(source[theirs.index()])
+                    * rotation(from.bind[theirs.index()]).inverse();
+                let wanted = turn * alignment[hand.index()] * rotation(to.bind[usize::from(index)]);
                 local.rotation = (parent.inverse() * wanted).normalize();
             }
             facings.push(parent * local.rotation);
@@ -120,7 +128,10 @@ impl<'a> Retargeting<'a> {
         let pose = |time| (time, self.pose(&chained(rig, &sampled(rig, clip, time))));
         let poses: Vec<_> = times.map(pose).collect();
         // The face goes on living.
-        let bones = self.to.bones[..Joint::Jaw.index()].iter().flatten();
+        let bones = self.to.bones[..Joint::Jaw.index()]
+            .iter()
+            .flatten()
+            .chain(self.fingers.iter().map(|it| &it.1));
         let tracks = bones.map(|&bone| {
             let keys = || poses.iter().map(move |(time, locals)| (*time, locals[bone.index()]));
             let moves = keys().filter(|_| Some(bone) == hips);
@@ -142,15 +153,34 @@ impl<'a> Retargeting<'a> {
 
 impl Model {
     /// Its clips, made for another body. There are none unless both have a person's bones.
-    pub fn retarget(&self, onto: &Body) -> Vec<Clip> {
+    /// If that body is a `model`'s, it also takes the fingers and the shapes that both name alike.
+    pub fn retarget(&self, onto: &Body, model: Option<&Self>) -> Vec<Clip> {
         let Some(humanoid) = onto.humanoid.as_ref().filter(|_| self.missing_joint().is_none())
         else {
             return Vec::new();
         };
         let mut bones = [None; Joint::COUNT];
         Joint::all().for_each(|joint| bones[joint.index()] = humanoid.bone(joint));
-        let retargeting =
+        let mut retargeting =
             Retargeting::new(Side::new(&self.body, self.joints), Side::new(onto, bones));
-        self.body.clips.iter().map(|clip| retargeting.clip(clip)).collect()
+        for (name, own) in model.into_iter().flat_map(|model| &model.fingers) {
+            let hand = if name.starts_with("left") { Joint::LeftHand } else { Joint::RightHand };
+            let theirs = self.fingers.iter().find(|finger| finger.0 == *name);
+            retargeting.fingers.extend(theirs.map(|theirs| (theirs.1, *own, hand)));
+        }
+        let shapes = model.map_or(&[][..], |model| &model.shapes);
+        let retargeted = |clip: &std::sync::Arc<Clip>| {
+            let mut morphs = Vec::new();
+            for (morph, keys) in &clip.morphs {
+                let is_alike =
+                    |shape: &&crate::Shape| shape.name == self.body.mesh.morphs[*morph].name;
+                for &(own, weight) in shapes.iter().filter(is_alike).flat_map(|shape| &shape.morphs)
+                {
+                    morphs.push((own, keys.iter().map(|key| (key.0, key.1 * weight)).collect()));
+                }
+            }
+            Clip { morphs, ..retargeting.clip(clip) }
+        };
+        self.body.clips.iter().map(retargeted).collect()
     }
 }

@@ -1,11 +1,14 @@
 //! Picks the nodes of a file that become bones.
 
+use crate::gltf::Gltf;
+use crate::numbers::rotation;
 use ::gltf::Node;
-use glam::{Mat4, Quat, Vec3};
-use liveling_anim::{Bone, BoneId, MAX_BONES, Rig, Transform};
+use glam::{Affine3A, Mat4, Vec3};
+use liveling_anim::{Bone, BoneId, ModelNode, Rig, Transform};
 
 /// The first bone, which is not the file's. It scales the model and stands it on the ground.
 const STAGE: &str = "stage";
+pub(super) const MOST_BONES: usize = 1023;
 
 /// The nodes of a scene, by their index in the file.
 pub(super) struct Tree<'a> {
@@ -26,17 +29,19 @@ pub(super) struct Skeleton {
 
 /// A scale of zero would leave no way back from the rest pose.
 fn rest(node: &Node) -> Transform {
-    let (translation, rotation, scale) = node.transform().decomposed();
-    let rotation =
-        glam::Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4);
+    let (translation, turn, scale) = node.transform().decomposed();
     let scale = scale.map(|part| if part.abs() > 1e-6 { part } else { 1e-6 });
-    Transform { translation: Vec3::from(translation), rotation, scale: Vec3::from(scale) }
+    Transform {
+        translation: Vec3::from(translation),
+        rotation: rotation(turn),
+        scale: Vec3::from(scale),
+    }
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(file: &'a super::Gltf) -> Self {
+    pub fn new(file: &'a Gltf) -> Self {
         let count = file.document.nodes().len();
-        let order: Vec<_> = file.placed_nodes().into_iter().map(|(node, _)| node).collect();
+        let order = file.nodes();
         let (mut parents, mut placed) = (vec![None; count], vec![None; count]);
         for node in &order {
             let above = parents[node.index()].and_then(|parent: usize| placed[parent]);
@@ -44,6 +49,36 @@ impl<'a> Tree<'a> {
             node.children().for_each(|child| parents[child.index()] = Some(node.index()));
         }
         Self { order, parents, placed }
+    }
+
+    /// For each node, whether it or one above it passes a test.
+    pub fn at_or_under(&self, test: impl Fn(&Node) -> bool) -> Vec<bool> {
+        let mut marks = vec![false; self.parents.len()];
+        for node in &self.order {
+            marks[node.index()] =
+                test(node) || self.parents[node.index()].is_some_and(|it| marks[it]);
+        }
+        marks
+    }
+
+    /// For each node, whether the file itself hides it.
+    pub fn invisible(&self, file: &Gltf) -> Vec<bool> {
+        self.at_or_under(|node| {
+            file.json["nodes"][node.index()]["extensions"]["KHR_node_visibility"]["visible"]
+                == false
+        })
+    }
+
+    /// The nodes as a renderer is told of them, each on the first bone and with no morphs.
+    pub fn model_nodes(&self, is_shown: impl Fn(usize) -> bool) -> Vec<ModelNode> {
+        let node = |node: &Node| ModelNode {
+            index: node.index(),
+            bone: BoneId(0),
+            rest: Affine3A::from_mat4(self.placed[node.index()].unwrap_or_default()),
+            shown: node.mesh().is_some() && is_shown(node.index()),
+            morphs: 0..0,
+        };
+        self.order.iter().map(node).collect()
     }
 
     /// Marks every ancestor of a marked node.
@@ -64,7 +99,7 @@ impl<'a> Tree<'a> {
         let first = nodes().filter(|&node| vital[node]);
         let mut kept = vec![false; wanted.len()];
         let rest_of_them = nodes().filter(|&node| wanted[node] && !vital[node]);
-        first.chain(rest_of_them).take(MAX_BONES - 1).for_each(|node| kept[node] = true);
+        first.chain(rest_of_them).take(MOST_BONES).for_each(|node| kept[node] = true);
 
         let stage = Bone { name: STAGE.into(), parent: None, rest: Transform::at(Vec3::ZERO) };
         let (mut bones, mut carriers) = (vec![stage], vec![BoneId(0); kept.len()]);
@@ -72,7 +107,7 @@ impl<'a> Tree<'a> {
             let above = self.parents[node.index()].map_or(BoneId(0), |parent| carriers[parent]);
             carriers[node.index()] = above;
             if kept[node.index()] {
-                carriers[node.index()] = BoneId(bones.len() as u8);
+                carriers[node.index()] = BoneId(bones.len() as u16);
                 let name = super::unique(node.name(), "node", node.index(), |name| {
                     bones.iter().any(|bone| bone.name == name)
                 });

@@ -1,15 +1,36 @@
-//! Reads a file's primitives into the scene's space, as they stand at rest.
+//! Reads a file's primitives into the scene's space, as they stand at rest. The engine needs their shape
+//! to stand a model on the ground and to tell how fast it walks.
 
+use crate::animation::STRONGEST;
 use crate::numbers::Numbers;
 use crate::patch::{Corner, Patch, Weights};
 use crate::skeleton::Tree;
-use ::gltf::mesh::{Mode, Semantic};
+use ::gltf::mesh::Semantic;
 use ::gltf::{Accessor, Node, Primitive};
-use glam::{Mat3, Mat4, Vec2, Vec3};
-use liveling_anim::MAX_MORPHS;
+use glam::{Mat3, Mat4, Vec3};
+use std::ops::Range;
 
 /// The most triangles, and the most vertices, in one model.
-const MOST: usize = 300_000;
+const MOST: usize = 1_000_000;
+const MOST_MORPHS: usize = 1024;
+/// What stands in for the colours of a texture, in linear light.
+const TEXTURED: f32 = 0.3;
+
+/// One morph target of one node.
+pub(super) struct Target {
+    pub node: usize,
+    /// As the file names it, which another node's target may be named too.
+    pub given: String,
+    /// Unique within the model.
+    pub name: String,
+    pub rest: f32,
+}
+
+/// Which of these are a node's.
+pub(super) fn targets_of(targets: &[Target], node: usize) -> Range<usize> {
+    let first = targets.iter().position(|target| target.node == node).unwrap_or(0);
+    first..first + targets.iter().filter(|target| target.node == node).count()
+}
 
 /// The nodes that may carry a mesh, each with what takes a vertex from the mesh to the scene.
 type Joints = Vec<(usize, Mat4)>;
@@ -18,6 +39,7 @@ pub(super) struct Surface<'a, 'f> {
     pub numbers: &'a mut Numbers<'f>,
     pub tree: &'a Tree<'f>,
     pub patches: Vec<Patch>,
+    pub targets: Vec<Target>,
     /// Vertices and triangles so far.
     pub counts: [usize; 2],
 }
@@ -27,12 +49,52 @@ impl Surface<'_, '_> {
     pub fn add(&mut self, node: &Node) -> Result<(), String> {
         let Some(mesh) = node.mesh() else { return Ok(()) };
         let joints = self.joints(node)?;
-        for primitive in mesh.primitives() {
-            let patch = self.patch(node, &primitive, &joints);
-            let name = node.name().map_or(mesh.index().to_string(), |name| format!("`{name}`"));
-            self.patches.extend(patch.map_err(|why| format!("the mesh {name}: {why}"))?);
+        let morphs = self.add_targets(node, &mesh)?;
+        // Some exporters give all of a mesh's primitives the same vertices.
+        let own = &self.numbers.file.json["meshes"][mesh.index()]["primitives"];
+        let vertices = |it: &Primitive| ["attributes", "targets"].map(|key| &own[it.index()][key]);
+        let primitives: Vec<_> = mesh.primitives().collect();
+        for instance in self.numbers.instances(node)? {
+            let joints = joints.iter().map(|&(node, matrix)| (node, matrix * instance)).collect();
+            for sharers in primitives.chunk_by(|one, other| vertices(one) == vertices(other)) {
+                let name = node.name().map_or(mesh.index().to_string(), |name| format!("`{name}`"));
+                let patch = self.patch(sharers, &joints, &morphs);
+                self.patches.extend(patch.map_err(|why| format!("the mesh {name}: {why}"))?);
+            }
         }
         Ok(())
+    }
+
+    /// Gives their names. By custom those are among a mesh's `extras`, or its first primitive's.
+    fn add_targets(&mut self, node: &Node, mesh: &::gltf::Mesh) -> Result<Vec<String>, String> {
+        let count = mesh.primitives().map(|it| it.morph_targets().len()).max().unwrap_or(0);
+        let (first, json) = (self.targets.len(), &self.numbers.file.json["meshes"][mesh.index()]);
+        if first + count > MOST_MORPHS {
+            return Err(format!("a model may have at most {MOST_MORPHS} morph targets"));
+        }
+        for index in 0..count {
+            let given = [json, &json["primitives"][0]]
+                .iter()
+                .find_map(|it| it["extras"]["targetNames"][index].as_str());
+            let given = super::unique(given, "morph", index, |name| {
+                self.targets[first..].iter().any(|it| it.given == name)
+            });
+            let name = super::unique(Some(&given), "morph", first + index, |name| {
+                self.targets.iter().any(|it| it.name == name)
+            });
+            let rest = node
+                .weights()
+                .or(mesh.weights())
+                .and_then(|all| all.get(index))
+                .filter(|it| it.abs() <= STRONGEST);
+            self.targets.push(Target {
+                node: node.index(),
+                given,
+                name,
+                rest: rest.copied().unwrap_or(0.0),
+            });
+        }
+        Ok(self.targets[first..].iter().map(|target| target.name.clone()).collect())
     }
 
     fn joints(&mut self, node: &Node) -> Result<Joints, String> {
@@ -76,28 +138,23 @@ impl Surface<'_, '_> {
         (self.counts[which] <= MOST).then_some(()).ok_or_else(excess)
     }
 
-    fn triangles(
+    /// The triangles of primitives that share so many vertices, and the colour of each vertex's material.
+    fn faces(
         &mut self,
-        primitive: &Primitive,
+        sharers: &[Primitive],
         vertices: usize,
-    ) -> Result<Vec<[u32; 3]>, String> {
-        let corners: Vec<_> = match primitive.indices() {
-            Some(it) => self.numbers.read(&it, "indices")?.iter().map(|&[it]| it as u32).collect(),
-            None => (0..vertices as u32).collect(),
-        };
-        if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= vertices) {
-            return Err(format!("a triangle names vertex {corner}, of {vertices}"));
+    ) -> Result<(Vec<[u32; 3]>, Vec<Vec3>), String> {
+        let (mut all, mut tints) = (Vec::new(), vec![Vec3::ONE; vertices]);
+        for primitive in sharers {
+            let triangles = self.numbers.triangles(primitive, vertices)?;
+            self.count(1, triangles.len())?;
+            let material = primitive.material().pbr_metallic_roughness();
+            let tint = Vec3::from_slice(&material.base_color_factor())
+                * material.base_color_texture().map_or(1.0, |_| TEXTURED);
+            triangles.as_flattened().iter().for_each(|&corner| tints[corner as usize] = tint);
+            all.extend(triangles);
         }
-        let threes = corners.windows(3);
-        let triangles: Vec<_> = match primitive.mode() {
-            Mode::Triangles => corners.as_chunks().0.to_vec(),
-            Mode::TriangleStrip => {
-                threes.enumerate().map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]]).collect()
-            }
-            Mode::TriangleFan => threes.map(|it| [corners[0], it[1], it[2]]).collect(),
-            _ => Vec::new(),
-        };
-        self.count(1, triangles.len()).map(|()| triangles)
+        Ok((all, tints))
     }
 
     /// For each vertex, places in `joints` with their shares, which are made to sum to 1.
@@ -134,30 +191,25 @@ impl Surface<'_, '_> {
 
     fn patch(
         &mut self,
-        node: &Node,
-        primitive: &Primitive,
+        sharers: &[Primitive],
         joints: &Joints,
+        morphs: &[String],
     ) -> Result<Option<Patch>, String> {
+        let primitive = &sharers[0];
         let Some(positions) = primitive.get(&Semantic::Positions) else { return Ok(None) };
         let count = positions.count();
         self.count(0, count)?;
         let positions = self.numbers.read::<3>(&positions, "positions")?;
-        let mut triangles = self.triangles(primitive, count)?;
-        let material = primitive.material().pbr_metallic_roughness();
-        let texture = material.base_color_texture();
-        let texels =
-            texture.as_ref().and_then(|it| primitive.get(&Semantic::TexCoords(it.tex_coord())));
-        let texels = self.attribute::<2>(texels, count, "texture coordinates")?;
+        let (mut triangles, tints) = self.faces(sharers, count)?;
         let normals = self.attribute::<3>(primitive.get(&Semantic::Normals), count, "normals")?;
         let colours = self.attribute::<3>(primitive.get(&Semantic::Colors(0)), count, "colours")?;
         let mut targets = Vec::new();
-        for target in primitive.morph_targets().take(MAX_MORPHS) {
+        for target in primitive.morph_targets() {
             self.numbers.spend(3 * count)?;
             let positions = self.attribute::<3>(target.positions(), count, "morphed positions")?;
             targets.push([positions, self.attribute(target.normals(), count, "morphed normals")?]);
         }
 
-        let tint = Vec3::from_slice(&material.base_color_factor());
         let weights = self.weights(primitive, count, joints.len())?;
         let mut mirrored = 0;
         let corners = weights.into_iter().enumerate().map(|(vertex, weights)| {
@@ -177,8 +229,7 @@ impl Surface<'_, '_> {
             Corner {
                 position: (matrix * Vec3::from(positions[vertex]).extend(1.0)).truncate(),
                 normal: turned(normal),
-                colour: tint * item(&colours).unwrap_or(Vec3::ONE),
-                texel: texels.as_ref().map_or(Vec2::ZERO, |it| it[vertex].into()),
+                colour: tints[vertex] * item(&colours).unwrap_or(Vec3::ONE),
                 weights: weights.iter().map(|&(at, share)| (joints[at].0, share)).collect(),
                 shifts: targets.iter().map(shift).collect(),
             }
@@ -187,28 +238,11 @@ impl Surface<'_, '_> {
         if 2 * mirrored > count {
             triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
         }
-        let textures = &self.numbers.file.document.as_json().textures;
-        let image = texture
-            .filter(|_| texels.is_some())
-            .map(|it| textures[it.texture().index()].source.value());
-        let morphs = self.morph_names(node, targets.len());
-        let mut patch = Patch { node: node.index(), corners, triangles, morphs, image };
+        let mut patch = Patch { corners, triangles, morphs: morphs[..targets.len()].to_vec() };
         if normals.is_none() {
             self.numbers.spend(9 * patch.triangles.len() * targets.len())?;
             patch.facet();
         }
         Ok((!patch.triangles.is_empty()).then_some(patch))
-    }
-
-    fn morph_names(&self, node: &Node, count: usize) -> Vec<String> {
-        let given = node.mesh().and_then(|mesh| self.numbers.file.morph_names.get(mesh.index()));
-        let mut names: Vec<String> = Vec::new();
-        for index in 0..count {
-            let name = given.and_then(|given| given.get(index)).map(String::as_str);
-            names.push(super::unique(name, "morph", index, |name| {
-                names.iter().any(|it| it == name)
-            }));
-        }
-        names
     }
 }

@@ -1,8 +1,6 @@
-//! Decodes a file's pictures, so that their colours can be baked into vertices or drawn flat.
+//! Decodes a picture that a flat world draws as a sprite.
 
-use glam::{Vec2, Vec3};
 use liveling_anim::Sprite;
-use liveling_formula::Colour;
 use std::io::Cursor;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
@@ -52,11 +50,6 @@ impl Texture {
         Some(Self { width, height, depth: 3, bytes })
     }
 
-    /// Its width times its height.
-    pub fn pixels(&self) -> usize {
-        self.width * self.height
-    }
-
     /// As a sprite in which each pixel is one of the world's.
     pub fn to_sprite(&self) -> Sprite {
         let pixel = |parts: &[u8]| {
@@ -67,7 +60,8 @@ impl Texture {
             let [red, green, blue] = colour.map(covered);
             [red, green, blue, cover]
         };
-        let pixels = self.bytes.chunks_exact(self.depth).take(self.pixels()).map(pixel).collect();
+        let pixels =
+            self.bytes.chunks_exact(self.depth).take(self.width * self.height).map(pixel).collect();
         Sprite {
             columns: self.width as u32,
             pixels,
@@ -75,17 +69,5 @@ impl Texture {
             flipbook: None,
             drawing: None,
         }
-    }
-
-    /// The nearest pixel, in linear light. The picture repeats.
-    pub fn at(&self, place: Vec2) -> Vec3 {
-        let cell = |share: f32, side: usize| {
-            let share = if share == 1.0 { share } else { share.rem_euclid(1.0) };
-            ((share * side as f32) as usize).min(side - 1)
-        };
-        let pixel = cell(place.y, self.height) * self.width + cell(place.x, self.width);
-        let pixel = &self.bytes[pixel * self.depth..];
-        let colour = if self.depth < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
-        Colour(colour).linear().into()
     }
 }

@@ -12,6 +12,7 @@ use liveling_sim::mind::FIRST_TEXTS;
 use liveling_sim::world::Rules;
 use liveling_view::Presentation;
 use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
 /// A table whose keys have been checked.
 #[derive(Clone, Copy)]
@@ -60,6 +61,7 @@ pub struct Reader<'t> {
     pub(crate) bond_fields: Vec<&'t Entry>,
     pub(crate) memories: Vec<&'t Entry>,
     pub(crate) models: Vec<crate::tables::params::models::Reading>,
+    pub(crate) markers: Option<Rc<crate::tables::ground::markers::Markers>>,
     pub(crate) usage: Usage,
 }
 
@@ -84,6 +86,7 @@ impl<'t> Reader<'t> {
             bond_fields: Vec::new(),
             memories: Vec::new(),
             models: Vec::new(),
+            markers: None,
             usage: Usage::default(),
         };
         reader.usage.emitted = FIRST_TEXTS.map(|text| reader.symbol(text))[1..].to_vec();
@@ -93,6 +96,15 @@ impl<'t> Reader<'t> {
 
     pub fn fail(&mut self, place: Place, message: impl Into<String>) {
         self.log.add(place, message);
+    }
+
+    /// Notes what will not be shown of a file. That is no mistake.
+    pub fn note_losses(&mut self, file: &str, losses: &[String]) {
+        for loss in losses.iter().map(|loss| format!("{file}: {loss}")) {
+            if !self.presentation.losses.contains(&loss) {
+                self.presentation.losses.push(loss);
+            }
+        }
     }
 
     /// Reads formulas that only watch the world. Their searches do not shape the neighbour grid,
@@ -128,7 +140,9 @@ impl<'t> Reader<'t> {
         if !node.is_table() {
             self.fail(node.place, format!("expected a table, with keys such as `{}`", keys[0]));
         }
-        for entry in node.entries().iter().filter(|entry| !keys.contains(&entry.key.as_str())) {
+        for entry in
+            node.entries().iter().filter(|it| !it.is_leftover && !keys.contains(&it.key.as_str()))
+        {
             let hint = suggestion(&entry.key, keys.iter().copied());
             self.fail(entry.place, format!("`{}` is not a key here{hint}", entry.key));
         }

@@ -137,10 +137,11 @@ impl World {
     }
 
     /// A sentence for each thing that it has had to leave undone since it was spawned or restored:
-    /// rules that were stopped as a runaway, and `spawn` steps that found it full. Show them to the
-    /// world's author. A sound world has none.
+    /// parts of its models that are not shown, rules that were stopped as a runaway, and `spawn` steps
+    /// that found it full. Show them to the world's author. A sound world has none.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        overrun::overruns(&self.simulation).map(|(_, text)| text)
+        let losses = crate::compiled(self.rules()).presentation.losses.iter().cloned();
+        losses.chain(overrun::overruns(&self.simulation).map(|(_, text)| text))
     }
 }
 

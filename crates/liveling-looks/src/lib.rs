@@ -5,6 +5,7 @@
 mod baking;
 mod creature;
 mod export;
+mod face;
 mod fish;
 mod glow;
 pub mod gltf;

@@ -57,7 +57,10 @@ impl Figure<'_> {
         for ((matrix, bone), rest) in
             self.bones.iter().zip(&self.rig.bones).zip(self.rig.bind_pose())
         {
-            let (joint, linear) = (Vec3::from(rest.translation), Mat3::from(matrix.matrix3));
+            // It is rounded first, since a bone that grows from nothing would magnify the difference.
+            let joint =
+                glam::IVec3::from(whole(rest.translation.to_array(), LENGTH)).as_vec3() / LENGTH;
+            let linear = Mat3::from(matrix.matrix3);
             let carried =
                 bone.parent.map_or(joint, |it| self.bones[it.index()].transform_point3(joint));
             let turn = Quat::from_mat3(&linear);

@@ -1,6 +1,6 @@
 //! What a viewer is sent, and the bytes in which it travels.
 
-use crate::{Emote, Footfall, Inspection, Operator, Orbit, Page, Panels};
+use crate::{Emote, Footfall, Inspection, MeshModels, Operator, Orbit, Page, Panels, SceneryModel};
 use liveling_sim::story::Story;
 use serde::Serialize;
 
@@ -20,6 +20,12 @@ pub struct Frame {
     pub scenery: Option<Section>,
     /// The meshes that the viewer does not have yet, by their hash in hex.
     pub meshes: Vec<(String, Section)>,
+    /// For those of them that have any, the artists' files in them.
+    pub models: Vec<(String, MeshModels)>,
+    /// With `scenery`, the artists' files in it.
+    pub scenery_models: Vec<SceneryModel>,
+    /// The files that the viewer does not have yet, by their hash in hex. Each is binary glTF.
+    pub files: Vec<(String, Section)>,
     /// The meshes that it no longer needs.
     pub dropped: Vec<String>,
     /// Everything in sight. In a solid world these are figures, as `view/figures.rs` packs them.

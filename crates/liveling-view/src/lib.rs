@@ -19,6 +19,7 @@ mod layout;
 mod listing;
 mod mesh_cache;
 mod minimap;
+mod models;
 mod neighbourhood;
 mod observed;
 mod pacing;
@@ -47,6 +48,7 @@ pub use layout::{Layout, Readout};
 pub use listing::{Item, ListPlan, Listing};
 pub use mesh_cache::{MeshBuilder, MeshCache};
 pub use minimap::{Mark, Plan};
+pub use models::{DrawnModel, MeshModels, SceneryModel};
 pub use observed::{Observed, ObservedBeing};
 pub use page::{
     Caption, Card, Entry, Form, Page, Palette, Panels, Pointer, Poster, Programme, Row, Space,

@@ -1,7 +1,7 @@
 //! Builds each body and stretch of scenery when it is first seen, and keeps it for all viewers.
 
 use crate::pose_cache::PoseCache;
-use crate::{Observed, ObservedBeing, scenery};
+use crate::{MeshModels, Observed, ObservedBeing, SceneryModel, scenery};
 use glam::Vec3;
 use liveling_anim::{Body, Effects, Mesh, Sprite, mesh_hash};
 use liveling_formula::{Colour, Id, Value};
@@ -22,6 +22,8 @@ pub(super) struct CachedBody {
     pub design: Design,
     pub body: Body,
     pub mesh: Vec<u8>,
+    pub models: Option<MeshModels>,
+    /// Of both.
     pub hash: u64,
     /// The colour that it mostly shows from above.
     pub colour: Colour,
@@ -35,13 +37,21 @@ impl CachedBody {
             false => body.mesh.to_bytes(),
         };
         let colour = body.sprite.as_ref().map_or_else(|| main_colour(&body.mesh), Sprite::colour);
-        let hash = mesh_hash(&mesh);
-        Arc::new(Self { design, body, hash, mesh, colour })
+        let models = MeshModels::of(&body.mesh).filter(|_| !flat);
+        let hash = mesh_hash(&mesh)
+            ^ models
+                .as_ref()
+                .and_then(|it| serde_json::to_vec(it).ok())
+                .map_or(0, |it| mesh_hash(&it));
+        Arc::new(Self { design, body, mesh, models, hash, colour })
     }
 }
 
 /// Takes jobs to a thread of the host's, which must run every one.
 pub type MeshBuilder = mpsc::Sender<Box<dyn FnOnce() + Send>>;
+
+/// The encoded meshes of generated scenery, and the models that stand among them.
+type BuiltScenery = (Vec<u8>, Vec<SceneryModel>);
 
 /// The bodies, poses and scenery of one world.
 pub struct MeshCache {
@@ -57,7 +67,7 @@ pub struct MeshCache {
     /// A flat world's scenery, by piece and copy.
     pieces: FxHashMap<[usize; 2], Arc<CachedBody>>,
     /// The last that was built, with its patch.
-    scenery: Option<(u32, Vec<u8>)>,
+    scenery: Option<(u32, BuiltScenery)>,
     builds_left: u32,
     /// The dials as they were last seen, and the step until which a turn of one keeps bodies checked.
     dials: (Vec<Value>, u64),
@@ -176,8 +186,8 @@ impl MeshCache {
         Some(crate::SpriteStyle::tinted(being, self.cached(being)?.colour).to_string())
     }
 
-    /// The bytes of the ground of a patch and of those around it.
-    pub(super) fn scenery(&mut self, world: Observed, patch: u32) -> Vec<u8> {
+    /// The bytes of the ground of a patch and of those around it, and the artists' files there.
+    pub(super) fn scenery(&mut self, world: Observed, patch: u32) -> BuiltScenery {
         self.scenery.take_if(|(built, _)| *built != patch);
         self.scenery
             .get_or_insert_with(|| (patch, scenery::scenery(self.maker, world, patch)))

@@ -2,10 +2,13 @@
 
 use crate::report::ReportPlan;
 use crate::{CameraRules, Emote, FlatLook, Layout, SpriteStyle};
+use liveling_anim::ModelFile;
 use liveling_anim::humanoid::Mask;
+use liveling_assets::LevelArt;
 use liveling_formula::{Expr, FieldId};
 use liveling_recipes::{Design, Look, ParamEvaluator, ParamFormula, Recipe};
 use liveling_sim::eval::Scope;
+use std::sync::Arc;
 
 /// How a world is drawn, filmed, laid out on its page and reported on.
 #[derive(Default)]
@@ -23,6 +26,11 @@ pub struct Presentation {
     pub kinds: Vec<Appearance>,
     /// The name of every layer of pose that any kind has. Everyone has the first.
     pub layers: Vec<String>,
+    pub level: Option<LevelArt>,
+    /// Every artist's file that may be drawn.
+    pub files: Vec<Arc<ModelFile>>,
+    /// What those have that is not shown, each as a sentence that starts with its file.
+    pub losses: Vec<String>,
 }
 
 /// How one kind is shown.

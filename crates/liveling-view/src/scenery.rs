@@ -1,6 +1,6 @@
 //! Gathers what a maker needs to know of a world's ground, walls and areas, and has it build them.
 
-use crate::Observed;
+use crate::{Observed, SceneryModel};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_nav::{Block, Level, Wall};
 use liveling_recipes::{Barrier, BodyMaker, Design, Panel, Paved, Setting, Site};
@@ -15,8 +15,12 @@ const MOST_DETAILED: usize = 500;
 /// The ground is drawn this many metres under the lowest point of a level.
 const UNDER_LEVEL: f32 = 0.02;
 
-/// The bytes of the scenery of a patch and of those around it.
-pub(super) fn scenery(maker: &dyn BodyMaker, world: Observed, patch: u32) -> Vec<u8> {
+/// The bytes of the scenery of a patch and of those around it, and the artists' files in it.
+pub(super) fn scenery(
+    maker: &dyn BodyMaker,
+    world: Observed,
+    patch: u32,
+) -> (Vec<u8>, Vec<SceneryModel>) {
     let (land, rules, look) = (&world.land, &world.rules, &world.presentation.look);
     let ([least, most], span) = (land.bounds(), 1.5 * land.patch_size());
     let (least, most) = (least.max(land.centre(patch) - span), most.min(land.centre(patch) + span));
@@ -43,24 +47,39 @@ pub(super) fn scenery(maker: &dyn BodyMaker, world: Observed, patch: u32) -> Vec
     panels.iter_mut().skip(MOST_DETAILED).for_each(|panel| panel.plain = true);
     let mut barriers = barriers(world);
     barriers.retain(|barrier| is_near(Vec3::from(barrier.centre).xz()));
+    let art = world.presentation.level.as_ref();
+    let drawn = art.and_then(|art| art.model.as_ref());
+    let walked = rules.level.as_ref().map_or(&[][..], Level::triangles);
     let site = Site {
         centre: (least + most) / 2.0,
         reach: (most - least) / 2.0,
         round: rules.ground.disc && land.patches == 1,
         terrain: &|at| base(world, at),
-        level: rules.level.as_ref().map_or(&[], Level::triangles),
+        level: art.filter(|_| drawn.is_none()).map_or(walked, |art| &art.plain),
         barriers: &barriers,
         panels: &panels,
         areas: &areas,
         seed: world.seed(),
     };
-    maker.scenery(look, &site).to_bytes(look, &site)
+    let scenery = maker.scenery(look, &site);
+    let fixtures = scenery
+        .fixtures
+        .iter()
+        .flat_map(|mesh| &mesh.models)
+        .map(|it| SceneryModel::fixture(it, false));
+    let cover = scenery
+        .cover
+        .iter()
+        .flat_map(|(mesh, copies)| mesh.models.iter().map(|it| SceneryModel::cover(it, copies)));
+    let models =
+        drawn.map(|it| SceneryModel::fixture(it, true)).into_iter().chain(fixtures).chain(cover);
+    (scenery.to_bytes(look, &site), models.collect())
 }
 
 /// The height of the ground that is drawn, from which a camera's heights are measured.
 pub(super) fn base(world: Observed, at: Vec2) -> f32 {
-    let under = |level: &Level| level.bounds()[0].y - UNDER_LEVEL;
-    world.rules.level.as_ref().map_or_else(|| hills::ground_height(&world, at), under)
+    let level = world.presentation.level.as_ref();
+    level.map_or_else(|| hills::ground_height(&world, at), |level| level.lowest - UNDER_LEVEL)
 }
 
 fn barriers(world: Observed) -> Vec<Barrier> {

@@ -254,12 +254,23 @@ impl View {
             }
             false => self.visible.figures(world, mesh_cache),
         };
+        let (scenery, scenery_models) =
+            needs_scenery.then(|| mesh_cache.scenery(world, patch)).unzip();
+        let (scenery_models, (meshes, models)) =
+            (scenery_models.unwrap_or_default(), self.visible.new_meshes(&mut sections));
+        let drawn = scenery_models
+            .iter()
+            .map(|it| &it.model)
+            .chain(models.iter().flat_map(|it| &it.1.models));
         let frame = Frame {
             clock: self.clock,
             time: world.time(),
             page: staged.is_none().then(|| layout::page(world, self.frustum.zoom)),
-            scenery: needs_scenery.then(|| sections.add(mesh_cache.scenery(world, patch))),
-            meshes: self.visible.new_meshes(&mut sections),
+            scenery: scenery.map(|bytes| sections.add(bytes)),
+            files: self.visible.new_files(drawn, &mut sections),
+            meshes,
+            models,
+            scenery_models,
             dropped: self.visible.spare_meshes(),
             bodies: sections.add(bodies),
             landings: mem::take(&mut self.visible.landings),

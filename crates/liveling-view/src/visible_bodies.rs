@@ -3,7 +3,10 @@
 use crate::figures::Held;
 use crate::flat::Sprites;
 use crate::mesh_cache::CachedBody;
-use crate::{Emote, Fields, Footfall, MeshCache, Observed, ObservedBeing, Section, Sections};
+use crate::{
+    DrawnModel, Emote, Fields, Footfall, MeshCache, MeshModels, Observed, ObservedBeing, Section,
+    Sections,
+};
 use glam::{Vec2, Vec3};
 use liveling_anim::Effects;
 use liveling_formula::Id;
@@ -19,6 +22,9 @@ const LANDINGS: usize = 32;
 /// A footfall further than this many metres from the camera leaves no print and makes no sound.
 const EARSHOT: f32 = 25.0;
 
+/// Each with its hash in hexadecimal, by which the viewer knows it.
+type ByHash<T> = Vec<(String, T)>;
+
 #[derive(Default)]
 pub(super) struct VisibleBodies {
     pub effects: Effects,
@@ -32,6 +38,8 @@ pub(super) struct VisibleBodies {
     sprite_fields: Fields,
     /// The meshes that the viewer has, with their sizes.
     sent: BTreeMap<u64, usize>,
+    /// The hashes of the files that it has, which it keeps.
+    sent_files: BTreeSet<u64>,
     /// Whether the last frame had no room for some mesh.
     pub owes_meshes: bool,
     pub landings: Vec<([f32; 3], f32)>,
@@ -114,8 +122,8 @@ impl VisibleBodies {
     }
 
     /// Meshes in sight that the viewer lacks. It leaves a figure out until it has its mesh.
-    pub fn new_meshes(&mut self, sections: &mut Sections) -> Vec<(String, Section)> {
-        let (mut meshes, mut bytes) = (Vec::new(), 0);
+    pub fn new_meshes(&mut self, sections: &mut Sections) -> (ByHash<Section>, ByHash<MeshModels>) {
+        let (mut meshes, mut models, mut bytes) = (Vec::new(), Vec::new(), 0);
         self.owes_meshes = false;
         // The newest come first, as a visitor's own body does.
         for cached in self.seen.values().rev().chain(self.sprites.cached_bodies()) {
@@ -127,9 +135,20 @@ impl VisibleBodies {
                 bytes += cached.mesh.len();
                 self.sent.insert(cached.hash, cached.mesh.len());
                 meshes.push((format!("{:x}", cached.hash), sections.add(cached.mesh.clone())));
+                models.extend(cached.models.clone().map(|it| (format!("{:x}", cached.hash), it)));
             }
         }
-        meshes
+        (meshes, models)
+    }
+
+    /// The files of these models that the viewer lacks.
+    pub fn new_files<'a>(
+        &mut self,
+        models: impl Iterator<Item = &'a DrawnModel>,
+        sections: &mut Sections,
+    ) -> ByHash<Section> {
+        let new = models.filter(|model| self.sent_files.insert(model.source.hash));
+        new.map(|model| (model.file.clone(), sections.add(model.source.glb.clone()))).collect()
     }
 
     /// The meshes that the viewer should let go.

@@ -58,6 +58,7 @@ pub fn run(Creature { who, world: named, seed, output }: Creature) -> Outcome {
     let mut guard = Guard::default();
     guard.add_world(&named, world.rules());
     guard.write(&output, Content::Model, &exported_body.to_glb())?;
+    super::note_textures(&exported_body);
     print(&format!(
         "wrote {}: {}, of the kind {}",
         output.display(),

@@ -59,3 +59,13 @@ fn glb_path(text: &str) -> Result<PathBuf, String> {
         _ => Ok(path),
     }
 }
+
+/// An exported file has plain colours, so an artist's model in it is not as its artist made it.
+fn note_textures(body: &liveling_looks::gltf::ExportedBody) {
+    for model in body.parts.iter().flat_map(|part| &part.mesh.models) {
+        super::note(&format!(
+            "The textures of {} are not exported: take them from that file.",
+            model.file.name
+        ));
+    }
+}

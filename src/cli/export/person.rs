@@ -155,6 +155,7 @@ pub fn run(person: Person) -> Outcome {
     let mut guard = Guard::reading(person.measures.iter().chain(&person.clips));
     person.world.iter().for_each(|named| guard.add_world(named, world.rules()));
     guard.write(&person.output, Content::Model, &exported_body.to_glb())?;
+    super::note_textures(&exported_body);
     let stature =
         exported_body.parts[0].mesh.vertices.iter().map(|it| it.position.y).fold(0.0, f32::max);
     let sex = design.choice("sex").unwrap_or_default();

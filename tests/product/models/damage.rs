@@ -6,8 +6,8 @@ use liveling_anim::Poser;
 use liveling_assets::Model;
 use serde_json::{Value, json};
 
-fn read(bytes: &[u8]) -> Result<Model, String> {
-    Model::read(bytes, &|_| Err("there is no such file".into()), &Default::default())
+pub fn read(bytes: &[u8]) -> Result<Model, String> {
+    Model::read("model.glb", bytes, &|_| Err("there is no such file".into()), &Default::default())
 }
 
 /// Whatever is accepted can be posed and drawn.
@@ -108,21 +108,39 @@ fn a_small_file_cannot_ask_for_endless_work() {
     accessor["sparse"] = json!({
         "count": 1, "indices": {"bufferView": 0, "componentType": 5123}, "values": {"bufferView": 2}
     });
-    assert!(read(&tube::packed(&document, &rest)).unwrap_err().contains("at most 300000 vertices"));
+    assert!(
+        read(&tube::packed(&document, &rest)).unwrap_err().contains("at most 1000000 vertices")
+    );
 }
 
 #[test]
-fn a_rig_with_too_many_bones_loses_its_deepest() {
-    let (mut document, rest) = tube::parts();
-    let [top, tip] =
-        [0, 1].map(|joint| document["skins"][0]["joints"][joint].as_u64().unwrap() as usize);
-    let first = document["nodes"].as_array().unwrap().len();
-    document["nodes"][top]["children"] = json!([first]);
-    for link in first..first + 100 {
-        let next = if link == first + 99 { tip } else { link + 1 };
-        document["nodes"].as_array_mut().unwrap().push(json!({"children": [next]}));
+fn a_rig_keeps_a_thousand_bones_and_loses_only_those_past_that() {
+    for (links, bones, losses) in [(1000, 1003, 0), (1100, 1024, 1)] {
+        let (mut document, rest) = tube::parts();
+        let [top, tip] =
+            [0, 1].map(|joint| document["skins"][0]["joints"][joint].as_u64().unwrap() as usize);
+        let first = document["nodes"].as_array().unwrap().len();
+        document["nodes"][top]["children"] = json!([first]);
+        for link in first..first + links {
+            let next = if link == first + links - 1 { tip } else { link + 1 };
+            document["nodes"].as_array_mut().unwrap().push(json!({"children": [next]}));
+        }
+        let model = read(&tube::packed(&document, &rest)).unwrap();
+        assert_eq!((model.body.rig.bones.len(), model.losses.len()), (bones, losses));
+        assert!((model.height - read(&tube::glb()).unwrap().height).abs() < 1e-4);
     }
-    let model = read(&tube::packed(&document, &rest)).unwrap();
-    assert_eq!((model.body.rig.bones.len(), model.losses.len()), (64, 1));
-    assert!((model.height - read(&tube::glb()).unwrap().height).abs() < 1e-4);
+}
+
+#[test]
+fn no_damage_to_a_packed_file_makes_the_reader_panic() {
+    let mut dice = fastrand::Rng::with_seed(2);
+    for name in ["draco", "meshopt", "ktx2"] {
+        let (document, whole) = tube::unpacked(&super::formats::packed(name));
+        let refused = (0..300).filter(|_| {
+            let mut rest = whole.clone();
+            (0..3).for_each(|_| rest[dice.usize(8..whole.len())] = dice.u8(..));
+            !try_out(&tube::packed(&document, &rest))
+        });
+        assert!((1..300).contains(&refused.count()), "{name}");
+    }
 }

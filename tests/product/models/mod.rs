@@ -1,7 +1,10 @@
 //! glTF files as characters. The files are made here: `samples` has artists' own.
 
 mod damage;
+mod formats;
+mod levels;
 mod tube;
+mod vrm;
 
 use crate::harness::Folder;
 use glam::{Affine3A, Vec3};
@@ -157,11 +160,87 @@ fn a_model_stands_on_the_ground_at_the_height_asked_for() {
 }
 
 #[test]
-fn a_texture_is_baked_into_the_vertices() {
-    let vertices = body("make = 'model', file = 'tube.glb', height = '1 m'").mesh.vertices;
-    let colour =
-        |y: f32| vertices.iter().find(|it| (it.position.y - y).abs() < 0.01).unwrap().colour.0;
-    assert_eq!([colour(0.0), colour(1.0)], tube::COLOURS);
+fn a_host_is_given_the_file_and_the_pose_of_each_node() {
+    let folder = folder("make = 'model', file = 'tube.glb', height = '1 m'");
+    folder.write(
+        "life.toml",
+        "kinds.actor.mind.ladder = ['act']\nactivities.act.steps = { play = 'clip_1' }",
+    );
+    let mut world =
+        World::spawn(liveling::load(folder.path("")).unwrap(), Options::default()).unwrap();
+    let mut view = liveling::View::new();
+    while world.time() < 1.0 {
+        world.step();
+        view.update(&world, [0.0, 1.0, 3.0], |_| true);
+    }
+    let figure = view.figures().next().unwrap();
+    let model = figure.models().next().unwrap();
+    assert!(model.name() == "tube.glb" && figure.mesh().is_from_model().all(|it| it));
+    let (document, bytes) = tube::unpacked(model.glb());
+    let picture = tube::picture();
+    assert!(
+        document["animations"].is_null() && bytes.windows(picture.len()).any(|it| it == picture)
+    );
+    let tip = model.nodes().find(|node| node.index == 1).unwrap().transform;
+    let (scale, turn, at) = glam::Mat4::from_cols_array_2d(&tip).to_scale_rotation_translation();
+    assert!(at.distance(Vec3::Y / 2.0) < 1e-4 && (scale.x - 0.25).abs() < 1e-4, "{at}");
+    assert!((turn.to_scaled_axis().z - 0.6).abs() < 0.03, "{turn}");
+}
+
+#[test]
+fn a_person_may_have_a_model_for_a_body_and_a_slip_is_laid_at_the_authors_line() {
+    let folder = folder("");
+    let world = |body: &str| {
+        format!(
+            "use = ['people']\n[cast.ada]\nkind = 'person'\nbody = {{ make = 'model', {body} }}\n"
+        )
+    };
+    assert!(body_in(folder.write("world.toml", world("file = 'figure.glb'"))).is_model());
+    for (body, cause) in [
+        ("height = '2 m'", "needs `file`"),
+        ("file = 'figure.glb', sex = 'male'", "`sex` is not a key"),
+    ] {
+        let said = folder.write("world.toml", world(body)).refuses("check .");
+        assert!(
+            said.contains("world.toml:4:") && said.contains(cause) && said.contains("1 mistake"),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn a_model_that_was_made_facing_any_way_walks_forward() {
+    for quarters in 1..4 {
+        let (mut document, rest) = tube::unpacked(&FIGURE);
+        let turn = glam::Quat::from_rotation_y(quarters as f32 * std::f32::consts::FRAC_PI_2);
+        let (roots, nodes) =
+            (document["scenes"][0]["nodes"].take(), document["nodes"].as_array_mut().unwrap());
+        for name in nodes.iter_mut().map(|node| &mut node["name"]) {
+            // One is named as in a mirror, and the others as no rig is.
+            let own = name.as_str().unwrap_or_default();
+            *name = json!(if quarters == 2 {
+                own.replace("left", "L").replace("right", "left").replacen(
+                    'L',
+                    "right",
+                    usize::from(own.starts_with("left")),
+                )
+            } else {
+                "part".into()
+            });
+        }
+        nodes.push(json!({"children": roots, "rotation": turn.to_array()}));
+        document["scenes"][0]["nodes"] = json!([document["nodes"].as_array().unwrap().len() - 1]);
+        let body = body_in(
+            stage("make = 'model', file = 'a.glb'").write("a.glb", tube::packed(&document, &rest)),
+        );
+        assert!(body.paces.len() == 3 && skating(&body, 1.0) < 0.12, "{quarters}");
+        if let Some(humanoid) = &body.humanoid {
+            assert!(
+                body.rig.bind_pose()[humanoid.bone(Joint::LeftHand).unwrap().index()].translation.x
+                    > 0.0
+            );
+        }
+    }
 }
 
 #[test]

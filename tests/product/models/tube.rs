@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 /// Those of its foot and its top.
-pub const COLOURS: [[u8; 3]; 2] = [[230, 120, 20], [20, 60, 240]];
+const COLOURS: [[u8; 3]; 2] = [[230, 120, 20], [20, 60, 240]];
 
 pub fn glb() -> Vec<u8> {
     let (document, rest) = parts();
@@ -16,6 +16,20 @@ pub fn packed(document: &Value, rest: &[u8]) -> Vec<u8> {
     text.resize(text.len().next_multiple_of(4), b' ');
     let lengths = [2, 20 + text.len() + rest.len(), text.len()].map(|it| (it as u32).to_le_bytes());
     [b"glTF", lengths.as_flattened(), b"JSON", &text, rest].concat()
+}
+
+/// The other way round.
+pub fn unpacked(glb: &[u8]) -> (Value, Vec<u8>) {
+    let (text, rest) =
+        glb[20..].split_at(u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize);
+    (serde_json::from_slice(text).unwrap(), rest.into())
+}
+
+/// The tube, after a change to its JSON.
+pub fn changed(change: impl FnOnce(&mut Value)) -> Vec<u8> {
+    let (mut document, rest) = parts();
+    change(&mut document);
+    packed(&document, &rest)
 }
 
 fn floats(numbers: impl IntoIterator<Item = f32>) -> Vec<u8> {
@@ -45,7 +59,7 @@ fn arrays() -> [(Vec<u8>, u32, &'static str, usize); 9] {
     ]
 }
 
-fn picture() -> Vec<u8> {
+pub fn picture() -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 1, 16);
     encoder.set_color(png::ColorType::Rgb);

@@ -62,18 +62,6 @@ fn every_model_stands_on_the_ground_at_the_height_asked_for() {
 
 #[test]
 #[ignore = "needs LIVELING_SAMPLES"]
-fn a_texture_is_baked_into_the_vertices() {
-    let fox = body("make = 'model', file = 'Fox.glb'");
-    let share = |is: fn([u8; 3]) -> bool| {
-        let vertices = fox.mesh.vertices.iter();
-        100 * vertices.filter(|vertex| is(vertex.colour.0)).count() / fox.mesh.vertices.len()
-    };
-    assert!(share(|[red, _, blue]| red > 180 && blue < 90) > 30, "orange");
-    assert!(share(|[_, _, blue]| blue > 200) > 5, "white");
-}
-
-#[test]
-#[ignore = "needs LIVELING_SAMPLES"]
 fn a_model_walks_and_runs_in_its_own_clips_and_its_feet_keep_up() {
     for (file, height, speeds) in [
         ("Fox.glb", 0.5, &[0.3, 2.0][..]),

@@ -7,7 +7,7 @@ import { Engine } from "./engine";
 import { node } from "./node";
 
 /** One byte over the engine's limit on a file's size, so that the engine still sees when a file is too large. */
-const MAX_BYTES = (32 << 20) + 1;
+const MAX_BYTES = (128 << 20) + 1;
 /** A bare word, which is a shipped world's name. */
 const SHIPPED_NAME = /^[\w-]+$/;
 const MAIN_FILE = "world.toml";
@@ -79,14 +79,16 @@ export async function loadFromUrl(module: WebAssembly.Module, { src, files }: Wo
   // Only the engine knows which models and pictures a world needs. So load, fetch the files that it missed, and
   // retry.
   const engine = await Engine.start(module, disk);
+  const wanted = () => [...disk.missed].filter((path) => path.startsWith(`${root}/`) && !disk.files.has(path));
   for (;;) {
     try {
-      return { engine, ...engine.call("load", { path: `${root}/${first}` })[0] };
+      const [loaded] = engine.call("load", { path: `${root}/${first}` });
+      // A world loads without its textures, so it is whole only once it has missed nothing.
+      if (!wanted().length) return { engine, ...loaded };
     } catch (error) {
-      const wanted = [...disk.missed].filter((path) => path.startsWith(`${root}/`) && !disk.files.has(path));
-      if (wanted.length) await Promise.all(wanted.map((path) => fetchFile(path.slice(root.length + 1))));
-      else throw isFolder && !files && error instanceof WorldError ? withHint(error) : error;
+      if (!wanted().length) throw isFolder && !files && error instanceof WorldError ? withHint(error) : error;
     }
+    await Promise.all(wanted().map((path) => fetchFile(path.slice(root.length + 1))));
   }
 }
 

@@ -20,6 +20,8 @@ export interface RenderParams {
 export interface Renderer {
   /** Whether the same `RenderParams` would now be drawn differently. */
   readonly needsRedraw?: boolean;
+  /** Whether part of the picture is still to come. */
+  readonly isLoading?: boolean;
   /** Called once for every frame, in order, as it arrives. A frame with a `page` starts a new world. */
   receive(frame: DecodedFrame): void;
   /** Draws synchronously, so the canvas can be copied straight afterwards. */

@@ -81,7 +81,7 @@ export async function newProfile(test, { noDraw = true, ...options } = {}) {
   const [errors, hosts] = [[], new Set()];
   context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   context.on("weberror", (error) => errors.push(String(error.error())));
-  context.on("request", (request) => request.url().startsWith("blob:") || hosts.add(new URL(request.url()).host));
+  context.on("request", (request) => /^(blob|data):/.test(request.url()) || hosts.add(new URL(request.url()).host));
   async function open(address) {
     const page = await context.newPage();
     await page.goto(address);
@@ -106,6 +106,11 @@ export function pixels(page, png) {
     const view = new DataView(context.getImageData(0, 0, image.width, image.height).data.buffer);
     return Array.from({ length: view.byteLength / 4 }, (_, at) => `#${(view.getUint32(4 * at) >>> 8).toString(16).padStart(6, "0")}`);
   }, png.toString("base64"));
+}
+
+/** Whether a pixel is the strong blue of the test tube's picture, which no sky is. */
+export function isBlue(pixel) {
+  return parseInt(pixel.slice(5), 16) > 2 * parseInt(pixel.slice(1, 3), 16) + 60;
 }
 
 /** Makes a tab act as hidden or visible, since a headless browser never hides one. */

@@ -7,8 +7,9 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
+import { png } from "../art.js";
 import { requiredEnv, until } from "../harness.js";
-import { attempt, example, hide, live, liveling, newProfile, pixels, run, tempFolder, serve } from "./hosting.js";
+import { attempt, example, hide, isBlue, live, liveling, newProfile, pixels, run, tempFolder, serve } from "./hosting.js";
 
 const VIEWER = join(import.meta.dirname, "../..");
 const FIELD = `ground.canvas = ["80 px", "50 px"]
@@ -269,4 +270,20 @@ test("`warnings` names a rule that was stopped as a runaway", async () => {
   assert.deepEqual(world.warnings(), []);
   world.step(30);
   assert.match(world.warnings().join(), /`on.echo` were stopped/);
+});
+
+test("the element fetches a level's materials and pictures, and a decoder only for a world that needs it", async (t) => {
+  mkdirSync(join(project, "art"));
+  write("art/floor.obj", "mtllib floor.mtl\nv -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nvt 0 0\nusemtl tile\nf 1/1 2/1 3/1 4/1\n");
+  write("art/floor.mtl", "newmtl tile\nmap_Kd tile.png\n");
+  write("art/tile.png", png(() => [0, 0, 255, 255]));
+  write("art/floor.toml", 'navigation = {}\nground.level = "floor.obj"');
+  write("art/tube.glb", readFileSync(join(VIEWER, "../tests/product/models/packed/ktx2.glb")));
+  write("art/tube.toml", 'ground.radius = "2 m"\nkinds.post = { count = 3, body = { make = "model", file = "tube.glb", height = "2 m" } }');
+  for (const world of ["floor", "tube"]) {
+    const { page, viewer } = await embed(t, `<liveling-world src="art/${world}.toml" paused></liveling-world>`, { noDraw: false });
+    await until(async () => (await pixels(page, await page.locator("canvas.screen").screenshot())).some(isBlue));
+    const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name).join());
+    assert.deepEqual([fetched.includes("ktx2"), fetched.includes("mtoon"), viewer.hosts.size, viewer.errors], [world === "tube", false, 1, []]);
+  }
 });

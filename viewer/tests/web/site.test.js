@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { test } from "node:test";
 import { requiredEnv, until } from "../harness.js";
-import { attempt, live, liveling, newProfile, pixels, tempFolder, serve } from "./hosting.js";
+import { attempt, isBlue, live, liveling, newProfile, pixels, tempFolder, serve } from "./hosting.js";
 
 const SHIPPED = join(import.meta.dirname, "../../../worlds");
 const HEN = '[kinds.hen]\ncount = 1\nbody = { make = "creature" }\n';
@@ -90,4 +90,25 @@ test("with no engine and no Rust, an export says how to get them and writes noth
   writeFileSync(join(env.PATH, "other.wasm"), "\0asm liveling 0.0.1;");
   assert.match(tryWith({ LIVELING_ENGINE: join(env.PATH, "other.wasm") }).stderr, /is not the engine of liveling \d/);
   assert.deepEqual(readdirSync(folder), []);
+});
+
+test("a site draws its models with their pictures, and has a decoder only if one of them needs it", async (t) => {
+  const packed = join(import.meta.dirname, "../../../tests/product/models/packed");
+  for (const [model, decoders] of [[null, []], ["draco", ["gltf-loader"]], ["ktx2", ["basis_transcoder", "gltf-loader", "ktx2"]]]) {
+    const [world, folder] = [tempFolder(), tempFolder()];
+    writeFileSync(join(world, "world.toml"), `ground.radius = "2 m"\n${model ? 'kinds.post = { count = 3, body = { make = "model", file = "a.glb", height = "2 m" } }' : HEN}`);
+    if (model) writeFileSync(join(world, "a.glb"), readFileSync(join(packed, `${model}.glb`)));
+    liveling("export", "site", world, "-o", folder);
+    const kept = readdirSync(folder, { recursive: true }).flatMap((name) => name.match(/gltf-loader|ktx2|basis_transcoder|mtoon/) ?? []);
+    assert.deepEqual([...new Set(kept)].sort(), decoders);
+    if (!model) continue;
+    const [server, viewer] = [await serve(t, folder), await newProfile(t, { viewport: { width: 320, height: 200 } })];
+    const page = await viewer.open(server.address);
+    await live(page);
+    await until(async () => {
+      const [picture] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("p")]);
+      return (await pixels(page, readFileSync(await picture.path()))).some(isBlue);
+    });
+    assert.deepEqual([[...viewer.hosts], server.missed, viewer.errors], [[server.host], [], []]);
+  }
 });

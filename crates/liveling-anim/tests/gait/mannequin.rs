@@ -35,7 +35,7 @@ fn body(stature: f32, placed: &[(String, Option<String>, Affine3A)]) -> Body {
         let local = parent.map_or(*matrix, |parent| placed[parent].2.inverse() * *matrix);
         let (scale, rotation, translation) = local.to_scale_rotation_translation();
         let rest = Transform { translation, rotation, scale };
-        Bone { name: name.clone(), parent: parent.map(|it| BoneId(it as u8)), rest }
+        Bone { name: name.clone(), parent: parent.map(|it| BoneId(it as u16)), rest }
     };
     let rig = Rig { bones: placed.iter().map(bone).collect() };
     let humanoid = Humanoid::named(&rig, stature).ok();

@@ -341,7 +341,7 @@ fn without_swinging_a_loose_bone_is_stiff() {
         let mut body = plain(1.7);
         let bone = body.humanoid.as_ref().unwrap().bone(Joint::Jaw).unwrap();
         let tuning = Tuning { frequency: 2.0, damping: 0.4, response: 0.0 };
-        body.spring_bones.push(SpringBone { bone, tip: Vec3::NEG_Y * 0.2, tuning, limit: 1.0 });
+        body.spring_bones.push(SpringBone::new(bone, Vec3::NEG_Y * 0.2, tuning, 1.0));
         let mut walker = Walker::new(body, LEVEL);
         walker.poser.set_effects(Effects { swinging, ..Effects::default() });
         walker.go([0.0, 3.0], 0.0, 1.0, |_| {});

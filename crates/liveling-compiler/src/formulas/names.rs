@@ -5,11 +5,13 @@
 
 use super::checker::{Checker, Typed};
 use super::context::Meaning;
+use crate::tables::ground::markers;
 use crate::tables::{behaviours, field_types};
 use liveling_formula::{
-    Ast, Calendar, Expr, FieldId, Form, Global, Group, KindSet, PROPERTIES, Property, Type,
+    Ast, Calendar, Dims, Expr, FieldId, Form, Global, Group, KindSet, PROPERTIES, Property, Type,
     property_type, suggestion,
 };
+use serde_json::Value as Json;
 
 const GLOBALS: [(&str, Global, Type); 9] = [
     ("time", Global::Time, Type::TIME),
@@ -113,6 +115,9 @@ impl Checker<'_, '_> {
                 names.remove(0);
                 Named::Value(entry)
             }
+            (Form::Name(name), _) if !names.is_empty() && self.is_level(name) => {
+                Named::Value(self.marker(ast, &mut names))
+            }
             (Form::Name(name), _) => self.word(start, name, hint),
             (Form::Call(name, arguments), _) if name == "bond" && !names.is_empty() => {
                 Named::Value(self.relation(ast, name, arguments, Some(names.remove(0))))
@@ -129,6 +134,66 @@ impl Checker<'_, '_> {
             (found, names) = self.member(ast, owner, names);
         }
         found
+    }
+
+    /// Whether a name stands for the level, which it does only if the world has not taken it.
+    fn is_level(&self, name: &str) -> bool {
+        let rules = &self.reader.rules;
+        let mut taken = rules
+            .dials
+            .iter()
+            .map(|dial| &dial.name)
+            .chain(rules.areas.iter().map(|area| &area.name));
+        name == "level"
+            && self.context.binding(name).is_none()
+            && self.reader.kind_named(name).is_none()
+            && !taken.any(|it| it == name)
+    }
+
+    /// `level.NODE`, with its `facing` or one of its extras. It takes the names that it reads.
+    fn marker(&mut self, ast: &Ast, names: &mut Vec<&str>) -> Typed {
+        let Some(markers) = self.reader.markers.clone() else {
+            return self.fail(
+                ast,
+                "`level` needs a ground that has one, as in `ground.level = \"inn.glb\"`",
+            );
+        };
+        let marker = match markers.find(names.remove(0)) {
+            Ok(marker) => marker,
+            Err(why) => return self.fail(ast, why),
+        };
+        let Some(name) = names.first().copied().filter(|name| !["x", "y", "z"].contains(name))
+        else {
+            return Typed::new(markers::point(marker.position), Type::POINT);
+        };
+        names.remove(0);
+        match marker.extras.get(name) {
+            _ if name == "facing" => {
+                Typed::new(Expr::constant(marker.facing), Type::Vector(Dims::PLAIN))
+            }
+            Some(Json::Number(number)) => {
+                Typed::new(Expr::constant(number.as_f64().unwrap_or(0.0)), Type::PLAIN)
+            }
+            Some(Json::Bool(on)) => Typed::new(Expr::constant(*on), Type::Truth),
+            Some(Json::String(text)) => {
+                Typed::new(Expr::constant(self.reader.symbol(text)), Type::Text)
+            }
+            _ => {
+                let known = marker
+                    .extras
+                    .iter()
+                    .filter(|it| !it.1.is_array() && !it.1.is_object())
+                    .map(|it| it.0.as_str());
+                let hint = suggestion(name, known.chain(["facing", "x", "y", "z"]));
+                self.fail(
+                    ast,
+                    format!(
+                        "the node `{}` has no number, switch or text called `{name}`{hint}",
+                        marker.name
+                    ),
+                )
+            }
+        }
     }
 
     /// The names of the fields that any of these kinds has.

@@ -60,7 +60,12 @@ pub(crate) fn declared(root: &Node, log: &mut Log) -> Vec<KindDef> {
     }
     if !kind_defs.iter().any(|design| design.key == VISITOR) {
         kind_defs.push(design(
-            &Entry { key: VISITOR.into(), place: root.place, node: Node::empty(root.place) },
+            &Entry {
+                key: VISITOR.into(),
+                place: root.place,
+                node: Node::empty(root.place),
+                is_leftover: false,
+            },
             false,
         ));
     }

@@ -44,7 +44,8 @@ fn resolve_kinds(kind_defs: &mut [KindDef], log: &mut Log) {
     let members = members.collect();
     let mut inheritance = Inheritance::new(members, |at| !kind_defs[at].placed, "kind", log);
     for index in 0..kind_defs.len() {
-        let (node, ancestry) = inheritance.merged(index, &["count", "plural", "like"], log);
+        let (node, ancestry) =
+            inheritance.merged(index, &["count", "markers", "plural", "like"], log);
         for at in ancestry {
             kind_defs[at].family = kind_defs[at].family | KindSet::of(KindId(index as u8));
         }

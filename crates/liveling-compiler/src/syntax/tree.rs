@@ -35,6 +35,8 @@ pub struct Entry {
     /// Of the key.
     pub place: Place,
     pub node: Node,
+    /// Whether it was written for another generator than the one that its table now names in `make`.
+    pub is_leftover: bool,
 }
 
 impl Node {
@@ -163,10 +165,21 @@ impl Node {
                 self.remove(&[other]);
             }
         }
+        let makes =
+            self.get("make").and_then(Self::text).zip(over.get("make").and_then(Self::text));
+        if makes.is_some_and(|(old, new)| old != new) {
+            self.place = over.place;
+            self.entries_mut().iter_mut().for_each(|entry| entry.is_leftover = true);
+        }
         let Item::Table(entries) = &mut self.item else { return };
         for new in over.entries() {
             match entries.iter_mut().find(|old| old.key == new.key) {
                 Some(old) if old.node.is_table() && new.node.is_table() => {
+                    (old.is_leftover, old.place) = if old.is_leftover {
+                        (new.is_leftover, new.place)
+                    } else {
+                        (false, old.place)
+                    };
                     old.node.merge(&new.node, replaced)
                 }
                 Some(old) => {
@@ -243,6 +256,7 @@ fn table_item(table: &DeTable, file: usize, path: u64, log: &mut Log) -> Item {
             key: key.get_ref().to_string(),
             place,
             node: node(value, file, path, log),
+            is_leftover: false,
         });
     }
     Item::Table(entries)

@@ -4,6 +4,7 @@ use super::{catalogues, field_types, params};
 use crate::formulas::context::Context;
 use crate::reader::Reader;
 use crate::syntax::tree::Node;
+use liveling_assets::Shape;
 use liveling_formula::Type;
 use liveling_recipes::{ParamFormula, ParamKind, Recipe, Setting};
 use liveling_view::BodyPlan;
@@ -48,7 +49,7 @@ pub(crate) fn read_body(
     }
     for (_, blank) in &settings {
         if let ParamFormula::Fixed(Setting::Model(model)) = blank {
-            names.extend(model.channels());
+            names.extend(model.shapes.iter().map(Shape::field));
         }
     }
 

@@ -89,7 +89,7 @@ fn read_kind(
     });
     let door = doors::read(reader, table, id, &mover);
     let anywhere = Query { of_beings: false, ..Query::over(Group::Anywhere, Fold::First) };
-    let kind = Kind {
+    let mut kind = Kind {
         key: design.key.clone(),
         symbol: reader.symbol(&called.key),
         thing: reader.switch(table.get("thing")) || door.is_some() && table.get("thing").is_none(),
@@ -122,9 +122,20 @@ fn read_kind(
     };
     let body = table.get("body").filter(|body| !body.is_off());
     let body = body.and_then(|body| flat::body_of_kind(reader, body, &context));
-    let body = body.or_else(|| {
-        doors::usual_body(reader, kind.door.as_ref().filter(|_| table.get("body").is_none())?)
-    });
+    let markers = reader.markers.clone();
+    match (&markers, table.get("markers")) {
+        (Some(markers), _) => markers.place(reader, id, table, &mut kind),
+        (None, Some(node)) if reader.log.is_empty() => {
+            reader.fail(node.place, "only a ground with a `level` has markers")
+        }
+        _ => {}
+    }
+    let usual = |reader: &mut Reader| {
+        markers
+            .and_then(|it| it.body(reader, id))
+            .or_else(|| doors::usual_body(reader, kind.door.as_ref()?))
+    };
+    let body = if table.get("body").is_none() { usual(reader) } else { body };
     let emotes = emotes::read_emotes(reader, table, &context);
     reader.presentation.kinds.push(Appearance { body, emotes, pose: Vec::new() });
     kind

@@ -3,7 +3,7 @@
 pub mod model;
 
 use crate::{Disk, Outcome, files};
-use liveling_engine::{Mistake, Mistakes, Options, World};
+use liveling_engine::{Mistake, Mistakes, Options, World, compiled};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -32,11 +32,18 @@ pub fn as_json(mistakes: &Mistakes) -> Vec<Value> {
 fn describe(disk: &dyn Disk, path: &Path, json: bool) -> Outcome<String> {
     // Spawning is what shows that the counts that depend on dials are within the limits.
     let world = World::spawn(files::load(disk, path)?, Options::default())?;
+    let losses = &compiled(world.rules()).presentation.losses;
     if json {
-        return Ok(json!({"mistakes": []}).to_string());
+        let report = if losses.is_empty() {
+            json!({"mistakes": []})
+        } else {
+            json!({"mistakes": [], "losses": losses})
+        };
+        return Ok(report.to_string());
     }
+    let notes: String = losses.iter().flat_map(|loss| ["\nNote: ", loss]).collect();
     let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let beings = counted(world.being_count(), "being");
     let things = counted(world.all().count() - world.being_count(), "thing");
-    Ok(format!("{} has no mistakes: {beings} and {things}", world.rules().name()))
+    Ok(format!("{} has no mistakes: {beings} and {things}{notes}", world.rules().name()))
 }

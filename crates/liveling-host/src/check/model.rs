@@ -1,15 +1,18 @@
-//! What `check` says of a glTF model.
+//! What `check` says of a model or a level.
 
 use crate::files::read_within;
 use crate::{Disk, Entry, Outcome};
 use liveling_anim::Joint;
-use liveling_assets::Model;
-use serde_json::{Map, json};
+use liveling_assets::{LevelFile, Marker, Model, ReadFile, Shape, foreign_format, marker_word};
+use serde_json::{Map, Value, json};
 use std::path::Path;
 
 pub(super) fn is_model(disk: &dyn Disk, path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    let is_read = ["glb", "gltf", "vrm", "vrma", "obj"]
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known));
+    (is_read || foreign_format(&path.to_string_lossy()).is_some())
         && disk.kind(path) != Some(Entry::Folder)
 }
 
@@ -20,21 +23,20 @@ fn bones(model: &Model) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn as_json(model: &Model) -> String {
+fn as_json(model: &Model) -> Value {
     let clips = model.body.clips.iter().map(|clip| {
         let name = if model.unnamed.contains(&clip.name) { "" } else { &clip.name };
         json!({"name": name, "seconds": rounded(clip.seconds), "play_as": clip.name})
     });
     let bones: Map<_, _> = bones(model).map(|(joint, node)| (joint.into(), node.into())).collect();
-    let report = json!({
+    json!({
         "height": rounded(model.height),
         "clips": clips.collect::<Vec<_>>(),
         "bones": bones,
-        "morphs": model.channels().collect::<Vec<_>>(),
+        "morphs": model.shapes.iter().map(Shape::field).collect::<Vec<_>>(),
         "meshes": model.parts,
         "losses": model.losses,
-    });
-    report.to_string()
+    })
 }
 
 /// With the digits that it has as an `f32`, and no more.
@@ -42,8 +44,14 @@ fn rounded(number: f32) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }
 
+fn section(title: &str, rows: &[(&str, String)]) -> Vec<String> {
+    let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0).min(60);
+    let lines = rows.iter().map(|(key, text)| format!("  {key:width$}  {text}").trim_end().into());
+    rows.first().map(|_| format!("\n{title}")).into_iter().chain(lines).collect()
+}
+
 fn as_text(name: &str, model: &Model) -> String {
-    let (body, usual) = (&model.body, model.usual_height());
+    let (body, usual) = (&model.body, model.usual_height);
     let mut lines = vec![format!(
         "{name} is {:.3} high, with {} triangles on {} bones",
         model.height,
@@ -54,13 +62,7 @@ fn as_text(name: &str, model: &Model) -> String {
         lines.push(format!("That is hardly in metres, so with no `height` it is made {usual} m"));
     }
     lines.extend(model.losses.iter().map(|loss| format!("Note: {loss}")));
-    let mut section = |title: &str, rows: Vec<(&str, String)>| {
-        let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0).min(60);
-        lines.extend((!rows.is_empty()).then(|| format!("\n{title}")));
-        lines.extend(
-            rows.iter().map(|(key, text)| format!("  {key:width$}  {text}").trim_end().into()),
-        );
-    };
+    let mut section = |title: &str, rows: Vec<(&str, String)>| lines.extend(section(title, &rows));
     let clips = body.clips.iter().map(|clip| {
         let role = match body.paces.iter().find(|pace| pace.clip.name == clip.name) {
             Some(pace) if pace.speed > 0.0 => format!("for going at {:.2} m/s", pace.speed * usual),
@@ -70,10 +72,9 @@ fn as_text(name: &str, model: &Model) -> String {
         (&*clip.name, format!("{:6.2} s  {role}", clip.seconds))
     });
     section("Clips", clips.collect());
-    let morphs = body.mesh.morphs.iter().zip(model.channels());
     section(
         "Morphs",
-        morphs.map(|(it, field)| (&*it.name, format!("follows `{field}`"))).collect(),
+        model.shapes.iter().map(|it| (&*it.name, format!("follows `{}`", it.field()))).collect(),
     );
     section("Meshes", model.parts.iter().map(|part| (&**part, String::new())).collect());
     section("Bones", bones(model).map(|(joint, node)| (joint, node.into())).collect());
@@ -86,21 +87,64 @@ fn as_text(name: &str, model: &Model) -> String {
     lines.join("\n")
 }
 
-/// Reads a model, with the files beside it that it names.
-pub fn read(disk: &dyn Disk, path: &Path) -> Result<Model, String> {
-    let failure = |why: String| format!("cannot use {}: {why}", path.display());
+/// Opens a file, with the files beside it that it names.
+fn open<T>(
+    disk: &dyn Disk,
+    path: &Path,
+    open: impl Fn(&str, &[u8], ReadFile) -> Result<T, String>,
+) -> Result<T, String> {
     let folder = path.parent().unwrap_or(path);
     let real = disk.real(path).unwrap_or(path.into());
     let name = real.file_name().unwrap_or_default().to_string_lossy();
-    let bytes = read_within(disk, real.parent().unwrap_or(folder), &name).map_err(failure)?;
+    let bytes = read_within(disk, real.parent().unwrap_or(folder), &name)?;
     let beside = |file: &str| {
         let bytes = read_within(disk, folder, &liveling_assets::beside("", file)?);
         bytes.map_err(|why| format!("`{file}`: {why}"))
     };
-    Model::read(&bytes, &beside, &Default::default()).map_err(failure)
+    open(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes, &beside)
 }
 
+/// Reads a model, with the files beside it that it names.
+pub fn read(disk: &dyn Disk, path: &Path) -> Result<Model, String> {
+    let read = |name: &str, bytes: &[u8], beside: ReadFile| match foreign_format(name) {
+        Some(advice) => Err(advice.into()),
+        None => Model::read(name, bytes, beside, &Default::default()),
+    };
+    open(disk, path, read).map_err(|why| format!("cannot use {}: {why}", path.display()))
+}
+
+/// A file with no rig may be a level, and an OBJ file can be nothing else.
 pub(super) fn describe(disk: &dyn Disk, path: &Path, json: bool) -> Outcome<String> {
-    let (model, name) = (read(disk, path)?, path.display().to_string());
-    Ok(if json { as_json(&model) } else { as_text(&name, &model) })
+    let (name, level) = (path.display().to_string(), || open(disk, path, LevelFile::open));
+    let (mut report, mut lines, level) = if path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("obj"))
+    {
+        let level = level()?;
+        let count = level.level(&[])?.0.triangles().len();
+        let notes = level.losses.iter().map(|loss| format!("Note: {loss}"));
+        let lines =
+            [format!("{name} is a level of {count} triangles")].into_iter().chain(notes).collect();
+        (json!({"losses": level.losses}), lines, Some(level))
+    } else {
+        let model = read(disk, path)?;
+        (
+            as_json(&model),
+            vec![as_text(&name, &model)],
+            (model.body.rig.bones.len() == 1).then(|| level().ok()).flatten(),
+        )
+    };
+    let markers = level.as_ref().map_or(&[][..], |level| &level.markers);
+    let formula = |marker: &Marker| format!("level.{}", marker_word(&marker.name));
+    let entry = |it: &Marker| json!({"name": it.name, "formula": formula(it), "at": it.position.to_array().map(rounded), "extras": it.extras});
+    report["markers"] = markers.iter().map(entry).collect();
+    let row = |it: &'_ Marker| {
+        let extras = it.extras.iter().map(|(key, value)| format!(", {key} = {value}"));
+        [format!("`{}` is {:.2}", formula(it), it.position)].into_iter().chain(extras).collect()
+    };
+    lines.extend(section(
+        "Markers, as a level",
+        &markers.iter().map(|it| (&*it.name, row(it))).collect::<Vec<_>>(),
+    ));
+    Ok(if json { report.to_string() } else { lines.join("\n") })
 }

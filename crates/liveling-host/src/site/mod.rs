@@ -16,6 +16,14 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "offline.js";
+/// How the names of the viewer's files that read models start, each with the glTF extensions that
+/// call for it. With none, any model does.
+const DECODERS: [(&str, &[&str]); 4] = [
+    ("gltf-loader-", &[]),
+    ("ktx2-", &["KHR_texture_basisu"]),
+    ("basis_transcoder-", &["KHR_texture_basisu"]),
+    ("mtoon-", &["VRM", "VRMC_materials_mtoon"]),
+];
 
 /// What to export, and where to.
 pub struct SiteOptions<'a> {
@@ -60,6 +68,7 @@ pub fn export(
     let earlier = folder::Earlier::find(disk, wish.output)?;
 
     let mut site = viewer;
+    site.retain(|path, _| is_needed(path, &rules));
     site.insert("engine.wasm".into(), engine()?);
     site.insert("manifest.webmanifest".into(), page::manifest(&rules, &palette));
     site.extend(icon::SIDES.map(|side| (icon::name(side), icon::draw(side, &palette))));
@@ -81,6 +90,18 @@ pub fn export(
         wish.output.display(),
         site.len(),
     ))
+}
+
+/// Whether a world can need one of the viewer's files. A visitor's browser fetches all that a site has.
+fn is_needed(path: &str, rules: &Rules) -> bool {
+    let files = &compiled(rules).presentation.files;
+    let name = path.strip_prefix("assets/").unwrap_or(path);
+    DECODERS.iter().filter(|(start, _)| name.starts_with(start)).all(|(_, extensions)| {
+        files.iter().any(|file| {
+            extensions.is_empty()
+                || extensions.iter().any(|it| file.extensions.iter().any(|used| used == it))
+        })
+    })
 }
 
 /// Adds the world's own files. Gives the address of their folder, and the names of the TOML files

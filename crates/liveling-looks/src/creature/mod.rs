@@ -86,11 +86,11 @@ impl Creature {
     /// Lets a bone swing, with its weight at `tip`.
     fn loosen(&mut self, bone: BoneId, tip: Vec3, frequency: f32, limit: f32) {
         let looseness = self.plan.looseness;
-        self.armature.body.spring_bones.push(SpringBone {
+        self.armature.body.spring_bones.push(SpringBone::new(
             bone,
-            tip: tip - self.armature.origin(bone),
-            tuning: Tuning { frequency: frequency / looseness, damping: 0.32, response: 0.0 },
-            limit: limit * looseness.sqrt(),
-        });
+            tip - self.armature.origin(bone),
+            Tuning { frequency: frequency / looseness, damping: 0.32, response: 0.0 },
+            limit * looseness.sqrt(),
+        ));
     }
 }

@@ -113,7 +113,7 @@ fn attributes(Part { mesh, hidden, .. }: &Part, rigged: bool, buffer: &mut Buffe
 }
 
 /// glTF wants each bone named once, and bone 0 where there is no weight.
-fn tidied(Skin { mut bones, mut weights }: Skin) -> ([u8; 4], [u8; 4]) {
+fn tidied(Skin { mut bones, mut weights }: Skin) -> ([u16; 4], [u8; 4]) {
     for slot in 0..4 {
         if let Some(earlier) = (0..slot).find(|&it| bones[it] == bones[slot] && weights[it] > 0) {
             weights[earlier] = weights[earlier].saturating_add(std::mem::take(&mut weights[slot]));

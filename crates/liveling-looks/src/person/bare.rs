@@ -32,7 +32,7 @@ impl Bare {
             skin: figure.skins[index],
         };
         let vertices = (0..figure.points.len()).map(vertex).collect();
-        let mut skin = Mesh { vertices, triangles: TOPOLOGY.triangles.clone(), morphs: Vec::new() };
+        let mut skin = Mesh { vertices, triangles: TOPOLOGY.triangles.clone(), ..Mesh::default() };
         let neck = Neck {
             ring: std::array::from_fn(|index| vertex(TOPOLOGY.collar[index] as usize)),
             centre: figure.frame.collar,

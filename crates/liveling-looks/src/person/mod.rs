@@ -9,7 +9,7 @@ mod clothes;
 mod figure;
 mod hair;
 pub(crate) mod hat;
-mod head;
+pub(crate) mod head;
 mod parts;
 mod recipe;
 pub mod survey;
@@ -49,25 +49,9 @@ impl Layer {
 
     /// The triangles that are not hidden, with only the vertices that they use.
     pub fn visible(&self) -> Mesh {
-        let shown = self.mesh.triangles.iter().zip(&self.hidden).filter(|it| !it.1).map(|it| it.0);
-        let mut places = vec![None; self.mesh.vertices.len()];
-        shown.clone().flatten().for_each(|&corner| places[corner as usize] = Some(0));
-        let mut vertices = Vec::new();
-        for (place, vertex) in
-            places.iter_mut().zip(&self.mesh.vertices).filter(|it| it.0.is_some())
-        {
-            *place = Some(vertices.len() as u32);
-            vertices.push(*vertex);
-        }
-        let mut morphs = self.mesh.morphs.clone();
-        for morph in &mut morphs {
-            morph.shifts.retain_mut(|shift| {
-                places[shift.vertex as usize].map(|to| shift.vertex = to).is_some()
-            });
-        }
-        let triangles =
-            shown.map(|corners| corners.map(|it| places[it as usize].unwrap_or(0))).collect();
-        Mesh { vertices, triangles, morphs }
+        self.mesh.keeping(
+            self.mesh.triangles.iter().zip(&self.hidden).filter(|it| !it.1).map(|it| *it.0),
+        )
     }
 }
 

@@ -79,7 +79,7 @@ pub fn attach(person: &mut Person, entry: &Entry) {
     let frame = frame * Affine3A::from_scale_rotation_translation(size, turn, Vec3::ZERO);
     let mesh = Mesh { morphs: Vec::new(), ..Looks.make(design).mesh };
     if !mesh.triangles.is_empty() {
-        person.parts.push(Layer::new(&entry.name, place(mesh, frame, Some(BoneId(bone as u8)))));
+        person.parts.push(Layer::new(&entry.name, place(mesh, frame, Some(BoneId(bone as u16)))));
     }
 }
 

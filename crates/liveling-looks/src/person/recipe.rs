@@ -47,7 +47,7 @@ pub const RECIPE: Recipe = Recipe {
         param("stranger", ParamKind::Seed),
         param("face", ParamKind::Table(head::FACE)),
         param("look", ParamKind::Table(head::LOOK)),
-        head::EXPRESSIONS,
+        crate::face::EXPRESSIONS,
         param("outfit", ParamKind::Entry(&OUTFITS)),
         WEAR,
         CARRY,

@@ -35,7 +35,7 @@ impl Armature {
         let name = if taken == 0 { name.into() } else { format!("{name}.{taken}") };
         bones.push(Bone { name, parent: Some(parent), rest });
         self.bind.push(self.bind[parent.index()] * rest.matrix());
-        BoneId(bones.len() as u8 - 1)
+        BoneId(bones.len() as u16 - 1)
     }
 
     /// Where a bone starts, in the body's space.

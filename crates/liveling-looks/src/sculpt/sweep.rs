@@ -100,6 +100,10 @@ pub fn place(mut mesh: Mesh, frame: Affine3A, bone: Option<BoneId>) -> Mesh {
         vertex.normal = (for_normals * vertex.normal).normalize();
         vertex.skin = bone.map_or(vertex.skin, Skin::rigid);
     }
+    for model in &mut mesh.models {
+        model.placing = frame * model.placing;
+        bone.inspect(|&bone| model.fix_to(bone));
+    }
     if frame.matrix3.determinant() < 0.0 {
         mesh.triangles.iter_mut().for_each(|corners| corners.reverse());
     }

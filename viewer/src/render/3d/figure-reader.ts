@@ -11,7 +11,7 @@ const MORPH_COUNT_INDEX = 7;
 const BONE = { size: 20, offset: 4, strain: 7, parent: 16, joint: 17 } as const;
 
 /** A sanity limit, above what a figure with the most bones and morph targets needs. */
-const MAX_NUMBERS = 8192;
+const MAX_NUMBERS = 32768;
 
 function readBones(numbers: Int32Array): Float32Array {
   const bones = new Float32Array((12 * numbers.length) / BONE.size);

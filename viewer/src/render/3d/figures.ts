@@ -1,6 +1,8 @@
 /** Keeps a posed mesh in the scene for each figure (a being or a thing), and caches the geometry that they share. */
 
-import { type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere, Vector2, type Vector3 } from "three";
+import { Box3, type BufferGeometry, Group, Mesh, type Ray, type ShaderMaterial, Sphere, Vector2, Vector3 } from "three";
+import type { DrawnModel, MeshModels } from "../../protocol";
+import type { PosedModel } from "./models/models";
 import { MeshLods, type PixelSize } from "./lod";
 import { isOutlined, readGeometry } from "./geometry";
 import { LAYER, type Materials, MAX_BONES, type Pass } from "./materials";
@@ -21,6 +23,9 @@ interface MeshAsset {
   readonly lods: MeshLods;
   /** The bounding sphere of the rest pose. */
   readonly bounds: Sphere;
+  readonly box: Box3;
+  /** The artists' files that are drawn beside its own triangles. */
+  readonly models: readonly DrawnModel[];
   readonly morphs: Morphs | undefined;
   readonly outlined: boolean;
 }
@@ -49,7 +54,7 @@ class FigureMesh extends Group {
     const mesh = (pass: Pass) => {
       const created = new Mesh(asset.lods.coarsest, materials.body(pass, ownUniforms));
       created.layers.set(LAYER[pass]);
-      this.add(created);
+      if (asset.lods.finest.index?.count) this.add(created);
       return created;
     };
     this.meshes = { surface: mesh("surface"), outline: mesh("outline"), shadow: mesh("shadow") };
@@ -59,7 +64,7 @@ class FigureMesh extends Group {
     this.position.set(...figure.position);
     this.rotation.y = figure.heading;
     this.altitude.value = figure.altitude;
-    this.bones.value.set(figure.bones);
+    this.bones.value.set(figure.bones.subarray(0, 12 * MAX_BONES));
     this.weights.value.set(figure.morphs.subarray(0, MAX_MORPHS));
     const { lods, outlined } = this.asset;
     const { surface, outline, shadow } = this.meshes;
@@ -74,7 +79,7 @@ class FigureMesh extends Group {
   height(): number {
     const { position, joints } = this.asset.lods.finest.attributes;
     const bones = this.bones.value;
-    let top = 0;
+    let top = position.count ? 0 : this.asset.box.max.y;
     for (let vertex = 0; vertex < position.count; vertex += SAMPLE_EVERY) {
       const [x, y, z] = [position.getX(vertex), position.getY(vertex), position.getZ(vertex)];
       const up = joints.getX(vertex) * 12 + 1;
@@ -98,14 +103,15 @@ export class Figures extends Group {
     super();
   }
 
-  addMesh(key: string, bytes: Uint8Array): void {
+  addMesh(key: string, bytes: Uint8Array, files?: MeshModels): void {
     if (this.assets.has(key)) return;
     const geometry = readGeometry(bytes);
-    const bounds = geometry.boundingSphere?.clone() ?? new Sphere();
+    const box = files ? new Box3().setFromArray(files.bounds.flat()) : (geometry.boundingBox ?? new Box3());
+    const bounds = files ? box.getBoundingSphere(new Sphere()) : (geometry.boundingSphere?.clone() ?? new Sphere());
     const morphs = Morphs.read(geometry, bytes);
     const lods = new MeshLods(geometry);
     geometry.boundingSphere?.set(bounds.center, bounds.radius * BOUNDS_SCALE);
-    this.assets.set(key, { lods, bounds, morphs, outlined: isOutlined(geometry) });
+    this.assets.set(key, { lods, bounds, box, models: files?.models ?? [], morphs, outlined: isOutlined(geometry) });
   }
 
   dropMesh(key: string): void {
@@ -119,8 +125,9 @@ export class Figures extends Group {
     this.show([], () => 0);
   }
 
-  show(figures: readonly Figure[], pixelSize: PixelSize, heightfield?: Heightfield): void {
-    const gone = new Map(this.instances);
+  /** Poses the generated meshes, and gives the poses of the artists' files. */
+  show(figures: readonly Figure[], pixelSize: PixelSize, heightfield?: Heightfield): PosedModel[] {
+    const [gone, posed] = [new Map(this.instances), [] as PosedModel[]];
     this.instances.clear();
     for (const figure of figures) {
       const asset = this.assets.get(figure.mesh);
@@ -135,6 +142,12 @@ export class Figures extends Group {
       instance.pose(figure, pixelSize);
       if (heightfield?.isFlat === false) instance.slope.copy(heightfield.slope(instance.position));
       this.instances.set(figure.id, instance);
+      for (const model of asset.models) {
+        const { position, slope } = instance;
+        const ground = new Vector3(slope.x, position.y - figure.altitude - slope.x * position.x - slope.y * position.z, slope.y);
+        instance.updateMatrix();
+        posed.push({ model, root: instance.matrix, bones: figure.bones, morphs: figure.morphs, ground });
+      }
     }
     for (const instance of gone.values()) instance.removeFromParent();
     // three.js drops a shader program that no material uses. Disposing late avoids a recompile when a body only
@@ -143,6 +156,7 @@ export class Figures extends Group {
       for (const instance of this.retired) instance.release();
       this.retired = [...gone.values()];
     }
+    return posed;
   }
 
   /** The point above a figure's origin, at the height of its top. */
@@ -151,13 +165,13 @@ export class Figures extends Group {
     return instance?.position.clone().setY(instance.position.y + instance.height());
   }
 
-  /** The x, z and radius of the selection ring around a figure's feet. */
-  selectionRing(id: number): [number, number, number] | undefined {
+  /** The middle and the radius of the selection ring around a figure's feet. */
+  selectionRing(id: number): [number, number, number, number] | undefined {
     const instance = this.instances.get(id);
-    const box = instance?.asset.lods.finest.boundingBox;
-    if (!instance || !box) return undefined;
+    if (!instance) return undefined;
+    const { box } = instance.asset;
     const extent = (box.max.x - box.min.x + box.max.z - box.min.z) / 4;
-    return [instance.position.x, instance.position.z, extent + 0.17];
+    return [...instance.position.toArray(), extent + 0.17];
   }
 
   /** The id of the figure whose centre is nearest to the ray, among those that the ray hits. */

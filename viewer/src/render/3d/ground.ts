@@ -10,7 +10,7 @@ import {
   MeshBasicMaterial,
   type Raycaster,
   type ShaderMaterial,
-  Vector3,
+  type Vector3,
   Vector4,
 } from "three";
 import type { Staging, Surface } from "../../protocol";
@@ -32,14 +32,13 @@ export class Ground extends Group {
   private readonly mesh: Mesh<BufferGeometry, ShaderMaterial>;
   private readonly depthOnly = new MeshBasicMaterial({ colorWrite: false });
 
-  /** `map` is the bytes of core's `GroundMap`, and `ring` the x, z and radius of the selection ring. */
+  /** `map` is the bytes of core's `GroundMap`. */
   constructor(
     materials: Materials,
     private readonly staging: Staging,
     grid: BufferGeometry,
     private readonly surroundings: BufferGeometry,
     private readonly map: Uint8Array,
-    ring: Vector3,
   ) {
     super();
     this.heightfield = new Heightfield(grid);
@@ -52,7 +51,7 @@ export class Ground extends Group {
       groundBox: { value: new Vector4(min.x, min.z, max.x - min.x, max.z - min.z) },
     };
     const pavings = staging.pavings.map(({ colour, surface }) => new Vector4(...colour, SURFACES.indexOf(surface)));
-    const ownUniforms = { ...this.uniforms, ring: { value: ring }, pavings: { value: pavings } };
+    const ownUniforms = { ...this.uniforms, pavings: { value: pavings } };
     const defines = { SUNNY: staging.sun !== null, PAVINGS: pavings.length > 0 && pavings.length };
     const material = materials.make(vertex, groundMapGlsl + (pavings.length ? paving : "") + fragment, ownUniforms, { defines });
     this.mesh = new Mesh(grid, material);

@@ -2,6 +2,7 @@
 
 import {
   BackSide,
+  Color,
   CustomBlending,
   DoubleSide,
   MaxEquation,
@@ -12,6 +13,7 @@ import {
   type Texture,
   Vector2,
   Vector3,
+  Vector4,
 } from "three";
 import type { Uniforms } from "../uniforms";
 import { ShadowMap } from "./shadow-map";
@@ -55,6 +57,9 @@ export class Materials {
     screen: { value: new Vector2() },
     time: { value: 0 },
     wind: { value: 0 },
+    /** The selection ring's middle and radius. A radius of 0 hides it. */
+    ring: { value: new Vector4() },
+    ambience: { value: new Color() },
     transparent: { value: false },
     shadows: { value: null as Texture | null },
     ...this.shadowMap.uniforms,
@@ -71,9 +76,10 @@ export class Materials {
   }
 
   /** A material for a figure or for scenery. It is skinned if `ownUniforms` has `bones`, and morphed if it has `morphs`. */
-  body(pass: Pass, ownUniforms: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }): ShaderMaterial {
+  body(pass: Pass, ownUniforms: Uniforms = { altitude: { value: 0 }, slope: { value: new Vector2() } }, isLevel = false): ShaderMaterial {
     const defines = {
       [pass.toUpperCase()]: true,
+      LEVEL: isLevel,
       BONES: "bones" in ownUniforms && MAX_BONES,
       MORPHS: "morphs" in ownUniforms && MAX_MORPHS,
     };

@@ -43,6 +43,10 @@ export class Renderer3D implements Renderer {
     return this.scene.needsRedraw;
   }
 
+  get isLoading(): boolean {
+    return this.scene.isLoading;
+  }
+
   receive(frame: DecodedFrame): void {
     // The scene keeps these bytes, and a copy lets the rest of the frame be garbage-collected.
     const copy = (section: number) => frame.sections[section].slice();
@@ -52,9 +56,11 @@ export class Renderer3D implements Renderer {
       this.pendingSteps = [];
       this.reader = new FigureReader();
     }
-    if (frame.scenery !== null) this.scene.setScenery(copy(frame.scenery));
+    if (frame.scenery !== null) this.scene.setScenery(copy(frame.scenery), frame.scenery_models);
+    for (const [hash, section] of frame.files) this.scene.addFile(hash, copy(section));
     for (const hash of frame.dropped) this.scene.dropMesh(hash);
-    for (const [hash, section] of frame.meshes) this.scene.addMesh(hash, copy(section));
+    const models = new Map(frame.models);
+    for (const [hash, section] of frame.meshes) this.scene.addMesh(hash, copy(section), models.get(hash));
     for (const [at, fall] of frame.landings) this.scene.addDust(at, fall, frame.time);
     const steps = frame.footfalls.map((fall) => ({ ...this.scene.addFootstep(fall, frame.time), time: frame.time }));
     steps.sort((one, other) => one.viewPosition.lengthSq() - other.viewPosition.lengthSq());

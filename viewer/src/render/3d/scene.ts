@@ -1,7 +1,7 @@
 /** The three.js scene of a 3D world. It holds the meshes and draws a `SceneState`, and keeps no simulation state. */
 
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
-import type { Footfall, Surface } from "../../protocol";
+import type { Footfall, MeshModels, SceneryModel, Surface } from "../../protocol";
 import type { PixelSize } from "./lod";
 import { Dust } from "./dust";
 import { Emotes } from "./emotes";
@@ -9,6 +9,8 @@ import { Figures } from "./figures";
 import { Footprints } from "./footprints";
 import { LAYER, Materials } from "./materials";
 import { DebugLines } from "./debug-lines";
+import { Daylight } from "./models/daylight";
+import { Models } from "./models/models";
 import { Scenery } from "./scenery";
 import skyFragment from "./shaders/sky.frag?raw";
 import { PlanarShadows } from "./planar-shadows";
@@ -29,6 +31,8 @@ export class Scene3D {
   private readonly shadows = new PlanarShadows(this.materials);
   private readonly scenery = new Scenery(this.materials);
   private readonly figures = new Figures(this.materials);
+  private readonly models: Models;
+  private daylight?: Daylight;
   private readonly dust = new Dust(this.materials);
   private readonly emotes = new Emotes(this.materials);
   private readonly footprints = new Footprints(this.materials);
@@ -40,8 +44,9 @@ export class Scene3D {
   /** Throws if the browser has no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
+    this.models = new Models(this.materials, this.renderer);
     const sky = this.materials.fullscreenQuad(skyFragment, { tanHalfFov: this.tanHalfFov, clouds: this.clouds });
-    this.scene.add(this.scenery, this.figures, this.dust, this.emotes, sky);
+    this.scene.add(this.scenery, this.figures, this.models, this.dust, this.emotes, sky);
     this.scene.add(this.footprints, this.walkable, this.routes);
   }
 
@@ -61,14 +66,27 @@ export class Scene3D {
   }
 
   /** Takes the bytes of core's `Scenery::to_bytes`. */
-  setScenery(bytes: Uint8Array): void {
-    this.scenery.load(bytes);
+  setScenery(bytes: Uint8Array, models: readonly SceneryModel[]): void {
+    this.scenery.load(bytes, models.some(({ level }) => level));
+    this.models.setScenery(models);
     this.clouds.value = this.scenery.staging?.clouds ?? 0;
+    this.daylight?.sun.removeFromParent();
+    this.daylight?.environment.dispose();
+    [this.daylight, this.scene.environment] = [undefined, null];
   }
 
   /** Takes the bytes of core's `Mesh::to_bytes`. */
-  addMesh(key: string, bytes: Uint8Array): void {
-    this.figures.addMesh(key, bytes);
+  addMesh(key: string, bytes: Uint8Array, models?: MeshModels): void {
+    this.figures.addMesh(key, bytes, models);
+  }
+
+  /** Starts to load an artist's file. */
+  addFile(hash: string, glb: Uint8Array<ArrayBuffer>): void {
+    this.models.addFile(hash, glb);
+  }
+
+  get isLoading(): boolean {
+    return this.models.isLoading;
   }
 
   dropMesh(key: string): void {
@@ -90,7 +108,7 @@ export class Scene3D {
 
   /** Whether the same state would now be drawn differently. */
   get needsRedraw(): boolean {
-    return this.scenery.springArm.needsRedraw;
+    return this.scenery.springArm.needsRedraw || this.models.needsRedraw;
   }
 
   draw(state: SceneState): void {
@@ -104,12 +122,13 @@ export class Scene3D {
     const target = this.updateCamera(state.camera, state.reducedMotion);
     const pixel = (2 * this.tanHalfFov.value.y) / shared.screen.value.y;
     const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
-    this.figures.show(state.figures, pixelSize, ground?.heightfield);
+    this.models.show(this.figures.show(state.figures, pixelSize, ground?.heightfield), shared.time.value);
+    this.lightModels();
     this.emotes.show(state, (id) => this.figures.topOf(id));
     this.scenery.updateLods(pixelSize);
     grass?.show(this.camera.position, pixel);
     const ring = state.selected === null ? undefined : this.figures.selectionRing(state.selected);
-    this.scenery.ring.fromArray(ring ?? [0, 0, 0]);
+    shared.ring.value.fromArray(ring ?? [0, 0, 0, 0]);
 
     shadowMap.disable();
     if (!staging?.sun) {
@@ -128,13 +147,15 @@ export class Scene3D {
 
   /** The ground last drawn at a point, from 0 to 1 across and down the canvas. */
   groundAt(x: number, y: number): Point3 | null {
-    return this.scenery.ground?.hit(this.raycasterAt(x, y))?.toArray() ?? null;
+    const [raycaster, { level, ground }] = [this.raycasterAt(x, y), this.scenery];
+    return ((level && raycaster.intersectObject(level).at(0)?.point) ?? ground?.hit(raycaster))?.toArray() ?? null;
   }
 
   /** Drops every mesh, ready for another world. */
   clear(): void {
     this.scenery.unload();
     this.figures.unload();
+    this.models.unload();
     this.footprints.reset();
     this.dust.reset();
   }
@@ -142,6 +163,17 @@ export class Scene3D {
   dispose(): void {
     this.clear();
     this.renderer.dispose();
+  }
+
+  /** Generated bodies light themselves, so there are no lights until there is a model. */
+  private lightModels(): void {
+    const [{ staging }, { sun, ambience }] = [this.scenery, this.materials.shared];
+    if (staging && !this.daylight && !this.models.isEmpty) {
+      this.daylight = new Daylight(staging);
+      this.scene.add(this.daylight.sun).environment = this.daylight.environment;
+      ambience.value = this.daylight.ambience;
+    }
+    this.daylight?.sun.position.copy(sun.value);
   }
 
   /** Positions the camera, and the light and fog that follow it. Returns its target. */

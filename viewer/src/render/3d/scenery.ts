@@ -16,24 +16,27 @@ const TILE = 11;
 const MIN_CASTER_RADIUS = 0.4;
 
 export class Scenery extends Group {
-  /** The x, z and radius of the selection ring. A radius of 0 hides it. */
-  readonly ring = new Vector3();
   staging?: Staging;
   ground?: Ground;
   grass?: Grass;
+  /** What is walked on, if the world has a level. */
+  level?: Mesh;
   springArm = new SpringArm([]);
   private readonly lodSets: MeshLods[] = [];
   private readonly staticMeshes: BufferGeometry[] = [];
   /** The tiles whose level of detail depends on their distance. */
   private readonly tiles: [InstancedMesh, MeshLods][] = [];
   private readonly passes: [Pass, ShaderMaterial][];
+  private readonly levelMaterial: ShaderMaterial;
 
   constructor(private readonly materials: Materials) {
     super();
     this.passes = PASSES.map((pass) => [pass, materials.body(pass)]);
+    this.levelMaterial = materials.body("surface", undefined, true);
   }
 
-  load(bytes: Uint8Array): void {
+  /** If the level is drawn from its own file, its triangles here are only for the camera and the pointer. */
+  load(bytes: Uint8Array, hasLevelFile: boolean): void {
     this.unload();
     const [json, grid, surroundings, map, ...meshes] = readSections(bytes);
     const staging = (this.staging = readJson<Staging>(json));
@@ -45,14 +48,15 @@ export class Scenery extends Group {
       shared.sunlight.value.set(...staging.sun.colour);
     }
 
-    this.add((this.ground = new Ground(this.materials, staging, readGeometry(grid), readGeometry(surroundings), map, this.ring)));
+    this.add((this.ground = new Ground(this.materials, staging, readGeometry(grid), readGeometry(surroundings), map)));
     if (staging.lawn > 0) this.add((this.grass = new Grass(this.materials, this.ground, staging.lawn)));
     for (let at = 0; at < meshes.length; at += 2) {
       const [geometry, placements] = [readGeometry(meshes[at]), new Float32Array(meshes[at + 1].slice().buffer)];
       if (placements.length) this.addInstanced(new MeshLods(geometry), placements);
+      else if (at === 0 && staging.level) this.addLevel(geometry, hasLevelFile);
       else this.addStatic(geometry);
     }
-    this.springArm = new SpringArm(staging.barriers, staging.level ? this.staticMeshes[0] : undefined);
+    this.springArm = new SpringArm(staging.barriers, this.level);
   }
 
   unload(): void {
@@ -61,7 +65,7 @@ export class Scenery extends Group {
     this.tiles.length = 0;
     this.ground?.release();
     this.grass?.release();
-    this.ground = this.grass = this.staging = undefined;
+    this.ground = this.grass = this.staging = this.level = undefined;
     this.clear();
   }
 
@@ -73,9 +77,9 @@ export class Scenery extends Group {
   }
 
   /** Adds a mesh that is already in world space. It has no single base to project from, so it casts no planar shadow. */
-  private addStatic(geometry: BufferGeometry): void {
+  private addStatic(geometry: BufferGeometry, passes = this.passes): void {
     this.staticMeshes.push(geometry);
-    for (const [pass, material] of this.passes) {
+    for (const [pass, material] of passes) {
       if (pass === "outline" ? !isOutlined(geometry) : pass === "shadow" && !this.staging?.sun) continue;
       const mesh = new Mesh(geometry, material);
       mesh.layers.set(LAYER[pass]);
@@ -83,8 +87,14 @@ export class Scenery extends Group {
     }
   }
 
+  private addLevel(geometry: BufferGeometry, hasFile: boolean): void {
+    this.level = new Mesh(geometry, this.levelMaterial);
+    this.addStatic(geometry, hasFile ? [] : [["surface", this.levelMaterial], ...this.passes.filter(([pass]) => pass === "shadow")]);
+  }
+
   private addInstanced(lods: MeshLods, placements: Float32Array): void {
     this.lodSets.push(lods);
+    if (!lods.finest.index?.count) return;
     const tiles = new Map<string, Matrix4[]>();
     for (let first = 0; first < placements.length; first += 5) {
       const [x, y, z, heading, scale] = placements.subarray(first, first + 5);

@@ -38,10 +38,10 @@ export class ShadowMap {
   readonly uniforms = {
     sunny: { value: false },
     sunlight: { value: new Vector3(1, 1, 1) },
-    sunShadowMatrix: { value: new Matrix4() },
-    sunShadowMap: { value: null as DepthTexture | null },
+    shadowMatrix: { value: new Matrix4() },
+    shadowDepths: { value: null as DepthTexture | null },
     /** A texel's width and height in UV space, and its width in metres. Zero turns shadows off. */
-    sunShadowTexel: { value: new Vector3() },
+    shadowTexel: { value: new Vector3() },
   };
   private width = RESOLUTION.min;
 
@@ -52,8 +52,8 @@ export class ShadowMap {
 
   /** Turns shadows off until the next `draw`. */
   disable(): void {
-    this.uniforms.sunShadowTexel.value.set(0, 0, 0);
-    this.uniforms.sunShadowMap.value = null;
+    this.uniforms.shadowTexel.value.set(0, 0, 0);
+    this.uniforms.shadowDepths.value = null;
   }
 
   /** Renders the depth of `layer` from the sun, over the part of `ground` that is near `target`. */
@@ -73,11 +73,11 @@ export class ShadowMap {
     // From a low sun the ground is a narrow strip, so half the height is enough.
     const height = max.y - min.y < 0.7 * (max.x - min.x) ? this.width / 2 : this.width;
     map.setSize(this.width, height);
-    uniforms.sunShadowTexel.value.set(1 / this.width, 1 / height, (max.x - min.x) / this.width);
-    uniforms.sunShadowMatrix.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    uniforms.shadowTexel.value.set(1 / this.width, 1 / height, (max.x - min.x) / this.width);
+    uniforms.shadowMatrix.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     renderer.setRenderTarget(map);
     renderer.render(scene, camera);
     renderer.setRenderTarget(null);
-    uniforms.sunShadowMap.value = map.depthTexture;
+    uniforms.shadowDepths.value = map.depthTexture;
   }
 }

@@ -1,6 +1,6 @@
 /** A spring arm (camera collision): keeps the camera out of walls by pulling it toward its target. */
 
-import { Box3, type BufferGeometry, Matrix4, Mesh, Ray, Raycaster, Vector3 } from "three";
+import { Box3, Matrix4, type Mesh, Ray, Raycaster, Vector3 } from "three";
 import type { Barrier } from "../../protocol";
 
 /** The camera stays this many metres from a barrier, so that the corners of the near plane stay clear too. */
@@ -10,14 +10,15 @@ const RECOVERY = 0.97;
 
 export class SpringArm {
   private readonly boxes: { readonly toLocal: Matrix4; readonly box: Box3 }[];
-  private readonly level?: Mesh;
   /** The arm's current length, as a fraction of its full length. */
   private fraction = 1;
   private targetFraction = 1;
   private movedAt = 0;
 
-  constructor(barriers: readonly Barrier[], level?: BufferGeometry) {
-    this.level = level && new Mesh(level);
+  constructor(
+    barriers: readonly Barrier[],
+    private readonly level?: Mesh,
+  ) {
     this.boxes = barriers.map(({ centre, half, heading }) => ({
       toLocal: new Matrix4().makeRotationY(heading).setPosition(...centre).invert(),
       box: new Box3(new Vector3(...half).negate(), new Vector3(...half)).expandByScalar(MARGIN),

@@ -4,15 +4,15 @@ use super::Source;
 use crate::reader::Reader;
 use crate::syntax::diagnostics::Log;
 use crate::syntax::tree::{Item, Node};
-use liveling_assets::{Gltf, LARGEST_MODEL, beside};
+use liveling_assets::{LARGEST_MODEL, beside, files_named, foreign_format};
 use liveling_formula::Dice;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
-const ENDINGS: [&str; 5] = [".obj", ".glb", ".gltf", ".png", ".svg"];
-const MOST_ASSETS: usize = 64;
+const ENDINGS: [&str; 7] = [".obj", ".glb", ".gltf", ".vrm", ".vrma", ".png", ".svg"];
+const MOST_ASSETS: usize = 1024;
 /// In bytes, for all of a world's assets together.
-const LARGEST_TOTAL: usize = 64 << 20;
+const LARGEST_TOTAL: usize = 256 << 20;
 
 /// A file's bytes, or why they could not be had.
 pub(crate) type Content = Result<Arc<[u8]>, String>;
@@ -25,7 +25,7 @@ pub struct Asset {
 }
 
 impl Source {
-    /// Adds each model and picture that the world's files name, and the buffers that those need.
+    /// Adds each model and picture that the world's files name, and the files that those need.
     ///
     /// `read` is given a path from the world's folder, which never leads out of it. It need not
     /// read on past [`LARGEST_MODEL`] bytes. What it cannot read is reported when the world loads.
@@ -42,7 +42,7 @@ impl Source {
                 true => read(&name).and_then(|bytes| admit(bytes, &mut total)),
                 false => Err(format!("a world may name at most {MOST_ASSETS} files")),
             };
-            let buffers = content.iter().flat_map(|bytes| Gltf::files_named(bytes));
+            let buffers = content.iter().flat_map(|bytes| files_named(&name, bytes));
             names.extend(buffers.filter_map(|file| beside(&name, &file).ok()));
             self.assets.insert(name, content);
         }
@@ -94,11 +94,14 @@ pub(crate) fn read_asset(reader: &mut Reader, node: &Node) -> Option<Asset> {
     let (text, source, rules) = (reader.text(node)?, &reader.source, &mut reader.rules);
     let found = match names_an_asset(text) {
         true => source.asset("", text),
-        false => Err(format!("expected a file whose name ends in {}", ENDINGS.join(", "))),
+        false => Err(foreign_format(text).map_or_else(
+            || format!("expected a file whose name ends in {}", ENDINGS.join(", ")),
+            String::from,
+        )),
     };
     if let Ok(asset) = &found {
         // A snapshot's image is only good for the very same bytes.
-        let buffers = Gltf::files_named(&asset.bytes).into_iter();
+        let buffers = files_named(&asset.name, &asset.bytes).into_iter();
         let buffers = buffers.filter_map(|file| source.asset(&asset.name, &file).ok());
         let own = Dice::new(rules.fingerprint).with(xxh3_64(&asset.bytes));
         rules.fingerprint = buffers.fold(own, |sum, it| sum.with(xxh3_64(&it.bytes))).bits();

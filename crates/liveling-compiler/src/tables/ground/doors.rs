@@ -36,9 +36,13 @@ pub(crate) fn read(
     let [open, locked] = [("open", context), ("locked", asked)].map(|(key, context)| {
         given(key).map_or(Expr::constant(false), |it| reader.condition(it, &context))
     });
+    let drawn = reader.markers.as_ref().and_then(|markers| markers.piece(id));
+    let usual = drawn.map_or(USUAL_DOOR, |(_, piece)| {
+        [piece.size.x, piece.size.y].map(|it| it.clamp(BUILT[0] as f32, BUILT[1] as f32))
+    });
     Some(DoorRule {
-        width: width.unwrap_or(USUAL_DOOR[0]),
-        height: height.unwrap_or(USUAL_DOOR[1]),
+        width: width.unwrap_or(usual[0]),
+        height: height.unwrap_or(usual[1]),
         open,
         locked,
         opaque: given("opaque").is_none_or(|it| reader.switch(Some(it))),

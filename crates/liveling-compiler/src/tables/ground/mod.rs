@@ -3,6 +3,7 @@
 pub(crate) mod doors;
 pub(crate) mod features;
 mod links;
+pub(crate) mod markers;
 pub(crate) mod navigation;
 
 use crate::reader::{Reader, Table};

@@ -4,6 +4,7 @@ use crate::reader::{Reader, Table};
 use crate::syntax::source::assets;
 use crate::syntax::tree::Node;
 use glam::{Vec2, Vec3Swizzles};
+use liveling_assets::LevelFile;
 use liveling_formula::{Dice, Dims, Expr, KindId, Type};
 use liveling_nav::{Settings, check_size};
 use liveling_sim::motion::SolidShape;
@@ -90,8 +91,11 @@ pub(crate) fn read_level(reader: &mut Reader, node: &Node, ground: Table) {
     }
     let Some(asset) = assets::read_asset(reader, node) else { return };
     let beside = |file: &str| Ok(reader.source.asset(&asset.name, file)?.bytes.to_vec());
-    match liveling_assets::read_level(&asset.name, &asset.bytes, &beside) {
-        Ok(level) => {
+    let file = LevelFile::open(&asset.name, &asset.bytes, &beside);
+    match file.and_then(|file| super::markers::read(reader, &asset.name, file)) {
+        Ok((level, art)) => {
+            reader.presentation.files.extend(art.model.iter().map(|model| model.file.clone()));
+            reader.presentation.level = Some(art);
             let [low, high] = level.bounds().map(Vec3Swizzles::xz);
             let (centre, size) = (low.midpoint(high), (high - low).max(Vec2::splat(0.1)));
             reader.rules.ground = Ground { centre, size, disc: false, grows: false };

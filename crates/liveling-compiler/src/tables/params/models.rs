@@ -26,14 +26,18 @@ pub(crate) fn read_model(
 ) -> Option<Arc<Model>> {
     let handling = read_handling(reader, table);
     let Some(node) = table.get(key) else {
-        reader.fail(table.place, format!("this needs `{key}`, the name of a .glb or .gltf file"));
+        reader.fail(
+            table.place,
+            format!("this needs `{key}`, the name of a .glb, .gltf or .vrm file"),
+        );
         return None;
     };
     let file = assets::read_asset(reader, node)?;
     let known = reader.models.iter().find(|it| it.0 == file.name && it.1 == handling);
     let model = known.map(|it| it.2.clone()).unwrap_or_else(|| {
         let beside = |name: &str| Ok(reader.source.asset(&file.name, name)?.bytes.to_vec());
-        let model = Model::read(&file.bytes, &beside, &handling).map(Arc::new);
+        let model = Model::read(&file.name, &file.bytes, &beside, &handling).map(Arc::new);
+        model.iter().for_each(|model| reader.note_losses(&file.name, &model.losses));
         reader.models.push((file.name.clone(), handling, model.clone()));
         model
     });
@@ -42,8 +46,13 @@ pub(crate) fn read_model(
             "its clips are not a person's, since no bone is its `{}`: name that in `bones`",
             joint.name()
         )),
+        None if !humanoid && model.body.mesh.triangles.is_empty() => {
+            Err("it has only clips: give it to a body in `clips`".into())
+        }
         None => Ok(model),
     });
+    let drawn = model.iter().filter(|_| !humanoid).flat_map(|model| &model.body.mesh.models);
+    reader.presentation.files.extend(drawn.map(|model| model.file.clone()));
     model.map_err(|why| reader.fail(node.place, format!("cannot use `{}`: {why}", file.name))).ok()
 }
 

@@ -84,7 +84,7 @@ impl<'a> Swing<'a> {
     /// Gives each thigh a loose bone, if anything hangs low enough to swing.
     pub fn new(frame: &Frame, patterns: &[Pattern<'a>], body: &mut Body) -> Self {
         let pivot = frame.crotch - 0.06 * frame.scale;
-        let mut bones = THIGHS.map(|thigh| BoneId(thigh.index() as u8));
+        let mut bones = THIGHS.map(|thigh| BoneId(thigh.index() as u16));
         let hanging = || patterns.iter().filter(|it| it.hangs && it.bottom < pivot - 0.05);
         let (Some(innermost), Some(length)) =
             (hanging().next(), hanging().map(|it| pivot - it.bottom).reduce(f32::max))
@@ -94,14 +94,14 @@ impl<'a> Swing<'a> {
 
         for (bone, name) in bones.iter_mut().zip(["leftSkirt", "rightSkirt"]) {
             let (thigh, rest) = (*bone, Transform::at(Vec3::Y * (pivot - frame.hip.y)));
-            *bone = BoneId(body.rig.bones.len() as u8);
+            *bone = BoneId(body.rig.bones.len() as u16);
             body.rig.bones.push(Bone { name: name.into(), parent: Some(thigh), rest });
-            body.spring_bones.push(SpringBone {
-                bone: *bone,
-                tip: Vec3::NEG_Y * length,
-                tuning: Tuning { frequency: 1.7, damping: 0.35, response: 0.0 },
-                limit: (0.33 * (innermost.flare + innermost.ease) / length).min(0.3),
-            });
+            body.spring_bones.push(SpringBone::new(
+                *bone,
+                Vec3::NEG_Y * length,
+                Tuning { frequency: 1.7, damping: 0.35, response: 0.0 },
+                (0.33 * (innermost.flare + innermost.ease) / length).min(0.3),
+            ));
         }
         Self { bones, pivot, skirt: Some(*innermost) }
     }
@@ -130,14 +130,14 @@ impl<'a> Swing<'a> {
 
         let mut shares = Shares::default();
         shares.blend(own, 1.0 - legs);
-        shares.add(Joint::Hips.index() as u8, legs * lag);
+        shares.add(Joint::Hips.index() as u16, legs * lag);
         let gusset = hips.side * (2.0 * GUSSET).lerp(GUSSET, below(crotch, 0.0, 0.2));
         let left = ramp(-gusset, gusset, at.x);
         for (side, share) in [left, 1.0 - left].into_iter().enumerate() {
             let leg = legs * (1.0 - lag) * share;
-            shares.add(SHINS[side].index() as u8, leg * shin);
+            shares.add(SHINS[side].index() as u16, leg * shin);
             shares.add(self.bones[side].0, leg * (1.0 - shin) * loose);
-            shares.add(THIGHS[side].index() as u8, leg * (1.0 - shin) * (1.0 - loose));
+            shares.add(THIGHS[side].index() as u16, leg * (1.0 - shin) * (1.0 - loose));
         }
         shares.skin()
     }

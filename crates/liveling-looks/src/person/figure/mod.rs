@@ -136,7 +136,7 @@ impl Figure {
 pub fn rig(at: impl Fn(Joint) -> Vec3) -> Rig {
     let bone = |joint: Joint| Bone {
         name: joint.name().into(),
-        parent: joint.parent().map(|parent| BoneId(parent.index() as u8)),
+        parent: joint.parent().map(|parent| BoneId(parent.index() as u16)),
         rest: Transform::at(at(joint) - joint.parent().map_or(Vec3::ZERO, &at)),
     };
     Rig { bones: Joint::all().map(bone).collect() }

@@ -11,10 +11,10 @@ use liveling_anim::{Joint, Skin};
 
 /// Each bone's share of a point. No point of a body has more bones than there is room for.
 #[derive(Clone, Debug, Default)]
-pub struct Shares([(u8, f32); 12]);
+pub struct Shares([(u16, f32); 12]);
 
 impl Shares {
-    pub fn add(&mut self, bone: u8, share: f32) {
+    pub fn add(&mut self, bone: u16, share: f32) {
         let entry = self.0.iter_mut().find(|entry| entry.0 == bone || entry.1 == 0.0);
         if let Some(entry) = entry.filter(|_| share > 0.0) {
             *entry = (bone, entry.1 + share);
@@ -29,7 +29,7 @@ impl Shares {
 
     /// Shares `whole` along a chain: each joint takes its part of what has come down to it.
     fn chain(&mut self, mut whole: f32, mut holder: Joint, links: &[(Joint, f32)], right: bool) {
-        let bone = |joint: Joint| (if right { joint.mirrored() } else { joint }).index() as u8;
+        let bone = |joint: Joint| (if right { joint.mirrored() } else { joint }).index() as u16;
         for &(joint, taken) in links {
             self.add(bone(holder), whole * (1.0 - taken));
             (holder, whole) = (joint, whole * taken);
@@ -100,7 +100,7 @@ pub fn weigh(frame: &Frame, point: Vec3, chart: Chart) -> Skin {
             above(Joint::UpperChest, 0.07),
             (Joint::LeftShoulder, blade),
         ];
-        shares.add(Joint::Neck.index() as u8, trunk * neck);
+        shares.add(Joint::Neck.index() as u16, trunk * neck);
         shares.chain(trunk * (1.0 - neck), Joint::Hips, &links, right);
     }
     shares.skin()

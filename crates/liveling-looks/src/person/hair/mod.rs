@@ -31,7 +31,7 @@ pub(super) struct Swing {
 impl Swing {
     /// They come straight after the humanoid's.
     fn bone(index: usize) -> BoneId {
-        BoneId((Joint::COUNT + index) as u8)
+        BoneId((Joint::COUNT + index) as u16)
     }
 
     /// Hair that the first two carry by these shares.
@@ -52,7 +52,7 @@ pub(super) fn carve(form: &Form, traits: &Traits) -> ([Carving; 2], Vec<Swing>) 
 /// Adds the bones of some swings, which are in the body's space.
 pub(super) fn rig(swings: &[Swing], body: &mut Body) {
     debug_assert_eq!(body.rig.bones.len(), Joint::COUNT, "the hair's weights name its bones");
-    let mut parent = BoneId(Joint::Head.index() as u8);
+    let mut parent = BoneId(Joint::Head.index() as u16);
     for (index, &Swing { joint, tip, limit }) in swings.iter().enumerate() {
         let rest =
             Transform::at(joint - Vec3::from(body.rig.bind_pose()[parent.index()].translation));
@@ -63,6 +63,6 @@ pub(super) fn rig(swings: &[Swing], body: &mut Body) {
         });
         parent = Swing::bone(index);
         let tuning = Tuning { frequency: 1.7, damping: 0.35, response: 0.0 };
-        body.spring_bones.push(SpringBone { bone: parent, tip: tip - joint, tuning, limit });
+        body.spring_bones.push(SpringBone::new(parent, tip - joint, tuning, limit));
     }
 }

@@ -8,10 +8,9 @@ mod ears;
 mod eyes;
 pub(super) mod form;
 mod lids;
-mod life;
 mod lines;
 mod lips;
-mod morphs;
+pub(crate) mod morphs;
 mod net;
 mod paint;
 mod placing;
@@ -20,12 +19,13 @@ mod teeth;
 mod tests;
 pub(super) mod traits;
 
-pub use life::EXPRESSIONS;
 pub use traits::{FACE, LOOK};
 
 use super::hair::{self, Swing};
+use crate::face;
 use form::Form;
 use glam::Vec3;
+use liveling_anim::BoneId;
 use liveling_anim::{Body, Mesh, Vertex};
 use liveling_formula::Colour;
 use liveling_recipes::Design;
@@ -111,7 +111,11 @@ impl Head {
     pub fn fit(&self, body: &mut Body, design: &Design) {
         hair::rig(&self.swings, body);
         body.eye_height = self.eye_centres[0].y;
-        body.controls.extend(life::gaze());
-        body.morph_controls = life::face(&body.mesh, design);
+        body.controls.extend(face::gaze(
+            |joint| Some((BoneId(joint.index() as u16), glam::Quat::IDENTITY)),
+            glam::Vec2::ONE,
+            face::EYES,
+        ));
+        body.morph_controls = face::morph_controls(&body.mesh, design);
     }
 }

@@ -57,6 +57,7 @@ impl Placing {
             }
         };
         Mesh {
+            models: Vec::new(),
             vertices: (0..sites.len()).map(vertex).collect(),
             triangles: carving.triangles().collect(),
             morphs: self.morphs(carving, &sites, &sums),
@@ -109,7 +110,7 @@ impl Placing {
 }
 
 fn weights(point: &Point, jaw: f32) -> Skin {
-    let bone = |joint: Joint| BoneId(joint.index() as u8);
+    let bone = |joint: Joint| BoneId(joint.index() as u16);
     let others = match point.tissue {
         Tissue::Eyeball => {
             return Skin::rigid(bone(if point.at.x > 0.0 {

@@ -91,7 +91,7 @@ impl Face {
     fn mouth(&self) -> f32 {
         let skin = self.layer("body");
         let on_jaw = |it: &&Vertex| {
-            it.skin.bones[0] == Joint::Jaw.index() as u8 && it.position.x.abs() < 1e-4
+            it.skin.bones[0] == Joint::Jaw.index() as u16 && it.position.x.abs() < 1e-4
         };
         let lip = skin.vertices.iter().filter(on_jaw).map(|it| it.position.y).fold(0.0, f32::max);
         (lip - self.eye.y) * 32.0 / self.eye.x
@@ -234,7 +234,7 @@ fn an_open_jaw_shows_teeth_and_a_tongue_and_shut_lips_hide_them() {
         let open = inside(&["jawOpen"]);
         let white = |bone: Joint| {
             open.iter()
-                .filter(|it| it.colour.0[1] > 170 && it.skin.bones[0] == bone.index() as u8)
+                .filter(|it| it.colour.0[1] > 170 && it.skin.bones[0] == bone.index() as u16)
                 .count()
         };
         let pink = open.iter().filter(|it| it.colour.0[0] > 150 && it.colour.0[1] < 110).count();

@@ -90,7 +90,7 @@ fn an_author_adds_a_garment_and_parts_with_no_rust() {
 
     let [hat, badge] = [0, 1].map(|index| &person.parts[index].mesh);
     assert!(
-        hat.vertices.iter().all(|it| it.skin == Skin::rigid(BoneId(Joint::Head.index() as u8)))
+        hat.vertices.iter().all(|it| it.skin == Skin::rigid(BoneId(Joint::Head.index() as u16)))
     );
     let crown = Vec3::Y * person.measures.stature;
     for way in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::Z, Vec3::NEG_Z] {

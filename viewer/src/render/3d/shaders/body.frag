@@ -48,15 +48,9 @@ vec3 solid() {
   return colour;
 }
 
-// A dithered fade near the camera, with Jorge Jimenez's interleaved gradient noise.
-bool dissolves() {
-  float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-  return distance(place, cameraPosition) < dissolveDistance * (0.88 + 0.12 * grain);
-}
-
 void main() {
 #ifndef SHADOW
-  if (dissolves()) discard;
+  if (dissolves(gl_FragCoord.xy, place)) discard;
 #endif
 #if defined(SHADOW)
   gl_FragColor = vec4(tint.a);
@@ -68,6 +62,9 @@ void main() {
   if (kind == WATER) colour = water(pixel);
   else if (kind >= SKIN) colour = person(colour, kind, place, normalize(facing));
   else if (kind != FLAT) colour = solid();
+#ifdef LEVEL
+  colour = underfoot(colour, gl_FragCoord.xy, place, facing);
+#endif
   gl_FragColor = finalColour(colour, place);
 #endif
 }

@@ -57,16 +57,11 @@ void main() {
 #ifdef SHADOW
   drawn = kind != WATER;
   if (!sunny) {
-    float height = max(place.y - foot.y - dot(slope, place.xz - foot.xz), 0.0);
-    // What is near the ground casts the darkest shadow, and what lies flat on it none.
-    tint.a = (0.5 + 0.5 * exp(-height * 4.5)) * exp(-height * 0.25);
-    if (kind == PLAIN) tint.a *= 0.75 * smoothstep(0.05, 0.09, height);
-    place += facing * (kind == PLAIN ? 0.0 : 0.035);
-    place.xz -= sun.xz * height * 0.45;
-    place.y = foot.y + dot(slope, place.xz - foot.xz);
-    // Moved toward the camera along its view ray, the shadow is hidden by a hill in front but not by the ground under
-    // it.
-    place = mix(place, cameraPosition, 0.12);
+    vec3 ground = vec3(slope.x, foot.y - dot(slope, foot.xz), slope.y);
+    // What lies flat on the ground casts no shadow.
+    float strength = kind == PLAIN ? 0.75 * smoothstep(0.05, 0.09, place.y - dot(ground, vec3(place.x, 1.0, place.z))) : 1.0;
+    place.xz += facing.xz * (kind == PLAIN ? 0.0 : 0.035);
+    tint.a = strength * flatten(place, ground);
   }
 #endif
   gl_Position = drawn ? projectionMatrix * viewMatrix * vec4(place, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);

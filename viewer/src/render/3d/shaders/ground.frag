@@ -2,7 +2,6 @@
 
 in vec3 place, facing;
 in vec4 tint;
-uniform vec3 ring; // its x, z and radius
 
 #ifdef SUNNY
 // Past the end of the ground, the land is parcelled into fields with hedges between.
@@ -59,8 +58,7 @@ void main() {
   colour = shaded(colour, slope + 0.95 * texture(shadows, gl_FragCoord.xy / screen).r);
 #endif
 
-  float off = abs(distance(place.xz, ring.xy) - ring.z);
-  float ringed = ring.z > 0.0 ? 0.9 * smoothstep(0.028 + pixel * 0.5, 0.028 - pixel * 0.5, off) : 0.0;
+  float ringed = ringCover(place, pixel);
   gl_FragColor = finalColour(mix(colour, accent, ringed), place);
   if (transparent) {
     float shadow = sunny ? 1.0 - sunVisibility(place, normal) : texture(shadows, gl_FragCoord.xy / screen).r;

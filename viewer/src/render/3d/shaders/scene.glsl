@@ -11,13 +11,14 @@ uniform float dissolveDistance; // how near the camera a body dissolves
 uniform vec2 screen; // in pixels
 uniform float time, wind;
 uniform sampler2D shadows;
+uniform vec4 ring; // the selection ring's middle and radius
 uniform bool transparent; // whether the page shows through in place of the sky and the ground
 
 // For a sun that is fixed in the world. `scenery.ts` and `shadow-map.ts` set these.
 uniform bool sunny;
-uniform vec3 sunlight, sunShadowTexel;
-uniform mat4 sunShadowMatrix;
-uniform sampler2DShadow sunShadowMap;
+uniform vec3 sunlight, shadowTexel;
+uniform mat4 shadowMatrix;
+uniform sampler2DShadow shadowDepths;
 
 // The haze along a line of sight. It glows toward a fixed sun.
 vec3 hazeAlong(vec3 along) {
@@ -39,13 +40,13 @@ vec4 finalColour(vec3 colour, vec3 at) {
 
 // 1 where a fixed sun reaches a surface, and 0 in a cast shadow.
 float sunVisibility(vec3 at, vec3 normal) {
-  if (sunShadowTexel.z == 0.0) return 1.0;
+  if (shadowTexel.z == 0.0) return 1.0;
   // A normal-offset bias prevents shadow acne.
-  vec3 seen = (sunShadowMatrix * vec4(at + (normal * 2.2 + sun * 2.5) * sunShadowTexel.z, 1.0)).xyz * 0.5 + 0.5;
-  vec2 inside = min(seen.xy, 1.0 - seen.xy), a = vec2(1.1, 0.4) * sunShadowTexel.xy, b = vec2(-0.4, 1.1) * sunShadowTexel.xy;
+  vec3 seen = (shadowMatrix * vec4(at + (normal * 2.2 + sun * 2.5) * shadowTexel.z, 1.0)).xyz * 0.5 + 0.5;
+  vec2 inside = min(seen.xy, 1.0 - seen.xy), a = vec2(1.1, 0.4) * shadowTexel.xy, b = vec2(-0.4, 1.1) * shadowTexel.xy;
   if (min(inside.x, inside.y) < 0.0 || seen.z > 1.0) return 1.0;
-  return 0.25 * (textureLod(sunShadowMap, vec3(seen.xy + a, seen.z), 0.0) + textureLod(sunShadowMap, vec3(seen.xy - a, seen.z), 0.0)
-    + textureLod(sunShadowMap, vec3(seen.xy + b, seen.z), 0.0) + textureLod(sunShadowMap, vec3(seen.xy - b, seen.z), 0.0));
+  return 0.25 * (textureLod(shadowDepths, vec3(seen.xy + a, seen.z), 0.0) + textureLod(shadowDepths, vec3(seen.xy - a, seen.z), 0.0)
+    + textureLod(shadowDepths, vec3(seen.xy + b, seen.z), 0.0) + textureLod(shadowDepths, vec3(seen.xy - b, seen.z), 0.0));
 }
 
 // The toon ramp for a fixed sun, from the cosine of its angle to the normal.
@@ -64,6 +65,37 @@ vec3 daylit(vec3 colour, vec3 normal, float light) {
 // Multiplying a colour by itself as it darkens keeps shade rich where plain darkening turns grey.
 vec3 shaded(vec3 colour, float amount) {
   return colour * mix(vec3(1.0), shade * mix(vec3(1.08), colour, 0.22), amount);
+}
+
+// Takes a point to where its planar shadow is drawn, and gives how dark that is. The ground's height is
+// `dot(ground, vec3(x, 1, z))`.
+float flatten(inout vec3 at, vec3 ground) {
+  float height = max(at.y - dot(ground, vec3(at.x, 1.0, at.z)), 0.0);
+  at.xz -= sun.xz * height * 0.45;
+  at.y = dot(ground, vec3(at.x, 1.0, at.z));
+  // Moved toward the camera along its view ray, the shadow is hidden by a hill in front but not by the ground under it.
+  at = mix(at, cameraPosition, 0.12);
+  // What is near the ground casts the darkest shadow.
+  return (0.5 + 0.5 * exp(-height * 4.5)) * exp(-height * 0.25);
+}
+
+// How much of the selection ring covers a point of the ground, where a pixel is so many metres wide.
+float ringCover(vec3 at, float pixel) {
+  float off = abs(distance(at.xz, ring.xz) - ring.w);
+  return ring.w > 0.0 ? 0.9 * smoothstep(0.028 + pixel * 0.5, 0.028 - pixel * 0.5, off) : 0.0;
+}
+
+// A level's colour, with the planar shadows and the selection ring that lie on its floors.
+vec3 underfoot(vec3 colour, vec2 fragment, vec3 at, vec3 normal) {
+  float level = smoothstep(0.5, 0.75, normal.y), pixel = 2.0 * distance(at, cameraPosition) / screen.y;
+  if (!sunny) colour = shaded(colour, 0.95 * level * textureLod(shadows, fragment / screen, 0.0).r);
+  return mix(colour, accent, level * ringCover(at, pixel) * step(abs(at.y - ring.y), 0.5));
+}
+
+// A dithered fade near the camera, with Jorge Jimenez's interleaved gradient noise.
+bool dissolves(vec2 fragment, vec3 at) {
+  float grain = fract(52.9829189 * fract(dot(fragment, vec2(0.06711056, 0.00583715))));
+  return distance(at, cameraPosition) < dissolveDistance * (0.88 + 0.12 * grain);
 }
 
 float hash(vec2 cell) {
