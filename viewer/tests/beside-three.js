@@ -54,7 +54,8 @@ function furthestNode(model, figure, rests, nodes) {
 /** `playing` has, for each figure in turn, the index of its clip. The first figure is drawn, `seconds` into that. */
 export async function compare({ frames, file, playing, seconds }) {
   const reader = new FigureReader();
-  let [figures, model, staging] = [];
+  const models = new Map();
+  let [figures, level, staging] = [];
   ours.clear();
   ours.transparent = true;
   for (const frame of frames.map((base64) => readFrame(bytesOf(base64)))) {
@@ -64,10 +65,14 @@ export async function compare({ frames, file, playing, seconds }) {
     for (const [hash, section] of frame.files) ours.addFile(hash, copy(section));
     for (const [hash, section] of frame.meshes) ours.addMesh(hash, copy(section), new Map(frame.models).get(hash));
     figures = [...reader.read(frame.sections[frame.bodies]).values()];
-    model ??= frame.scenery_models[0]?.model ?? frame.models[0]?.[1].models[0];
+    for (const [hash, it] of frame.models) models.set(hash, it.models[0]);
+    level ??= frame.scenery_models[0]?.model;
   }
+  const modelOf = (figure) => level ?? models.get(figure.mesh);
+  const model = modelOf(figures[0]);
   const { scene: root, animations, parser } = await loader.parseAsync(bytesOf(file), "");
-  root.applyMatrix4(new Matrix4().fromArray(model.placing));
+  // Each figure has a height of its own.
+  const place = ({ placing }) => new Matrix4().fromArray(placing).decompose(root.position, root.quaternion, root.scale);
   const nodes = [];
   for (const [index] of model.nodes) nodes[index] = await parser.getDependency("node", index);
   const rests = nodes.map((node) => node.getWorldPosition(new Vector3()));
@@ -76,8 +81,10 @@ export async function compare({ frames, file, playing, seconds }) {
   const apart = playing.map((clip, index) => [clip, figures[index]]).reverse().map(([clip, figure]) => {
     mixer.stopAllAction().clipAction(animations[clip]).setLoop(LoopOnce).play().clampWhenFinished = true;
     mixer.setTime(seconds);
-    return furthestNode(model, figure, rests, nodes);
+    place(modelOf(figure));
+    return furthestNode(model, figure, rests.map((rest) => rest.clone().applyMatrix4(new Matrix4().fromArray(modelOf(figure).placing))), nodes);
   });
+  place(model);
   root.updateMatrixWorld();
 
   const { center, radius } = new Box3().setFromObject(root, true).getBoundingSphere(new Sphere());

@@ -56,7 +56,8 @@ async function assertMatches(t, path, asLevel = false) {
   const cast = `ground.radius = "2 m"\nkinds.actor.body = { make = "model", file = "${name}" }\n${actors.map(actor).join("")}`;
   writeFileSync(join(folder, "world.toml"), SUN + (asLevel ? `navigation = {}\nground.level = "${name}"` : cast));
   const server = await serve(t, folder, "--paused");
-  await server.command({ step: STEPS });
+  // A transition starts when a viewer first sees the change, so one looks at the first step.
+  for (const step of [1, STEPS - 1]) await server.command({ step });
   const frames = await framesOf(server, asLevel ? 0 : actors.length);
 
   const given = { frames, file: readFileSync(path).toString("base64"), playing, seconds: STEPS / 30 };

@@ -44,13 +44,12 @@ impl Clip {
         }
     }
 
-    /// Adds to `weights` a `share` of how far it takes each morph from `rest`, at `time`.
-    pub fn weigh(&self, time: f32, share: f32, rest: &[f32], weights: &mut [f32]) {
+    /// Takes the `weights` of the morphs that it has keys for a `share` of the way to theirs at `time`.
+    pub fn weigh(&self, time: f32, share: f32, weights: &mut [f32]) {
         for (morph, keys) in &self.morphs {
             let value = between(keys, time, |a, b, share| a + (b - a) * share);
             if let Some((weight, value)) = weights.get_mut(*morph).zip(value) {
-                *weight = (*weight + share * (value - rest.get(*morph).unwrap_or(&0.0)))
-                    .min(value.max(1.0));
+                *weight += share * (value - *weight);
             }
         }
     }

@@ -104,8 +104,10 @@ impl LocomotionPlayer {
 
     /// Adds the clips' morphs to `weights`.
     pub fn weigh(&self, body: &Body, weights: &mut [f32]) {
+        let mut total = 0.0;
         for (clip, time, share) in self.playing(&body.paces) {
-            clip.weigh(time, share, &body.rest_weights, weights);
+            total += share;
+            clip.weigh(time, share / total, weights);
         }
     }
 }

@@ -70,6 +70,8 @@ pub struct Poser {
     posed: Vec<Affine3A>,
     skin: Vec<Affine3A>,
     weights: Vec<f32>,
+    /// The weights as its own clips alone would have them.
+    keyed: Vec<f32>,
     attention: Attention,
     walk: Walk,
     animator: Option<Box<HumanoidAnimator>>,
@@ -115,6 +117,7 @@ impl Poser {
             skin: vec![Affine3A::IDENTITY; bind.len()],
             bind,
             weights: vec![0.0; body.mesh.morphs.len()],
+            keyed: vec![0.0; body.mesh.morphs.len()],
             attention: Attention::new(seed),
             swings: vec![Swing::default(); body.spring_bones.len()],
             time: f64::from(seed.wrapping_mul(0x9e37_79b9) >> 16) / 997.0,
@@ -260,10 +263,15 @@ impl Poser {
         if body.clips.is_empty() {
             return;
         }
-        self.player.weigh(body, &mut self.weights);
+        let rests = || body.rest_weights.iter().copied().chain(std::iter::repeat(0.0));
+        self.keyed.iter_mut().zip(rests()).for_each(|(keyed, rest)| *keyed = rest);
+        self.player.weigh(body, &mut self.keyed);
         for layer in layers.iter().flatten() {
             let Some((clip, time)) = layer.own(body) else { continue };
-            clip.weigh(time, layer.weight, &body.rest_weights, &mut self.weights);
+            clip.weigh(time, layer.weight, &mut self.keyed);
+        }
+        for ((weight, keyed), rest) in self.weights.iter_mut().zip(&self.keyed).zip(rests()) {
+            *weight = (*weight + keyed - rest).min(keyed.max(1.0));
         }
     }
 

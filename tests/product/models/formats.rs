@@ -137,6 +137,6 @@ fn morphs_start_at_their_own_weights_and_a_clip_moves_only_its_own_node_of_two_a
         assert_eq!(poser.weights(), expected);
     }
     let mut weights = body.rest_weights.clone();
-    body.clips[0].weigh(0.75, 1.0, &body.rest_weights, &mut weights);
+    body.clips[0].weigh(0.75, 1.0, &mut weights);
     assert_eq!(weights, [0.25, 0.75]);
 }

@@ -56,7 +56,7 @@ impl Animation<'_> {
         let (mut weights, mut values) = (vec![0.0; first.morphs.len()], Vec::new());
         for &[time] in &times {
             weights.fill(0.0);
-            clip.weigh(time, 1.0, &[], &mut weights);
+            clip.weigh(time, 1.0, &mut weights);
             values.extend(places.iter().map(|place| [place.map_or(0.0, |place| weights[place])]));
         }
         if !times.is_empty() {
