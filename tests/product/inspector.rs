@@ -64,7 +64,7 @@ fn the_inspector_shows_what_why_prints_and_changes_nothing() {
 }
 
 #[test]
-fn only_an_open_inspector_inspects_and_it_keeps_the_camera_on_its_being() {
+fn only_an_open_inspector_inspects_and_its_being_is_followed_until_it_is_let_go() {
     let mut watcher = Watcher::new(shipped("meadow", 3, 1));
     let filmed = watcher.run(1).camera.subject.unwrap();
     assert_eq!(watcher.control(Control::Inspect(true)).inspection.unwrap().id, filmed);
@@ -76,7 +76,9 @@ fn only_an_open_inspector_inspects_and_it_keeps_the_camera_on_its_being() {
     assert!(other.id != filmed && other.began.is_none() && other.choice.is_none());
     assert!(watcher.control(Control::Inspect(false)).inspection.is_none());
     let frame = watcher.run(40);
-    assert!(frame.inspection.is_none() && frame.camera.operator == Operator::Director);
+    assert!(frame.inspection.is_none() && frame.camera.subject == Some(other.id));
+    watcher.control(Control::Select(None));
+    assert_eq!(watcher.run(40).camera.operator, Operator::Director);
     watcher.control(Control::Inspect(true));
     assert!(watcher.control(Control::Select(None)).inspection.is_none());
 }

@@ -5,6 +5,7 @@ mod harness;
 mod observer;
 
 mod aquarium;
+mod bodies;
 #[cfg(unix)]
 mod building;
 mod commands;

@@ -38,6 +38,8 @@ export type Camera = {
   operator: Operator,
   /** Whom it films. */
   subject: number | null,
+  /** What is lifted away, while it films someone indoors. */
+  cutaway: Cutaway | null,
   /** Changes when it jumps. */
   cuts: number,
   /** The serial of the last [`Control::Take`](super::Control::Take). */
@@ -129,6 +131,13 @@ export type Control = { "screen": {
   pans: boolean,
   /** Comes back in [`Camera::heard`](super::Camera::heard). */
   serial: number, } } | "release" | { "select": number | null } | { "select_next": boolean };
+
+/** What is left out of the picture: all that is above a height, within a circle. */
+export type Cutaway = {
+  /** The x and z of the circle's middle, with that height as its y. */
+  at: [number, number, number],
+  /** The circle's radius. */
+  radius: number, };
 
 /** One copy of a file. */
 export type DrawnModel = {

@@ -113,7 +113,7 @@ export async function compare({ frames, file, playing, seconds }) {
   // A figure that plays no clip breathes and sways, so it is put at rest.
   const shown = figures.slice(0, 1).map((it) => ({ ...it, position: [0, 0, 0], heading: 0, ...(!playing.length && { bones: new Float32Array(0) }) }));
   const lift = ours.scenery.ground.bounds.min.y;
-  const pose = { eye: eye.setY(eye.y - lift).toArray(), target: center.setY(center.y - lift).toArray(), fieldOfView: FIELD_OF_VIEW, attached: false };
+  const pose = { eye: eye.setY(eye.y - lift).toArray(), target: center.setY(center.y - lift).toArray(), fieldOfView: FIELD_OF_VIEW };
   const effects = { ...DEFAULT_EFFECTS, shadows: false };
   ours.scenery.ground.visible = false;
   ours.draw({ time: 0, camera: pose, figures: shown, emotes: [], selected: null, reducedMotion: true, effects });

@@ -20,6 +20,7 @@ const SLOW: &[Stage] = &[
     ("crates", packages::crates),
     ("hashes", hashes::compare),
     ("reports", reports::check),
+    ("soak", soak),
     ("features", features),
     ("outside", outside),
     ("samples", samples),
@@ -138,6 +139,12 @@ fn rust() -> Result<()> {
     cargo("test --locked --workspace --exclude xtask --no-fail-fast").run()
 }
 
+/// The tests that pose a world for half an hour.
+fn soak() -> Result<()> {
+    cargo("test --locked --workspace --exclude xtask --test product -- --ignored half_an_hour")
+        .run()
+}
+
 fn browser() -> Result<()> {
     tools::node_packages()?;
     let chromium = tools::chromium()?;
@@ -155,7 +162,7 @@ fn samples() -> Result<()> {
         println!("{NO_SAMPLES}");
         return Ok(());
     }
-    cargo("test --locked --workspace --exclude xtask --tests --no-fail-fast -- --ignored").run()?;
+    cargo("test --locked --workspace --exclude xtask --tests --no-fail-fast -- --ignored --skip half_an_hour").run()?;
     tools::node_packages()?;
     npm("run test-samples --silent")
         .env("CHROMIUM", tools::chromium()?)

@@ -15,6 +15,8 @@ pub struct Body {
     pub controls: Vec<Control>,
     /// Which numbers weigh which of the mesh's morphs.
     pub morph_controls: Vec<super::MorphControl>,
+    /// The morphs that its pose weighs.
+    pub correctives: Vec<super::Corrective>,
     /// The weight that each of the first morphs has when nothing moves it. The rest have none.
     pub rest_weights: Vec<f32>,
     /// Its legs, if it has any.
@@ -29,6 +31,8 @@ pub struct Body {
     pub spring_bones: Vec<SpringBone>,
     /// What those keep out of.
     pub colliders: Vec<super::Collider>,
+    /// The room that it takes up, at rest.
+    pub solids: Vec<super::Solid>,
     /// The bone on which a carried thing stands.
     pub socket: Option<BoneId>,
     /// The height from which it looks out.

@@ -84,13 +84,23 @@ pub(super) struct Signals<'a> {
 
 impl Signals<'_> {
     pub fn sum(&self, terms: &[(Signal, f32)]) -> f32 {
-        terms.iter().map(|&(signal, by)| self.read(signal) * by).sum()
+        // Nearly all of a face's terms are channels, which are worth a branch of their own.
+        let read = |signal| match signal {
+            Signal::Channel(index) => self.channel(index),
+            other => self.read(other),
+        };
+        terms.iter().map(|&(signal, by)| read(signal) * by).sum()
     }
 
+    fn channel(&self, index: usize) -> f32 {
+        self.channels.get(index).copied().unwrap_or(0.0)
+    }
+
+    #[inline(never)]
     fn read(&self, signal: Signal) -> f32 {
         match signal {
             Signal::Constant => 1.0,
-            Signal::Channel(index) => self.channels.get(index).copied().unwrap_or(0.0),
+            Signal::Channel(index) => self.channel(index),
             Signal::Blink => self.blink,
             Signal::GazeYaw => self.gaze.x,
             Signal::GazePitch => self.gaze.y,

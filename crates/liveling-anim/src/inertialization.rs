@@ -1,13 +1,13 @@
 //! Transitions by inertialization (Bollo 2018). At a change of clips only the new one plays, and
 //! what is left of the old is a difference, which starts with the velocity that it had and dies away.
 
-use crate::Transform;
 use crate::ease::{rotation, smooth};
+use crate::pose::Pose;
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 
 /// However short a time a clip asks for, no bone turns faster on average than so many radians a second.
-const FASTEST: f32 = 3.6;
+const FASTEST: f32 = 3.4;
 const SHORTEST: f32 = 0.15;
 /// Seconds within which the old velocity is spent. A slow transition would otherwise carry it far.
 const SPENT: f32 = 0.5;
@@ -20,8 +20,8 @@ struct Offset {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Inertia {
-    /// Each bone's turn, as a rotation vector, and its shift.
+pub(crate) struct Inertia {
+    /// Each part's turn, as a rotation vector, and its shift.
     offsets: Vec<[Offset; 2]>,
     elapsed: f32,
     seconds: f32,
@@ -36,22 +36,16 @@ fn vector(turn: Quat) -> Vec3 {
 
 impl Inertia {
     /// With no transition under way.
-    pub fn new(bones: usize) -> Self {
-        Self { offsets: vec![Default::default(); bones], elapsed: 0.0, seconds: 0.0 }
+    pub fn new(pose: &Pose) -> Self {
+        Self { offsets: vec![Default::default(); pose.parts()], elapsed: 0.0, seconds: 0.0 }
     }
 
     /// Starts from the last two poses that were `shown`, `apart` seconds from each other, and from
     /// those that the new clips would have `wanted` then. Each pair has the newer first.
-    pub fn start(
-        &mut self,
-        shown: [&[Transform]; 2],
-        wanted: [&[Transform]; 2],
-        apart: f32,
-        seconds: f32,
-    ) {
+    pub fn start(&mut self, shown: [&Pose; 2], wanted: [&Pose; 2], apart: f32, seconds: f32) {
         (self.elapsed, self.seconds) = (0.0, seconds.max(SHORTEST));
-        for (bone, offsets) in self.offsets.iter_mut().enumerate() {
-            let frames = [0, 1].map(|frame| (shown[frame][bone], wanted[frame][bone]));
+        for (part, offsets) in self.offsets.iter_mut().enumerate() {
+            let frames = [0, 1].map(|frame| (shown[frame].part(part), wanted[frame].part(part)));
             let [turn, before] = frames.map(|it| vector(it.0.rotation * it.1.rotation.inverse()));
             // Across a half turn, the short way round changes sides.
             let other = before - before.normalize_or_zero() * TAU;
@@ -65,10 +59,12 @@ impl Inertia {
         }
     }
 
-    /// Takes longer, if any bone would be shifted faster than this on average.
-    pub fn limit(&mut self, speed: f32) {
-        let needed = self.offsets.iter().map(|[_, shift]| shift.value.length() / speed);
-        self.seconds = needed.fold(self.seconds, f32::max);
+    /// Takes longer, if any of these parts would be shifted faster than a `speed` on average, or the end
+    /// of a `lever` on the first of them would be.
+    pub fn limit(&mut self, parts: [usize; 3], lever: f32, speed: f32) {
+        let turned = lever * self.offsets[parts[0]][0].value.length();
+        let needed = parts.map(|part| self.shift(part).length().max(turned) / speed);
+        self.seconds = needed.into_iter().fold(self.seconds, f32::max);
     }
 
     pub fn stop(&mut self) {
@@ -84,24 +80,26 @@ impl Inertia {
         if self.is_over() { 0.0 } else { 1.0 - smooth(self.elapsed / self.seconds) }
     }
 
-    /// How far a bone had to be shifted, at the start.
-    pub fn shift(&self, bone: usize) -> Vec3 {
-        self.offsets[bone][1].value
+    /// How far a part had to be shifted, at the start.
+    pub fn shift(&self, part: usize) -> Vec3 {
+        self.offsets[part][1].value
     }
 
     /// Lets `seconds` pass, and adds what is left of the difference to a pose.
-    pub fn advance(&mut self, seconds: f32, pose: &mut [Transform]) {
+    pub fn advance(&mut self, seconds: f32, pose: &mut Pose) {
         self.elapsed += seconds;
         if self.is_over() {
             return;
         }
         let fresh = (1.0 - self.elapsed / self.seconds.min(SPENT)).max(0.0);
         let (left, carried) = (self.left(), self.elapsed * fresh * fresh * fresh);
-        for (bone, offsets) in pose.iter_mut().zip(&self.offsets) {
+        for (index, offsets) in self.offsets.iter().enumerate() {
             let [turn, shift] =
                 offsets.map(|offset| offset.value * left + offset.velocity * carried);
-            bone.rotation = rotation(turn) * bone.rotation;
-            bone.translation += shift;
+            let mut part = pose.part(index);
+            (part.rotation, part.translation) =
+                (rotation(turn) * part.rotation, part.translation + shift);
+            pose.set_part(index, part);
         }
     }
 }

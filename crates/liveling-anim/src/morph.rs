@@ -1,8 +1,9 @@
 //! Morph targets: named changes to a mesh's shape, and the mapping from numbers to their weights.
 
-use crate::Signal;
 use crate::control::Signals;
-use glam::Vec3;
+use crate::ease::smooth;
+use crate::{BoneId, Signal};
+use glam::{Affine3A, Vec3};
 
 /// The most morphs of a generated mesh. The viewer's shaders have room for this many.
 pub const MAX_MORPHS: usize = 64;
@@ -45,6 +46,28 @@ impl MorphControl {
         if let Some(weight) = weights.get_mut(self.morph) {
             *weight = open + self.in_a_blink.map_or(0.0, |shut| (shut - open) * signals.blink);
         }
+    }
+}
+
+/// A corrective blend shape: a morph that comes in as one side of a bone turns upward, so that cloth
+/// falls on to a limb.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Corrective {
+    /// An index into the mesh's morphs.
+    pub morph: usize,
+    /// The bone.
+    pub bone: BoneId,
+    /// That side, as a direction in the body's space at rest.
+    pub side: Vec3,
+    /// The upward share of that direction at which the morph begins, and is whole.
+    pub range: [f32; 2],
+}
+
+impl Corrective {
+    /// The morph's weight, given each bone's matrix from rest.
+    pub fn weight(&self, bones: &[Affine3A]) -> f32 {
+        let up = bones[self.bone.index()].transform_vector3(self.side).y;
+        smooth((up - self.range[0]) / (self.range[1] - self.range[0]))
     }
 }
 

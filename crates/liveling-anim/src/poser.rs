@@ -1,14 +1,14 @@
 //! Runs the small jobs in order for one body, from how it stands to its bones' matrices.
 
+use crate::animator::{Animator, AnimatorInput};
 use crate::attention::Attention;
-use crate::clip_player::ClipPlayer;
 use crate::control::Signals;
 use crate::gait::Walk;
-use crate::humanoid::{AnimatorInput, HumanoidAnimator, Landmarks, Layer};
-use crate::locomotion::LocomotionPlayer;
+use crate::humanoid::{Landmarks, Solver};
 use crate::spring_bone::Swing;
-use crate::{Body, Transform, two_bone_ik};
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use crate::{Body, Grip, Layer, Solid, Transform, two_bone_ik};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
+use std::cell::RefCell;
 
 /// The height of the ground at an x and z.
 pub type Terrain<'a> = &'a dyn Fn(Vec2) -> f32;
@@ -46,6 +46,15 @@ impl Stance<'_> {
     }
 }
 
+/// What a body must keep out of, and what it holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surroundings<'a> {
+    /// Those of the bodies and things near it, in its own space.
+    pub solids: &'a [Solid],
+    /// Its hold on what it carries.
+    pub load: Option<Grip>,
+}
+
 /// The niceties of a pose, each of which a viewer may do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effects {
@@ -61,26 +70,41 @@ impl Default for Effects {
     }
 }
 
+/// Each bone against its parent, and in the body's space. All of a thread's bodies share these, so that
+/// they stay in the cache.
+#[derive(Default)]
+struct Scratch(Vec<Transform>, Vec<Affine3A>);
+
+impl Scratch {
+    fn fit(&mut self, bones: usize) -> (&mut [Transform], &mut [Affine3A]) {
+        if self.0.len() < bones {
+            self.0.resize(bones, Transform::at(Vec3::ZERO));
+            self.1.resize(bones, Affine3A::IDENTITY);
+        }
+        (&mut self.0[..bones], &mut self.1[..bones])
+    }
+}
+
+thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+
 /// What one viewer remembers of one body between frames. Advancing it allocates nothing.
 #[derive(Clone, Debug)]
 pub struct Poser {
     bind: Vec<Affine3A>,
     unbind: Vec<Affine3A>,
-    local: Vec<Transform>,
-    posed: Vec<Affine3A>,
+    /// Where each bone is at rest, if none is turned or scaled then. That saves half the work of skinning.
+    origins: Vec<Vec3>,
     skin: Vec<Affine3A>,
     weights: Vec<f32>,
     /// The weights as its own clips alone would have them.
     keyed: Vec<f32>,
     attention: Attention,
     walk: Walk,
-    animator: Option<Box<HumanoidAnimator>>,
-    clip_player: Option<Box<ClipPlayer>>,
-    player: LocomotionPlayer,
+    animator: Option<Box<Animator>>,
     effects: Effects,
     swings: Vec<Swing>,
     /// For each bone, its place among the spring bones.
-    loose: Vec<Option<usize>>,
+    loose: Vec<Option<u16>>,
     time: f64,
     last_position: Option<Vec3>,
     /// The highest altitude of the jump that it is in.
@@ -95,25 +119,20 @@ impl Poser {
     pub fn new(body: &Body, seed: u32) -> Self {
         let bind = body.rig.bind_pose();
         let ankles = body.gait.legs.iter().map(|leg| bind[leg.bones[2].index()].translation.into());
-        let rest: Vec<_> = body.rig.bones.iter().map(|bone| bone.rest).collect();
-        // Clips that were retargeted to a generated person move only its joints.
-        let is_generated = body.humanoid.is_some() && !body.is_model();
-        let plays_bones = !(is_generated || body.clips.is_empty());
-        let mut loose = vec![None; rest.len()];
-        body.spring_bones.iter().enumerate().for_each(|(at, it)| loose[it.bone.index()] = Some(at));
+        SCRATCH.with_borrow_mut(|scratch| _ = scratch.fit(bind.len()));
+        let mut loose = vec![None; bind.len()];
+        body.spring_bones
+            .iter()
+            .enumerate()
+            .for_each(|(at, it)| loose[it.bone.index()] = Some(at as u16));
+        let is_upright = bind.iter().all(|it| it.matrix3 == Mat3A::IDENTITY);
         Self {
-            clip_player: plays_bones.then(|| Box::new(ClipPlayer::new(body, &rest))),
             loose,
-            player: LocomotionPlayer::new(seed),
             walk: Walk::new(ankles),
-            animator: body
-                .humanoid
-                .as_ref()
-                .map(|it| Box::new(HumanoidAnimator::new(body, it, seed))),
+            animator: Animator::new(body, seed).map(Box::new),
             effects: Effects::default(),
             unbind: bind.iter().map(Affine3A::inverse).collect(),
-            local: rest,
-            posed: bind.clone(),
+            origins: bind.iter().filter(|_| is_upright).map(|it| it.translation.into()).collect(),
             skin: vec![Affine3A::IDENTITY; bind.len()],
             bind,
             weights: vec![0.0; body.mesh.morphs.len()],
@@ -131,7 +150,7 @@ impl Poser {
 
     /// Lets `seconds` pass. `body` must be the one that this poser was made for.
     pub fn advance(&mut self, body: &Body, stance: &Stance, seconds: f32) {
-        self.perform(body, stance, &[], seconds);
+        self.perform(body, stance, &[], Surroundings::default(), seconds);
     }
 
     /// Turns effects on or off.
@@ -147,6 +166,7 @@ impl Poser {
         body: &Body,
         stance: &Stance,
         layers: &[Option<Layer>],
+        surroundings: Surroundings,
         seconds: f32,
     ) {
         self.root = stance.root();
@@ -161,7 +181,6 @@ impl Poser {
         if seconds > LOST.0 || last.is_none_or(|last| last.distance(stance.position) > LOST.1) {
             self.walk.stand(stance);
             self.animator.iter_mut().for_each(|animator| animator.forget());
-            self.clip_player.iter_mut().for_each(|clip_player| clip_player.forget());
             self.swings.fill(Swing::default());
             self.peak = 0.0;
         }
@@ -169,35 +188,31 @@ impl Poser {
         self.landing = (!stance.airborne() && self.peak > 0.0).then_some(self.peak);
         self.peak = if stance.airborne() { self.peak.max(stance.altitude) } else { 0.0 };
 
-        for (local, bone) in self.local.iter_mut().zip(&body.rig.bones) {
-            *local = bone.rest;
-        }
-        let animated = !body.paces.is_empty();
-        if animated {
-            self.player.advance(&body.paces, stance.velocity.with_y(0.0).length(), seconds);
-            self.player.pose(body, &mut self.local);
+        let mut scratch = SCRATCH.take();
+        let (locals, posed) = scratch.fit(self.skin.len());
+        locals.iter_mut().zip(&body.rig.bones).for_each(|(local, bone)| *local = bone.rest);
+        if let Some(animator) = &mut self.animator {
+            let (reaches, time) = (self.effects.reaching, Some(self.time));
+            let input =
+                AnimatorInput { body, stance, layers, surroundings, reaches, time, seconds };
+            animator.advance(input, locals);
         }
         let unroot = stance.root().inverse();
         let gaze = stance.gaze.map(|at| unroot.transform_point3(at - Vec3::Y * floor));
         let mut toward = gaze.map(|at| at - Vec3::Y * body.eye_height);
-        if let Some(animator) = &mut self.animator {
-            let direction =
-                AnimatorInput { body, stance, layers, reaches: self.effects.reaching, seconds };
-            animator.advance(direction, Some(self.time), animated, &mut self.local);
-            toward = animator.toward(gaze);
-            (self.walk.cycle, self.walk.effort) = animator.stride();
-        }
-        if let Some(clip_player) = &mut self.clip_player {
-            clip_player.advance(body, layers, seconds, &mut self.local);
+        if let Some(solver) = self.solver() {
+            (toward, (self.walk.cycle, self.walk.effort)) = (solver.toward(gaze), solver.stride());
         }
         self.attention.advance(toward, self.walk.effort, seconds);
         self.walk.advance(&body.gait, stance, seconds);
-        self.apply_controls(body, stance);
+        self.apply_controls(body, stance, locals);
         self.weigh_clips(body, layers);
-        self.chain_bones(body, stance, seconds);
-        self.plant_legs(body, stance, unroot);
-        let seat = body.socket.map(|bone| self.posed[bone.index()].translation.into());
+        self.chain_bones(body, stance, seconds, (locals, posed));
+        self.plant_legs(body, stance, unroot, posed);
+        body.correctives.iter().for_each(|it| self.weights[it.morph] = it.weight(&self.skin));
+        let seat = body.socket.map(|bone| posed[bone.index()].translation.into());
         self.socket = seat.unwrap_or(Vec3::Y * body.height);
+        SCRATCH.set(scratch);
     }
 
     /// For each bone, the matrix that takes a vertex from rest to this pose, in the body's space.
@@ -215,20 +230,29 @@ impl Poser {
         self.attention.watch_from(metres);
     }
 
-    /// Where the origin of a `load` that it carries belongs, in the world's space. A person has it
-    /// against the palm of the right hand.
-    pub fn socket(&self, load: &Body) -> Vec3 {
-        let half = load.height / 2.0;
-        let held =
-            |animator: &HumanoidAnimator| animator.grasp(load.radius.min(half)) - Vec3::Y * half;
-        self.root.transform_point3(self.animator.as_deref().map_or(self.socket, held))
+    /// From the space of what it carries to the world's. A person has it in the right hand.
+    pub fn socket(&self, grip: Grip) -> Affine3A {
+        let on_top = Affine3A::from_translation(self.socket);
+        self.root * self.solver().map_or(on_top, |solver| solver.grasp(grip))
+    }
+
+    /// The room that it takes up, in its own space.
+    pub fn solids(&self, body: &Body) -> impl Iterator<Item = Solid> {
+        body.solids.iter().map(|solid| solid.posed(&self.skin))
+    }
+
+    /// Whether no transition is under way.
+    pub fn is_settled(&self) -> bool {
+        self.animator.as_ref().is_none_or(|animator| animator.is_settled())
+    }
+
+    fn solver(&self) -> Option<&Solver> {
+        self.animator.as_ref()?.solver.as_ref()
     }
 
     /// The points of it that others can reach for, in its own space.
     pub fn landmarks(&self, body: &Body) -> Landmarks {
-        self.animator
-            .as_ref()
-            .map_or_else(|| Landmarks::around(body), |animator| animator.landmarks())
+        self.solver().map_or_else(|| Landmarks::around(body, self.solids(body)), Solver::landmarks)
     }
 
     /// The height that the body fell from, if it landed in the last advance.
@@ -236,7 +260,7 @@ impl Poser {
         self.landing
     }
 
-    fn apply_controls(&mut self, body: &Body, stance: &Stance) {
+    fn apply_controls(&mut self, body: &Body, stance: &Stance, locals: &mut [Transform]) {
         let signals = Signals {
             channels: stance.channels,
             blink: self.attention.blink(),
@@ -247,7 +271,7 @@ impl Poser {
             effort: self.walk.effort,
         };
         for control in &body.controls {
-            control.apply(&signals, &mut self.local[control.bone.index()]);
+            control.apply(&signals, &mut locals[control.bone.index()]);
         }
         self.weights.fill(0.0);
         self.weights.iter_mut().zip(&body.rest_weights).for_each(|(weight, rest)| *weight = *rest);
@@ -265,7 +289,10 @@ impl Poser {
         }
         let rests = || body.rest_weights.iter().copied().chain(std::iter::repeat(0.0));
         self.keyed.iter_mut().zip(rests()).for_each(|(keyed, rest)| *keyed = rest);
-        self.player.weigh(body, &mut self.keyed);
+        if let Some(pace) = self.animator.as_ref().and_then(|animator| animator.pace) {
+            let (clip, time) = pace.playing(&body.paces);
+            clip.weigh(time, 1.0, &mut self.keyed);
+        }
         for layer in layers.iter().flatten() {
             let Some((clip, time)) = layer.own(body) else { continue };
             clip.weigh(time, layer.weight, &mut self.keyed);
@@ -276,12 +303,20 @@ impl Poser {
     }
 
     /// Goes from parents to children, swinging each loose bone on the way.
-    fn chain_bones(&mut self, body: &Body, stance: &Stance, seconds: f32) {
+    fn chain_bones(
+        &mut self,
+        body: &Body,
+        stance: &Stance,
+        seconds: f32,
+        (locals, chained): (&[Transform], &mut [Affine3A]),
+    ) {
         let (root, facing) = (stance.root(), Quat::from_rotation_y(stance.heading));
         for (index, bone) in body.rig.bones.iter().enumerate() {
-            let parent = bone.parent.map_or(Affine3A::IDENTITY, |bone| self.posed[bone.index()]);
-            let mut posed = parent * self.local[index].matrix();
-            if let Some(loose) = self.loose[index].filter(|_| self.effects.swinging) {
+            let parent = bone.parent.map_or(Affine3A::IDENTITY, |bone| chained[bone.index()]);
+            let mut posed = parent * locals[index].matrix();
+            if let Some(loose) =
+                self.loose[index].filter(|_| self.effects.swinging).map(usize::from)
+            {
                 let (spring_bone, world) = (&body.spring_bones[loose], root * posed);
                 let (joint, tip) =
                     (world.translation.into(), world.transform_point3(spring_bone.tip));
@@ -290,22 +325,29 @@ impl Poser {
                 posed.matrix3 = turn.matrix3 * posed.matrix3;
                 if spring_bone.avoids != 0 {
                     let ends = [posed.translation.into(), posed.transform_point3(spring_bone.tip)];
-                    let dodge = spring_bone.dodge(ends, &body.colliders, &self.posed);
+                    let dodge = spring_bone.dodge(ends, &body.colliders, chained);
                     posed.matrix3 = Affine3A::from_quat(dodge).matrix3 * posed.matrix3;
                 }
             }
-            self.posed[index] = posed;
-            self.skin[index] = posed * self.unbind[index];
+            chained[index] = posed;
+            self.skin[index] = if !self.origins.is_empty() {
+                Affine3A {
+                    translation: posed.transform_point3a((-self.origins[index]).into()),
+                    ..posed
+                }
+            } else {
+                posed * self.unbind[index]
+            };
         }
     }
 
-    fn plant_legs(&mut self, body: &Body, stance: &Stance, unroot: Affine3A) {
+    fn plant_legs(&mut self, body: &Body, stance: &Stance, unroot: Affine3A, posed: &[Affine3A]) {
         for (leg, foot) in body.gait.legs.iter().zip(&self.walk.feet) {
             let [hip, knee, sole] = leg.bones.map(|bone| bone.index());
             let rest = [hip, knee, sole].map(|bone| Vec3::from(self.bind[bone].translation));
             let ankle = unroot.transform_point3(foot.ankle);
             [self.skin[hip], self.skin[knee]] =
-                two_bone_ik::reach(rest, self.posed[hip].translation.into(), ankle);
+                two_bone_ik::reach(rest, posed[hip].translation.into(), ankle);
             let turn = Quat::from_rotation_y(foot.heading - stance.heading)
                 * Quat::from_rotation_x(foot.pitch);
             self.skin[sole] = Affine3A::from_rotation_translation(turn, ankle - turn * rest[2]);

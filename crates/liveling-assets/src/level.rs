@@ -56,6 +56,8 @@ pub struct LevelArt {
     pub plain: Triangles,
     /// The least height of anything in it.
     pub lowest: f32,
+    /// The least and greatest corner of each part that is seen and not walked on, as a roof may be.
+    pub trimmings: Vec<[Vec3; 2]>,
 }
 
 /// One node's mesh.
@@ -136,6 +138,12 @@ impl LevelFile {
             .map(|corner| corner.y);
         let mut art =
             LevelArt { lowest: heights.fold(level.bounds()[0].y, f32::min), ..LevelArt::default() };
+        let trimmings = parts().filter(|part| part.is_seen && !part.is_walked);
+        let bounds = |corners: &[Vec3]| {
+            [Vec3::min, Vec3::max]
+                .map(|pick| corners.iter().copied().reduce(pick).unwrap_or_default())
+        };
+        art.trimmings = trimmings.flat_map(|part| part.corners.chunks(8)).map(bounds).collect();
         if self.has_art {
             let mut shown = vec![false; taken.len()];
             parts().for_each(|part| shown[part.node] = part.is_seen);

@@ -45,7 +45,7 @@ fn persons_clips(body: &Body, own: &[Gesture], seed: u32) -> Vec<Clip> {
         };
         let keys: Vec<_> = keys.into_iter().zip([0.0, full, full, 0.0]).collect();
         let morphs = ["Left", "Right"].map(|side| body.mesh.morph(&format!("{shape}{side}")));
-        clip.morphs = morphs.into_iter().flatten().map(|morph| (morph, keys.clone())).collect();
+        clip.morphs.extend(morphs.into_iter().flatten().map(|morph| (morph, keys.clone())));
     }
     clips
 }

@@ -19,7 +19,7 @@ mod sculpt;
 
 pub use export::exported_body;
 
-use liveling_anim::Body;
+use liveling_anim::{Body, Solid};
 use liveling_recipes::{BodyMaker, Design, Look, Param, ParamKind, Recipe, Scenery, Site};
 
 pub use pixel::sheet::Sheet;
@@ -91,6 +91,9 @@ impl BodyMaker for Looks {
         for vertex in &body.mesh.vertices {
             body.radius = body.radius.max(vertex.position.with_y(0.0).length());
             body.height = body.height.max(vertex.position.y);
+        }
+        if body.solids.is_empty() {
+            body.solids = Solid::fitted(&body, &body.mesh);
         }
         model::borrow_clips(design, &mut body);
         body

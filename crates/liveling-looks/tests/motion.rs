@@ -233,7 +233,15 @@ fn a_jump_lifts_the_feet_and_the_load_and_lands_once() {
         actor.go(0.0, 0.0);
         assert!(actor.soles().into_iter().all(|sole| actor.is_down(sole) == (altitude == 0.0)));
         assert!(
-            (actor.poser.socket(&Body::default()).y - altitude - actor.body.height).abs() < 0.06
+            (actor
+                .poser
+                .socket(liveling_anim::Grip::on(&Body::default(), None, None))
+                .translation
+                .y
+                - altitude
+                - actor.body.height)
+                .abs()
+                < 0.06
         );
         actor.poser.landing()
     });

@@ -1,7 +1,11 @@
 //! Chooses whom the camera films and moves it there, until the viewer takes it over.
 
+mod framing;
+
+pub(super) use framing::{Outlook, Sight};
+
+use framing::Framing;
 use glam::Vec3;
-use liveling_anim::ease::shortest;
 use liveling_anim::{Spring, Tuning};
 use liveling_formula::{Dice, Id};
 use serde::{Deserialize, Serialize};
@@ -109,8 +113,6 @@ pub(super) trait Cast {
     fn find(&self, id: Id) -> Option<Subject>;
     /// The urgency of whoever has most.
     fn most_urgent(&self) -> f32;
-    /// Whether nothing would stand between a subject and a camera at this yaw.
-    fn is_clear(&self, subject: &Subject, yaw: f32) -> bool;
 }
 
 /// Keeps a runner within about a metre of the middle, and hides its small turns.
@@ -123,12 +125,8 @@ const EASING: Tuning = Tuning { frequency: 0.35, damping: 1.0, response: 0.0 };
 const LONGEST_GLIDE: f32 = 8.0;
 /// Likewise for what is urgent, which would be over before the camera came.
 const LONGEST_URGENT_GLIDE: f32 = 0.5;
-/// Takes about three seconds to go round a subject.
-const ROUNDING: Tuning = Tuning { frequency: 0.25, damping: 1.0, response: 0.0 };
-/// Radians by which the camera may stray from its angle, to see past something.
-const STRAYS: [f32; 4] = [0.0, -0.5, 0.5, 1.0];
-/// How many radians it would rather go round than stray by one, and than have its view blocked.
-const RELUCTANCE: (f32, f32) = (2.5, 10.0);
+/// In a world with an `angle` it glides only to someone who is in the picture already.
+const LONGEST_COMPOSED_GLIDE: f32 = 0.3;
 
 /// The move from where the camera was to a new subject.
 #[derive(Clone, Copy, Debug)]
@@ -156,8 +154,7 @@ pub(super) struct Director {
     glide: Option<Glide>,
     target: [Spring; 3],
     yaw: f32,
-    /// Radians a second at which it is going round to its angle.
-    rounding: f32,
+    framing: Framing,
     pitch: Spring,
     distance: Spring,
     cuts: u32,
@@ -179,7 +176,7 @@ impl Director {
             glide: None,
             target: home.target.map(Spring::at),
             yaw: home.yaw,
-            rounding: 0.0,
+            framing: Framing::USUAL,
             pitch: Spring::at(home.pitch),
             distance: Spring::at(home.distance),
             cuts: 0,
@@ -218,28 +215,28 @@ impl Director {
             (self.operator, self.subject, self.glide) = (Operator::Viewer, None, None);
             self.target = orbit.target.map(Spring::at);
         }
-        self.yaw = orbit.yaw;
+        (self.yaw, self.framing) = (orbit.yaw, Framing::USUAL);
         (self.pitch, self.distance) = (Spring::at(orbit.pitch), Spring::at(orbit.distance));
         (self.framed_by_viewer, self.wait) = (true, self.direction.returns_after);
     }
 
-    /// The viewer picks the subject.
+    /// The viewer picks the subject, who stays that until the viewer lets go.
     pub fn follow(&mut self, subject: Subject) {
         self.film(Some(subject), LONGEST_GLIDE);
-        (self.operator, self.wait) = (Operator::Follower, self.direction.returns_after);
+        self.operator = Operator::Follower;
+    }
+
+    /// The viewer stops following. The camera stays where it is until the director is due back.
+    pub fn let_go(&mut self) {
+        if self.operator == Operator::Follower {
+            self.take(self.orbit(), true);
+        }
     }
 
     /// Cuts to behind the viewer's own body, which faces away from `yaw`, and stays with it.
     pub fn accompany(&mut self, subject: Subject, yaw: f32) {
         self.cut(subject.focus, subject.distance);
         (self.operator, self.subject, self.yaw) = (Operator::Visitor, Some(subject.id), yaw);
-    }
-
-    /// Puts off taking the camera back from a viewer who follows someone.
-    pub fn linger(&mut self) {
-        if self.operator == Operator::Follower {
-            self.wait = self.wait.max(self.direction.returns_after);
-        }
     }
 
     /// Picks a subject now, at random among the most urgent and then the most interesting.
@@ -259,11 +256,7 @@ impl Director {
             }
         }
         self.urgency = chosen.map_or(0.0, |chosen| chosen.urgency);
-        let cuts = self.cuts;
         self.film(chosen, if self.urgency > 0.0 { LONGEST_URGENT_GLIDE } else { LONGEST_GLIDE });
-        if let Some(subject) = chosen.filter(|_| self.cuts != cuts) {
-            self.yaw = (self.yaw + self.turn_to_angle(cast, &subject)).rem_euclid(TAU);
-        }
         let [shortest, longest] = self.direction.hold;
         self.wait = shortest + (longest - shortest) * self.roll() as f32;
         self.operator = Operator::Director;
@@ -272,14 +265,16 @@ impl Director {
     /// Lets `seconds` of the viewer's time pass in a running world.
     pub fn advance(&mut self, cast: &impl Cast, seconds: f32) {
         self.wait -= seconds;
-        let is_due = self.wait <= 0.0 && self.operator != Operator::Visitor;
+        let is_due =
+            self.wait <= 0.0 && matches!(self.operator, Operator::Director | Operator::Viewer);
         let is_gone = self.subject.is_some_and(|id| cast.find(id).is_none());
         if is_due || is_gone || self.is_called_away(cast) {
             self.direct(cast);
         }
-        if self.operator == Operator::Director && !self.calm {
-            self.circle(cast, seconds);
-        }
+        let circles = self.operator == Operator::Director && !self.calm;
+        let turn =
+            self.framing.advance(seconds) + self.direction.circling * seconds * f32::from(circles);
+        self.yaw = (self.yaw + turn).rem_euclid(TAU);
         self.settle(cast, seconds);
     }
 
@@ -288,7 +283,7 @@ impl Director {
         if self.operator == Operator::Viewer {
             return;
         }
-        let (mut focus, mut distance) = self.framing(self.subject.and_then(|id| cast.find(id)));
+        let (mut focus, mut distance) = self.aim(self.subject.and_then(|id| cast.find(id)));
         if let Some(glide) = &mut self.glide {
             glide.elapsed += seconds;
             let share = (glide.elapsed / glide.seconds).min(1.0);
@@ -302,8 +297,8 @@ impl Director {
             self.target[axis].advance(tuning, focus[axis], seconds);
         }
         if !self.framed_by_viewer {
-            self.pitch.advance(EASING, self.direction.pitch, seconds);
-            self.distance.advance(EASING, distance, seconds);
+            self.pitch.advance(EASING, self.lifted(&self.framing), seconds);
+            self.distance.advance(EASING, distance * self.framing.nearness, seconds);
         }
     }
 
@@ -317,41 +312,20 @@ impl Director {
         cast.most_urgent() > self.urgency
     }
 
-    fn circle(&mut self, cast: &impl Cast, seconds: f32) {
-        let mut turned = Spring { velocity: self.rounding, ..Spring::default() };
-        if self.direction.angle.is_some() {
-            let standing = self.subject.and_then(|id| cast.find(id)).filter(|it| it.stands);
-            let turn = standing.map_or(0.0, |subject| self.turn_to_angle(cast, &subject));
-            turned.advance(ROUNDING, turn, seconds);
-        }
-        self.rounding = turned.velocity;
-        self.yaw = (self.yaw + turned.value + self.direction.circling * seconds).rem_euclid(TAU);
-    }
-
-    /// The turn that brings the camera to the world's angle, on the nearer side with a clear view.
-    fn turn_to_angle(&self, cast: &impl Cast, subject: &Subject) -> f32 {
-        let Some(angle) = self.direction.angle else { return 0.0 };
-        let ways = STRAYS.into_iter().flat_map(|stray| [(stray, 1.0), (stray, -1.0)]);
-        let costed = ways.map(|(stray, side)| {
-            let yaw = subject.front + side * (angle + stray);
-            let (turn, blocked) = (shortest(yaw - self.yaw), !cast.is_clear(subject, yaw));
-            (turn.abs() + RELUCTANCE.0 * stray.abs() + RELUCTANCE.1 * f32::from(blocked), turn)
-        });
-        costed.min_by(|one, other| one.0.total_cmp(&other.0)).map_or(0.0, |(_, turn)| turn)
-    }
-
-    fn framing(&self, subject: Option<Subject>) -> (Vec3, f32) {
+    fn aim(&self, subject: Option<Subject>) -> (Vec3, f32) {
         let home = (self.home.target.into(), self.home.distance);
         subject.map_or(home, |subject| (subject.focus, subject.distance))
     }
 
     fn film(&mut self, subject: Option<Subject>, longest_glide: f32) {
         (self.subject, self.framed_by_viewer) = (subject.map(|subject| subject.id), false);
-        let (focus, distance) = self.framing(subject);
+        let (focus, distance) = self.aim(subject);
         let offset = Vec3::from(self.orbit().target) - focus;
         let reach = offset.length() / distance.max(self.distance.value);
         self.glide = Some(Glide { offset, seconds: 0.8 + 2.0 * reach.sqrt(), elapsed: 0.0 });
-        if self.calm || reach > longest_glide {
+        (self.framing.lift, self.framing.nearness) = (0.0, 1.0);
+        let is_composed = self.direction.angle.is_some() && subject.is_some();
+        if self.calm || reach > if is_composed { LONGEST_COMPOSED_GLIDE } else { longest_glide } {
             self.cut(focus, distance);
         }
     }
@@ -359,7 +333,8 @@ impl Director {
     fn cut(&mut self, focus: Vec3, distance: f32) {
         self.target = focus.to_array().map(Spring::at);
         (self.pitch, self.distance) = (Spring::at(self.direction.pitch), Spring::at(distance));
-        (self.glide, self.rounding, self.cuts) = (None, 0.0, self.cuts.wrapping_add(1));
+        (self.glide, self.framing, self.cuts) =
+            (None, Framing::AFTER_CUT, self.cuts.wrapping_add(1));
     }
 
     /// A number from 0 up to 1.

@@ -6,10 +6,11 @@
 //! |---|---|
 //! | 2 | the mesh's hash, low half first |
 //! | 5 | position, heading and altitude |
+//! | 4 | its tilt within that heading, as a quaternion |
 //! | 1 + n | how many morph targets it has, and each one's weight × 255 |
-//! | 20 a bone | its turn as a quaternion; how far its joint is from where its parent would carry it; what else its matrix does, by columns; its parent's index + 1; and its joint at rest |
+//! | 20 a bone | its turn from its parent's, as a quaternion; how far its joint is from where its parent would carry it; what else its matrix does, by columns; its parent's index + 1; and its joint at rest |
 //!
-//! So a bone that only turns changes four numbers, and a thing that stands still changes none.
+//! So a bone that only turns changes four numbers, and one that is only carried changes none.
 //! On the wire each figure is its id, the length of its list, and tokens that cover the list, all
 //! as LEB128. An odd token 2n + 1 keeps n numbers. An even one adds half of itself, zigzag-coded,
 //! to the next. The numbers start at 0 for a figure that the last frame did not have at this length.
@@ -29,6 +30,7 @@ pub(super) struct Figure<'a> {
     pub mesh: u64,
     pub position: Vec3,
     pub heading: f32,
+    pub tilt: Quat,
     pub altitude: f32,
     pub rig: &'a Rig,
     /// For each bone, from rest to this pose.
@@ -42,16 +44,18 @@ pub(super) type Packed = Arc<[i32]>;
 
 fn whole<const N: usize>(parts: [f32; N], unit: f32) -> [i32; N] {
     // Rounding by hand is several times as fast as a call of `round`.
-    parts.map(|part| (part * unit + 0.5f32.copysign(part)) as i32)
+    parts.map(|part| (part * unit + 0.5f32.copysign(part * unit)) as i32)
 }
 
 impl Figure<'_> {
     pub fn pack(&self) -> Packed {
-        let mut numbers = Vec::with_capacity(8 + self.morphs.len() + 20 * self.bones.len());
+        let mut numbers = Vec::with_capacity(12 + self.morphs.len() + 20 * self.bones.len());
         numbers.extend([self.mesh as i32, (self.mesh >> 32) as i32]);
         numbers.extend(whole(self.position.to_array(), LENGTH));
         numbers.extend(whole([self.heading], FRACTION));
         numbers.extend(whole([self.altitude], LENGTH));
+        numbers.extend(whole(self.tilt.to_array(), FRACTION));
+        let mut turns: Vec<Quat> = Vec::with_capacity(self.bones.len());
         numbers.push(self.morphs.len() as i32);
         numbers.extend(self.morphs.iter().flat_map(|&weight| whole([weight], 255.0)));
         for ((matrix, bone), rest) in
@@ -64,11 +68,12 @@ impl Figure<'_> {
             let carried =
                 bone.parent.map_or(joint, |it| self.bones[it.index()].transform_point3(joint));
             let turn = Quat::from_mat3(&linear);
-            let turn = (turn / turn.length().copysign(turn.w)).to_array();
-            let turn = Some(Quat::from_array(turn)).filter(|it| it.is_finite()).unwrap_or_default();
+            let turn = Some(turn / turn.length()).filter(|it| it.is_finite()).unwrap_or_default();
             let strain = linear - Mat3::from_quat(turn);
             let strain = if strain.abs_diff_eq(Mat3::ZERO, RIGID) { Mat3::ZERO } else { strain };
-            numbers.extend(whole(turn.to_array(), FRACTION));
+            let own = bone.parent.map_or(turn, |it| turns[it.index()].conjugate() * turn);
+            numbers.extend(whole(own.to_array(), FRACTION.copysign(own.w)));
+            turns.push(turn);
             numbers.extend(whole((matrix.transform_point3(joint) - carried).to_array(), LENGTH));
             numbers.extend(whole(strain.to_cols_array(), FRACTION));
             numbers.push(bone.parent.map_or(0, |parent| i32::from(parent.0) + 1));

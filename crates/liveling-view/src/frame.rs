@@ -92,6 +92,8 @@ pub struct Camera {
     pub operator: Operator,
     /// Whom it films.
     pub subject: Option<u64>,
+    /// What is lifted away, while it films someone indoors.
+    pub cutaway: Option<super::Cutaway>,
     /// Changes when it jumps.
     pub cuts: u32,
     /// The serial of the last [`Control::Take`](super::Control::Take).

@@ -2,7 +2,8 @@
 
 use crate::LayerPlan;
 use glam::Vec3;
-use liveling_anim::humanoid::{Landmarks, Layer};
+use liveling_anim::Layer;
+use liveling_anim::humanoid::Landmarks;
 use liveling_formula::Row;
 use liveling_sim::eval::Scope;
 use liveling_sim::motion::Aim;

@@ -5,6 +5,7 @@
 
 #![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
 
+mod cutaway;
 mod director;
 mod emote;
 mod fields;
@@ -31,12 +32,15 @@ pub mod report;
 mod request;
 mod routes;
 mod scenery;
+mod sightlines;
 mod subjects;
+mod surroundings;
 #[cfg(test)]
 mod typescript;
 mod viewer;
 mod visible_bodies;
 
+pub use cutaway::Cutaway;
 pub use director::{CameraRules, Operator, Orbit};
 pub use emote::Emote;
 pub use fields::Fields;
@@ -55,6 +59,6 @@ pub use page::{
     Widget,
 };
 pub use poses::{Posed, Poses};
-pub use presentation::{Appearance, BodyPlan, LayerPlan, Presentation};
+pub use presentation::{Appearance, BodyPlan, GripPlan, LayerPlan, Presentation};
 pub use request::{Command, Control, Request};
 pub use viewer::View;

@@ -3,6 +3,8 @@
 use crate::pose_cache::PoseCache;
 use crate::{MeshModels, Observed, ObservedBeing, SceneryModel, scenery};
 use glam::Vec3;
+use liveling_anim::Poser;
+use liveling_anim::humanoid::Landmarks;
 use liveling_anim::{Body, Effects, Mesh, Sprite, mesh_hash};
 use liveling_formula::{Colour, Id, Value};
 use liveling_recipes::{BodyMaker, Design};
@@ -21,6 +23,8 @@ const BUILDS_A_FRAME: u32 = 6;
 pub(super) struct CachedBody {
     pub design: Design,
     pub body: Body,
+    /// Those of the body as it stands, for whoever reaches for it while it is not posed.
+    pub landmarks: Landmarks,
     pub mesh: Vec<u8>,
     pub models: Option<MeshModels>,
     /// Of both.
@@ -43,7 +47,15 @@ impl CachedBody {
                 .as_ref()
                 .and_then(|it| serde_json::to_vec(it).ok())
                 .map_or(0, |it| mesh_hash(&it));
-        Arc::new(Self { design, body, mesh, models, hash, colour })
+        Arc::new(Self {
+            landmarks: Poser::new(&body, 0).landmarks(&body),
+            design,
+            body,
+            mesh,
+            models,
+            hash,
+            colour,
+        })
     }
 }
 

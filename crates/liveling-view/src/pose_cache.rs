@@ -4,10 +4,11 @@ use crate::emote::Emoter;
 use crate::figures::{Figure, Packed};
 use crate::footfalls::{Feet, Footfall};
 use crate::mesh_cache::CachedBody;
-use crate::{Fields, MeshCache, Observed, ObservedBeing};
+use crate::surroundings::Neighbours;
+use crate::{Fields, GripPlan, MeshCache, Observed, ObservedBeing};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::humanoid::Landmarks;
-use liveling_anim::{Effects, Poser, Stance};
+use liveling_anim::{Effects, Grip, Poser, Solid, Stance, Surroundings};
 use liveling_formula::Id;
 use liveling_formula::Point;
 use liveling_sim::motion::Aim;
@@ -22,6 +23,12 @@ pub(super) struct PosedBody {
     pub cached: Arc<CachedBody>,
     pub poser: Poser,
     pub emoter: Emoter,
+    /// In the world's space. It has none while it is far from every camera.
+    pub solids: Vec<Solid>,
+    /// How far they reach from its upright axis.
+    pub reach: f32,
+    /// The hold on it, once it has been carried.
+    grip: Option<Grip>,
     feet: Feet,
     /// Those of its last pose.
     pub footfalls: Vec<Footfall>,
@@ -32,6 +39,11 @@ pub(super) struct PosedBody {
     /// That pose as it is sent, with where it stood and faced, which an input can change in a pause.
     packed: Option<([Vec2; 2], Packed)>,
 }
+
+/// Further than so many metres from a camera, nobody sees whether one body touches another.
+const CONTACT: f32 = 25.0;
+/// A pose that is so many seconds old says nothing of where a body is now.
+const STALE: f64 = 0.3;
 
 #[derive(Default)]
 pub(super) struct PoseCache {
@@ -45,6 +57,52 @@ pub(super) struct PoseCache {
 fn heading(being: ObservedBeing) -> f32 {
     let [east, _, south] = being.heading();
     libm::atan2f(east, south)
+}
+
+/// Where the origin of what nobody carries is, and its turn about +y.
+fn standing(being: ObservedBeing) -> (Vec3, f32) {
+    let (at, facing) = (Vec3::from(being.position()), heading(being));
+    let Some(door) = &being.world.kind(being.row).door else { return (at, facing) };
+    // A door turns about the hinge at its right-hand end.
+    let turn = doors::swing(&being.world, being.row) * -FRAC_PI_2;
+    let turn = turn.signum() * FRAC_PI_2 * libm::sinf(turn.abs());
+    let to_middle = |turn: f32| Quat::from_rotation_y(facing + turn) * Vec3::X * door.width / 2.0;
+    (at - to_middle(0.0) + to_middle(turn), facing + turn)
+}
+
+impl PosedBody {
+    fn new(cached: Arc<CachedBody>, now: f64, watched_from: f32) -> Self {
+        Self {
+            poser: Poser::new(&cached.body, cached.design.seed),
+            emoter: Emoter::new(cached.design.seed, now),
+            solids: Vec::new(),
+            reach: 0.0,
+            grip: None,
+            feet: Feet::default(),
+            footfalls: Vec::new(),
+            posed_at: now,
+            watched_from,
+            packed: None,
+            cached,
+        }
+    }
+
+    /// Works out what others need of its new pose: its grip, and its solids if it `is_near` a camera.
+    fn take_up_room(&mut self, being: ObservedBeing, is_near: bool) {
+        let body = &self.cached.body;
+        if being.holder().is_some() {
+            let GripPlan { at, handle } = being.world.appearance(being.row).grip;
+            self.grip.get_or_insert_with(|| Grip::on(body, at, handle));
+        }
+        self.solids.clear();
+        if is_near {
+            let (at, heading) = standing(being);
+            let turn = Quat::from_rotation_y(heading);
+            self.solids.extend(self.poser.solids(body).map(|it| it.moved(turn, at)));
+            let reach = |it: &Solid| it.centre.xz().distance(at.xz()) + it.bound();
+            self.reach = self.solids.iter().map(reach).fold(0.0, f32::max);
+        }
+    }
 }
 
 impl PoseCache {
@@ -68,8 +126,14 @@ impl PoseCache {
         if before != Some(now) || !new.is_empty() {
             self.fields.advance(world, self.bodies.keys().copied().chain(new));
         }
-        let (mut channels, mut layers) = (Vec::new(), Vec::new());
-        for &being in in_sight {
+        let (mut channels, mut layers, mut solids) = (Vec::new(), Vec::new(), Vec::new());
+        let neighbours = Neighbours::new(
+            in_sight.iter().filter_map(|&it| Some((it, self.bodies.get(&it.id())?))),
+        );
+        // A seat must have moved before whoever sits on it does.
+        let [things, beings] =
+            [true, false].map(|thing| in_sight.iter().filter(move |it| it.is_thing() == thing));
+        for &being in things.chain(beings) {
             let Some(cached) = mesh_cache.cached(being) else { continue };
             let away = eye.xz().distance(world.state.motion.position[being.row]);
             let fits = |posed_body: &PosedBody| Arc::ptr_eq(&posed_body.cached, &cached);
@@ -79,17 +143,8 @@ impl PoseCache {
                 posed_body.watched_from = posed_body.watched_from.min(away);
                 continue;
             }
-            let mut posed_body =
-                self.bodies.remove(&being.id()).filter(fits).unwrap_or_else(|| PosedBody {
-                    poser: Poser::new(&cached.body, cached.design.seed),
-                    emoter: Emoter::new(cached.design.seed, now),
-                    feet: Feet::default(),
-                    footfalls: Vec::new(),
-                    posed_at: now,
-                    watched_from: away,
-                    packed: None,
-                    cached,
-                });
+            let known = self.bodies.remove(&being.id()).filter(fits);
+            let mut posed_body = known.unwrap_or_else(|| PosedBody::new(cached, now, away));
             let seconds = (now - std::mem::replace(&mut posed_body.posed_at, now)) as f32;
             let scope = self.fields.scope(world, being.row);
             let fields = world.appearance(being.row).body.iter().flat_map(|body| &body.channels);
@@ -106,9 +161,10 @@ impl PoseCache {
                 channels: &channels,
                 terrain: &|at| footing::floor_beside(&world, being.row, at, floor),
             };
-            posed_body
-                .poser
-                .watch_from(std::mem::replace(&mut posed_body.watched_from, away).min(away));
+            let nearest = std::mem::replace(&mut posed_body.watched_from, away).min(away);
+            let (body, is_near) =
+                (&posed_body.cached.body, nearest < CONTACT + posed_body.cached.body.radius);
+            posed_body.poser.watch_from(nearest);
             let posed = |id| self.bodies.get(&id);
             let landmarks = |target| landmarks(world, (target, floor), posed, mesh_cache);
             crate::layers::gather(
@@ -119,7 +175,30 @@ impl PoseCache {
                 &mut layers,
             );
             posed_body.poser.set_effects(self.effects);
-            posed_body.poser.perform(&posed_body.cached.body, &stance, &layers, seconds);
+            solids.clear();
+            if let Some(humanoid) =
+                body.humanoid.as_ref().filter(|_| is_near && self.effects.reaching)
+            {
+                let acts = layers.iter().flatten().any(|layer| layer.weight > 0.0)
+                    || !posed_body.poser.is_settled();
+                let lately = |id| posed(id).filter(|it| now - it.posed_at < STALE);
+                neighbours.gather(
+                    (stance.position, stance.heading),
+                    (humanoid.stature, acts),
+                    lately,
+                    &mut solids,
+                );
+            }
+            let held = world.state.hands.holding[being.row];
+            let load = held.and_then(|id| self.bodies.get(&id)?.grip);
+            posed_body.poser.perform(
+                body,
+                &stance,
+                &layers,
+                Surroundings { solids: &solids, load },
+                seconds,
+            );
+            posed_body.take_up_room(being, is_near);
             let mut emotes = world.appearance(being.row).emotes.iter();
             let wanted = emotes.find(|(_, when)| scope.eval(when).truth());
             posed_body.emoter.advance(wanted.map(|&(emote, _)| emote), world.time());
@@ -141,29 +220,17 @@ impl PoseCache {
         self.bodies.get(&id)
     }
 
-    /// Where a posed body's origin is, and its turn about +y. A load is in its holder's grasp.
-    pub fn placement(&self, being: ObservedBeing) -> Option<(Vec3, f32)> {
-        let body = &self.bodies.get(&being.id())?.cached.body;
-        if let Some(door) = &being.world.kind(being.row).door
-            && being.holder().is_none()
-        {
-            // A door turns about the hinge at its right-hand end.
-            let turn = doors::swing(&being.world, being.row) * -FRAC_PI_2;
-            let turn = turn.signum() * FRAC_PI_2 * libm::sinf(turn.abs());
-            let to_middle = |turn: f32| {
-                Quat::from_rotation_y(heading(being) + turn) * Vec3::X * door.width / 2.0
-            };
-            return Some((
-                Vec3::from(being.position()) - to_middle(0.0) + to_middle(turn),
-                heading(being) + turn,
-            ));
-        }
-        let holder = being.holder().and_then(|holder| self.bodies.get(&holder));
-        let position = holder.map_or(being.position().into(), |holder| holder.poser.socket(body));
-        Some((
-            position,
-            heading(being.holder().and_then(|id| being.world.get(id)).unwrap_or(being)),
-        ))
+    /// Where a posed body's origin is, its turn about +y, and any turn within that. A load is in its
+    /// holder's grasp.
+    pub fn placement(&self, being: ObservedBeing) -> Option<(Vec3, f32, Quat)> {
+        let grip = self.bodies.get(&being.id())?.grip;
+        let holder = being.holder().and_then(|id| being.world.get(id).zip(self.bodies.get(&id)));
+        let Some(((holder, posed_body), grip)) = holder.zip(grip) else {
+            let (at, facing) = standing(being);
+            return Some((at, facing, Quat::IDENTITY));
+        };
+        let (_, turn, at) = posed_body.poser.socket(grip).to_scale_rotation_translation();
+        Some((at, heading(holder), Quat::from_rotation_y(-heading(holder)) * turn))
     }
 
     /// A posed body, as it is sent.
@@ -176,7 +243,7 @@ impl PoseCache {
         {
             return Some(packed.clone());
         }
-        let (position, heading) = self.placement(being)?;
+        let (position, heading, tilt) = self.placement(being)?;
         let altitude = position.y
             - footing::floor_beside(
                 &world,
@@ -186,7 +253,7 @@ impl PoseCache {
             );
         let (mesh, rig, bones) = (cached.hash, &cached.body.rig, poser.bones());
         let packed =
-            Figure { mesh, position, heading, altitude, rig, bones, morphs: poser.weights() }
+            Figure { mesh, position, heading, tilt, altitude, rig, bones, morphs: poser.weights() }
                 .pack();
         self.bodies.get_mut(&being.id())?.packed = Some((place, packed.clone()));
         Some(packed)
@@ -216,7 +283,7 @@ fn landmarks<'a>(
     };
     let own = match posed(other.id()) {
         Some(posed_body) => posed_body.poser.landmarks(&posed_body.cached.body),
-        None => mesh_cache.cached(other).map(|it| Landmarks::around(&it.body)).unwrap_or_default(),
+        None => mesh_cache.cached(other).map(|it| it.landmarks).unwrap_or_default(),
     };
     let facing = Quat::from_rotation_y(heading(other));
     Some(own.moved(Affine3A::from_rotation_translation(facing, other.position().into())))

@@ -63,8 +63,8 @@ impl Poses {
         self.pose_cache.pose(world, &seen, eye, &mut self.mesh_cache);
         self.placed.clear();
         self.placed.extend(seen.iter().filter_map(|&being| {
-            let (position, heading) = self.pose_cache.placement(being)?;
-            let turn = Quat::from_rotation_y(heading);
+            let (position, heading, tilt) = self.pose_cache.placement(being)?;
+            let turn = Quat::from_rotation_y(heading) * tilt;
             Some((being.id(), Affine3A::from_rotation_translation(turn, position)))
         }));
     }

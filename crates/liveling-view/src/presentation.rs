@@ -2,8 +2,8 @@
 
 use crate::report::ReportPlan;
 use crate::{CameraRules, Emote, FlatLook, Layout, SpriteStyle};
-use liveling_anim::ModelFile;
-use liveling_anim::humanoid::Mask;
+use glam::Vec3;
+use liveling_anim::{Mask, ModelFile};
 use liveling_assets::LevelArt;
 use liveling_formula::{Expr, FieldId};
 use liveling_recipes::{Design, Look, ParamEvaluator, ParamFormula, Recipe};
@@ -40,6 +40,14 @@ pub struct Appearance {
     pub emotes: Vec<(Emote, Expr)>,
     /// Its layers of pose, lowest first.
     pub pose: Vec<LayerPlan>,
+    pub grip: GripPlan,
+}
+
+/// A kind's `grip`, in its body's space.
+#[derive(Clone, Copy, Default)]
+pub struct GripPlan {
+    pub at: Option<Vec3>,
+    pub handle: Option<Vec3>,
 }
 
 /// A `body` table.

@@ -4,7 +4,7 @@ use crate::director::{Cast, Subject};
 use crate::neighbourhood::Neighbourhood;
 use crate::visible_bodies::VisibleBodies;
 use crate::{Observed, ObservedBeing};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 use liveling_formula::Id;
 use liveling_sim::motion::Aim;
 use liveling_sim::motion::walkers::footing;
@@ -14,8 +14,6 @@ use liveling_sim::story::biography;
 const OFF_CENTRE: f32 = 0.2;
 /// One who goes slower than so many framing distances a second stands.
 const STANDS: f32 = 0.04;
-/// The metres that a line of sight keeps from a solid, and a camera from the edge of the ground.
-const BERTH: f32 = 0.4;
 
 pub(super) struct Subjects<'a> {
     pub world: Observed<'a>,
@@ -110,20 +108,6 @@ impl Cast for Subjects<'_> {
             .filter(|&it| is_filmable(it))
             .map(urgency)
             .fold(0.0, f32::max)
-    }
-
-    fn is_clear(&self, subject: &Subject, yaw: f32) -> bool {
-        let (world, from, back) = (self.world, subject.focus.xz(), Vec2::from(libm::sincosf(yaw)));
-        let blocks = |other: ObservedBeing| {
-            let offset = world.state.motion.position[other.row] - from;
-            let is_solid = world.rules.solids.contains(world.state.rows.kind[other.row]);
-            (other.is_thing() && is_solid)
-                && (0.0..subject.distance + BERTH).contains(&offset.dot(back))
-                && offset.perp_dot(back).abs() < world.radius(other.row) + BERTH
-        };
-        let eye = from + back * subject.distance;
-        world.land.confine(eye, BERTH).abs_diff_eq(eye, 0.01)
-            && !self.around.members(world).any(blocks)
     }
 }
 

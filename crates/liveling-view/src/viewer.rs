@@ -6,11 +6,12 @@ use crate::inspector::Inspector;
 use crate::neighbourhood::Neighbourhood;
 use crate::pacing::{Concern, Pacing};
 use crate::routes::Routes;
+use crate::sightlines::Sightlines;
 use crate::subjects::{Subjects, is_filmable};
 use crate::visible_bodies::VisibleBodies;
 use crate::{
-    Camera, Control, Frame, Line, MeshCache, Observed, ObservedBeing, Operator, Panels, Plan,
-    Sections, layout, scenery,
+    Camera, Control, Cutaway, Frame, Line, MeshCache, Observed, ObservedBeing, Operator, Panels,
+    Plan, Sections, layout, scenery,
 };
 use glam::{Vec3, Vec3Swizzles};
 use liveling_anim::Effects;
@@ -28,6 +29,8 @@ const GATHER_EVERY: u64 = 15;
 const STILL: f32 = 1e-4;
 /// An event within this many of the camera's distances from its target is near.
 const NEAR: f32 = 1.5;
+/// What is this many metres further from the subject than the camera is cannot get in its way soon.
+const BEYOND_CAMERA: f32 = 4.0;
 
 /// What one viewer sees of one world.
 pub struct View {
@@ -35,6 +38,7 @@ pub struct View {
     director: Director,
     around: Neighbourhood,
     visible: VisibleBodies,
+    cutaway: Option<Cutaway>,
     selected: Option<Id>,
     /// The viewer's own body.
     own: Option<Id>,
@@ -65,6 +69,7 @@ impl View {
             frustum,
             around: Neighbourhood::default(),
             visible: VisibleBodies::default(),
+            cutaway: None,
             selected: None,
             own: None,
             plan_is_open: false,
@@ -168,9 +173,6 @@ impl View {
         }
         if let Some(inspector) = &mut self.inspector {
             inspector.follow(world);
-            if self.selected.is_some() {
-                self.director.linger();
-            }
         }
         let (director, cast) = self.crew(world);
         director.advance(&cast, seconds);
@@ -203,9 +205,37 @@ impl View {
 
     /// Moves the bodies in sight. A host may skip this for steps that nobody will see.
     pub fn animate(&mut self, world: Observed, mesh_cache: &mut MeshCache) {
-        if world.rules.flat {
-            return;
+        if !world.rules.flat {
+            self.pose_those_in_sight(world, mesh_cache);
+            if self.reframe(world, mesh_cache) {
+                self.pose_those_in_sight(world, mesh_cache);
+                self.reframe(world, mesh_cache);
+            }
         }
+    }
+
+    /// Has the director look past what is posed, and says whether it has cut.
+    fn reframe(&mut self, world: Observed, mesh_cache: &mut MeshCache) -> bool {
+        let Self { director, visible, around, own, cutaway, .. } = self;
+        let with_company = director.operator() == Operator::Director;
+        let cast = Subjects { world, around, visible, with_company, own: *own };
+        let was_indoors = cutaway.take().is_some();
+        let Some((being, subject)) =
+            director.subject().and_then(|id| world.get(id).zip(cast.find(id)))
+        else {
+            return false;
+        };
+        mesh_cache.with_poses(visible.effects, |pose_cache, _| {
+            let posed = visible.ids().filter_map(|id| world.get(id).zip(pose_cache.posed_body(id)));
+            let within = BEYOND_CAMERA + subject.distance.max(director.orbit().distance);
+            Sightlines::new((being, was_indoors), posed, within).is_some_and(|sight| {
+                *cutaway = sight.cutaway;
+                director.reframe(&subject, &sight)
+            })
+        })
+    }
+
+    fn pose_those_in_sight(&mut self, world: Observed, mesh_cache: &mut MeshCache) {
         let mut orbit = self.director.orbit();
         orbit.target[1] += scenery::base(world, self.frustum.ground(orbit));
         let sees = self.frustum.sight(orbit);
@@ -346,6 +376,7 @@ impl View {
             field_of_view: self.frustum.field_of_view(),
             operator: self.director.operator(),
             subject: self.director.subject().map(Id::number),
+            cutaway: self.cutaway,
             cuts: self.director.cuts(),
             heard: self.heard,
         }
@@ -383,7 +414,10 @@ impl View {
         let (director, cast) = self.crew(world);
         let subject = id.and_then(|id| Subjects { with_company: false, ..cast }.find(id));
         let followed = subject.filter(|_| cast.own.is_none());
-        followed.into_iter().for_each(|subject| director.follow(subject));
+        match followed {
+            Some(subject) => director.follow(subject),
+            None => director.let_go(),
+        }
         self.selected = subject.map(|subject| subject.id);
     }
 

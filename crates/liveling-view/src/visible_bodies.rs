@@ -73,6 +73,11 @@ impl VisibleBodies {
         self.footfalls.drain(..self.footfalls.len().saturating_sub(LANDINGS));
     }
 
+    /// Those in sight whose bodies are built.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.seen.keys().copied()
+    }
+
     /// How tall a body in sight is.
     pub fn height(&self, id: Id) -> Option<f32> {
         Some(self.seen.get(&id)?.body.height)

@@ -3,6 +3,7 @@
 mod damage;
 mod formats;
 mod levels;
+mod terrain;
 mod tube;
 mod vrm;
 

@@ -31,7 +31,7 @@ fn plain() -> (Value, Vec<u8>, BoneMap, [usize; 2]) {
     );
     let finger = push(&mut json["nodes"], json!({"name": "finger", "translation": [0, -0.1, 0]}));
     push(&mut json["nodes"][head]["children"], json!(plait));
-    json["nodes"][hand]["children"] = json!([finger]);
+    push(&mut json["nodes"][hand]["children"], json!(finger));
     bones.push(("rightIndexProximal", finger));
     (json, rest, bones, [plait, tip])
 }

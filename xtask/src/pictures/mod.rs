@@ -36,7 +36,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .iter()
         .map(|sheet| sheet.name)
         .chain(POSTERS.map(|it| it.0))
-        .chain([fish::NAME, village::NAME, repertoire::NAME])
+        .chain([fish::NAME, village::NAME, repertoire::NAME, posters::WATCH])
         .chain(faces::SHEETS.map(|it| it.0))
         .chain(strips::NAMES)
         .chain([joints::NAME, weidmann::NAME])
@@ -81,6 +81,9 @@ pub fn run(arguments: &[String]) -> Result<()> {
     let wanted = |name: &&str| names.is_empty() || names.iter().any(|it| it == name);
     for name in strips::NAMES.into_iter().filter(wanted) {
         jobs.push(strips::record(name, &frames)?);
+    }
+    if wanted(&posters::WATCH) {
+        jobs.push(posters::watch(&frames)?);
     }
     if wanted(&joints::NAME) {
         joints::draw()?;

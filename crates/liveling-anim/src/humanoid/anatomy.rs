@@ -1,8 +1,9 @@
 //! What the pose jobs know of one body, and the way between their poses and its rig.
 
 use super::foot::Foot;
-use super::pose::{ARMS, JOINTS, LEGS, OUTWARD, Place, Places, Pose};
-use super::{Humanoid, Joint};
+use super::hands::RELAXED;
+use super::pose::{ARMS, HumanPose, JOINTS, LEGS, OUTWARD, Place, Places};
+use super::{Humanoid, Joint, Sole};
 use crate::two_bone_ik::Limb;
 use crate::{Body, Transform};
 use glam::{Affine3A, Quat, Vec3};
@@ -45,6 +46,8 @@ pub(super) struct Flesh {
     /// Ahead of and behind the chest's joint.
     pub front: f32,
     pub back: f32,
+    /// The furthest that any of the trunk is ahead of the ankles.
+    pub belly: f32,
     /// Below the hip joints of one who sits.
     pub seat: f32,
     /// Ahead of the thigh's bone, at the [`LAP`].
@@ -52,7 +55,7 @@ pub(super) struct Flesh {
 }
 
 #[derive(Clone, Debug)]
-pub struct Anatomy {
+pub(crate) struct Anatomy {
     pub(super) stature: f32,
     links: [Link; JOINTS],
     bindings: Vec<Binding>,
@@ -70,7 +73,11 @@ impl Anatomy {
         let links = links(rest);
         let feet = [0, 1].map(|side| {
             let [.., ankle, toes] = LEGS[side];
-            Foot::new(humanoid.soles[side], links[ankle.index()].rest, rest(toes))
+            Foot::new(
+                shod(body, humanoid.soles[side], stature),
+                links[ankle.index()].rest,
+                rest(toes),
+            )
         });
         let mut anatomy = Self {
             stature,
@@ -80,15 +87,30 @@ impl Anatomy {
             links,
             feet,
         };
-        let ankle = anatomy.places(&Pose::default())[Joint::LeftFoot.index()].at;
+        let ankle = anatomy.places(&HumanPose::default())[Joint::LeftFoot.index()].at;
         let hips = Vec3::new(0.0, feet[0].height() - ankle.y, -ankle.z);
-        anatomy.standing = anatomy.places(&Pose { hips, ..Pose::default() });
+        anatomy.standing = anatomy.places(&HumanPose { hips, ..HumanPose::default() });
         anatomy
     }
 
     /// Where a joint is in one who stands with no turn at all, with the ankles over the origin.
     pub(super) fn stands(&self, joint: Joint) -> Vec3 {
         self.standing[joint.index()].at
+    }
+
+    /// Where a joint is at rest.
+    pub(super) fn rests(&self, joint: Joint) -> Vec3 {
+        self.links[joint.index()].rest
+    }
+
+    /// What takes a joint's bone from rest to standing with no turn at all.
+    pub(super) fn settle(&self, joint: Joint) -> Quat {
+        self.links[joint.index()].settle
+    }
+
+    /// The way to a joint from the one that carries it.
+    pub(super) fn offset(&self, joint: Joint) -> Vec3 {
+        self.links[joint.index()].offset
     }
 
     /// From the hip joint to the ankle.
@@ -113,55 +135,102 @@ impl Anatomy {
     }
 
     /// Forward kinematics.
-    pub(super) fn places(&self, pose: &Pose) -> Places {
+    pub(super) fn places(&self, pose: &HumanPose) -> Places {
         let mut places = [Place { at: pose.hips, turn: pose[Joint::Hips] }; JOINTS];
-        for (joint, link) in self.links.iter().enumerate().skip(1) {
-            let turn = places[link.parent].turn * pose.turns[joint];
-            places[joint] = Place { at: places[link.carrier].point(link.offset), turn };
-        }
+        self.place(pose, 1..JOINTS, &mut places);
         places
     }
 
-    /// Where a hip joint is, which is quicker to find than all the places.
-    pub(super) fn hip(&self, pose: &Pose, side: usize) -> Vec3 {
-        pose.hips + pose[Joint::Hips] * self.links[LEGS[side][0].index()].offset
-    }
-
-    /// Sets the joints' bones in `locals`, which has an entry for each bone of the rig.
-    pub(super) fn write(&self, pose: &Pose, places: &Places, locals: &mut [Transform]) {
-        for binding in &self.bindings {
-            let Binding { joint, bone, above, around: [before, after], .. } = *binding;
-            let turn = match above {
-                Some(above) if above == self.links[joint].parent && joint > 0 => pose.turns[joint],
-                Some(above) => places[above].turn.inverse() * places[joint].turn,
-                None => places[joint].turn,
-            };
-            locals[bone].rotation = before * turn * after;
-            if binding.loose {
-                let at = above.map_or(places[joint].at, |above| {
-                    let (link, place) = (&self.links[above], &places[above]);
-                    link.rest + (place.turn * link.settle).inverse() * (places[joint].at - place.at)
-                });
-                locals[bone].translation = binding.into_parent.transform_point3(at);
-            }
+    /// The same for some joints, where the rest are known.
+    pub(super) fn place(
+        &self,
+        pose: &HumanPose,
+        joints: std::ops::Range<usize>,
+        places: &mut Places,
+    ) {
+        for joint in joints {
+            let link = &self.links[joint];
+            let turn = places[link.parent].turn * pose.turns[joint];
+            places[joint] = Place { at: places[link.carrier].point(link.offset), turn };
         }
     }
 
-    /// The pose in which the rig's bones have these transforms, in the body's space.
-    pub(super) fn read(&self, posed: &[Affine3A]) -> Pose {
+    /// Where a hip joint is, which is quicker to find than all the places.
+    pub(super) fn hip(&self, pose: &HumanPose, side: usize) -> Vec3 {
+        pose.hips + pose[Joint::Hips] * self.links[LEGS[side][0].index()].offset
+    }
+
+    /// A joint's bone against its parent: its turn, and its place if it is loose.
+    #[inline(always)]
+    fn written(
+        &self,
+        binding: &Binding,
+        pose: &HumanPose,
+        places: &Places,
+    ) -> (Quat, Option<Vec3>) {
+        let Binding { joint, above, around: [before, after], .. } = *binding;
+        let turn = match above {
+            Some(above) if above == self.links[joint].parent && joint > 0 => pose.turns[joint],
+            Some(above) => places[above].turn.inverse() * places[joint].turn,
+            None => places[joint].turn,
+        };
+        let at = || {
+            above.map_or(places[joint].at, |above| {
+                let (link, place) = (&self.links[above], &places[above]);
+                link.rest + (place.turn * link.settle).inverse() * (places[joint].at - place.at)
+            })
+        };
+        (before * turn * after, binding.loose.then(|| binding.into_parent.transform_point3(at())))
+    }
+
+    /// Makes the joints' bones in `locals` add nothing to a pose.
+    pub fn neutralize(&self, locals: &mut [Transform]) {
+        for Binding { bone, loose, .. } in &self.bindings {
+            let local = &mut locals[*bone];
+            local.rotation = Quat::IDENTITY;
+            local.translation = if *loose { Vec3::ZERO } else { local.translation };
+        }
+    }
+
+    /// Lays what `locals` has for the joints' bones over a pose, and leaves the result there.
+    pub(super) fn write(&self, pose: &HumanPose, places: &Places, locals: &mut [Transform]) {
+        for binding in &self.bindings {
+            let ((turn, at), local) =
+                (self.written(binding, pose, places), &mut locals[binding.bone]);
+            local.translation += at.map_or(Vec3::ZERO, |at| local.rotation * at);
+            local.rotation *= turn;
+        }
+    }
+
+    /// The pose of a rig whose bones are `posed` in the body's space, and `locals` in their parents'.
+    /// It takes that pose out of `locals`, so that [`Self::write`] gives them back exactly.
+    pub fn read(&self, posed: &[Affine3A], locals: &mut [Transform]) -> HumanPose {
         let mut found = [None; JOINTS];
         for &Binding { joint, bone, around, .. } in &self.bindings {
             let (_, rotation, at) = posed[bone].to_scale_rotation_translation();
             let turn = (rotation * around[1].inverse()).normalize();
-            found[joint] = Some(Place { at, turn });
+            found[joint] = Some(Place { at, turn }).filter(|_| turn.is_finite());
         }
-        let (mut pose, mut places) = (Pose::default(), Places::default());
+        let mut pose = HumanPose { fingers: [RELAXED; 2], ..HumanPose::default() };
+        let mut places = Places::default();
         for (joint, link) in self.links.iter().enumerate() {
             let parent = places[link.parent];
             places[joint] = found[joint].unwrap_or(parent);
             pose.turns[joint] = parent.turn.inverse() * places[joint].turn;
         }
-        Pose { hips: places[0].at, feet: LEGS.map(|leg| places[leg[2].index()]), ..pose }
+        pose.hips = places[0].at;
+        let places = self.places(&pose);
+        pose.feet = LEGS.map(|leg| places[leg[2].index()]);
+        pose.stretch = LEGS
+            .map(|leg| leg[2].index())
+            .map(|it| found[it].map_or(Vec3::ZERO, |ankle| ankle.at - places[it].at));
+        for binding in &self.bindings {
+            let ((turn, at), local) =
+                (self.written(binding, &pose, &places), &mut locals[binding.bone]);
+            local.rotation = (local.rotation * turn.inverse()).normalize();
+            local.translation -= at.map_or(Vec3::ZERO, |at| local.rotation * at);
+        }
+        pose
     }
 }
 
@@ -224,6 +293,14 @@ fn bindings(
     Joint::all().take(JOINTS).filter_map(binding).collect()
 }
 
+/// A sole that is as long as an artist's mesh has it, which its bones do not tell.
+fn shod(body: &Body, sole: Sole, stature: f32) -> Sole {
+    let points =
+        body.mesh.vertices.iter().map(|vertex| vertex.position).filter(|_| body.is_model());
+    let near = points.filter(|at| (at - sole.toe).abs().cmplt(Vec3::splat(0.04 * stature)).all());
+    Sole { toe: sole.toe.with_z(near.map(|at| at.z).fold(sole.toe.z, f32::max)), ..sole }
+}
+
 /// Measures the mesh, and takes a slim person's proportions where it says less or is absent.
 fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
     use Joint::*;
@@ -234,6 +311,7 @@ fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
     let [mut flank, mut front, mut back, mut rump] =
         [0.085, 0.05, 0.045, 0.05].map(|it| it * stature);
     let (thigh, mut lap) = (hip.lerp(links[LeftLowerLeg.index()].rest, LAP), 0.04 * stature);
+    let mut belly = chest.z + front;
     for vertex in &body.mesh.vertices {
         let (at, skin) = (vertex.position, vertex.skin);
         if (at - thigh).truncate().length() < 0.04 * stature {
@@ -243,6 +321,7 @@ fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
         if carried.map(|slot| u32::from(skin.weights[slot])).sum::<u32>() < 200 {
             continue;
         }
+        belly = belly.max(if at.y > hip.y { at.z } else { belly });
         if (at.y - hip.y).abs() < 0.05 * stature {
             (flank, rump) = (flank.max(at.x.abs()), rump.max(hip.z - at.z));
         }
@@ -250,5 +329,12 @@ fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
             (front, back) = (front.max(at.z - chest.z), back.max(chest.z - at.z));
         }
     }
-    Flesh { flank, front, back, lap, seat: 0.7 * rump.min(0.1 * stature) }
+    Flesh {
+        flank,
+        belly: belly - links[LeftFoot.index()].rest.z,
+        front,
+        back,
+        lap,
+        seat: 0.7 * rump.min(0.1 * stature),
+    }
 }

@@ -1,10 +1,9 @@
 //! Records a person's gait or a gesture as a plain clip, for export.
 
-use super::animator::{AnimatorInput, HumanoidAnimator};
-use super::layer::Layer;
-use super::{Gesture, Joint};
-use crate::{Body, Clip, Stance, Track, Transform};
-use glam::{Quat, Vec3};
+use super::{Gesture, Joint, Solver};
+use crate::animator::{Animator, AnimatorInput};
+use crate::{Body, Clip, Layer, Stance, Surroundings, Track, Transform};
+use glam::{Affine3A, Quat, Vec3};
 
 /// Keys in a cycle of two steps, and in a round of standing about.
 const KEYS: [u32; 2] = [48, 120];
@@ -16,12 +15,14 @@ const RATE: f32 = 30.0;
 /// A person who goes straight ahead over level ground.
 struct Recorder<'a> {
     body: &'a Body,
-    animator: HumanoidAnimator,
+    animator: Animator,
     locals: Vec<Transform>,
     speed: f32,
     idles: bool,
     time: f64,
     tracks: Vec<Track>,
+    /// For each of its correctives.
+    morphs: Vec<(usize, Vec<(f32, f32)>)>,
 }
 
 impl<'a> Recorder<'a> {
@@ -29,17 +30,23 @@ impl<'a> Recorder<'a> {
         let humanoid = body.humanoid.as_ref().filter(|_| speed.is_finite())?;
         let track = |bone| Track { bone, translation: vec![], rotation: vec![], scale: vec![] };
         let joints = Joint::all().take(super::pose::JOINTS);
-        let mut studio = Self {
+        let fingers = (0..10).flat_map(|it| humanoid.finger(body, it / 5, it % 5));
+        let mut recorder = Self {
             body,
-            animator: HumanoidAnimator::new(body, humanoid, seed),
+            animator: Animator::new(body, seed)?,
             locals: body.rig.bones.iter().map(|bone| bone.rest).collect(),
             speed,
             idles: false,
             time: 0.0,
-            tracks: joints.filter_map(|joint| humanoid.bone(joint)).map(track).collect(),
+            tracks: joints
+                .filter_map(|joint| humanoid.bone(joint))
+                .chain(fingers)
+                .map(track)
+                .collect(),
+            morphs: body.correctives.iter().map(|it| (it.morph, Vec::new())).collect(),
         };
-        studio.advance(None, 0.0);
-        Some(studio)
+        recorder.advance(None, 0.0);
+        Some(recorder)
     }
 
     fn advance(&mut self, layer: Option<Layer>, seconds: f32) {
@@ -53,16 +60,21 @@ impl<'a> Recorder<'a> {
             channels: &[],
             terrain: &|_| 0.0,
         };
-        let direction = AnimatorInput {
+        let input = AnimatorInput {
             body: self.body,
             stance: &stance,
             layers: &[layer],
+            surroundings: Surroundings::default(),
             reaches: true,
+            // Breath would keep anything else from ending as it began.
+            time: self.idles.then_some(self.time),
             seconds,
         };
-        // Breath would keep anything else from ending as it began.
-        let time = self.idles.then_some(self.time);
-        self.animator.advance(direction, time, false, &mut self.locals);
+        self.animator.advance(input, &mut self.locals);
+    }
+
+    fn period(&self) -> f32 {
+        self.animator.solver.as_ref().map_or(1.0, Solver::period)
     }
 
     fn record(&mut self, time: f32) {
@@ -74,6 +86,15 @@ impl<'a> Recorder<'a> {
                 .push((time, if before.dot(rotation) < 0.0 { -rotation } else { rotation }));
             track.translation.push((time, translation));
         }
+        let mut bones = vec![Affine3A::IDENTITY; self.locals.len()];
+        self.body.rig.chain(&self.locals, &mut bones);
+        bones
+            .iter_mut()
+            .zip(self.body.rig.bind_pose())
+            .for_each(|(bone, rest)| *bone *= rest.inverse());
+        for ((_, keys), corrective) in self.morphs.iter_mut().zip(&self.body.correctives) {
+            keys.push((time, corrective.weight(&bones)));
+        }
     }
 
     fn finish(mut self, name: &str, seconds: f32) -> Clip {
@@ -83,7 +104,7 @@ impl<'a> Recorder<'a> {
                 track.translation.clear();
             }
         }
-        Clip { name: name.into(), seconds, tracks: self.tracks, ..Clip::default() }
+        Clip { name: name.into(), seconds, tracks: self.tracks, morphs: self.morphs }
     }
 }
 
@@ -91,40 +112,40 @@ impl Clip {
     /// One round of a person's gait at a speed in metres a second, on the spot. At 0 it is the
     /// idle. Its last key is its first, so it loops. Nothing if the body is not a humanoid.
     pub fn of_gait(body: &Body, name: &str, speed: f32, seed: u32) -> Option<Self> {
-        let mut studio = Recorder::new(body, speed, seed)?;
-        studio.idles = speed == 0.0;
-        let keys = KEYS[usize::from(studio.idles)];
-        studio.advance(None, 1e-3);
-        for _ in 0..keys * if studio.idles { 1 } else { SETTLING } {
-            studio.advance(None, studio.animator.period() / keys as f32);
+        let mut recorder = Recorder::new(body, speed, seed)?;
+        recorder.idles = speed == 0.0;
+        let keys = KEYS[usize::from(recorder.idles)];
+        recorder.advance(None, 1e-3);
+        for _ in 0..keys * if recorder.idles { 1 } else { SETTLING } {
+            recorder.advance(None, recorder.period() / keys as f32);
         }
-        let (seconds, first) = (studio.animator.period(), studio.locals.clone());
+        let (seconds, first) = (recorder.period(), recorder.locals.clone());
         for key in 0..keys {
-            studio.record(seconds * key as f32 / keys as f32);
-            studio.advance(None, seconds / keys as f32);
+            recorder.record(seconds * key as f32 / keys as f32);
+            recorder.advance(None, seconds / keys as f32);
         }
-        studio.locals = first;
-        studio.record(seconds);
-        Some(studio.finish(name, seconds))
+        recorder.locals = first;
+        recorder.record(seconds);
+        Some(recorder.finish(name, seconds))
     }
 
     /// A gesture from standing to standing, with one round of any loop. Whatever it would do to a
     /// target is left out. Nothing if the body is not a humanoid.
     pub fn of_gesture(body: &Body, gesture: &Gesture) -> Option<Self> {
-        let mut studio = Recorder::new(body, 0.0, 0)?;
+        let mut recorder = Recorder::new(body, 0.0, 0)?;
         let [opening, round, ending] = gesture.seconds();
         let (release, end) = (opening + round, opening + round + ending);
-        studio.advance(None, 2.0);
-        studio.record(0.0);
+        recorder.advance(None, 2.0);
+        recorder.record(0.0);
         let (mut time, mut key) = (0.0, 0.0);
-        while time <= end || !studio.animator.is_settled() {
+        while time <= end || !recorder.animator.is_settled() {
             key += 1.0;
             time = key / RATE;
             let released = (time > release).then_some(time - release);
             let layer = Layer { elapsed: time, released, ..Layer::of(gesture) };
-            studio.advance((time <= end).then_some(layer), 1.0 / RATE);
-            studio.record(time);
+            recorder.advance((time <= end).then_some(layer), 1.0 / RATE);
+            recorder.record(time);
         }
-        Some(studio.finish(&gesture.name, time))
+        Some(recorder.finish(&gesture.name, time))
     }
 }

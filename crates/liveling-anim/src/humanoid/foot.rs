@@ -82,13 +82,18 @@ impl Foot {
         low + (high - low) * over / (over - under)
     }
 
-    /// How far an ankle must rise to keep the sole out of the ground. It is negative if there is room.
-    pub fn depth(&self, ankle: &Place, toes: f32, ground: impl Fn(Vec3) -> f32) -> f32 {
+    /// The heel, the ball and the toe, with the toes bent by this angle.
+    pub fn points(&self, ankle: &Place, toes: f32) -> [Vec3; 3] {
         let Sole { heel, ball, toe } = self.sole;
         let knuckle = self.knuckle.unwrap_or_default();
         let bend = Quat::from_rotation_x(-self.knuckle.map_or(0.0, |_| toes));
         let [ball, toe] = [ball, toe].map(|point| knuckle + bend * (point - knuckle));
-        let depths = [heel, ball, toe].map(|point| ankle.point(point)).map(|at| ground(at) - at.y);
+        [heel, ball, toe].map(|point| ankle.point(point))
+    }
+
+    /// How far an ankle must rise to keep the sole out of the ground. It is negative if there is room.
+    pub fn depth(&self, ankle: &Place, toes: f32, ground: impl Fn(Vec3) -> f32) -> f32 {
+        let depths = self.points(ankle, toes).map(|at| ground(at) - at.y);
         depths[0].max(depths[1]).max(depths[2])
     }
 

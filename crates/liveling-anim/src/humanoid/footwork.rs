@@ -19,6 +19,8 @@ const NEAR_ENOUGH: (f32, f32) = (0.045, 0.4);
 const TOE_OUT: f32 = 0.12;
 /// The furthest that the pelvis turns from between the feet, in radians.
 const TWIST: f32 = 0.8;
+/// In statures: how far to its side of the other a foot passes, and from how far off it starts to go round.
+const PASSING: (f32, f32) = (0.065, 0.26);
 /// How many times faster than its pace the clock may run, to save a foot from being left behind.
 const HURRY: f32 = 1.7;
 /// The share of its last pitch that a heel has risen to, at tenths of the time that it is down.
@@ -72,6 +74,15 @@ pub(super) struct Footwork {
 /// From a frame that faces `heading`, with x to its left, to the ground's.
 fn turned(local: Vec2, heading: f32) -> Vec2 {
     Vec2::from_angle(-heading).rotate(local)
+}
+
+/// The shift that takes a foot in the air round the other leg, from whose ankle it is at an `offset`.
+fn passing(anatomy: &Anatomy, side: usize, offset: Vec3, facing: f32, progress: f32) -> Vec3 {
+    let Vec2 { x: left, y: ahead } = turned(offset.xz(), -facing) / anatomy.stature;
+    let short = (PASSING.0 - left * OUTWARD[side]).clamp(0.0, 2.0 * PASSING.0);
+    let share =
+        smooth(1.4 - 1.4 * ahead.abs() / PASSING.1) * smooth(progress.min(1.0 - progress) / 0.3);
+    turned(Vec2::X * OUTWARD[side] * short * share * anatomy.stature, facing).extend(0.0).xzy()
 }
 
 impl Footwork {
@@ -247,12 +258,15 @@ impl Footwork {
         }
         if let Some(mut step) = foot.step {
             let (at, heading) = self.landing(anatomy, stance, side);
+            let (other, facing) = (self.feet[1 - side].ankle.at, self.facing.value);
             let (foot, shape) = (&mut self.feet[side], &anatomy.feet[side]);
             step.aim(shape, anatomy.stature, at, heading, stance.terrain);
             if foot.phase < 1.0 {
                 let share = (foot.phase - since) / (1.0 - since);
                 (foot.ankle, foot.pitch) =
                     step.advance(shape, anatomy.stature, &pace, strike, share);
+                foot.ankle.at +=
+                    passing(anatomy, side, foot.ankle.at - other, facing, step.progress);
                 foot.toes = shape.toes(foot.pitch) * (1.0 - smooth(step.progress / 0.6));
                 // It skims the ground only as it leaves and lands.
                 let room = 0.008

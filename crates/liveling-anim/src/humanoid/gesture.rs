@@ -1,7 +1,7 @@
 //! A clip as an author writes it: key poses in angles and places that suit any body.
 
-use super::Joint;
 use super::pose::JOINTS;
+use super::{Curls, Joint};
 use crate::ease::smooth;
 use glam::Vec3;
 
@@ -17,6 +17,10 @@ pub struct Gesture {
     pub parts: [Vec<Key>; 3],
     /// Seconds that it takes to get back to whatever lies under it.
     pub leave: f32,
+    /// The metres of ground that it takes up ahead and behind, which walkers keep off.
+    pub length: [f32; 2],
+    /// The same from side to side. Only the greater of the two counts.
+    pub width: f32,
     /// The name of the body's own clip that it stands for. Its keys then only keep the time.
     pub own: Option<String>,
 }
@@ -32,10 +36,14 @@ pub struct Key {
     pub angles: [Option<Vec3>; JOINTS],
     /// Where the seat goes or, with no landmark, how far the hips are moved.
     pub hips: Option<Spot>,
+    /// What the front of the trunk comes up to, along the ground.
+    pub front: Option<Spot>,
     /// Where the left and the right hand reach to.
     pub hands: [Option<Spot>; 2],
     /// Where the left and the right foot are put.
     pub feet: [Option<Spot>; 2],
+    /// The shape of the left and the right hand.
+    pub fingers: [Option<Curls>; 2],
     /// Where it looks.
     pub gaze: Option<Spot>,
 }
@@ -99,7 +107,7 @@ pub enum Landmark {
 
 /// Where a clip has got to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Moment<'a> {
+pub(crate) struct Moment<'a> {
     pub keys: [&'a Key; 2],
     /// Of the way from the one to the other, eased.
     pub share: f32,
@@ -126,7 +134,7 @@ impl Gesture {
     /// Whether any of its spots is on a target.
     pub fn reaches_target(&self) -> bool {
         let spots = self.parts.iter().flatten().flat_map(|key| {
-            [key.hips, key.gaze].into_iter().chain(key.hands).chain(key.feet).flatten()
+            [key.hips, key.front, key.gaze].into_iter().chain(key.hands).chain(key.feet).flatten()
         });
         spots
             .filter_map(|spot| spot.from)
@@ -137,7 +145,7 @@ impl Gesture {
     ///
     /// A first key, and an ending's first, is simply held until it is due. The way there depends
     /// on the pose that it finds, so that is left to the transition.
-    pub(super) fn moment(&self, elapsed: f32, released: Option<f32>) -> Option<Moment<'_>> {
+    pub(crate) fn moment(&self, elapsed: f32, released: Option<f32>) -> Option<Moment<'_>> {
         let [opening, round, ending] = &self.parts;
         let released = released.filter(|_| !ending.is_empty());
         let first =
@@ -200,7 +208,17 @@ impl Key {
                 self.angles[joint.index()].map(|angles| angles * sign);
         }
         let [hands, feet] = [self.hands, self.feet].map(|[left, right]| [right, left].map(mirror));
-        Self { angles, hands, feet, hips: mirror(self.hips), gaze: mirror(self.gaze), ..*self }
+        let fingers = [self.fingers[1], self.fingers[0]];
+        Self {
+            angles,
+            hands,
+            feet,
+            fingers,
+            hips: mirror(self.hips),
+            front: mirror(self.front),
+            gaze: mirror(self.gaze),
+            ..*self
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Joint;
 use super::anatomy::Anatomy;
-use super::pose::{ARMS, LEGS, Pose};
+use super::pose::{ARMS, HumanPose, LEGS};
 use crate::Stance;
 use crate::ease::smooth;
 use crate::two_bone_ik::{Reach, Slack};
@@ -43,7 +43,12 @@ const GIRTHS: [(Joint, f32); 10] = [
 ];
 
 /// Turns the thighs, shins and feet so that the feet are where the pose wants them.
-pub(super) fn legs(anatomy: &Anatomy, reaches: &mut [Reach; 2], seconds: f32, pose: &mut Pose) {
+pub(super) fn legs(
+    anatomy: &Anatomy,
+    reaches: &mut [Reach; 2],
+    seconds: f32,
+    pose: &mut HumanPose,
+) {
     for (side, [thigh, shin, foot, _]) in LEGS.into_iter().enumerate() {
         let back = pose[Joint::Hips].inverse();
         let goal = back * (pose.feet[side].at - anatomy.hip(pose, side));
@@ -55,7 +60,7 @@ pub(super) fn legs(anatomy: &Anatomy, reaches: &mut [Reach; 2], seconds: f32, po
 }
 
 /// Leans the trunk toward aims that are too far for the arms. Each comes with its weight.
-pub(super) fn lean(anatomy: &Anatomy, aims: [Option<(Vec3, f32)>; 2], pose: &mut Pose) {
+pub(super) fn lean(anatomy: &Anatomy, aims: [Option<(Vec3, f32)>; 2], pose: &mut HumanPose) {
     let mut leant = Vec3::ZERO;
     let upright = *pose;
     // Each counts by its weight, so that a second hand's aim comes in gradually.
@@ -86,7 +91,7 @@ pub(super) fn lean(anatomy: &Anatomy, aims: [Option<(Vec3, f32)>; 2], pose: &mut
 }
 
 /// Shares a turn, which is a rotation vector in the body's space, between the spine and the chest.
-fn bend_trunk(upright: &Pose, by: Vec3, pose: &mut Pose) {
+fn bend_trunk(upright: &HumanPose, by: Vec3, pose: &mut HumanPose) {
     let by = upright[Joint::Hips].inverse() * by;
     pose[Joint::Spine] = Quat::from_scaled_axis(by * 0.7) * upright[Joint::Spine];
     pose[Joint::Chest] = Quat::from_scaled_axis(by * 0.3) * upright[Joint::Chest];
@@ -98,7 +103,7 @@ pub(super) fn arms(
     reaches: &mut [Reach; 2],
     aims: [Option<(Vec3, f32)>; 2],
     seconds: f32,
-    pose: &mut Pose,
+    pose: &mut HumanPose,
 ) {
     let busy = [0, 1].map(|side| aims[side].is_some() || !reaches[side].is_slack());
     if busy == [false; 2] {
@@ -117,7 +122,7 @@ pub(super) fn arms(
 }
 
 /// The height of the ground under a point, both in the body's space.
-fn ground<'a>(stance: &'a Stance) -> impl Fn(Vec3) -> f32 + 'a {
+pub(super) fn ground<'a>(stance: &'a Stance) -> impl Fn(Vec3) -> f32 + 'a {
     let root = stance.root();
     move |at| (stance.terrain)(root.transform_point3(at).xz()) - stance.position.y
 }
@@ -129,7 +134,7 @@ pub(super) fn above_ground(stance: &Stance, (at, weight): (Vec3, f32)) -> (Vec3,
 
 /// Whether any of a pose could be in the ground. One that stands on the gait's legs and does not
 /// stoop far cannot.
-pub(super) fn is_low(pose: &Pose, walked: &Pose) -> bool {
+pub(super) fn is_low(pose: &HumanPose, walked: &HumanPose) -> bool {
     let trunk =
         pose[Joint::Hips] * pose[Joint::Spine] * pose[Joint::Chest] * pose[Joint::UpperChest];
     let same = |one: Vec3, other: Vec3| one.abs_diff_eq(other, 1e-4 * walked.hips.y.abs());
@@ -143,12 +148,12 @@ pub(super) fn raise(
     anatomy: &Anatomy,
     stance: &Stance,
     reaches: &[Reach; 2],
-    walked: &Pose,
+    walked: &HumanPose,
     seconds: f32,
-    pose: &mut Pose,
+    pose: &mut HumanPose,
 ) {
     let ground = ground(stance);
-    for (side, [.., toes]) in LEGS.into_iter().enumerate() {
+    for side in 0..2 {
         let moved = pose.feet[side].at.distance(walked.feet[side].at) / anatomy.stature;
         if moved > 1e-4 {
             // A knee that comes quite straight does so with a snap, so the foot falls a little short.
@@ -156,7 +161,7 @@ pub(super) fn raise(
             let over = span - STRAIGHT * anatomy.leg(side).length();
             let short = cushioned(over, STRAIGHTENING * anatomy.stature);
             pose.feet[side].at += up * short * smooth(moved / PLACED);
-            let bend = -2.0 * libm::atanf(pose[toes].x / pose[toes].w);
+            let bend = pose.toe_bend(side);
             pose.feet[side].at.y +=
                 anatomy.feet[side].depth(&pose.feet[side], bend, &ground).max(0.0);
         }
@@ -198,7 +203,7 @@ pub(super) fn raise(
 pub(super) fn surfacing(
     anatomy: &Anatomy,
     stance: &Stance,
-    pose: &Pose,
+    pose: &HumanPose,
 ) -> [Option<(Vec3, f32)>; 2] {
     let (ground, places) = (ground(stance), anatomy.places(pose));
     [0, 1].map(|side| {

@@ -4,7 +4,7 @@ use super::Joint;
 use super::anatomy::{Anatomy, LAP};
 use super::gesture::Landmark;
 use super::pose::{ARMS, JOINTS, LEGS, Places};
-use crate::Body;
+use crate::{Body, Part, Solid};
 use glam::{Affine3A, Vec3};
 
 /// Where each [`Landmark`] is on one body.
@@ -41,10 +41,14 @@ impl Landmarks {
         Self { joints, others }
     }
 
-    /// Those of anything else, by its size. All its joints are at its middle, but for its head.
-    pub fn around(body: &Body) -> Self {
-        let (top, middle) = (Vec3::Y * body.height, Vec3::Y * body.height / 2.0);
-        let eyes = if body.eye_height > 0.0 { Vec3::Y * body.eye_height } else { middle };
+    /// Those of anything else, by its size and by any head among its posed `solids`. All its other
+    /// joints are at its middle.
+    pub fn around(body: &Body, mut solids: impl Iterator<Item = Solid>) -> Self {
+        let (mut top, middle) = (Vec3::Y * body.height, Vec3::Y * body.height / 2.0);
+        let mut eyes = if body.eye_height > 0.0 { Vec3::Y * body.eye_height } else { middle };
+        if let Some(head) = solids.find(|solid| solid.part == Part::Head) {
+            (top, eyes) = (head.centre + Vec3::Y * (head.half.y + head.radius), head.centre);
+        }
         let mut joints = [middle; JOINTS];
         joints[Joint::Head.index()] = eyes;
         let depth = Vec3::Z * body.radius;

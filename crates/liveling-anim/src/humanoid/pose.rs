@@ -3,15 +3,15 @@
 //! With no turn at all a person stands straight, arms hanging, palms to the thighs, and every
 //! bone's axes are the body's.
 
-use super::Joint;
+use super::{Curls, Joint};
 use crate::Transform;
 use crate::ease::rotation;
-use glam::{Quat, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 
 /// How many joints a pose turns: all but those of the face.
 pub const JOINTS: usize = 22;
-/// The joints, and then the two feet.
-pub(super) const PARTS: usize = JOINTS + 2;
+/// The joints, the two feet, what is `keyed`, and two for the fingers of each hand.
+pub(crate) const PARTS: usize = JOINTS + 7;
 /// The left and the right: the collar bone, upper arm, forearm and hand.
 pub const ARMS: [[Joint; 4]; 2] = [
     [Joint::LeftShoulder, Joint::LeftUpperArm, Joint::LeftLowerArm, Joint::LeftHand],
@@ -46,38 +46,90 @@ impl Place {
 pub(super) type Places = [Place; JOINTS];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Pose {
+pub(crate) struct HumanPose {
     /// Each against its parent. Until the legs are solved, theirs only say which way the knees point.
     pub turns: [Quat; JOINTS],
     pub hips: Vec3,
     /// Where the ankles should be.
     pub feet: [Place; 2],
+    /// How far from there an artist's clip has each, by moving or stretching the bones of the leg.
+    pub stretch: [Vec3; 2],
+    pub fingers: [Curls; 2],
+    /// How much of the left arm, the right arm and the rest is as an artist keyed it for this very
+    /// body. That is left as it is, but for being set on the ground.
+    pub keyed: [f32; 3],
 }
 
-impl Pose {
-    /// All that it says, as transforms that a transition can work on.
-    pub fn parts(&self) -> [Transform; PARTS] {
-        std::array::from_fn(|part| {
-            let Place { at, turn } = match part {
-                0 => Place { at: self.hips, turn: self.turns[0] },
-                1..JOINTS => Place { at: Vec3::ZERO, turn: self.turns[part] },
-                _ => self.feet[part - JOINTS],
-            };
-            Transform { rotation: turn, ..Transform::at(at) }
-        })
+impl HumanPose {
+    /// One of the transforms that say all that it says, which a transition can work on.
+    pub fn part(&self, index: usize) -> Transform {
+        let Place { at, turn } = match index.checked_sub(JOINTS) {
+            None => Place {
+                at: if index == 0 { self.hips } else { Vec3::ZERO },
+                turn: self.turns[index],
+            },
+            Some(side @ 0..2) => self.feet[side],
+            Some(2) => return Transform::at(self.keyed.into()),
+            Some(part) => {
+                return Transform::at(Vec3::from_slice(&self.fingers[part % 2][curls(part)]));
+            }
+        };
+        Transform { rotation: turn, ..Transform::at(at) }
     }
 
-    pub fn from_parts(parts: &[Transform; PARTS]) -> Self {
-        let foot = |side: usize| parts[JOINTS + side];
-        Self {
-            turns: std::array::from_fn(|joint| parts[joint].rotation),
-            hips: parts[0].translation,
-            feet: [0, 1].map(foot).map(|foot| Place { at: foot.translation, turn: foot.rotation }),
+    pub fn set_part(&mut self, index: usize, Transform { translation, rotation, .. }: Transform) {
+        match index.checked_sub(JOINTS) {
+            None if index == 0 => (self.hips, self.turns[0]) = (translation, rotation),
+            None => self.turns[index] = rotation,
+            Some(side @ 0..2) => self.feet[side] = Place { at: translation, turn: rotation },
+            Some(2) => self.keyed = translation.into(),
+            // The middle finger is in two parts, and the first of them sets it.
+            Some(part @ 3..5) => translation.write_to_slice(&mut self.fingers[part % 2][..3]),
+            Some(part) => {
+                self.fingers[part % 2][3..].copy_from_slice(&[translation.y, translation.z])
+            }
         }
     }
+
+    /// Goes toward another pose, by a weight for each joint.
+    pub fn blend(&mut self, toward: &Self, weight: impl Fn(Joint) -> f32) {
+        for joint in Joint::all().take(JOINTS) {
+            self[joint] = self[joint].slerp(toward[joint], weight(joint));
+        }
+        self.blend_footing(toward, [LEGS[0][0], LEGS[1][0], Joint::Hips].map(&weight));
+        for (index, joint) in
+            [Joint::LeftHand, Joint::RightHand, Joint::Hips].into_iter().enumerate()
+        {
+            self.keyed[index] = self.keyed[index].lerp(toward.keyed[index], weight(joint));
+        }
+    }
+
+    /// The same for where the left foot, the right foot and the hips are.
+    pub fn blend_footing(&mut self, toward: &Self, [left, right, hips]: [f32; 3]) {
+        self.feet = [
+            self.feet[0].toward(&toward.feet[0], left),
+            self.feet[1].toward(&toward.feet[1], right),
+        ];
+        self.stretch = [
+            self.stretch[0].lerp(toward.stretch[0], left),
+            self.stretch[1].lerp(toward.stretch[1], right),
+        ];
+        self.hips = self.hips.lerp(toward.hips, hips);
+    }
+
+    /// How far the toes of one foot are bent up, in radians.
+    pub fn toe_bend(&self, side: usize) -> f32 {
+        let toes = self[LEGS[side][3]];
+        -2.0 * libm::atanf(toes.x / toes.w)
+    }
 }
 
-impl std::ops::Index<Joint> for Pose {
+/// Which three of a hand's curls are in a part, counted from the first after the joints.
+fn curls(part: usize) -> std::ops::Range<usize> {
+    if part < 5 { 0..3 } else { 2..5 }
+}
+
+impl std::ops::Index<Joint> for HumanPose {
     type Output = Quat;
 
     fn index(&self, joint: Joint) -> &Quat {
@@ -85,7 +137,7 @@ impl std::ops::Index<Joint> for Pose {
     }
 }
 
-impl std::ops::IndexMut<Joint> for Pose {
+impl std::ops::IndexMut<Joint> for HumanPose {
     fn index_mut(&mut self, joint: Joint) -> &mut Quat {
         &mut self.turns[joint.index()]
     }

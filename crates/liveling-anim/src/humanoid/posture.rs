@@ -3,9 +3,10 @@
 use super::Joint;
 use super::anatomy::Anatomy;
 use super::footwork::Footwork;
+use super::hands::{RELAXED, RUNNING};
 use super::idle::Idle;
 use super::pace::tempo;
-use super::pose::{ARMS, LEGS, OUTWARD, Place, Pose};
+use super::pose::{ARMS, HumanPose, LEGS, OUTWARD, Place};
 use crate::ease::{closing, shortest, smooth, spent};
 use crate::{Spring, Stance, Tuning};
 use glam::{FloatExt, Quat, Vec2, Vec3};
@@ -79,7 +80,7 @@ impl Posture {
         idle: Idle,
         held: bool,
         seconds: f32,
-    ) -> Pose {
+    ) -> HumanPose {
         let tempo = tempo(anatomy.stature);
         let gentle =
             |frequency: f32| Tuning { frequency: frequency * tempo, damping: 1.0, response: 0.0 };
@@ -107,12 +108,17 @@ impl Posture {
             self.cycle = self.cycle.rem_euclid(1.0);
         }
         let idle = Idle { standing: idle.standing * self.ease.value, ..idle };
-        let mut pose = Pose::default();
+        let mut pose = HumanPose::default();
         self.trunk(anatomy, stance, idle, &mut pose);
         self.arms(anatomy, idle, &mut pose);
         self.lower(anatomy, stance, gentle(3.0), seconds, &mut pose);
         self.legs(stance, &mut pose);
         pose
+    }
+
+    /// Stops shifting about at once, as one does who has long been held in some other pose.
+    pub fn hold_still(&mut self) {
+        self.ease = Spring::default();
     }
 
     /// A wave with `beats` crests a cycle, of which one comes `after` the left heel strikes.
@@ -121,7 +127,7 @@ impl Posture {
     }
 
     /// Turns the pelvis, spine and head, and moves the pelvis from side to side.
-    fn trunk(&self, anatomy: &Anatomy, stance: &Stance, idle: Idle, pose: &mut Pose) {
+    fn trunk(&self, anatomy: &Anatomy, stance: &Stance, idle: Idle, pose: &mut HumanPose) {
         let Footwork { pace, facing, .. } = self.footwork;
         let (run, vigour) = (pace.run, pace.vigour.clamp(-0.6, 1.4));
         let behind = shortest(facing.value - stance.heading);
@@ -181,7 +187,7 @@ impl Posture {
     }
 
     /// Each arm swings against the leg on its side, clear of the hips.
-    fn arms(&self, anatomy: &Anatomy, idle: Idle, pose: &mut Pose) {
+    fn arms(&self, anatomy: &Anatomy, idle: Idle, pose: &mut HumanPose) {
         let Footwork { pace, .. } = self.footwork;
         let (run, vigour, stature) = (pace.run, pace.vigour.min(1.6), anatomy.stature);
         let (shoulder, hip) =
@@ -197,12 +203,13 @@ impl Posture {
             let pushed = idle.standing * OUTWARD[side];
             let walking =
                 Vec3::new(-0.05 - 0.04 * vigour + 0.25 * swing, -0.2, clear + 0.035 * pushed);
-            let running = Vec3::new(-0.3 + 0.4 * swing, -0.35, clear + 0.08);
+            let running = Vec3::new(-0.3 + 0.4 * swing, -0.12 - 0.17 * swing, clear + 0.12);
             let elbow = (0.22 + 0.14 * vigour.abs() + 0.17 * forearm + 0.03 * pushed)
                 .lerp(1.5 + 0.17 * forearm, run);
             pose[collar] = collar.turn(Vec3::new(0.04 * swing, 0.0, 0.012 * idle.breath - 0.02));
             pose[upper] = upper.turn(walking.lerp(running, run));
             pose[lower] = lower.turn(Vec3::new(elbow, -0.1, 0.0));
+            pose.fingers[side] = std::array::from_fn(|it| RELAXED[it].lerp(RUNNING[it], run));
             pose[hand] = hand.turn(Vec3::new(0.1 + 0.1 * run, 0.0, 0.06 * forearm));
         }
     }
@@ -235,7 +242,7 @@ impl Posture {
         stance: &Stance,
         tuning: Tuning,
         seconds: f32,
-        pose: &mut Pose,
+        pose: &mut HumanPose,
     ) {
         let (root, leg, dip) = (stance.root(), anatomy.leg_length(), self.dip(anatomy, self.cycle));
         pose.hips.y += stance.altitude.max(0.0) - dip - stance.position.y;
@@ -309,7 +316,7 @@ impl Posture {
     }
 
     /// Brings the feet into the body's space, and points each knee over its toes.
-    fn legs(&self, stance: &Stance, pose: &mut Pose) {
+    fn legs(&self, stance: &Stance, pose: &mut HumanPose) {
         let back = Quat::from_rotation_y(-stance.heading);
         for (side, [thigh, shin, _, toes]) in LEGS.into_iter().enumerate() {
             let foot = &self.footwork.feet[side];

@@ -69,4 +69,19 @@ impl Humanoid {
     pub fn bone(&self, joint: Joint) -> Option<BoneId> {
         self.bones[joint.index()]
     }
+
+    /// For each bone of the rig, the joint that it goes with: its own, the next below it if it lies
+    /// between two, or else the one that it hangs from, as a finger does from a hand.
+    pub fn owners(&self, rig: &Rig) -> Vec<Joint> {
+        let mut owners = vec![None; rig.bones.len()];
+        for joint in Joint::all().take(super::JOINTS) {
+            for bone in std::iter::successors(self.bone(joint), |it| rig.bones[it.index()].parent) {
+                owners[bone.index()].get_or_insert(joint);
+            }
+        }
+        for (index, bone) in rig.bones.iter().enumerate() {
+            owners[index] = owners[index].or(bone.parent.and_then(|parent| owners[parent.index()]));
+        }
+        owners.into_iter().map(|owner| owner.unwrap_or(Joint::Hips)).collect()
+    }
 }

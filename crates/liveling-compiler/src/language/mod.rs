@@ -5,7 +5,8 @@ mod json_schema;
 
 pub use json_schema::json_schema;
 
-use crate::tables::{clips, field_types, look, params};
+use crate::tables::{bulk, clips, field_types, look, params};
+use liveling_anim::humanoid::HAND_SHAPES;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use toml::de::{DeTable, DeValue};
@@ -102,6 +103,8 @@ impl Language {
         };
         add("direction", &params::models::DIRECTIONS.map(|it| it.0));
         add("pose_easing", &clips::EASES.map(|it| it.0));
+        add("hand_shape", &HAND_SHAPES.map(|it| it.0));
+        add("grip_axis", &bulk::AXES.map(|it| it.0));
         add("surface", &look::SURFACES.map(|it| it.0));
         add(
             "type",

@@ -6,7 +6,7 @@ use crate::language;
 use crate::reader::{Reader, Table};
 use crate::syntax::tree::{Entry, Item, Node};
 use glam::Vec3;
-use liveling_anim::humanoid::{Ease, JOINTS, Key, Landmark, Spot, Whose};
+use liveling_anim::humanoid::{Ease, HAND_SHAPES, JOINTS, Key, Landmark, Spot, Whose};
 use liveling_anim::{Gesture, Joint};
 use liveling_formula::{Dims, Type, suggestion};
 
@@ -79,6 +79,14 @@ pub(crate) fn read(reader: &mut Reader, clips: Option<&Node>) {
                 key_poses(reader, table, &names)
             },
             leave: leave.unwrap_or(USUAL_LEAVE) as f32,
+            length: table
+                .get("length")
+                .filter(|it| !it.is_off())
+                .map_or([0.0; 2], |it| super::bulk::clip_length(reader, it)),
+            width: table
+                .get("width")
+                .and_then(|it| reader.number(it, Dims::LENGTH, [0.0, FURTHEST[0]]))
+                .unwrap_or(0.0) as f32,
             own: own.and_then(|own| reader.text(own)).map(String::from),
         };
         reader.rules.clips.push(gesture);
@@ -108,7 +116,13 @@ pub(crate) fn implied_clip(reader: &mut Reader, name: &str, loops: bool) -> Opti
     let label = format!("{name} ({})", if loops { "looped" } else { "once" });
     gestures.iter().position(|known| known.name == label).or_else(|| {
         let (parts, leave) = (timekeeper(seconds, loops), USUAL_LEAVE as f32);
-        gestures.push(Gesture { name: label, parts, leave, own: Some(name.into()) });
+        gestures.push(Gesture {
+            name: label,
+            parts,
+            leave,
+            own: Some(name.into()),
+            ..Gesture::default()
+        });
         Some(gestures.len() - 1)
     })
 }
@@ -157,12 +171,22 @@ fn key_pose(reader: &mut Reader, node: &Node, names: &PartNames, key: &mut Key) 
         key.set(joint, angles, spot);
         joints.for_each(|other| key.set(other, angles, spot.map(Spot::mirrored)));
     }
+    for (name, sides) in [("fingers", 0..2), ("left_fingers", 0..1), ("right_fingers", 1..2)] {
+        let Some(node) = table.get(name) else { continue };
+        let shapes = HAND_SHAPES.map(|it| it.0);
+        let shape =
+            (!node.is_off()).then(|| reader.choice(node, "shape of a hand", &shapes)).flatten();
+        key.fingers[sides].fill(shape.map(|shape| HAND_SHAPES[shape].1));
+    }
     if let Some(seat) = table.get("seat") {
         key.hips = lone_spot(reader, seat, names);
         if key.hips.is_some() {
             reader.required(Table(seat), "to");
             key.angles[Joint::Hips.index()].get_or_insert_default();
         }
+    }
+    if let Some(front) = table.get("front") {
+        key.front = lone_spot(reader, front, names);
     }
     if let Some(gaze) = table.get("gaze") {
         key.gaze = lone_spot(reader, gaze, names);

@@ -1,7 +1,7 @@
 //! Reads `[kinds]` and `[cast]`.
 
 use super::ground::{doors, navigation};
-use super::{bonds, emotes, fields, flat, steering};
+use super::{bonds, bulk, emotes, fields, flat, steering};
 use crate::formulas::context::{Context, FRACTION, POSITIVE};
 use crate::reader::{Reader, Table};
 use crate::spawn_order::spawn_order;
@@ -137,7 +137,12 @@ fn read_kind(
     };
     let body = if table.get("body").is_none() { usual(reader) } else { body };
     let emotes = emotes::read_emotes(reader, table, &context);
-    reader.presentation.kinds.push(Appearance { body, emotes, pose: Vec::new() });
+    let grip = table
+        .get("grip")
+        .filter(|it| !it.is_off())
+        .map(|it| bulk::grip(reader, it))
+        .unwrap_or_default();
+    reader.presentation.kinds.push(Appearance { body, emotes, grip, pose: Vec::new() });
     kind
 }
 
@@ -193,6 +198,10 @@ fn read_mover(reader: &mut Reader, table: Table, context: &Context) -> Mover {
         top_force,
         radius,
         limits_vary: false,
+        length: table
+            .get("length")
+            .filter(|it| !it.is_off())
+            .map(|it| bulk::kind_length(reader, it, context)),
         start_speed,
         walk: walk.unwrap_or(USUAL_WALK) as f32,
         turn: Vec2::from_angle((turn.unwrap_or(USUAL_TURN) * f64::from(STEP)).min(PI) as f32),

@@ -5,6 +5,7 @@ pub(crate) mod activities;
 pub(crate) mod behaviours;
 pub(crate) mod body;
 pub(crate) mod bonds;
+pub(crate) mod bulk;
 pub(crate) mod camera;
 pub(crate) mod catalogues;
 pub(crate) mod clips;

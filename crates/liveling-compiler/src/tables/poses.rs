@@ -6,7 +6,7 @@ use crate::formulas::context::{Context, FRACTION, Meaning, POSITIVE};
 use crate::reader::{Reader, Table};
 use crate::steps::Script;
 use crate::syntax::tree::{Entry, Node};
-use liveling_anim::humanoid::{MOST_LAYERS, Mask};
+use liveling_anim::{MOST_LAYERS, Mask};
 use liveling_formula::{Dims, KindSet, Type};
 use liveling_sim::mind::{AimFormula, Play, Step};
 use liveling_view::LayerPlan;

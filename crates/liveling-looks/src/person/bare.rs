@@ -1,12 +1,12 @@
 //! A person before they are dressed: the fitted body, and the head that closes it.
 
 use super::clothes::{self, Dummy};
-use super::figure::{Figure, NECK, TOPOLOGY};
+use super::figure::{Figure, NECK, TOPOLOGY, rig_fingers};
 use super::head::{self, Bearer, Head, Neck};
 use super::{Layer, Person, parts, recipe};
 use crate::sculpt::rgb;
 use glam::Vec3;
-use liveling_anim::{Body, Finish, Humanoid, Joint, Mesh, Sole, Vertex};
+use liveling_anim::{Body, Finish, Humanoid, Joint, Mesh, Sole, Solid, Vertex};
 use liveling_recipes::Design;
 
 /// The costly part of a person, which any number of outfits may share.
@@ -62,6 +62,7 @@ impl Bare {
         person.rigging.mesh = person.mesh();
         head.fit(&mut person.rigging, design);
         person.rigging.mesh = Mesh::default();
+        person.rigging.solids = Solid::fitted(&person.rigging, &person.skin.mesh);
         Self { person, dummy: Dummy::new(&figure) }
     }
 
@@ -96,13 +97,14 @@ fn weld(skin: &mut Mesh, head: &Mesh) {
 /// The bones, with the head's where the head wants them.
 fn rigging(figure: &Figure, head: &Head) -> Body {
     let frame = &figure.frame;
-    let rig = super::figure::rig(|joint| match joint {
+    let mut rig = super::figure::rig(|joint| match joint {
         Joint::Head => head.joint,
         Joint::Jaw => head.jaw,
         Joint::LeftEye => head.eye_centres[0],
         Joint::RightEye => head.eye_centres[1],
         _ => frame.joint(joint),
     });
+    rig_fingers(&mut rig, &figure.knuckles);
     let mut humanoid = Humanoid::named(&rig, frame.build.measures.stature).ok();
     if let Some(humanoid) = &mut humanoid {
         humanoid.soles = [1.0, -1.0].map(|side| {

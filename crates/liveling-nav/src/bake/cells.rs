@@ -119,6 +119,9 @@ pub(super) fn carve(cells: &mut CompactHeightfield, site: &TileSite) {
     }
 }
 
+/// A metre within furniture costs as much as so many outside it.
+const FURNITURE: f32 = 20.0;
+
 /// Marks the areas and the thresholds of the doors. Gives what each number of an area stands for.
 pub(super) fn paint(cells: &mut CompactHeightfield, site: &TileSite) -> Result<Vec<Cover>, String> {
     let settings = &site.whole.settings;
@@ -149,6 +152,7 @@ pub(super) fn paint(cells: &mut CompactHeightfield, site: &TileSite) -> Result<V
     for door in &site.doors {
         // A door costs as little as any ground, so that a path through one is not broken by it.
         let cost = site.areas.iter().map(|(area, _)| area.cost).fold(settings.cost, f32::min);
+        let cost = if door.is_furniture { FURNITURE * settings.cost } else { cost };
         mark(cells, &door.leaf, settings, number(Cover { cost, door: door.key })?);
     }
     Ok(covers)

@@ -23,13 +23,15 @@ pub enum Surface<'a> {
     },
 }
 
-/// A door. The mesh goes on through it, and marks its threshold.
+/// A door, or anything else that only some may enter. The mesh goes on through it, and marks its threshold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Door {
     /// Its leaf, when it is shut.
     pub leaf: Block,
     /// What a query calls it.
     pub key: u32,
+    /// Whether it is a place to be at, and no way through. Routes then take as little of it as they can.
+    pub is_furniture: bool,
 }
 
 /// All that a mesh is baked from.

@@ -89,6 +89,12 @@ pub(crate) fn has_seat(task: &Task) -> bool {
     claim(task).is_some()
 }
 
+/// Whether a row's activity has another as its target.
+pub(crate) fn uses(world: &World, row: Row, other: Row) -> bool {
+    let task = world.state.minds.task[row].as_ref().filter(|task| task.activity.is_some());
+    task.is_some_and(|task| task.locals[usize::from(TARGET)] == world.id(other).into())
+}
+
 fn claim(task: &Task) -> Option<((ActivityId, u64), u64)> {
     let seat = task.activity.map(|_| task.locals[SEAT]).filter(|seat| !seat.is_none())?;
     Some(((task.activity?, task.locals[usize::from(TARGET)].0), 1 << seat.number() as u32))

@@ -39,6 +39,8 @@ pub struct Mover {
     pub radius: Expr,
     /// Whether those three can change without a dial being turned.
     pub limits_vary: bool,
+    /// How far it reaches ahead and behind, if it is not round.
+    pub length: Option<[Expr; 2]>,
     /// Its speed at birth.
     pub start_speed: Expr,
     /// The share of its top speed at which it walks.

@@ -19,7 +19,7 @@ pub struct Layout<'a> {
     pub hills: Dice,
     /// Each with its floor as its bottom.
     pub solids: Vec<Block>,
-    /// Likewise.
+    /// Likewise, with the furniture.
     pub doors: Vec<Door>,
 }
 
@@ -42,7 +42,9 @@ pub struct Fixtures {
     /// The solids, and then the pieces of the walls.
     pub blocks: Vec<Block>,
     solids: usize,
+    /// With the furniture.
     pub doors: Vec<Door>,
+    has_doors: bool,
     shifts: Vec<Vec2>,
     /// The blocks, and then the doors.
     near: Buckets,
@@ -180,8 +182,10 @@ impl Fixtures {
         let fits = check_size((high - low).extend(0.0).xzy(), settings).is_ok();
         let shifts: Vec<_> =
             (0..if fits { land.patches } else { 0 }).map(|patch| land.shift(patch)).collect();
+        let furniture = doors.iter().filter(|door| door.is_furniture).map(|door| door.leaf);
+        let levelled: Vec<_> = solids.iter().copied().chain(furniture).collect();
         let terraces =
-            rules.hills.map(|it| Terraces::new(it, *hills, solids, &rules.walls, &shifts));
+            rules.hills.map(|it| Terraces::new(it, *hills, &levelled, &rules.walls, &shifts));
         let terraces = terraces.unwrap_or_default();
         let floor = |at: Vec2, near: f32| match &rules.level {
             Some(level) => level.floor(at, near).unwrap_or(near),
@@ -201,7 +205,8 @@ impl Fixtures {
             doors.iter().map(|door| Door { leaf: stood(&door.leaf), ..*door }).collect();
         let all = blocks.iter().chain(doors.iter().map(|door| &door.leaf));
         let near = Buckets::new(&all.map(Block::bounds).collect::<Vec<_>>());
-        Self { terraces, blocks, solids: solids.len(), doors, shifts, near }
+        let has_doors = doors.iter().any(|door| !door.is_furniture);
+        Self { terraces, blocks, solids: solids.len(), doors, has_doors, shifts, near }
     }
 
     /// All the ground that one of the two has changed and the other has not.
@@ -260,7 +265,7 @@ impl Fixtures {
     /// Whether there is any wall or door.
     #[inline]
     pub(crate) fn has_walls(&self) -> bool {
-        self.blocks.len() > self.solids || !self.doors.is_empty()
+        self.blocks.len() > self.solids || self.has_doors
     }
 
     /// Those that may touch these bounds. One may come several times.
@@ -271,9 +276,18 @@ impl Fixtures {
             }
             None => {
                 let door = &self.doors[index - self.blocks.len()];
-                (&door.leaf, Fixture::Door(door.key))
+                (
+                    &door.leaf,
+                    if door.is_furniture { Fixture::Solid } else { Fixture::Door(door.key) },
+                )
             }
         })
+    }
+
+    /// The share of the way at which a line enters each wall that it meets.
+    pub fn walls_on(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = f32> {
+        let near = self.within([from.xz().min(to.xz()), from.xz().max(to.xz())]);
+        near.filter(|it| it.1 == Fixture::Wall).filter_map(move |(block, _)| block.ray(from, to))
     }
 
     /// Whether a line enters any that passes a test.

@@ -1,4 +1,5 @@
 use super::*;
+use liveling_anim::ease::shortest;
 
 const TICK: f32 = 1.0 / 30.0;
 const HOME: Orbit = Orbit { target: [0.0; 3], yaw: 0.0, pitch: 0.6, distance: 30.0 };
@@ -15,10 +16,17 @@ impl Cast for Vec<Subject> {
     fn most_urgent(&self) -> f32 {
         self.everyone().map(|subject| subject.urgency).fold(0.0, f32::max)
     }
+}
 
-    /// Something stands to the east of the third.
-    fn is_clear(&self, subject: &Subject, yaw: f32) -> bool {
-        subject.id.number() != 2 || libm::sinf(yaw) < 0.0
+/// Something stands to the east of the third.
+impl Sight for Subject {
+    fn head(&self, _: Orbit) -> Vec3 {
+        self.focus
+    }
+
+    fn outlook(&self, orbit: Orbit) -> Outlook {
+        let is_hidden = self.id.number() == 2 && libm::sinf(orbit.yaw) >= 0.0;
+        if is_hidden { Outlook::Blocked } else { Outlook::Clear }
     }
 }
 
@@ -145,11 +153,11 @@ fn it_returns_only_after_the_viewer_has_left_the_camera_alone() {
 }
 
 #[test]
-fn a_follower_may_orbit_but_a_pan_lets_go() {
+fn a_follower_may_orbit_for_as_long_as_they_like_but_a_pan_lets_go() {
     let (mut director, cast) = (director(6), cast(&[1, 0]));
     director.follow(cast[1]);
     director.take(Orbit { distance: 2.0, ..HOME }, false);
-    run(&mut director, &cast, 20.0);
+    run(&mut director, &cast, 600.0);
     assert_eq!((director.subject(), director.orbit().distance), (Some(cast[1].id), 2.0));
     assert!((director.orbit().target[0] - 7.0).abs() < 0.01);
     director.take(HOME, true);
@@ -207,7 +215,11 @@ fn it_goes_round_one_who_stands_to_the_nearer_side_that_is_clear() {
         (director.direction.angle, director.direction.circling) = (Some(1.2), 0.0);
         director.yaw = from;
         cast.iter_mut().for_each(|subject| subject.stands = stands);
-        run(&mut director, &cast, 8.0);
+        for _ in 0..240 {
+            director.advance(&cast, TICK);
+            let subject = cast.find(director.subject().unwrap()).unwrap();
+            director.reframe(&subject, &subject);
+        }
         assert!(shortest(director.orbit().yaw - wanted).abs() < 0.01, "{:?}", director.orbit());
     }
 }

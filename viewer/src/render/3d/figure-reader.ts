@@ -5,8 +5,9 @@ import type { Figure } from "./scene-state";
 
 const LENGTH_SCALE = 2048;
 const FRACTION_SCALE = 4096;
-/** The index of the morph target count in a figure's numbers. */
-const MORPH_COUNT_INDEX = 7;
+/** Where the tilt and the count of morph targets are in a figure's numbers. */
+const TILT_INDEX = 7;
+const MORPH_COUNT_INDEX = 11;
 /** How many numbers a bone has, and the index at which each of its parts starts. */
 const BONE = { size: 20, offset: 4, strain: 7, parent: 16, joint: 17 } as const;
 
@@ -15,12 +16,14 @@ const MAX_NUMBERS = 32768;
 
 function readBones(numbers: Int32Array): Float32Array {
   const bones = new Float32Array((12 * numbers.length) / BONE.size);
-  const matrices: Matrix4[] = [];
+  const [matrices, turns]: [Matrix4[], Quaternion[]] = [[], []];
   for (let at = 0; at < numbers.length; at += BONE.size) {
     const length = (start: number) => new Vector3().fromArray(numbers, at + start).divideScalar(LENGTH_SCALE);
-    const matrix = new Matrix4().makeRotationFromQuaternion(new Quaternion().fromArray(numbers, at).normalize());
-    for (let i = 0; i < 9; i++) matrix.elements[i + Math.floor(i / 3)] += numbers[at + BONE.strain + i] / FRACTION_SCALE;
     const [joint, parent] = [length(BONE.joint), numbers[at + BONE.parent] - 1];
+    const turn = new Quaternion().fromArray(numbers, at).normalize();
+    turns.push(parent < 0 ? turn : turn.premultiply(turns[parent]));
+    const matrix = new Matrix4().makeRotationFromQuaternion(turn);
+    for (let i = 0; i < 9; i++) matrix.elements[i + Math.floor(i / 3)] += numbers[at + BONE.strain + i] / FRACTION_SCALE;
     const jointPosition = parent < 0 ? joint.clone() : joint.clone().applyMatrix4(matrices[parent]);
     matrix.setPosition(jointPosition.add(length(BONE.offset)).sub(joint.applyMatrix4(matrix)));
     for (let i = 0; i < 12; i++) bones[12 * matrices.length + i] = matrix.elements[i + Math.floor(i / 3)];
@@ -30,12 +33,14 @@ function readBones(numbers: Int32Array): Float32Array {
 }
 
 function unpack(id: number, numbers: Int32Array): Figure {
-  const [low, high, x, y, z, heading, altitude, morphs] = numbers;
+  const [low, high, x, y, z, heading, altitude] = numbers;
+  const morphs = numbers[MORPH_COUNT_INDEX];
   return {
     id,
     mesh: ((BigInt(high >>> 0) << 32n) | BigInt(low >>> 0)).toString(16),
     position: [x / LENGTH_SCALE, y / LENGTH_SCALE, z / LENGTH_SCALE],
     heading: heading / FRACTION_SCALE,
+    tilt: new Quaternion().fromArray(numbers, TILT_INDEX).normalize(),
     altitude: altitude / LENGTH_SCALE,
     morphs: Float32Array.from(numbers.subarray(MORPH_COUNT_INDEX + 1, MORPH_COUNT_INDEX + 1 + morphs), (weight) => weight / 255),
     bones: readBones(numbers.subarray(MORPH_COUNT_INDEX + 1 + morphs)),

@@ -18,6 +18,8 @@ const MIN_PICK_ANGLE = 0.02;
 const MAX_OUTLINE_PIXEL_SIZE = 0.03;
 /** Sampling every nth vertex is enough to find the top of a pose. */
 const SAMPLE_EVERY = 13;
+/** In metres: the room that a camera leaves round and above a being, and the greatest radius of one. */
+const DOME = { around: 0.55, above: 0.3, widest: 0.74 };
 
 interface MeshAsset {
   readonly lods: MeshLods;
@@ -62,7 +64,8 @@ class FigureMesh extends Group {
 
   pose(figure: Figure, pixelSize: PixelSize): void {
     this.position.set(...figure.position);
-    this.rotation.y = figure.heading;
+    this.rotation.set(0, figure.heading, 0);
+    if (figure.tilt) this.quaternion.multiply(figure.tilt);
     this.altitude.value = figure.altitude;
     this.bones.value.set(figure.bones.subarray(0, 12 * MAX_BONES));
     this.weights.value.set(figure.morphs.subarray(0, MAX_MORPHS));
@@ -157,6 +160,18 @@ export class Figures extends Group {
       this.retired = [...gone.values()];
     }
     return posed;
+  }
+
+  /** Lifts a camera over any being that it would be in, along a dome, so that it never jumps. */
+  liftCamera(eye: Vector3, figures: readonly Figure[]): void {
+    for (const { id, position: [x, y, z], bones } of figures) {
+      const instance = this.instances.get(id);
+      if (!instance || !bones.length) continue;
+      const { max, min } = instance.asset.box;
+      const radius = Math.max(max.z, -min.z, Math.min(max.x, 0.25 * max.y));
+      const away = Math.hypot(eye.x - x, eye.z - z) / (radius + DOME.around);
+      if (away < 1 && radius < DOME.widest && eye.y > y) eye.y = Math.max(eye.y, y + (instance.height() + DOME.above) * Math.min(1, 2 * (1 - away * away)));
+    }
   }
 
   /** The point above a figure's origin, at the height of its top. */

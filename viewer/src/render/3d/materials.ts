@@ -54,6 +54,8 @@ export class Materials {
     sun: { value: new Vector3() },
     hazeRange: { value: new Vector2() },
     dissolveDistance: { value: 0 },
+    /** The middle and the radius of the circle above which nothing is drawn. */
+    cutaway: { value: new Vector4() },
     screen: { value: new Vector2() },
     time: { value: 0 },
     wind: { value: 0 },

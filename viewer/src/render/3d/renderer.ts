@@ -21,6 +21,7 @@ function lerpFigure(from: Figure | undefined, to: Figure, alpha: number): Figure
     ...to,
     position: lerpPoint(from.position, to.position, alpha),
     heading: lerpAngle(from.heading, to.heading, alpha),
+    tilt: to.tilt && from.tilt?.clone().slerp(to.tilt, alpha),
     altitude: lerp(from.altitude, to.altitude, alpha),
     morphs: to.morphs.map((weight, i) => lerp(from.morphs[i], weight, alpha)),
     bones: to.bones.map((number, i) => lerp(from.bones[i], number, alpha)),
@@ -84,7 +85,7 @@ export class Renderer3D implements Renderer {
       lerpFigure(earlier?.get(figure.id), figure, alpha),
     );
     const time = lerp(from.time, to.time, alpha);
-    const camera = { eye, target, fieldOfView, attached: to.camera.subject !== null };
+    const camera = { eye, target, fieldOfView, operator: to.camera.operator, cutaway: to.camera.cutaway };
     const emotes = to.emotes.map(([id, emote, progress]): SceneState["emotes"][number] => {
       const before = from.emotes.find((other) => other[0] === id && other[1] === emote);
       return [id, emote, lerp(before?.[2] ?? 0, progress, alpha)];

@@ -1,7 +1,8 @@
 /** The state that `Scene3D` draws in one display frame. Lengths are in metres, and y is up. */
 
+import type { Quaternion } from "three";
 import type { Effects } from "../../effects";
-import type { Frame } from "../../protocol";
+import type { Cutaway, Frame, Operator } from "../../protocol";
 
 export type Point3 = readonly [x: number, y: number, z: number];
 
@@ -13,6 +14,8 @@ export interface Figure {
   readonly position: Point3;
   /** Its rotation about +y, in radians: it faces (sin, 0, cos) of this. */
   readonly heading: number;
+  /** Any rotation within that, as when it is held. */
+  readonly tilt?: Quaternion;
   /** Its height above the ground, on which its shadow falls. */
   readonly altitude: number;
   /** The weight of each of its mesh's morph targets, from 0 to 1. */
@@ -27,8 +30,9 @@ export interface CameraPose {
   readonly target: Point3;
   /** The vertical field of view, in radians. */
   readonly fieldOfView: number;
-  /** Whether the camera follows a being, and so must stay in front of any wall between them. */
-  readonly attached: boolean;
+  /** Who moves it. With nobody, it stays exactly where it is put. */
+  readonly operator?: Operator;
+  readonly cutaway?: Cutaway | null;
 }
 
 export interface SceneState {

@@ -14,14 +14,14 @@ import { Models } from "./models/models";
 import { Scenery } from "./scenery";
 import skyFragment from "./shaders/sky.frag?raw";
 import { PlanarShadows } from "./planar-shadows";
-import type { CameraPose, Point3, SceneState } from "./scene-state";
+import type { Point3, SceneState } from "./scene-state";
 
 /** With no fixed sun, the light stays over the camera's left shoulder, so that no face is ever backlit. In radians. */
 const SUN = { azimuth: -0.85, polar: 0.78 };
 /** With a fixed sun, in metres: where the fog starts, the distance over which it hides 63%, and the far plane. */
 const FOG = { start: 12, depth: 300, horizon: 1200 };
-/** Leaves and passers-by dissolve near a free camera: within `fraction` of the distance to its target, up to `max` metres. */
-const DISSOLVE = { fraction: 0.6, max: 2.8 };
+/** Leaves and passers-by dissolve near a free camera: within `fraction` of the distance to its target, up to `max` metres, or fewer for the director's. */
+const DISSOLVE = { fraction: 0.6, max: 2.8, directed: 1 };
 
 export class Scene3D {
   private readonly renderer: WebGLRenderer;
@@ -119,7 +119,7 @@ export class Scene3D {
     if (state.reducedMotion) this.dust.reset();
     this.dust.show(state.time);
     this.footprints.show(state.time, state.effects.footprints);
-    const target = this.updateCamera(state.camera, state.reducedMotion);
+    const target = this.updateCamera(state);
     const pixel = (2 * this.tanHalfFov.value.y) / shared.screen.value.y;
     const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
     this.models.show(this.figures.show(state.figures, pixelSize, ground?.heightfield), shared.time.value);
@@ -148,7 +148,7 @@ export class Scene3D {
   /** The ground last drawn at a point, from 0 to 1 across and down the canvas. */
   groundAt(x: number, y: number): Point3 | null {
     const [raycaster, { level, ground }] = [this.raycasterAt(x, y), this.scenery];
-    return ((level && raycaster.intersectObject(level).at(0)?.point) ?? ground?.hit(raycaster))?.toArray() ?? null;
+    return ((level && raycaster.intersectObject(level).find(({ point }) => !this.isCutAway(point))?.point) ?? ground?.hit(raycaster))?.toArray() ?? null;
   }
 
   /** Drops every mesh, ready for another world. */
@@ -177,9 +177,9 @@ export class Scene3D {
   }
 
   /** Positions the camera, and the light and fog that follow it. Returns its target. */
-  private updateCamera(pose: CameraPose, reducedMotion: boolean): Vector3 {
+  private updateCamera({ camera: pose, figures, reducedMotion }: SceneState): Vector3 {
     const { camera } = this;
-    const { sun, sunny, hazeRange, dissolveDistance } = this.materials.shared;
+    const { sun, sunny, hazeRange, dissolveDistance, cutaway } = this.materials.shared;
     const [eye, target] = [new Vector3(...pose.eye), new Vector3(...pose.target)];
     this.scenery.ground?.heightfield.liftCamera(eye, target);
     const back = eye.clone().sub(target);
@@ -190,18 +190,27 @@ export class Scene3D {
       sun.value.setFromSphericalCoords(1, SUN.polar, Math.atan2(back.x, back.z) + SUN.azimuth);
       hazeRange.value.set(focus * 1.1, focus * 2.2 + 16);
     }
-    if (pose.attached) this.scenery.springArm.shorten(eye, target, reducedMotion ? null : performance.now() / 1000);
+    cutaway.value.fromArray(pose.cutaway ? [...pose.cutaway.at, pose.cutaway.radius] : [0, 0, 0, 0]);
+    // The director finds a clear view by itself.
+    const [attached, directed] = [pose.operator === "follower" || pose.operator === "visitor", pose.operator === "director"];
+    if (attached) this.scenery.springArm.shorten(eye, target, reducedMotion ? null : performance.now() / 1000, (at) => this.isCutAway(at));
     else this.scenery.springArm.extend();
-    dissolveDistance.value = sunny.value && !pose.attached ? Math.min(DISSOLVE.fraction * focus, DISSOLVE.max) : 0;
+    if (pose.operator && !directed) this.figures.liftCamera(eye, figures);
+    dissolveDistance.value = sunny.value && !attached ? Math.min(DISSOLVE.fraction * focus, directed ? DISSOLVE.directed : DISSOLVE.max) : 0;
 
     camera.position.copy(eye);
     camera.lookAt(target);
     camera.fov = MathUtils.radToDeg(pose.fieldOfView);
-    camera.near = sunny.value || pose.attached ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
+    camera.near = sunny.value || attached || directed ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
     camera.far = sunny.value ? FOG.horizon : hazeRange.value.y;
     camera.updateProjectionMatrix();
     this.tanHalfFov.value.set(camera.aspect, 1).multiplyScalar(Math.tan(pose.fieldOfView / 2));
     return target;
+  }
+
+  private isCutAway(at: Vector3): boolean {
+    const { x, y, z, w: radius } = this.materials.shared.cutaway.value;
+    return at.y > y && Math.hypot(at.x - x, at.z - z) < radius;
   }
 
   private raycasterAt(x: number, y: number): Raycaster {

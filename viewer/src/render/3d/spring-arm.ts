@@ -36,17 +36,18 @@ export class SpringArm {
   }
 
   /** Moves `eye` toward `target` until nothing is between them. `now` is in seconds, or null for no easing. */
-  shorten(eye: Vector3, target: Vector3, now: number | null): void {
+  shorten(eye: Vector3, target: Vector3, now: number | null, isCutAway?: (at: Vector3) => boolean): void {
     const [length, hit] = [eye.distanceTo(target), new Vector3()];
     const lineOfSight = new Ray(target, eye.clone().sub(target).normalize());
-    const wall = this.level && new Raycaster(target, lineOfSight.direction, 0, length).intersectObject(this.level).at(0);
+    const wall = this.level && new Raycaster(target, lineOfSight.direction, 0, length).intersectObject(this.level).find(({ point }) => !isCutAway?.(point));
     this.targetFraction = wall ? Math.max(wall.distance - MARGIN, wall.distance / 2) / length : 1;
     for (const { toLocal, box } of this.boxes) {
       const ray = lineOfSight.clone().applyMatrix4(toLocal);
       // A target that has drifted into the margin is stopped only by the barrier itself.
       const solid = box.containsPoint(ray.origin) ? box.clone().expandByScalar(0.05 - MARGIN) : box;
       if (solid.containsPoint(ray.origin) || !ray.intersectBox(solid, hit)) continue;
-      this.targetFraction = Math.min(this.targetFraction, Math.max(hit.distanceTo(ray.origin) / length, 0.002));
+      const distance = hit.distanceTo(ray.origin);
+      if (!isCutAway?.(lineOfSight.at(distance + MARGIN, hit))) this.targetFraction = Math.min(this.targetFraction, Math.max(distance / length, 0.002));
     }
     const remaining = (this.targetFraction - this.fraction) * (now === null ? 0 : (1 - RECOVERY) ** Math.min(now - this.movedAt, 0.1));
     this.fraction = this.targetFraction - (remaining > 0.002 ? remaining : 0);

@@ -135,7 +135,11 @@ pub(crate) fn read_bulk(reader: &mut Reader, kind: Table) -> SolidShape {
     let Some(node) = kind.get("solid").filter(|solid| solid.is_table()) else {
         return SolidShape::default();
     };
-    needs_navigation(reader, node, "a solid with a `size` or a `height`");
+    needs_navigation(
+        reader,
+        node,
+        "a solid with a `size` or a `height`, or one that is `furniture`,",
+    );
     let table = reader.table(node, "solid");
     let size = table.get("size").map(|size| read_sides(reader, size).unwrap_or(Vec2::ONE));
     if let Some(other) = ["top_speed", "hover", "radius"]
@@ -148,7 +152,22 @@ pub(crate) fn read_bulk(reader: &mut Reader, kind: Table) -> SolidShape {
             format!("a solid with a `size` is a box that stays put, and has no `{other}`"),
         );
     }
-    SolidShape { size, height: read_single(reader, table.get("height"), Dims::LENGTH, BUILT) }
+    let furniture = match table.get("furniture") {
+        Some(depth) if depth.text().is_some() => {
+            read_single(reader, Some(depth), Dims::LENGTH, BUILT)
+        }
+        switch => reader.switch(switch).then_some(f32::INFINITY),
+    };
+    let mut moving =
+        ["top_speed", "hover"].into_iter().filter(|_| furniture.is_some() && size.is_none());
+    if let Some(other) = moving.find(|key| kind.get(key).is_some()) {
+        reader.fail(node.place, format!("`furniture` stays put, and has no `{other}`"));
+    }
+    SolidShape {
+        size,
+        height: read_single(reader, table.get("height"), Dims::LENGTH, BUILT),
+        furniture,
+    }
 }
 
 /// A kind's `floor`.

@@ -215,7 +215,8 @@ fn a_view_that_opens_during_a_clip_shows_the_rest_of_it() {
         [&mut early, &mut late].into_iter().for_each(|stage| stage.run(0.1, |_| {}));
         assert_eq!(early.world.hash(), late.world.hash());
         // The two views differ only in where each has got to in its idle.
-        assert!(early.hand("a", 1).distance(late.hand("a", 1)) < 0.1, "{clip}");
+        let apart = early.hand("a", 1).distance(late.hand("a", 1));
+        assert!(apart < 0.1, "{clip}: {apart}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::dummy::{Dummy, Place};
 use super::pattern::Pattern;
-use crate::person::figure::{Figure, Frame, Shares, TOPOLOGY, hull};
+use crate::person::figure::{Figure, Frame, Shares, Slice, TOPOLOGY, hull};
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::{Body, Bone, BoneId, Joint, Skin, SpringBone, Transform, Tuning};
@@ -11,10 +11,8 @@ use liveling_anim::{Body, Bone, BoneId, Joint, Skin, SpringBone, Transform, Tuni
 const RINGS: usize = 14;
 /// Half the width over which a skirt passes from one leg to the other, against the hips' own.
 const GUSSET: f32 = 0.36;
-/// The room that is left between a skirt and a lap, besides its ease.
-const LAP: f32 = 0.014;
-const THIGHS: [Joint; 2] = [Joint::LeftUpperLeg, Joint::RightUpperLeg];
-const SHINS: [Joint; 2] = [Joint::LeftLowerLeg, Joint::RightLowerLeg];
+pub const THIGHS: [Joint; 2] = [Joint::LeftUpperLeg, Joint::RightUpperLeg];
+pub const SHINS: [Joint; 2] = [Joint::LeftLowerLeg, Joint::RightLowerLeg];
 
 /// Adds the bell. Falling cloth never turns inward, so each ring is the hull of all above it.
 pub fn hang(dummy: &mut Dummy, figure: &Figure) {
@@ -32,7 +30,13 @@ pub fn hang(dummy: &mut Dummy, figure: &Figure) {
         let band: Vec<u32> = (0..figure.points.len() as u32).filter(near).collect();
         outline.extend(band.iter().map(|it| point(it).xz()));
         outline = hull(outline);
-        let lap = band.iter().map(|it| point(it).z).fold(0.0, f32::max);
+        let legs = Slice {
+            y,
+            side: band.iter().map(|it| point(it).x).fold(0.0, f32::max),
+            front: band.iter().map(|it| point(it).z).fold(0.0, f32::max),
+            back: band.iter().map(|it| point(it).z).fold(0.0, f32::min),
+        };
+        dummy.legs.push(legs);
         let first = dummy.places.len() as u32;
         for (&ray, &top) in rays.iter().zip(girdle) {
             let (distance, normal) = exit(&outline, centre, ray);
@@ -46,7 +50,6 @@ pub fn hang(dummy: &mut Dummy, figure: &Figure) {
                 hangs: true,
             });
             dummy.outward.push((ray / ray.dot(normal).max(0.8)).extend(0.0).xzy());
-            dummy.lap.push(lap);
             let gained = distance - point(&top).xz().distance(centre);
             dummy.hollows.push(dummy.hollows[top as usize].map(|depth| (depth - gained).max(0.0)));
             dummy.skins.push(figure.skins[top as usize]);
@@ -74,10 +77,10 @@ fn exit(outline: &[Vec2], from: Vec2, ray: Vec2) -> (f32, Vec2) {
 /// How the bell moves. All skirts of an outfit share it, so that none swings through another.
 pub struct Swing<'a> {
     /// What stands for each thigh below the `pivot`: a loose bone, or the thigh itself.
-    bones: [BoneId; 2],
+    pub bones: [BoneId; 2],
     pivot: f32,
     /// The innermost skirt.
-    skirt: Option<Pattern<'a>>,
+    pub skirt: Option<Pattern<'a>>,
 }
 
 impl<'a> Swing<'a> {
@@ -116,25 +119,18 @@ impl<'a> Swing<'a> {
         let below =
             |level: f32, from: f32, to: f32| ramp(level - from * scale, level - to * scale, at.y);
         let front = ramp(-0.7, 0.35, dummy.outward[point].z);
-        let legs =
-            ramp(dummy.girdle + 0.02 * scale, crotch - 0.11.lerp(0.045, front) * scale, at.y);
+        let legs = ramp(dummy.girdle + 0.02 * scale, crotch - 0.105 * scale, at.y);
         // A bent knee gathers the back of a skirt up over the calf, and the front falls over the shin.
         let gathered = 0.45 * below(knee.y, -0.2, 0.02) + 0.55 * below(knee.y, 0.06, 0.34);
         let shin = gathered.lerp(below(knee.y, 0.06, 0.22), front);
-        // The front lags a raised thigh by just so much that it lies on the lap of one who sits.
-        let flare = self.skirt.map_or(0.0, |skirt| skirt.flare_at(&dummy.places[point]));
-        let ahead = at.z + flare * dummy.outward[point].z;
-        let spare = ahead - dummy.lap[point + dummy.lap.len() - dummy.places.len()] - LAP;
-        let lag = spare.max(0.0) / (ahead.abs() + dummy.frame.hip.y - at.y).max(0.2) * (1.0 - shin);
         let loose = below(self.pivot, 0.0, 0.06);
 
         let mut shares = Shares::default();
         shares.blend(own, 1.0 - legs);
-        shares.add(Joint::Hips.index() as u16, legs * lag);
         let gusset = hips.side * (2.0 * GUSSET).lerp(GUSSET, below(crotch, 0.0, 0.2));
         let left = ramp(-gusset, gusset, at.x);
         for (side, share) in [left, 1.0 - left].into_iter().enumerate() {
-            let leg = legs * (1.0 - lag) * share;
+            let leg = legs * share;
             shares.add(SHINS[side].index() as u16, leg * shin);
             shares.add(self.bones[side].0, leg * (1.0 - shin) * loose);
             shares.add(THIGHS[side].index() as u16, leg * (1.0 - shin) * (1.0 - loose));

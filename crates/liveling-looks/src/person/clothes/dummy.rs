@@ -3,7 +3,7 @@
 
 use super::bell;
 use crate::person::cage::Quad;
-use crate::person::figure::{Chart, Figure, Frame, Piece, TOPOLOGY};
+use crate::person::figure::{Chart, Figure, Frame, Piece, Slice, TOPOLOGY};
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
 use liveling_anim::Skin;
@@ -47,8 +47,8 @@ pub struct Dummy {
     pub skins: Vec<Skin>,
     /// For each point of the bell, the nearest of the skin.
     pub beneath: Vec<u32>,
-    /// For each point of the bell, the z of the legs' front at its height.
-    pub lap: Vec<f32>,
+    /// For each ring of the bell, the most that the legs take up between it and the ring above.
+    pub legs: Vec<Slice>,
     /// The skin above the hips, and the bell.
     pub skirted: Vec<Quad>,
     /// The height at which the bell begins.
@@ -72,7 +72,7 @@ impl Dummy {
             outward,
             skins: figure.skins.clone(),
             beneath: Vec::new(),
-            lap: Vec::new(),
+            legs: Vec::new(),
             skirted: above.map(|(face, _)| *face).collect(),
             girdle: figure.points[TOPOLOGY.girdle[0] as usize].y,
         };

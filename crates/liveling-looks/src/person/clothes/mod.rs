@@ -4,6 +4,7 @@
 //! one through another.
 
 mod bell;
+mod drape;
 mod dummy;
 mod patch;
 mod pattern;
@@ -18,7 +19,7 @@ use crate::sculpt::ramp;
 use bell::Swing;
 use dummy::Place;
 use glam::{FloatExt, Vec3};
-use liveling_anim::Body;
+use liveling_anim::{Body, Mesh};
 use liveling_recipes::{Design, Entry};
 use patch::{Patch, Sewing, Stitch, shade};
 use pattern::{Hem, Pattern};
@@ -39,7 +40,7 @@ struct Worn {
 }
 
 /// Cuts the garments, innermost first, and marks the triangles of `skin` that they hide. A skirt's
-/// bones are added to `body`.
+/// bones and correctives are added to `body`, and its slip comes first.
 pub fn dress(
     dummy: &Dummy,
     garments: &[&Entry],
@@ -54,16 +55,24 @@ pub fn dress(
     let nothing = vec![0.0; dummy.places.len()];
     let mut worn = Worn { thickness: nothing.clone(), height: nothing };
     let mut layers: Vec<(Layer, Vec<Place>)> = Vec::new();
+    let (mut slip, bare) =
+        (Mesh::default(), &dummy.places[..dummy.places.len() - dummy.beneath.len()]);
     for pattern in &patterns {
         let cloth = spread(dummy, pattern, &mut worn, &swing);
-        hide(dummy, pattern, skin, &dummy.places[..dummy.places.len() - dummy.beneath.len()]);
-        layers.iter_mut().for_each(|(layer, places)| hide(dummy, pattern, layer, places));
+        let inner = layers.iter_mut().map(|(layer, places)| (layer, &places[..]));
+        for (layer, places) in inner.chain([(&mut *skin, bare)]) {
+            let were_hidden = layer.hidden.clone();
+            hide(dummy, pattern, layer, places);
+            if pattern.hangs && !places.iter().any(|place| place.hangs) {
+                slip.append(&drape::slip(dummy, layer, &were_hidden, pattern.colour));
+            }
+        }
         let Sewing { mesh, places } = sew(dummy, pattern, &cloth);
         layers.push((Layer::new(&pattern.entry.name, mesh), places));
     }
-    layers
-        .into_iter()
-        .map(|(layer, _)| layer)
+    drape::drape(dummy, &swing, &mut layers, skin, body);
+    std::iter::once(Layer::new("slip", slip))
+        .chain(layers.into_iter().map(|(layer, _)| layer))
         .filter(|layer| !layer.mesh.triangles.is_empty())
         .collect()
 }

@@ -1,6 +1,6 @@
-//! The cage of the left arm and hand: 12 columns, with three loops at the elbow.
+//! The cage of the left arm: 12 columns, with three loops at the elbow.
 
-use super::frame::{ARM, ARM_TOP, Frame, finger_way};
+use super::frame::{ARM, ARM_TOP, Frame};
 use super::loft::{Loft, Oval, Piece};
 use glam::{FloatExt, Vec3};
 
@@ -55,85 +55,5 @@ pub fn add(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>) {
         };
         loft.grow(&mut ring, |index| oval.at(index as f32 / 12.0));
     }
-    hand(loft, frame, ring, wrist);
-}
-
-/// A relaxed hand. Its lengths are shares of the hand's own.
-fn hand(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>, wrist: f32) {
-    let length = frame.hand;
-    let stout = (0.145 * length).lerp(wrist, 0.4) / 0.14;
-    // Across the back of the hand from the thumb's side, then back across the palm.
-    const ACROSS: [(f32, f32); 12] = [
-        (0.0, 1.0),
-        (0.47, 0.95),
-        (0.92, 0.68),
-        (1.0, 0.0),
-        (0.92, -0.75),
-        (0.47, -0.95),
-        (0.0, -0.85),
-        (-0.47, -0.95),
-        (-0.92, -0.75),
-        (-1.0, 0.0),
-        (-0.92, 0.68),
-        (-0.47, 0.95),
-    ];
-    let palm = |along: f32, wide: f32, thick: f32, arch: f32| {
-        move |index: usize| {
-            let (across, up) = ACROSS[index];
-            let back = arch * (across - 0.25) * (across - 0.25);
-            frame.wrist
-                + ARM * (along - back) * length
-                + (Vec3::Z * across * wide + ARM_TOP * (up * thick - 0.5 * back)) * stout
-        }
-    };
-    loft.chart.reach += 0.1 * length;
-    loft.grow(&mut ring, palm(0.1, 0.185, 0.11, 0.0));
-    loft.chart.reach += 0.2 * length;
-    let next = loft.row(12, palm(0.33, 0.226, 0.09, 0.02));
-    let round = |ring: &[u32]| [&ring[5..], &ring[..4]].concat();
-    loft.strip(&round(&ring), &round(&next));
-    let mut thumb = vec![ring[3], ring[4], ring[5], next[5], next[4], next[3]];
-    ring = next;
-    loft.chart.reach += 0.2 * length;
-    loft.grow(&mut ring, palm(0.54, 0.238, 0.066, 0.04));
-
-    let mut at = frame.wrist + ARM * 0.2 * length + (Vec3::Z * 0.15 - ARM_TOP * 0.05) * stout;
-    for (step, curl, spread, radius) in [
-        (0.12, 0.55, 1.5, 0.078),
-        (0.13, 0.4, 0.6, 0.06),
-        (0.11, 0.3, 0.35, 0.058),
-        (0.08, 0.3, 0.3, 0.042),
-    ] {
-        let way = finger_way(curl, spread);
-        at += way * step * length;
-        loft.extrude(&mut thumb, at, way, radius * stout);
-    }
-    loft.cap(&thumb, 0, Vec3::ZERO);
-
-    let (top, bottom) = ([2, 1, 0, 11, 10].map(|i| ring[i]), [4, 5, 6, 7, 8].map(|i| ring[i]));
-    let mut web = [ring[3], 0, 0, 0, ring[9]];
-    for gap in 1..4 {
-        web[gap] =
-            loft.point(loft.at(top[gap]).midpoint(loft.at(bottom[gap])) + ARM * 0.02 * length);
-    }
-    // The length, spread, curl and thickness of each finger.
-    let fingers = [
-        (0.44, 0.05, 0.75, 1.0),
-        (0.49, 0.0, 1.0, 1.02),
-        (0.46, -0.04, 1.2, 0.97),
-        (0.38, -0.1, 1.4, 0.88),
-    ];
-    for (finger, (long, spread, curl, thick)) in fingers.into_iter().enumerate() {
-        let (near, far) = (finger, finger + 1);
-        let mut ring = vec![top[far], top[near], web[near], bottom[near], bottom[far], web[far]];
-        let mut at = ring.iter().map(|&point| loft.at(point)).sum::<Vec3>() / 6.0;
-        for (step, bend, radius) in
-            [(0.17, 0.14, 0.047), (0.28, 0.28, 0.051), (0.31, 0.55, 0.049), (0.2, 0.72, 0.04)]
-        {
-            let way = finger_way(bend * curl, spread);
-            at += way * step * long * length;
-            loft.extrude(&mut ring, at, way, radius * thick * stout);
-        }
-        loft.cap(&ring, 0, Vec3::ZERO);
-    }
+    super::hand::add(loft, frame, ring, wrist);
 }

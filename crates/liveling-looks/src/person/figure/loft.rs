@@ -28,6 +28,10 @@ pub struct Chart {
     pub reach: f32,
     /// How far it is from the foot of the neck. Negative on the neck.
     pub yoke: f32,
+    /// How many of a finger's three joints lie before it.
+    pub knuckles: f32,
+    /// That times the finger's number, from 0 for the thumb, so that it can be blended.
+    pub finger: f32,
 }
 
 impl Add for Chart {
@@ -38,6 +42,8 @@ impl Add for Chart {
             leg: self.leg + other.leg,
             reach: self.reach + other.reach,
             yoke: self.yoke + other.yoke,
+            knuckles: self.knuckles + other.knuckles,
+            finger: self.finger + other.finger,
         }
     }
 }
@@ -50,6 +56,8 @@ impl Mul<f32> for Chart {
             leg: self.leg * by,
             reach: self.reach * by,
             yoke: self.yoke * by,
+            knuckles: self.knuckles * by,
+            finger: self.finger * by,
         }
     }
 }
@@ -98,6 +106,8 @@ pub struct Loft {
     pub piece: Piece,
     /// What new points are marked with.
     pub chart: Chart,
+    /// The three joints of the thumb, and of each finger.
+    pub knuckles: [[Vec3; 3]; 5],
 }
 
 impl Loft {

@@ -6,6 +6,7 @@
 mod arm;
 mod fit;
 mod frame;
+mod hand;
 mod leg;
 mod loft;
 mod relief;
@@ -14,7 +15,8 @@ mod trunk;
 mod weights;
 
 pub use fit::hull;
-pub use frame::{Frame, NECK};
+pub use frame::{Frame, NECK, Slice};
+pub use hand::{FINGER_BONES, rig_fingers};
 pub use loft::{Chart, Piece};
 pub use topology::TOPOLOGY;
 pub use weights::Shares;
@@ -106,6 +108,8 @@ pub struct Figure {
     pub normals: Vec<Vec3>,
     pub charts: Vec<Chart>,
     pub skins: Vec<Skin>,
+    /// The three joints of the left thumb, and of each finger.
+    pub knuckles: [[Vec3; 3]; 5],
 }
 
 impl Figure {
@@ -116,7 +120,7 @@ impl Figure {
             fit::correct(&mut trim, &shape(&frame).0, &frame);
         }
         let frame = Frame::new(build, &trim);
-        let (points, charts) = shape(&frame);
+        let (points, charts, knuckles) = shape(&frame);
         Self {
             landmarks: fit::correct(&mut trim, &points, &frame),
             normals: normals(&points, &TOPOLOGY.surface.quads),
@@ -128,6 +132,7 @@ impl Figure {
             frame,
             points,
             charts,
+            knuckles,
         }
     }
 }
@@ -142,8 +147,8 @@ pub fn rig(at: impl Fn(Joint) -> Vec3) -> Rig {
     Rig { bones: Joint::all().map(bone).collect() }
 }
 
-/// The surface for a frame.
-fn shape(frame: &Frame) -> (Vec<Vec3>, Vec<Chart>) {
+/// The surface for a frame, and the joints of its left fingers.
+fn shape(frame: &Frame) -> (Vec<Vec3>, Vec<Chart>, [[Vec3; 3]; 5]) {
     let (loft, _) = loft(frame);
     // Subdivision shrinks a cage, so the cage is first swollen by what it would lose.
     let shrunk = TOPOLOGY.limit.apply(&loft.points);
@@ -152,5 +157,5 @@ fn shape(frame: &Frame) -> (Vec<Vec3>, Vec<Chart>) {
         (TOPOLOGY.surface.apply(&cage), TOPOLOGY.surface.apply(&loft.charts));
     relief::blunt(&mut points);
     relief::carve(&mut points, &charts, frame);
-    (points, charts)
+    (points, charts, loft.knuckles)
 }

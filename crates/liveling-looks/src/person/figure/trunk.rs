@@ -65,7 +65,10 @@ pub fn add(loft: &mut Loft, frame: &Frame) -> Openings {
     let mut girdle = Vec::new();
     for (slice, power) in slices {
         loft.chart.leg = 0.0;
-        let next = loft.row(COLUMNS, |column| half(&oval(slice, power), column, COLUMNS));
+        // Flesh rounds off the corners that the ribs make.
+        let ribs = f32::from(slice.y > waist.y);
+        let outline = oval(slice, f32::lerp(power, 2.1, 0.85 * build.belly * ribs));
+        let next = loft.row(COLUMNS, |column| half(&outline, column, COLUMNS));
         loft.strip(&ring, &next);
         if girdle.is_empty() {
             let shares = [0.0, 0.04, 0.12, 0.2, 0.26, 0.28, 0.28, 0.24, 0.16, 0.1, 0.06, 0.02, 0.0];
@@ -145,7 +148,8 @@ fn shoulder(loft: &mut Loft, frame: &Frame, below: &[u32]) -> (Vec<u32>, Vec<u32
         let edge = loft.at(end);
         let mut row = loft.row(4, |column| {
             let share = [0.0, 0.28, 0.55, 0.8][column];
-            let (droop, bow) = (share * share, libm::powf(share, power));
+            let (droop, bow) =
+                (share * share, libm::powf(share, power.lerp(2.2, 0.7 * frame.build.belly)));
             vec3(edge.x * share, y.lerp(edge.y, droop), z.lerp(edge.z, bow))
         });
         loft.charts[row[3] as usize].arm = 0.04;
@@ -170,7 +174,9 @@ fn shoulder(loft: &mut Loft, frame: &Frame, below: &[u32]) -> (Vec<u32>, Vec<u32
     let rim = [arm[2], arm[1], arm[0], arm[11], arm[10]];
     let slope: Vec<u32> = (0..5)
         .map(|index| {
-            let swell = [-0.002, -0.003, -0.001, 0.002, 0.002][index] + 0.006 * frame.build.muscle;
+            let swell = [-0.002, -0.003, -0.001, 0.002, 0.002][index]
+                + 0.006 * frame.build.muscle
+                + 0.005 * frame.build.belly;
             let middle = loft.at(yoke[index + 2]).midpoint(loft.at(rim[index]));
             loft.point(middle + Vec3::Y * (swell - 0.003) * scale)
         })

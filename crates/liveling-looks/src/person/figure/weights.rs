@@ -4,6 +4,7 @@
 //! It is shorter still on the outside of the bend, which keeps a point on the elbow and the knee.
 
 use super::frame::{ARM, Frame};
+use super::hand::finger_bones;
 use super::loft::Chart;
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
@@ -27,14 +28,18 @@ impl Shares {
         }
     }
 
-    /// Shares `whole` along a chain: each joint takes its part of what has come down to it.
-    fn chain(&mut self, mut whole: f32, mut holder: Joint, links: &[(Joint, f32)], right: bool) {
-        let bone = |joint: Joint| (if right { joint.mirrored() } else { joint }).index() as u16;
-        for &(joint, taken) in links {
-            self.add(bone(holder), whole * (1.0 - taken));
-            (holder, whole) = (joint, whole * taken);
+    /// Shares `whole` along a chain: each bone takes its part of what has come down to it.
+    fn chain(
+        &mut self,
+        mut whole: f32,
+        mut holder: u16,
+        links: impl IntoIterator<Item = (u16, f32)>,
+    ) {
+        for (bone, taken) in links {
+            self.add(holder, whole * (1.0 - taken));
+            (holder, whole) = (bone, whole * taken);
         }
-        self.add(bone(holder), whole);
+        self.add(holder, whole);
     }
 
     /// The four largest, rounded so that they sum to 255.
@@ -60,6 +65,9 @@ pub fn weigh(frame: &Frame, point: Vec3, chart: Chart) -> Skin {
     let (at, right, scale) = (point.with_x(point.x.abs()), point.x < 0.0, frame.scale);
     let past = |distance: f32, blend: f32| ramp(-blend * scale, blend * scale, distance);
     let mut shares = Shares::default();
+    let bone =
+        |joint: Joint, right: bool| (if right { joint.mirrored() } else { joint }).index() as u16;
+    let on = |right: bool| move |(joint, taken): (Joint, f32)| (bone(joint, right), taken);
 
     if chart.arm > 0.0 {
         let inside = ramp(-0.03, 0.03, at.z - frame.elbow.z);
@@ -67,7 +75,17 @@ pub fn weigh(frame: &Frame, point: Vec3, chart: Chart) -> Skin {
             (Joint::LeftLowerArm, past((at - frame.elbow).dot(ARM), 0.03.lerp(0.04, inside))),
             (Joint::LeftHand, past((at - frame.wrist).dot(ARM), 0.018)),
         ];
-        shares.chain(chart.arm, Joint::LeftUpperArm, &links, right);
+        // The web between two fingers goes with both.
+        let number = chart.finger / chart.knuckles.max(1e-6);
+        for finger in 0..5 {
+            let share = (1.0 - (number - finger as f32).abs()).max(0.0);
+            let taken = [0.0, 1.0, 2.0].map(|before| (chart.knuckles - before).clamp(0.0, 1.0));
+            let links = links
+                .map(on(right))
+                .into_iter()
+                .chain(finger_bones(right, finger).into_iter().zip(taken));
+            shares.chain(chart.arm * share, bone(Joint::LeftUpperArm, right), links);
+        }
     }
     if chart.leg > 0.0 {
         let inside = ramp(0.04, -0.04, at.z - frame.knee.z);
@@ -85,23 +103,26 @@ pub fn weigh(frame: &Frame, point: Vec3, chart: Chart) -> Skin {
         ];
         // The midline is shared by both legs alike.
         let own = ramp(-0.006, 0.006, at.x);
-        shares.chain(chart.leg * own, Joint::LeftUpperLeg, &links, right);
-        shares.chain(chart.leg * (1.0 - own), Joint::LeftUpperLeg, &links, !right);
+        for (share, right) in [(own, right), (1.0 - own, !right)] {
+            shares.chain(chart.leg * share, bone(Joint::LeftUpperLeg, right), links.map(on(right)));
+        }
     }
     let trunk = 1.0 - chart.arm - chart.leg;
     if trunk > 0.0 {
-        let above = |joint: Joint, blend: f32| (joint, past(at.y - frame.joint(joint).y, blend));
+        // A belly is far from the spine, and would fold if it bent as sharply.
+        let blend = 0.07 + 0.7 * (at.z / scale - 0.1).max(0.0);
+        let above = |joint: Joint| (joint, past(at.y - frame.joint(joint).y, blend));
         let neck = ramp(0.025 * scale, -0.03 * scale, chart.yoke);
         let blade = ramp(0.25, 0.95, at.x / frame.shoulder.x)
             * ramp(frame.armpit.y - 0.05 * scale, frame.shoulder.y + 0.01 * scale, at.y);
         let links = [
-            above(Joint::Spine, 0.07),
-            above(Joint::Chest, 0.07),
-            above(Joint::UpperChest, 0.07),
+            above(Joint::Spine),
+            above(Joint::Chest),
+            above(Joint::UpperChest),
             (Joint::LeftShoulder, blade),
         ];
         shares.add(Joint::Neck.index() as u16, trunk * neck);
-        shares.chain(trunk * (1.0 - neck), Joint::Hips, &links, right);
+        shares.chain(trunk * (1.0 - neck), bone(Joint::Hips, right), links.map(on(right)));
     }
     shares.skin()
 }

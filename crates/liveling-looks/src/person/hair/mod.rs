@@ -9,6 +9,7 @@ mod styles;
 pub(super) use beard::within_beard;
 pub(super) use scalp::within_hairline;
 
+use super::figure::FINGER_BONES;
 use super::head::carving::{Carving, Tissue};
 use super::head::form::Form;
 use super::head::traits::Traits;
@@ -29,9 +30,9 @@ pub(super) struct Swing {
 }
 
 impl Swing {
-    /// They come straight after the humanoid's.
+    /// They come straight after the fingers'.
     fn bone(index: usize) -> BoneId {
-        BoneId((Joint::COUNT + index) as u16)
+        BoneId((Joint::COUNT + FINGER_BONES + index) as u16)
     }
 
     /// Hair that the first two carry by these shares.
@@ -51,7 +52,11 @@ pub(super) fn carve(form: &Form, traits: &Traits) -> ([Carving; 2], Vec<Swing>) 
 
 /// Adds the bones of some swings, which are in the body's space.
 pub(super) fn rig(swings: &[Swing], body: &mut Body) {
-    debug_assert_eq!(body.rig.bones.len(), Joint::COUNT, "the hair's weights name its bones");
+    debug_assert_eq!(
+        body.rig.bones.len(),
+        Swing::bone(0).index(),
+        "the hair's weights name its bones"
+    );
     let mut parent = BoneId(Joint::Head.index() as u16);
     for (index, &Swing { joint, tip, limit }) in swings.iter().enumerate() {
         let rest =

@@ -5,7 +5,7 @@ use super::surveyed_extremes;
 use super::{CAST, extremes, load, one};
 use crate::person::{Layer, Person};
 use glam::{Affine3A, Vec3};
-use liveling_anim::{Clip, Finish, Joint, Vertex};
+use liveling_anim::{Body, Clip, Finish, Joint, Mesh, Vertex};
 use liveling_engine::compiled;
 use liveling_recipes::Design;
 
@@ -71,10 +71,26 @@ fn covered_edges(layers: &[&Layer]) -> Vec<(usize, [u32; 2])> {
     edges
 }
 
+/// One of a body's layers in a pose, with the correctives that go with that.
+fn draped(body: &Body, mesh: &Mesh, bones: &[Affine3A]) -> Vec<Vec3> {
+    let mut weights = vec![0.0; mesh.morphs.len()];
+    for corrective in &body.correctives {
+        let own = mesh.morph(&body.mesh.morphs[corrective.morph].name);
+        own.into_iter().for_each(|it| weights[it] = corrective.weight(bones));
+    }
+    skinned(&Mesh { vertices: mesh.morphed(&weights), ..Mesh::default() }, bones)
+}
+
 /// Where a covered edge passes through an outer garment in plain sight: nothing lies between that
 /// point and an eye that looks straight at the garment.
-fn pokes(layers: &[&Layer], edges: &[(usize, [u32; 2])], bones: &[Affine3A]) -> Vec<String> {
-    let points: Vec<Vec<Vec3>> = layers.iter().map(|layer| skinned(&layer.mesh, bones)).collect();
+fn pokes(
+    body: &Body,
+    layers: &[&Layer],
+    edges: &[(usize, [u32; 2])],
+    bones: &[Affine3A],
+) -> Vec<String> {
+    let points: Vec<Vec<Vec3>> =
+        layers.iter().map(|layer| draped(body, &layer.mesh, bones)).collect();
     let (mut triangles, mut owners) = (Vec::new(), Vec::new());
     for (index, layer) in layers.iter().enumerate() {
         for (corners, _) in layer.mesh.triangles.iter().zip(&layer.hidden).filter(|it| !it.1) {
@@ -106,7 +122,9 @@ fn pokes(layers: &[&Layer], edges: &[(usize, [u32; 2])], bones: &[Affine3A]) -> 
 fn pokes_in_motion(design: &Design, frames: u32) -> Vec<String> {
     let (person, rules) = (Person::new(design), load("").unwrap());
     let body = person.body();
-    let layers: Vec<&Layer> = [&person.skin].into_iter().chain(&person.garments).collect();
+    let mut layers: Vec<&Layer> = [&person.skin].into_iter().chain(&person.garments).collect();
+    // A slip has its skirt's colour, so it does not show where the two cross.
+    layers.retain(|layer| layer.name != "slip");
 
     let edges = covered_edges(&layers);
     assert!(edges.len() > 500);
@@ -120,7 +138,7 @@ fn pokes_in_motion(design: &Design, frames: u32) -> Vec<String> {
         for frame in 0..frames {
             let time = clip.seconds * (frame as f32 + 0.5) / frames as f32;
             let pokes =
-                pokes(&layers, &edges, &pose(&body.rig, |locals| clip.sample(time, locals)));
+                pokes(&body, &layers, &edges, &pose(&body.rig, |locals| clip.sample(time, locals)));
             found.extend(
                 pokes.first().map(|it| format!("{} {frame}: {} like {it}", clip.name, pokes.len())),
             );
@@ -151,7 +169,18 @@ fn on_the_extreme_builds_one_known_fold_pokes_through_and_nothing_else() {
             );
         }
     }
-    assert_eq!(pokes, ["everyday 5, sit 4: 4 like shirt through trousers at [0.09, 0.96, 0.23]"]);
+    let known = [
+        (1, 1, "0.17, 1.13, 0.18"),
+        (2, 1, "0.17, 1.13, 0.18"),
+        (3, 1, "0.17, 1.13, 0.18"),
+        (4, 2, "0.15, 1.13, 0.20"),
+    ];
+    assert_eq!(
+        pokes,
+        known.map(|(frame, edges, at)| format!(
+            "summer 1, sit {frame}: {edges} like blouse through skirt at [{at}]"
+        ))
+    );
 }
 
 /// Only faces that look toward the eye are drawn, so one of them must lie on each line of sight.
@@ -193,4 +222,45 @@ fn a_skirt_has_loose_bones_that_swing_it_and_trousers_have_none() {
         skinned(skirt, &swung).into_iter().zip(at_rest(skirt)).map(|(to, from)| to.distance(from));
     assert!(moves.fold(0.0, f32::max) > 0.02);
     assert!(Person::new(&one("tall_man", "")).body().spring_bones.is_empty());
+}
+
+#[test]
+fn the_skirt_of_one_who_lies_rests_on_her_legs_and_has_a_body_inside() {
+    for kind in ["young_woman", "stout_woman", "old_woman"] {
+        let person = Person::new(&one(kind, ""));
+        let body = person.body();
+        let bones = pose(&body.rig, |locals| {
+            locals[0].rotation = glam::Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2)
+        });
+        let skirt = &person
+            .garments
+            .iter()
+            .find(|it| it.mesh.morphs.iter().any(|it| !it.shifts.is_empty()))
+            .unwrap()
+            .mesh;
+        let knee = person.measures.knee_height;
+        let depths = |mesh: &Mesh| {
+            let points = draped(&body, mesh, &bones).into_iter().zip(&mesh.vertices);
+            let heights = points
+                .filter(|it| (knee + 0.03..knee + 0.12).contains(&it.1.position.y))
+                .map(|it| it.0.y);
+            heights.fold([f32::MAX, f32::MIN], |[low, high], y| [low.min(y), high.max(y)])
+        };
+        let ([under, over], [back, front]) = (depths(skirt), depths(&person.skin.mesh));
+        assert!(
+            (0.0..0.055).contains(&(over - front)) && (0.0..0.055).contains(&(back - under)),
+            "{kind}: {} and {}",
+            over - front,
+            back - under
+        );
+
+        let drawn = Probe::of(&body.mesh);
+        for side in [-0.07, 0.0, 0.07] {
+            let from = Vec3::new(side, person.measures.crotch_height - 0.12, 0.3 * side);
+            assert!(
+                drawn.blocks(from, Vec3::Y, 0.2) || drawn.distance(from, 0.09) < 0.09,
+                "{kind} is hollow"
+            );
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! Where a walker can get to: which doors and links let it through, and what counts as being there.
 
+use super::spine::Spine;
 use super::{footing, navmesh};
 use crate::eval::Scope;
+use crate::mind::activity;
 use crate::motion::{Aim, doors};
 use crate::space::occlusion;
 use crate::world::World;
@@ -17,16 +19,25 @@ const BESIDE: f32 = 1.0;
 /// In metres.
 const WIDEST_SOLID: f32 = 1000.0;
 
-/// Whether a door or a link lets a walker through.
+/// Whether a door, a piece of furniture or a link lets a walker through.
 pub(crate) fn passes(world: &World, row: Row, gate: Gate) -> bool {
     let Some(navigation) = &world.rules.navigation else { return true };
     let users = match gate {
+        Gate::Door(key) if is_furniture(world, Row(key)) => {
+            return activity::uses(world, row, Row(key));
+        }
         Gate::Door(key) => return doors::admits(world, Row(key), row),
         Gate::Link(key) => navigation.links[key as usize].2,
         Gate::Ledge => navigation.leapers,
     };
     // A host would not know how to carry its own body across.
     world.is(row, users) && world.hosted(row).is_none()
+}
+
+fn is_furniture(world: &World, row: Row) -> bool {
+    let kind =
+        world.state.rows.kind.get(row.index()).and_then(|it| world.rules.kinds.get(it.index()));
+    kind.is_some_and(|kind| kind.mover.shape.furniture.is_some())
 }
 
 /// Where a `go` is bound.
@@ -54,13 +65,17 @@ impl Destination {
         if let Some(block) = navmesh::block(world, other) {
             // Its radius is in the reach already, and gives way to its true shape.
             (sought.at, reach) = (block.nearest(motion.position[row]), reach - world.radius(other));
+            reach += Spine::of(world, row).map_or(0.0, |spine| spine.0[0].length());
         } else if let Some((leaf, mesh)) =
             doors::leaf(world, other).zip(navmesh::mesh_of(world, row))
         {
             let threshold = mesh.settings().radius + 2.0 * mesh.settings().cell_width;
             reach = reach.max(leaf.half.y + threshold);
         } else if world.kind(other).mover.routed && other != row {
-            reach = reach.max(world.radius(row) + world.radius(other) + ARM_LENGTH);
+            let offset = motion.position[other] - motion.position[row];
+            let spines = [row, other].map(|it| Spine::of(world, it).unwrap_or_default());
+            let lengths = offset.length() - spines[0].gap_to(spines[1], offset).length();
+            reach = reach.max(world.radius(row) + world.radius(other) + lengths + ARM_LENGTH);
         }
         Some(Self { sought, velocity: motion.velocity[other], reach })
     }
@@ -103,7 +118,13 @@ impl Destination {
 
     /// Where a walker who sets out from this spot would arrive, if it can.
     pub fn arrival(&self, world: &World, query: NavQuery, from: Spot) -> Option<Spot> {
-        let is_clear = &|spot: Spot| self.is_clear_from(world, spot.at, query.height(spot));
+        // One who has done with a piece of furniture may leave it, but has no further business in it.
+        let is_barred =
+            |key: u32| is_furniture(world, Row(key)) && !(query.passes)(Gate::Door(key));
+        let is_clear = &|spot: Spot| {
+            !query.door_at(spot).is_some_and(is_barred)
+                && self.is_clear_from(world, spot.at, query.height(spot))
+        };
         let beside = BESIDE + 2.0 * (query.settings().radius + query.settings().cell_width);
         let tolerance = Tolerance { within: self.reach, beside, is_clear };
         query.arrival(from.polygon, self.sought, tolerance).or_else(|| {

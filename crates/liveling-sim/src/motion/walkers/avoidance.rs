@@ -8,6 +8,7 @@
 use super::crowding::Crowding;
 use super::following::{Desire, Mode};
 use super::route::Yielding;
+use super::spine::Spine;
 use super::{Footing, access, navmesh};
 use crate::mind::activity;
 use crate::motion::precision::moved;
@@ -55,6 +56,8 @@ pub(super) struct Crowd<'a> {
     world: &'a World,
     layer: &'a Layer,
     desires: &'a [Desire],
+    /// Empty if everyone is round.
+    spines: &'a [Spine],
     notice: f32,
     crowding: bool,
     headroom: f32,
@@ -129,11 +132,20 @@ impl<'a> Crowd<'a> {
         world: &'a World,
         navigation: &Navigation,
         layer: &'a Layer,
-        desires: &'a [Desire],
+        (desires, spines): (&'a [Desire], &'a [Spine]),
         widest: f32,
     ) -> Self {
         let (notice, headroom) = (navigation.notice, navigation.settings.height);
-        Self { world, layer, desires, notice, crowding: navigation.crowding, headroom, widest }
+        Self {
+            world,
+            layer,
+            desires,
+            spines,
+            notice,
+            crowding: navigation.crowding,
+            headroom,
+            widest,
+        }
     }
 
     /// Nothing for a row that is no walker. It reads only the grid and the desires.
@@ -154,7 +166,10 @@ impl<'a> Crowd<'a> {
         let (velocity, wanted) = (entry.velocity, desire.velocity);
         let mut walker =
             Walker { row, mesh, spot, velocity, wanted, desire, limits: desire.limits, horizon };
-        let neighbours = self.look_round(&mut walker, limits, found);
+        let mut neighbours = self.look_round(&mut walker, limits, found);
+        if !self.spines.is_empty() {
+            self.keep_off_walls(&walker, limits, &mut neighbours);
+        }
 
         let avoids = desire.mode == Mode::Walking || neighbours.squeezed || neighbours.nudged;
         let hindered = avoids && !limits.allows(walker.wanted);
@@ -211,6 +226,7 @@ impl<'a> Crowd<'a> {
             if other.mode != Mode::Absent
                 && (other.storey - walker.desire.storey).abs() < self.headroom
             {
+                let entry = &self.nearest_part(walker, entry);
                 let offset = entry.position - walker.spot.at;
                 let order = order(offset, walker.desire, other);
                 self.meet(walker, (entry, other, order), limits, &mut neighbours);
@@ -223,6 +239,34 @@ impl<'a> Crowd<'a> {
             walker.wanted *= crowding.speed(speed) / speed;
         }
         neighbours
+    }
+
+    /// A neighbour, put where two round walkers would have the gap that these two have.
+    #[inline]
+    fn nearest_part(&self, walker: &Walker, entry: &Entry) -> Entry {
+        let spines = [walker.row, entry.tag.row()].map(|row| self.spines.get(row.index()));
+        let [Some(&own), Some(&other)] = spines else { return *entry };
+        let (at, is_round) = (walker.spot.at, own == Spine::default() && other == own);
+        let position =
+            if is_round { entry.position } else { at + own.gap_to(other, entry.position - at) };
+        Entry { position, ..*entry }
+    }
+
+    /// Backs a long walker's nose and tail out of walls. If that keeps it from its goal, it is there.
+    fn keep_off_walls(&self, walker: &Walker, limits: &mut Avoidance, neighbours: &mut Neighbours) {
+        let Some(spine) = Spine::of_body(self.world, walker.row) else { return };
+        for end in spine.0.map(|end| walker.spot.at + end) {
+            let (toward, depth) =
+                (end - walker.mesh.slide(walker.spot, end).at).normalize_and_length();
+            if depth > 1e-3 {
+                limits.soft.push(Limit {
+                    toward,
+                    most: ((SQUEEZED - depth) / PARTING).max(-walker.limits.top_speed),
+                });
+                neighbours.nudged |= depth > 1.5 * SQUEEZED;
+                neighbours.goal_taken |= walker.desire.route_left < 2.0 * spine.reach();
+            }
+        }
     }
 
     #[inline]

@@ -13,6 +13,7 @@ pub(crate) mod line;
 pub mod navmesh;
 mod progress;
 mod route;
+mod spine;
 
 pub(super) use following::PathFollower;
 pub(super) use footing::Footing;
@@ -37,6 +38,7 @@ use rayon::prelude::*;
 #[derive(Default)]
 pub struct Walking {
     desires: Vec<Desire>,
+    spines: Vec<spine::Spine>,
     chunks: Vec<ChunkScratch>,
     strips: Vec<StripScratch>,
 }
@@ -62,7 +64,7 @@ struct StripScratch {
 pub(crate) fn walk(
     world: &World,
     Locomotion { memo, routes }: &mut Locomotion,
-    Walking { desires, chunks, strips }: &mut Walking,
+    Walking { desires, spines, chunks, strips }: &mut Walking,
     NextMotion { position, velocity, bearing, footing, arrivals, statuses }: &mut NextMotion,
 ) {
     let (rules, rows) = (&world.rules, world.state.len());
@@ -91,7 +93,9 @@ pub(crate) fn walk(
     });
 
     let widest = chunks.iter().map(|scratch| scratch.widest).fold(0.0, f32::max);
-    let crowd = avoidance::Crowd::new(world, navigation, &world.layers[layer], desires, widest);
+    let widest = widest + 2.0 * spine::gather(world, spines);
+    let crowd =
+        avoidance::Crowd::new(world, navigation, &world.layers[layer], (desires, spines), widest);
     // In the grid's order, neighbours' desires are still in the cache from the walker before.
     let layer = &world.layers[layer];
     strips.resize_with(layer.strips.len(), StripScratch::default);

@@ -15,6 +15,8 @@ pub struct SolidShape {
     /// Across and along its facing. Without them it is round.
     pub size: Option<Vec2>,
     pub height: Option<f32>,
+    /// The metres by which it lets in those whose activity has it as its target.
+    pub furniture: Option<f32>,
 }
 
 #[inline]
@@ -87,12 +89,21 @@ pub(crate) fn refresh(world: &mut WorldMut) {
     else {
         return;
     };
-    let door = |row: Row| Some(Door { leaf: doors::leaf(world, row)?, key: row.0 });
+    let furniture = |row: Row| world.kind(row).mover.shape.furniture;
+    let door = |row: Row| {
+        let (key, is_furniture) = (row.0, furniture(row).is_some());
+        let leaf = if is_furniture { block(world, row) } else { doors::leaf(world, row) }?;
+        Some(Door { leaf, key, is_furniture })
+    };
+    let core = |row: Row| {
+        let (block, depth) = (block(world, row)?, furniture(row).unwrap_or(0.0));
+        (depth <= block.half.min_element()).then(|| Block { half: block.half - depth, ..block })
+    };
     let layout = Layout {
         land: &world.land,
         hills: hills::dice(world),
-        solids: world.rows_of(navigation.fixed).filter_map(|row| block(world, row)).collect(),
-        doors: world.rows_of(navigation.doors).filter_map(door).collect(),
+        solids: world.rows_of(navigation.fixed).filter_map(core).collect(),
+        doors: world.rows_of(navigation.doors | navigation.fixed).filter_map(door).collect(),
     };
     let baked = navigation.baked(world.rules, &layout, world.navmesh.as_ref());
     world.navmesh_is_fresh = true;
@@ -124,7 +135,7 @@ pub(crate) fn refresh(world: &mut WorldMut) {
 /// The shape of a fixed solid that nobody is carrying, with its floor as its bottom.
 pub(crate) fn block(world: &World, row: Row) -> Option<Block> {
     let navigation = world.rules.navigation.as_ref()?;
-    let (SolidShape { size, height }, bottom) =
+    let (SolidShape { size, height, .. }, bottom) =
         (world.kind(row).mover.shape, footing::floor_hint(world, row));
     (world.is(row, navigation.fixed) && world.state.hands.holder[row].is_none()).then(|| Block {
         centre: world.state.motion.position[row],

@@ -8,6 +8,7 @@ uniform vec3 sky, haze, patches, shade, accent;
 uniform vec3 sun; // toward the light
 uniform vec2 hazeRange;
 uniform float dissolveDistance; // how near the camera a body dissolves
+uniform vec4 cutaway; // the middle and the radius of the circle above which nothing is drawn
 uniform vec2 screen; // in pixels
 uniform float time, wind;
 uniform sampler2D shadows;
@@ -92,8 +93,9 @@ vec3 underfoot(vec3 colour, vec2 fragment, vec3 at, vec3 normal) {
   return mix(colour, accent, level * ringCover(at, pixel) * step(abs(at.y - ring.y), 0.5));
 }
 
-// A dithered fade near the camera, with Jorge Jimenez's interleaved gradient noise.
+// The cutaway, and a dithered fade near the camera, with Jorge Jimenez's interleaved gradient noise.
 bool dissolves(vec2 fragment, vec3 at) {
+  if (at.y > cutaway.y && distance(at.xz, cutaway.xz) < cutaway.w) return true;
   float grain = fract(52.9829189 * fract(dot(fragment, vec2(0.06711056, 0.00583715))));
   return distance(at, cameraPosition) < dissolveDistance * (0.88 + 0.12 * grain);
 }

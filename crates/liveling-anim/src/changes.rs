@@ -1,9 +1,7 @@
 //! Notices when a clip comes, goes or is released, which calls for a transition.
 
-use super::Layer;
+use crate::{Layer, MOST_LAYERS};
 
-/// The most layers that a body's pose has.
-pub const MOST_LAYERS: usize = 8;
 /// A clip that comes or goes at less than this weight is being faded, and needs no transition.
 const FAINT: f32 = 0.05;
 

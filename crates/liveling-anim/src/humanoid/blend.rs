@@ -1,111 +1,22 @@
-//! Blends a pose toward a clip, by a weight and under a mask.
+//! Blends a person's pose toward one moment of a gesture.
 
+use super::Joint;
 use super::anatomy::Anatomy;
 use super::gesture::{Key, Landmark, Moment, Spot, Whose};
 use super::landmarks::Landmarks;
-use super::pose::{ARMS, JOINTS, LEGS, Place, Pose};
-use super::{Gesture, Joint};
-use crate::{Body, Clip, Stance, Transform};
-use glam::{Quat, Vec3, Vec3Swizzles};
+use super::pose::{ARMS, HumanPose, JOINTS, LEGS, Place};
+use crate::animator::AnimatorInput;
+use crate::{Layer, Part, Solid, Stance};
+use glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
 
-/// The joints that a layer moves, a bit for each.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mask(u32);
-
-impl Mask {
-    /// Every joint.
-    pub const ALL: Self = Self(u32::MAX);
-
-    /// Just these joints.
-    pub fn of(joints: impl IntoIterator<Item = Joint>) -> Self {
-        Self(joints.into_iter().fold(0, |bits, joint| bits | 1 << joint.index()))
-    }
-
-    /// Whether this joint is one of them.
-    pub fn has(self, joint: Joint) -> bool {
-        self.0 >> joint.index() & 1 == 1
-    }
-}
-
-/// A clip that is playing on one body in one frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Layer<'a> {
-    /// What it plays.
-    pub gesture: &'a Gesture,
-    /// Tells this playing from any other of the same body's.
-    pub serial: u64,
-    /// Seconds of the clip since it began.
-    pub elapsed: f32,
-    /// Seconds of the clip since it was released, if it has been.
-    pub released: Option<f32>,
-    /// Seconds of the clip in one of the world's.
-    pub speed: f32,
-    /// Whether left and right are swapped.
-    pub mirrored: bool,
-    /// How much of it shows, from 0 to 1.
-    pub weight: f32,
-    /// The joints that it moves.
-    pub mask: Mask,
-    /// In the world's space.
-    pub target: Option<Landmarks>,
-    /// Likewise.
-    pub viewer: Option<Vec3>,
-}
-
-impl<'a> Layer<'a> {
-    /// A clip at its start, over the whole body.
-    pub fn of(gesture: &'a Gesture) -> Self {
-        Self {
-            gesture,
-            serial: 0,
-            elapsed: 0.0,
-            released: None,
-            speed: 1.0,
-            mirrored: false,
-            weight: 1.0,
-            mask: Mask::ALL,
-            target: None,
-            viewer: None,
-        }
-    }
-
-    /// A weight that chases 0 never quite gets there.
-    pub(super) fn shows(&self) -> bool {
-        self.weight > 1e-4
-    }
-
-    fn weight_of(&self, joint: Joint) -> f32 {
-        if self.mask.has(joint) { self.weight } else { 0.0 }
-    }
-
-    /// The body's own clip that this stands for, if the body has it, and how far that has got. It is
-    /// stretched to the time that the world gives it.
-    pub fn own<'b>(&self, body: &'b Body) -> Option<(&'b Clip, f32)> {
-        let name = self.gesture.own.as_ref()?;
-        let clip = body.clips.iter().find(|clip| clip.name == *name)?;
-        let share = self.elapsed / self.gesture.seconds().iter().sum::<f32>();
-        Some((clip, clip.seconds * if self.gesture.loops() { share.fract() } else { share }))
-    }
-
-    /// Poses a rig's `locals` by that clip, and says whether there is one.
-    pub(crate) fn sample_own(&self, body: &Body, locals: &mut [Transform]) -> bool {
-        let Some((clip, time)) = self.own(body) else { return false };
-        locals.iter_mut().zip(&body.rig.bones).for_each(|(local, bone)| *local = bone.rest);
-        clip.sample(time, locals);
-        true
-    }
-
-    /// Blends toward a whole pose, such as an artist's clip gives.
-    pub(super) fn blend(&self, toward: &Pose, pose: &mut Pose) {
-        for joint in Joint::all().take(JOINTS) {
-            pose[joint] = pose[joint].slerp(toward[joint], self.weight_of(joint));
-        }
-        pose.hips = pose.hips.lerp(toward.hips, self.weight_of(Joint::Hips));
-        for (side, leg) in LEGS.iter().enumerate() {
-            pose.feet[side] = pose.feet[side].toward(&toward.feet[side], self.weight_of(leg[0]));
-        }
-    }
-}
+/// A seat is looked for within so many metres above and below where a gesture has it.
+const SEAT: f32 = 0.2;
+/// The statures by which the hips are higher on a real one, whose edge the thighs must clear.
+const EDGE: f32 = 0.008;
+/// A spot that is no more statures than this out from a chest or a lap is on it.
+const ON: f32 = 0.015;
+/// The most statures that the hips go, to bring the front of the trunk to a spot.
+const STEP: f32 = 0.16;
 
 /// Something that a key may give, between two keys: its value, and how fully it is given.
 fn mixed(ends: [Option<Vec3>; 2], share: f32) -> Option<(Vec3, f32)> {
@@ -121,6 +32,7 @@ fn mixed(ends: [Option<Vec3>; 2], share: f32) -> Option<(Vec3, f32)> {
 pub(super) struct Blend<'a> {
     anatomy: &'a Anatomy,
     stance: &'a Stance<'a>,
+    solids: &'a [Solid],
     layer: &'a Layer<'a>,
     keys: [Key; 2],
     share: f32,
@@ -129,10 +41,16 @@ pub(super) struct Blend<'a> {
 }
 
 impl<'a> Blend<'a> {
-    pub fn new(anatomy: &'a Anatomy, stance: &'a Stance, layer: &'a Layer, moment: Moment) -> Self {
+    pub fn new(
+        anatomy: &'a Anatomy,
+        input: AnimatorInput<'a>,
+        layer: &'a Layer,
+        moment: Moment,
+    ) -> Self {
+        let (stance, solids) = (input.stance, input.surroundings.solids);
         let keys = moment.keys.map(|key| if layer.mirrored { key.mirrored() } else { *key });
         let target = layer.target.map(|target| target.moved(stance.root().inverse()));
-        Self { anatomy, stance, layer, keys, share: moment.share, target }
+        Self { anatomy, stance, solids, layer, keys, share: moment.share, target }
     }
 
     /// Whether anything is placed by a point of the body's own.
@@ -142,8 +60,45 @@ impl<'a> Blend<'a> {
 
     /// How fully it says where the hips are.
     pub fn holds_hips(&self) -> f32 {
-        let given = self.keys.iter().any(|key| key.hips.is_some() || key.angles[0].is_some());
+        let given =
+            self.keys.iter().any(|key| key.hips.or(key.front).is_some() || key.angles[0].is_some());
         f32::from(given) * self.layer.weight_of(Joint::Hips)
+    }
+
+    /// How fully something holds, from whether it does in each of the two keys.
+    fn share_of(&self, holds: impl Fn(&Key) -> bool) -> f32 {
+        let [from, to] = self.keys.each_ref().map(|key| f32::from(holds(key)));
+        from.lerp(to, self.share)
+    }
+
+    /// How fully it says what an arm does.
+    pub fn moves_arm(&self, side: usize) -> f32 {
+        let moves = |key: &Key| ARMS[side][1..].iter().any(|it| key.angles[it.index()].is_some());
+        self.share_of(moves) * self.layer.weight_of(ARMS[side][3])
+    }
+
+    /// How fully a hand's spot is on the surface of the target, or of the body's own chest or lap.
+    pub fn touches(&self, side: usize) -> f32 {
+        let is_on_surface = |spot: Spot| match spot.from {
+            Some((Whose::Target, landmark)) => landmark != Landmark::Ground,
+            Some((Whose::Own, Landmark::Front | Landmark::Lap(_))) => {
+                spot.metres.z / self.anatomy.stature + spot.statures.z <= ON
+            }
+            _ => false,
+        };
+        self.share_of(|key| key.hands[side].is_some_and(is_on_surface))
+    }
+
+    /// The top of whatever is there to sit on at a point above the ground, or else that point.
+    fn seat(&self, at: Vec3) -> Vec3 {
+        let [above, below] = [SEAT, -SEAT].map(|up| at + Vec3::Y * up);
+        let firm = self.solids.iter().filter(|it| it.part == Part::Firm && it.radius == 0.0);
+        // The margin spans the gaps between slats.
+        let drops =
+            firm.filter_map(|it| it.ray(above, below, 0.02)).filter(|&it| it > 0.0 && at.y > SEAT);
+        drops
+            .reduce(f32::min)
+            .map_or(at, |drop| above - Vec3::Y * (drop + 0.02 - EDGE * self.anatomy.stature))
     }
 
     fn angles(&self, joint: Joint) -> Option<(Vec3, f32)> {
@@ -180,13 +135,24 @@ impl<'a> Blend<'a> {
     }
 
     /// Turns the joints, and places the hips and the feet.
-    pub fn apply(&self, pose: &mut Pose) {
+    pub fn apply(&self, pose: &mut HumanPose) {
         for joint in Joint::all().take(JOINTS).filter(|&joint| self.layer.mask.has(joint)) {
             if let Some((angles, given)) = self.angles(joint) {
                 pose[joint] = pose[joint].slerp(joint.turn(angles), given * self.layer.weight);
             }
         }
-        let placed = |key: &Key| key.hips.is_some() || key.feet.iter().any(Option::is_some);
+        for (side, curls) in pose.fingers.iter_mut().enumerate() {
+            let [from, to] = self.keys.each_ref().map(|key| key.fingers[side].unwrap_or(*curls));
+            let weight = self.layer.weight_of(ARMS[side][3]);
+            *curls =
+                std::array::from_fn(|it| curls[it].lerp(from[it].lerp(to[it], self.share), weight));
+            let given = self.share_of(|key| key.fingers[side].is_some()) * weight;
+            pose.keyed[side] *= 1.0 - self.moves_arm(side).max(given);
+        }
+        pose.keyed[2] *=
+            1.0 - self.share_of(|key| key.angles[0].is_some()) * self.layer.weight_of(Joint::Hips);
+        let placed =
+            |key: &Key| key.hips.or(key.front).is_some() || key.feet.iter().any(Option::is_some);
         let own = match self.keys.iter().any(placed) {
             true => Landmarks::of(self.anatomy, &self.anatomy.standing),
             false => Landmarks::default(),
@@ -196,10 +162,23 @@ impl<'a> Blend<'a> {
         let above = pose.hips - between + Vec3::Y * self.anatomy.flesh.seat;
         let ends = self.keys.each_ref().map(|key| {
             let spot = key.hips?;
-            Some(self.locate(spot, &own, pose.hips)? + spot.from.map_or(Vec3::ZERO, |_| above))
+            let at = self.locate(spot, &own, pose.hips)?;
+            Some(match spot.from {
+                Some((Whose::Own, Landmark::Ground)) => self.seat(at) + above,
+                Some(_) => at + above,
+                None => at,
+            })
         });
         if let Some((at, given)) = mixed(ends, self.share) {
             pose.hips = pose.hips.lerp(at, given * self.layer.weight_of(Joint::Hips));
+        }
+        let front = Vec3::Z * self.anatomy.flesh.belly;
+        let ends = self.keys.each_ref().map(|key| self.locate(key.front?, &own, front));
+        if let Some((at, given)) = mixed(ends, self.share) {
+            let way = (at - front).with_y(0.0).clamp_length_max(STEP * self.anatomy.stature);
+            // The legs are no longer for it, so the hips go along an arc.
+            let way = way * given * self.layer.weight_of(Joint::Hips);
+            pose.hips += way - Vec3::Y * way.length_squared() / (2.0 * self.anatomy.leg_length());
         }
         for (side, leg) in LEGS.into_iter().enumerate() {
             let weight =
@@ -214,7 +193,7 @@ impl<'a> Blend<'a> {
         }
     }
 
-    fn place_foot(&self, side: usize, weight: f32, own: &Landmarks, pose: &mut Pose) {
+    fn place_foot(&self, side: usize, weight: f32, own: &Landmarks, pose: &mut HumanPose) {
         let [(from, from_toes), (to, to_toes)] =
             self.keys.each_ref().map(|key| self.foot(key, side, own, pose));
         let mut ankle = from.toward(&to, self.share);
@@ -229,7 +208,7 @@ impl<'a> Blend<'a> {
 
     /// Where one key has an ankle, and how it has the toes. A foot hangs from a leg that has angles,
     /// unless it has a spot. Otherwise it stands, and its own angles are against the ground.
-    fn foot(&self, key: &Key, side: usize, own: &Landmarks, pose: &Pose) -> (Place, Quat) {
+    fn foot(&self, key: &Key, side: usize, own: &Landmarks, pose: &HumanPose) -> (Place, Quat) {
         let [thigh, shin, foot, toes] = LEGS[side];
         let angles = |joint: Joint| key.angles[joint.index()];
         let (shape, under) = (&self.anatomy.feet[side], pose.feet[side]);
