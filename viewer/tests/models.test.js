@@ -10,7 +10,7 @@ import { after, before, test } from "node:test";
 import { createServer } from "vite";
 import WebSocket from "ws";
 import { balls, png } from "./art.js";
-import { DATA, header, launch, open, requiredEnv, settled, TIMEOUT } from "./harness.js";
+import { DATA, header, launch, open, requiredEnv, settled, TIMEOUT, until } from "./harness.js";
 import { serve, watch } from "./session.js";
 
 const { LIVELING_SAMPLES, LIVELING_PICTURES } = process.env;
@@ -134,4 +134,23 @@ test("the page draws a textured OBJ level and many KTX2 props in few calls, with
     assert.notEqual(tab.frame.selected, null);
     assert.deepEqual([tab.errors, [...tab.hosts].filter(Boolean)], [[], [new URL(server.address).host]]);
   }
+});
+
+test("the roof is lifted off whoever is followed indoors, and is put back when they are let go", async (t) => {
+  const folder = newFolder();
+  const slab = (half, y, material) => `usemtl ${material}\nv -${half} ${y} -${half}\nv -${half} ${y} ${half}\nv ${half} ${y} ${half}\nv ${half} ${y} -${half}\nf -4 -3 -2 -1\n`;
+  writeFileSync(join(folder, "house.obj"), `mtllib house.mtl\n${slab(6, 0, "turf")}${slab(3, 2.6, "tiles")}`);
+  writeFileSync(join(folder, "house.mtl"), "newmtl turf\nKd 0 0.6 0\nnewmtl tiles\nKd 0.8 0 0\n");
+  const cat = 'kinds.cat = { count = 1, at = [0, 0], floor = "0 m", top_speed = "1 m/s", body = { make = "creature", fur = "#2030ff" } }';
+  writeFileSync(join(folder, "world.toml"), `navigation = {}\nground.level = "house.obj"\ncamera = { directed = false, pitch = "50 deg" }\n${cat}`);
+  const tab = await watch(t, await serve(t, folder, "--paused"));
+  const seen = async (key) => {
+    await tab.page.keyboard.press(key);
+    await until(() => Boolean(tab.frame.camera.cutaway) === (key === "n"));
+    await settled(tab);
+    return count(tab, (red, green, blue) => red > 2 * Math.max(green, blue), (red, _, blue) => blue > 2 * red + 40);
+  };
+  const [[lifted, followed], [roof, hidden]] = [await seen("n"), await seen("Escape")];
+  assert.ok(lifted < 20 && followed > 30 && roof > 1000 && hidden === 0, `${[lifted, followed, roof, hidden]}`);
+  assert.deepEqual(tab.errors, []);
 });

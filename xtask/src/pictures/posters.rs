@@ -16,7 +16,7 @@ pub const POSTERS: [(&str, u32); 8] = [
     ("crowd", 8),
     ("drift", 36),
     ("flock", 2),
-    ("garden", 238),
+    ("garden", 326),
     ("people", 3),
     ("pupil", 21),
 ];
