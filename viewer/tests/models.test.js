@@ -16,7 +16,7 @@ import { serve, watch } from "./session.js";
 const { LIVELING_SAMPLES, LIVELING_PICTURES } = process.env;
 const PACKED = join(import.meta.dirname, "../../tests/product/models/packed");
 const SUN = 'look.sun = { bearing = "150 deg", height = "40 deg" }\n';
-/** How far into its clips a model is compared, in steps. The transition into them is over by then. */
+/** How far into its clips a model is compared, in steps. */
 const STEPS = 18;
 
 const liveling = (...args) => execFileSync(requiredEnv("LIVELING"), args, { encoding: "utf8" });
@@ -55,9 +55,10 @@ async function assertMatches(t, path, asLevel = false) {
   const actors = playing.length ? playing : [null];
   const cast = `ground.radius = "2 m"\nkinds.actor.body = { make = "model", file = "${name}" }\n${actors.map(actor).join("")}`;
   writeFileSync(join(folder, "world.toml"), SUN + (asLevel ? `navigation = {}\nground.level = "${name}"` : cast));
-  const server = await serve(t, folder, "--paused");
-  // A transition starts when a viewer first sees the change, so one looks at the first step.
-  for (const step of [1, STEPS - 1]) await server.command({ step });
+  // Nobody watches the clips start, so no transition into them is left to be seen.
+  const save = join(newFolder(), "world.save");
+  liveling("run", folder, "--for", `${STEPS / 30}s`, "--save", save);
+  const server = await serve(t, folder, "--paused", "--save", save);
   const frames = await framesOf(server, asLevel ? 0 : actors.length);
 
   const given = { frames, file: readFileSync(path).toString("base64"), playing, seconds: STEPS / 30 };

@@ -2,7 +2,7 @@
 
 use crate::reader::{Reader, Table};
 use crate::syntax::source::assets;
-use crate::syntax::tree::Node;
+use crate::syntax::tree::{Item, Node};
 use glam::{Vec2, Vec3Swizzles};
 use liveling_assets::LevelFile;
 use liveling_formula::{Dice, Dims, Expr, KindId, Type};
@@ -153,7 +153,7 @@ pub(crate) fn read_bulk(reader: &mut Reader, kind: Table) -> SolidShape {
         );
     }
     let furniture = match table.get("furniture") {
-        Some(depth) if depth.text().is_some() => {
+        Some(depth) if matches!(depth.item, Item::Text(_) | Item::Number(_)) => {
             read_single(reader, Some(depth), Dims::LENGTH, BUILT)
         }
         switch => reader.switch(switch).then_some(f32::INFINITY),
