@@ -35,6 +35,8 @@ enum Command {
     Run(cli::run::Run),
     /// Find every mistake in a world's files
     Check(cli::check::Check),
+    /// Check that what a world expects holds, over seeds and days
+    Test(cli::test::Test),
     /// Explain what one being is doing at a moment, and why
     Why(cli::why::Why),
     /// Measure how alive a world is
@@ -64,6 +66,7 @@ fn main() -> ExitCode {
         Command::New(options) => options.run(),
         Command::Run(options) => cli::run::run(options),
         Command::Check(options) => cli::check::run(options),
+        Command::Test(options) => return exit(cli::test::run(options)),
         Command::Why(options) => cli::why::run(options),
         Command::Report(options) => cli::report::run(options),
         #[cfg(feature = "save")]
@@ -76,11 +79,12 @@ fn main() -> ExitCode {
         Command::Schema(options) => options.run(),
         Command::Completions(options) => options.run(Liveling::command()),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(why) => {
-            eprintln!("{}", cli::printable(&why.to_string()));
-            ExitCode::from(REFUSED)
-        }
-    }
+    exit(outcome.map(|()| ExitCode::SUCCESS))
+}
+
+fn exit(outcome: cli::Outcome<ExitCode>) -> ExitCode {
+    outcome.unwrap_or_else(|why| {
+        eprintln!("{}", cli::printable(&why.to_string()));
+        ExitCode::from(REFUSED)
+    })
 }

@@ -1,11 +1,15 @@
-//! Reads `--inputs`: JSON Lines, each an input with its `time`.
+//! A script of inputs, each with its time: the JSON Lines of `--inputs`, or those of an expectation.
 
-use super::Outcome;
-use liveling::{Input, Receipt, Refusal, Rules, STEPS_PER_SECOND, World};
-use liveling_engine::compiled;
-use liveling_sim::world::input_checker;
+use super::{Outcome, Spawn, steps};
+use liveling::{Input, Options, Receipt, Refusal, Rules, World};
+use liveling_engine::{compiled, simulation};
+use liveling_formula::suggestion;
+use liveling_host::Session;
+use liveling_sim::world::{feedback, input_checker};
+use liveling_view::expect::{Expectation, Inputs, Quoted};
 use serde::Deserialize;
-use std::collections::VecDeque;
+use std::borrow::Borrow;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,43 +34,140 @@ fn parse(text: &str) -> Result<(u64, Input), String> {
         .map_err(|error| error.to_string().replace(" at line 1 column ", ", at column "))?;
     let seconds = time.as_f64().filter(|&seconds| seconds >= 0.0);
     let seconds = seconds.ok_or(format!("`time` is a number of seconds from 0, not {time}"))?;
-    Ok(((seconds * f64::from(STEPS_PER_SECOND)).round() as u64, input))
+    Ok((steps(seconds), input))
+}
+
+/// The flags that give a run its inputs.
+#[derive(clap::Args, Clone, Default)]
+pub struct Scripting {
+    /// Send the inputs in this JSON Lines file, each at its time
+    #[arg(long, value_name = "FILE")]
+    pub inputs: Option<PathBuf>,
+    /// Take the seed, dials, date and inputs of one of the world's expectations
+    #[arg(long, value_name = "NAME", conflicts_with = "inputs")]
+    pub expect: Option<String>,
+}
+
+impl Scripting {
+    /// The script, and `spawn` with whatever it leaves open filled in by the expectation.
+    pub fn resolve(&self, rules: &Rules, spawn: &Spawn) -> Outcome<(Spawn, Script)> {
+        let Some(name) = &self.expect else {
+            let script = self.inputs.as_deref().map(Script::read).transpose()?;
+            return Ok((spawn.clone(), script.unwrap_or_default()));
+        };
+        let expectation = expectation(rules, name)?;
+        let Options { dials, clock, .. } = expectation.setup.options.clone();
+        let spawn = Spawn {
+            seed: spawn.seed.or(expectation.seeds.first().copied()),
+            scale: spawn.scale,
+            set: [dials, spawn.set.clone()].concat(),
+            clock: spawn.clock.or(Some(clock)),
+        };
+        Ok((spawn, Script::of(rules, expectation)?))
+    }
+}
+
+pub fn expectation<'a>(rules: &'a Rules, name: &str) -> Outcome<&'a Expectation> {
+    let all = &compiled(rules).presentation.expectations;
+    all.iter().find(|it| it.name == name).ok_or_else(|| {
+        let hint = suggestion(name, all.iter().map(|it| it.name.as_str()));
+        format!("this world has no expectation `{name}`{hint}").into()
+    })
+}
+
+/// What takes a script's inputs.
+pub trait Recipient: Borrow<World> {
+    fn take(&mut self, input: &Input) -> Result<Receipt, Refusal>;
+}
+
+impl Recipient for World {
+    fn take(&mut self, input: &Input) -> Result<Receipt, Refusal> {
+        self.send(input)
+    }
+}
+
+impl Recipient for Session {
+    fn take(&mut self, input: &Input) -> Result<Receipt, Refusal> {
+        self.send(input)
+    }
+}
+
+/// An input as it was written.
+struct Written {
+    /// Its place in the order written, and its file and line.
+    place: (usize, String),
+    input: Input,
+    /// The arguments that are worked out when it is sent.
+    formulas: Vec<Quoted>,
 }
 
 /// Inputs that are still to be sent, in order of time.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Script {
-    path: PathBuf,
-    /// Each with its step and its line.
-    waiting: VecDeque<(u64, usize, Input)>,
+    waiting: VecDeque<(u64, Arc<Written>)>,
+    /// For each action whose `when` did not hold: where that first was, and how often.
+    unmet: BTreeMap<String, (String, usize)>,
 }
 
 impl Script {
-    pub fn read(path: &Path) -> Outcome<Self> {
+    fn new(mut waiting: Vec<(u64, Arc<Written>)>) -> Self {
+        waiting.sort_by_key(|(step, written)| (*step, written.place.0));
+        Self { waiting: waiting.into(), unmet: BTreeMap::new() }
+    }
+
+    fn of_lines(file: &str, lines: impl IntoIterator<Item = (u64, usize, Input)>) -> Self {
+        let written = |(step, line, input)| {
+            let place = (line, format!("{file}:{line}"));
+            (step, Arc::new(Written { place, input, formulas: Vec::new() }))
+        };
+        Self::new(lines.into_iter().map(written).collect())
+    }
+
+    fn read(path: &Path) -> Outcome<Self> {
         let (shown, mut bytes) = (path.display(), Vec::new());
         let read = std::fs::File::open(path)
             .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
         if read.map_err(|error| format!("cannot read {shown}: {error}"))? as u64 > LARGEST_FILE {
             return Err(format!("{shown}: a file of inputs may be at most 256 MB").into());
         }
-        let text = liveling_assets::decode(&bytes).map_err(|why| format!("{shown}:{why}"))?;
+        Self::of_bytes(&shown.to_string(), &bytes)
+    }
+
+    fn of_bytes(file: &str, bytes: &[u8]) -> Outcome<Self> {
+        let text = liveling_assets::decode(bytes).map_err(|why| format!("{file}:{why}"))?;
         let text = text.replace("\r\n", "\n");
-        let mut waiting = Vec::new();
+        let mut lines = Vec::new();
         for (text, number) in
             text.split(['\n', '\r']).zip(1..).filter(|(text, _)| !text.trim().is_empty())
         {
-            let (step, input) = parse(text).map_err(|why| format!("{shown}:{number}: {why}"))?;
-            waiting.push((step, number, input));
+            let (step, input) = parse(text).map_err(|why| format!("{file}:{number}: {why}"))?;
+            lines.push((step, number, input));
         }
-        waiting.sort_by_key(|&(step, number, _)| (step, number));
-        Ok(Self { path: path.into(), waiting: waiting.into() })
+        Ok(Self::of_lines(file, lines))
+    }
+
+    /// An expectation's scripted player.
+    pub fn of(rules: &Rules, expectation: &Expectation) -> Outcome<Self> {
+        let listed = match &expectation.setup.inputs {
+            Inputs::Listed(listed) => listed,
+            Inputs::File(name) => {
+                let file = compiled(rules).source.assets().find(|file| file.0 == name);
+                return Self::of_bytes(name, file.map_or(&[], |file| file.1));
+            }
+        };
+        let sendings = listed.iter().enumerate().flat_map(|(order, it)| {
+            let (input, formulas) = (it.input.clone(), it.formulas.clone());
+            let written = Arc::new(Written { place: (order, it.place.clone()), input, formulas });
+            (0..it.times).map(move |time| (it.first + time * it.every, Arc::clone(&written)))
+        });
+        Ok(Self::new(sendings.collect()))
     }
 
     /// The inputs that the save at `path` recorded.
     #[cfg(feature = "save")]
     pub fn recorded(path: &Path, inputs: Vec<crate::save::Sent>) -> Self {
-        let waiting = inputs.into_iter().map(|sent| (sent.step, sent.serial as usize, sent.input));
-        Self { path: path.into(), waiting: waiting.collect() }
+        let lines = inputs.into_iter().map(|sent| (sent.step, sent.serial as usize, sent.input));
+        Self::of_lines(&path.display().to_string(), lines)
     }
 
     /// Drops those from before this step, and gives their number.
@@ -78,39 +179,49 @@ impl Script {
     /// Refuses those that no moment of the world would accept.
     pub fn check(&self, rules: &Arc<Rules>) -> Outcome {
         let mut check = input_checker(Arc::clone(&compiled(rules).rules));
-        let refused = |(_, line, input): &(u64, usize, Input)| Some((*line, check(input).err()?));
-        self.verdict(self.waiting.iter().filter_map(refused).collect())
+        let fixed = self.waiting.iter().map(|next| &next.1).filter(|it| it.formulas.is_empty());
+        verdict(fixed.filter_map(|it| Some((it.place.clone(), check(&it.input).err()?))).collect())
     }
 
-    fn verdict(&self, mut refused: Vec<(usize, Refusal)>) -> Outcome {
-        if refused.is_empty() {
-            return Ok(());
+    /// Sends all those whose time has come, even if some are refused.
+    pub fn feed(&mut self, recipient: &mut impl Recipient) -> Outcome {
+        let (now, mut refused) = (Borrow::<World>::borrow(recipient).steps(), BTreeMap::new());
+        while let Some((_, written)) = self.waiting.pop_front_if(|next| next.0 <= now) {
+            let world = simulation(Borrow::<World>::borrow(recipient));
+            let input = written.formulas.iter().fold(written.input.clone(), |input, argument| {
+                let value = world.patch_scope(0).eval(&argument.formula);
+                input.with(&argument.text, world.argument_of(value, &argument.of))
+            });
+            if feedback::unmet(world, &input).is_some() {
+                let unmet = self.unmet.entry(input.action.clone());
+                unmet.or_insert_with(|| (written.place.1.clone(), 0)).1 += 1;
+            }
+            refused.extend(recipient.take(&input).err().map(|why| (written.place.clone(), why)));
         }
-        refused.sort_by_key(|&(line, _)| line);
-        let listed = refused.iter().take(MOST_LISTED);
-        let mut lines: Vec<_> =
-            listed.map(|(line, why)| format!("{}:{line}: {why}", self.path.display())).collect();
-        if refused.len() > MOST_LISTED {
-            lines.push(format!("and {} more", refused.len() - MOST_LISTED));
-        }
-        Err(lines.join("\n").into())
+        verdict(refused)
     }
 
-    /// Sends those whose time has come.
-    pub fn feed(&mut self, world: &mut World) -> Outcome {
-        self.feed_at(world.steps(), |input| world.send(input))
+    /// A sentence for each action that has come to nothing.
+    pub fn unmet(&self) -> impl Iterator<Item = String> {
+        self.unmet.iter().map(|(action, (place, count))| {
+            let more = if *count > 1 {
+                format!(", here and {} more times", count - 1)
+            } else {
+                String::new()
+            };
+            format!("{place}: `{action}` was sent while its `when` did not hold{more}")
+        })
     }
+}
 
-    /// Hands `send` all those whose time has come at this step, even if it refuses some.
-    pub fn feed_at(
-        &mut self,
-        step: u64,
-        mut send: impl FnMut(&Input) -> Result<Receipt, Refusal>,
-    ) -> Outcome {
-        let mut refused = Vec::new();
-        while let Some((_, line, input)) = self.waiting.pop_front_if(|next| next.0 <= step) {
-            refused.extend(send(&input).err().map(|why| (line, why)));
-        }
-        self.verdict(refused)
+fn verdict(refused: BTreeMap<(usize, String), Refusal>) -> Outcome {
+    if refused.is_empty() {
+        return Ok(());
     }
+    let listed = refused.iter().take(MOST_LISTED);
+    let mut lines: Vec<_> = listed.map(|((_, place), why)| format!("{place}: {why}")).collect();
+    if refused.len() > MOST_LISTED {
+        lines.push(format!("and {} more", refused.len() - MOST_LISTED));
+    }
+    Err(lines.join("\n").into())
 }

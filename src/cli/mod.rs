@@ -15,6 +15,7 @@ pub mod replay;
 pub mod report;
 pub mod run;
 mod saving;
+pub mod test;
 #[cfg(feature = "save")]
 pub mod transfer;
 #[cfg(feature = "server")]
@@ -65,6 +66,11 @@ pub fn duration(text: &str) -> Result<f64, String> {
     let seconds =
         liveling_compiler::seconds(text).filter(|seconds| (0.0..=LONGEST).contains(seconds));
     seconds.ok_or("expected a time of up to 100 years, such as 90s, 10min or 2h".into())
+}
+
+/// The nearest number of steps to a time.
+pub fn steps(seconds: f64) -> u64 {
+    (seconds * f64::from(STEPS_PER_SECOND)).round() as u64
 }
 
 /// Runs `work` with this many threads for the world's steps, or else with one for each core.

@@ -1,12 +1,14 @@
 //! `play`: serves a world, or a gallery of the shipped ones, and opens it in a browser.
 
+use super::inputs::Scripting;
 use super::saving::{Saving, usual_save};
 use super::watch::Watch;
-use super::{Outcome, Spawn, note, print};
+use super::{Outcome, Spawn, duration, note, print, steps, why};
 use crate::clock;
 use crate::server::{self, Guard, Show};
 use if_addrs::Interface;
-use liveling::Rules;
+use indicatif::ProgressBar;
+use liveling::{Rules, World};
 use liveling_engine::compiled;
 use liveling_host::Session;
 use std::io::ErrorKind;
@@ -36,6 +38,14 @@ pub struct Play {
     /// Start with time stopped
     #[arg(long)]
     paused: bool,
+    /// Run to this moment first, such as 90s or 3h, and open there, paused and with no save
+    #[arg(long, value_name = "TIME", value_parser = duration, requires = "world", conflicts_with = "save")]
+    at: Option<f64>,
+    #[command(flatten)]
+    scripting: Scripting,
+    /// Open with the camera on this being, by name or id
+    #[arg(long, value_name = "NAME", requires = "world")]
+    follow: Option<String>,
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
@@ -43,12 +53,17 @@ pub struct Play {
 
 pub fn run(play: Play) -> Outcome {
     server::need_viewer()?;
+    if play.at.is_none() && (play.scripting.inputs.is_some() || play.scripting.expect.is_some()) {
+        return Err("--inputs and --expect lead up to a moment, so they need --at".into());
+    }
     let worlds = match &play.world {
+        Some(world) if let Some(at) = play.at => vec![play.run_to(liveling::load(world)?, at)?],
         Some(world) => vec![play.spawn(liveling::load(world)?)?],
         None if !play.spawn.set.is_empty() => return Err("--set needs a world to set it in".into()),
         None => play.gallery()?,
     };
     let watch = play.world.as_ref().and_then(|world| Watch::new(world, worlds[0].0.rules.clone()));
+    let query = play.query(&worlds)?;
     let listener = play.listen()?;
     let address = listener.local_addr()?;
     let door = if play.host.is_some() { Guard::shared()? } else { Guard::Private };
@@ -56,13 +71,13 @@ pub fn run(play: Play) -> Outcome {
     let own = if address.ip().is_unspecified() { loopback(address) } else { address };
     let link = match &door {
         Guard::Private => {
-            print(&format!("http://{own}/"))?;
-            format!("http://{own}/")
+            print(&format!("http://{own}/{query}"))?;
+            format!("http://{own}/{query}")
         }
         Guard::Shared { owner, guest } => {
-            print(&format!("For you:    http://{own}/{owner}/"))?;
+            print(&format!("For you:    http://{own}/{owner}/{query}"))?;
             print(&format!("For guests: http://{}/{guest}/", for_guests(address)))?;
-            format!("http://{own}/{owner}/")
+            format!("http://{own}/{owner}/{query}")
         }
     };
     let reloads = if watch.is_some() { " It reloads when you save." } else { "" };
@@ -124,6 +139,32 @@ impl Play {
         let options = self.spawn.options().with_seed(seed).with_scale(scale);
         let picture = liveling_worlds::picture(&name).filter(|_| self.world.is_none());
         Ok((Show { name, rules, options, picture, paused: self.paused }, world))
+    }
+
+    /// The world as `run` would leave it after so many seconds.
+    fn run_to(&self, rules: Arc<Rules>, seconds: f64) -> Outcome<(Show, Session)> {
+        let (spawn, mut script) = self.scripting.resolve(&rules, &self.spawn)?;
+        script.check(&rules)?;
+        let mut world = World::spawn(rules.clone(), spawn.options())?;
+        let progress = ProgressBar::new(steps(seconds));
+        for _ in progress.wrap_iter(0..steps(seconds)) {
+            script.feed(&mut world)?;
+            world.step();
+        }
+        progress.finish_and_clear();
+        let (name, options) = (rules.name().to_owned(), spawn.options());
+        let show = Show { name, rules, options, picture: None, paused: true };
+        Ok((show, Session::new(world, None, note)))
+    }
+
+    /// The end of the link, for a page that only watches: a moment, or someone.
+    fn query(&self, worlds: &[(Show, Session)]) -> Outcome<String> {
+        let Some(name) = &self.follow else {
+            return Ok(self.at.map_or("", |_| "?watch").into());
+        };
+        let being =
+            why::find(&worlds[0].1, name).ok_or(format!("nobody there is called `{name}`"))?;
+        Ok(format!("?watch&follow={}", being.id().number()))
     }
 
     fn listen(&self) -> Outcome<TcpListener> {

@@ -1,14 +1,19 @@
 //! `liveling report`.
 
+use super::inputs::{Script, Scripting};
 use super::overwriting::{Content, Guard, write_whole};
-use super::{MOST_THREADS, Outcome, Spawn, duration, on_threads, print};
+use super::{MOST_THREADS, Outcome, Spawn, duration, on_threads, print, steps};
 use crate::report::{page, text};
 use indicatif::ProgressBar;
 use liveling::{Options, Rules, STEPS_PER_SECOND, World};
+use liveling_compiler::Compiled;
 use liveling_engine::{compiled, observed};
-use liveling_view::report::Observer;
+use liveling_view::report::{Observer, Report as Figures};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// Steps between two moves of a progress bar.
+pub const PROGRESS_EVERY: u64 = 256;
 
 #[derive(clap::Args)]
 pub struct Report {
@@ -19,6 +24,8 @@ pub struct Report {
     seconds: f64,
     #[command(flatten)]
     spawn: Spawn,
+    #[command(flatten)]
+    scripting: Scripting,
     /// The result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
@@ -30,21 +37,32 @@ pub struct Report {
     json: bool,
 }
 
-fn watch(
+/// Runs a world for so many steps, and a second time without its memory if that is called for.
+pub fn measure(
     rules: &Arc<Rules>,
-    options: Options,
+    (options, script): (&Options, &Script),
     steps: u64,
     progress: &ProgressBar,
-) -> Outcome<(World, Observer)> {
-    let mut world = World::spawn(rules.clone(), options)?;
-    let mut observer = Observer::new(observed(&world), steps);
-    progress.inc_length(steps);
-    for _ in 0..steps {
-        world.step();
-        observer.observe(observed(&world));
-        progress.inc(1);
-    }
-    Ok((world, observer))
+) -> Outcome<Figures> {
+    let watch = |memory| -> Outcome<_> {
+        let mut world = World::spawn(rules.clone(), options.clone().with_memory(memory))?;
+        let (mut observer, mut script) = (Observer::new(observed(&world), steps), script.clone());
+        for step in 1..=steps {
+            // Without its memory, a world may well refuse what it would have taken.
+            script.feed(&mut world).or_else(|why| if memory { Err(why) } else { Ok(()) })?;
+            world.step();
+            observer.observe(observed(&world));
+            if memory && step.is_multiple_of(PROGRESS_EVERY) {
+                progress.inc(PROGRESS_EVERY);
+            }
+        }
+        Ok((world, observer))
+    };
+    let Compiled { rules, presentation, .. } = compiled(rules);
+    let control = || Observer::needs_control(rules, presentation).then(|| watch(false)).transpose();
+    let (watched, control) = rayon::join(|| watch(true), control);
+    let (world, observer) = watched?;
+    Ok(observer.report(observed(&world), control?.as_ref().map(|control| &control.1)))
 }
 
 /// Refuses, before the run, a file that could not be written or that holds something else.
@@ -61,22 +79,17 @@ fn check_output(path: &Path) -> Outcome {
 }
 
 pub fn run(command: Report) -> Outcome {
-    let steps = (command.seconds * f64::from(STEPS_PER_SECOND)).round() as u64;
+    let steps = steps(command.seconds);
     if steps < u64::from(STEPS_PER_SECOND) {
         return Err("--for must be at least 1s: a report needs something to watch".into());
     }
     command.output.as_deref().map(check_output).transpose()?;
     let rules = liveling::load(&command.world)?;
-    let progress = ProgressBar::new(0);
-    let watch =
-        |memory| watch(&rules, command.spawn.options().with_memory(memory), steps, &progress);
-    let report = on_threads(command.threads, || {
-        let control =
-            || Observer::needs_control(&compiled(&rules).rules).then(|| watch(false)).transpose();
-        let (watched, control) = rayon::join(|| watch(true), control);
-        let (world, observer) = watched?;
-        Ok(observer.report(observed(&world), control?.as_ref().map(|control| &control.1)))
-    })?;
+    let (spawn, script) = command.scripting.resolve(&rules, &command.spawn)?;
+    script.check(&rules)?;
+    let progress = ProgressBar::new(steps);
+    let measure = || measure(&rules, (&spawn.options(), &script), steps, &progress);
+    let report = on_threads(command.threads, measure)?;
     progress.finish_and_clear();
     print(&if command.json { serde_json::to_string(&report)? } else { text(&report) })?;
     let Some(path) = command.output else { return Ok(()) };

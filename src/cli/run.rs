@@ -1,10 +1,10 @@
 //! `liveling run`.
 
-use super::inputs::Script;
+use super::inputs::{Script, Scripting};
 use super::outputs::{Events, Trace};
 use super::overwriting::{Content, Guard};
 use super::saving::Saving;
-use super::{MOST_THREADS, Outcome, Spawn, clock_time, duration, note, on_threads, print};
+use super::{MOST_THREADS, Outcome, Spawn, clock_time, duration, note, on_threads, print, steps};
 use indicatif::ProgressBar;
 use liveling::{STEPS_PER_SECOND, World};
 use liveling_engine::simulation;
@@ -32,9 +32,8 @@ pub struct Run {
     /// The result is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
-    /// Send the inputs in this JSON Lines file, each at its time
-    #[arg(long, value_name = "FILE")]
-    inputs: Option<PathBuf>,
+    #[command(flatten)]
+    scripting: Scripting,
     /// Write every event to this file, as JSON Lines
     #[arg(long, value_name = "FILE")]
     events: Option<PathBuf>,
@@ -148,10 +147,6 @@ impl fmt::Display for Summary {
     }
 }
 
-fn steps(seconds: f64) -> u64 {
-    (seconds * f64::from(STEPS_PER_SECOND)).round() as u64
-}
-
 pub fn run(run: Run) -> Outcome {
     if steps(run.every) == 0 {
         return Err(
@@ -159,18 +154,18 @@ pub fn run(run: Run) -> Outcome {
         );
     }
     let rules = liveling::load(&run.world)?;
-    let mut guard = Guard::reading(run.inputs.iter().chain(&run.saving.save));
+    let mut guard = Guard::reading(run.scripting.inputs.iter().chain(&run.saving.save));
     guard.add_world(&run.world, &rules);
     run.events.iter().try_for_each(|path| guard.claim(path, Content::Events))?;
     run.trace.iter().try_for_each(|path| guard.claim(path, Content::Trace))?;
-    let mut script = run.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+    let (spawn, mut script) = run.scripting.resolve(&rules, &run.spawn)?;
     // A refused file must leave no new save behind. An old save says which inputs are past.
     let continues = run.saving.save.as_ref().is_some_and(|save| save.exists());
     if !continues {
         script.check(&rules)?;
     }
     let (summary, finished) = on_threads(run.threads, || {
-        let mut world = run.saving.start(rules, &run.spawn, false)?;
+        let mut world = run.saving.start(rules, &spawn, false)?;
         let end = world.steps() + steps(run.seconds);
         let skipped = script.skip_to(world.steps());
         if skipped > 0 {
@@ -179,7 +174,7 @@ pub fn run(run: Run) -> Outcome {
         if continues {
             script.check(world.rules())?;
         }
-        let tally = match (run.until(end, &mut world, script), world.store()) {
+        let tally = match (run.until(end, &mut world, &mut script), world.store()) {
             (Err(why), Ok(())) if world.is_saved() => {
                 let time = clock_time(world.steps());
                 return Err(format!("{why}\nStopped, and saved at {time}.").into());
@@ -188,6 +183,7 @@ pub fn run(run: Run) -> Outcome {
         };
         Ok((Summary { steps: world.steps(), ..tally.summary(&world) }, world.steps() == end))
     })?;
+    script.unmet().for_each(|unmet| note(&unmet));
     if !finished {
         note(&format!("Stopped, and saved at {}.", clock_time(summary.steps)));
         std::process::exit(STOPPED);
@@ -197,7 +193,7 @@ pub fn run(run: Run) -> Outcome {
 
 impl Run {
     /// Times in inputs, events and traces count from the world's start, also when it is continued.
-    fn until(&self, end: u64, world: &mut Session, mut script: Script) -> Outcome<Tally> {
+    fn until(&self, end: u64, world: &mut Session, script: &mut Script) -> Outcome<Tally> {
         let mut events = self.events.as_deref().map(Events::create).transpose()?;
         let mut trace = self.trace.as_deref().map(|path| Trace::create(path, world)).transpose()?;
         let mut sample = (world.time() / self.every).floor();
@@ -208,7 +204,7 @@ impl Run {
             let last = world.steps() == end || world.is_stopped();
             let mut outcome = Ok(());
             if !last {
-                outcome = script.feed_at(world.steps(), |input| world.send(input));
+                outcome = script.feed(world);
             }
             if let Some(trace) =
                 trace.as_mut().filter(|_| world.steps() >= steps(sample * self.every))

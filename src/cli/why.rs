@@ -1,7 +1,7 @@
 //! `liveling why`.
 
-use super::inputs::Script;
-use super::{Outcome, Spawn, duration, print, printable_json};
+use super::inputs::{Script, Scripting};
+use super::{Outcome, Spawn, duration, print, printable_json, steps};
 use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
 use liveling_engine::simulation;
 use liveling_formula::suggestion;
@@ -20,12 +20,11 @@ pub struct Why {
     at: f64,
     #[command(flatten)]
     spawn: Spawn,
-    /// Send the inputs in this JSON Lines file, each at its time
-    #[arg(long, value_name = "FILE")]
-    inputs: Option<PathBuf>,
+    #[command(flatten)]
+    scripting: Scripting,
     /// Replay this save's history up to that moment. The file is not changed
     #[cfg(feature = "save")]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "seed", "scale", "set"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "expect", "seed", "scale", "set"])]
     save: Option<PathBuf>,
     /// Print the explanation as one JSON object
     #[arg(long)]
@@ -45,10 +44,16 @@ struct Answer {
     biography: Vec<Story>,
 }
 
-fn find<'a>(world: &'a World, name: &str) -> Option<Being<'a>> {
+/// By its name, its `label` or its id.
+pub fn find<'a>(world: &'a World, name: &str) -> Option<Being<'a>> {
     let (name, id) = (name.trim().to_lowercase(), name.trim().parse().map(Id::from_number));
     let called = |being: &Being| being.name().to_lowercase() == name;
-    world.beings().find(called).or_else(|| world.get(id.ok()?))
+    let labelled = |being: &Being| simulation(world).called(being.id()).to_lowercase() == name;
+    world
+        .beings()
+        .find(called)
+        .or_else(|| world.beings().find(labelled))
+        .or_else(|| world.get(id.ok()?))
 }
 
 impl Why {
@@ -64,16 +69,16 @@ impl Why {
             }
             return Ok((history.world, Script::recorded(path, history.inputs)));
         }
-        let script = self.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+        let (spawn, script) = self.scripting.resolve(&rules, &self.spawn)?;
         script.check(&rules)?;
-        Ok((World::spawn(rules, self.spawn.options())?, script))
+        Ok((World::spawn(rules, spawn.options())?, script))
     }
 }
 
 pub fn run(why: Why) -> Outcome {
     let (mut world, mut script) = why.start()?;
     let mut trace: Option<DecisionTrace> = None;
-    for step in world.steps()..(why.at * f64::from(STEPS_PER_SECOND)).round() as u64 {
+    for step in world.steps()..steps(why.at) {
         script.feed(&mut world)?;
         trace.take_if(|trace| world.get(trace.id).is_none());
         // It may be born at any time, but looking costs too much to do at every step.

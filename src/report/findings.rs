@@ -8,6 +8,7 @@ pub struct Finding {
     pub measure: &'static str,
     pub figure: Option<f64>,
     pub target: Target,
+    pub fits: bool,
     pub met: Option<bool>,
     pub style: Style,
     pub verdict: String,
@@ -46,7 +47,8 @@ pub fn percent(share: f64) -> String {
 
 /// In the largest unit that keeps it at 1 or more.
 pub fn span(seconds: f64) -> String {
-    let units = [(3600.0, "h"), (60.0, "min")];
+    let days = (seconds >= 172_800.0).then_some((86_400.0, "days"));
+    let units = days.into_iter().chain([(3600.0, "h"), (60.0, "min")]);
     let (size, unit) = units.into_iter().find(|unit| seconds >= unit.0).unwrap_or((1.0, "s"));
     format!("{} {unit}", (seconds / size * 100.0).round() / 100.0)
 }
@@ -58,8 +60,13 @@ impl Finding {
         style: Style,
         verdict: impl Into<String>,
     ) -> Self {
-        let Answer { figure, target, met, .. } = *answer;
-        Self { question, measure, figure, target, met, style, verdict: verdict.into() }
+        let Answer { figure, target, fits, met, .. } = *answer;
+        let verdict = if fits {
+            verdict.into()
+        } else {
+            "This world says that the measure does not fit it.".into()
+        };
+        Self { question, measure, figure, target, fits, met, style, verdict }
     }
 
     pub fn figure_text(&self) -> String {
@@ -76,7 +83,12 @@ impl Finding {
     }
 
     pub fn outcome(&self) -> &'static str {
-        self.met.map_or("not measured", |met| if met { "met" } else { "missed" })
+        match self.met {
+            Some(true) => "met",
+            Some(false) => "missed",
+            None if self.fits => "not measured",
+            None => "does not fit",
+        }
     }
 }
 

@@ -6,5 +6,6 @@ mod page;
 mod plots;
 mod text;
 
+pub use findings::{findings, span};
 pub use page::page;
 pub use text::text;

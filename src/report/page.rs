@@ -28,7 +28,7 @@ pub fn page(report: &Report) -> String {
     let (met, measured) = (count(|f| f.met == Some(true)), count(|f| f.met.is_some()));
     let Report { seed, beings, scenes_per_being_hour: scenes, .. } = report;
     let (title, time) = (escaped(&report.title), span(report.seconds));
-    let (warnings, events) = (warnings(report), events(report));
+    let (warnings, trends, events) = (warnings(report), trends(report), events(report));
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -47,6 +47,7 @@ pub fn page(report: &Report) -> String {
 <nav class="card" aria-label="Summary">{summary}</nav>
 {warnings}
 {sections}
+{trends}
 {events}
 <footer>Measured by liveling {}</footer>
 </main>
@@ -87,6 +88,21 @@ fn warnings(report: &Report) -> String {
     }
     let items = each(&report.warnings, |warning| format!("<li>{}</li>", sentence(&warning.text)));
     format!(r#"<aside class="card"><h2>Worth a look</h2><ul>{items}</ul></aside>"#)
+}
+
+fn trends(report: &Report) -> String {
+    let plots = each(report.trends.iter().enumerate(), |(index, trend)| {
+        let (name, whose) =
+            (escaped(&trend.name), if trend.of_bonds { "of their bonds" } else { "a trait" });
+        let label = format!("{} over time", trend.name);
+        let plot = plots::fan(&label, report.seconds, &colour(index), &trend.over_time);
+        figure(&format!("<b>{name}</b><small>{whose}</small>"), &plot)
+    });
+    each(report.trends.first(), |_| {
+        format!(
+            r#"<section class="card"><div><h2>Bonds and traits over time</h2><p class="note">The line is the median. The dark band holds the middle half, and the pale one everyone.</p></div><div class="plot"><div class="pairs">{plots}</div></div></section>"#
+        )
+    })
 }
 
 fn events(report: &Report) -> String {

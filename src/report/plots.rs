@@ -159,6 +159,26 @@ pub fn lines(label: &str, seconds: f64, curves: &[Series<&[Option<f64>]>]) -> St
     frame.draw(label, &lines)
 }
 
+/// A spread at the end of each period: its whole range, its middle half and its median.
+pub fn fan(label: &str, seconds: f64, colour: &str, spreads: &[Option<[f64; 5]>]) -> String {
+    let mut frame = Frame::over_time(seconds, 170.0);
+    (frame.size[0], frame.axes[1]) =
+        (340.0, Axis::covering(spreads.iter().flatten().flatten().copied()));
+    let line = |which: usize| {
+        let end = |index: usize| seconds * (index + 1) as f64 / spreads.len() as f64;
+        spreads.iter().enumerate().filter_map(move |(at, it)| Some([end(at), (*it)?[which]]))
+    };
+    let bands = each([[0, 4], [1, 3]], |[low, high]| {
+        let points = frame.path(line(low).chain(line(high).rev()));
+        format!(r#"<polygon fill="{colour}" opacity="0.2" points="{points}"/>"#)
+    });
+    let median = frame.path(line(2));
+    frame.draw(
+        label,
+        &format!(r#"{bands}<polyline class="curve" stroke="{colour}" points="{median}"/>"#),
+    )
+}
+
 /// Shares as labelled bars, on a scale that ends at `most`.
 pub fn bars(rows: &[Series<f64>], most: f64) -> String {
     let rows = each(rows, |Series { name, colour, values: share }| {

@@ -40,8 +40,6 @@ struct Watch {
     events: Vec<Happening>,
     /// Each ghost's place, its distance from the signal, and how many others are within 45 px.
     ghosts: Vec<(Vec2, f32, usize)>,
-    /// Each seeker's distance from the signal.
-    seekers: Vec<f32>,
     /// The cosine between the headings of each pair of drifters within 50 px.
     alignments: Vec<f32>,
     /// The greatest change, at any step, in how far a ghost moves in a step.
@@ -70,7 +68,6 @@ impl Watch {
     fn sample(&mut self, world: &World) {
         let signal = place(world.named("signal"));
         let crowd: Vec<_> = all(world, "seeker").chain(all(world, "drifter")).map(place).collect();
-        self.seekers.extend(all(world, "seeker").map(|seeker| place(seeker).distance(signal)));
         self.ghosts.extend(all(world, "ghost").map(place).map(|at| {
             (at, at.distance(signal), crowd.iter().filter(|it| it.distance(at) < 45.0).count())
         }));
@@ -88,16 +85,6 @@ impl Watch {
 
 static WATCHES: LazyLock<[Watch; 3]> =
     LazyLock::new(|| SEEDS.map(|seed| Watch::of(shipped("drift", seed, 1))));
-
-#[test]
-fn ghosts_stay_three_times_as_far_from_the_signal_as_seekers() {
-    for watch in &*WATCHES {
-        let (ghosts, seekers) =
-            (mean(watch.ghosts.iter().map(|it| it.1)), mean(watch.seekers.clone()));
-        println!("ghosts {ghosts} px, seekers {seekers} px");
-        assert!(ghosts > 3.0 * seekers);
-    }
-}
 
 #[test]
 fn fleeing_keeps_ghosts_from_the_signal_a_fifth_more() {
@@ -151,19 +138,6 @@ fn neighbouring_drifters_align() {
     for watch in &*WATCHES {
         println!("alignment {}", mean(watch.alignments.clone()));
         assert!(mean(watch.alignments.clone()) > 0.8);
-    }
-}
-
-#[test]
-fn seekers_are_distracted_and_the_signal_splits_unless_the_dial_is_off() {
-    let counts = |events: &[Happening]| ["distracted", "split"].map(|it| times(events, it).len());
-    for watch in &*WATCHES {
-        println!("distracted, split: {:?}", counts(&watch.events));
-        assert!(counts(&watch.events).iter().all(|&count| count >= 3));
-    }
-    for (dial, occur) in [("distraction", [false, true]), ("splitting", [true, false])] {
-        let events = with_dials(1, &[(dial, Argument::Switch(false))]).run(600.0);
-        assert_eq!(counts(&events).map(|count| count > 0), occur);
     }
 }
 

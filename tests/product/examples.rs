@@ -4,14 +4,18 @@ use crate::harness::shipped;
 use crate::observer::{Happening, Observer, distance, times};
 use liveling::{Argument, Input, World};
 
+const DEEDS: [&str; 7] = ["daydream", "sniff", "trample", "nibble", "shake", "drink", "splash"];
+
 #[test]
 fn the_pupil_does_more_of_what_is_stroked_and_less_of_what_is_scolded() {
     let after = |lessons: &[(&str, &str)]| {
         let mut world = shipped("pupil", 5, 1);
-        for _ in 0..60 {
-            world.run(5.0);
-            let doing = world.named("Bramble").activity();
-            if let Some((_, action)) = lessons.iter().find(|lesson| Some(lesson.0) == doing) {
+        // The lesson comes a moment after the deed, when it has already begun the next.
+        let mut doing = None;
+        while world.time() < 600.0 {
+            let began = world.run(0.1).into_iter().rfind(|it| DEEDS.contains(&&*it.name));
+            let Some(done) = began.and_then(|it| doing.replace(it.name)) else { continue };
+            if let Some((_, action)) = lessons.iter().find(|lesson| lesson.0 == done) {
                 world.send(&Input::new("you", action)).unwrap();
             }
         }
@@ -79,4 +83,16 @@ fn the_companion_wanders_off_comes_when_called_and_goes_near_the_stone_only_once
     world.run(1.0);
     assert!(world.number("Wren", "trust") > 0.7);
     assert!(!balks(&mut world));
+}
+
+#[test]
+fn an_action_that_cannot_be_done_says_why() {
+    let mut world = companion();
+    let refusal = world.send(&Input::new("you", "take_hand")).unwrap_err().to_string();
+    assert_eq!(refusal, "Wren is too far away. Go up to her, or call her.");
+
+    let mut heath = shipped("heath", 1, 1);
+    let offer = Input::new("you", "offer_food").with("to", heath.beings().next().unwrap().id());
+    let answers: Vec<_> = (0..21).map(|_| heath.send(&offer).is_ok()).collect();
+    assert_eq!(answers, [[true; 20].as_slice(), &[false]].concat());
 }

@@ -13,6 +13,7 @@ mod commands;
 mod docs;
 mod drift;
 mod examples;
+mod expectations;
 mod export;
 mod fish;
 mod folders;

@@ -34,7 +34,7 @@ async function drawContactSheet({ columns, cell: [width, height], reel }) {
     while (renderer.isLoading) await new Promise((resolve) => setTimeout(resolve, 20));
     for (const orbit of orbits) {
       const framePair = { from: frame, to: frame, alpha: 1 };
-      renderer.draw({ framePair, orbit, fieldOfView, reducedMotion: false, effects: DEFAULT_EFFECTS });
+      renderer.draw({ framePair, orbit, fieldOfView, area: [0, 0, 1, 1], reducedMotion: false, effects: DEFAULT_EFFECTS });
       const [column, row] = [drawn % columns, Math.floor(drawn++ / columns)];
       context.drawImage(canvas, column * width, row * height, width, height);
       context.strokeText(caption, (column + 0.5) * width, (row + 1) * height - 7);

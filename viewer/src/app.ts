@@ -3,6 +3,8 @@
 import { readFrame, type DecodedFrame } from "./frame";
 import { pressCameraKey, watchPointers, type ScreenPoint } from "./gestures";
 import { errorMessage, type Host, type HostListener, type Send } from "./host";
+import { FocusOwner, isChord, keyByPlace, shortcutsOf } from "./keys";
+import { safeArea, type Area } from "./safe-area";
 import type { Page, Pointer } from "./protocol";
 import { Viewport } from "./viewport";
 import { Actions } from "./ui/actions";
@@ -42,6 +44,9 @@ export class App implements HostListener {
   private readonly toolbar: Toolbar;
   private readonly movement: MovementInput;
   private readonly lifetime = new AbortController();
+  private readonly focus: FocusOwner;
+  /** Whether the world is a picture with edges, all of which should be in sight. */
+  private isFramed = false;
   private title = "";
   private space?: Page["space"];
   private latest?: DecodedFrame;
@@ -86,7 +91,9 @@ export class App implements HostListener {
       this.losses.element,
       this.mistakes.element,
     ]);
-    watchPointers(this.viewport.canvas, () => this.viewport.camera, this.onPointer.bind(this), isEmbedded);
+    this.focus = new FocusOwner(this.element, keyboard, signal);
+    watchPointers(this.viewport, this.onPointer.bind(this), () => this.actions.followsPointer, isEmbedded);
+    document.addEventListener("visibilitychange", () => send({ hidden: document.hidden }), { signal });
     keyboard.addEventListener("keydown", (event) => this.onKeyDown(event) && event.preventDefault(), { signal });
     container.prepend(this.element);
     this.setSuspended(false);
@@ -97,7 +104,7 @@ export class App implements HostListener {
     const tick = (now: number) => {
       this.nextTick = requestAnimationFrame(tick);
       this.movement.tick(now);
-      this.viewport.tick(now);
+      this.viewport.tick(now, this.safeArea());
     };
     if (this.nextTick !== undefined) cancelAnimationFrame(this.nextTick);
     this.nextTick = suspended ? undefined : requestAnimationFrame(tick);
@@ -139,6 +146,8 @@ export class App implements HostListener {
   private open(page: Page): void {
     const { container, notice } = this.mountPoint;
     this.title = page.title;
+    this.isFramed = page.canvas?.pixelated ?? false;
+    if (document.hidden) this.send({ hidden: true });
     applyPalette(container, page.palette);
     container.classList.toggle("transparent", page.transparent);
     this.element.classList.toggle("wordless", page.wordless);
@@ -147,6 +156,8 @@ export class App implements HostListener {
     this.help.open(page, this.movement.enabled);
     this.switches.open(page);
     this.movement.restart();
+    const followed = this.mountPoint.takeFollowed?.();
+    if (followed !== undefined) this.send({ view: { select: followed } });
     this.element.dataset.state = "live";
     try {
       this.viewport.open(page);
@@ -169,24 +180,35 @@ export class App implements HostListener {
 
   /** Returns whether the key was handled. */
   private onKeyDown(event: KeyboardEvent): boolean {
-    const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return false;
-    if (key === "Escape") {
+    if (isChord(event)) return false;
+    if (event.key === "Escape") {
       if (!this.actions.cancel()) this.send({ view: "release" });
       return true;
     }
-    const keyConsumers = key === " " ? "input, select, button, a, summary" : "input, select";
-    if (target instanceof Element && target.closest(keyConsumers)) return false;
+    if (this.focus.keeps(event)) return false;
     const [noControls, noInput] = ["no-controls", "no-input"].map((name) => this.mountPoint.container.classList.contains(name));
-    if (!noInput && this.actions.press(key.toLowerCase())) return true;
-    if (!noControls && this.toolbar.press(key.toLowerCase())) return true;
-    if (noInput) return false;
-    if (key.toLowerCase() === "n") {
-      this.send({ view: { select_next: !event.shiftKey } });
-      return true;
-    }
-    // Up and down scroll a panel that has the focus.
-    if (target instanceof Element && target.closest(".inspector") && /^Arrow(Up|Down)$/.test(key)) return false;
-    return this.movement.press(event) || (this.viewport.camera !== undefined && pressCameraKey(event, this.viewport.camera));
+    // The keys that walk go by their place, and so does one of them that the world has taken.
+    if (!noInput && this.movement.takes(event)) return this.actions.press(keyByPlace(event)) || this.movement.press(event);
+    const press = (key: string) => (!noInput && this.actions.press(key)) || (!noControls && this.toolbar.press(key)) || (!noInput && this.pressViewKey(key, event));
+    const isHandled = shortcutsOf(event).some(press);
+    // Otherwise letting go of Space would still press the button that was last clicked.
+    if (isHandled && event.key === " ") this.viewport.canvas.focus({ preventScroll: true });
+    return isHandled;
+  }
+
+  private pressViewKey(key: string, { shiftKey }: KeyboardEvent): boolean {
+    if (key === "n") this.send({ view: { select_next: !shiftKey } });
+    return key === "n" || (this.viewport.camera !== undefined && pressCameraKey(key, shiftKey, this.viewport.camera));
+  }
+
+  /** Open panels always make way for the picture. So does all the rest, for a selection or a canvas with edges. */
+  private safeArea(): Area {
+    const find = (selector: string) => this.element.querySelectorAll(selector);
+    const isSelected = this.card.panel.open;
+    const bars = isSelected || this.isFramed;
+    const boxes = [".side > .panel", ...(bars ? [".toolbar", ".actions .buttons"] : []), ...(isSelected ? [".actions .panel", ".stick"] : [])];
+    const bands = [...(bars ? find(".ticker:not(.unfolded) section") : []), ...(isSelected ? find(".heading") : [])];
+    const unfolded = isSelected ? find(".ticker.unfolded section") : [];
+    return safeArea(this.viewport.canvas, [...find(boxes.join()), ...unfolded], bands);
   }
 }

@@ -3,6 +3,7 @@
 import { MathUtils } from "three";
 import type { CameraControl } from "./camera";
 import type { Pointer } from "./protocol";
+import type { Viewport } from "./viewport";
 
 /** A point in the viewport, from 0 to 1 rightward and downward. */
 export type ScreenPoint = readonly [x: number, y: number];
@@ -12,22 +13,23 @@ const CLICK_SLOP = 6;
 /** How far one press of an arrow key drags, in viewport heights. */
 const ARROW_STEP = 0.05;
 const ARROWS: Partial<Record<string, ScreenPoint>> = {
-  ArrowLeft: [ARROW_STEP, 0],
-  ArrowRight: [-ARROW_STEP, 0],
-  ArrowUp: [0, ARROW_STEP],
-  ArrowDown: [0, -ARROW_STEP],
+  arrowleft: [ARROW_STEP, 0],
+  arrowright: [-ARROW_STEP, 0],
+  arrowup: [0, ARROW_STEP],
+  arrowdown: [0, -ARROW_STEP],
 };
 
 /**
- * Pointer events that do not move the camera go to `onPointer`. When embedded, the wheel scrolls the page and only a
- * pinch zooms.
+ * Pointer events that do not move the camera go to `onPointer`. A finger cannot hover, so in a world that
+ * `followsPointer` its drag goes there too. When embedded, the wheel scrolls the page and only a pinch zooms.
  */
 export function watchPointers(
-  surface: HTMLElement,
-  camera: () => CameraControl | undefined,
+  viewport: Viewport,
   onPointer: (what: Pointer, at: ScreenPoint) => void,
+  followsPointer: () => boolean,
   isEmbedded: boolean,
 ): void {
+  const [surface, camera] = [viewport.canvas, () => viewport.camera];
   const pressed = new Map<number, ScreenPoint>();
   let dragging = false;
   const toScreenPoint = (event: PointerEvent): ScreenPoint => {
@@ -48,12 +50,14 @@ export function watchPointers(
     dragging ||= Math.hypot(right, down) > CLICK_SLOP;
     if (!dragging) return;
     pressed.set(event.pointerId, [event.clientX, event.clientY]);
-    const height = surface.clientHeight;
+    const height = viewport.pictureHeight;
     const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     if (other) {
       const pinchDistance = (x: number, y: number) => Math.hypot(x - other[0], y - other[1]) + 1;
       camera()?.zoom(pinchDistance(...last) / pinchDistance(event.clientX, event.clientY));
       camera()?.pan(right / height / 2, down / height / 2);
+    } else if (event.pointerType === "touch" && followsPointer()) {
+      onPointer("move", toScreenPoint(event));
     } else if (event.shiftKey || event.buttons > 1) {
       camera()?.pan(right / height, down / height);
     } else {
@@ -79,8 +83,8 @@ export function watchPointers(
   surface.addEventListener("wheel", scroll, { passive: false });
 }
 
-/** Moves the camera if this is a camera key, and returns whether it was. */
-export function pressCameraKey({ key, shiftKey }: KeyboardEvent, camera: CameraControl): boolean {
+/** Moves the camera if this key, in lower case, is a camera key, and returns whether it was. */
+export function pressCameraKey(key: string, shiftKey: boolean, camera: CameraControl): boolean {
   const arrow = ARROWS[key];
   if (arrow && shiftKey) camera.pan(...arrow);
   else if (arrow) camera.turn(...arrow);

@@ -6,6 +6,7 @@ import { installer } from "./install";
 import type { Programme } from "./protocol";
 import type { Site } from "./site/site";
 import { App } from "./app";
+import { element } from "./ui/dom";
 import { gallery } from "./ui/gallery";
 import { Notice } from "./ui/notice";
 import { windowMountPoint } from "./mount-point";
@@ -24,10 +25,12 @@ async function start(): Promise<void> {
   if (!response.ok) throw new Error(await response.text());
   const served = (await response.json()) as Programme;
   const wanted = query.get("world");
-  const world = served.gallery
-    ? served.worlds.find(({ name }) => name === wanted)
-    : served.worlds[0];
-  if (world) {
+  const found = served.worlds.find(({ name }) => name.toLowerCase() === wanted?.toLowerCase());
+  const world = served.gallery ? found : served.worlds[0];
+  if (wanted !== null && !found) {
+    const others = element("a", { href: "." }, [served.gallery ? "See the worlds that there are" : `Open ${served.worlds[0].title}`]);
+    notice.show("broken", `There is no world called “${wanted}” here.`, "", [others]);
+  } else if (world) {
     new App((listener) => connect(world.name, key, listener), windowMountPoint(notice, served.gallery));
   } else {
     document.body.prepend(gallery(served.worlds));

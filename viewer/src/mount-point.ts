@@ -14,6 +14,8 @@ export interface MountPoint {
   readonly isEmbedded: boolean;
   /** Whether the heading links back to the gallery. */
   readonly inGallery: boolean;
+  /** Gives, once, the id of a being to open on. */
+  readonly takeFollowed?: () => number | undefined;
   /** Called with each frame, after the app has handled it. */
   readonly onFrame: (frame: Frame) => void;
 }
@@ -24,5 +26,6 @@ export function windowMountPoint(notice: Notice, inGallery: boolean): MountPoint
   const onFrame = ({ page }: Frame) => {
     if (page) document.title = page.title;
   };
-  return { container: document.body, notice, isEmbedded: false, inGallery, onFrame };
+  const followed = new URLSearchParams(location.search).getAll("follow").filter((id) => /^\d{1,15}$/.test(id));
+  return { container: document.body, notice, isEmbedded: false, inGallery, onFrame, takeFollowed: () => followed.splice(0).map(Number).at(0) };
 }

@@ -72,9 +72,13 @@ export class MovementInput {
     this.lastSent.pace = 0;
   }
 
-  /** Returns whether this is a movement key. */
-  press({ code }: KeyboardEvent): boolean {
-    if (!this.enabled || !(code in MOVE_KEYS || code in TURN_KEYS)) return false;
+  /** Whether this is a movement key. */
+  takes({ code }: KeyboardEvent): boolean {
+    return this.enabled && (code in MOVE_KEYS || code in TURN_KEYS);
+  }
+
+  /** Holds down a key that it `takes`. */
+  press({ code }: KeyboardEvent): true {
     this.held.add(code);
     this.sendMove(true);
     return true;

@@ -117,8 +117,10 @@ export type Command = { "pause": boolean } | { "speed": number } | { "step": num
 
 /** Changes what one viewer sees, and nothing else. */
 export type Control = { "screen": {
-  /** Width over height. */
+  /** Width over height, of the part that no panel covers. */
   aspect: number,
+  /** How many times as far from the middle of that part the picture goes on. */
+  overscan: number,
   /** Whether the person asks for reduced motion. */
   calm: boolean, } } | { "plan": boolean } | { "routes": boolean } | { "effects": {
   /** Whether feet follow the ground, and hands and eyes go to what a clip reaches for. */
@@ -361,6 +363,10 @@ export type Page = {
   title: string,
   /** A line about it. */
   about: string,
+  /** Paragraphs for the top of the help. */
+  help: Array<string>,
+  /** Whether a director films it. If not, the camera rests on the whole ground. */
+  directed: boolean,
   /** Which renderer draws it. */
   space: Space,
   /** What it is drawn on, if it is flat. */
@@ -477,7 +483,7 @@ export type Recalled = {
   tellers: Array<Mention>, };
 
 /** One message from a viewer. */
-export type Request = { "ready": number } | { "view": Control } | { "act": {
+export type Request = { "ready": number } | { "hidden": boolean } | { "view": Control } | { "act": {
   /** Comes back in the [`Answer`](super::Answer). */
   serial: number,
   /** The action. */

@@ -4,13 +4,16 @@ import { CameraControl } from "./camera";
 import type { Send } from "./host";
 import type { Effects } from "./effects";
 import type { DecodedFrame } from "./frame";
-import { Playback } from "./playback";
+import { lerp, Playback } from "./playback";
 import type { Page } from "./protocol";
 import { RENDERERS, type RenderParams, type Renderer } from "./render/renderer";
+import { WHOLE_CANVAS, type Area } from "./safe-area";
 import { element, saveFile } from "./ui/dom";
 
 /** A higher resolution is not worth a phone's battery. */
 const MAX_PIXEL_RATIO = 2;
+/** Milliseconds in which the picture goes most of the way to a new safe area. */
+const AREA_EASING = 90;
 
 export class Viewport {
   readonly canvas = element("canvas", { class: "screen", tabindex: "0", role: "img" });
@@ -22,6 +25,8 @@ export class Viewport {
   private shown: RenderParams | null = null;
   private unacknowledged = 0;
   private lastTick = 0;
+  /** The safe area, and the one that the picture has eased to so far. */
+  private area = { wanted: WHOLE_CANVAS, shown: WHOLE_CANVAS };
 
   /** Frees everything when `signal` aborts. */
   constructor(
@@ -70,7 +75,27 @@ export class Viewport {
     if (!width || !height) return;
     this.renderer?.resize(width, height, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
     if (this.shown) this.renderer?.draw(this.shown);
-    this.send({ view: { screen: { aspect: width / height, calm: this.reducedMotion.matches } } });
+    this.describeScreen();
+  }
+
+  /** The height of the safe area, in CSS pixels. */
+  get pictureHeight(): number {
+    return this.canvas.clientHeight * this.area.shown[3];
+  }
+
+  private describeScreen(): void {
+    const [left, top, width, height] = this.area.wanted;
+    const aspect = (this.canvas.clientWidth * width) / (this.canvas.clientHeight * height);
+    const reach = (start: number, size: number) => 1 + (2 * Math.max(start, 1 - start - size)) / size;
+    if (aspect) this.send({ view: { screen: { aspect, overscan: Math.max(reach(left, width), reach(top, height)), calm: this.reducedMotion.matches } } });
+  }
+
+  private easeArea(wanted: Area, milliseconds: number): void {
+    const isNew = wanted.some((share, at) => share !== this.area.wanted[at]);
+    const isThere = this.reducedMotion.matches || !this.shown || wanted.every((share, at) => Math.abs(share - this.area.shown[at]) < 0.002);
+    const eased = (at: number) => lerp(this.area.shown[at], wanted[at], 1 - Math.exp(-milliseconds / AREA_EASING));
+    this.area = { wanted, shown: isThere ? wanted : [eased(0), eased(1), eased(2), eased(3)] };
+    if (isNew) this.describeScreen();
   }
 
   /** Backpressure: the host sends more frames only once these are acknowledged, so a slow display gets fewer. */
@@ -80,9 +105,10 @@ export class Viewport {
   }
 
   /** Draws, if anything has moved. */
-  tick(now: number): void {
+  tick(now: number, area: Area): void {
     this.acknowledgeFrames();
     const framePair = this.playback.advance((now - this.lastTick) / 1000);
+    this.easeArea(area, now - this.lastTick);
     this.lastTick = now;
     const isBusy = String(Boolean(this.renderer?.isLoading));
     if (this.canvas.getAttribute("aria-busy") !== isBusy) this.canvas.setAttribute("aria-busy", isBusy);
@@ -91,7 +117,7 @@ export class Viewport {
     if (control) this.send({ view: control });
 
     const { orbit, fieldOfView } = this.camera;
-    const params = { framePair, orbit, fieldOfView, reducedMotion: this.reducedMotion.matches, effects: this.effects() };
+    const params = { framePair, orbit, fieldOfView, area: this.area.shown, reducedMotion: this.reducedMotion.matches, effects: this.effects() };
     // A canvas that is not laid out has no size to be drawn at.
     if (!this.canvas.clientWidth) return;
     if (this.shown && isSamePicture(this.shown, params) && !this.renderer?.needsRedraw) return;
@@ -105,6 +131,6 @@ function isSamePicture(one: RenderParams, other: RenderParams): boolean {
     one.effects === other.effects &&
     one.framePair.to === other.framePair.to &&
     one.framePair.alpha === other.framePair.alpha &&
-    JSON.stringify(one.orbit) === JSON.stringify(other.orbit)
+    JSON.stringify([one.orbit, one.area]) === JSON.stringify([other.orbit, other.area])
   );
 }

@@ -40,10 +40,12 @@ export async function play(...args) {
   const ended = once(child, "close");
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
   if (typeof line !== "string") throw new Error(`play ended at once: ${stderr}`);
-  const address = line.match(/http:\S+/)[0];
+  const link = line.match(/http:\S+/)[0];
+  const address = link.split("?")[0];
 
   return {
     address,
+    link,
     async stop() {
       child.kill();
       await ended;

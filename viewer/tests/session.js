@@ -16,7 +16,7 @@ export async function serve(test, ...args) {
 /** Opens a tab at low resolution and with reduced motion, so that it is quick even with software rendering. */
 export async function visit(test, server, options) {
   const quick = { deviceScaleFactor: 0.5, reducedMotion: "reduce" };
-  const tab = await harness.open(browser, server.address, { ...quick, ...options });
+  const tab = await harness.open(browser, server.link ?? server.address, { ...quick, ...options });
   test.after(() => tab.page.close());
   return tab;
 }

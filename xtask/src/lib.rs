@@ -1,6 +1,5 @@
 //! The project's chores. Each is a file of its own and a row of `CHORES`.
 
-mod aquarium;
 mod bench;
 mod builds;
 mod fuzz;
@@ -9,7 +8,6 @@ mod npm;
 mod packages;
 #[cfg(feature = "engine")]
 mod pictures;
-mod reports;
 mod shell;
 #[cfg(feature = "engine")]
 mod survey;

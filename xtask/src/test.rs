@@ -1,8 +1,8 @@
 //! Every check that the project has, in stages.
 
 use crate::{
-    builds, hashes, packages, reports,
-    shell::{Run, cargo, command, npm, target},
+    builds, hashes, packages,
+    shell::{Run, cargo, command, npm, root, target},
     tools,
 };
 use anyhow::{Context, Result, ensure};
@@ -16,11 +16,12 @@ const QUICK: &[Stage] =
 /// Each needs a build of its own, runs for long, or reads files from elsewhere.
 const SLOW: &[Stage] = &[
     ("install", packages::installed),
+    ("worlds", worlds),
     ("web", crate::npm::test),
     ("crates", packages::crates),
     ("hashes", hashes::compare),
-    ("reports", reports::check),
     ("soak", soak),
+    ("firefox", firefox),
     ("features", features),
     ("outside", outside),
     ("samples", samples),
@@ -154,6 +155,28 @@ fn browser() -> Result<()> {
         .env("LIVELING", builds::debug()?)
         .env_remove("LIVELING_SAMPLES")
         .run()
+}
+
+/// Holds each shipped world to its expectations, some of which run for a week.
+fn worlds() -> Result<()> {
+    let (liveling, mut failed) = (builds::release()?, Vec::new());
+    for folder in fs::read_dir(root().join("worlds"))? {
+        let folder = folder?.path();
+        if folder.join("world.toml").exists()
+            && command(&liveling, "test").arg(&folder).run().is_err()
+        {
+            failed.push(folder.display().to_string());
+        }
+    }
+    ensure!(failed.is_empty(), "these break their expectations: {}", failed.join(", "));
+    Ok(())
+}
+
+/// The page's main jobs, in a second browser.
+fn firefox() -> Result<()> {
+    tools::node_packages()?;
+    let (firefox, mut tests) = (tools::firefox()?, npm("run test-firefox --silent"));
+    tests.env("FIREFOX", firefox).env("LIVELING", builds::debug()?).run()
 }
 
 /// The tests on other people's files, which `tests/product/samples/README.md` lists.

@@ -51,11 +51,7 @@ pub fn chromium() -> Result<PathBuf> {
     if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(installed_chromium) {
         return Ok(path);
     }
-    let is_root = || command("id", "-u").read().is_ok_and(|user| user == "0");
-    if find("apt-get").is_some() && is_root() {
-        let install = "install -qq -y --no-install-recommends chromium fonts-dejavu-core";
-        command("apt-get", "update -qq").run()?;
-        command("apt-get", install).env("DEBIAN_FRONTEND", "noninteractive").read()?;
+    if apt_install("chromium fonts-dejavu-core")? {
         return installed_chromium().context("apt-get left no chromium on the PATH");
     }
     node_packages()?;
@@ -64,6 +60,35 @@ pub fn chromium() -> Result<PathBuf> {
         .context("install Chromium or Chrome, or set CHROMIUM to its path")?;
     let mut node = command("node", "--print require('playwright-core').chromium.executablePath()");
     Ok(node.current_dir(root().join("viewer")).read()?.into())
+}
+
+/// Says whether this is a machine on which Debian's packages can be installed.
+fn apt_install(packages: &str) -> Result<bool> {
+    let is_root = || command("id", "-u").read().is_ok_and(|user| user == "0");
+    if find("apt-get").is_none() || !is_root() {
+        return Ok(false);
+    }
+    let _turn = turn("apt")?;
+    command("apt-get", "update -qq").run()?;
+    let install = format!("install -qq -y --no-install-recommends {packages}");
+    command("apt-get", &install).env("DEBIAN_FRONTEND", "noninteractive").read()?;
+    Ok(true)
+}
+
+/// Firefox. On Linux it has WebGL only with a display, for which the tests start Xvfb.
+pub fn firefox() -> Result<PathBuf> {
+    let on_a_mac = Some(PathBuf::from("/Applications/Firefox.app/Contents/MacOS/firefox"));
+    let installed = || {
+        let found = env::var_os("FIREFOX")
+            .map(PathBuf::from)
+            .or_else(|| find("firefox"))
+            .or_else(|| find("firefox-esr"));
+        found.or(on_a_mac.clone().filter(|path| path.is_file()))
+    };
+    if installed().is_none() || cfg!(target_os = "linux") && find("Xvfb").is_none() {
+        apt_install("firefox-esr xvfb libgl1 libegl1 libgl1-mesa-dri libpci3 fonts-dejavu-core")?;
+    }
+    installed().context("install Firefox, or set FIREFOX to its path")
 }
 
 fn installed_chromium() -> Option<PathBuf> {

@@ -19,8 +19,9 @@ pub use tables::dials::seconds;
 
 use crate::syntax::{braces, diagnostics, like};
 use crate::tables::{
-    actions, activities, behaviours, bonds, camera, catalogues, clips, dials, field_types, ground,
-    host, kinds, look, named_minds, page, persistence, poses, reactions, report, scenes, stories,
+    actions, activities, behaviours, bonds, camera, catalogues, clips, dials, expect, field_types,
+    ground, host, kinds, look, named_minds, page, persistence, poses, reactions, report, scenes,
+    stories,
 };
 use liveling_formula::Dice;
 use liveling_recipes::Recipe;
@@ -57,7 +58,10 @@ pub fn compile(
     let reader = &mut owned;
     reader.offered = extensions.clone();
     let world = reader.table(&root, "world");
-    reader.rules.fingerprint = root.digest(Dice::new(0)).bits();
+    // Expectations only watch, so a world runs on undisturbed through an edit of them.
+    let mut running = root.clone();
+    running.remove(&["expect"]);
+    reader.rules.fingerprint = running.digest(Dice::new(0)).bits();
     reader.source = source.as_read(&reader.log);
     reader.rules.read_constant = Some(dials::constant);
     reader.rules.name = source.name().into();
@@ -92,5 +96,6 @@ pub fn compile(
     page::read(reader, world.get("page"));
     reader.observing(|reader| stories::read(reader, world.get("stories")));
     reader.observing(|reader| report::read(reader, world.get("report")));
+    reader.observing(|reader| expect::read(reader, world.get("expect")));
     link::link(owned)
 }

@@ -6,6 +6,7 @@ use liveling_engine::{
     Input, Moment, Options, Receipt, Refusal, Rules, World, simulation, simulation_mut,
 };
 use liveling_sim::world::{privacy, visitors};
+use std::borrow::Borrow;
 use std::collections::VecDeque;
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -50,6 +51,12 @@ impl Deref for Session {
     type Target = World;
 
     fn deref(&self) -> &World {
+        &self.world
+    }
+}
+
+impl Borrow<World> for Session {
+    fn borrow(&self) -> &World {
         &self.world
     }
 }

@@ -156,6 +156,13 @@ impl Sprites {
         let animated = world.rows_of(animated).map(|row| world.at(row));
         fields.advance(world, animated.filter(in_sight).map(|being| being.id()));
 
+        // Only so many sprites are built for a frame, and those that move are missed first.
+        let movers = world.rows_of(world.rules.kinds_where(|kind| kind.mover.moves));
+        let movers = movers.map(|row| world.at(row)).filter(in_sight);
+        if mesh_cache.was_spent {
+            movers.for_each(|being| _ = mesh_cache.cached(being));
+        }
+
         let light = world.presentation.flat_look.light.as_ref();
         self.light = light.map(|light| world.patch_scope(0).eval(light).colour());
         let passed = world.time() - std::mem::replace(&mut self.time, world.time());
@@ -170,7 +177,14 @@ impl Sprites {
                     continue;
                 }
             };
-            for row in world.rows_of(KindSet::of(kind)) {
+            let mut rows: Vec<_> = world.rows_of(KindSet::of(kind)).collect();
+            if !world.rules.kinds[kind.index()].mover.moves {
+                // Of those that stand, the lower in the picture is the nearer.
+                rows.sort_by(|&one, &other| {
+                    place(world.at(one)).y.total_cmp(&place(world.at(other)).y)
+                });
+            }
+            for row in rows {
                 let (being, id) = (world.at(row), world.id(row));
                 let before = self.before[row].replace((id, place(being)));
                 let from = before.filter(|before| before.0 == id).map(|before| before.1);

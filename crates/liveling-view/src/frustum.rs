@@ -8,6 +8,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 const MARGIN: f32 = 0.45;
 /// The viewer's haze has hidden all that lies past so many camera distances and so many metres.
 const HAZE: (f32, f32) = (3.0, 18.0);
+/// A picture whose width is less than this share of its height is upright.
+const UPRIGHT: f32 = 0.9;
 
 pub(super) struct Frustum {
     flat: bool,
@@ -15,9 +17,11 @@ pub(super) struct Frustum {
     field_of_view: f32,
     /// The picture's width over its height.
     aspect: f32,
+    /// How many times as far the picture goes on, behind and between the panels.
+    overscan: f32,
     /// Whether haze soon hides what is far away.
     hazy: bool,
-    /// Whether the canvas is a picture with edges, which opens whole on any screen.
+    /// Whether the canvas is a picture with edges, which opens whole on any screen but an upright one.
     framed: bool,
     bounds: [Vec2; 2],
     patch_size: Vec2,
@@ -42,15 +46,31 @@ impl Frustum {
         let (field_of_view, bounds) = (direction.field_of_view, world.land.bounds());
         let hazy = world.presentation.look.daylight.is_none();
         let (framed, aspect) = (world.presentation.flat_look.pixelated, 16.0 / 9.0);
-        Self { flat, hazy, framed, field_of_view, aspect, bounds, patch_size: size, zoom, home }
+        Self {
+            flat,
+            hazy,
+            framed,
+            field_of_view,
+            aspect,
+            overscan: 1.0,
+            bounds,
+            patch_size: size,
+            zoom,
+            home,
+        }
     }
 
-    pub fn set_aspect(&mut self, aspect: f32) {
+    pub fn set_screen(&mut self, aspect: f32, overscan: f32) {
+        self.overscan = within(overscan, [1.0, 4.0]);
         self.aspect = within(aspect, [0.25, 8.0]);
         if self.flat {
-            // The whole width too, unless an upright screen would then show a mere strip of a field.
+            // The whole width too, unless that would leave a mere strip across an upright screen.
             let size = self.patch_size;
-            let most = if self.framed { self.zoom[1] } else { 1.5 * size.y };
+            let most = match (self.framed, self.aspect < UPRIGHT) {
+                (true, true) => 1.1 * size.y,
+                (true, false) => self.zoom[1],
+                (false, _) => 1.5 * size.y,
+            };
             self.home.distance = (size.x / self.aspect).clamp(size.y, most);
         }
     }
@@ -81,7 +101,7 @@ impl Frustum {
 
     /// In a flat world, the corners of the picture with room for a drag or a large sprite.
     pub fn span(&self, orbit: Orbit) -> [Vec2; 2] {
-        let reach = Vec2::new(self.aspect, 1.0) * orbit.distance / 2.0;
+        let reach = Vec2::new(self.aspect, 1.0) * self.overscan * orbit.distance / 2.0;
         let reach = reach + (MARGIN * orbit.distance).max(self.zoom[0]);
         [self.ground(orbit) - reach, self.ground(orbit) + reach]
     }
@@ -90,7 +110,7 @@ impl Frustum {
     pub fn sight(&self, orbit: Orbit) -> impl Fn(Vec3, f32) -> bool + use<> {
         let (target, back) = (Vec3::from(orbit.target), orbit.back());
         let corner = libm::tanf(self.field_of_view() / 2.0) * libm::hypotf(1.0, self.aspect);
-        let cosine = libm::cosf(libm::atanf(corner) + MARGIN);
+        let cosine = libm::cosf(libm::atanf(corner * self.overscan) + MARGIN);
         let furthest = if self.hazy { HAZE.0 * orbit.distance + HAZE.1 } else { f32::INFINITY };
         move |centre, radius| {
             let ray = centre - (target + back * orbit.distance);

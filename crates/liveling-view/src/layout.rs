@@ -4,7 +4,7 @@ use crate::{
     Caption, Card, Emote, Entry, Fields, Form, ListPlan, MeshCache, Observed, ObservedBeing, Page,
     Palette, Pointer, Row, Space, Widget,
 };
-use liveling_formula::{Expr, KindSet, Type, Value};
+use liveling_formula::{Expr, KindSet, Symbol, Type, Value};
 use liveling_sim::eval::Scope;
 use liveling_sim::mind::ActionParam;
 use liveling_sim::story::TemplateId;
@@ -35,6 +35,9 @@ pub struct Layout {
     pub pointer: Vec<(Pointer, String)>,
     /// Likewise.
     pub symbols: Vec<(Emote, String)>,
+    pub help: Vec<String>,
+    /// The events that select whom they are about, for the visitor who emits them.
+    pub selects: Vec<Symbol>,
     pub wordless: bool,
     pub dials_open: bool,
     pub download: bool,
@@ -134,6 +137,8 @@ pub(super) fn page(world: Observed, zoom: [f32; 2]) -> Page {
         name: rules.name.clone(),
         title: presentation.title.clone(),
         about: presentation.about.clone(),
+        help: presentation.page.help.clone(),
+        directed: presentation.camera.directed,
         space: if rules.flat { Space::Flat } else { Space::Solid },
         canvas: super::Canvas::of(world),
         palette: Palette::of(world),
@@ -195,7 +200,7 @@ pub(super) fn counters(world: Observed, patch: u32) -> Vec<String> {
 
 pub(super) fn caption(being: ObservedBeing, mesh_cache: &mut MeshCache) -> Caption {
     Caption {
-        name: being.name(),
+        name: being.world.called(being.id()),
         kind: being.kind().into(),
         activity: being.activity().map(String::from),
         colour: mesh_cache.colour(being),

@@ -8,6 +8,7 @@
 mod cutaway;
 mod director;
 mod emote;
+pub mod expect;
 mod fields;
 mod figures;
 mod flat;

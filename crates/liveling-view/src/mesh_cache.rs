@@ -80,6 +80,8 @@ pub struct MeshCache {
     pieces: FxHashMap<[usize; 2], Arc<CachedBody>>,
     /// The last that was built, with its patch.
     scenery: Option<(u32, BuiltScenery)>,
+    /// Whether the last frame used up its builds, or there has been none.
+    pub(super) was_spent: bool,
     builds_left: u32,
     /// The dials as they were last seen, and the step until which a turn of one keeps bodies checked.
     dials: (Vec<Value>, u64),
@@ -99,6 +101,7 @@ impl MeshCache {
             pieces: FxHashMap::default(),
             scenery: None,
             builds_left: BUILDS_A_FRAME,
+            was_spent: true,
             dials: Default::default(),
             pose_caches: Vec::new(),
         }
@@ -121,7 +124,8 @@ impl MeshCache {
 
     /// Starts the next frame's allowance, and says whether the last was used up.
     pub(super) fn renew(&mut self) -> bool {
-        std::mem::replace(&mut self.builds_left, BUILDS_A_FRAME) == 0
+        self.was_spent = std::mem::replace(&mut self.builds_left, BUILDS_A_FRAME) == 0;
+        self.was_spent
     }
 
     /// Nothing if the being has no body, or if that must wait for another frame.

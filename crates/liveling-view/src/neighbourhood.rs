@@ -36,7 +36,9 @@ impl Neighbourhood {
         if !self.whole {
             // The bits of a positive number are in the same order as the number.
             let distance = |id: &Id| positions[id.row()].distance_squared(centre).to_bits();
-            self.ids.select_nth_unstable_by_key(ROOM, distance);
+            // A flat world draws everyone, so there the room is for those who have news.
+            let is_inert = |id: &Id| world.rules.flat && !world.kind(id.row()).mover.moves;
+            self.ids.select_nth_unstable_by_key(ROOM, |id| (is_inert(id), distance(id)));
             self.ids.truncate(ROOM);
         }
         self.ids.sort_unstable();

@@ -13,6 +13,10 @@ pub struct Page {
     pub title: String,
     /// A line about it.
     pub about: String,
+    /// Paragraphs for the top of the help.
+    pub help: Vec<String>,
+    /// Whether a director films it. If not, the camera rests on the whole ground.
+    pub directed: bool,
     /// Which renderer draws it.
     pub space: Space,
     /// What it is drawn on, if it is flat.

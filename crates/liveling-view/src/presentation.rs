@@ -1,5 +1,6 @@
 //! The rules of presentation: all that a world's files say about how it is shown. The step reads none of it.
 
+use crate::expect::Expectation;
 use crate::report::ReportPlan;
 use crate::{CameraRules, Emote, FlatLook, Layout, SpriteStyle};
 use glam::Vec3;
@@ -22,6 +23,7 @@ pub struct Presentation {
     pub urgency: Option<Expr>,
     pub page: Layout,
     pub report: ReportPlan,
+    pub expectations: Vec<Expectation>,
     /// By kind.
     pub kinds: Vec<Appearance>,
     /// The name of every layer of pose that any kind has. Everyone has the first.

@@ -12,6 +12,8 @@ use std::collections::BTreeMap;
 pub enum Request {
     /// It has dealt with this many more frames, and has room for as many.
     Ready(u32),
+    /// Its page has gone out of sight, or come back into it.
+    Hidden(bool),
     /// Changes its own view.
     View(Control),
     /// Does one of the world's actions.
@@ -38,8 +40,11 @@ pub enum Request {
 pub enum Control {
     /// Describes the screen.
     Screen {
-        /// Width over height.
+        /// Width over height, of the part that no panel covers.
         aspect: f32,
+        /// How many times as far from the middle of that part the picture goes on.
+        #[serde(default)]
+        overscan: f32,
         /// Whether the person asks for reduced motion.
         calm: bool,
     },

@@ -17,7 +17,7 @@ use glam::{Vec3, Vec3Swizzles};
 use liveling_anim::Effects;
 use liveling_formula::{Dice, Id};
 use liveling_sim::motion::walkers::navmesh;
-use liveling_sim::story::Event;
+use liveling_sim::story::{Event, capitalised, is_told};
 use liveling_sim::world::{absence, privacy};
 use std::mem;
 
@@ -40,6 +40,8 @@ pub struct View {
     visible: VisibleBodies,
     cutaway: Option<Cutaway>,
     selected: Option<Id>,
+    /// The visitor that the viewer acts as, once it has acted.
+    pub visitor: Option<Id>,
     /// The viewer's own body.
     own: Option<Id>,
     plan_is_open: bool,
@@ -71,6 +73,7 @@ impl View {
             visible: VisibleBodies::default(),
             cutaway: None,
             selected: None,
+            visitor: None,
             own: None,
             plan_is_open: false,
             routes: None,
@@ -124,8 +127,8 @@ impl View {
     /// Does as the viewer asks. Numbers out of range are brought into it.
     pub fn control(&mut self, world: Observed, control: Control) {
         match control {
-            Control::Screen { aspect, calm } => {
-                self.frustum.set_aspect(aspect);
+            Control::Screen { aspect, overscan, calm } => {
+                self.frustum.set_screen(aspect, overscan);
                 self.director.home = self.frustum.home;
                 if mem::replace(&mut self.director.calm, calm) != calm {
                     self.control(world, Control::Release);
@@ -338,6 +341,12 @@ impl View {
         if who.iter().any(|&id| privacy::withholds(&world, id)) {
             return;
         }
+        if let [actor, about, ..] = *who
+            && self.visitor == Some(actor)
+            && world.presentation.page.selects.contains(&event.into())
+        {
+            self.control(world, Control::Select(Some(about.number())));
+        }
         let on_camera = |&id: &Id| [self.director.subject(), self.selected].contains(&Some(id));
         let beings = || who.iter().filter_map(|&id| world.get(id));
         // One with no body, as a visitor may be, is nowhere in particular.
@@ -347,6 +356,9 @@ impl View {
             return;
         }
         let (story, orbit) = (event.story(), self.director.orbit());
+        if !is_told(event) && story.is_none() {
+            return;
+        }
         let is_near = |being: ObservedBeing| {
             let at = world.state.motion.position[being.row];
             at.distance(self.frustum.ground(orbit)) < NEAR * orbit.distance
@@ -363,7 +375,7 @@ impl View {
             event: event.name().into(),
             who: who.first().map(|id| id.number()),
             colour: None,
-            text: event.text(),
+            text: capitalised(&event.text()),
             quiet,
             aside: self.pacing.sets_aside(concern),
             story,

@@ -2,7 +2,7 @@
 
 use super::{ODD, action, notes, of_kind, plant, set_clock, tank, text};
 use crate::harness::shipped;
-use crate::observer::Observer;
+use crate::observer::{Observer, distance};
 use liveling::{Argument, Options, World};
 use liveling_engine::observed;
 use liveling_looks::Looks;
@@ -28,19 +28,70 @@ fn a_seed_gives_the_same_fish_in_any_tank_and_chance_gives_others() {
 }
 
 #[test]
-fn a_new_tank_has_many_shapes_of_fish_and_an_upright_screen_shows_all_of_it() {
+fn a_new_tank_has_many_shapes_of_fish_and_fills_an_upright_screen_but_is_whole_on_any_other() {
     for seed in [Options::default().seed, 1, 2, 3] {
         let world = shipped("aquarium", seed, 1);
         let shapes: BTreeSet<_> =
             of_kind(&world, "fish").map(|fish| fish.describe("shape")).collect();
         assert!(shapes.len() >= 7, "seed {seed}: {shapes:?}");
     }
-    let (world, aspect) = (tank(""), 390.0 / 844.0);
-    let mut view = View::new(observed(&world));
-    view.control(observed(&world), Control::Screen { aspect, calm: true });
-    let shown =
-        view.frame(observed(&world), &mut MeshCache::new(&Looks)).camera.orbit.distance * aspect;
-    assert!((shown - 480.0).abs() < 1.0, "{shown}");
+    let world = tank("");
+    let height_shown = |aspect| {
+        let mut view = View::new(observed(&world));
+        view.control(observed(&world), Control::Screen { aspect, overscan: 1.0, calm: true });
+        view.frame(observed(&world), &mut MeshCache::new(&Looks)).camera.orbit.distance
+    };
+    assert!(270.0 / height_shown(390.0 / 600.0) > 0.9);
+    assert_eq!([1.0, 4.0 / 3.0, 2.4].map(|it| height_shown(it).round()), [480.0, 360.0, 270.0]);
+}
+
+/// The least distance between two corals.
+fn crowding(world: &World) -> f32 {
+    let places: Vec<_> = of_kind(world, "coral").map(|coral| coral.position()).collect();
+    let pairs = places
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| places[..at].iter().map(|other| distance(*one, *other)));
+    pairs.fold(f32::INFINITY, f32::min)
+}
+
+#[test]
+fn an_import_gives_each_coral_a_spot_of_its_own() {
+    let [here, there] = ["Here", "There"].map(|note| {
+        let mut world = tank("");
+        (0..8).for_each(|count| plant(&mut world, &format!("{note} {count}")));
+        world
+    });
+    let mut imported = liveling_engine::import(&here, &there.snapshot()).unwrap();
+    imported.run(2.1);
+    assert!(notes(&imported).len() == 16 && crowding(&imported) > 12.0, "{}", crowding(&imported));
+}
+
+#[test]
+fn after_a_year_of_notes_the_newest_stands_clear_and_is_selected_and_the_fish_are_drawn_first() {
+    let mut world = tank("");
+    (0..365).for_each(|day| plant(&mut world, &format!("Day {day}")));
+    set_clock(&mut world, "2026-09-01T12:00:00Z");
+    world.run(2.1);
+    let (mut view, mut meshes) = (View::new(observed(&world)), MeshCache::new(&Looks));
+    // Six sprites are built for each frame.
+    view.frame(observed(&world), &mut meshes);
+    let first = view.frame(observed(&world), &mut meshes).to_bytes();
+    let is_drawn =
+        |id: liveling::Id| first.windows(8).any(|it| it == (id.number() as f64).to_le_bytes());
+    assert!(of_kind(&world, "fish").all(|fish| is_drawn(fish.id())));
+
+    view.visitor = world.visitor("keeper");
+    plant(&mut world, "Today");
+    world.step();
+    view.follow(observed(&world), 1.0 / 30.0);
+    let newest =
+        of_kind(&world, "coral").find(|it| it.describe("note").unwrap() == "Today").unwrap();
+    assert_eq!(view.frame(observed(&world), &mut meshes).selected, Some(newest.id().number()));
+    // Each of the others has its foot well behind.
+    let in_front =
+        of_kind(&world, "coral").filter(|it| it.position()[1] > newest.position()[1] - 12.0);
+    assert_eq!(in_front.count(), 1);
 }
 
 #[test]

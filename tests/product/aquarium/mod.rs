@@ -1,10 +1,11 @@
-//! The aquarium. What takes a whole day to show is in `cargo xtask test reports`.
+//! The aquarium. What takes days to show is in its `expect.toml`.
 
 mod away;
 #[cfg(feature = "save")]
 mod files;
 mod keeper;
 mod life;
+mod running;
 
 use liveling::{Argument, Being, Input, Options, World};
 

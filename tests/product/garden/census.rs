@@ -7,8 +7,6 @@ use std::collections::BTreeMap;
 const REACTIONS: [&str; 6] = ["", "listen", "decline", "recoil", "brighten", "shun"];
 /// These only lead up to a scene, which is counted in their place.
 const PROPOSALS: [&str; 3] = ["ask_to_", "go_to_", "bring_"];
-/// Metres a second below which a person stands.
-const STILL: f32 = 0.05;
 
 #[derive(Debug, Default)]
 pub struct Census {
@@ -18,8 +16,6 @@ pub struct Census {
     /// How many relationships between characters rose by 0.2 to above 0.5, and fell by 0.1 to below 0.
     pub warmed: usize,
     pub soured: usize,
-    /// The longest that a person stood with no clip playing: seconds, when it ended, and in what.
-    pub neutral: (f64, f64, String),
 }
 
 /// How much one character likes each of the others that it has dealt with.
@@ -36,25 +32,13 @@ fn likings(world: &World, being: Being) -> Vec<([Id; 2], f64)> {
 impl Census {
     pub fn take(world: &mut World, minutes: u32) -> Self {
         let mut census = Self::default();
-        let (mut spent, mut stood) = (BTreeMap::<String, u32>::new(), BTreeMap::<Id, u32>::new());
+        let mut spent = BTreeMap::<String, u32>::new();
         let mut bonds = BTreeMap::new();
-        let is_person = |being: &Being| being.number("build.stature").is_some();
-        let people: Vec<_> = world.beings().filter(is_person).map(Being::id).collect();
-        assert_eq!(people.len(), 6);
         for _ in 0..minutes {
             for _ in 0..60 * STEPS_PER_SECOND {
                 world.step();
                 for being in world.beings() {
                     *spent.entry(being.activity().unwrap_or_default().into()).or_default() += 1;
-                    let steps = stood.entry(being.id()).or_default();
-                    let is_neutral = being.speed() < STILL && being.clip().is_none();
-                    *steps =
-                        if is_neutral && people.contains(&being.id()) { *steps + 1 } else { 0 };
-                    let seconds = f64::from(*steps) / f64::from(STEPS_PER_SECOND);
-                    if seconds > census.neutral.0 {
-                        let what = format!("{}: {:?}", being.name(), being.activity());
-                        census.neutral = (seconds, world.time(), what);
-                    }
                 }
             }
             for (pair, liking) in world.beings().flat_map(|being| likings(world, being)) {
@@ -74,10 +58,6 @@ impl Census {
     }
 
     pub fn passes(&self) -> bool {
-        self.opportunities >= 30
-            && self.commonest.1 <= 0.25
-            && self.warmed > 0
-            && self.soured > 0
-            && self.neutral.0 <= 1.0
+        self.opportunities >= 30 && self.commonest.1 <= 0.25 && self.warmed > 0 && self.soured > 0
     }
 }

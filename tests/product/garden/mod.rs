@@ -32,7 +32,7 @@ fn liking(world: &World, who: &str, toward: &str) -> Option<f64> {
 }
 
 #[test]
-fn two_hours_are_varied_move_relationships_both_ways_and_have_no_neutral_stance() {
+fn two_hours_are_varied_and_move_relationships_both_ways() {
     // The garden is not tuned on these.
     for seed in [2027, 2028, 2029] {
         let census = Census::take(&mut garden(seed, ""), 120);
@@ -139,6 +139,7 @@ fn spite_is_held_against_one_only_by_those_who_see_it_and_a_noise_needs_no_sight
         walls.hedge = { around = { centre = [-1.2, 8], size = [0.6, 3] }, height = '2 m', thickness = '0.2 m', opaque = true }
         on.tramples = { who = 'ash', when = 'time > 1 s', steps = [{ do = 'trample', target = 'lupins' }] }
         on.strangers = { who = 'folk', event = 'created', steps = [{ set = 'bond(ash).liking', to = 0.3 }] }
+        on.meets_a_loved_one = false
         on.hears.steps = [{ emit = 'heard' }]",
     );
     let happenings = world.run(8.0);
@@ -193,4 +194,62 @@ fn visits_after(action: &str) -> usize {
 fn one_that_the_player_was_kind_to_seeks_the_avatar_out_and_one_who_was_shoved_does_not() {
     let visits = ["be_kind", "be_unkind"].map(visits_after);
     assert!(visits[0] >= 4 && visits[1] == 0, "{visits:?}");
+}
+
+#[test]
+fn when_two_invite_each_other_one_listens() {
+    for seed in 1..=4 {
+        let mut world = stilled_from(
+            seed,
+            "cast.bram.at = [10, 7]
+            scenes.chat.roles.guest.accept = true
+            on.both_ask = { who = ['ash', 'bram'], when = 'time > 1 s', steps = [{ do = 'ask_to_chat', target = 'if(self == ash, bram, ash)' }] }",
+        );
+        assert_eq!(times(&world.run(8.0), "chat").len(), 1);
+    }
+}
+
+#[test]
+fn sent_to_a_bench_that_stays_full_she_waits_and_is_seen_to_give_up() {
+    let mut world = stilled(
+        "activities.sit.steps = [{ wait = '1 h' }]
+        on.settle = { who = ['ash', 'bram'], when = 'time > 1 s', steps = [{ do = 'sit', target = 'north_bench' }] }",
+    );
+    world.run(2.0);
+    world
+        .send(&Input::new("player", "point").with("at", Argument::Vector(vec![0.0, -7.6])))
+        .unwrap();
+    assert!(!times(&world.run(39.0), "wait_for_turn").is_empty());
+    assert!(distance(world.named("avatar").position(), [0.0, 0.0, -7.6]) < 4.5);
+    assert!((0..60).any(|_| !times(&world.run(0.1), "give_up").is_empty()));
+    world.run(0.5);
+    assert_eq!(world.named("avatar").clip(), Some("decline"));
+}
+
+/// The first release wrote it after a day, by when nearly everyone loathed everyone.
+#[cfg(feature = "save")]
+#[test]
+fn a_garden_that_has_soured_opens_whole_and_recovers() {
+    let folder = crate::harness::Folder::new();
+    folder.write("old.save", include_bytes!("soured-format-1.save"));
+    let opened = folder.command("run garden --for 0s --save old.save").output().unwrap();
+    assert!(String::from_utf8_lossy(&opened.stderr).ends_with("so the world was carried over.\n"));
+    folder.succeeds("export snapshot garden --save old.save -o now.liveling");
+    let snapshot = std::fs::read(folder.path("now.liveling")).unwrap();
+    let mut world = World::restore(liveling::shipped("garden").unwrap(), &snapshot).unwrap();
+    let people = ["avatar", "ash", "bram", "dara", "edda", "crake"];
+    let hatreds = |world: &World| {
+        let pairs = people.iter().flat_map(|who| people.map(|toward| liking(world, who, toward)));
+        pairs.filter(|liking| liking.is_some_and(|it| it < -0.5)).count()
+    };
+    assert!(hatreds(&world) >= 20, "{}", hatreds(&world));
+    world.run(3600.0);
+    let happenings = world.run(1800.0);
+    let count = |names: &[&str]| happenings.iter().filter(|it| names.contains(&&*it.name)).count();
+    let (kind, harsh) = (
+        count(&["greet", "shake_hands", "chat", "hold_hands", "hug", "dance", "catch"]),
+        count(&["shove", "scold", "snub"]),
+    );
+    assert!(hatreds(&world) <= 6 && kind > harsh, "{} {kind} {harsh}", hatreds(&world));
+    assert!(liking(&world, "ash", "dara") > Some(0.4));
 }

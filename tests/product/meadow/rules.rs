@@ -1,29 +1,13 @@
-//! What holds at every step: the ground, the pebbles, and who is startled.
+//! What holds at every step: the pebbles, and who is startled.
 
-use super::study::{Moment, STEPS, STUDY, Study, apart, assert_span, spot};
+use super::study::{Moment, STUDY, Study, apart, assert_span, spot};
 use crate::observer::distance;
 use liveling::{Being, Id};
 use std::collections::HashMap;
 
-const ACTIVITIES: [&str; 13] = [
-    "carry_home",
-    "put_down",
-    "guard",
-    "drink",
-    "fetch",
-    "chase",
-    "steal",
-    "wander",
-    "idle",
-    "dance",
-    "greet",
-    "tag",
-    "startle",
-];
-
-/// Where and when each pebble that is being carried was picked up.
+/// Where each pebble that is being carried was picked up.
 #[derive(Default)]
-pub struct Notes(HashMap<Id, ([f32; 3], f64)>);
+pub struct Notes(HashMap<Id, [f32; 3]>);
 
 fn runs(one: Being) -> bool {
     // Nobody's top speed is under 2.5 m/s × 0.85.
@@ -59,51 +43,27 @@ fn watch_startles(moment: &Moment, study: &mut Study) {
 impl Notes {
     pub fn watch(&mut self, moment: &Moment, study: &mut Study) {
         watch_startles(moment, study);
-        let pond = spot(moment.kind("pond").next().unwrap());
-        let on_dry_land =
-            |one| distance(spot(one), [0.0; 3]) <= 20.0 && distance(spot(one), pond) >= 3.0;
-        study.rule("creatures are on dry land", moment.before.beings().all(on_dry_land));
-
-        let mut count = 0;
         for was in moment.kind("pebble") {
-            let (is, now) = (moment.is(was.id()), moment.after.time());
-            count += usize::from(on_dry_land(was));
+            let is = moment.is(was.id());
             match (was.holder(), is.holder()) {
-                (None, Some(_)) => _ = self.0.insert(is.id(), (spot(was), now)),
-                (Some(_), Some(_)) => {
-                    study.rule("no pebble is carried for ever", now - self.0[&is.id()].1 < 120.0);
-                }
+                (None, Some(_)) => _ = self.0.insert(is.id(), spot(was)),
                 (Some(holder), None) => {
                     if moment.is(holder).activity() == Some("steal") {
-                        study.sample("stolen over", distance(self.0[&is.id()].0, spot(is)));
+                        study.sample("stolen over", distance(self.0[&is.id()], spot(is)));
                         study.sample("hidden at", distance(spot(is), [0.0; 3]));
                     }
                     let den = is.reference("den").map(|den| apart(den, is));
                     let own = moment.is(holder).reference("den").map(|den| apart(den, is));
                     study.rule("only a crab hoards, at its den", den == own && den < Some(2.5));
                 }
-                (None, None) => {}
+                _ => {}
             }
         }
-        study.rule("seven pebbles are on dry land", count == 7);
     }
 }
 
 #[test]
-fn on_every_seed_everything_happens_and_most_of_the_time_is_idle_or_wandering() {
-    for time in &STUDY.time {
-        let share = |name: &str| time[name] as f64 / (24 * STEPS) as f64;
-        println!("{:.3?}", ACTIVITIES.map(|name| (name, share(name))));
-        assert!(ACTIVITIES.iter().all(|name| time[*name] > 0), "{time:?}");
-        assert!(share("idle") + share("wander") > 0.5, "{time:?}");
-    }
-}
-
-#[test]
-fn nobody_leaves_the_disc_or_enters_the_pond_and_no_pebble_is_lost() {
-    STUDY.assert_kept("creatures are on dry land");
-    STUDY.assert_kept("seven pebbles are on dry land");
-    STUDY.assert_kept("no pebble is carried for ever");
+fn only_a_crab_hoards_and_only_at_its_den() {
     STUDY.assert_kept("only a crab hoards, at its den");
 }
 

@@ -5,6 +5,7 @@ import type { DecodedFrame } from "../frame";
 import type { ScreenPoint } from "../gestures";
 import type { FramePair } from "../playback";
 import type { Orbit, Space } from "../protocol";
+import type { Area } from "../safe-area";
 import { Renderer2D } from "./2d/renderer";
 import { Renderer3D } from "./3d/renderer";
 
@@ -12,6 +13,8 @@ export interface RenderParams {
   readonly framePair: FramePair;
   readonly orbit: Orbit;
   readonly fieldOfView: number;
+  /** The part of the canvas that the camera frames. The picture goes on beyond it. */
+  readonly area: Area;
   /** Whether the user prefers reduced motion. */
   readonly reducedMotion: boolean;
   readonly effects: Effects;

@@ -16,8 +16,10 @@ export class ActionForm {
   /** The name of the action that the form was last opened for. */
   action?: string;
   private readonly errorText = element("p", { class: "error-text", role: "alert" });
-  /** The inputs of each action. They survive a cancel and a lost connection, so that no text is lost by accident. */
+  /** The inputs of each action, for each being that it applies to. They survive a cancel and a lost connection, so that no text is lost by accident. */
   private readonly drafts = new Map<string, EntryInput[]>();
+  /** For each action, the draft that it was last opened with. */
+  private readonly draftKeys = new Map<string, string>();
   private opener: Element | null = null;
   /** Whether it has been submitted since it was opened or last typed in. */
   private isSent = false;
@@ -31,14 +33,14 @@ export class ActionForm {
     });
   }
 
-  /** `targetName` is the name of the being that the action applies to, if that is already known. */
-  open(form: Form, targetName: string | null, send: (values: ActionArguments) => void): void {
+  /** `target` is the being that the action applies to, if that is already known. */
+  open(form: Form, target: { id: number | null; name: string } | null, send: (values: ActionArguments) => void): void {
     [this.opener, this.action, this.isSent] = [activeElement(this.element), form.name, false];
     const submit = (values: ActionArguments) => {
       this.isSent = true;
       send(values);
     };
-    const title = element("h2", {}, targetName === null ? [form.label] : [`${form.label} `, element("bdi", {}, [targetName])]);
+    const title = element("h2", {}, target === null ? [form.label] : [`${form.label} `, element("bdi", {}, [target.name])]);
     const cancel = button("Cancel", "Cancel", () => this.close());
     const typed = typedArguments(form);
     const only = typed.length === 1 && !form.confirm ? typed[0] : undefined;
@@ -52,15 +54,17 @@ export class ActionForm {
       this.element.onsubmit = (event) => event.preventDefault();
       return;
     }
-    const inputs = this.drafts.get(form.name) ?? typed.map((entry) => new EntryInput(entry));
-    this.drafts.set(form.name, inputs);
+    const key = `${form.name} ${target?.id ?? ""}`;
+    const inputs = this.drafts.get(key) ?? typed.map((entry) => new EntryInput(entry));
+    this.drafts.set(key, inputs);
+    this.draftKeys.set(form.name, key);
     const question = form.confirm ? [element("p", {}, [form.confirm])] : [];
     const footer = element("footer", {}, [cancel, element("button", { class: "primary" }, [form.label])]);
     const fields = inputs.map((input) => input.element);
     this.show([title, ...question, ...fields, this.errorText, footer], inputs.at(0)?.input ?? cancel);
     this.element.onsubmit = (event) => {
       event.preventDefault();
-      const validationError = inputs.map((input) => input.validationError).find(Boolean);
+      const validationError = inputs.map((input) => input.omission ?? input.validationError).find(Boolean);
       setText(this.errorText, validationError ?? "");
       const filled = inputs.filter((input) => !input.isOmitted);
       if (!validationError) submit(Object.fromEntries(filled.map(({ entry, value }) => [entry.name, value])));
@@ -78,8 +82,8 @@ export class ActionForm {
     const within = this.element.querySelector<HTMLElement>(":focus");
     // The opener may be the page itself, which cannot be focused.
     within?.blur();
-    if (within && this.opener instanceof HTMLElement) this.opener.focus();
     this.element.hidden = true;
+    if (within && this.opener instanceof HTMLElement) this.opener.focus();
     return wasOpen;
   }
 
@@ -87,7 +91,7 @@ export class ActionForm {
   onAnswer(action: string, refusal: string | null): boolean {
     const isOpen = !this.element.hidden && this.action === action;
     if (isOpen) setText(this.errorText, refusal ?? "");
-    if (!refusal) this.drafts.delete(action);
+    if (!refusal) this.drafts.delete(this.draftKeys.get(action) ?? "");
     if (!refusal && isOpen) this.close();
     return isOpen;
   }

@@ -83,6 +83,7 @@ export class Actions {
     if (panels) {
       this.card = panels.card;
       this.download.setTarget(this.keyTarget.being, (panels.card?.caption ?? panels.filmed)?.name);
+      this.dataPanel.refresh();
       this.welcome.show(panels.welcome);
       this.onCard.hidden = !panels.card?.actions.length;
       for (const [form, created] of this.actionButtons) created.hidden = !this.applies(form);
@@ -90,13 +91,19 @@ export class Actions {
     for (const { serial, refusal } of answers) {
       const sent = this.pending.onAnswer(serial);
       const shown = sent?.intent && this.actionForm.onAnswer(sent.act.name, refusal);
-      if (refusal && !shown) this.notice.show("toast", refusal);
+      // Pointer moves are not tracked, and would each bring a toast.
+      if (refusal && !shown && (sent || !serial)) this.notice.show("toast", refusal);
     }
     if (!page) return;
     this.pending.resend(({ act, intent }) => {
       const form = this.forms.find(({ name }) => name === act.name);
       return form !== undefined && !needsBeing(form) && (intent === null || this.actionForm.awaits(act.name));
     });
+  }
+
+  /** Whether an action is bound to the pointer's moves. */
+  get followsPointer(): boolean {
+    return this.forms.some((form) => form.pointer.includes("move"));
   }
 
   /** Returns whether the key is bound to an action. */
@@ -143,7 +150,7 @@ export class Actions {
       const target = byKey ? this.keyTarget : { being: this.selected, place: null };
       this.actOrArm(form, values, { ...target, being: being ?? target.being });
     };
-    if (needsForm(form)) this.actionForm.open(form, targetName ?? null, submit);
+    if (needsForm(form)) this.actionForm.open(form, targetName === undefined ? null : { id: this.selected, name: targetName }, submit);
     else submit({});
   }
 

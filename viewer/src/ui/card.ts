@@ -57,7 +57,8 @@ export class CardPanel {
     const { name, kind, activity, colour } = card.caption;
     this.panel.element.style.setProperty("--own", colour);
     setText(this.name, name);
-    setText(this.kind, humanise(kind));
+    const isInName = ` ${name.toLowerCase()} `.includes(` ${humanise(kind).toLowerCase()} `);
+    setText(this.kind, isInName ? "" : humanise(kind));
     const others = card.with.length ? ` · ${card.with.join(", ")}` : "";
     setText(this.activityText, humanise(activity ?? "") + others);
 

@@ -5,12 +5,17 @@ import { errorMessage, type Host, type Resource } from "../host";
 import type { Item, Listing, Page } from "../protocol";
 import { button, element, activeElement, icon, saveDated, saveFile, setText } from "./dom";
 
+/** Milliseconds between two readings of an open list. */
+const REFRESH_INTERVAL = 1500;
+
 export class DataPanel {
   readonly element = element("section", { class: "panel data-panel", hidden: "" });
   private readonly errorText = element("p", { class: "error-text", role: "alert" });
   private readonly file = button("Export or import", "File", () => this.toggle(this.file, () => this.showFile()));
   private opener?: HTMLElement;
   private page?: Page;
+  /** The list that is open. */
+  private list?: { fetchedAt: number; fetch: () => void; timer?: number };
 
   /** `closeOthers` closes this panel and any other in its place. `warning` returns the eviction warning, if it applies. */
   constructor(
@@ -30,6 +35,17 @@ export class DataPanel {
     return page.portable ? [...buttons, this.file] : buttons;
   }
 
+  /** Call this when the world may have changed. An open list is then read again, now or soon. */
+  refresh(): void {
+    const { list } = this;
+    if (!list || list.timer !== undefined) return;
+    const read = () => {
+      [list.timer, list.fetchedAt] = [undefined, performance.now()];
+      if (this.list === list) list.fetch();
+    };
+    list.timer = setTimeout(read, Math.max(list.fetchedAt + REFRESH_INTERVAL - performance.now(), 0));
+  }
+
   setOwner(owner: boolean): void {
     this.file.hidden = !owner;
   }
@@ -38,7 +54,7 @@ export class DataPanel {
   close(): boolean {
     const wasOpen = !this.element.hidden;
     if (this.element.contains(activeElement(this.element))) this.opener?.focus();
-    this.element.hidden = true;
+    [this.element.hidden, this.list] = [true, undefined];
     this.opener?.removeAttribute("aria-expanded");
     return wasOpen;
   }
@@ -66,16 +82,23 @@ export class DataPanel {
     const exportButton = (text: string, form: "txt" | "json") =>
       button(text, text, () => this.download({ list: name, form }, name, form));
     this.fill(label, [items], [exportButton("Export as text", "txt"), exportButton("Export as JSON", "json")]);
-    this.fetch({ list: name, form: "items" }, async (json) => {
-      const listing = JSON.parse(await json.text()) as Listing;
-      items.replaceChildren(...listing.items.map((item) => this.row(item)));
-      if (!listing.items.length) items.append(element("li", { class: "empty" }, ["None yet."]));
-      items.scrollTop = items.scrollHeight;
-    });
+    let shown = "";
+    const show = async (json: Blob) => {
+      const text = await json.text();
+      if (text === shown) return;
+      const [{ items: members }, focused] = [JSON.parse(text) as Listing, items.querySelector<HTMLElement>(":focus")?.dataset.id];
+      items.replaceChildren(...members.map((item) => this.row(item)));
+      if (!members.length) items.append(element("li", { class: "empty" }, ["None yet."]));
+      if (!shown) items.scrollTop = items.scrollHeight;
+      if (focused) items.querySelector<HTMLElement>(`[data-id="${focused}"]`)?.focus();
+      shown = text;
+    };
+    this.list = { fetchedAt: -Infinity, fetch: () => this.fetch({ list: name, form: "items" }, show) };
+    this.refresh();
   }
 
   private row({ id, texts }: Item): HTMLElement {
-    const created = element("button", { type: "button" }, texts.map((text) => element("span", { dir: "auto" }, [text])));
+    const created = element("button", { type: "button", "data-id": id }, texts.map((text) => element("span", { dir: "auto" }, [text])));
     created.addEventListener("click", () => {
       this.host.send({ view: { select: id } });
       this.close();

@@ -65,6 +65,12 @@ export class EntryInput {
     return this.entry.optional && this.input.value === "";
   }
 
+  /** What to say of a text that is needed, and is blank. */
+  get omission(): string | undefined {
+    const { widget, optional } = this.entry;
+    return widget.type === "text" && !optional && !this.input.value.trim() ? "Write something first." : undefined;
+  }
+
   /** Why the engine would reject the value, as far as the page can tell. */
   get validationError(): string | undefined {
     const { widget } = this.entry;

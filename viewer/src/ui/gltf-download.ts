@@ -19,11 +19,9 @@ export class GltfDownload {
     return page.download ? [this.button] : [];
   }
 
-  /** When nobody is selected or on camera, the previous target is kept. */
   setTarget(id: number | null, name: string | undefined): void {
-    if (id === null || name === undefined) return;
-    this.target = { id, name };
-    this.button.title = `Download ${name}, rigged and with clips`;
+    this.target = id === null || name === undefined ? null : { id, name };
+    this.button.title = `Download ${this.target?.name ?? "someone"}, rigged and with clips`;
   }
 
   private async fetch(): Promise<void> {

@@ -1,9 +1,14 @@
-/** The heading: the world's title, the being on camera, and the button that returns the camera to the director. */
+/** The heading: the world's title, the being on camera, and the button that lets go of the camera. */
 
 import { ChevronLeft } from "lucide";
 import type { Send } from "../host";
 import type { Frame, Page } from "../protocol";
 import { button, element, icon, swatch, humanise, setText } from "./dom";
+
+/** What it is called to let go of the camera. */
+export function releaseLabel({ directed }: Page): string {
+  return directed ? "Back to the director" : "Reset the view";
+}
 
 export class Heading {
   readonly element: HTMLElement;
@@ -17,8 +22,7 @@ export class Heading {
     const back = element("a", { href: ".", title: "All worlds", "aria-label": "All worlds" }, [
       icon(ChevronLeft),
     ]);
-    const label = "Back to the director";
-    this.release = button(label, label, () => send({ view: "release" }));
+    this.release = button("", "", () => send({ view: "release" }));
     this.element = element("header", { class: "heading" }, [
       element("div", {}, inGallery ? [back, this.title] : [this.title]),
       element("p", { class: "caption" }, [this.dot, this.name, this.activityText]),
@@ -28,6 +32,7 @@ export class Heading {
 
   open(page: Page): void {
     setText(this.title, page.title);
+    this.release.title = this.release.ariaLabel = this.release.textContent = releaseLabel(page);
   }
 
   show({ camera, panels }: Frame): void {

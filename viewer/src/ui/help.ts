@@ -1,16 +1,17 @@
-/** Lists the page's gestures and keys. */
+/** Says what the world is and who the player is, and lists the page's gestures and keys. */
 
-import type { Page } from "../protocol";
-import { element } from "./dom";
+import type { Form, Page } from "../protocol";
+import { element, icon } from "./dom";
+import { releaseLabel } from "./heading";
 import { Panel } from "./panel";
+import { SYMBOLS } from "./symbols";
 
-type Shortcut = readonly [description: string, gesture: string, ...keys: string[]];
+type Shortcut = readonly [description: string, gesture: string | Node, ...keys: string[]];
 
 const WATCHING: readonly Shortcut[] = [
   ["Look around", "drag", "←", "→"],
   ["Move", "two fingers, Shift-drag"],
   ["Follow someone", "click", "N"],
-  ["Back to the director", "", "Esc"],
 ];
 
 const WALKING: readonly Shortcut[] = [
@@ -33,7 +34,8 @@ const COMMON: readonly Shortcut[] = [
 
 export class HelpPanel {
   private readonly list = element("dl");
-  readonly panel = new Panel("help", "Help", [this.list]);
+  private readonly about = element("div");
+  readonly panel = new Panel("help", "Help", [this.about, this.list]);
 
   /** An embedded app has no `licences.txt` beside it to link to: that is in the npm package. */
   constructor(isEmbedded: boolean) {
@@ -41,13 +43,21 @@ export class HelpPanel {
   }
 
   /** `walks` is whether the player has a body. */
-  open({ actions }: Page, walks: boolean): void {
-    const bound = actions.filter(({ keys }) => keys.length);
-    const worldShortcuts = bound.map(({ label, keys }): Shortcut => [label, "", ...keys.map((key) => key.toUpperCase())]);
-    const rows = [...worldShortcuts, ...(walks ? WALKING : WATCHING), ...COMMON].flatMap(([description, gesture, ...keys]) => [
+  open(page: Page, walks: boolean): void {
+    const own = page.actions.filter(({ keys, symbol, pointer }) => keys.length || symbol || pointer.some((it) => it !== "leave")).map(shortcutOf);
+    const taken = own.flatMap(([, , ...keys]) => keys);
+    const untaken = ([description, gesture, ...keys]: Shortcut): Shortcut => [description, gesture, ...keys.filter((key) => !taken.includes(key))];
+    const usual = [...(walks ? WALKING : [...WATCHING, [releaseLabel(page), "", "Esc"] as const]), ...COMMON].map(untaken);
+    const rows = [...own, ...usual].flatMap(([description, gesture, ...keys]) => [
       element("dt", {}, [description]),
       element("dd", {}, [gesture, ...keys.map((key) => element("kbd", {}, [key]))]),
     ]);
+    this.about.replaceChildren(...(page.help.length ? page.help : [page.about]).map((text) => element("p", {}, [text])));
     this.list.replaceChildren(...rows);
   }
+}
+
+function shortcutOf({ label, keys, symbol, pointer }: Form): Shortcut {
+  const gesture = pointer.includes("move") ? "point" : pointer.includes("click") ? "click" : "";
+  return [label, symbol ? icon(SYMBOLS[symbol]) : gesture, ...keys.map((key) => key.toUpperCase())];
 }

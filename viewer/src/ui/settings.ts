@@ -4,7 +4,7 @@ import { Dices, RotateCcw } from "lucide";
 import type { Send } from "../host";
 import type { Frame, Page } from "../protocol";
 import { Dials } from "./dials";
-import { button, formatTime, element, activeElement, setText } from "./dom";
+import { button, formatTime, element, setText } from "./dom";
 import { Panel } from "./panel";
 
 export class SettingsPanel {
@@ -19,6 +19,7 @@ export class SettingsPanel {
   private readonly dials: Dials;
   private readonly controls: HTMLFieldSetElement;
   private readonly footer = element("p", { class: "footer" });
+  private running = "";
   private isNew = true;
   private hash: string | null = null;
 
@@ -29,14 +30,21 @@ export class SettingsPanel {
   ) {
     this.dials = new Dials(send);
     const restart = (seed: string) => send({ host: { seed } });
+    const again = button("Start again from this seed", RotateCcw, () => form.requestSubmit());
     const form = element("form", { class: "seed" }, [
       element("label", {}, ["Seed", this.seed]),
-      button("Start again from this seed", RotateCcw, () => form.requestSubmit()),
+      again,
       button("Start from a random seed", Dices, () => restart(String(Math.floor(Math.random() * 1e6)))),
     ]);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       restart(this.seed.value);
+      this.seed.value = this.running;
+    });
+    // The box shows the seed that is running, except while another is being typed. Safari gives a button no focus.
+    again.addEventListener("mousedown", (event) => event.preventDefault());
+    form.addEventListener("focusout", ({ relatedTarget }) => {
+      if (relatedTarget !== again && relatedTarget !== this.seed) this.seed.value = this.running;
     });
     this.controls = element("fieldset", {}, [form, this.dials.element]);
     this.panel = new Panel("settings", "World", [this.about, this.controls, switches, this.footer]);
@@ -58,7 +66,7 @@ export class SettingsPanel {
     if (status) {
       this.controls.disabled = !status.owner;
       this.hash = status.hash;
-      if (activeElement(this.seed) !== this.seed) this.seed.value = status.seed;
+      if (status.seed !== this.running) this.seed.value = this.running = status.seed;
     }
     setText(this.footer, formatTime(time) + (this.hash ? ` · hash ${this.hash}` : ""));
     if (panels) this.dials.show(panels.dials);

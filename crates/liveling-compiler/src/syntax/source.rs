@@ -110,7 +110,8 @@ impl Source {
                 }
             }
         }
-        root.remove(&["title", "about"]);
+        // These speak of the world that is built on, and may not be true of this one.
+        root.remove(&["title", "about", "expect"]);
         root.merge(&own, &mut |_, _| {});
     }
 

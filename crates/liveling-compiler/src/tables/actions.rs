@@ -44,7 +44,8 @@ pub(crate) fn read_action_heads<'t>(reader: &mut Reader<'t>, actions: Option<&'t
             params,
             confirm,
             guests,
-            gate: None,
+            when: None,
+            refusal: None,
             at_once,
             program: ProgramId(0),
         });
@@ -97,8 +98,8 @@ pub(crate) fn read_action_steps(reader: &mut Reader) {
             templates::read_telling(reader, node.get("tell"), node.get("quiet"), &context);
         let when = node.get("when").map(|when| reader.condition(when, &context));
         let refusal = templates::read_telling(reader, node.get("refusal"), None, &context);
-        let gate = refusal.map(|refusal| (when.clone().unwrap_or(Expr::constant(true)), refusal));
-        reader.rules.actions[index].gate = gate;
+        let action = &mut reader.rules.actions[index];
+        (action.when, action.refusal) = (when.clone(), refusal);
 
         let mut script = Script::new(reader, &context, Owner::BackgroundTask, locals)
             .of_table(format!("actions.{}", entry.key));

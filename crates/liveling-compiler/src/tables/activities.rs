@@ -8,7 +8,9 @@ use crate::formulas::templates;
 use crate::reader::{Reader, Table};
 use crate::steps::{Owner, Script};
 use crate::syntax::tree::Node;
-use liveling_formula::{ActivityId, Dims, Expr, Fold, Form, Group, KindSet, Operator, Query, Type};
+use liveling_formula::{
+    ActivityId, Ast, Dims, Expr, Fold, Form, Group, KindSet, Operator, Query, Type,
+};
 use liveling_sim::mind::{Activity, AimFormula, Condition, Offer, ProgramId, Step, TARGET};
 
 /// In seconds.
@@ -157,6 +159,7 @@ fn activity_head(
             .get("retry")
             .and_then(|it| reader.number(it, Dims::TIME, [0.0, 1e9]))
             .unwrap_or(USUAL_RETRY),
+        interruptible: table.get("interruptible").is_none_or(|it| reader.switch(Some(it))),
         offers,
         program: ProgramId(0),
         template: None,
@@ -169,24 +172,33 @@ fn activity_head(
 
 /// A condition split at its `and`s, each part with its own words, so that a veto can quote one.
 fn read_conditions(reader: &mut Reader, node: &Node, context: &Context) -> Vec<Condition> {
-    let Some(text) = node.text() else {
-        return vec![Condition {
-            text: Some("when".into()),
-            formula: reader.condition(node, context),
-        }];
-    };
+    if node.text().is_none() {
+        let formula = reader.condition(node, context);
+        return vec![Condition { text: Some("when".into()), formula }];
+    }
     let mut checker = Checker::new(reader, node, context);
-    let (mut waiting, mut conditions) = (Vec::from_iter(checker.parse_all(node)), Vec::new());
+    let parts = conjuncts(&mut checker, node).into_iter();
+    let condition =
+        |(words, ast)| Condition { text: Some(words), formula: checker.expect(&ast, &Type::Truth) };
+    parts.map(condition).collect()
+}
+
+/// The parts of a condition that its `and`s join, each with its words.
+pub(super) fn conjuncts(checker: &mut Checker, node: &Node) -> Vec<(String, Ast)> {
+    let (mut waiting, mut parts) = (Vec::from_iter(checker.parse_all(node)), Vec::new());
     while let Some(ast) = waiting.pop() {
         if let Form::Binary(Operator::And, sides) = ast.form {
             waiting.extend((*sides).into_iter().rev());
         } else {
-            let words = text[ast.span.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
-            conditions
-                .push(Condition { text: Some(words), formula: checker.expect(&ast, &Type::Truth) });
+            parts.push((words(node.text().unwrap_or_default(), &ast), ast));
         }
     }
-    conditions
+    parts
+}
+
+/// A part of a formula as it is written, on one line.
+pub(super) fn words(formula: &str, part: &Ast) -> String {
+    formula[part.span.clone()].split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// One formula, or a table of named terms that are added up.

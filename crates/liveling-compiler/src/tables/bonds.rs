@@ -38,6 +38,28 @@ pub(crate) fn declare<'t>(
             reader.bond_fields.push(entry);
         }
     }
+    read_rests(reader);
+}
+
+/// Reads each `toward`, which may name a later field.
+fn read_rests(reader: &mut Reader) {
+    let stored = reader.bond_fields[..reader.rules.bonds.stored().count()].to_vec();
+    for (index, entry) in stored.iter().enumerate() {
+        let Some(node) = entry.node.get("toward").filter(|node| !node.is_off()) else { continue };
+        let Some(rest) = reader.entry_named(node, "stored field of a bond", &stored) else {
+            continue;
+        };
+        let fades = |at: usize| reader.rules.bonds.fields[at].half_life.is_some();
+        match (fades(index), fades(rest)) {
+            (true, false) => reader.rules.bonds.fields[index].toward = Some(rest),
+            (false, _) => {
+                reader.fail(node.place, "`toward` is where it fades to, so it needs `fades`")
+            }
+            (true, true) => {
+                reader.fail(node.place, "the field that it fades toward may not fade itself")
+            }
+        }
+    }
 }
 
 fn bond_field(reader: &mut Reader, entry: &Entry, derived: bool) -> BondField {
@@ -55,6 +77,7 @@ fn bond_field(reader: &mut Reader, entry: &Entry, derived: bool) -> BondField {
         start,
         range: [low, high],
         half_life: half_life(reader, given("fades")),
+        toward: None,
         shared: reader.switch(given("shared")),
         formula: derived.then_some(Expr::NONE),
     }

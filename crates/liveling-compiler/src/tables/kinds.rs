@@ -5,6 +5,7 @@ use super::{bonds, bulk, emotes, fields, flat, steering};
 use crate::formulas::context::{Context, FRACTION, POSITIVE};
 use crate::reader::{Reader, Table};
 use crate::spawn_order::spawn_order;
+use crate::syntax::braces;
 use crate::syntax::kinds::KindDef;
 use crate::syntax::tree::{Item, Node};
 use glam::Vec2;
@@ -94,6 +95,7 @@ fn read_kind(
         symbol: reader.symbol(&called.key),
         thing: reader.switch(table.get("thing")) || door.is_some() && table.get("thing").is_none(),
         placed: design.placed,
+        label: braces::plain_text(reader, table.get("label")),
         count: count.unwrap_or(Expr::constant(f64::from(design.placed))),
         at: table
             .get("at")

@@ -11,6 +11,7 @@ pub(crate) mod catalogues;
 pub(crate) mod clips;
 pub(crate) mod dials;
 pub(crate) mod emotes;
+pub(crate) mod expect;
 pub(crate) mod field_types;
 pub(crate) mod fields;
 pub(crate) mod flat;

@@ -1,6 +1,6 @@
 //! Reads `[page]`.
 
-use super::dials;
+use super::{dials, report};
 use crate::formulas::context::Context;
 use crate::formulas::templates;
 use crate::reader::Reader;
@@ -29,6 +29,11 @@ pub(crate) fn read(reader: &mut Reader, node: Option<&Node>) {
         keys: table.get("keys").map(|keys| key_bindings(reader, keys)).unwrap_or_default(),
         pointer: table.get("pointer").map(|node| read_gestures(reader, node)).unwrap_or_default(),
         symbols: symbols_of_actions(reader, table.get("symbols")),
+        help: (table.get("help").into_iter().flat_map(Node::items))
+            .filter_map(|paragraph| braces::plain_text(reader, Some(paragraph)))
+            .collect(),
+        selects: (table.get("selects").map(|events| report::recorded_events(reader, events)))
+            .unwrap_or_default(),
         wordless: reader.switch(table.get("wordless")),
         dials_open: reader.switch(table.get("dials_open")),
         download: reader.switch(table.get("download")),

@@ -26,6 +26,10 @@ fn away_rule(reader: &mut Reader, name: &str, node: &Node) -> AwayRule {
     let at = table.get("at").and_then(|at| reader.word(at, "end of a gap", "end"));
     let stage =
         at.map_or(Stage::EachSpan, |at| if at == "start" { Stage::Start } else { Stage::End });
+    let running = reader.switch(table.get("running"));
+    if let Some(node) = table.get("running").filter(|_| running && stage == Stage::EachSpan) {
+        reader.fail(node.place, "a running world has no spans, so `running` needs `at`");
+    }
     let who = reader.required(table, "who");
     let mut context = reader.context_for(who).with("gap", Expr::Local(2), Type::TIME);
     if stage == Stage::EachSpan {
@@ -39,5 +43,5 @@ fn away_rule(reader: &mut Reader, name: &str, node: &Node) -> AwayRule {
     if let Some(when) = when {
         steps = script.guarded(when, steps, None);
     }
-    AwayRule { who: context.me, stage, program: script.finish(steps, None) }
+    AwayRule { who: context.me, stage, running, program: script.finish(steps, None) }
 }

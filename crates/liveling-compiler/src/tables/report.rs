@@ -1,14 +1,15 @@
 //! Reads `[report]`.
 
 use super::field_types;
-use crate::formulas::context::Context;
+use crate::formulas::checker::Typed;
+use crate::formulas::context::{Context, POSITIVE};
 use crate::reader::{Reader, Table};
 use crate::syntax::braces;
 use crate::syntax::diagnostics::Place;
-use crate::syntax::tree::{Entry, Node};
-use liveling_formula::{Expr, KindSet, Symbol, Type, suggestion};
+use crate::syntax::tree::{Entry, Item, Node};
+use liveling_formula::{Dims, Expr, KindSet, Symbol, Type, suggestion};
 use liveling_sim::mind::{CREATED, LANDED};
-use liveling_view::report::{Metric, Show};
+use liveling_view::report::{Metric, Show, TARGETS, Target};
 
 pub(crate) fn read(reader: &mut Reader, report: Option<&Node>) {
     let report = report.filter(|report| !report.is_off());
@@ -18,6 +19,8 @@ pub(crate) fn read(reader: &mut Reader, report: Option<&Node>) {
     let beings = reader.rules.kinds_where(|kind| !kind.thing).without(visitors);
     reader.presentation.report.who = get("who").and_then(|who| reader.kinds(who)).unwrap_or(beings);
     reader.presentation.report.calm = read_calm(reader, get("calm"));
+    reader.presentation.report.targets = TARGETS.map(|(_, usual)| Some(usual));
+    get("targets").into_iter().for_each(|targets| read_targets(reader, targets));
     for node in get("traits").map_or(&[][..], Node::items) {
         reader.text(node).and_then(|name| add_trait(reader, name, node.place));
     }
@@ -29,18 +32,40 @@ pub(crate) fn read(reader: &mut Reader, report: Option<&Node>) {
 
 /// Unless they are listed, the calm activities are those marked as routine.
 fn read_calm(reader: &mut Reader, listed: Option<&Node>) -> Vec<Symbol> {
-    let behaviours: Vec<_> = reader.activities.iter().chain(&reader.scenes).copied().collect();
-    let calm: Vec<_> = match listed {
-        Some(listed) => (listed.items().iter())
-            .filter_map(|node| reader.entry_named(node, "activity or scene", &behaviours))
-            .map(|index| behaviours[index])
-            .collect(),
-        None => {
-            let quiet = |entry: &&Entry| entry.node.get("quiet").is_some_and(|on| !on.is_off());
-            behaviours.into_iter().filter(quiet).collect()
-        }
+    if let Some(listed) = listed {
+        return behaviours(reader, listed);
+    }
+    let all = reader.activities.iter().chain(&reader.scenes).copied();
+    let quiet: Vec<_> =
+        all.filter(|it| it.node.get("quiet").is_some_and(|on| !on.is_off())).collect();
+    quiet.into_iter().map(|entry| reader.symbol(&entry.key)).collect()
+}
+
+/// The activities and scenes that a node names.
+pub(super) fn behaviours(reader: &mut Reader, listed: &Node) -> Vec<Symbol> {
+    let all: Vec<_> = reader.activities.iter().chain(&reader.scenes).copied().collect();
+    let named = |node| {
+        let index = reader.entry_named(node, "activity or scene", &all)?;
+        Some(reader.symbol(&all[index].key))
     };
-    calm.into_iter().map(|entry| reader.symbol(&entry.key)).collect()
+    listed.items().iter().filter_map(named).collect()
+}
+
+/// A number takes the place of the usual target's one limit, and a list of two of its range.
+fn read_targets(reader: &mut Reader, node: &Node) {
+    let table = reader.table(node, "targets");
+    for (index, (name, usual)) in TARGETS.into_iter().enumerate() {
+        let Some(node) = table.get(name) else { continue };
+        let mut limit = || reader.number(node, Dims::PLAIN, POSITIVE).unwrap_or(0.0);
+        reader.presentation.report.targets[index] = match (&node.item, usual) {
+            (Item::Switch(fits), _) => fits.then_some(usual),
+            (_, Target::AtLeast(_)) => Some(Target::AtLeast(limit())),
+            (_, Target::Under(_)) => Some(Target::Under(limit())),
+            (_, Target::Between(..)) => {
+                reader.range(node, &Type::PLAIN).map(|[low, high]| Target::Between(low, high))
+            }
+        };
+    }
 }
 
 /// Gives its place among the traits, and the kinds that have it.
@@ -84,17 +109,25 @@ fn read_show(reader: &mut Reader, entry: &Entry) -> Option<Show> {
 /// With the label that it has if it is given none.
 fn read_mean(reader: &mut Reader, table: Table, who: KindSet) -> Option<(Metric, String)> {
     let node = reader.required(table, "mean")?;
-    let typed = reader.typed(node, &Context::of(who), &Type::Any);
-    let number = match typed.of {
-        Type::Number(_) | Type::Any => typed.expr,
-        Type::Truth => Expr::If(Box::new([typed.expr, Expr::constant(1.0), Expr::constant(0.0)])),
+    let number = averaged(reader, node, &Context::of(who)).expr;
+    Some((Metric::Mean(number), node.text().unwrap_or_default().into()))
+}
+
+/// A number, or a condition that counts as 1 or 0.
+pub(super) fn averaged(reader: &mut Reader, node: &Node, context: &Context) -> Typed {
+    let typed = reader.typed(node, context, &Type::Any);
+    match typed.of {
+        Type::Number(_) | Type::Any => typed,
+        Type::Truth => {
+            let parts = [typed.expr, Expr::constant(1.0), Expr::constant(0.0)];
+            Typed::new(Expr::If(Box::new(parts)), Type::PLAIN)
+        }
         other => {
             let found = other.name(reader.rules.flat);
             reader.fail(node.place, format!("expected a number or a condition, not {found}"));
-            return None;
+            Typed::NONE
         }
-    };
-    Some((Metric::Mean(number), node.text().unwrap_or_default().into()))
+    }
 }
 
 fn read_share(reader: &mut Reader, table: Table) -> Option<(Metric, String)> {

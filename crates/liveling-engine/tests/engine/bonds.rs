@@ -161,3 +161,23 @@ fn mistakes_about_bonds_name_their_cause() {
         assert!(mistakes.contains(message), "{mistakes}");
     }
 }
+
+#[test]
+fn a_field_fades_toward_another_while_it_runs_and_while_it_is_away() {
+    let text = r#"
+        bonds.fields = { liking = { fades = "10 min", toward = "affinity" }, affinity = 0.2 }
+        kinds.hen.bonds = 4
+        cast = { ada = { kind = "hen", derive = { feud = "bond(bea).liking", tiff = "bond(cleo).liking" } }, bea.kind = "hen", cleo.kind = "hen" }
+        on.starts = { who = "ada", event = "created", steps = [
+            { set = "bond(bea).affinity", to = -0.6 }, { set = "bond(bea).liking", to = 1 }, { set = "bond(cleo).liking", to = -1 },
+        ] }"#;
+    let (mut run, mut left) = (spawn(text), spawn(text));
+    run.run(600.0);
+    left.step();
+    left.send(&liveling_engine::Input::clock("2026-06-01T12:10:00Z".parse().unwrap(), true))
+        .unwrap();
+    for world in [run, left] {
+        assert!((world.number("ada", "feud") - 0.2).abs() < 0.001);
+        assert!((world.number("ada", "tiff") + 0.4).abs() < 0.001);
+    }
+}

@@ -25,8 +25,11 @@ fn watch(text: &str, seconds: u32, memory: bool) -> (World, Observer) {
 
 fn report(text: &str, seconds: u32) -> Report {
     let (world, observer) = watch(text, seconds, true);
-    let control = Observer::needs_control(&compiled(world.rules()).rules)
-        .then(|| watch(text, seconds, false).1);
+    let control = Observer::needs_control(
+        &compiled(world.rules()).rules,
+        &compiled(world.rules()).presentation,
+    )
+    .then(|| watch(text, seconds, false).1);
     observer.report(observed(&world), control.as_ref())
 }
 
@@ -354,4 +357,34 @@ fn mistakes_in_a_report_are_named() {
         let found = load(&format!("{line}\n{HENS}")).err().unwrap().to_string();
         assert!(found.contains(message), "{found}");
     }
+}
+
+#[test]
+fn bonds_and_traits_are_followed_over_time_and_those_that_run_to_one_end_are_named() {
+    let run = |change: f64| {
+        let more = format!(
+            r#"bonds = 4
+            fields.nerve = {{ type = "fraction", value = 0.5, rate = "{change} * -0.01 /s" }}
+            [bonds.fields]
+            liking.range = [-1, 1]
+            owed = {{ range = [0, 1], fades = "1 s" }}
+            [on.pecks]
+            who = "hens"
+            every = "1 s"
+            steps = [{{ add = "{change} * -0.02", to = "bond(nearest(hens)).liking" }}, {{ set = "bond(nearest(hens)).owed", to = "if(time < 5 s, 1, 0)" }}]
+            [report]
+            traits = ["nerve"]"#
+        );
+        hens(&more, 96)
+    };
+    let (steady, souring) = (run(0.1), run(1.0));
+    assert_eq!(warnings(&steady), []);
+    assert_eq!(
+        warnings(&souring),
+        [(Trouble::RunsToOneEnd, "liking"), (Trouble::RunsToOneEnd, "nerve")]
+    );
+    assert!(souring.warnings[0].text.contains("low end: 24 of 24 bonds"));
+    let nerve = &steady.trends.iter().find(|it| it.name == "nerve").unwrap().over_time;
+    assert_eq!(nerve.len(), 48);
+    assert_near(nerve[23].unwrap()[2], 0.452, 0.001);
 }

@@ -98,3 +98,20 @@ fn a_partner_is_released_whenever_the_other_goes_and_a_troupe_plays_on() {
         }
     }
 }
+
+#[test]
+fn no_scene_takes_a_being_from_an_activity_that_is_not_interruptible_though_it_may_invite() {
+    let scenes = |interruptible: bool, steps: &str| {
+        let mut world = spawn(&format!(
+            r#"kinds.hen = {{ count = 2, mind.ladder = ["lay"] }}
+            activities.lay = {{ interruptible = {interruptible}, steps = [{steps}, {{ wait = "1 min" }}] }}
+            scenes.nod = {{ roles = {{ a = "hen", b = {{ kind = "hen", during_cooldown = true }} }}, steps = [{{ wait = "1 min" }}] }}
+            scenes.crow = {{ cast = "invited", roles.a = "hen", steps = [{{ wait = "1 min" }}] }}"#
+        ));
+        let happenings = world.run(10.0);
+        ["nod", "crow"].map(|name| happenings.iter().filter(|it| it.name == name).count())
+    };
+    assert_eq!(scenes(true, "{ wait = '1 s' }"), [1, 0]);
+    assert_eq!(scenes(false, "{ wait = '1 s' }"), [0, 0]);
+    assert_eq!(scenes(false, "{ invite = true, to = 'crow' }"), [0, 2]);
+}

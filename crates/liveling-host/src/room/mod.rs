@@ -6,6 +6,7 @@
 mod guests;
 mod identity;
 pub mod limits;
+mod presence;
 mod viewer;
 
 use crate::{Clock, Outcome, Session};
@@ -15,6 +16,7 @@ use liveling_engine::{Input, Options, Rules, STEPS_PER_SECOND, observed, simulat
 use liveling_looks::Looks;
 use liveling_sim::world::{OWNERS_ONLY, dial};
 use liveling_view::{Command, MeshBuilder, MeshCache, Request, Status, View};
+use presence::Presence;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -61,6 +63,7 @@ pub struct Room {
     mesh_cache: MeshCache,
     viewers: BTreeMap<u64, Viewer>,
     guests: Guests,
+    presence: Presence,
     paused: bool,
     speed: f32,
     /// Steps that the owner has asked for in a pause.
@@ -90,6 +93,7 @@ impl Room {
             mesh_cache: MeshCache::new(&Looks),
             viewers: BTreeMap::new(),
             guests: Guests::default(),
+            presence: Presence::default(),
             paused,
             speed: 1.0,
             owed: 0,
@@ -193,6 +197,7 @@ impl Room {
         let Some(viewer) = self.viewers.get_mut(&number) else { return };
         match request {
             Request::Ready(frames) => viewer.grant(frames),
+            Request::Hidden(is_hidden) => viewer.is_hidden = is_hidden,
             Request::View(control) => {
                 self.world
                     .read_as(viewer.role, |world| viewer.view.control(observed(world), control));
@@ -276,12 +281,23 @@ impl Room {
         }
     }
 
+    /// Tells a world that asks for it when its owner stops watching, and comes back.
+    fn note_owner(&mut self) {
+        if simulation(&self.world).rules.persistence.heeds_owner() {
+            let is_there = self.viewers.values().any(|it| it.role == Role::Owner && !it.is_hidden);
+            if let Some(input) = self.presence.change(&self.world, is_there) {
+                self.world.send(&input).ok();
+            }
+        }
+    }
+
     fn pass_time(&mut self) {
         let end = self.clock.elapsed() + SLICE;
         // A paused world has no step to hold up, and its frames should not depend on timing.
         self.mesh_cache.mesh_builder = self.mesh_builder.clone().filter(|_| !self.paused);
         if !self.paused {
             self.world.keep_time(&*self.clock);
+            self.note_owner();
             self.carried += self.speed.max(1.0);
             while self.carried >= 1.0 && self.clock.elapsed() < end {
                 self.carried -= 1.0;

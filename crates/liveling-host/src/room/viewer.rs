@@ -2,7 +2,8 @@
 
 use super::{Outbox, Role, limits};
 use crate::Session;
-use liveling_engine::{Argument, Input, World, observed};
+use liveling_engine::{Argument, Input, World, observed, simulation};
+use liveling_sim::world::feedback;
 use liveling_view::{Answer, MeshCache, Status, View};
 use std::collections::BTreeMap;
 use std::mem;
@@ -18,6 +19,8 @@ pub struct Viewer {
     /// Whether it has a body from the start. If not it joins when it first acts, so that watching
     /// changes nothing.
     pub walks: bool,
+    /// Whether its page is out of sight, as in another tab.
+    pub is_hidden: bool,
     outbox: Box<dyn Outbox>,
     /// How many more frames it has room for.
     credit: u32,
@@ -34,6 +37,7 @@ impl Viewer {
             role,
             name,
             walks: false,
+            is_hidden: false,
             outbox,
             credit: limits::FRAMES_IN_FLIGHT,
             missed: 0,
@@ -105,10 +109,13 @@ impl Viewer {
             let mut input = Input::new(&self.name, &name);
             input.arguments = arguments;
             let objection = world.objection(self.role, &input);
-            objection
-                .or_else(|| world.send_once(&input, once).err())
-                .map(|refusal| refusal.to_string())
+            let is_repeat = world.applied.iter().any(|applied| Some(applied.key) == once);
+            let refusal = objection
+                .or_else(|| feedback::unmet(simulation(world), &input).filter(|_| !is_repeat))
+                .or_else(|| world.send_once(&input, once).err());
+            refusal.map(|refusal| feedback::for_a_player(simulation(world), &input, &refusal))
         };
+        self.view.visitor = world.visitor(&self.name);
         self.answers.push(Answer { serial: Some(serial), refusal });
     }
 

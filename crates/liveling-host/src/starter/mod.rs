@@ -6,8 +6,11 @@ use liveling_compiler::Source;
 use std::path::Path;
 
 /// The starter world, in which [`TITLE`] stands for its title.
-const STARTER: [(&str, &str); 2] =
-    [(MAIN_FILE, include_str!("world.toml")), ("looks.toml", include_str!("looks.toml"))];
+const STARTER: [(&str, &str); 3] = [
+    (MAIN_FILE, include_str!("world.toml")),
+    ("looks.toml", include_str!("looks.toml")),
+    ("expect.toml", include_str!("expect.toml")),
+];
 const TITLE: &str = "\"A new world\"";
 /// The comment by which an editor finds a file's schema.
 const DIRECTIVE: &str = "#:schema";
@@ -96,7 +99,7 @@ fn check_vacant(disk: &dyn Disk, folder: &Path, files: &Files) -> Result<(), Str
 }
 
 /// A path as one word of a command line.
-fn for_a_shell(path: &Path) -> String {
+pub fn for_a_shell(path: &Path) -> String {
     let text = path.display().to_string();
     let text = if text.starts_with('-') { format!("./{text}") } else { text };
     if text.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter)) {

@@ -4,3 +4,4 @@ mod scope;
 pub(crate) mod search;
 
 pub use scope::{Scope, ViewValues};
+pub use search::candidates;

@@ -69,6 +69,16 @@ pub(crate) fn candidate(query: &Query, scope: &Scope) -> Value {
     scope.its[usize::from(query.depth)]
 }
 
+/// All that pass a query's conditions, whatever it makes of them.
+pub fn candidates(query: &Query, scope: &Scope) -> Vec<Value> {
+    let mut found = Vec::new();
+    each(query, scope, |scope, _| {
+        found.push(candidate(query, scope));
+        Continue(())
+    });
+    found
+}
+
 fn count(query: &Query, scope: &Scope) -> usize {
     let mut count = 0;
     each(query, scope, |_, _| {
@@ -116,7 +126,7 @@ pub(crate) fn each(
     let within = query.within.as_ref().map(|within| scope.eval(within).single().max(0.0));
     let reach = within.map_or(f32::INFINITY, |within| within * within);
     let mut inner = *scope;
-    let _ = candidates(query, scope, origin, within, &mut |candidate, at| {
+    let _ = offer_all(query, scope, origin, within, &mut |candidate, at| {
         let apart = at.distance_squared(origin);
         inner.its[usize::from(query.depth)] = candidate;
         if apart <= reach && query.filter.as_ref().is_none_or(|filter| inner.holds(filter)) {
@@ -126,7 +136,7 @@ pub(crate) fn each(
     });
 }
 
-fn candidates(
+fn offer_all(
     query: &Query,
     scope: &Scope,
     origin: Point,

@@ -68,6 +68,8 @@ pub struct Activity {
     pub walks_within: Option<f32>,
     /// Seconds after a failure before it is tried again on the same target.
     pub retry: f64,
+    /// Whether a scene may take a being away from it.
+    pub interruptible: bool,
     pub offers: Vec<Offer>,
     pub program: ProgramId,
     pub template: Option<TemplateId>,

@@ -21,8 +21,9 @@ pub struct ActionPlan {
     pub confirm: Option<String>,
     /// Whether guests may do it, if its author has said.
     pub guests: Option<bool>,
-    /// What must hold for an input to be accepted, and what is said if it does not.
-    pub gate: Option<(Expr, TemplateId)>,
+    pub when: Option<Expr>,
+    /// If it has one, an input is refused with it unless `when` holds.
+    pub refusal: Option<TemplateId>,
     /// Whether its steps begin as its input is sent, and so also in a paused world.
     pub at_once: bool,
     pub program: ProgramId,

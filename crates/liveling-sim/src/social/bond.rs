@@ -15,10 +15,21 @@ pub struct BondField {
     pub range: [f32; 2],
     /// Seconds in which it fades half of the way.
     pub half_life: Option<f32>,
+    /// The stored field toward which it fades, in place of its start.
+    pub toward: Option<usize>,
     /// Whether a change is made on both sides.
     pub shared: bool,
     /// If it is derived, its formula, whose one local is the bond's subject.
     pub formula: Option<Expr>,
+}
+
+impl BondField {
+    /// Its value among a bond's `values`, once only the share `left` of the way to its rest remains.
+    pub(crate) fn faded(&self, values: &[f32], index: usize, left: f32) -> f32 {
+        let rest = self.toward.map(|other| values[other].clamp(self.range[0], self.range[1]));
+        let rest = rest.unwrap_or(self.start);
+        rest + (values[index] - rest) * left
+    }
 }
 
 #[derive(Default)]
@@ -97,7 +108,7 @@ impl AllRelations {
 impl Scope<'_> {
     /// A field of a being's bond. With none toward an individual, the bond toward its kind counts,
     /// and with none toward an activity, the bond toward its group.
-    pub(crate) fn bond(&self, row: Row, subject: Subject, field: usize) -> Value {
+    pub fn bond(&self, row: Row, subject: Subject, field: usize) -> Value {
         let world = self.world;
         match &world.rules.bonds.fields[field].formula {
             Some(formula) => self.as_row(row).with_locals(&[subject.0]).eval(formula),
@@ -139,9 +150,7 @@ pub(crate) fn stored(world: &World, bond: Option<&Bond>, index: usize) -> f32 {
     let field = &world.rules.bonds.fields[index];
     let Some(bond) = bond else { return field.start };
     let left = |half_life| libm::exp2f(-(world.now().since(bond.touched) as f32) / half_life);
-    field.half_life.map_or(bond.values[index], |half_life| {
-        field.start + (bond.values[index] - field.start) * left(half_life)
-    })
+    field.half_life.map_or(bond.values[index], |it| field.faded(&bond.values, index, left(it)))
 }
 
 /// The bond toward this subject with its values brought up to date, made if there was none.

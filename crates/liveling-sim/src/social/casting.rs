@@ -111,7 +111,9 @@ impl CastSearch<'_> {
 
     fn is_available(&self, row: Row, role: usize) -> bool {
         let (world, role) = (self.world, &self.plan.roles[role]);
-        (scene::is_free(world, row) || (role.during_cooldown && world.scene_of(row).is_none()))
+        // One who invites from an activity has its task in hand, so is never kept by that.
+        (scene::is_rested(world, row) || (role.during_cooldown && world.scene_of(row).is_none()))
+            && scene::is_interruptible(world, row)
             && world.is(row, role.kinds)
             && !self.taken.iter().flat_map(Scene::ids).any(|id| id.row() == row)
     }

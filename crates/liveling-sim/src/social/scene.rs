@@ -120,7 +120,17 @@ impl RunningScenes {
 }
 
 pub(crate) fn is_free(world: &World, row: Row) -> bool {
+    is_rested(world, row) && is_interruptible(world, row)
+}
+
+/// Whether a row is in no scene, and past the cooldown of its last.
+pub(super) fn is_rested(world: &World, row: Row) -> bool {
     world.state.company.place[row].is_none() && world.state.company.rested[row] <= world.now()
+}
+
+pub(super) fn is_interruptible(world: &World, row: Row) -> bool {
+    let activity = world.state.minds.task[row].as_ref().and_then(|task| task.activity);
+    activity.is_none_or(|id| world.rules.activities[id.index()].interruptible)
 }
 
 /// Breaks into what each member is doing. All of them start in the next step. Does nothing if

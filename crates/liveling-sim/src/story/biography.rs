@@ -1,6 +1,8 @@
 //! Stories as a person reads them: each with its words and the events that made it.
 
+use super::template::opened;
 use super::{Match, Phrase, TemplateId};
+use crate::mind::{GOSSIP, JOIN, LEAVE, REFUSE};
 use crate::world::{Being, World};
 use liveling_formula::{Dice, Expr, Id, KindSet, Row, Symbol, Tick, Type, Value};
 use serde::Serialize;
@@ -93,13 +95,19 @@ fn retell(
 
 /// For an event whose author gave it no words.
 pub(crate) fn plain_words(world: &World, name: Symbol, who: &[Id]) -> String {
-    let who: Vec<_> = who.iter().map(|&id| id.into()).collect();
-    let names = world.describe_all(&who, &Type::Being(KindSet::EMPTY));
-    match name {
-        crate::mind::JOIN => format!("{names} arrives."),
-        crate::mind::LEAVE => format!("{names} leaves."),
-        _ => format!("{names}: {}.", world.text(name).replace('_', " ")),
-    }
+    let party = |at: usize| who.get(at).map_or("someone".into(), |&id| world.called(id));
+    let text = match name {
+        JOIN => format!("{} arrives.", party(0)),
+        LEAVE => format!("{} leaves.", party(0)),
+        REFUSE => format!("{} turns {} down.", party(0), party(1)),
+        GOSSIP => format!("{} tells {} about {}.", party(0), party(1), party(2)),
+        _ => {
+            let who: Vec<_> = who.iter().map(|&id| id.into()).collect();
+            let names = world.describe_all(&who, &Type::Being(KindSet::EMPTY));
+            format!("{names}: {}.", world.text(name).replace('_', " "))
+        }
+    };
+    opened(text)
 }
 
 /// Seconds since a story about this row's occupant was last told.

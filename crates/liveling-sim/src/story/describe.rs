@@ -1,7 +1,7 @@
 //! Values as a person reads them.
 
 use crate::world::{Moment, World, privacy};
-use liveling_formula::{Dims, Type, Value, date_text, day_in_words};
+use liveling_formula::{Dims, Id, Type, Value, date_text, day_in_words};
 
 /// With three significant figures, or as a whole number if it is larger.
 pub fn number_text(number: f64, dims: Dims, flat: bool) -> String {
@@ -13,6 +13,15 @@ pub fn number_text(number: f64, dims: Dims, flat: bool) -> String {
         &digits
     };
     format!("{digits} {}", dims.unit(flat)).trim_end().into()
+}
+
+/// With a capital first, unless its first word has one further in, as "iPhone" does.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    if text.split(' ').next().is_some_and(|word| word.contains(char::is_uppercase)) {
+        return text.into();
+    }
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// In the largest unit of which there are at least two.
@@ -63,11 +72,16 @@ impl World {
     /// For a sentence, in which one who has gone is still someone.
     pub(super) fn in_sentence(&self, value: Value, of: &Type) -> String {
         match of {
-            Type::Being(_) if let Some(id) = value.id() => {
-                self.name_of(id).unwrap_or("someone".into())
-            }
+            Type::Being(_) if let Some(id) = value.id() => self.called(id),
             _ => self.in_words(value, of),
         }
+    }
+
+    /// The name that sentences and the page give: an individual's `label`, unless it has been renamed.
+    pub fn called(&self, id: Id) -> String {
+        let name = self.name_of(id).unwrap_or("someone".into());
+        let kind = self.row(id).map(|row| self.kind(row)).filter(|kind| kind.key == name);
+        kind.and_then(|kind| kind.label.clone()).unwrap_or(name)
     }
 
     /// As in "a, b and c".

@@ -3,7 +3,7 @@
 use super::template::Notes;
 use super::{Match, Plot, Story, TemplateId, biography};
 use crate::eval::Scope;
-use crate::mind::reaction;
+use crate::mind::{GOSSIP, JOIN, LEAVE, REFUSE, reaction};
 use crate::world::{WITHHELD, World, WorldMut, privacy};
 use liveling_formula::{Id, KindSet, Occupant, Symbol, Tick, Value};
 use std::fmt;
@@ -145,6 +145,13 @@ impl<'a> Event<'a> {
         let words = self.story().map(|story| story.text).or_else(told);
         words.unwrap_or_else(|| biography::plain_words(world, record.name, self.who()))
     }
+}
+
+/// Whether an event has a sentence, and not only its name and its parties.
+pub fn is_told(Event { world, record }: Event) -> bool {
+    let template = record.template.map(|id| &world.rules.templates[id.0 as usize]);
+    template.is_some_and(|template| !template.variants.is_empty())
+        || [JOIN, LEAVE, REFUSE, GOSSIP].contains(&record.name)
 }
 
 impl From<Event<'_>> for Symbol {

@@ -9,8 +9,10 @@ pub(crate) mod sifting;
 mod template;
 
 pub use biography::{Cause, Story};
+pub use describe::capitalised;
 pub use describe::number_text;
 pub(crate) use event_log::EventLog;
+pub use event_log::is_told;
 pub use event_log::{Event, HostEvent};
 pub(crate) use matches::{LostMatch, Match, StoryMatches};
 pub(crate) use plot::Cast;

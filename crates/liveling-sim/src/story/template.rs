@@ -88,10 +88,14 @@ impl Template {
                 }
             }
         }
-        // A thing's name starts with "the", and one who has gone is "someone".
-        if text.starts_with("the ") || text.starts_with("someone ") {
-            text[..1].make_ascii_uppercase();
-        }
-        Some(text)
+        Some(opened(text))
     }
+}
+
+/// A thing's name starts with "the", and one who has gone is "someone".
+pub(super) fn opened(mut sentence: String) -> String {
+    if sentence.starts_with("the ") || sentence.starts_with("someone ") {
+        sentence[..1].make_ascii_uppercase();
+    }
+    sentence
 }

@@ -6,7 +6,7 @@ use super::{Nature, World};
 use crate::mind::{ProgramId, background};
 use crate::motion;
 use crate::space::nearby;
-use crate::world::{WorldMut, field, population, privacy, snapshot};
+use crate::world::{Input, WorldMut, field, host, population, privacy, snapshot};
 use liveling_formula::{FieldId, KindSet, Row, Value};
 
 const DAY: i64 = 86_400;
@@ -28,6 +28,8 @@ pub enum Stage {
 pub struct AwayRule {
     pub who: KindSet,
     pub stage: Stage,
+    /// Whether it also runs for an absence from a world that keeps running.
+    pub running: bool,
     pub program: ProgramId,
 }
 
@@ -43,6 +45,18 @@ pub struct Persistence {
     /// Those of them that guests may not read.
     pub private: KindSet,
     pub away: Vec<AwayRule>,
+}
+
+impl Persistence {
+    /// Whether a host should say when the owner leaves and comes back.
+    pub fn heeds_owner(&self) -> bool {
+        self.away.iter().any(|rule| rule.running)
+    }
+}
+
+/// The input by which the owner leaves a world that keeps running, or comes back after `gap` seconds.
+pub fn owner_input(gap: Option<f64>) -> Input {
+    gap.into_iter().fold(Input::new("", host::ABSENCE), |input, gap| input.with("gap", gap))
 }
 
 /// The lengths of the coarse steps. The last day gets finer ones, since it decides how things stand.
@@ -79,11 +93,7 @@ pub(crate) fn cross(world: &mut WorldMut, gap: i64) {
         fade(world, span as f32);
         run_away_rules(world, Stage::EachSpan, span, gap);
     }
-    let told = world.events().count();
-    run_away_rules(world, Stage::End, 0, gap);
-    let news = world.events().skip(told).filter(|event| !event.is_quiet());
-    let news: Vec<_> = news.map(|event| event.text()).collect();
-    world.welcome = (!news.is_empty()).then(|| news.join(" "));
+    greet(world, gap);
 
     world.is_away = false;
     for row in world.occupied().collect::<Vec<_>>() {
@@ -97,10 +107,32 @@ pub(crate) fn cross(world: &mut WorldMut, gap: i64) {
     }
 }
 
+/// Notes that the owner has left a world that keeps running, or has come back after `gap` seconds.
+pub(crate) fn note_owner(world: &mut WorldMut, gap: Option<i64>) {
+    match gap {
+        Some(gap) => greet(world, gap),
+        None => {
+            world.welcome = None;
+            run_away_rules(world, Stage::Start, 0, 0);
+        }
+    }
+}
+
+/// Runs the rules for the end of a gap, and keeps what they say.
+fn greet(world: &mut WorldMut, gap: i64) {
+    let told = world.events().count();
+    run_away_rules(world, Stage::End, 0, gap);
+    let news = world.events().skip(told).filter(|event| !event.is_quiet());
+    let news: Vec<_> = news.map(|event| event.text()).collect();
+    world.welcome = (!news.is_empty()).then(|| news.join(" "));
+}
+
 fn run_away_rules(world: &mut WorldMut, stage: Stage, span: i64, gap: i64) {
     let rules = world.rules;
     let locals = [world.moment().seconds, span, gap].map(|seconds| Value::from(seconds as f64));
-    for rule in rules.persistence.away.iter().filter(|rule| rule.stage == stage) {
+    let is_away = world.is_away;
+    let applies = |rule: &&AwayRule| rule.stage == stage && (is_away || rule.running);
+    for rule in rules.persistence.away.iter().filter(applies) {
         nearby::rebuild(world);
         for row in world.rows_of(rule.who).collect::<Vec<_>>() {
             background::spawn(world, row, rule.program, &locals, world.now());
@@ -150,9 +182,9 @@ fn fade(world: &mut World, seconds: f32) {
             memory.strength *= left(half_life).unwrap_or(1.0);
         }
         for bond in &mut own.bonds {
-            for (value, field) in bond.values.iter_mut().zip(world.rules.bonds.stored()) {
+            for (index, field) in world.rules.bonds.stored().enumerate() {
                 if let Some(left) = left(field.half_life) {
-                    *value = field.start + (*value - field.start) * left;
+                    bond.values[index] = field.faded(&bond.values, index, left);
                 }
             }
         }

@@ -6,7 +6,7 @@ use super::{Argument, Input, Nature, Receipt, Refusal, World};
 use crate::mind::{Request, activity};
 use crate::motion::{self, BodyReport, LARGEST_LIMIT, hands, hosted};
 use crate::story::event_log;
-use crate::world::{WorldMut, argument, field, input, population};
+use crate::world::{WorldMut, absence, argument, field, input, population};
 use glam::Vec2;
 use liveling_formula::{FieldId, HOST, Id, KindId, Occupant, Row, Type, Value, suggestion};
 
@@ -18,6 +18,9 @@ const PUT: &str = "host.put";
 pub(super) const REPORT: &str = "host.report";
 const RELEASE: &str = "host.release";
 const FINISH: &str = "host.finish";
+pub(super) const ABSENCE: &str = "host.absence";
+/// In seconds: ten thousand years.
+const LONGEST_GAP: f64 = 3.2e11;
 /// The most others that one event is about.
 const MOST_PARTIES: usize = 31;
 
@@ -122,9 +125,20 @@ pub(crate) fn apply(world: &mut WorldMut, input: &Input) -> Result<Receipt, Refu
     if input.action == ADD {
         return add(world, input).map(Receipt::of);
     }
+    if input.action == ABSENCE {
+        let gap = read_gap(world, input)?;
+        absence::note_owner(world, gap);
+        return Ok(Receipt::default());
+    }
     let apply = of_a_being(input)?;
     let row = read_being(world, input, "being", input.needs("being")?)?;
     apply(world, input, row).map(|()| Receipt::default())
+}
+
+fn read_gap(world: &mut WorldMut, input: &Input) -> Result<Option<i64>, Refusal> {
+    input.takes_only(["gap"])?;
+    let gap = input::read_named(world, input, "gap", &Type::TIME, Some([0.0, LONGEST_GAP]))?;
+    Ok(gap.map(|gap| gap.raw() as i64))
 }
 
 fn add(world: &mut WorldMut, input: &Input) -> Result<Id, Refusal> {
@@ -255,6 +269,9 @@ pub(crate) fn vet(world: &mut WorldMut, input: &Input) -> Result<(), Refusal> {
         let (kind, given) = read_newcomer(world, input)?;
         read_place(world, input, "at")?;
         return given.iter().try_for_each(|it| vet_setting(world, input, kind, it.0, it.1));
+    }
+    if input.action == ABSENCE {
+        return read_gap(world, input).map(drop);
     }
     of_a_being(input)?;
     input.vet_ids("being", &[input.needs("being")?.clone()])?;

@@ -243,7 +243,7 @@ pub(crate) fn read_move(
     Ok((direction, pace.map_or(1.0, Value::single)))
 }
 
-/// Reads an action's arguments, and asks its gate.
+/// Reads an action's arguments, and refuses it if it has a `refusal` that applies.
 pub(crate) fn accept_arguments(
     world: &mut WorldMut,
     action: &ActionPlan,
@@ -252,7 +252,7 @@ pub(crate) fn accept_arguments(
     input.takes_only(action.params.iter().map(|param| param.name.as_str()))?;
     let values = action.params.iter().map(|param| read_param(world, param, input));
     let values = values.collect::<Result<Vec<_>, _>>()?;
-    if let Some((when, refusal)) = &action.gate {
+    if let Some((when, refusal)) = action.when.as_ref().zip(action.refusal) {
         let visitor = visitors::visitor(world, &input.visitor);
         let scope = visitor.map_or_else(|| world.patch_scope(0), |id| world.scope(id.row()));
         let scope = Scope { locals: &values, ..scope };

@@ -16,6 +16,8 @@ pub struct Kind {
     pub thing: bool,
     /// Whether it is one named being of the world's `cast`.
     pub placed: bool,
+    /// What sentences and the page call a placed being, in place of its key.
+    pub label: Option<String>,
     pub count: Expr,
     pub at: Expr,
     pub facing: Option<Expr>,

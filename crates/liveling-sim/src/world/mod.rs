@@ -7,6 +7,7 @@ mod clock;
 mod column;
 pub(crate) mod corrections;
 pub mod dial;
+pub mod feedback;
 pub(crate) mod field;
 pub(crate) mod host;
 pub mod input;

@@ -1,11 +1,10 @@
 //! Who shares scenes with whom, and how often they have met before.
 
+use super::plan::Measured;
 use super::statistics::share;
-use super::{Answer, Bonds, Repeats, Target};
+use super::{Bonds, Repeats};
 use liveling_formula::Id;
 use rustc_hash::FxHashSet;
-
-const TARGET: Target = Target::AtLeast(2.0);
 
 pub(super) struct Encounters {
     /// Each two who have shared a scene, the lower id first.
@@ -48,11 +47,11 @@ impl Encounters {
         Repeats { pairs, share: share(repeated, pairs), so_far }
     }
 
-    pub fn against(&self, forgetful: Option<&Self>) -> Answer<Bonds> {
+    pub fn against(&self, forgetful: Option<&Self>) -> Measured<Bonds> {
         let (with_memory, without_memory) = (self.repeats(), forgetful.map(Self::repeats));
         let control = without_memory.as_ref().and_then(|repeats| repeats.share);
         let shares = with_memory.share.zip(control).filter(|shares| shares.1 > 0.0);
         let figure = shares.map(|(with, without)| with / without);
-        Answer::new(figure, TARGET, Bonds { with_memory, without_memory })
+        (figure, Bonds { with_memory, without_memory })
     }
 }

@@ -35,6 +35,8 @@ pub struct Report {
     pub activities: Vec<Pastime>,
     /// Every event that is not the start of an activity or scene, with its count.
     pub events: Vec<(String, u64)>,
+    /// Each field of the bonds and each trait, as the run goes on.
+    pub trends: Vec<Trend>,
     /// What its author should look into.
     pub warnings: Vec<Warning>,
 }
@@ -46,17 +48,13 @@ pub struct Answer<T> {
     pub figure: Option<f64>,
     /// What it should be.
     pub target: Target,
-    /// Whether it is.
+    /// Whether the measure fits this world. If not, it is neither met nor missed.
+    pub fits: bool,
+    /// Whether the target is met.
     pub met: Option<bool>,
     /// The parts of the figure.
     #[serde(flatten)]
     pub detail: T,
-}
-
-impl<T> Answer<T> {
-    pub(super) fn new(figure: Option<f64>, target: Target, detail: T) -> Self {
-        Self { figure, target, met: figure.map(|figure| target.admits(figure)), detail }
-    }
 }
 
 /// The values that a figure should have.
@@ -204,6 +202,17 @@ pub struct Pastime {
     pub over_time: Vec<f64>,
 }
 
+/// How the values of a trait, or of a field of the bonds, are spread over time.
+#[derive(Clone, Debug, Serialize)]
+pub struct Trend {
+    /// The field.
+    pub name: String,
+    /// Whether it is one of the bonds between those who are measured.
+    pub of_bonds: bool,
+    /// At the end of each period: the least, the three quartiles and the greatest.
+    pub over_time: Vec<Option<[f64; 5]>>,
+}
+
 /// Something that is probably not what the author meant.
 #[derive(Clone, Debug, Serialize)]
 pub struct Warning {
@@ -227,6 +236,8 @@ pub enum Trouble {
     NeverFinishes,
     /// Nobody took what a kind offers.
     OfferNotTaken,
+    /// Most values of a trait, or of a field of the bonds, ran to one end of its range.
+    RunsToOneEnd,
     /// Beings got nowhere, found nothing to do, or never finished.
     Stuck,
 }

@@ -1,13 +1,13 @@
 //! Whether a being can be picked out of a line-up by how it spends its time.
 
+use super::Identity;
 use super::life::BeingStats;
+use super::plan::Measured;
 use super::statistics::mean;
-use super::{Answer, Identity, Target};
 use crate::Observed;
 use liveling_formula::{Dice, Symbol};
 use std::collections::BTreeMap;
 
-const TARGET: Target = Target::AtLeast(0.7);
 const GROUP: usize = 24;
 /// Everyone is dealt into groups again and again, until there have been this many.
 const LINE_UPS: usize = 400;
@@ -42,14 +42,14 @@ impl Profile {
     }
 }
 
-pub(super) fn recognised(world: Observed, lives: &[BeingStats]) -> Answer<Identity> {
+pub(super) fn recognised(world: Observed, lives: &[BeingStats]) -> Measured<Identity> {
     let throughout = lives.iter().filter(|life| life.founder && world.row(life.id).is_some());
     let profiles: Vec<_> = throughout.filter_map(Profile::of).collect();
     let group = GROUP.min(profiles.len());
     let mut detail = Identity { group, by_kind_alone: None, kinds: Vec::new() };
     // The first column is time with no activity.
     if group < 2 || lives.iter().all(|life| life.spent[0][1..].iter().all(|&steps| steps == 0)) {
-        return Answer::new(None, TARGET, detail);
+        return (None, detail);
     }
 
     let mut order: Vec<_> = profiles.iter().collect();
@@ -71,5 +71,5 @@ pub(super) fn recognised(world: Observed, lives: &[BeingStats]) -> Answer<Identi
             Some((world.text(Symbol(kind)).into(), mean(scores.iter().copied())?))
         })
         .collect();
-    Answer::new(mean(scores.into_values().flatten()), TARGET, detail)
+    (mean(scores.into_values().flatten()), detail)
 }

@@ -11,9 +11,10 @@ mod plan;
 mod statistics;
 mod temperament;
 mod timeline;
+mod trends;
 mod warnings;
 
 pub use figures::*;
 pub use observer::Observer;
 pub(crate) use plan::ReportPlan;
-pub use plan::{Metric, Show};
+pub use plan::{Metric, Show, TARGETS};

@@ -3,9 +3,10 @@
 use super::encounters::Encounters;
 use super::life::BeingStats;
 use super::timeline::Timeline;
+use super::trends::Trends;
 use super::warnings::WarningFinder;
 use super::{Report, identity, temperament};
-use crate::Observed;
+use crate::{Observed, Presentation};
 use liveling_formula::{Id, Occupant, STEPS_PER_SECOND, Symbol};
 use liveling_sim::world::Rules;
 
@@ -27,6 +28,7 @@ pub struct Observer {
     counts: Vec<u64>,
     timeline: Timeline,
     encounters: Encounters,
+    trends: Trends,
     warning_finder: WarningFinder,
 }
 
@@ -42,15 +44,17 @@ impl Observer {
             counts: vec![0; world.rules.texts.len()],
             timeline: Timeline::new(&world.rules, periods),
             encounters: Encounters::new(periods),
+            trends: Trends::new(world),
             warning_finder: WarningFinder::new(steps),
         };
         observer.meet_newcomers(world, true);
         observer
     }
 
-    /// Whether a world has any memory, and so whether a second run without it could differ.
-    pub fn needs_control(rules: &Rules) -> bool {
-        !rules.memories.is_empty() || !rules.bonds.fields.is_empty()
+    /// Whether a world has any memory and asks if it matters, and so needs a second run without it.
+    pub fn needs_control(rules: &Rules, presentation: &Presentation) -> bool {
+        let remembers = !rules.memories.is_empty() || !rules.bonds.fields.is_empty();
+        remembers && presentation.report.fits("bonds")
     }
 
     /// Takes in the step that the world has just made.
@@ -71,6 +75,9 @@ impl Observer {
             }
         }
         self.taken += 1;
+        if self.taken * self.timeline.periods() as u64 / self.steps.max(1) > period as u64 {
+            self.trends.sample(world);
+        }
     }
 
     fn meet_newcomers(&mut self, world: Observed, founders: bool) {
@@ -119,23 +126,27 @@ impl Observer {
             .map(|(name, &count)| (world.text(name).into(), count))
             .collect();
         events.sort_by_key(|event| std::cmp::Reverse(event.1));
+        let mut warnings = self.warning_finder.warnings(world, &self.counts);
+        warnings.extend(self.trends.warnings(world));
+        let (plan, control) = (&world.presentation.report, forgetful.map(|it| &it.encounters));
         Report {
             world: world.rules.name.clone(),
             title: world.presentation.title.clone(),
             seed: world.seed(),
             seconds: self.taken as f64 / f64::from(STEPS_PER_SECOND),
             beings: self.lives.len(),
-            temperament: temperament::shown(world, &self.lives),
-            identity: identity::recognised(world, &self.lives),
-            dithering: self.timeline.dithering(world),
-            monoculture: Timeline::monoculture(&activities),
-            calm: Timeline::calm(&activities),
-            bonds: self.encounters.against(forgetful.map(|other| &other.encounters)),
-            growth: temperament::growth(world, &self.lives),
+            temperament: plan.answer("temperament", temperament::shown(world, &self.lives)),
+            identity: plan.answer("identity", identity::recognised(world, &self.lives)),
+            dithering: plan.answer("dithering", self.timeline.dithering(world)),
+            monoculture: plan.answer("monoculture", Timeline::monoculture(&activities)),
+            calm: plan.answer("calm", Timeline::calm(&activities)),
+            bonds: plan.answer("bonds", self.encounters.against(control)),
+            growth: plan.answer("growth", temperament::growth(world, &self.lives)),
             scenes_per_being_hour: if hours > 0.0 { self.encounters.joined() / hours } else { 0.0 },
             activities,
             events,
-            warnings: self.warning_finder.warnings(world, &self.counts),
+            trends: self.trends.trends(),
+            warnings,
         }
     }
 }

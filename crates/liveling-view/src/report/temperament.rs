@@ -1,14 +1,13 @@
 //! Sets each trait at birth against the behaviour that should show it, and against its last value.
 
 use super::life::BeingStats;
+use super::plan::Measured;
 use super::statistics::{correlation, mean, rank_correlation};
-use super::{Answer, Correlation, Growth, Metric, Scatter, Show, Target, Temperament};
+use super::{Correlation, Growth, Metric, Scatter, Show, Temperament};
 use crate::Observed;
 use liveling_formula::{FieldId, Symbol};
 use std::collections::BTreeMap;
 
-const SHOWN: Target = Target::AtLeast(0.6);
-const GROWTH: Target = Target::Between(0.7, 0.98);
 /// A share of events counts only for a being that had this many.
 const FEWEST_EVENTS: u64 = 10;
 /// The most points that are kept for the plot of one kind.
@@ -50,7 +49,7 @@ fn name_of(world: Observed, field: FieldId) -> String {
     world.rules.fields[field.index()].name.clone()
 }
 
-pub(super) fn shown(world: Observed, lives: &[BeingStats]) -> Answer<Temperament> {
+pub(super) fn shown(world: Observed, lives: &[BeingStats]) -> Measured<Temperament> {
     let plan = &world.presentation.report;
     let measure = |(index, show): (usize, &Show)| {
         let is_mean = matches!(show.metric, Metric::Mean(_));
@@ -69,10 +68,10 @@ pub(super) fn shown(world: Observed, lives: &[BeingStats]) -> Answer<Temperament
     let traits: Vec<_> = plan.shows.iter().enumerate().map(measure).collect();
     // A trait whose behaviour is the same for all, or that too few met, has not shown at all.
     let weakest = traits.iter().map(|show| show.correlation.unwrap_or(0.0)).reduce(f64::min);
-    Answer::new(weakest, SHOWN, Temperament { traits })
+    (weakest, Temperament { traits })
 }
 
-pub(super) fn growth(world: Observed, lives: &[BeingStats]) -> Answer<Growth> {
+pub(super) fn growth(world: Observed, lives: &[BeingStats]) -> Measured<Growth> {
     let measure = |(index, &field): (usize, &FieldId)| {
         let cloud = Cloud::of(lives, index, |life| {
             let last = world.row(life.id).map(|row| world.scope(row).field(row, field));
@@ -91,5 +90,5 @@ pub(super) fn growth(world: Observed, lives: &[BeingStats]) -> Answer<Growth> {
     };
     let traits: Vec<_> = world.presentation.report.traits.iter().enumerate().map(measure).collect();
     let figure = mean(traits.iter().filter_map(|grown| grown.correlation));
-    Answer::new(figure, GROWTH, Growth { traits })
+    (figure, Growth { traits })
 }

@@ -1,17 +1,15 @@
 //! How time is spent: its shares, and the changes from one activity to the next.
 
 use super::life::BeingStats;
+use super::plan::Measured;
 use super::statistics::share;
-use super::{Answer, Calm, Detour, Dithering, Monoculture, Pastime, Target};
+use super::{Calm, Detour, Dithering, Monoculture, Pastime};
 use crate::Observed;
 use liveling_formula::{Symbol, Tick};
 use liveling_sim::world::Rules;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-const DITHERING: Target = Target::Under(0.01);
-const MONOCULTURE: Target = Target::Under(0.25);
-const CALM: Target = Target::Between(0.4, 0.8);
 const DETOURS_SHOWN: usize = 6;
 
 pub(super) struct Timeline {
@@ -88,7 +86,7 @@ impl Timeline {
         pastimes
     }
 
-    pub fn dithering(&self, world: Observed) -> Answer<Dithering> {
+    pub fn dithering(&self, world: Observed) -> Measured<Dithering> {
         let name = |symbol| world.text(Symbol(symbol)).into();
         let mut worst: Vec<_> = (self.returns.iter())
             .map(|(&[from, by], &count)| Detour { from: name(from), by: name(by), count })
@@ -96,22 +94,22 @@ impl Timeline {
         worst.sort_by_key(|detour| Reverse(detour.count));
         worst.truncate(DETOURS_SHOWN);
         let (changes, returns) = (self.changes, self.returns.values().sum());
-        Answer::new(share(returns, changes), DITHERING, Dithering { changes, returns, worst })
+        (share(returns, changes), Dithering { changes, returns, worst })
     }
 
-    pub fn monoculture(pastimes: &[Pastime]) -> Answer<Monoculture> {
+    pub fn monoculture(pastimes: &[Pastime]) -> Measured<Monoculture> {
         let largest = pastimes.iter().find(|pastime| !pastime.calm && pastime.share > 0.0);
         let figure = anyone_acts(pastimes).then(|| largest.map_or(0.0, |pastime| pastime.share));
         let activity = largest.map(|pastime| pastime.name.clone());
-        Answer::new(figure, MONOCULTURE, Monoculture { activity })
+        (figure, Monoculture { activity })
     }
 
-    pub fn calm(pastimes: &[Pastime]) -> Answer<Calm> {
+    pub fn calm(pastimes: &[Pastime]) -> Measured<Calm> {
         let calm = || pastimes.iter().filter(|pastime| pastime.calm);
         let activities: Vec<_> = calm().map(|pastime| pastime.name.clone()).collect();
         let known = anyone_acts(pastimes) && !activities.is_empty();
         let figure = known.then(|| calm().map(|pastime| pastime.share).sum());
-        Answer::new(figure, CALM, Calm { activities })
+        (figure, Calm { activities })
     }
 }
 

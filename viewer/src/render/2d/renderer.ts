@@ -59,8 +59,13 @@ export class Renderer2D implements Renderer {
     this.trails.add(frame.time, batches);
   }
 
-  draw({ framePair: { from, to, alpha }, orbit: { target, distance }, reducedMotion }: RenderParams): void {
-    this.context.view.set(target[0], target[1], distance / this.context.screen.y);
+  draw({ framePair: { from, to, alpha }, orbit: { target, distance }, area, reducedMotion }: RenderParams): void {
+    const { view, screen } = this.context;
+    const [left, top, width, height] = area;
+    view.set(target[0], target[1], distance / (height * screen.y));
+    if (this.pixelated) this.upscaler.clampView(width * screen.x, height * screen.y);
+    view.x -= (left + width / 2 - 0.5) * screen.x * view.z;
+    view.y -= (top + height / 2 - 0.5) * screen.y * view.z;
     this.shown = { batches: this.batches.get(to) ?? [], alpha };
     const selected = to.selected === null ? null : this.cheapest(({ id }) => (id === to.selected ? 0 : Infinity));
     const ring = selected && !this.pixelated ? [selected.instance.x, selected.instance.y, selected.texture.radius] : [0, 0, 0];
@@ -70,7 +75,6 @@ export class Renderer2D implements Renderer {
       this.sprites.drawBodies(this.shown.batches, alpha, reducedMotion, target);
     };
     if (this.pixelated) {
-      this.upscaler.clampView();
       this.upscaler.draw(render, selected && boundsOf(selected.instance, selected.texture));
     } else {
       render(null);

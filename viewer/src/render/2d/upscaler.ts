@@ -36,15 +36,15 @@ export class Upscaler {
     return true;
   }
 
-  /** Moves the view so that it shows as little as possible outside the canvas. */
-  clampView(): void {
-    const { view, screen } = this.context;
+  /** Moves the view so that a picture of this many pixels shows as little as possible outside the canvas. */
+  clampView(width: number, height: number): void {
+    const { view } = this.context;
     const [left, top, right, bottom] = this.uniforms.corners.value;
     const clampAxis = (at: number, min: number, max: number, pixels: number) => {
       const half = Math.min(pixels * view.z, max - min) / 2;
       return MathUtils.clamp(at, min + half, max - half);
     };
-    view.set(clampAxis(view.x, left, right, screen.x), clampAxis(view.y, top, bottom, screen.y), view.z);
+    view.set(clampAxis(view.x, left, right, width), clampAxis(view.y, top, bottom, height), view.z);
   }
 
   /** `render` draws the whole canvas onto the target that it is given. */

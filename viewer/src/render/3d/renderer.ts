@@ -72,7 +72,7 @@ export class Renderer3D implements Renderer {
     this.figures.set(frame, this.reader.read(frame.sections[frame.bodies]));
   }
 
-  draw({ framePair: { from, to, alpha }, orbit, fieldOfView, reducedMotion, effects }: RenderParams): void {
+  draw({ framePair: { from, to, alpha }, orbit, fieldOfView, area, reducedMotion, effects }: RenderParams): void {
     const { target, yaw, pitch, distance } = orbit;
     const horizontal = distance * Math.cos(pitch);
     const eye: Point3 = [
@@ -85,7 +85,7 @@ export class Renderer3D implements Renderer {
       lerpFigure(earlier?.get(figure.id), figure, alpha),
     );
     const time = lerp(from.time, to.time, alpha);
-    const camera = { eye, target, fieldOfView, operator: to.camera.operator, cutaway: to.camera.cutaway };
+    const camera = { eye, target, fieldOfView, area, operator: to.camera.operator, cutaway: to.camera.cutaway };
     const emotes = to.emotes.map(([id, emote, progress]): SceneState["emotes"][number] => {
       const before = from.emotes.find((other) => other[0] === id && other[1] === emote);
       return [id, emote, lerp(before?.[2] ?? 0, progress, alpha)];

@@ -1,5 +1,6 @@
 /** The state that `Scene3D` draws in one display frame. Lengths are in metres, and y is up. */
 
+import type { Area } from "../../safe-area";
 import type { Quaternion } from "three";
 import type { Effects } from "../../effects";
 import type { Cutaway, Frame, Operator } from "../../protocol";
@@ -30,6 +31,8 @@ export interface CameraPose {
   readonly target: Point3;
   /** The vertical field of view, in radians. */
   readonly fieldOfView: number;
+  /** The part of the canvas that has that field of view, if not all of it. */
+  readonly area?: Area;
   /** Who moves it. With nobody, it stays exactly where it is put. */
   readonly operator?: Operator;
   readonly cutaway?: Cutaway | null;

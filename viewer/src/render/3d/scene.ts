@@ -3,6 +3,7 @@
 import { MathUtils, PerspectiveCamera, Raycaster, Scene, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Footfall, MeshModels, SceneryModel, Surface } from "../../protocol";
 import type { PixelSize } from "./lod";
+import { WHOLE_CANVAS } from "../../safe-area";
 import { Dust } from "./dust";
 import { Emotes } from "./emotes";
 import { Figures } from "./figures";
@@ -40,12 +41,13 @@ export class Scene3D {
   readonly routes = new DebugLines(this.materials, this.materials.shared.accent.value, 0.006);
   private readonly clouds = { value: 0 };
   private readonly tanHalfFov = { value: new Vector2() };
+  private readonly lensShift = { value: new Vector2() };
 
   /** Throws if the browser has no WebGL 2. */
   constructor(canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.models = new Models(this.materials, this.renderer);
-    const sky = this.materials.fullscreenQuad(skyFragment, { tanHalfFov: this.tanHalfFov, clouds: this.clouds });
+    const sky = this.materials.fullscreenQuad(skyFragment, { tanHalfFov: this.tanHalfFov, lensShift: this.lensShift, clouds: this.clouds });
     this.scene.add(this.scenery, this.figures, this.models, this.dust, this.emotes, sky);
     this.scene.add(this.footprints, this.walkable, this.routes);
   }
@@ -55,8 +57,7 @@ export class Scene3D {
     if (width <= 0 || height <= 0) return;
     this.renderer.setDrawingBufferSize(width, height, pixelRatio);
     this.renderer.getDrawingBufferSize(this.materials.shared.screen.value);
-    this.camera.aspect = width / height;
-    this.shadows.resize(this.camera.aspect);
+    this.shadows.resize(width / height);
     this.materials.shadowMap.resize(Math.min(width, height) * pixelRatio);
   }
 
@@ -203,8 +204,11 @@ export class Scene3D {
     camera.fov = MathUtils.radToDeg(pose.fieldOfView);
     camera.near = sunny.value || attached || directed ? Math.max(0.08, eye.distanceTo(target) * 0.02) : focus * 0.04;
     camera.far = sunny.value ? FOG.horizon : hazeRange.value.y;
-    camera.updateProjectionMatrix();
-    this.tanHalfFov.value.set(camera.aspect, 1).multiplyScalar(Math.tan(pose.fieldOfView / 2));
+    const [[left, top, width, height], { x, y }] = [pose.area ?? WHOLE_CANVAS, this.materials.shared.screen.value];
+    camera.setViewOffset(width * x, height * y, -left * x, -top * y, x, y);
+    const projection = camera.projectionMatrix.elements;
+    this.tanHalfFov.value.set(1 / projection[0], 1 / projection[5]);
+    this.lensShift.value.set(projection[8], projection[9]);
     return target;
   }
 

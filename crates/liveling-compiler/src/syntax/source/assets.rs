@@ -1,4 +1,4 @@
-//! The models and pictures that a world's files name.
+//! The models, pictures and scripts that a world's files name.
 
 use super::Source;
 use crate::reader::Reader;
@@ -17,6 +17,7 @@ const LARGEST_TOTAL: usize = 256 << 20;
 /// A file's bytes, or why they could not be had.
 pub(crate) type Content = Result<Arc<[u8]>, String>;
 
+const SCRIPT: &str = ".jsonl";
 /// A file that a world names.
 pub struct Asset {
     /// Its path from the world's folder, with `/` between the parts.
@@ -54,6 +55,16 @@ impl Source {
         self.assets.iter().filter_map(|(name, content)| Some((&**name, &**content.as_ref().ok()?)))
     }
 
+    /// The name among [`Self::assets`] of a file of inputs.
+    pub(crate) fn script(&self, file: &str) -> Result<String, String> {
+        match names_a_script(file) {
+            true => self.asset("", file).map(|asset| asset.name),
+            false => {
+                Err(format!("expected a list of inputs, or a file whose name ends in {SCRIPT}"))
+            }
+        }
+    }
+
     /// The file that `file` names from within `model`, or from the world's files if that is empty.
     pub(crate) fn asset(&self, model: &str, file: &str) -> Result<Asset, String> {
         let name = beside(model, file)?;
@@ -81,9 +92,15 @@ fn names_an_asset(text: &str) -> bool {
     ENDINGS.iter().any(|ending| text.ends_with(ending))
 }
 
+fn names_a_script(text: &str) -> bool {
+    text.to_lowercase().ends_with(SCRIPT)
+}
+
 fn named_in(node: &Node, names: &mut Vec<String>) {
     match &node.item {
-        Item::Text(text) if names_an_asset(text) => names.extend(beside("", text)),
+        Item::Text(text) if names_an_asset(text) || names_a_script(text) => {
+            names.extend(beside("", text))
+        }
         Item::List(items) => items.iter().for_each(|item| named_in(item, names)),
         _ => node.entries().iter().for_each(|entry| named_in(&entry.node, names)),
     }

@@ -2,6 +2,7 @@
 
 in vec2 texCoord;
 uniform vec2 tanHalfFov; // the tangents of half the field of view
+uniform vec2 lensShift; // from the camera's axis to the middle of the canvas, in clip space
 uniform float clouds; // how much of the sky they cover
 
 // Billow noise, from about 0 to 1.
@@ -26,7 +27,7 @@ vec3 cloudy(vec3 colour, vec3 along) {
 }
 
 void main() {
-  vec3 along = normalize(vec3((texCoord * 2.0 - 1.0) * tanHalfFov, -1.0) * mat3(viewMatrix));
+  vec3 along = normalize(vec3((texCoord * 2.0 - 1.0 + lensShift) * tanHalfFov, -1.0) * mat3(viewMatrix));
   vec3 colour = mix(haze, sky, smoothstep(0.02, 0.4, along.y));
   if (sunny) {
     colour = mix(hazeAlong(along), sky, 1.0 - exp(-5.5 * max(along.y - 0.02, 0.0)));
