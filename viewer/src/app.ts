@@ -156,8 +156,6 @@ export class App implements HostListener {
     this.help.open(page, this.movement.enabled);
     this.switches.open(page);
     this.movement.restart();
-    const followed = this.mountPoint.takeFollowed?.();
-    if (followed !== undefined) this.send({ view: { select: followed } });
     this.element.dataset.state = "live";
     try {
       this.viewport.open(page);
@@ -167,6 +165,8 @@ export class App implements HostListener {
       notice.show("broken", "The world cannot be drawn here.", `${advice} (${errorMessage(error)})`);
       this.minimap.panel.toggle(true);
     }
+    const followed = this.mountPoint.takeFollowed?.();
+    if (followed !== undefined) this.send({ view: { select: followed } });
   }
 
   private onPointer(what: Pointer, at: ScreenPoint): void {

@@ -70,7 +70,7 @@ test("a coral on the sand is never under the controls, selected or not", async (
 });
 
 test("the one being fitted is never behind the dials, and the download is of nobody who is not shown", async (t) => {
-  const server = await serve(t, "people", "--paused", "--follow", "you");
+  const server = await serve(t, "people", "--paused", "--follow", "Your person");
   const tab = await watch(t, server, { viewport: { width: 360, height: 640 }, deviceScaleFactor: 0.15, noDraw: true });
   const id = await until(() => tab.frame.selected !== null && { id: tab.frame.selected });
   await assertAlwaysInSight(tab, id.id, ["i"]);
