@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { DATA, settled, until } from "./harness.js";
 import { overflowing, serve, watch } from "./session.js";
 
-/** Two of the page's pixels to each of the tank's. */
+/** Above the controls, there are one and a half of the page's pixels to each of the tank's. */
 const DESK = { viewport: { width: 960, height: 540 } };
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 const NAME = `<b>"Ünal"</b> 猫 שלום 👩‍👩‍👧`;
@@ -128,9 +128,9 @@ test("a tank kept by mouse is there after a restart, and moves by its file", asy
   await page.keyboard.press("Escape");
   await until(() => tab.frame.selected === null);
   await settled(tab);
-  // The first coral stands at x = 154, on the gravel.
-  for (let y = 500; tab.frame.selected === null && y < 530; y += 12) {
-    await page.mouse.click(307, y);
+  // The first coral stands at x = 220, on the sand.
+  for (let y = 380; tab.frame.selected === null && y < 410; y += 12) {
+    await page.mouse.click(450, y);
     await settled(tab);
   }
   assert.equal(await card(page).locator("dd").first().innerText(), NOTE);

@@ -52,6 +52,9 @@ test("pixel art is crisp, layered and mirrored, glows in the dark, and can be pi
   await writeFile(join(folder, "art.toml"), WORLD);
   const server = await serve(t, join(folder, "art.toml"), "--paused");
   const tab = await watch(t, server, { viewport: { width: 80 * ZOOM, height: 50 * ZOOM }, deviceScaleFactor: 1 });
+  // Without the controls, the canvas fills the window.
+  await tab.page.locator(".controls, .ticker").evaluateAll((parts) => parts.forEach((part) => (part.hidden = true)));
+  await settled(tab);
   assert.equal(await row(tab, 20, 19, 8), "00f f00 f00 fff f00 f00 0f0 00f");
   assert.equal(await row(tab, 30, 19, 8), "00f 0f0 f00 f00 f00 f00 f00 00f");
   assert.equal(await row(tab, 25, 39, 3), "00f ff0 00f");

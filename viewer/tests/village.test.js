@@ -193,7 +193,8 @@ test("two visitors walk and wave, and the villagers answer", async (t) => {
     const before = hails(bo, ann.id);
     await hail(ann);
     await pass(1.5);
-    await hail(ann);
+    await ann.page.keyboard.press("h");
+    await ann.page.getByText("Hail: that cannot be done just now.").waitFor();
     const late = await arrive();
     await until(() => late.sees(ann.id));
     assert.ok(waves(late.sees(ann.id)) && smiles(late.sees(ann.id)));

@@ -6,7 +6,7 @@
 //! | `toml file=F` | It is added to that file, whose world is loaded and stepped |
 //! | `diff file=F` | Its `-` lines in that file are replaced by its `+` lines |
 //! | `json file=F`, `csv file=F` | It is that file, which a command on the page must read |
-//! | `sh`, `sh refused` | Each line is run, and must succeed, or else exit with 2 |
+//! | `sh`, `sh fails`, `sh refused` | Each line is run, and must exit with 0, 1 or 2 |
 //! | `text output` | The block above printed these lines, though its numbers may differ |
 //! | `json output=F` | The block above wrote such an event to that file, with these keys |
 //! | `text diagram` | Nothing |
@@ -86,8 +86,9 @@ impl DocRunner {
             }
             ("sh", ..) => {
                 self.printed.clear();
-                let (lines, refused) = (block.text.replace("\\\n", " "), block.mark("refused"));
-                let run = |line| self.command(line, is_shown, refused.is_some());
+                let lines = block.text.replace("\\\n", " ");
+                let marked = ["fails", "refused"].iter().position(|it| block.mark(it).is_some());
+                let run = |line| self.command(line, is_shown, marked.map_or(0, |at| at as i32 + 1));
                 lines.lines().try_for_each(run)
             }
             ("text", _, Some(_)) => self.was_printed(&block.text),
@@ -128,7 +129,7 @@ impl DocRunner {
         Ok(())
     }
 
-    fn command(&mut self, line: &str, is_shown: bool, refused: bool) -> Outcome {
+    fn command(&mut self, line: &str, is_shown: bool, code: i32) -> Outcome {
         let line = line.split(" #").next().unwrap_or(line);
         let line = line.replace("cargo run --release -- ", "liveling ");
         let mut words: Vec<_> = line.split_whitespace().collect();
@@ -151,7 +152,7 @@ impl DocRunner {
                 let output = self.shell(&words.join(" ")).output().unwrap();
                 let printed = [output.stdout, output.stderr].concat();
                 let printed = String::from_utf8_lossy(&printed);
-                let (code, should) = if refused { (2, "been refused") } else { (0, "succeeded") };
+                let should = ["succeeded", "failed", "been refused"][code as usize];
                 let failure = || format!("`{line}` should have {should}, but said: {printed}");
                 require(output.status.code() == Some(code), failure)?;
                 self.printed += &printed;

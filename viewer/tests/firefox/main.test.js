@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { after, before, test } from "node:test";
-import { firefox } from "playwright-core";
+// Playwright drives only a Firefox that it has patched.
+import puppeteer from "puppeteer-core";
 import { play, requiredEnv, TIMEOUT, until } from "../harness.js";
 
 let [browser, display] = [];
@@ -15,8 +16,8 @@ before(async () => {
     display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
     env.DISPLAY = `:${String(await once(display.stdout, "data")).trim()}`;
   }
-  const firefoxUserPrefs = { "webgl.force-enabled": true, "ui.prefersReducedMotion": 1 };
-  browser = await firefox.launch({ channel: "moz-firefox", executablePath: requiredEnv("FIREFOX"), headless: !display, env, firefoxUserPrefs });
+  const extraPrefsFirefox = { "webgl.force-enabled": true, "ui.prefersReducedMotion": 1 };
+  browser = await puppeteer.launch({ browser: "firefox", executablePath: requiredEnv("FIREFOX"), headless: !display, env, extraPrefsFirefox });
 });
 
 after(async () => {
@@ -41,15 +42,20 @@ function keepFrames() {
 
 async function open(t, ...args) {
   const server = await play(...args, "--no-save");
-  const page = await browser.newPage({ viewport: { width: 800, height: 560 } });
-  t.after(() => page.close().then(server.stop));
+  t.after(server.stop);
+  const page = await browser.newPage();
+  t.after(() => page.close());
   page.setDefaultTimeout(TIMEOUT);
   const errors = [];
   page.on("pageerror", (error) => errors.push(String(error)));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  await page.addInitScript(keepFrames);
+  await page.evaluateOnNewDocument(keepFrames);
   await page.goto(server.address);
   return { server, page, errors, latest: () => page.evaluate(() => window.latest) };
+}
+
+function shows(page, selector, text) {
+  return until(() => page.$eval(selector, (part, text) => part.textContent.includes(text), text));
 }
 
 /** How many colours the page's own picture has. A blank canvas has one. */
@@ -66,28 +72,28 @@ function coloursInPicture(page) {
 
 test("the gallery opens a world, which is drawn, pauses, selects and explains", async (t) => {
   const { page, errors, latest } = await open(t);
-  await page.getByRole("link", { name: /^Meadow/ }).click();
+  await Promise.all([page.waitForNavigation(), page.locator('a[href="?world=meadow"]').click()]);
   await until(async () => (await latest()).time > 1 && (await coloursInPicture(page)) > 500);
-  await page.getByRole("button", { name: "Plan" }).click();
-  await page.keyboard.press("Space");
+  await page.locator('[title="Plan"]').click();
+  await page.keyboard.press(" ");
   await until(async () => (await latest()).status.paused);
-  assert.ok(await page.locator(".plan .drawing").isVisible());
+  await page.waitForSelector(".plan .drawing", { visible: true });
   await page.keyboard.press("n");
-  await page.getByRole("region", { name: "card" }).waitFor();
+  await page.waitForSelector(".card", { visible: true });
   await page.keyboard.press("i");
-  await page.locator(".inspector .chosen").first().waitFor();
+  await page.waitForSelector(".inspector .chosen");
   assert.deepEqual(errors, []);
 });
 
 test("the tank is drawn, fed and given a note", async (t) => {
   const { server, page, errors } = await open(t, "aquarium");
-  await page.getByRole("button", { name: /^Feed/ }).click();
-  await page.getByRole("button", { name: "worm" }).click();
-  await page.getByRole("log").getByText("You sprinkle some worms.").waitFor();
+  await page.locator('[title^="Feed"]').click();
+  await page.locator('[title="worm"]').click();
+  await shows(page, ".ticker", "You sprinkle some worms.");
   await page.keyboard.press("g");
-  await page.getByRole("textbox").fill("雨の音 <b>");
-  await page.getByRole("textbox").press("Control+Enter");
-  await page.locator(".card").getByText("雨の音 <b>").waitFor();
+  await page.keyboard.type("雨の音 <b>");
+  await page.locator(".action-form .primary").click();
+  await shows(page, ".card", "雨の音 <b>");
   const notes = await (await fetch(`${server.address}worlds/aquarium/lists/notes/json`)).json();
   assert.deepEqual(notes.map(({ note }) => note), ["雨の音 <b>"]);
   assert.ok((await coloursInPicture(page)) > 100);
@@ -103,7 +109,7 @@ test("a player walks in the village, among people who are drawn, and waves", asy
   await until(async () => place().then((now) => Math.hypot(now[0] - x, now[2] - z) > 2));
   await page.keyboard.up("w");
   await page.keyboard.press("h");
-  await page.getByRole("log").getByText("Visitor 1 waves.").waitFor();
+  await shows(page, ".ticker", "Visitor 1 waves.");
   assert.ok((await coloursInPicture(page)) > 2000);
   assert.deepEqual(errors, []);
 });
