@@ -25,7 +25,7 @@ impl Rules {
         &self.0.presentation.about
     }
 
-    /// Whether a host that runs the world live should keep template it the real date.
+    /// Whether a host that runs the world live should keep telling it the real date.
     pub fn is_real_time(&self) -> bool {
         self.0.rules.persistence.real_time
     }

@@ -162,7 +162,7 @@ fn life_of_a_page(keys: &str, link: usize) -> (String, Value, u16) {
 fn what_is_kept_reaches_a_guest_by_no_way() {
     let (told, burning, download) = life_of_a_page("", GUEST);
     for secret in SECRETS {
-        let at = told.find(secret);
+        let at = told.to_ascii_lowercase().find(&secret.to_ascii_lowercase());
         assert!(at.is_none(), "{:?}", at.and_then(|at| told.get(at - 80..at + 20)));
     }
     for sentence in [
@@ -188,7 +188,7 @@ fn the_owner_reads_what_is_kept_and_so_does_a_guest_if_it_is_public() {
             "Read marmalade in Sunday, of mood 8675309.",
             "It says marmalade.",
             "Sunday burns.",
-            "marmalade is gone.",
+            "Marmalade is gone.",
         ] {
             assert!(told.contains(sentence), "{keys}: {sentence}");
         }

@@ -105,9 +105,16 @@ fn oval(centre: Vec2, radii: Vec2) -> impl Iterator<Item = (At, Vec2)> {
 fn dome(size: f32, colour: Colour, dice: &mut Rng) -> Part {
     let (radius, phase) = (2.5 + size * (0.42 + 0.14 * dice.f32()), 6.0 * dice.f32());
     let paint = |([x, y], within): (At, Vec2)| {
-        let wave = libm::sinf(x as f32 * 0.7 + phase) + libm::sinf(x as f32 * 0.31 + y as f32 * 0.5);
+        let wave =
+            libm::sinf(x as f32 * 0.7 + phase) + libm::sinf(x as f32 * 0.31 + y as f32 * 0.5);
         let light = (within - Vec2::new(-0.35, -0.55)).length();
-        let own = if light < 0.45 { lit(colour) } else if light < 1.15 { colour } else { shaded(colour) };
+        let own = if light < 0.45 {
+            lit(colour)
+        } else if light < 1.15 {
+            colour
+        } else {
+            shaded(colour)
+        };
         let is_groove = (y + (1.3 * wave).round() as i32).rem_euclid(4) == 0;
         ([x, y], if is_groove { shaded(own) } else { own }.into())
     };
@@ -122,7 +129,8 @@ fn fan(size: f32, colour: Colour, dice: &mut Rng) -> Part {
         let off_rib = (ribs - ribs.round()).abs();
         let is_rib = off_rib * libm::hypotf(x as f32, y as f32) < 0.3 * (2.0 + size / 12.0) + 1.0;
         let own = if within.length() > 0.8 && within.y < 0.3 { lit(colour) } else { colour };
-        let is_leaf = within.length() < 1.0 - 0.2 * off_rib && (x.abs() as f32) < 1.5 - 1.3 * y as f32;
+        let is_leaf =
+            within.length() < 1.0 - 0.2 * off_rib && (x.abs() as f32) < 1.5 - 1.3 * y as f32;
         is_leaf.then(|| ([x, y], if is_rib { shaded(own) } else { own }.into()))
     };
     oval(Vec2::new(0.0, 1.0 - radii.y), radii).filter_map(paint).collect()
@@ -154,7 +162,9 @@ fn shelves(size: f32, colour: Colour, dice: &mut Rng) -> Vec<Part> {
     let shelf = |level: i32| {
         let width = (3.0 + 0.5 * size) * (1.0 - 0.17 * level as f32);
         let centre = Vec2::new(0.5 * width * (dice.f32() - 0.5), -4.0 - 7.0 * level as f32);
-        let paint = |(at, within): (At, Vec2)| (at, if within.y < 0.0 { lit(colour) } else { colour }.into());
+        let paint = |(at, within): (At, Vec2)| {
+            (at, if within.y < 0.0 { lit(colour) } else { colour }.into())
+        };
         oval(centre, Vec2::new(width, 2.8)).map(paint).collect()
     };
     [stalk].into_iter().chain((0..count).map(shelf)).collect()
