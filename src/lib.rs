@@ -44,7 +44,7 @@ mod view;
 pub use liveling_engine::{
     Action, Argument, Arguments, Being, Candidate, Cause, Event, Explanation, Id, Input, Intent,
     Mention, Mistake, Mistakes, Moment, Movement, Options, Progress, Recalled, Receipt, Refusal,
-    Rules, STEPS_PER_SECOND, Shortlist, Story, Tie, Turn, Type, World,
+    Rules, STEPS_PER_SECOND, Shortlist, Speech, Story, Tie, Turn, Type, World,
 };
 pub use loader::{LoadError, Loader, load, load_text, shipped};
 pub use view::{Figure, Matrix, Mesh, Model, ModelNode, Morph, View};

@@ -4,6 +4,7 @@ use super::{Outcome, printable, printable_json};
 use liveling::{Cause, Event, Id, World};
 use liveling_engine::compiled;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -44,6 +45,11 @@ impl Events {
             /// Only a story has any.
             #[serde(skip_serializing_if = "Vec::is_empty")]
             causes: Vec<Cause>,
+            /// Only a line that is said has these.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            arguments: Option<BTreeMap<&'a str, String>>,
         }
         let mut causes = event.story().map(|story| story.causes).unwrap_or_default();
         causes.iter_mut().for_each(|cause| cause.time = rounded(cause.time));
@@ -53,6 +59,8 @@ impl Events {
             who: event.who(),
             text: event.text(),
             causes,
+            line: event.speech().map(|speech| speech.id()),
+            arguments: event.speech().map(|speech| speech.arguments().collect()),
         };
         let line = printable_json(&serde_json::to_string(&line)?);
         Ok(writeln!(self.file, "{line}").map_err(failure(&self.path))?)

@@ -26,6 +26,7 @@ pub enum Content {
     Picture,
     Snapshot,
     List,
+    Lines,
 }
 
 impl Content {
@@ -39,6 +40,7 @@ impl Content {
             Self::Picture => "a PNG picture",
             Self::Snapshot => "a snapshot",
             Self::List => "a list",
+            Self::Lines => "a gettext template",
         }
     }
 
@@ -58,6 +60,7 @@ impl Content {
             Self::Model => start.starts_with(b"glTF") && has("\"generator\":\"liveling "),
             Self::Picture => start.starts_with(b"\x89PNG"),
             Self::Snapshot => start.starts_with(b"liveling") && start.contains(&0),
+            Self::Lines => start.starts_with(b"msgid \"\"") && has("\"Language: \\n\""),
             // Plain text has no mark. It is enough that it is not data, and ends as a list does.
             Self::List => {
                 let is_whole = (start.len() as u64) < TELLING;

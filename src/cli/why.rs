@@ -186,6 +186,9 @@ fn candidate_lines(candidates: &[Candidate], scored: bool) -> Vec<String> {
         };
         let mark = if candidate.chosen { '>' } else { ' ' };
         lines.push(format!("  {mark} {:width$}  {verdict}", label(candidate)).trim_end().into());
+        lines.extend(
+            candidate.plan.iter().zip(1..).map(|(link, at)| format!("        {at}. {link}")),
+        );
         lines.extend(candidate.memories.iter().map(memory_line));
     }
     lines
@@ -201,6 +204,8 @@ impl Answer {
             now.movement
         )];
         lines.extend(began.iter().map(|began| format!("Since {began}")));
+        lines.extend(now.goal.iter().map(|goal| format!("It does this on the way to `{goal}`.")));
+        lines.extend(now.schedule.iter().chain(&now.said).cloned());
         let heading = match (choice, &now.chooser) {
             (Some(choice), _) => {
                 let bar = choice.to_beat.zip(choice.doing.as_ref());

@@ -8,6 +8,7 @@ import { safeArea, type Area } from "./safe-area";
 import type { Page, Pointer } from "./protocol";
 import { Viewport } from "./viewport";
 import { Actions } from "./ui/actions";
+import { Bubbles } from "./ui/bubbles";
 import { CardPanel } from "./ui/card";
 import { element } from "./ui/dom";
 import { EffectSwitches } from "./ui/effects";
@@ -34,6 +35,7 @@ export class App implements HostListener {
   private readonly minimap: MinimapPanel;
   private readonly card: CardPanel;
   private readonly inspector: Inspector;
+  private readonly bubbles = new Bubbles();
   private readonly losses = new LossesPanel();
   private readonly warnings = new WarningsPanel();
   private readonly help: HelpPanel;
@@ -83,6 +85,7 @@ export class App implements HostListener {
     const side = [this.warnings.panel, this.card.panel, ...Object.values(panels)].map((panel) => panel.element);
     this.element = element(isEmbedded ? "div" : "main", { class: "app", "data-state": "loading" }, [
       this.viewport.canvas,
+      this.bubbles.element,
       this.heading.element,
       element("div", { class: "controls" }, [this.actions.element, this.toolbar.element]),
       element("div", { class: "side" }, side),
@@ -105,6 +108,7 @@ export class App implements HostListener {
       this.nextTick = requestAnimationFrame(tick);
       this.movement.tick(now);
       this.viewport.tick(now, this.safeArea());
+      this.bubbles.place((bubble) => this.viewport.renderer?.anchor(bubble) ?? null);
     };
     if (this.nextTick !== undefined) cancelAnimationFrame(this.nextTick);
     this.nextTick = suspended ? undefined : requestAnimationFrame(tick);
@@ -125,6 +129,7 @@ export class App implements HostListener {
     if (frame.page) this.open(frame.page);
     this.viewport.receive(frame);
     this.ticker.show(frame);
+    this.bubbles.show(frame.bubbles);
     this.actions.show(frame);
     this.heading.show(frame);
     this.settings.show(frame);
@@ -148,6 +153,7 @@ export class App implements HostListener {
     this.title = page.title;
     this.isFramed = page.canvas?.pixelated ?? false;
     if (document.hidden) this.send({ hidden: true });
+    this.send({ view: { language: new URLSearchParams(location.search).get("lang") ?? navigator.language } });
     applyPalette(container, page.palette);
     container.classList.toggle("transparent", page.transparent);
     this.element.classList.toggle("wordless", page.wordless);

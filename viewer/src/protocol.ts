@@ -28,6 +28,19 @@ export type Beginning = {
   /** A sentence that tells it. */
   text: string, };
 
+/** What someone in sight is saying. */
+export type Bubble = {
+  /** Who says it. */
+  id: number,
+  /** What they are called. */
+  name: string,
+  /** Where they are. */
+  at: [number, number, number],
+  /** The world's time when they began. */
+  time: number,
+  /** The line, in the viewer's language. */
+  text: string, };
+
 /** The camera of a [`Frame`]. */
 export type Camera = {
   /** Where it stands. */
@@ -59,6 +72,8 @@ export type Candidate = {
   terms: Array<[string, number]>,
   /** What rules it out. */
   veto: string | null,
+  /** If it needs what is not yet so, the chain that would give that, in order. */
+  plan: Array<string>,
   /** The being's memories that its terms or its veto read. */
   memories: Array<Recalled>, };
 
@@ -116,7 +131,7 @@ export type Command = { "pause": boolean } | { "speed": number } | { "step": num
   value: Argument, } };
 
 /** Changes what one viewer sees, and nothing else. */
-export type Control = { "screen": {
+export type Control = { "language": string } | { "screen": {
   /** Width over height, of the part that no panel covers. */
   aspect: number,
   /** How many times as far from the middle of that part the picture goes on. */
@@ -176,6 +191,12 @@ export type Explanation = {
   target: Mention | null,
   /** Where it is going, or why it is not moving. */
   movement: string,
+  /** The activity that this one is a link in a plan for. */
+  goal: string | null,
+  /** A sentence on its place in its schedule, if it has one. */
+  schedule: string | null,
+  /** A sentence on the last line that it said, and on why it was that one. */
+  said: string | null,
   /** `ladder`, `scored` or `drama`, if it has a mind. */
   chooser: string | null,
   /** The score that another activity needs in order to break in, if any can. */
@@ -247,6 +268,10 @@ export type Frame = {
   walkable: Section | null,
   /** Who has a symbol over its head, and how fully it shows, from 0 to 1. */
   emotes: Array<[number, Emote, number]>,
+  /** What those in sight are saying. */
+  bubbles: Array<Bubble>,
+  /** If the sun moves. */
+  lighting: Lighting | null,
   /** The camera. */
   camera: Camera,
   /** The selected being. */
@@ -285,6 +310,26 @@ export type Item = {
   id: number,
   /** Its value in each column, in words. */
   texts: Array<string>, };
+
+/** A light that is lit. */
+export type Lamp = { at: [number, number, number], range: number, colour: [number, number, number],
+  /** Indoors it lights only its own storey: the x and z of the middle, and half the width and depth. */
+  room: [number, number, number, number] | null,
+  /** The x and z of the way that the room faces, then the heights of its floor and its ceiling. */
+  storey: [number, number, number, number], };
+
+/** The light at one moment. Colours are red, green and blue from 0 to 1. */
+export type Lighting = {
+  /** The unit vector toward the sun or the moon. */
+  toward: [number, number, number],
+  /** Of its light. */
+  sunlight: [number, number, number], sky: [number, number, number], haze: [number, number, number],
+  /** What a colour is multiplied by where no lamp reaches. */
+  exposure: [number, number, number],
+  /** How fully its disc shows, and the stars, from 0 to 1. */
+  disc: number, stars: number,
+  /** Those nearest to the camera's target. */
+  lamps: Array<Lamp>, };
 
 /** A sentence for the ticker. */
 export type Line = {

@@ -14,6 +14,8 @@ pub enum Signal {
     Channel(usize),
     /// 0 with open eyes, and 1 at the bottom of a blink.
     Blink,
+    /// How far speech has opened the mouth, from 0 to 1.
+    Mouth,
     /// The angle to what is being looked at, leftward.
     GazeYaw,
     /// The same, downward.
@@ -75,6 +77,7 @@ pub struct Control {
 pub(super) struct Signals<'a> {
     pub channels: &'a [f32],
     pub blink: f32,
+    pub mouth: f32,
     pub gaze: Vec2,
     pub slow_gaze: Vec2,
     pub time: f64,
@@ -102,6 +105,7 @@ impl Signals<'_> {
             Signal::Constant => 1.0,
             Signal::Channel(index) => self.channel(index),
             Signal::Blink => self.blink,
+            Signal::Mouth => self.mouth,
             Signal::GazeYaw => self.gaze.x,
             Signal::GazePitch => self.gaze.y,
             Signal::SlowYaw => self.slow_gaze.x,

@@ -102,6 +102,7 @@ pub struct Poser {
     walk: Walk,
     animator: Option<Box<Animator>>,
     effects: Effects,
+    mouth: f32,
     swings: Vec<Swing>,
     /// For each bone, its place among the spring bones.
     loose: Vec<Option<u16>>,
@@ -131,6 +132,7 @@ impl Poser {
             walk: Walk::new(ankles),
             animator: Animator::new(body, seed).map(Box::new),
             effects: Effects::default(),
+            mouth: 0.0,
             unbind: bind.iter().map(Affine3A::inverse).collect(),
             origins: bind.iter().filter(|_| is_upright).map(|it| it.translation.into()).collect(),
             skin: vec![Affine3A::IDENTITY; bind.len()],
@@ -158,6 +160,11 @@ impl Poser {
         if std::mem::replace(&mut self.effects, effects) != effects {
             self.last_position = None;
         }
+    }
+
+    /// How far speech opens the mouth from now on, from 0 to 1.
+    pub fn set_mouth(&mut self, open: f32) {
+        self.mouth = open;
     }
 
     /// Advances with a clip, or none, on each layer of the pose.
@@ -264,6 +271,7 @@ impl Poser {
         let signals = Signals {
             channels: stance.channels,
             blink: self.attention.blink(),
+            mouth: self.mouth,
             gaze: self.attention.gaze(),
             slow_gaze: self.attention.slow_gaze(),
             time: self.time,

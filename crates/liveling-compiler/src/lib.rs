@@ -16,12 +16,13 @@ mod tables;
 pub use syntax::diagnostics::{Mistake, Mistakes};
 pub use syntax::source::Source;
 pub use tables::dials::seconds;
+pub use tables::translations::template as translation_template;
 
 use crate::syntax::{braces, diagnostics, like};
 use crate::tables::{
-    actions, activities, behaviours, bonds, camera, catalogues, clips, dials, expect, field_types,
-    ground, host, kinds, look, named_minds, page, persistence, poses, reactions, report, scenes,
-    stories,
+    actions, activities, behaviours, bonds, camera, catalogues, clips, clock, dials, expect,
+    field_types, ground, host, kinds, lines, look, members, named_minds, page, persistence, poses,
+    reactions, report, scenes, schedules, stories, translations,
 };
 use liveling_formula::Dice;
 use liveling_recipes::Recipe;
@@ -58,9 +59,9 @@ pub fn compile(
     let reader = &mut owned;
     reader.offered = extensions.clone();
     let world = reader.table(&root, "world");
-    // Expectations only watch, so a world runs on undisturbed through an edit of them.
+    // Expectations only watch and translations only show, so a world runs on undisturbed through an edit of them.
     let mut running = root.clone();
-    running.remove(&["expect"]);
+    running.remove(&["expect", "translations"]);
     reader.rules.fingerprint = running.digest(Dice::new(0)).bits();
     reader.source = source.as_read(&reader.log);
     reader.rules.read_constant = Some(dials::constant);
@@ -70,6 +71,7 @@ pub fn compile(
     reader.presentation.about = braces::plain_text(reader, world.get("about")).unwrap_or_default();
 
     // Everything is named before anything is read, so files may refer forward.
+    clock::read(reader, world);
     ground::read(reader, world);
     catalogues::read(reader, world.get("catalogues"));
     dials::read(reader, world.get("dials"));
@@ -77,9 +79,13 @@ pub fn compile(
     activities::declare(reader, world.get("activities"));
     scenes::declare(reader, world.get("scenes"));
     behaviours::read(reader);
+    schedules::declare(reader, world.get("schedules"));
+    lines::declare(reader, world.get("lines"));
     bonds::declare(reader, world.get("bonds"), world.get("memories"));
     field_types::name_fields(reader);
+    members::declare(reader, world.get("cast"));
     kinds::read(reader);
+    ground::buildings::raise(reader, world);
     clips::read(reader, world.get("clips"));
     poses::read(reader);
     bonds::read(reader, world.get("bonds"));
@@ -91,6 +97,8 @@ pub fn compile(
     reactions::read(reader, world.get("on"));
     host::read_events(reader, world.get("events"));
     persistence::read(reader, world);
+    lines::read(reader);
+    translations::read(reader, world.get("translations"));
     look::read(reader, world.get("look"));
     camera::read(reader, world.get("camera"));
     page::read(reader, world.get("page"));

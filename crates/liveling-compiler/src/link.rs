@@ -7,7 +7,7 @@ use crate::syntax::diagnostics::Mistakes;
 use crate::tables::reactions::FAILED;
 use liveling_formula::{Expr, FieldId, Global, Group, KindSet, Type, suggestion};
 use liveling_sim::space::LayerPlan;
-use liveling_sim::world::{FieldRule, Kind, Nature};
+use liveling_sim::world::{FieldRule, Individual, Kind, Nature};
 use std::sync::Arc;
 
 /// How far a walk through things that depend on each other has got with one of them.
@@ -78,12 +78,14 @@ fn order_rolls(reader: &mut Reader, index: usize) {
     let kind = &reader.rules.kinds[index];
     let mut sorter = Sorter {
         kind,
+        members: kind.members.iter().map(|&it| &reader.rules.individuals[it as usize]).collect(),
         visits: vec![Visit::Ahead; kind.fields.len()],
         order: Vec::new(),
         circular: None,
     };
     [&kind.at, &kind.mover.radius, &kind.mover.top_speed]
         .into_iter()
+        .chain(sorter.members.clone().into_iter().flat_map(|it| &it.at))
         .for_each(|formula| sorter.visit_reads(formula));
     let early = sorter.order.len();
     (0..kind.fields.len()).for_each(|field| sorter.visit(FieldId(field as u16)));
@@ -181,6 +183,7 @@ fn lay_out_grid(reader: &mut Reader) {
 
 struct Sorter<'a> {
     kind: &'a Kind,
+    members: Vec<&'a Individual>,
     visits: Vec<Visit>,
     order: Vec<FieldId>,
     /// A field that was found to need itself.
@@ -198,7 +201,9 @@ impl Sorter<'_> {
         if let Nature::Derived(formula) = &rule.nature {
             self.visit_reads(formula);
         } else {
-            rule.start.iter().for_each(|start| self.visit_reads(start));
+            let own = self.members.iter().flat_map(|it| &it.fields).filter(|own| own.0 == field);
+            let starts: Vec<_> = rule.start.iter().chain(own.flat_map(|own| &own.1)).collect();
+            starts.into_iter().for_each(|start| self.visit_reads(start));
             self.order.push(field);
         }
         self.visits[field.index()] = Visit::Done;

@@ -57,6 +57,9 @@ pub struct Reader<'t> {
     /// The type of each activity's target, if it has one.
     pub(crate) targets: Vec<Option<Type>>,
     pub(crate) scenes: Vec<&'t Entry>,
+    pub(crate) schedules: Vec<&'t Entry>,
+    pub(crate) topics: Vec<crate::tables::lines::TopicDef<'t>>,
+    pub(crate) roster: crate::tables::members::Roster,
     pub(crate) actions: Vec<&'t Entry>,
     pub(crate) bond_fields: Vec<&'t Entry>,
     pub(crate) memories: Vec<&'t Entry>,
@@ -82,6 +85,9 @@ impl<'t> Reader<'t> {
             activities: Vec::new(),
             targets: Vec::new(),
             scenes: Vec::new(),
+            schedules: Vec::new(),
+            topics: Vec::new(),
+            roster: Default::default(),
             actions: Vec::new(),
             bond_fields: Vec::new(),
             memories: Vec::new(),
@@ -227,6 +233,19 @@ impl<'t> Reader<'t> {
 
     pub fn every_kind(&self) -> KindSet {
         (0..self.kind_defs.len()).map(|index| KindId(index as u8)).collect()
+    }
+
+    /// The kinds that have this key, and have not switched it off.
+    pub fn kinds_with(&self, key: &str) -> KindSet {
+        let has_it = |kind: &KindId| {
+            self.kind_defs[kind.index()].node.get(key).is_some_and(|it| !it.is_off())
+        };
+        self.every_kind().iter().filter(has_it).collect()
+    }
+
+    /// The thing that holds the world's own `[fields]`, if it has any.
+    pub fn keeper_of_fields(&self) -> Option<KindId> {
+        self.kind_defs.iter().position(|it| it.is_the_world).map(|index| KindId(index as u8))
     }
 
     pub fn kind(&mut self, node: &Node) -> Option<KindId> {

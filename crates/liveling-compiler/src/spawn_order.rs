@@ -29,7 +29,7 @@ impl Order<'_> {
         let kind = &self.rules.kinds[id.index()];
         let present = self.rules.kinds_where(is_present);
         let peers = self.rules.kinds_where(|other| other.thing == kind.thing);
-        for sought in sought(kind).into_iter().filter(|_| is_present(kind)) {
+        for sought in sought(self.rules, kind).into_iter().filter(|_| is_present(kind)) {
             // A search that already has someone to find changes nothing.
             if !(sought & present).overlaps(self.begun) {
                 (sought & present & peers).iter().for_each(|other| self.enter(other));
@@ -41,16 +41,23 @@ impl Order<'_> {
 
 /// Whether any may be there at the start.
 fn is_present(kind: &Kind) -> bool {
-    kind.count.known().is_none_or(|count| count.number() > 0.0)
+    !kind.members.is_empty() || kind.count.known().is_none_or(|count| count.number() > 0.0)
 }
 
 /// The kinds that each search or name in a kind's birth looks for.
-fn sought(kind: &Kind) -> Vec<KindSet> {
+fn sought(rules: &Rules, kind: &Kind) -> Vec<KindSet> {
     let starts = kind.fields.iter().flatten().flat_map(|field| &field.start);
+    let members = kind.members.iter().map(|&index| &rules.individuals[index as usize]);
+    let own = members
+        .flat_map(|it| it.at.iter().chain(&it.facing).chain(it.fields.iter().flat_map(|it| &it.1)));
     let mut sought = Vec::new();
-    for formula in [&kind.count, &kind.at].into_iter().chain(&kind.facing).chain(starts) {
+    for formula in [&kind.count, &kind.at].into_iter().chain(&kind.facing).chain(starts).chain(own)
+    {
         formula.any(&mut |part| {
             match part {
+                Expr::Individual(index) => {
+                    sought.push(KindSet::of(rules.individuals[*index as usize].kind))
+                }
                 Expr::Placed(other) => sought.push(KindSet::of(*other)),
                 Expr::Query(query) if let Group::Kinds(kinds) = query.group => sought.push(kinds),
                 _ => {}
@@ -58,5 +65,6 @@ fn sought(kind: &Kind) -> Vec<KindSet> {
             false
         });
     }
+    sought.dedup();
     sought
 }

@@ -13,7 +13,7 @@ pub use liveling_sim::mind::{
     Action, Candidate, Explanation, Intent, Mention, Recalled, Shortlist, Tie,
 };
 pub use liveling_sim::motion::Movement;
-pub use liveling_sim::story::{Cause, Event, Story};
+pub use liveling_sim::story::{Cause, Event, Speech, Story};
 pub use liveling_sim::world::{Argument, Being, Input, Moment, Options, Receipt, Refusal};
 pub use rules::{Rules, compile, compile_with, compiled};
 pub use world::{World, design, import, observed, respawn, simulation, simulation_mut};

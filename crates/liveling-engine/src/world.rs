@@ -131,6 +131,12 @@ impl World {
         explain::explain(&self.simulation, id)
     }
 
+    /// A line in one of the languages of the world's `[translations]`, such as `de` or `pt-BR`. One
+    /// that has no translation into it is as it was written.
+    pub fn translate(&self, speech: crate::Speech, language: &str) -> String {
+        crate::compiled(self.rules()).presentation.translate(speech, language)
+    }
+
     /// What the `away` rules said at the end of the last absence, until a visitor next acts.
     pub fn welcome(&self) -> Option<&str> {
         absence::welcome(&self.simulation)

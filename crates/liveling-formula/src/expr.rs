@@ -1,6 +1,6 @@
 //! A checked formula, in which every name has become an index.
 
-use crate::{ActivityId, Calendar, FieldId, KindId, KindSet, Query, Value, Work};
+use crate::{ActivityId, Calendar, FieldId, KindId, KindSet, Query, Type, Value, Work};
 use std::sync::Arc;
 
 /// What every being and thing has, besides its authored fields.
@@ -30,6 +30,10 @@ pub enum Property {
     Stuck,
     /// It is a door, and is not shut.
     Ajar,
+    /// It is saying a line, or is about to answer one.
+    Speaking,
+    /// The activity that its schedule has for now.
+    Scheduled,
 }
 
 /// What the world, the patch or the running scene knows.
@@ -57,11 +61,27 @@ pub enum Relation {
     Bond(usize),
     /// The strength of this kind of memory.
     Recall(u16),
+    /// A detail of this kind of memory.
+    Detail(u16, Detail),
     Sees,
     /// Whether it can get to a being.
     Reaches,
     /// Whether it can get to a point.
     ReachesPoint,
+}
+
+/// What a memory holds, besides whom it is about and its strength.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Other,
+    /// Who told it.
+    Source,
+    /// Whether its holder was there.
+    Firsthand,
+    Place,
+    Date,
+    Times,
+    Settled,
 }
 
 #[derive(Clone)]
@@ -80,6 +100,10 @@ pub enum Expr {
     Role(u8),
     /// A placed being, in the asker's patch.
     Placed(KindId),
+    /// A named member of a kind, in the asker's patch.
+    Individual(u32),
+    /// Texts and values, run together. Only a sentence or a store can make the whole.
+    Join(Box<[(Expr, Type)]>),
     Field(Box<Expr>, FieldId),
     Property(Box<Expr>, Property),
     /// Whether a reference is to something that is still there and of one of these kinds.
@@ -167,6 +191,7 @@ impl Expr {
             | Self::Relation(_, parts) => parts.iter().collect(),
             Self::Call(_, _, parts) => parts.iter().collect(),
             Self::Pick(_, options) => options.iter().map(|option| &option.1).collect(),
+            Self::Join(parts) => parts.iter().map(|part| &part.0).collect(),
             Self::Query(query) => query.parts().collect(),
             _ => Vec::new(),
         }
@@ -184,6 +209,10 @@ impl Expr {
             Self::Query(query) => query.rolls(),
             _ => false,
         }
+    }
+
+    pub fn joins(&self) -> bool {
+        self.any(&mut |part| matches!(part, Self::Join(_)))
     }
 
     pub fn reads_local(&self, slot: u16) -> bool {

@@ -25,7 +25,7 @@ mod value;
 pub use colour::Colour;
 pub use date::{Calendar, date_text, day_in_words, parse_date};
 pub use dice::Dice;
-pub use expr::{Expr, Global, Property, Relation};
+pub use expr::{Detail, Expr, Global, Property, Relation};
 pub use functions::{FUNCTIONS, Function, Shape, Work};
 pub use host::{HOST, HostType};
 pub use ids::{

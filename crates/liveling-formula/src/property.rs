@@ -30,12 +30,13 @@ pub fn property_type(property: Property) -> Type {
         Property::Speed | Property::TopSpeed | Property::Climb => Type::Number(Dims::SPEED),
         Property::Radius | Property::Altitude => Type::LENGTH,
         Property::Turning => Type::Number(Dims::RATE),
-        Property::Activity | Property::Kind => Type::Text,
+        Property::Activity | Property::Kind | Property::Scheduled => Type::Text,
         Property::Itself | Property::Holding | Property::Holder => Type::Being(KindSet::ALL),
         Property::Busy
         | Property::Free
         | Property::Performing
         | Property::Stuck
-        | Property::Ajar => Type::Truth,
+        | Property::Ajar
+        | Property::Speaking => Type::Truth,
     }
 }

@@ -15,6 +15,8 @@ pub enum Group {
     Known,
     /// A list field of a being.
     List(Expr, FieldId),
+    /// What a being or thing has in its inventory.
+    Inventory(Expr),
     /// Random points of open ground in a ring: its centre, then its inner and outer radius.
     Ring(Box<[Expr; 3]>),
     /// Random points of open ground in the asker's patch.
@@ -69,7 +71,7 @@ impl Query {
 
     pub fn parts(&self) -> impl Iterator<Item = &Expr> {
         let of_group = match &self.group {
-            Group::List(owner, _) => std::slice::from_ref(owner),
+            Group::List(owner, _) | Group::Inventory(owner) => std::slice::from_ref(owner),
             Group::Ring(ring) => &ring[..],
             _ => &[],
         };

@@ -216,8 +216,7 @@ impl<'a> Parser<'a> {
         } else if self.eat("[") {
             Ok(Form::List(self.separated("]", |parser| parser.formula(0))?))
         } else if self.eat("'") {
-            let text = self.take_while(|letter| letter != '\'');
-            if self.eat("'") { Ok(Form::Text(text.into())) } else { Err(self.expected("`'`")) }
+            self.text().map(Form::Text)
         } else if self.eat("#") {
             self.take_while(in_word);
             let colour = Colour::parse(&self.text[start..self.at]).map(Form::Colour);
@@ -231,6 +230,29 @@ impl<'a> Parser<'a> {
                 return Ok(Form::Name(name));
             }
             Ok(Form::Call(name, self.separated(")", Self::argument)?))
+        }
+    }
+
+    /// What follows an opening quote. Two quotes in a row stand for an apostrophe.
+    fn text(&mut self) -> Parsed<String> {
+        let mut text = String::new();
+        loop {
+            text += self.take_while(|letter| letter != '\'');
+            if self.rest().starts_with("''") {
+                text.push('\'');
+                self.at += 2;
+            } else if !self.eat("'") {
+                return Err(self.expected("`'`"));
+            } else if self.rest().starts_with(char::is_alphabetic)
+                && self.rest().matches('\'').count() % 2 == 1
+            {
+                return Err(self.error(
+                    self.at - 1,
+                    "an apostrophe in a text is written twice, as in 'it''s'",
+                ));
+            } else {
+                return Ok(text);
+            }
         }
     }
 

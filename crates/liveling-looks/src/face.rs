@@ -96,11 +96,17 @@ fn pair_of(shape: &str) -> &str {
     shape.strip_suffix("Left").or(shape.strip_suffix("Right")).unwrap_or(shape)
 }
 
-/// How far each of the world's expressions moves a shape. They are the first channels.
+/// How far speech moves each shape that it does.
+const SPEECH: [(&str, f32); 3] = [("jawOpen", 0.38), ("mouthLowerDown", 0.25), ("aa", 0.7)];
+
+/// How far speech, and each of the world's expressions, moves a shape. Those are the first channels.
 pub fn felt<'a>(design: &'a Design, shape: &'a str) -> impl Iterator<Item = (Signal, f32)> + 'a {
-    design.entries(EXPRESSIONS.name).enumerate().filter_map(move |(index, mix)| {
+    let felt = design.entries(EXPRESSIONS.name).enumerate().filter_map(move |(index, mix)| {
         Some((Signal::Channel(index), mix.number(shape).or(mix.number(pair_of(shape)))?))
-    })
+    });
+    felt.chain(
+        SPEECH.into_iter().filter(|it| it.0 == pair_of(shape)).map(|it| (Signal::Mouth, it.1)),
+    )
 }
 
 /// A control for each morph that anything moves. The expressions are the recipe's only channels.

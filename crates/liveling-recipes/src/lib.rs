@@ -4,6 +4,7 @@
 
 #![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
 
+mod building;
 mod catalogue;
 mod design;
 mod generator;
@@ -11,6 +12,7 @@ mod look;
 mod param_formula;
 mod scenery;
 
+pub use building::{Bounds, Building};
 pub use catalogue::{Catalogue, Entry, Formula, Grid};
 pub use design::{Design, Param, ParamKind, Recipe, Setting};
 pub use generator::BodyMaker;

@@ -69,11 +69,13 @@ pub struct Cover {
     pub outside: bool,
 }
 
-/// A sun that is fixed in the world, and the country that it shows.
+/// A sun that does not follow the camera, and the country that it shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Daylight {
     /// The unit vector toward the sun.
     pub toward: Vec3,
+    /// Whether it follows the time of day instead.
+    pub moves: bool,
     /// Of its light.
     pub colour: Colour,
     /// From 0 to 1: how much of the sky they cover.

@@ -2,12 +2,12 @@
 
 use crate::mind::{activity, animator, background, chooser, reaction};
 use crate::motion::{Locomotion, advance, doors, flocking, steering, walkers};
-use crate::social::casting;
+use crate::social::{casting, speech};
 use crate::space::nearby;
 use crate::story::sifting;
 use crate::world::population::{self, LARGEST_SCALE};
 use crate::world::snapshot::Taken;
-use crate::world::{Options, Refusal, Rules, State, World, WorldMut, field, texts};
+use crate::world::{Options, Refusal, Rules, State, World, WorldMut, absence, field, texts};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -75,6 +75,8 @@ impl Simulation {
         // A host's reports leave the grid to be rebuilt once for all of them.
         nearby::rebuild(world);
 
+        absence::skip(world);
+        speech::answer(world);
         reaction::check_conditions(world, conditions);
         chooser::choose(world.readable, awake);
         chooser::commit(world, awake);

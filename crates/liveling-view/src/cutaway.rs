@@ -3,6 +3,7 @@
 use crate::sightlines::Sightlines;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::Part;
+use liveling_nav::Level;
 use serde::Serialize;
 
 /// In metres: the highest that a ceiling is above a head, and that walls are left standing above the floor.
@@ -49,7 +50,11 @@ impl Cutaway {
 /// The lowest thing above a point, with the circle that the building it is part of lies in.
 fn ceiling(sight: &Sightlines, from: Vec3) -> Option<Cutaway> {
     let (world, to) = (sight.world, from + Vec3::Y * CEILING);
-    let built = world.rules.level.as_ref().map(|level| {
+    // A level that is not drawn is only the ground and the buildings, each of which is cut by itself.
+    let is_drawn = |_: &&Level| {
+        world.presentation.level.iter().all(|it| it.model.is_some() || !it.plain.is_empty())
+    };
+    let built = world.rules.level.as_ref().filter(is_drawn).map(|level| {
         let walked = level.ray(from, to).map(|(share, _)| from.y + share * CEILING);
         let is_above = |[least, most]: &&[Vec3; 2]| {
             least.y > from.y && from.xz().clamp(least.xz(), most.xz()) == from.xz()

@@ -177,7 +177,10 @@ impl Sprites {
                     continue;
                 }
             };
-            let mut rows: Vec<_> = world.rows_of(KindSet::of(kind)).collect();
+            let mut rows: Vec<_> = world
+                .rows_of(KindSet::of(kind))
+                .filter(|&row| !world.at(row).is_stowed())
+                .collect();
             if !world.rules.kinds[kind.index()].mover.moves {
                 // Of those that stand, the lower in the picture is the nearer.
                 rows.sort_by(|&one, &other| {

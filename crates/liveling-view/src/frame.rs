@@ -1,6 +1,9 @@
 //! What a viewer is sent, and the bytes in which it travels.
 
-use crate::{Emote, Footfall, Inspection, MeshModels, Operator, Orbit, Page, Panels, SceneryModel};
+use crate::{
+    Bubble, Emote, Footfall, Inspection, Lighting, MeshModels, Operator, Orbit, Page, Panels,
+    SceneryModel,
+};
 use liveling_sim::story::Story;
 use serde::Serialize;
 
@@ -45,6 +48,10 @@ pub struct Frame {
     pub walkable: Option<Section>,
     /// Who has a symbol over its head, and how fully it shows, from 0 to 1.
     pub emotes: Vec<(u64, Emote, f32)>,
+    /// What those in sight are saying.
+    pub bubbles: Vec<Bubble>,
+    /// If the sun moves.
+    pub lighting: Option<Lighting>,
     /// The camera.
     pub camera: Camera,
     /// The selected being.

@@ -5,6 +5,7 @@
 
 #![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
 
+mod bubbles;
 mod cutaway;
 mod director;
 mod emote;
@@ -18,6 +19,7 @@ mod frustum;
 mod inspector;
 mod layers;
 mod layout;
+mod lighting;
 mod listing;
 mod mesh_cache;
 mod minimap;
@@ -36,11 +38,13 @@ mod scenery;
 mod sightlines;
 mod subjects;
 mod surroundings;
+mod translation;
 #[cfg(test)]
 mod typescript;
 mod viewer;
 mod visible_bodies;
 
+pub use bubbles::Bubble;
 pub use cutaway::Cutaway;
 pub use director::{CameraRules, Operator, Orbit};
 pub use emote::Emote;
@@ -50,6 +54,7 @@ pub use footfalls::Footfall;
 pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
 pub use inspector::Inspection;
 pub use layout::{Layout, Readout};
+pub use lighting::{Lamp, LightPlan, Lighting};
 pub use listing::{Item, ListPlan, Listing};
 pub use mesh_cache::{MeshBuilder, MeshCache};
 pub use minimap::{Mark, Plan};
@@ -62,4 +67,6 @@ pub use page::{
 pub use poses::{Posed, Poses};
 pub use presentation::{Appearance, BodyPlan, GripPlan, LayerPlan, Presentation};
 pub use request::{Command, Control, Request};
+pub use scenery::UNDER_LEVEL;
+pub use translation::{Stretch, Translation};
 pub use viewer::View;

@@ -46,7 +46,7 @@ impl Plan {
     pub(super) fn of(world: Observed, around: &Neighbourhood, mesh_cache: &mut MeshCache) -> Self {
         let (centre, reach) = (world.land.centre(around.patch), world.land.patch_size() / 2.0);
         let (mut marks, mut scenes) = (Vec::new(), Vec::new());
-        for being in around.members(world) {
+        for being in around.members(world).filter(|it| !it.is_stowed()) {
             let (id, at) = (being.id(), world.state.motion.position[being.row]);
             let on_sheet = (at - centre).abs().cmple(reach).all();
             if !on_sheet || world.appearance(being.row).body.is_none() {

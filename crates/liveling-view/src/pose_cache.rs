@@ -175,6 +175,9 @@ impl PoseCache {
                 &mut layers,
             );
             posed_body.poser.set_effects(self.effects);
+            posed_body
+                .poser
+                .set_mouth(being.speech().map_or(0.0, |it| crate::bubbles::mouth(it, now)));
             solids.clear();
             if let Some(humanoid) =
                 body.humanoid.as_ref().filter(|_| is_near && self.effects.reaching)

@@ -57,7 +57,8 @@ impl Poses {
     pub fn update(&mut self, world: Observed, eye: Vec3, in_sight: &mut dyn FnMut(Being) -> bool) {
         let has_mesh =
             |it: &ObservedBeing| !world.rules.flat && world.appearance(it.row).body.is_some();
-        let mut seen: Vec<_> = world.all().filter(|it| has_mesh(it) && in_sight(**it)).collect();
+        let mut seen: Vec<_> =
+            world.all().filter(|it| has_mesh(it) && !it.is_stowed() && in_sight(**it)).collect();
         seen.sort_by_cached_key(|being| eye.distance(being.position().into()).to_bits());
         self.mesh_cache.renew();
         self.pose_cache.pose(world, &seen, eye, &mut self.mesh_cache);

@@ -2,12 +2,12 @@
 
 use crate::expect::Expectation;
 use crate::report::ReportPlan;
-use crate::{CameraRules, Emote, FlatLook, Layout, SpriteStyle};
+use crate::{CameraRules, Emote, FlatLook, Layout, LightPlan, SpriteStyle, Translation};
 use glam::Vec3;
 use liveling_anim::{Mask, ModelFile};
 use liveling_assets::LevelArt;
 use liveling_formula::{Expr, FieldId};
-use liveling_recipes::{Design, Look, ParamEvaluator, ParamFormula, Recipe};
+use liveling_recipes::{Building, Design, Look, ParamEvaluator, ParamFormula, Recipe};
 use liveling_sim::eval::Scope;
 use std::sync::Arc;
 
@@ -28,6 +28,7 @@ pub struct Presentation {
     pub kinds: Vec<Appearance>,
     /// The name of every layer of pose that any kind has. Everyone has the first.
     pub layers: Vec<String>,
+    pub translations: Vec<Translation>,
     pub level: Option<LevelArt>,
     /// Every artist's file that may be drawn.
     pub files: Vec<Arc<ModelFile>>,
@@ -43,6 +44,8 @@ pub struct Appearance {
     /// Its layers of pose, lowest first.
     pub pose: Vec<LayerPlan>,
     pub grip: GripPlan,
+    pub building: Option<Building>,
+    pub light: Option<LightPlan>,
 }
 
 /// A kind's `grip`, in its body's space.

@@ -34,10 +34,12 @@ pub enum Request {
 }
 
 /// Changes what one viewer sees, and nothing else.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Control {
+    /// Asks for lines in a language, such as `de` or `pt-BR`.
+    Language(String),
     /// Describes the screen.
     Screen {
         /// Width over height, of the part that no panel covers.

@@ -1,7 +1,7 @@
 //! Gathers what a maker needs to know of a world's ground, walls and areas, and has it build them.
 
 use crate::{Observed, SceneryModel};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use liveling_nav::{Block, Level, Wall};
 use liveling_recipes::{Barrier, BodyMaker, Design, Panel, Paved, Setting, Site};
 use liveling_sim::motion::walkers::navmesh;
@@ -13,7 +13,7 @@ const LONGEST_PANEL: f32 = 8.0;
 const MOST_DETAILED: usize = 500;
 
 /// The ground is drawn this many metres under the lowest point of a level.
-const UNDER_LEVEL: f32 = 0.02;
+pub const UNDER_LEVEL: f32 = 0.02;
 
 /// The bytes of the scenery of a patch and of those around it, and the artists' files in it.
 pub(super) fn scenery(
@@ -84,13 +84,30 @@ pub(super) fn base(world: Observed, at: Vec2) -> f32 {
 
 fn barriers(world: Observed) -> Vec<Barrier> {
     if let Some(baked) = navmesh::baked(&world) {
-        return baked.fixtures.blocks.iter().map(barrier).collect();
+        return baked.fixtures.blocks.iter().map(barrier).chain(buildings(world)).collect();
     }
     let post = |row| {
         let (at, half) = (world.state.motion.position[row], [world.radius(row); 3]);
         Barrier { centre: [at.x, 0.0, at.y], half, heading: 0.0, round: true }
     };
     world.rows_of(world.rules.solids).map(post).collect()
+}
+
+/// Each building's walls, upper floor and ceiling. Nothing grows under that.
+fn buildings(world: Observed) -> impl Iterator<Item = Barrier> {
+    let built = world.all().filter_map(move |it| Some((it, world.appearance(it.row).building?)));
+    built.flat_map(|(thing, plan)| {
+        let [east, _, south] = thing.heading();
+        let (at, heading) = (Vec3::from(thing.position()), libm::atan2f(east, south));
+        plan.walls().into_iter().chain(plan.slabs()).chain([plan.ceiling()]).map(
+            move |[low, high]| Barrier {
+                centre: (at + Quat::from_rotation_y(heading) * low.midpoint(high)).into(),
+                half: ((high - low) / 2.0).into(),
+                heading,
+                round: false,
+            },
+        )
+    })
 }
 
 fn barrier(block: &Block) -> Barrier {

@@ -11,13 +11,13 @@ use crate::subjects::{Subjects, is_filmable};
 use crate::visible_bodies::VisibleBodies;
 use crate::{
     Camera, Control, Cutaway, Frame, Line, MeshCache, Observed, ObservedBeing, Operator, Panels,
-    Plan, Sections, layout, scenery,
+    Plan, Sections, bubbles, layout, lighting, scenery,
 };
 use glam::{Vec3, Vec3Swizzles};
 use liveling_anim::Effects;
 use liveling_formula::{Dice, Id};
 use liveling_sim::motion::walkers::navmesh;
-use liveling_sim::story::{Event, capitalised, is_told};
+use liveling_sim::story::{Event, capitalised, is_told, quoted};
 use liveling_sim::world::{absence, privacy};
 use std::mem;
 
@@ -44,6 +44,8 @@ pub struct View {
     pub visitor: Option<Id>,
     /// The viewer's own body.
     own: Option<Id>,
+    /// One that the world is translated into, or else empty.
+    language: String,
     plan_is_open: bool,
     routes: Option<Routes>,
     inspector: Option<Inspector>,
@@ -75,6 +77,7 @@ impl View {
             selected: None,
             visitor: None,
             own: None,
+            language: String::new(),
             plan_is_open: false,
             routes: None,
             inspector: None,
@@ -133,6 +136,13 @@ impl View {
                 if mem::replace(&mut self.director.calm, calm) != calm {
                     self.control(world, Control::Release);
                 }
+            }
+            Control::Language(asked) => {
+                self.language = world
+                    .presentation
+                    .translation(&asked)
+                    .map(|it| it.language.clone())
+                    .unwrap_or_default()
             }
             Control::Plan(open) => self.plan_is_open = open,
             Control::Routes(shown) => {
@@ -247,7 +257,8 @@ impl View {
             |being: &ObservedBeing| being.is_thing() && world.presentation.look.daylight.is_some();
         let is_seen =
             |it: &ObservedBeing| casts(it) || sees(it.position().into(), world.radius(it.row));
-        let mut in_sight: Vec<_> = self.around.members(world).filter(is_seen).collect();
+        let mut in_sight: Vec<_> =
+            self.around.members(world).filter(|it| is_seen(it) && !it.is_stowed()).collect();
         // The nearest come first, so that they are built first.
         let (target, places) = (Vec3::from(orbit.target), &world.state.motion.position);
         in_sight.sort_by_cached_key(|being| target.xz().distance(places[being.row]).to_bits());
@@ -295,6 +306,11 @@ impl View {
             .iter()
             .map(|it| &it.model)
             .chain(models.iter().flat_map(|it| &it.1.models));
+        let target = self
+            .frustum
+            .ground(self.director.orbit())
+            .extend(self.director.orbit().target[1])
+            .xzy();
         let frame = Frame {
             clock: self.clock,
             time: world.time(),
@@ -318,6 +334,8 @@ impl View {
                 .and_then(|it| it.mesh(world, self.around.centre))
                 .map(|it| sections.add(it)),
             emotes: self.visible.emotes(mesh_cache),
+            bubbles: bubbles::bubbles(world, target, self.cutaway, &self.language),
+            lighting: lighting::lighting(world, target),
             camera: self.camera(),
             selected: self.selected.map(Id::number),
             events: mem::take(&mut self.untold),
@@ -337,7 +355,8 @@ impl View {
 
     /// Keeps an event for the ticker, if it is this viewer's news.
     fn hear(&mut self, world: Observed, event: Event) {
-        let (who, quiet) = (event.who(), event.is_quiet());
+        let (who, speech) = (event.who(), event.speech());
+        let quiet = event.is_quiet() || speech.is_some();
         if who.iter().any(|&id| privacy::withholds(&world, id)) {
             return;
         }
@@ -375,9 +394,15 @@ impl View {
             event: event.name().into(),
             who: who.first().map(|id| id.number()),
             colour: None,
-            text: capitalised(&event.text()),
+            text: capitalised(&speech.map_or_else(
+                || event.text(),
+                |it| {
+                    quoted(&world.called(who[0]), &world.presentation.translate(it, &self.language))
+                },
+            )),
             quiet,
-            aside: self.pacing.sets_aside(concern),
+            // A line has its bubble.
+            aside: speech.is_some() || self.pacing.sets_aside(concern),
             story,
         });
     }

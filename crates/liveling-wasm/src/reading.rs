@@ -3,6 +3,7 @@
 use crate::calls::Answer;
 use liveling_engine::{Event, Id, World};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 #[derive(Serialize)]
 pub struct Happening {
@@ -11,6 +12,16 @@ pub struct Happening {
     who: Vec<Id>,
     text: String,
     quiet: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speech: Option<Spoken>,
+}
+
+#[derive(Serialize)]
+struct Spoken {
+    line: String,
+    text: String,
+    seconds: f64,
+    arguments: BTreeMap<String, String>,
 }
 
 impl From<Event<'_>> for Happening {
@@ -21,6 +32,12 @@ impl From<Event<'_>> for Happening {
             who: event.who().into(),
             text: event.text(),
             quiet: event.is_quiet(),
+            speech: event.speech().map(|it| Spoken {
+                line: it.id().into(),
+                text: it.text(),
+                seconds: it.seconds(),
+                arguments: it.arguments().map(|(name, words)| (name.into(), words)).collect(),
+            }),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod creature;
 mod fish;
+mod lines;
 pub mod person;
 #[cfg(feature = "server")]
 mod site;
@@ -24,6 +25,8 @@ enum Subject {
     Creature(creature::Creature),
     /// Write a fish as a PNG or a sprite sheet, or print its traits
     Fish(fish::Fish),
+    /// Write a world's lines as a gettext template, for translators
+    Lines(lines::Lines),
     /// Write a web site that runs a world in the browser, with no server
     #[cfg(feature = "server")]
     Site(site::Site),
@@ -40,6 +43,7 @@ pub fn run(export: Export) -> Outcome {
         Subject::Person(options) => person::run(options),
         Subject::Creature(options) => creature::run(options),
         Subject::Fish(options) => fish::run(options),
+        Subject::Lines(options) => lines::run(options),
         #[cfg(feature = "server")]
         Subject::Site(options) => site::run(options),
         #[cfg(feature = "save")]

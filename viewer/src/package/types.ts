@@ -40,6 +40,20 @@ export interface WorldEvent {
   readonly text: string;
   /** Whether the world's author marked it as routine. */
   readonly quiet: boolean;
+  /** If it is a line that was said. `event` is then its topic. */
+  readonly speech?: Speech;
+}
+
+/** A line of a world's `[lines]`, for a game to show, voice or reword. */
+interface Speech {
+  /** Its topic and its name, as in `greet.morning`. */
+  readonly line: string;
+  /** The sentence. */
+  readonly text: string;
+  /** How long it takes to say. */
+  readonly seconds: number;
+  /** The words in each blank, by what is written between its braces. */
+  readonly arguments: Readonly<Record<string, string>>;
 }
 
 /** One thing that is wrong in a world's files. */

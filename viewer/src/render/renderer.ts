@@ -4,7 +4,7 @@ import type { Effects } from "../effects";
 import type { DecodedFrame } from "../frame";
 import type { ScreenPoint } from "../gestures";
 import type { FramePair } from "../playback";
-import type { Orbit, Space } from "../protocol";
+import type { Bubble, Orbit, Space } from "../protocol";
 import type { Area } from "../safe-area";
 import { Renderer2D } from "./2d/renderer";
 import { Renderer3D } from "./3d/renderer";
@@ -34,6 +34,8 @@ export interface Renderer {
   pick(at: ScreenPoint): number | null;
   /** The world position drawn at this point. */
   place(at: ScreenPoint): [number, number, number] | null;
+  /** The point that a speech bubble stands on, if its speaker is drawn. */
+  anchor(bubble: Bubble): ScreenPoint | null;
   /** Frees its resources, other than the canvas. */
   dispose?(): void;
 }

@@ -30,6 +30,9 @@ impl Checker<'_, '_> {
             "reachable" => return self.reachable(ast, arguments),
             "stuck" => return self.state_of(ast, name, arguments, Property::Stuck),
             "ajar" => return self.state_of(ast, name, arguments, Property::Ajar),
+            "speaking" => return self.state_of(ast, name, arguments, Property::Speaking),
+            "scheduled" => return self.state_of(ast, name, arguments, Property::Scheduled),
+            "carries" => return self.carries(ast, arguments),
             "one_of" if arguments.len() > 1 && arguments.iter().all(|a| a.name.is_none()) => {
                 let options =
                     arguments.iter().map(|argument| self.check(&argument.value, hint)).collect();
@@ -57,6 +60,9 @@ impl Checker<'_, '_> {
                     "reachable",
                     "stuck",
                     "ajar",
+                    "speaking",
+                    "scheduled",
+                    "carries",
                 ]);
             let hint = host::hint_at_host_function(self.reader, name);
             let hint = hint.unwrap_or_else(|| suggestion(name, names));
@@ -121,7 +127,7 @@ impl Checker<'_, '_> {
             return Typed::NONE;
         }
         let who = self.expect(&arguments[0].value, &Type::Being(self.reader.every_kind()));
-        Typed::new(Expr::Property(Box::new(who), property), Type::Truth)
+        Typed::new(Expr::Property(Box::new(who), property), self.property_type(property))
     }
 
     fn branch(&mut self, ast: &Ast, arguments: &[Argument], hint: &Type) -> Typed {

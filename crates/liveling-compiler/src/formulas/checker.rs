@@ -110,7 +110,11 @@ impl<'r, 't> Checker<'r, 't> {
                 self.reader.fail(node.place, fix);
                 Typed::NONE
             }
-            Item::Text(_) => self.parse_all(node).map_or(Typed::NONE, |ast| self.check(&ast, hint)),
+            Item::Text(_) => {
+                let typed = self.parse_all(node).map_or(Typed::NONE, |ast| self.check(&ast, hint));
+                self.check_joins(&typed.expr, node.place);
+                typed
+            }
             Item::Number(number) => self.quantity(Quantity::plain(*number), node.place),
             Item::Switch(on) => Typed::new(Expr::constant(*on), Type::Truth),
             Item::Date(seconds) => Typed::new(Expr::constant(*seconds as f64), Type::Date),
@@ -347,6 +351,9 @@ impl<'r, 't> Checker<'r, 't> {
 
     fn arithmetic(&mut self, ast: &Ast, operator: Operator, left: Typed, right: Typed) -> Typed {
         use Operator::{Add, Divide, Equal, Multiply, Power, Subtract, Unequal};
+        if operator == Add && [&left.of, &right.of].contains(&&Type::Text) {
+            return self.join(ast, [left, right]);
+        }
         let scales = matches!(operator, Multiply | Divide | Power);
         let types = match scales {
             true => [left.of.clone(), right.of.clone()],

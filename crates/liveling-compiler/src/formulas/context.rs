@@ -37,6 +37,8 @@ pub struct Context {
     pub bindings: Vec<Binding>,
     /// Whether it is worked out in a view, and so may read the view's fields.
     pub view: bool,
+    /// Whether its value is stored or told, and so may be texts that are joined.
+    pub joins: bool,
     /// How many queries it lies inside.
     pub depth: u8,
     /// Names its rolls, in place of the formula's path.
@@ -51,6 +53,11 @@ impl Context {
     #[must_use]
     pub fn in_view(self) -> Self {
         Self { view: true, ..self }
+    }
+
+    #[must_use]
+    pub fn joining(&self) -> Self {
+        Self { joins: true, ..self.clone() }
     }
 
     /// With one more name, which steps cannot set.

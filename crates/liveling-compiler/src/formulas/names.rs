@@ -5,11 +5,12 @@
 
 use super::checker::{Checker, Typed};
 use super::context::Meaning;
+use super::inventory::INVENTORY;
 use crate::tables::ground::markers;
-use crate::tables::{behaviours, field_types};
+use crate::tables::{behaviours, bonds, field_types};
 use liveling_formula::{
-    Ast, Calendar, Dims, Expr, FieldId, Form, Global, Group, KindSet, PROPERTIES, Property, Type,
-    property_type, suggestion,
+    Ast, Calendar, Dims, Expr, FieldId, Form, Global, Group, KindId, KindSet, PROPERTIES, Property,
+    Type, property_type, suggestion,
 };
 use serde_json::Value as Json;
 
@@ -26,7 +27,9 @@ const GLOBALS: [(&str, Global, Type); 9] = [
 ];
 
 /// Words that an author may expect anywhere, each with where it belongs or what to write for it.
-const ELSEWHERE: [(&str, &str); 6] = [
+const ELSEWHERE: [(&str, &str); 8] = [
+    ("listener", "a line has one if a `say` of its topic gives `to`, or if it is an `answer`"),
+    ("about", "a line has one if it `recalls` a memory, or if a `say` of its topic gives it"),
     ("index", "it is known only at birth, so keep it in a field"),
     ("target", "an activity has one if it gives its `target`, or if a kind offers it"),
     ("partner", "only the members of a scene have one"),
@@ -115,11 +118,17 @@ impl Checker<'_, '_> {
                 names.remove(0);
                 Named::Value(entry)
             }
+            (Form::Name(name), _) if let Some(world) = self.keeper_of(name) => {
+                names.insert(0, name);
+                Named::Value(Typed::new(Expr::Placed(world), Type::Being(KindSet::of(world))))
+            }
             (Form::Name(name), _) if !names.is_empty() && self.is_level(name) => {
                 Named::Value(self.marker(ast, &mut names))
             }
             (Form::Name(name), _) => self.word(start, name, hint),
-            (Form::Call(name, arguments), _) if name == "bond" && !names.is_empty() => {
+            (Form::Call(name, arguments), _)
+                if ["bond", "recall"].contains(&&**name) && !names.is_empty() =>
+            {
                 Named::Value(self.relation(ast, name, arguments, Some(names.remove(0))))
             }
             _ => Named::Value(self.check(start, &Type::Any)),
@@ -205,9 +214,22 @@ impl Checker<'_, '_> {
             .map(|field| field.name.as_str())
     }
 
+    fn has_field(&self, kinds: KindSet, name: &str) -> bool {
+        self.field_names(kinds).any(|field| field.split('.').next() == Some(name))
+    }
+
+    /// The thing that holds the world's own fields, if this name stands for one of those.
+    fn keeper_of(&self, name: &str) -> Option<KindId> {
+        let world = self.reader.keeper_of_fields()?;
+        (self.context.binding(name).is_none() && self.has_field(KindSet::of(world), name))
+            .then_some(world)
+    }
+
     pub(crate) fn is_own(&self, name: &str) -> bool {
-        let me = self.context.me;
-        self.field_names(me).any(|field| field.split('.').next() == Some(name))
+        // Where `self` may be anything, it is still not taken for the world.
+        let me = self.context.me.without(self.reader.keeper_of_fields().into_iter().collect());
+        self.has_field(me, name)
+            || name == INVENTORY && self.reader.kinds_with(INVENTORY).overlaps(me)
             || (!me.is_empty() && PROPERTIES.iter().any(|property| property.0 == name))
     }
 
@@ -247,6 +269,10 @@ impl Checker<'_, '_> {
             "season" => Named::Value(self.season()),
             "none" => Named::Value(Typed::NONE),
             "self" if !me.is_empty() => value(Expr::Me, Type::Being(me)),
+            _ if let Some(index) = self.reader.roster.by_key(name) => {
+                let kind = rules.individuals[index as usize].kind;
+                value(Expr::Individual(index), Type::Being(KindSet::of(kind)))
+            }
             _ => Named::Value(self.fail(ast, self.unknown(name, hint))),
         }
     }
@@ -282,6 +308,11 @@ impl Checker<'_, '_> {
             let [owner, own] = [owner, own].map(|kind| &reader.kind_defs[kind.index()].key);
             return format!("`{name}` is a field of `{owner}`, but here `self` is a `{own}`");
         }
+        if !reader.topics.is_empty() && bonds::details(Type::Any).iter().any(|it| it.0 == name) {
+            return format!(
+                "nothing here is called `{name}`: a line has it if it `recalls` a memory"
+            );
+        }
         if let Some((_, why)) = ELSEWHERE.iter().find(|word| word.0 == name) {
             return format!("nothing here is called `{name}`: {why}");
         }
@@ -292,6 +323,8 @@ impl Checker<'_, '_> {
             .chain(reader.rules.dials.iter().map(|dial| dial.name.as_str()))
             .chain(reader.rules.areas.iter().map(|area| area.name.as_str()))
             .chain(reader.kind_names())
+            .chain(reader.rules.individuals.iter().map(|it| it.key.as_str()))
+            .chain(self.field_names(reader.keeper_of_fields().into_iter().collect()))
             .chain(PROPERTIES.map(|property| property.0))
             .chain(GLOBALS.map(|global| global.0))
             .chain(["self", "known", "season", "none", "true", "false"]);
@@ -357,6 +390,10 @@ impl Checker<'_, '_> {
                         return (self.field(ast, owner.expr, kinds, field), &names[count..]);
                     }
                 }
+                if name == INVENTORY && self.reader.kinds_with(INVENTORY).overlaps(kinds) {
+                    let anyone = Type::Being(self.reader.every_kind());
+                    return (Named::Group(Group::Inventory(owner.expr), anyone), rest);
+                }
                 let Some(&(_, property)) = PROPERTIES.iter().find(|property| property.0 == name)
                 else {
                     return (
@@ -403,10 +440,10 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn property_type(&self, property: Property) -> Type {
+    pub(super) fn property_type(&self, property: Property) -> Type {
         let reader = &self.reader;
         match property {
-            Property::Activity => behaviours::any_behaviour(reader),
+            Property::Activity | Property::Scheduled => behaviours::any_behaviour(reader),
             Property::Kind => Type::Choice(
                 reader
                     .kind_defs

@@ -120,6 +120,22 @@ impl Checker<'_, '_> {
 
     /// `x is kind`, or `x in group`.
     pub(crate) fn membership(&mut self, member: &Ast, group_ast: &Ast) -> Expr {
+        // One of the cast is a kind too, and an individual is asked for in the same way.
+        if let (Form::Name(name), None) = (&group_ast.form, self.kinds_named(group_ast))
+            && let Some(index) = self
+                .reader
+                .roster
+                .by_key(name)
+                .filter(|_| self.context.binding(name).is_none() && !self.is_own(name))
+            && !self.reader.rules.areas.iter().any(|area| area.name == *name)
+        {
+            let member = self.expect(member, &Type::Being(self.reader.every_kind()));
+            return Expr::binary(
+                |a, b| (a == b && !a.is_none()).into(),
+                member,
+                Expr::Individual(index),
+            );
+        }
         let Some((group, item)) = self.group(group_ast) else { return Expr::NONE };
         if let Group::Kinds(kinds) = group {
             return Expr::Is(

@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::context::Context;
+use super::joining;
 use super::names::Named;
 use crate::reader::Reader;
 use crate::syntax::braces::{Piece, pieces};
@@ -30,7 +31,7 @@ pub(crate) fn read_telling(
 
 fn read_sentence(reader: &mut Reader, node: &Node, context: &Context) -> Vec<Phrase> {
     let text = reader.text(node).unwrap_or_default();
-    let (mut phrases, mut checker) = (Vec::new(), Checker::new(reader, node, context));
+    let (mut phrases, mut checker) = (Vec::new(), Checker::new(reader, node, &context.joining()));
     for piece in pieces(text) {
         let ast = match piece {
             Piece::Words(span) => {
@@ -50,7 +51,10 @@ fn read_sentence(reader: &mut Reader, node: &Node, context: &Context) -> Vec<Phr
                 _ => checker.group_or_value(&ast, &Type::Any),
             };
             phrases.push(match named {
-                Named::Value(typed) => Phrase::Value(typed.expr, typed.of),
+                Named::Value(typed) => {
+                    checker.check_joins(&typed.expr, node.place);
+                    joining::phrase(typed.expr, typed.of)
+                }
                 Named::Group(group, of) => {
                     Phrase::Group(Box::new(checker.bare_query(group, &of, Fold::Count)), of)
                 }

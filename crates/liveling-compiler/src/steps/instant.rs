@@ -27,7 +27,18 @@ impl Script<'_, '_> {
             "face" => InstantStep::Face(self.aim_formula(subject)),
             "look" => InstantStep::Look(self.aim_formula(subject)),
             "jump" => InstantStep::Jump(self.measure(subject, Dims::LENGTH, POSITIVE)),
+            "give" | "buy" | "use" => self.transfer(verb, subject, table)?,
+            "take" if table.get("from").or(table.get("into")).is_some() => {
+                self.transfer(verb, subject, table)?
+            }
+            "skip" => InstantStep::Skip(self.measure(subject, Dims::TIME, POSITIVE)),
             "take" => {
+                if let Some(name) = table.get("as") {
+                    return self.refuse(
+                        name,
+                        "`as` goes with `from` or `into`. What is in the hand is `holding`",
+                    );
+                }
                 let load = self.formula(subject, &anyone);
                 let conjured = matches!(load, Expr::Local(slot) if self.spawned.contains(&slot));
                 InstantStep::Take { load, conjured }
@@ -48,7 +59,7 @@ impl Script<'_, '_> {
             "set" | "add" => self.change(verb, subject, table)?,
             "let" => {
                 let value = self.reader.required(table, "be");
-                let value = value.map(|value| self.reader.defining(value, &self.context));
+                let value = value.map(|value| self.reader.defining(value, &self.context.joining()));
                 let of = value.as_ref().map_or(Type::Any, |value| value.of.clone());
                 InstantStep::Set(Place::Local(self.local(Some(subject), of, subject)), value?.expr)
             }
@@ -81,29 +92,7 @@ impl Script<'_, '_> {
                 };
                 InstantStep::Invite { scene: ScenePlanId(scene as u16), guest }
             }
-            "remember" => {
-                self.needs_room(subject, "memories");
-                let kind =
-                    self.reader.entry_named(subject, "memory", &self.reader.memories.clone());
-                let other =
-                    table.get("with").map_or(Expr::NONE, |other| self.formula(other, &anyone));
-                let weight =
-                    table.get("weight").map(|weight| self.measure(weight, Dims::PLAIN, FRACTION));
-                let (about, weight) =
-                    (self.needed(table, "about", &anyone), weight.unwrap_or(Expr::constant(1.0)));
-                InstantStep::Remember { kind: kind? as u16, about, other, weight }
-            }
-            "forget" => match table.get("about").map(|about| self.formula(about, &anyone)) {
-                Some(about) => {
-                    let kind = self.reader.entry_named(
-                        subject,
-                        "memory",
-                        &self.reader.memories.clone(),
-                    )?;
-                    InstantStep::Forget(about, Some(kind as u16))
-                }
-                None => InstantStep::Forget(self.subject(subject)?, None),
-            },
+            "remember" | "forget" | "settle" => self.recollect(verb, subject, table)?,
             "gossip" => InstantStep::Gossip(self.formula(subject, &anyone)),
             "pin" => InstantStep::Pin(self.subject(subject)?),
             "swap" => InstantStep::Swap(self.formula(subject, &anyone)),
@@ -115,19 +104,47 @@ impl Script<'_, '_> {
         }))
     }
 
+    /// The steps that make, drop and close memories.
+    fn recollect(&mut self, verb: &str, subject: &Node, table: Table) -> Option<InstantStep> {
+        if verb == "forget" && table.get("about").is_none() {
+            return Some(InstantStep::Forget(self.subject(subject)?, None));
+        } else if verb != "forget" {
+            self.needs_room(subject, "memories");
+        }
+        let anyone = Type::Being(self.reader.every_kind());
+        let kind = self.reader.entry_named(subject, "memory", &self.reader.memories.clone());
+        let other = table.get("with").map_or(Expr::NONE, |other| self.formula(other, &anyone));
+        let weight = table.get("weight").map(|weight| self.measure(weight, Dims::PLAIN, FRACTION));
+        let (about, kind) = (self.needed(table, "about", &anyone), kind? as u16);
+        Some(match verb {
+            "forget" => InstantStep::Forget(about, Some(kind)),
+            "settle" => InstantStep::Settle(about, kind),
+            _ => InstantStep::Remember {
+                kind,
+                about,
+                other,
+                weight: weight.unwrap_or(Expr::constant(1.0)),
+            },
+        })
+    }
+
     fn refuse<T>(&mut self, node: &Node, message: impl Into<String>) -> Option<T> {
         self.reader.fail(node.place, message);
         None
     }
 
     /// Reports a step that would do nothing, since no kind that takes it has this key.
-    fn needs_room(&mut self, node: &Node, key: &str) {
+    pub(super) fn needs_room(&mut self, node: &Node, key: &str) {
         let (kinds, kind_defs) = (self.context.me, self.reader.kind_defs);
         let has_room = kinds.iter().any(|kind| kind_defs[kind.index()].node.get(key).is_some());
         if !has_room && !self.context.lenient {
             let fix = format!("give their kind room, as in `{key} = 8`");
             self.reader.fail(node.place, format!("nobody who takes this step holds {key}: {fix}"));
         }
+    }
+
+    fn stored(&mut self, node: &Node, of: &Type) -> Expr {
+        self.reader.formula(node, &self.context.joining(), of)
     }
 
     fn needed(&mut self, table: Table, key: &str, of: &Type) -> Expr {
@@ -257,13 +274,13 @@ impl Script<'_, '_> {
         }
         match (changed, verb, liveling_formula::operation(Operator::Add, &of, &of)) {
             (Changed::List(owner, field), "add", _) => {
-                Some(InstantStep::Include(owner, field, self.formula(value, &of)))
+                Some(InstantStep::Include(owner, field, self.stored(value, &of)))
             }
             (Changed::List(..), ..) => {
                 self.refuse(name, "a list is changed with `add` and `remove`")
             }
             (Changed::Value { place, .. }, "set", _) => {
-                Some(InstantStep::Set(place, self.formula(value, &of)))
+                Some(InstantStep::Set(place, self.stored(value, &of)))
             }
             (Changed::Value { place, current }, _, Some((add, _))) => {
                 Some(InstantStep::Set(place, Expr::binary(add, current, self.formula(value, &of))))
@@ -277,6 +294,7 @@ impl Script<'_, '_> {
 
     fn spawn(&mut self, subject: &Node, table: Table) -> Option<InstantStep> {
         let at = table.get("at").map(|at| self.formula(at, &Type::POINT));
+        let into = table.get("into").map(|into| self.owner(into));
         let kind = self.reader.kind(subject);
         let of = kind.map_or(Type::Any, |kind| Type::Being(KindSet::of(kind)));
         let with = table.get("with").filter(|_| kind.is_some());
@@ -293,11 +311,11 @@ impl Script<'_, '_> {
                 continue;
             };
             self.reader.usage.set.insert(field);
-            given.push((field, self.formula(&entry.node, &of)));
+            given.push((field, self.stored(&entry.node, &of)));
         }
         let local = self.local(table.get("as"), of, subject);
         self.spawned.push(local);
-        Some(InstantStep::Spawn { kind: kind?, at, given, local })
+        Some(InstantStep::Spawn { kind: kind?, at, given, local, into })
     }
 
     fn emit(&mut self, subject: &Node, table: Table) -> Option<InstantStep> {

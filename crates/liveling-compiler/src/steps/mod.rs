@@ -2,6 +2,7 @@
 
 pub(crate) mod animators;
 pub(crate) mod instant;
+mod trade;
 use crate::formulas::checker::Checker;
 use crate::formulas::context::{Context, FRACTION, Meaning, POSITIVE};
 use crate::language;
@@ -29,7 +30,7 @@ const MOVING: &[Owner] = &[Activity, Role];
 
 /// Each step's verb, and who may take it. The language declares its other keys.
 #[rustfmt::skip]
-const VERBS: [(&str, &[Owner]); 38] = [
+const VERBS: [(&str, &[Owner]); 44] = [
     ("go", MOVING), ("face", MOVING), ("look", TIMED), ("jump", ANY),
     ("wait", TIMED), ("beat", TIMED), ("meet", &[Role]),
     ("take", ANY), ("drop", ANY), ("put", ANY),
@@ -42,7 +43,8 @@ const VERBS: [(&str, &[Owner]); 38] = [
     ("invite", &[Activity]), ("swap", &[Role]),
     ("remember", ANY), ("forget", ANY),
     ("gossip", ANY), ("pin", ANY),
-    ("need", TIMED), ("finish", TIMED), ("host", TIMED),
+    ("need", TIMED), ("finish", TIMED), ("give", ANY), ("buy", ANY), ("use", ANY), ("say", TIMED), ("settle", ANY), ("skip", TIMED),
+    ("host", TIMED),
     ("steps", ANY), ("then", ANY), ("repeat", TIMED),
     ("together", TIMED), ("race", TIMED), ("until", TIMED),
 ];
@@ -124,7 +126,7 @@ impl<'r, 't> Script<'r, 't> {
         script.finish(block, None)
     }
 
-    fn waits_at(&mut self, verb: &'static str, written: Option<&Node>) {
+    pub fn waits_at(&mut self, verb: &'static str, written: Option<&Node>) {
         self.outline.waits.push(WaitingPoint {
             verb,
             digest: digest(written),
@@ -357,6 +359,7 @@ impl<'r, 't> Script<'r, 't> {
                     table.get("within").map(|within| self.measure(within, Dims::LENGTH, POSITIVE));
                 Step::Go { mark: self.mark(2), to: self.aim_formula(subject), pace, within }
             }
+            "say" => self.say(subject, table)?,
             "host" => self.host(subject, table)?,
             "play" => self.play(subject, table)?,
             "animate" => self.animate(subject, table)?,

@@ -32,6 +32,14 @@ pub(crate) fn pieces(text: &str) -> Vec<Piece> {
     pieces
 }
 
+/// What is between each pair of braces.
+pub(crate) fn blanks(text: &str) -> impl Iterator<Item = &str> {
+    pieces(text).into_iter().filter_map(|piece| match piece {
+        Piece::ParamFormula(span) => Some(text[span].trim()),
+        _ => None,
+    })
+}
+
 /// A text that is shown as it stands. A formula in braces is reported, as nothing would fill it.
 pub(crate) fn verbatim(reader: &mut Reader, text: &str, place: Place) -> String {
     let words = |piece| match piece {

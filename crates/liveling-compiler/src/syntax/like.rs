@@ -10,7 +10,8 @@ const LONGEST_LINE: usize = 128;
 
 /// Resolves activities and scenes in place, and gives the kinds and placed beings.
 pub(crate) fn resolve(root: &mut Node, log: &mut Log) -> Vec<KindDef> {
-    for (key, what) in [("activities", "activity"), ("scenes", "scene")] {
+    for (key, what) in [("activities", "activity"), ("scenes", "scene"), ("schedules", "schedule")]
+    {
         root.get_mut(key).into_iter().for_each(|section| resolve_section(section, what, log));
     }
     let mut kind_defs = kinds::declared(root, log);
@@ -36,7 +37,7 @@ fn resolve_kinds(kind_defs: &mut [KindDef], log: &mut Log) {
     let written: Vec<_> = kind_defs.iter().map(|it| (it.key.clone(), it.node.clone())).collect();
     let members = kind_defs.iter().zip(&written).map(|(design, (key, node))| {
         let kind = node.get("kind").filter(|_| design.placed);
-        if design.placed && kind.is_none() {
+        if design.placed && !design.is_the_world && kind.is_none() {
             log.add(design.place, format!("`{key}` needs a `kind`"));
         }
         (key.as_str(), node, kind.into_iter().chain(likes(node)).collect())
@@ -45,7 +46,7 @@ fn resolve_kinds(kind_defs: &mut [KindDef], log: &mut Log) {
     let mut inheritance = Inheritance::new(members, |at| !kind_defs[at].placed, "kind", log);
     for index in 0..kind_defs.len() {
         let (node, ancestry) =
-            inheritance.merged(index, &["count", "markers", "plural", "like"], log);
+            inheritance.merged(index, &["count", "markers", "members", "plural", "like"], log);
         for at in ancestry {
             kind_defs[at].family = kind_defs[at].family | KindSet::of(KindId(index as u8));
         }

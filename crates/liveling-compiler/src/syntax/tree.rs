@@ -53,8 +53,7 @@ impl Node {
             log.add(start, "a world's file may be at most 1 MB");
             return Self::empty(start);
         }
-        // An accent may be stored with its letter or after it, and must mean the same either way.
-        let text = &text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect::<String>();
+        let text = &normalised(text);
         log.files.push((path.into(), text.into()));
         let (table, errors) = DeTable::parse_recoverable(text);
         let mut lines = Vec::new();
@@ -197,6 +196,8 @@ impl Node {
         for section in self.entries_mut() {
             if section.key == "dials" {
                 section.node.entries_mut().iter_mut().for_each(Entry::spell_out_value);
+            } else if section.key == "fields" {
+                section.node.spell_out_values();
             } else if ["kinds", "cast", "minds"].contains(&section.key.as_str()) {
                 let parts =
                     section.node.entries_mut().iter_mut().flat_map(|kind| kind.node.entries_mut());
@@ -224,6 +225,12 @@ impl Entry {
             self.node.item = Item::Table(vec![Self { key: "value".into(), ..self.clone() }]);
         }
     }
+}
+
+/// With one kind of line ending. An accent may be stored with its letter or after it, and must mean
+/// the same either way.
+pub(crate) fn normalised(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect()
 }
 
 /// The TOML parser's message, unless it is one that would puzzle an author.

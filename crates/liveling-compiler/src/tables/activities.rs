@@ -1,7 +1,8 @@
 //! Reads `[activities]`.
 
 use super::minds::{self, OFFERS};
-use super::{behaviours, named_minds};
+use super::plans::Facts;
+use super::{behaviours, named_minds, schedules};
 use crate::formulas::checker::Checker;
 use crate::formulas::context::{Context, POSITIVE};
 use crate::formulas::templates;
@@ -38,22 +39,24 @@ pub(crate) fn read(reader: &mut Reader) {
     let offered: Vec<_> = offers
         .iter()
         .zip(ids.clone())
-        .filter(|(offers, _)| !offers.is_empty())
+        .filter(|(offers, id)| !offers.is_empty() && !is_only_a_means(reader, *id))
         .map(|(_, id)| id)
         .collect();
     for kind in reader.every_kind().iter() {
+        reader.rules.kinds[kind.index()].hours = schedules::read_hours(reader, kind);
         reader.rules.kinds[kind.index()].chooser = minds::mind(reader, kind, &offered);
     }
 
     // Every target's type is known before any steps are read, since `do` may hand one over.
-    let mut contexts = Vec::new();
+    let (mut contexts, mut facts) = (Vec::new(), Facts::default());
     for (offers, id) in offers.into_iter().zip(ids) {
         let entry = reader.activities[id.index()];
         let table = reader.table(&entry.node, "activity");
         let minded = reader.rules.kinds_where(|kind| kind.chooser.is_some());
         let listing = reader
             .rules
-            .kinds_where(|kind| kind.chooser.iter().any(|mind| mind.options.contains(&id)));
+            .kinds_where(|kind| kind.chooser.iter().any(|mind| mind.options.contains(&id)))
+            | schedules::takers(reader, id);
         let usual = match (
             given(table, "who"),
             [listing, minded].into_iter().find(|kinds| !kinds.is_empty()),
@@ -66,8 +69,13 @@ pub(crate) fn read(reader: &mut Reader) {
             Some(of_mind) => Context { bindings: of_mind.bindings, ..usual },
             None => usual,
         };
+        let (needs, gives) = facts.read(reader, table, &context);
         contexts.push((table, activity_head(reader, id, table, context, offers)));
+        let activity = &mut reader.rules.activities[id.index()];
+        (activity.needs, activity.gives) = (needs, gives);
     }
+    facts.check(reader);
+    schedules::read(reader);
     for (index, (table, context)) in contexts.into_iter().enumerate() {
         let steps = reader.required(table, "steps");
         let proposes = behaviours::read_proposal(reader, reader.activities[index]);
@@ -89,10 +97,19 @@ pub(crate) fn read(reader: &mut Reader) {
     }
     for kind in reader.every_kind().iter() {
         if let Some(mind) = &mut reader.rules.kinds[kind.index()].chooser {
-            mind.options
-                .retain(|option| reader.rules.activities[option.index()].who.contains(kind));
+            let is_open =
+                |option: &ActivityId| reader.rules.activities[option.index()].who.contains(kind);
+            mind.schedule =
+                mind.schedule.map(|at| mind.options[..at].iter().filter(|it| is_open(it)).count());
+            mind.options.retain(is_open);
         }
     }
+}
+
+/// Whether an activity is there for plans or schedules, and has no score to be chosen by itself.
+fn is_only_a_means(reader: &Reader, id: ActivityId) -> bool {
+    let has = |key| reader.activities[id.index()].node.get(key).is_some_and(|it| !it.is_off());
+    !has("score") && (has("gives") || !schedules::takers(reader, id).is_empty())
 }
 
 /// How near to the target these steps must get, if they always walk to it and have no `else` for that.
@@ -122,7 +139,9 @@ fn activity_head(
     let room = minds::read_room(reader, Some(table));
     let limited =
         room.capacity.is_some() || offers.iter().any(|offer| offer.room.capacity.is_some());
-    let (mut target, of) = read_target(reader, table, &context, &offers).unzip();
+    let (mut target, of) = read_target(reader, table, &context, &offers)
+        .or_else(|| Some((Expr::NONE, schedules::place_type(reader, id)?)))
+        .unzip();
     if let Some(Expr::Query(query)) = &mut target
         && limited
         && query.fold != Fold::Each
@@ -160,6 +179,11 @@ fn activity_head(
             .and_then(|it| reader.number(it, Dims::TIME, [0.0, 1e9]))
             .unwrap_or(USUAL_RETRY),
         interruptible: table.get("interruptible").is_none_or(|it| reader.switch(Some(it))),
+        resumes: reader.switch(table.get("resumes")),
+        needs: Vec::new(),
+        gives: Vec::new(),
+        cost: given(table, "cost")
+            .map(|cost| reader.measure(cost, &context, Dims::PLAIN, POSITIVE)),
         offers,
         program: ProgramId(0),
         template: None,
@@ -171,7 +195,11 @@ fn activity_head(
 }
 
 /// A condition split at its `and`s, each part with its own words, so that a veto can quote one.
-fn read_conditions(reader: &mut Reader, node: &Node, context: &Context) -> Vec<Condition> {
+pub(super) fn read_conditions(
+    reader: &mut Reader,
+    node: &Node,
+    context: &Context,
+) -> Vec<Condition> {
     if node.text().is_none() {
         let formula = reader.condition(node, context);
         return vec![Condition { text: Some("when".into()), formula }];

@@ -6,7 +6,9 @@ use crate::formulas::context::{Context, FRACTION, POSITIVE};
 use crate::formulas::{derived, templates};
 use crate::reader::{Reader, Table};
 use crate::syntax::tree::{Entry, Node};
-use liveling_formula::{Argument, Ast, Dims, Expr, Form, KindSet, Relation, Type, suggestion};
+use liveling_formula::{
+    Argument, Ast, Detail, Dims, Expr, Form, KindSet, Relation, Type, suggestion,
+};
 use liveling_sim::social::{BondField, Capacities, MemoryKind, Sight, Subject};
 use std::f64::consts::TAU;
 
@@ -139,11 +141,25 @@ pub(crate) fn read(reader: &mut Reader, bonds: Option<&Node>) {
             symbol: reader.symbol(&entry.key),
             half_life: half_life(reader, table.get("fades")),
             hearsay: hearsay.map(|hearsay| reader.measure(hearsay, &passed, Dims::PLAIN, FRACTION)),
+            separate: reader.switch(table.get("separate")),
             template: templates::read_telling(reader, table.get("tell"), None, &memory),
             gossip: templates::read_telling(reader, table.get("gossip"), None, &passed),
         };
         reader.rules.memories.push(kind);
     }
+}
+
+/// What formulas read of a memory.
+pub(crate) fn details(anyone: Type) -> [(&'static str, Detail, Type); 7] {
+    [
+        ("other", Detail::Other, anyone.clone()),
+        ("source", Detail::Source, anyone),
+        ("firsthand", Detail::Firsthand, Type::Truth),
+        ("place", Detail::Place, Type::POINT),
+        ("happened", Detail::Date, Type::Date),
+        ("times", Detail::Times, Type::PLAIN),
+        ("settled", Detail::Settled, Type::Truth),
+    ]
 }
 
 impl Checker<'_, '_> {
@@ -212,6 +228,19 @@ impl Checker<'_, '_> {
             return self.fail(ast, format!("no {what} is called `{word}`{hint}"));
         };
         let (relation, whom) = match name {
+            "recall" if let Some(name) = field => {
+                let Some((_, detail, of)) =
+                    details(anyone.clone()).into_iter().find(|it| it.0 == name)
+                else {
+                    let hint = suggestion(name, details(anyone).map(|it| it.0));
+                    return self.fail(ast, format!("a memory has no `{name}`{hint}"));
+                };
+                let sides = Box::new([holder, self.expect(whom, &anyone)]);
+                return Typed::new(
+                    Expr::Relation(Relation::Detail(index as u16, detail), sides),
+                    of,
+                );
+            }
             "recall" => (Relation::Recall(index as u16), self.expect(whom, &anyone)),
             _ => (Relation::Bond(index), self.subject(whom)),
         };

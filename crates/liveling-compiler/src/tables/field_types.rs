@@ -174,7 +174,11 @@ fn reads_view(reader: &Reader, formula: &Expr) -> bool {
 /// The context of a field's starting value. Its rolls go by its name, wherever it is written.
 pub(crate) fn birth_context(reader: &Reader, kind: KindId, field: FieldId) -> Context {
     let roll = Some(Dice::name(&reader.fields[field.index()].name));
-    Context { roll, ..Context::of(KindSet::of(kind)).with("index", Expr::Local(0), Type::PLAIN) }
+    Context {
+        roll,
+        joins: true,
+        ..Context::of(KindSet::of(kind)).with("index", Expr::Local(0), Type::PLAIN)
+    }
 }
 
 fn stated_type(reader: &mut Reader, spec: &Node) -> Option<Type> {

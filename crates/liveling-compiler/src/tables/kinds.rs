@@ -1,7 +1,7 @@
 //! Reads `[kinds]` and `[cast]`.
 
-use super::ground::{doors, navigation};
-use super::{bonds, bulk, emotes, fields, flat, steering};
+use super::ground::{buildings, doors, navigation};
+use super::{bonds, bulk, emotes, fields, flat, light, members, steering};
 use crate::formulas::context::{Context, FRACTION, POSITIVE};
 use crate::reader::{Reader, Table};
 use crate::spawn_order::spawn_order;
@@ -17,6 +17,7 @@ use std::f64::consts::{PI, TAU};
 
 /// A kind with no `top_force` reaches its top speed in this many seconds.
 const USUAL_SPRINT: f64 = 0.3;
+const MOST_ITEMS: f64 = 1000.0;
 const USUAL_WALK: f64 = 0.4;
 /// In radians a second.
 const USUAL_TURN: f64 = 1.5 * TAU;
@@ -52,6 +53,7 @@ pub(crate) fn read(reader: &mut Reader) {
         }
         reader.rules.kinds.push(kind);
     }
+    members::read(reader);
     navigation::sort_for_navigation(reader);
     reader.rules.spawn_order = spawn_order(&reader.rules);
 }
@@ -89,67 +91,85 @@ fn read_kind(
         reader.measure(count, &Context::default(), Dims::PLAIN, [0.0, MOST_ROWS as f64])
     });
     let door = doors::read(reader, table, id, &mover);
+    let is_built = reader.kinds_with("building").contains(id);
     let anywhere = Query { of_beings: false, ..Query::over(Group::Anywhere, Fold::First) };
-    let mut kind = Kind {
-        key: design.key.clone(),
-        symbol: reader.symbol(&called.key),
-        thing: reader.switch(table.get("thing")) || door.is_some() && table.get("thing").is_none(),
-        placed: design.placed,
-        label: braces::plain_text(reader, table.get("label")),
-        count: count.unwrap_or(Expr::constant(f64::from(design.placed))),
-        at: table
-            .get("at")
-            .map_or(Expr::Query(Box::new(anywhere)), |at| reader.formula(at, &birth, &Type::POINT)),
-        facing: table.get("facing").map(|facing| read_facing(reader, facing, &birth)).or((mover
-            .shape
-            .size
-            .is_some()
-            || door.is_some())
-        .then(|| Expr::constant(Vec2::Y))),
-        seed: table
-            .get("seed")
-            .and_then(|seed| reader.number(seed, Dims::PLAIN, POSITIVE))
-            .map(|seed| seed as u64),
-        names,
-        fields: fields::field_rules(reader, id),
-        rolls: Vec::new(),
-        early_rolls: 0,
-        changing_rates: Vec::new(),
-        chooser: None,
-        capacities: bonds::read_faculties(reader, table),
-        family: design.family,
-        mover,
-        door,
-        layer: None,
-    };
-    let body = table.get("body").filter(|body| !body.is_off());
-    let body = body.and_then(|body| flat::body_of_kind(reader, body, &context));
-    let markers = reader.markers.clone();
-    match (&markers, table.get("markers")) {
+    let mut kind =
+        Kind {
+            key: design.key.clone(),
+            symbol: reader.symbol(&called.key),
+            thing: reader.switch(table.get("thing"))
+                || (door.is_some() || is_built) && table.get("thing").is_none(),
+            placed: design.placed,
+            label: braces::plain_text(reader, table.get("label")),
+            count: count.unwrap_or(Expr::constant(f64::from(design.placed))),
+            at: table.get("at").map_or(Expr::Query(Box::new(anywhere)), |at| {
+                reader.formula(at, &birth, &Type::POINT)
+            }),
+            facing: table
+                .get("facing")
+                .map(|facing| read_facing(reader, facing, &birth))
+                .or((mover.shape.size.is_some() || door.is_some() || is_built)
+                    .then(|| Expr::constant(Vec2::Y))),
+            seed: table
+                .get("seed")
+                .and_then(|seed| reader.number(seed, Dims::PLAIN, POSITIVE))
+                .map(|seed| seed as u64),
+            names,
+            fields: fields::field_rules(reader, id),
+            rolls: Vec::new(),
+            early_rolls: 0,
+            changing_rates: Vec::new(),
+            chooser: None,
+            hours: None,
+            members: Vec::new(),
+            inventory: table
+                .get("inventory")
+                .filter(|it| !it.is_off())
+                .and_then(|it| reader.whole(it, [1.0, MOST_ITEMS]))
+                .unwrap_or(0),
+            capacities: bonds::read_faculties(reader, table),
+            family: design.family,
+            mover,
+            door,
+            layer: None,
+        };
+    match (reader.markers.clone(), table.get("markers")) {
         (Some(markers), _) => markers.place(reader, id, table, &mut kind),
         (None, Some(node)) if reader.log.is_empty() => {
             reader.fail(node.place, "only a ground with a `level` has markers")
         }
         _ => {}
     }
+    let appearance = read_appearance(reader, id, table, &kind);
+    reader.presentation.kinds.push(appearance);
+    kind
+}
+
+fn read_appearance(reader: &mut Reader, id: KindId, table: Table, kind: &Kind) -> Appearance {
+    let context = Context::of(KindSet::of(id));
+    let body = table.get("body").filter(|body| !body.is_off());
+    let body = body.and_then(|body| flat::body_of_kind(reader, body, &context));
     let usual = |reader: &mut Reader| {
-        markers
+        reader
+            .markers
+            .clone()
             .and_then(|it| it.body(reader, id))
             .or_else(|| doors::usual_body(reader, kind.door.as_ref()?))
     };
-    let body = if table.get("body").is_none() { usual(reader) } else { body };
+    let mut body = if table.get("body").is_none() { usual(reader) } else { body };
+    let building = buildings::read(reader, table, &mut body);
     let emotes = emotes::read_emotes(reader, table, &context);
     let grip = table
         .get("grip")
         .filter(|it| !it.is_off())
         .map(|it| bulk::grip(reader, it))
         .unwrap_or_default();
-    reader.presentation.kinds.push(Appearance { body, emotes, grip, pose: Vec::new() });
-    kind
+    let light = light::read(reader, table, &context);
+    Appearance { body, emotes, grip, pose: Vec::new(), building, light }
 }
 
 /// A direction, an angle, or a point or being to face toward.
-fn read_facing(reader: &mut Reader, node: &Node, context: &Context) -> Expr {
+pub(crate) fn read_facing(reader: &mut Reader, node: &Node, context: &Context) -> Expr {
     let typed = reader.typed(node, context, &Type::Any);
     if typed.of == Type::Vector(Dims::PLAIN) {
         return typed.expr;

@@ -89,6 +89,8 @@ fn read_daylight(reader: &mut Reader, look: Table) -> Option<Daylight> {
         reader.fail(node.place, "a `canvas` cannot have a `sun`");
     }
     let sun = reader.table(node, "sun");
+    let has_clock = reader.rules.clock.pace != 1.0 || reader.rules.clock.starts.is_some();
+    let moves = sun.get("moves").map_or(has_clock, |it| reader.switch(Some(it)));
     let country = look.get("country").map(|node| reader.table(node, "country"));
     let of_country = |key| country.and_then(|table| table.get(key));
     let mut number = |node: Option<&Node>, dims, range, usual: f64| {
@@ -106,6 +108,7 @@ fn read_daylight(reader: &mut Reader, look: Table) -> Option<Daylight> {
         (angle("bearing", [0.0, 360.0], 225.0), angle("height", [5.0, 85.0], 25.0));
     Some(Daylight {
         toward: Vec3::new(east * level, up, -north * level),
+        moves,
         clouds: number(look.get("clouds"), Dims::PLAIN, [0.0, 1.0], 0.0),
         lawn: number(look.get("lawn"), Dims::LENGTH, [0.0, 0.6], 0.0),
         hills: number(of_country("hills"), Dims::LENGTH, [0.0, 200.0], 0.0),

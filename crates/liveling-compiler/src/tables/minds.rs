@@ -1,5 +1,6 @@
 //! Reads a kind's `mind`, and the `offers` that add to every mind.
 
+use super::schedules::SCHEDULE;
 use super::{activities, behaviours, named_minds};
 use crate::formulas::context::{Context, POSITIVE};
 use crate::reader::{Reader, Table};
@@ -56,7 +57,15 @@ pub(crate) fn offers(reader: &mut Reader) -> Vec<Vec<Offer>> {
 
 /// Offers come first among its options, unless it gives them a place.
 pub(crate) fn mind(reader: &mut Reader, kind: KindId, offered: &[ActivityId]) -> Option<Chooser> {
-    let node = reader.kind_defs[kind.index()].node.get("mind").filter(|mind| !mind.is_off())?;
+    let keeps_hours = reader.kinds_with(SCHEDULE).contains(kind);
+    let Some(node) = reader.kind_defs[kind.index()].node.get("mind").filter(|mind| !mind.is_off())
+    else {
+        return keeps_hours.then(|| Chooser {
+            options: offered.into(),
+            schedule: Some(offered.len()),
+            rule: Rule::Ladder,
+        });
+    };
     let (node, context) = match node.text() {
         Some(_) => named_minds::named_mind(reader, kind)?,
         None => (reader.table(node, "mind").0, Context::of(KindSet::of(kind))),
@@ -75,7 +84,12 @@ pub(crate) fn mind(reader: &mut Reader, kind: KindId, offered: &[ActivityId]) ->
     }
 
     let activities = reader.activities.clone();
-    let names: Vec<_> = activities.iter().map(|entry| entry.key.as_str()).chain([OFFERS]).collect();
+    let names: Vec<_> = activities
+        .iter()
+        .map(|entry| entry.key.as_str())
+        .chain([OFFERS])
+        .chain((!reader.schedules.is_empty()).then_some(SCHEDULE))
+        .collect();
     let named =
         way.node.items().iter().filter_map(|option| reader.choice(option, "activity", &names));
     let mut options: Vec<_> = named.map(|index| ActivityId(index as u16)).collect();
@@ -84,12 +98,20 @@ pub(crate) fn mind(reader: &mut Reader, kind: KindId, offered: &[ActivityId]) ->
     let unnamed: Vec<_> =
         offered.iter().copied().filter(|offer| !options.contains(offer)).collect();
     options.splice(at..at, unnamed);
+    // The schedule comes last, unless it is given a place.
+    let place = options.iter().position(|option| option.index() > activities.len());
+    options.retain(|option| option.index() < activities.len());
+    let schedule = keeps_hours.then(|| place.unwrap_or(options.len()));
+    if keeps_hours && way.key == "drama" {
+        reader
+            .fail(way.place, "a `drama` mind keeps no schedule: use a `ladder` or a `scored` one");
+    }
     let rule = match way.key.as_str() {
         "ladder" => Rule::Ladder,
         "scored" => read_scored(reader, Table(node), &context),
         _ => read_drama(reader, Table(node), context),
     };
-    Some(Chooser { options, rule })
+    Some(Chooser { options, schedule, rule })
 }
 
 fn read_scored(reader: &mut Reader, table: Table, context: &Context) -> Rule {

@@ -163,8 +163,9 @@ fn sample(reader: &mut Reader, formula: Expr) -> Sample {
     if formula.any(&mut |part| matches!(part, Expr::Me | Expr::Query(_)) || part.rolls()) {
         return Sample::Own(formula);
     }
-    let local =
-        formula.any(&mut |part| matches!(part, Expr::Placed(_) | Expr::Global(Global::Centre)));
+    let local = formula.any(&mut |part| {
+        matches!(part, Expr::Placed(_) | Expr::Individual(_) | Expr::Global(Global::Centre))
+    });
     reader.rules.uniforms.push(formula);
     let index = reader.rules.uniforms.len() - 1;
     if local { Sample::Local(index) } else { Sample::Uniform(index) }

@@ -9,6 +9,8 @@ pub mod flier;
 mod foliage;
 pub mod fountain;
 pub mod furniture;
+pub mod goods;
+pub mod household;
 mod joinery;
 pub mod plants;
 pub mod playthings;

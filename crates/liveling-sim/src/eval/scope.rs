@@ -1,11 +1,11 @@
 //! Evaluates a formula for one asker.
 
 use super::search;
-use crate::mind::activity;
+use crate::mind::{activity, schedule};
 use crate::motion::walkers::footing;
 use crate::motion::{Aim, doors, solids};
-use crate::social::{Memory, Scene, Subject, scene, sight};
-use crate::world::World;
+use crate::social::{Memory, Scene, Subject, scene, sight, speech};
+use crate::world::{World, individuals};
 use glam::Vec2;
 use liveling_formula::{
     Dice, Expr, FieldId, Global, Id, MOST_ARGUMENTS, MOST_NESTED_QUERIES, Occupant, Point,
@@ -147,6 +147,8 @@ impl Scope<'_> {
             Expr::Placed(kind) => {
                 world.kind_index.of(self.patch, *kind).first().map(|&row| world.id(row)).into()
             }
+            Expr::Individual(index) => individuals::find(world, self.patch, *index).into(),
+            Expr::Join(_) => Value::NONE,
             Expr::Field(of, field) => self.row(of).map(|row| self.field(row, *field)).into(),
             Expr::Property(of, property) => {
                 self.row(of).map(|row| read_property(world, row, *property)).into()
@@ -208,6 +210,7 @@ impl Scope<'_> {
         match relation {
             Relation::Bond(field) => self.bond(row, Subject(other), field),
             Relation::Recall(kind) => self.recall(row, kind, other),
+            Relation::Detail(kind, detail) => self.detail(row, kind, other, detail),
             Relation::Reaches => {
                 let aim = other.id().map(Aim::Being);
                 aim.is_some_and(|aim| {
@@ -228,8 +231,8 @@ impl Scope<'_> {
         let members = || self.scene.into_iter().flat_map(Scene::ids);
         match global {
             Global::Time => world.time().into(),
-            Global::Date => (world.state.epoch as f64 + world.time()).into(),
-            Global::Local(part) => part.of(world.moment().local(), world.time().fract()).into(),
+            Global::Date => (world.state.epoch as f64 + world.elapsed()).into(),
+            Global::Local(part) => part.of(world.moment().local(), world.elapsed().fract()).into(),
             Global::Away => world.is_away.into(),
             Global::Extent => world.land.patch_size().into(),
             Global::Centre => world.land.centre(self.patch).into(),
@@ -261,6 +264,8 @@ fn read_property(world: &World, row: Row, property: Property) -> Value {
         Property::Performing => state.cues.playing.contains_key(&(world.id(row), 0)).into(),
         Property::Stuck => state.motion.status[row].is_stuck().into(),
         Property::Ajar => doors::is_ajar(world, row).into(),
+        Property::Speaking => speech::is_speaking(world, world.id(row)).into(),
+        Property::Scheduled => schedule::activity(world, row).into(),
         Property::Free => scene::is_free(world, row).into(),
     }
 }

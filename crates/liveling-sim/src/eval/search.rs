@@ -1,6 +1,7 @@
 //! Evaluates the formulas that search a group: `nearest`, `count`, `mean`, `around` and their kin.
 
 use super::Scope;
+use crate::motion::inventory;
 use crate::motion::walkers::footing;
 use crate::space::nearby;
 use glam::Vec2;
@@ -173,6 +174,9 @@ fn offer_all(
         Group::List(owner, field) => (scope.row(owner).into_iter())
             .flat_map(|row| world.list(row, *field))
             .try_for_each(|&item| offer_value(item)),
+        Group::Inventory(owner) => (scope.row(owner).into_iter())
+            .flat_map(|row| inventory::items(world, row))
+            .try_for_each(|&item| offer_value(world.id(item).into())),
         Group::Ring(ring) => {
             let Some(centre) = scope.eval(&ring[0]).point() else { return Continue(()) };
             let [inner, outer] = [&ring[1], &ring[2]].map(|radius| scope.number(radius));

@@ -4,9 +4,9 @@ use super::chooser::picks_one;
 use super::chooser::{Awake, Choice};
 use super::queue::Turn;
 use super::runner::{Flow, Runner};
-use super::{BEGAN, FINISHED, ProgramId, Task};
+use super::{BEGAN, FINISHED, Need, ProgramId, Task};
 use crate::eval::{Scope, search};
-use crate::mind::{chooser, failure, overload, queue, reaction};
+use crate::mind::{chooser, failure, overload, queue, reaction, resuming};
 use crate::motion::Intent;
 use crate::motion::walkers::following;
 use crate::social::{Scene, scene};
@@ -70,6 +70,14 @@ pub struct Activity {
     pub retry: f64,
     /// Whether a scene may take a being away from it.
     pub interruptible: bool,
+    /// Whether it goes on from where it was, after a scene or a `do` has broken into it.
+    pub resumes: bool,
+    /// What a plan must bring about before it can begin.
+    pub needs: Vec<Need>,
+    /// The facts that it brings about.
+    pub gives: Vec<u16>,
+    /// What it adds to the cost of a plan.
+    pub cost: Option<Expr>,
     pub offers: Vec<Offer>,
     pub program: ProgramId,
     pub template: Option<TemplateId>,
@@ -138,6 +146,9 @@ pub(crate) fn free_seat(world: &World, activity: ActivityId, target: Value) -> O
 
 pub(crate) fn restore_claims(world: &mut World) {
     (0..world.state.len()).for_each(|row| restore_claim(world, Row::at(row)));
+    for (key, seat) in world.state.minds.parked.values().filter_map(claim) {
+        *world.claims.entry(key).or_default() |= seat;
+    }
 }
 
 pub(crate) fn restore_claim(world: &mut World, row: Row) {
@@ -149,7 +160,7 @@ pub(crate) fn restore_claim(world: &mut World, row: Row) {
 
 /// Starts an activity for a being that has none, unless its target has no seat left.
 pub(crate) fn begin(world: &mut WorldMut, row: Row, choice: Choice, at: Tick) {
-    let Choice { activity: id, target, score } = choice;
+    let Choice { activity: id, target, score, ends, goal } = choice;
     let seat = seat_on_offer(world, id, target);
     if !world.is_occupied(row) || seat.is_none() && !has_room(world, id, target) {
         return;
@@ -162,8 +173,15 @@ pub(crate) fn begin(world: &mut WorldMut, row: Row, choice: Choice, at: Tick) {
     let locals = [target, seat.into()];
     let task = Task::new(program, &world.rules.programs[program.index()], &locals);
     let rethink = score.map_or(Tick::NEVER, |_| chooser::next_rethink(world, row));
-    let task =
-        Task { activity: Some(id), score: score.unwrap_or(0.0) as f32, rethink, ticket, ..task };
+    let task = Task {
+        activity: Some(id),
+        score: score.unwrap_or(0.0) as f32,
+        rethink,
+        ticket,
+        ends,
+        goal,
+        ..task
+    };
     assign(world, row, task, symbol, at);
     restore_claim(world, row);
     following::start_afresh(world, row);
@@ -202,9 +220,14 @@ pub(crate) fn end_task(world: &mut WorldMut, row: Row) {
     world.state.minds.wake[row] = world.now().next();
     queue::leave(world, row);
     let Some(mut task) = world.state.minds.task[row].take() else { return };
-    Runner::new(world, row, &mut task).wind_up();
+    wind_up(world, row, &mut task);
     world.state.motion.intent[row] = Intent::default();
-    if let Some((key, seat)) = claim(&task)
+}
+
+/// Runs a task's clean-up, and frees its seat.
+pub(super) fn wind_up(world: &mut WorldMut, row: Row, task: &mut Task) {
+    Runner::new(world, row, task).wind_up();
+    if let Some((key, seat)) = claim(task)
         && let Some(taken) = world.claims.get_mut(&key)
     {
         *taken &= !seat;
@@ -235,21 +258,25 @@ pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
         let ends = world.scene_of(row).map_or(Tick::NEVER, |scene| scene.ends);
         if now >= ends {
             scene::end(world, row);
-        } else if let Some(queues) =
-            world.state.minds.task[row].as_ref().map(|it| it.ticket.is_some())
-        {
-            let turn = if queues { queue::attend(world, row) } else { Turn::Served };
+        } else if let Some(task) = &world.state.minds.task[row] {
+            let turn = match task {
+                Task { ends, .. } if *ends <= now => Turn::Over,
+                Task { ticket: Some(_), .. } => queue::attend(world, row),
+                Task { pause: Some(_), .. } => resuming::walk_back(world, row),
+                _ => Turn::Served,
+            };
             let Some(mut task) = world.state.minds.task[row].take() else { continue };
             let mut runner = Runner::new(world, row, &mut task);
             let (flow, wake) = match turn {
                 Turn::Served => (runner.resume(), runner.wake),
                 Turn::Waits => (Flow::Waiting, now.after(queue::LOOK_EVERY)),
                 Turn::Lost => (Flow::Failed, now),
+                Turn::Over => (Flow::Done, now),
             };
             if task.rethink <= now {
                 task.rethink = chooser::next_rethink(world, row);
             }
-            let wake = wake.min(task.rethink);
+            let wake = wake.min(task.rethink).min(task.ends);
             (world.state.minds.task[row], world.state.minds.wake[row]) =
                 (Some(task), wake.min(ends));
             match flow {
@@ -312,12 +339,8 @@ fn switch_to(world: &mut WorldMut, row: Row, id: ActivityId, target: Option<Valu
     });
     let possible = target.is_none_or(|target| !target.is_none() && has_room(world, id, target));
     if possible && world.is(row, activity.who) {
-        interrupt(world, row);
-        begin(
-            world,
-            row,
-            Choice { activity: id, target: target.into(), score: None },
-            world.now().next(),
-        );
+        resuming::set_aside(world, row);
+        scene::leave(world, row);
+        begin(world, row, Choice::new(id, target.into(), None), world.now().next());
     }
 }

@@ -3,7 +3,7 @@
 use super::failure::{self, Failure};
 use super::{Activity, Condition, Filter};
 use crate::eval::{Scope, search};
-use crate::mind::{activity, drama, overload};
+use crate::mind::{activity, drama, overload, planner, resuming, schedule};
 use crate::motion::{Aim, solids};
 use crate::world::{ChunkBuffers, World, WorldMut};
 use liveling_formula::{ActivityId, Expr, Fold, Occupant, Query, Row, Symbol, Tick, Value};
@@ -11,9 +11,13 @@ use std::ops::ControlFlow::Continue;
 
 /// Seconds before a mind that found nothing to do looks again.
 const RETRY: f64 = 0.25;
+/// The score of what a schedule has for now, if its activity has none of its own.
+const SCHEDULED: f64 = 1.0;
 
 pub struct Chooser {
     pub options: Vec<ActivityId>,
+    /// The place among them of whatever its schedule has for now.
+    pub schedule: Option<usize>,
     pub rule: Rule,
 }
 
@@ -37,6 +41,27 @@ pub struct Choice {
     pub target: Value,
     /// Absent if it was not chosen but set off, in which case nothing outscores it.
     pub score: Option<f64>,
+    /// When its time in a schedule is over.
+    pub ends: Tick,
+    /// The activity that it is a link in a plan for.
+    pub goal: Option<ActivityId>,
+}
+
+impl Choice {
+    pub(crate) fn new(activity: ActivityId, target: Value, score: Option<f64>) -> Self {
+        Self { activity, target, score, ends: Tick::NEVER, goal: None }
+    }
+}
+
+/// An activity, and any formula that stands in for its own target.
+pub(crate) type Opportunity<'a> = (ActivityId, Option<&'a Expr>);
+
+/// What came of weighing a being's options.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Decision {
+    pub choice: Option<Choice>,
+    /// A goal that it found no plan for.
+    dead_end: Option<ActivityId>,
 }
 
 /// Why an activity, or one target of it, is out.
@@ -51,14 +76,15 @@ pub enum Veto<'a> {
 
 /// Everyone who wakes in a step, with what they chose if they were deciding.
 #[derive(Default)]
-pub struct Awake(pub(super) ChunkBuffers<(Row, Option<Choice>)>);
+pub struct Awake(pub(super) ChunkBuffers<(Row, Decision)>);
 
 /// Finds who wakes. Those who are deciding choose, all from the same state.
 pub(crate) fn choose(world: &World, awake: &mut Awake) {
     let now = world.now();
     awake.0.gather(world.state.len(), |rows, found| {
         let due = rows.clone().zip(&world.state.minds.wake[rows]).filter(|(_, wake)| **wake <= now);
-        let choice = |row| if is_deciding(world, row) { pick(world, row) } else { None };
+        let choice =
+            |row| if is_deciding(world, row) { decide(world, row) } else { Decision::default() };
         found.extend(due.map(|(row, _)| (Row::at(row), choice(Row::at(row)))));
     });
 }
@@ -66,13 +92,23 @@ pub(crate) fn choose(world: &World, awake: &mut Awake) {
 /// Starts what was chosen, in id order. Whoever finds its seat taken chooses again.
 pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
     let (now, started) = (world.now(), world.state.minds.background.started);
-    for &(row, choice) in awake.0.iter() {
+    for &(row, Decision { choice, dead_end }) in awake.0.iter() {
         if overload::is_over_budget(world, started) {
             world.state.minds.wake[row] = now.next();
             continue;
         }
+        if let Some(goal) = dead_end {
+            failure::note_dead_end(world, row, goal);
+        }
+        if !world.state.minds.parked.is_empty()
+            && is_idle(world, row)
+            && resuming::take_up(world, row)
+        {
+            continue;
+        }
         let open = |it: &Choice| activity::has_room(world, it.activity, it.target);
-        let choice = choice.and_then(|it| Some(it).filter(open).or_else(|| pick(world, row)));
+        let choice =
+            choice.and_then(|it| Some(it).filter(open).or_else(|| decide(world, row).choice));
         if let Some(choice) = choice.filter(|_| world.is_occupied(row)) {
             activity::end_task(world, row);
             activity::begin(world, row, choice, now);
@@ -117,33 +153,90 @@ pub(crate) fn score_to_beat(world: &World, scope: &Scope, row: Row) -> Option<(A
     Some((task.activity?, f64::from(task.score) + scope.number(commitment)))
 }
 
-pub(crate) fn pick(world: &World, row: Row) -> Option<Choice> {
-    let (scope, chooser) = (world.scope(row), world.kind(row).chooser.as_ref()?);
+/// A mind's options in order, each with the end of its time in the schedule.
+pub(crate) fn options<'a>(
+    world: &'a World,
+    row: Row,
+    chooser: &'a Chooser,
+) -> impl Iterator<Item = (Opportunity<'a>, Tick)> {
+    let place = chooser.schedule.unwrap_or(usize::MAX);
+    (0..chooser.options.len() + usize::from(chooser.schedule.is_some())).filter_map(move |at| {
+        if at != place {
+            return Some(((chooser.options[at - usize::from(at > place)], None), Tick::NEVER));
+        }
+        let now = schedule::current(world, row)?;
+        let id =
+            now.slot.activity.filter(|id| world.is(row, world.rules.activities[id.index()].who))?;
+        Some(((id, now.slot.at.as_ref()), now.ends))
+    })
+}
+
+/// The score of an activity that is scheduled, and whose own terms come to `own`.
+pub(super) fn scheduled_score(world: &World, id: ActivityId, own: f64) -> f64 {
+    if world.rules.activities[id.index()].score.is_empty() { SCHEDULED } else { own }
+}
+
+pub(super) fn score(scope: &Scope, activity: &Activity, target: Value) -> f64 {
+    let locals = [target];
+    let scope = scope.with_locals(&locals);
+    activity.score.iter().map(|(_, term)| scope.number(term)).sum()
+}
+
+/// The squared distance to a target that is a being or a thing.
+pub(super) fn apart(scope: &Scope, target: Value) -> Option<f32> {
+    let other = scope.world.row(target.id()?)?;
+    Some(scope.world.state.motion.position[other].distance_squared(scope.origin()))
+}
+
+pub(crate) fn decide(world: &World, row: Row) -> Decision {
+    let Some(chooser) = &world.kind(row).chooser else { return Decision::default() };
+    let (scope, mut dead_end) = (world.scope(row), None);
     if let Rule::Drama(filters) = &chooser.rule {
-        return drama::filter(world, &scope, &chooser.options, filters, |_, _| {});
+        let choice = drama::filter(world, &scope, &chooser.options, filters, |_, _| {});
+        return Decision { choice, dead_end };
     }
     let (current, bar) = score_to_beat(world, &scope, row).unzip();
     let (mut best, mut to_beat) = (None::<Choice>, bar.unwrap_or(f64::NEG_INFINITY));
-    let apart = |target: Value| {
-        let other = target.id().and_then(|id| world.row(id));
-        other.map(|other| world.state.motion.position[other].distance_squared(scope.origin()))
-    };
-    for &activity in chooser.options.iter().filter(|&&option| Some(option) != current) {
-        weigh(world, &scope, activity, &mut |target, verdict| {
-            // Of one activity's targets with the same score, the nearest wins.
-            let nearer =
-                |best: Choice| best.activity == activity && apart(target) < apart(best.target);
-            if let Ok(score) = verdict
-                && (score > to_beat || (score == to_beat && best.is_some_and(nearer)))
-            {
-                (best, to_beat) = (Some(Choice { activity, target, score: Some(score) }), score);
+    for (opportunity @ (activity, _), ends) in options(world, row, chooser) {
+        let rated =
+            |own| if ends == Tick::NEVER { own } else { scheduled_score(world, activity, own) };
+        if Some(activity) == current {
+            continue;
+        } else if planner::is_ready(&scope, activity) {
+            weigh(world, &scope, opportunity, &mut |target, verdict| {
+                // Of one activity's targets with the same score, the nearest wins.
+                let nearer = |best: Choice| {
+                    best.activity == activity && apart(&scope, target) < apart(&scope, best.target)
+                };
+                if let Ok(score) = verdict.map(rated)
+                    && (score > to_beat || (score == to_beat && best.is_some_and(nearer)))
+                {
+                    (best, to_beat) = (
+                        Some(Choice { ends, ..Choice::new(activity, target, Some(score)) }),
+                        score,
+                    );
+                }
+            });
+        } else if !failure::is_dead_end(world, row, activity)
+            && let Ok(score) = planner::best_target(&scope, opportunity, true).map(|it| rated(it.1))
+            && score > to_beat
+        {
+            match planner::search(&scope, activity).as_deref() {
+                // It is at that already, and only something better than this goal may break in.
+                Ok([link, ..]) if Some(link.activity) == current => (best, to_beat) = (None, score),
+                Ok([link, ..]) => {
+                    let choice = Choice::new(link.activity, link.target, Some(score));
+                    (best, to_beat) =
+                        (Some(Choice { ends, goal: Some(activity), ..choice }), score);
+                }
+                _ => dead_end = dead_end.or(Some(activity)),
             }
-        });
+        }
         if best.is_some() && matches!(chooser.rule, Rule::Ladder) {
             break;
         }
     }
-    best
+    Decision { choice: best, dead_end }
 }
 
 /// Whether a query gives one of its candidates, and would give the next best without that one.
@@ -172,7 +265,7 @@ fn obstacle<'a>(scope: &Scope, id: ActivityId, target: Value) -> Option<Veto<'a>
 pub(crate) fn weigh<'a>(
     world: &'a World,
     scope: &Scope,
-    id: ActivityId,
+    (id, at): Opportunity,
     report: &mut dyn FnMut(Value, Result<f64, Veto<'a>>),
 ) {
     let activity = &world.rules.activities[id.index()];
@@ -193,7 +286,7 @@ pub(crate) fn weigh<'a>(
         report(target, veto.map_or_else(|| Ok(score()), Err));
         targets += 1;
     };
-    match &activity.target {
+    match at.or(activity.target.as_ref()) {
         None => judge(Value::NONE),
         Some(Expr::Query(query)) if query.fold == Fold::Each => {
             search::each(query, scope, |inner, _| {

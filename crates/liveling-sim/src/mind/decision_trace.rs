@@ -51,7 +51,8 @@ impl DecisionTrace {
         let own = |who: &[Id]| if in_scene { who.contains(&self.id) } else { who[0] == self.id };
         let starts = world.events().filter(|event| event.name() == activity && own(event.who()));
         let Some(event) = starts.last() else { return false };
-        let led_to_it = |candidate: &Candidate| candidate.chosen && candidate.activity == activity;
+        let led_to_it =
+            |it: &Candidate| it.chosen && (it.activity == activity || !it.plan.is_empty());
         let weighed = weighed.filter(|weighed| weighed.candidates.iter().any(led_to_it));
         // A host's last choice is what led to its scene.
         let hosts = in_scene && event.who()[0] == self.id;

@@ -31,8 +31,8 @@ pub(crate) fn filter(
 ) -> Option<Choice> {
     let mut list = SmallVec::<[Choice; 128]>::new();
     for &activity in options {
-        chooser::weigh(world, scope, activity, &mut |target, verdict| {
-            list.extend(verdict.map(|_| Choice { activity, target, score: Some(0.0) }));
+        chooser::weigh(world, scope, (activity, None), &mut |target, verdict| {
+            list.extend(verdict.map(|_| Choice::new(activity, target, Some(0.0))));
         });
     }
     watch(None, &list);

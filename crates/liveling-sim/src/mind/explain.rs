@@ -1,13 +1,14 @@
 //! Lays out a being's choice, by running the chooser again and noting each step of it.
 
 use super::TARGET;
-use super::chooser::{Choice, Chooser, Rule, Veto};
+use super::chooser::{Choice, Chooser, Opportunity, Rule, Veto};
+use super::planner::{self, Cause};
 use crate::Simulation;
 use crate::eval::Scope;
-use crate::mind::{chooser, drama, queue};
+use crate::mind::{chooser, drama, queue, schedule};
 use crate::motion::walkers::following;
 use crate::motion::{Aim, Goal};
-use crate::social::{Memory, Subject, memory};
+use crate::social::{Memory, Subject, memory, speech};
 use crate::world::World;
 use liveling_formula::{ActivityId, Id, KindSet, Row, Tick, Type, Value};
 use serde::Serialize;
@@ -32,6 +33,12 @@ pub struct Explanation {
     pub target: Option<Mention>,
     /// Where it is going, or why it is not moving.
     pub movement: String,
+    /// The activity that this one is a link in a plan for.
+    pub goal: Option<String>,
+    /// A sentence on its place in its schedule, if it has one.
+    pub schedule: Option<String>,
+    /// A sentence on the last line that it said, and on why it was that one.
+    pub said: Option<String>,
     /// `ladder`, `scored` or `drama`, if it has a mind.
     pub chooser: Option<String>,
     /// The score that another activity needs in order to break in, if any can.
@@ -84,6 +91,8 @@ pub struct Candidate {
     pub terms: Vec<(String, f64)>,
     /// What rules it out.
     pub veto: Option<String>,
+    /// If it needs what is not yet so, the chain that would give that, in order.
+    pub plan: Vec<String>,
     /// The being's memories that its terms or its veto read.
     pub memories: Vec<Recalled>,
 }
@@ -128,12 +137,13 @@ pub struct Recalled {
 pub fn explain(world: &Simulation, id: Id) -> Option<Explanation> {
     let row = world.row(id)?;
     let (task, chooser) = (world.state.minds.task[row].as_ref(), world.kind(row).chooser.as_ref());
-    let options = chooser.iter().flat_map(|chooser| &chooser.options);
-    let winner = chooser::pick(world, row).map(|choice| (choice.activity, choice.target));
+    let options = chooser.into_iter().flat_map(|chooser| chooser::options(world, row, chooser));
+    let choice = chooser::decide(world, row).choice;
+    let winner = choice.map(|choice| (choice.activity, choice.target));
     let free = task.is_none_or(|task| task.rethink != Tick::NEVER) && world.scene_of(row).is_none();
-    let taken = winner.filter(|_| free);
+    let taken = choice.filter(|_| free);
     let mut candidates: Vec<_> =
-        options.flat_map(|&option| candidates(world, row, option, taken)).collect();
+        options.flat_map(|option| candidates(world, row, option, taken)).collect();
     let way = chooser.map(|chooser| match chooser.rule {
         Rule::Ladder => "ladder",
         Rule::Scored { .. } => "scored",
@@ -151,6 +161,9 @@ pub fn explain(world: &Simulation, id: Id) -> Option<Explanation> {
             mention_target(world, task.activity?, task.locals[usize::from(TARGET)])
         }),
         movement: movement(world, row),
+        goal: task.and_then(|task| task.goal).map(|goal| name_of(world, goal).into()),
+        schedule: schedule::current(world, row).map(|now| now.words(world)),
+        said: speech::reason(world, id),
         chooser: way.map(String::from),
         to_beat: chooser::score_to_beat(world, &world.scope(row), row)
             .filter(|_| open)
@@ -178,6 +191,7 @@ fn shortlists(world: &World, row: Row, chooser: &Chooser, winner: Winner) -> Vec
                 score: index.and(choice.score),
                 terms: terms.into_iter().flatten().map(|(name, it)| (name.into(), it)).collect(),
                 veto: None,
+                plan: Vec::new(),
                 memories: Vec::new(),
             }
         };
@@ -187,37 +201,92 @@ fn shortlists(world: &World, row: Row, chooser: &Chooser, winner: Winner) -> Vec
     lists
 }
 
-fn candidates(world: &World, row: Row, id: ActivityId, winner: Winner) -> Vec<Candidate> {
+fn name_of(world: &World, activity: ActivityId) -> &str {
+    world.text(world.rules.activities[activity.index()].symbol)
+}
+
+fn veto_words(scope: &Scope, veto: Veto) -> String {
+    match veto {
+        Veto::Condition(condition) => condition.failure(scope),
+        Veto::NoTarget => "it finds no target".into(),
+        Veto::Full => "there is no room".into(),
+        Veto::Unreachable => "there is no way to it".into(),
+        Veto::Failed(failure) => failure.words(scope.world.now()),
+    }
+}
+
+/// The links of the plan for a goal, or the one that is missing.
+fn plan_words(scope: &Scope, goal: ActivityId) -> Result<Vec<String>, String> {
+    let world = scope.world;
+    let link = |link: &planner::Link| {
+        let target = mention_target(world, link.activity, link.target);
+        let target = target.map_or(String::new(), |it| format!(" ({})", it.name));
+        format!("{}{target}, for `{}`", name_of(world, link.activity), link.gives.text)
+    };
+    planner::search(scope, goal).map(|plan| plan.iter().map(link).collect()).map_err(|end| {
+        let cause = match end.cause {
+            Cause::NoWay => "nothing that it can do gives that".into(),
+            Cause::TooLong => "the search for that is too long".into(),
+            Cause::RuledOut(id, veto) => {
+                format!("`{}` is out, as {}", name_of(world, id), veto_words(scope, veto))
+            }
+        };
+        format!("it has no plan: it needs `{}`, and {cause}", end.need.text)
+    })
+}
+
+fn candidates(
+    world: &World,
+    row: Row,
+    (opportunity, ends): (Opportunity, Tick),
+    taken: Option<Choice>,
+) -> Vec<Candidate> {
+    let id = opportunity.0;
+    let plan =
+        (!planner::is_ready(&world.scope(row), id)).then(|| plan_words(&world.scope(row), id));
     let (activity, consulted) = (&world.rules.activities[id.index()], Mutex::new(Vec::new()));
     let watched = Scope { consulted: Some(&consulted), ..world.scope(row) };
     let mut found = Vec::new();
-    chooser::weigh(world, &world.scope(row), id, &mut |target, verdict| {
+    let mut list = |target, verdict: Result<f64, Veto>| {
         let locals = [target];
         let scope = watched.with_locals(&locals);
         let terms = activity.score.iter().filter(|_| verdict.is_ok());
-        let terms = terms.map(|(name, term)| (name.clone(), scope.number(term))).collect();
-        let veto = verdict.err().map(|veto| match veto {
-            Veto::Condition(condition) => condition.failure(&scope),
-            Veto::NoTarget => "it finds no target".into(),
-            Veto::Full => "there is no room".into(),
-            Veto::Unreachable => "there is no way to it".into(),
-            Veto::Failed(failure) => failure.words(world.now()),
-        });
+        let mut terms: Vec<_> =
+            terms.map(|(name, term)| (name.clone(), scope.number(term))).collect();
+        let mut score = verdict.ok().filter(|_| !matches!(plan, Some(Err(_))));
+        if let Some(score) = score.as_mut().filter(|_| ends != Tick::NEVER && terms.is_empty()) {
+            *score = chooser::scheduled_score(world, id, *score);
+            terms.push(("schedule".into(), *score));
+        }
+        let veto = verdict
+            .err()
+            .map(|veto| veto_words(&scope, veto))
+            .or(plan.clone().and_then(Result::err));
         let mut memories =
             consulted.lock().map(|mut list| std::mem::take(&mut *list)).unwrap_or_default();
         memories.retain(|(holder, memory)| *holder == row && memory::strength(world, memory) > 0.0);
-        memories.sort_by_key(|(_, memory)| (memory.about, memory.kind));
-        memories.dedup_by_key(|(_, memory)| (memory.about, memory.kind));
+        memories.sort_by_key(|(_, memory)| (memory.about, memory.kind, memory.happened));
+        memories.dedup_by_key(|(_, memory)| (memory.about, memory.kind, memory.happened));
         found.push(Candidate {
             activity: world.text(activity.symbol).into(),
             target: mention_target(world, id, target),
-            chosen: winner == Some((id, target)),
-            score: verdict.ok(),
+            chosen: taken.is_some_and(|it| {
+                it.ends == ends
+                    && it.goal.map_or((it.activity, it.target) == (id, target), |goal| goal == id)
+            }),
+            score,
+            plan: plan.clone().filter(|_| verdict.is_ok()).and_then(Result::ok).unwrap_or_default(),
             terms,
             veto,
             memories: memories.iter().map(|(_, memory)| recalled(world, row, memory)).collect(),
         });
-    });
+    };
+    if plan.is_some() {
+        let best = planner::best_target(&world.scope(row), opportunity, true);
+        list(best.map_or(Value::NONE, |it| it.0), best.map(|it| it.1));
+    } else {
+        chooser::weigh(world, &world.scope(row), opportunity, &mut list);
+    }
     found.sort_by(|one, other| {
         let by_memories = other.memories.len().cmp(&one.memories.len());
         other.chosen.cmp(&one.chosen).then(by_score(one, other)).then(by_memories)

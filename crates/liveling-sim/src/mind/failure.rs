@@ -23,6 +23,8 @@ pub struct Failure {
     times: u8,
     /// How the being's movement stood then.
     status: Movement,
+    /// Whether it never began, for want of a plan.
+    dead_end: bool,
 }
 
 /// How the goes at one activity have ended since the world was spawned or restored.
@@ -45,6 +47,10 @@ pub fn cause(status: Movement) -> &'static str {
 }
 
 impl Failure {
+    fn is_of(&self, activity: ActivityId, target: Value, dead_end: bool) -> bool {
+        (self.activity, self.target, self.dead_end) == (activity, target, dead_end)
+    }
+
     pub fn words(&self, now: Tick) -> String {
         let (cause, left) = (cause(self.status), self.until.since(now).ceil());
         format!("it has just failed, as {cause}, and waits {left} s to try again")
@@ -60,9 +66,30 @@ pub(crate) fn recent(
     target: Value,
 ) -> Option<Failure> {
     let own = world.state.minds.failures.get(&row)?;
-    own.iter()
-        .find(|it| (it.activity, it.target) == (activity, target) && it.until > world.now())
-        .copied()
+    own.iter().find(|it| it.is_of(activity, target, false) && it.until > world.now()).copied()
+}
+
+/// Whether a row has lately searched in vain for a plan for this goal.
+pub(super) fn is_dead_end(world: &World, row: Row, goal: ActivityId) -> bool {
+    let mut own = world.state.minds.failures.get(&row).into_iter().flatten();
+    own.any(|it| it.is_of(goal, Value::NONE, true) && it.until > world.now())
+}
+
+pub(super) fn note_dead_end(world: &mut World, row: Row, goal: ActivityId) {
+    put_off(world, row, (goal, Value::NONE), true);
+}
+
+fn put_off(world: &mut World, row: Row, (activity, target): (ActivityId, Value), dead_end: bool) {
+    let (now, status) = (world.now(), world.state.motion.status[row]);
+    let retry = world.rules.activities[activity.index()].retry;
+    let longest = retry * f64::from(1 << MOST_DOUBLINGS);
+    let own = world.state.minds.failures.entry(row).or_default();
+    own.retain(|it| it.until.after(longest) > now);
+    let last = own.iter().position(|it| it.is_of(activity, target, dead_end));
+    let times = last.map_or(0, |at| own.remove(at).times);
+    let until = now.after(retry * f64::from(1 << times.min(MOST_DOUBLINGS)));
+    own.drain(..own.len().saturating_sub(MOST_KEPT - 1));
+    own.push(Failure { activity, target, until, times: times.saturating_add(1), status, dead_end });
 }
 
 fn attempt(world: &World, row: Row) -> Option<(ActivityId, Value)> {
@@ -72,19 +99,11 @@ fn attempt(world: &World, row: Row) -> Option<(ActivityId, Value)> {
 
 /// Notes that a row's steps have failed, and tells the `on` rules.
 pub(crate) fn note(world: &mut WorldMut, row: Row) {
-    let (now, status, attempt) = (world.now(), world.state.motion.status[row], attempt(world, row));
-    if let Some((activity, target)) = attempt {
-        let tally = &mut world.tallies[activity.index()];
+    if let Some(attempt) = attempt(world, row) {
+        let status = world.state.motion.status[row];
+        let tally = &mut world.tallies[attempt.0.index()];
         (tally.failed, tally.status) = (tally.failed + 1, status);
-        let retry = world.rules.activities[activity.index()].retry;
-        let longest = retry * f64::from(1 << MOST_DOUBLINGS);
-        let own = world.state.minds.failures.entry(row).or_default();
-        own.retain(|it| it.until.after(longest) > now);
-        let last = own.iter().position(|it| (it.activity, it.target) == (activity, target));
-        let times = last.map_or(0, |at| own.remove(at).times);
-        let until = now.after(retry * f64::from(1 << times.min(MOST_DOUBLINGS)));
-        own.drain(..own.len().saturating_sub(MOST_KEPT - 1));
-        own.push(Failure { activity, target, until, times: times.saturating_add(1), status });
+        put_off(world, row, attempt, false);
     }
     if let Some(event) = world.rules.failed {
         reaction::notify_of_task(world, row, event);

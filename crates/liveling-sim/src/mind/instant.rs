@@ -2,15 +2,17 @@
 
 use super::runner::{Flow, Runner};
 use super::{
-    AimFormula, LANDED, ProgramId, REFUSE, Request, activity, animator, background, reaction,
+    AimFormula, LANDED, ProgramId, REFUSE, Request, Transfer, activity, animator, background,
+    reaction,
 };
 use crate::motion::walkers::footing;
-use crate::motion::{self, Goal, hands};
+use crate::motion::{self, Goal, hands, inventory};
+use crate::social::speech::{self, Prompt, Say};
 use crate::social::{ScenePlanId, Subject, bond, casting, memory, scene};
 use crate::space::occlusion;
 use crate::story::{TemplateId, event_log};
-use crate::world::{Overrun, overrun, population};
-use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Row, Symbol, Value};
+use crate::world::{Overrun, absence, overrun, population, texts};
+use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Occupant, Row, Symbol, Value};
 use smallvec::SmallVec;
 
 /// Somewhere that a value can be put.
@@ -38,6 +40,10 @@ pub enum InstantStep {
         conjured: bool,
     },
     Drop(Option<Expr>),
+    Transfer(Box<Transfer>),
+    Say(Box<Say>),
+    /// Moves the date on as the next step begins.
+    Skip(Expr),
     /// Moves a being or thing to a point at once.
     Put(Expr, Expr),
     Emit {
@@ -52,6 +58,8 @@ pub enum InstantStep {
         /// Fields that start with these values.
         given: Vec<(FieldId, Expr)>,
         local: u16,
+        /// Whose inventory it goes into. If that is full, it lies beside them.
+        into: Option<Expr>,
     },
     Remove(Expr),
     /// Runs a program alongside, with a copy of the locals. A field may hold its handle.
@@ -80,6 +88,8 @@ pub enum InstantStep {
     /// Drops one kind of memory about someone, or else the whole bond.
     Forget(Expr, Option<u16>),
     Gossip(Expr),
+    /// Closes the matters of one kind of memory about someone.
+    Settle(Expr, u16),
     Pin(Expr),
     Need(Expr),
     /// Ends these steps, and with `scene` everyone else's too.
@@ -93,12 +103,63 @@ impl Runner<'_, '_> {
         self.scope().eval(formula)
     }
 
+    fn storable(&mut self, formula: &Expr) -> Value {
+        texts::prepare(&self.scope(), formula).store(self.world)
+    }
+
+    fn spawn(
+        &mut self,
+        kind: KindId,
+        (at, into): (&Option<Expr>, &Option<Expr>),
+        given: &[(FieldId, Expr)],
+    ) -> Option<Id> {
+        let floor = self.rules.kinds[kind.index()]
+            .mover
+            .floor
+            .or(footing::point(self.world, self.row).height);
+        let owner = into.as_ref().map(|into| self.scope().row(into).unwrap_or(self.row));
+        let at = at.as_ref().and_then(|at| Some(self.value(at).point()?.or_height(floor)));
+        let at = at.or(owner.map(|owner| footing::point(self.world, owner)));
+        let given: SmallVec<[_; 8]> =
+            given.iter().map(|(field, value)| (*field, self.storable(value))).collect();
+        let born =
+            population::create(self.world, kind, self.world.state.rows.patch[self.row], at, &given);
+        match (born, owner) {
+            (None, _) => overrun::note(self.world, Overrun::Full(kind.0), 1),
+            (Some(born), Some(owner)) => _ = inventory::stow(self.world, owner, born.row()),
+            _ => {}
+        }
+        born
+    }
+
     pub(super) fn perform(&mut self, instant: &InstantStep) -> Flow {
         let (row, me, now) = (self.row, self.world.id(self.row), self.world.now());
         match instant {
-            InstantStep::Set(place, value) => self.set(place, self.value(value)),
+            InstantStep::Set(place, value) => {
+                let value = self.storable(value);
+                self.set(place, value)
+            }
+            InstantStep::Transfer(transfer) => return self.transfer(transfer),
+            InstantStep::Say(say) => {
+                let [listener, about] = [&say.to, &say.about].map(|it| self.value(it));
+                let prompt = Prompt {
+                    speaker: me,
+                    topic: say.topic,
+                    listener,
+                    about,
+                    other: Value::NONE,
+                    depth: 0,
+                };
+                if !speech::speak(self.world, prompt) && say.must {
+                    return Flow::Failed;
+                }
+            }
+            InstantStep::Skip(gap) => {
+                let gap = self.value(gap).number().clamp(0.0, absence::LONGEST_GAP).round() as i64;
+                self.world.state.skip = self.world.state.skip.max(gap);
+            }
             InstantStep::Include(owner, field, item) | InstantStep::Exclude(owner, field, item) => {
-                match (self.scope().row(owner), self.value(item), instant) {
+                match (self.scope().row(owner), self.storable(item), instant) {
                     (Some(owner), item, InstantStep::Include(..)) => {
                         self.world.push_item(owner, *field, item)
                     }
@@ -135,6 +196,9 @@ impl Runner<'_, '_> {
             }
             InstantStep::Put(what, at) => {
                 if let Some((what, at)) = self.scope().row(what).zip(self.value(at).point()) {
+                    if inventory::is_stowed(self.world, what) {
+                        inventory::take_out(self.world, what);
+                    }
                     motion::place(self.world, what, at);
                 }
             }
@@ -144,24 +208,8 @@ impl Runner<'_, '_> {
                 let who: SmallVec<[Id; 4]> = std::iter::once(me).chain(others).collect();
                 event_log::emit(self.world, *event, &who, *template, &self.task.locals);
             }
-            InstantStep::Spawn { kind, at, given, local } => {
-                let floor = self.rules.kinds[kind.index()]
-                    .mover
-                    .floor
-                    .or(footing::point(self.world, row).height);
-                let at = at.as_ref().and_then(|at| Some(self.value(at).point()?.or_height(floor)));
-                let given = given.iter().map(|(field, value)| (*field, self.value(value)));
-                let given: SmallVec<[_; 8]> = given.collect();
-                let born = population::create(
-                    self.world,
-                    *kind,
-                    self.world.state.rows.patch[row],
-                    at,
-                    &given,
-                );
-                if born.is_none() {
-                    overrun::note(self.world, Overrun::Full(kind.0), 1);
-                }
+            InstantStep::Spawn { kind, at, given, local, into } => {
+                let born = self.spawn(*kind, (at, into), given);
                 self.set(&Place::Local(*local), born.into());
             }
             InstantStep::Start(program, handle) => {
@@ -180,6 +228,7 @@ impl Runner<'_, '_> {
             InstantStep::Remember { .. }
             | InstantStep::Forget(..)
             | InstantStep::Gossip(_)
+            | InstantStep::Settle(..)
             | InstantStep::Pin(_) => self.mind(instant),
             InstantStep::Remove(_)
             | InstantStep::Do { .. }
@@ -260,6 +309,10 @@ impl Runner<'_, '_> {
                 if let Some(listener) = self.scope().row(listener) {
                     memory::gossip(self.world, row, listener);
                 }
+            }
+            InstantStep::Settle(about, kind) => {
+                let about = self.value(about);
+                memory::settle(self.world, row, *kind, about)
             }
             InstantStep::Pin(subject) => {
                 let subject = Subject(self.value(subject));

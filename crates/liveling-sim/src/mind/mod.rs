@@ -13,11 +13,15 @@ mod instant;
 mod intent;
 mod outline;
 pub(crate) mod overload;
+pub(crate) mod planner;
 mod play;
 mod program;
 pub(crate) mod queue;
 pub(crate) mod reaction;
+pub(crate) mod resuming;
 mod runner;
+pub(crate) mod schedule;
+mod trade;
 
 pub use activity::{Activity, Condition, Offer, Room, TARGET};
 pub(crate) use activity::{Request, SEAT};
@@ -33,12 +37,15 @@ pub(crate) use host_step::Pending;
 pub use instant::{InstantStep, Place};
 pub use intent::{Action, Intent};
 pub use outline::{Outline, WaitingPoint};
+pub use planner::Need;
 pub use play::Play;
 pub(crate) use play::Playing;
 pub(crate) use program::Task;
 pub use program::{AimFormula, Program, ProgramId, Step};
 pub(crate) use reaction::Watch;
 pub use reaction::{ACTOR, OTHER, Reaction, Trigger, WHAT, Watcher};
+pub use schedule::{Hours, Schedule, Slot};
+pub use trade::{Item, Transfer};
 
 use crate::world::Rules;
 use liveling_formula::{Row, Symbol, Tick};
@@ -70,6 +77,8 @@ pub struct Minds {
     pub watches: Vec<Vec<reaction::Watch>>,
     /// What has failed lately, for those for whom anything has.
     pub failures: BTreeMap<Row, Vec<failure::Failure>>,
+    /// The activities that were broken into, and will go on.
+    pub parked: BTreeMap<Row, Task>,
 }
 
 impl Minds {
@@ -80,6 +89,7 @@ impl Minds {
             doing: Vec::new(),
             background: Default::default(),
             failures: BTreeMap::new(),
+            parked: BTreeMap::new(),
             watches: rules.reactions.iter().map(|_| Vec::new()).collect(),
         }
     }

@@ -100,6 +100,17 @@ impl Runner<'_, '_> {
         self.task.marks[mark..][..3].copy_from_slice(&[serial, due.0, Tick(0).after(ending).0]);
     }
 
+    /// Starts a clip that was stopped so many steps ago. One that loops has the time that it had left.
+    pub(super) fn replay(&mut self, mark: usize, play: &Play, delay: u64) {
+        let [due, ending] = [1, 2].map(|slot| self.task.marks[mark + slot]);
+        if ending != RELEASED {
+            self.start_playing(mark, play);
+            if self.rules.clips[usize::from(play.gesture)].loops() {
+                self.task.marks[mark + 1] = due.saturating_add(delay);
+            }
+        }
+    }
+
     /// Does nothing if a newer clip has taken over.
     pub(super) fn stop_playing(&mut self, mark: usize, play: &Play) {
         let key = (self.world.id(self.row), play.layer);

@@ -120,6 +120,12 @@ pub struct Task {
     pub score: f32,
     /// When its mind next looks for something better.
     pub rethink: Tick,
+    /// When its time in a schedule is over.
+    pub ends: Tick,
+    /// The activity that it is a link in a plan for.
+    pub goal: Option<ActivityId>,
+    /// If it was broken into, and has yet to go on.
+    pub pause: Option<Box<super::resuming::Pause>>,
     pub begun: bool,
     /// If it is queueing for a seat, its place: the lower is served first.
     pub ticket: Option<u64>,
@@ -137,6 +143,9 @@ impl Task {
             activity: None,
             score: 0.0,
             rethink: Tick::NEVER,
+            ends: Tick::NEVER,
+            goal: None,
+            pause: None,
             begun: false,
             ticket: None,
             locals,

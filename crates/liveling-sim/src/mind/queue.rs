@@ -18,11 +18,13 @@ const JOINING: f32 = 1.0;
 /// Each ticket with its holder, in order.
 pub(crate) type Line = Vec<(u64, Row)>;
 
-pub(super) enum Turn {
+pub(crate) enum Turn {
     Waits,
     Served,
     /// Its target has gone, or cannot be got to.
     Lost,
+    /// Its time in the schedule is up.
+    Over,
 }
 
 pub(super) fn line(world: &World, activity: ActivityId, target: Value) -> &[(u64, Row)] {

@@ -85,7 +85,7 @@ impl<'a, 'w> Runner<'a, 'w> {
     }
 
     /// `fresh` is whether the step starts now. If not, its marks are as it left them.
-    fn run(&mut self, step: &Step, fresh: bool) -> Flow {
+    pub(super) fn run(&mut self, step: &Step, fresh: bool) -> Flow {
         let now = self.world.now();
         match *step {
             Step::Sequence { mark, ref steps } => {
@@ -209,7 +209,7 @@ impl<'a, 'w> Runner<'a, 'w> {
     }
 
     /// Sets the intent, if there is somewhere to go.
-    fn set_out(
+    pub(super) fn set_out(
         &mut self,
         mark: usize,
         to: &AimFormula,
@@ -314,7 +314,7 @@ impl<'a, 'w> Runner<'a, 'w> {
     }
 
     /// Undoes what a waiting step has set going.
-    fn cancel(&mut self, step: &Step) {
+    pub(super) fn cancel(&mut self, step: &Step) {
         match *step {
             Step::Sequence { mark, ref steps } => {
                 self.cancel(&steps[self.task.marks[mark] as usize])

@@ -1,12 +1,13 @@
 //! Carrying. Each being holds at most one thing, and what is held holds nothing.
 
 use crate::motion::walkers::footing;
-use crate::motion::{self, solids};
+use crate::motion::{self, inventory, solids};
 use crate::space::{nearby, occlusion};
 use crate::world::{World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{Id, Point, Row};
+use liveling_formula::{Id, Occupant, Point, Row};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Hands {
@@ -14,6 +15,8 @@ pub struct Hands {
     pub holder: Vec<Option<Id>>,
     /// Each holder and what it holds, in row order.
     pub loads: Vec<(Row, Row)>,
+    /// The inventories that are not empty. Their items have a `holder` too.
+    pub packs: BTreeMap<Row, Vec<Row>>,
 }
 
 impl Hands {
@@ -26,6 +29,9 @@ impl Hands {
 /// Whether `row` now holds `load`. The first to ask gets it.
 pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
     let (id, load_id) = (world.id(row), world.id(load));
+    if world.state.hands.holding[row].is_none() && inventory::items(world, row).contains(&load) {
+        inventory::take_out(world, load);
+    }
     let hands = &mut world.state.hands;
     let free = |row: Row| hands.holding[row].is_none() && hands.holder[row].is_none();
     if row != load && free(row) && free(load) {
@@ -33,7 +39,7 @@ pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
         hands.loads.insert(hands.loads.partition_point(|pair| pair.0 < row), (row, load));
         footing::take_off_mesh(world, load);
     }
-    world.state.hands.holder[load] == Some(id)
+    world.state.hands.holding[row] == Some(load_id)
 }
 
 /// Sets down whatever it holds: at a point, or else just in front unless a wall is there.
@@ -49,6 +55,15 @@ pub(crate) fn put_down(world: &mut WorldMut, row: Row, at: Option<Point>) {
     motion::place(world, load, at.or_height(own.height));
 }
 
+/// Takes a thing from whoever has it, in a hand or in an inventory.
+pub(crate) fn release(world: &mut WorldMut, load: Row) {
+    match world.state.hands.holder[load] {
+        Some(_) if inventory::is_stowed(world, load) => inventory::take_out(world, load),
+        Some(holder) => put_down(world, holder.row(), None),
+        None => {}
+    }
+}
+
 /// Moves each load with its holder.
 pub(crate) fn carry(world: &mut World) {
     for index in 0..world.state.hands.loads.len() {
@@ -58,4 +73,5 @@ pub(crate) fn carry(world: &mut World) {
         nearby::invalidate(world, load);
         solids::note_solid(world, load);
     }
+    inventory::carry(world);
 }

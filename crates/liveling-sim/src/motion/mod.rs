@@ -6,6 +6,7 @@ pub(crate) mod flocking;
 mod flocking_kernel;
 pub(crate) mod hands;
 pub(crate) mod hosted;
+pub mod inventory;
 mod precision;
 pub(crate) mod solids;
 mod status;

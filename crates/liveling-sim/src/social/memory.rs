@@ -3,10 +3,11 @@
 use super::Subject;
 use crate::eval::Scope;
 use crate::mind::GOSSIP;
+use crate::motion::walkers::footing;
 use crate::social::bond;
 use crate::story::{TemplateId, event_log};
 use crate::world::{World, WorldMut};
-use liveling_formula::{Expr, Id, Row, Symbol, Tick, Value};
+use liveling_formula::{Detail, Expr, Id, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 
 /// A memory weaker than this is gone.
@@ -22,11 +23,14 @@ pub struct MemoryKind {
     pub half_life: Option<f32>,
     /// The share of its strength that a listener takes on. Without this it is never passed on.
     pub hearsay: Option<Expr>,
+    /// Whether each time is a memory of its own.
+    pub separate: bool,
     pub template: Option<TemplateId>,
     pub gossip: Option<TemplateId>,
 }
 
-/// A being has at most one memory of each kind about each individual. Repeats strengthen it.
+/// Unless its kind is `separate`, a being has one of each kind about each individual, which repeats
+/// strengthen.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Memory {
     pub kind: u16,
@@ -42,11 +46,36 @@ pub struct Memory {
     pub other: Value,
     /// From the witness to the last who passed it on, then none. All none if it is the being's own.
     pub tellers: [Value; MOST_TELLERS],
+    /// Where it last happened, or none.
+    pub place: Value,
+    /// The date of that, in seconds since 1970.
+    pub date: Option<i64>,
+    /// Whether the matter is closed, so that it is no longer passed on.
+    pub settled: bool,
 }
 
 impl Memory {
     pub fn tellers(&self) -> impl Iterator<Item = Id> {
         self.tellers.iter().filter_map(|teller| teller.id())
+    }
+
+    /// Whether the two would be one memory in one mind.
+    fn is_of_the_same(&self, other: &Self, world: &World) -> bool {
+        let is_one_time = (self.happened, self.other) == (other.happened, other.other);
+        (self.kind, self.about) == (other.kind, other.about)
+            && (is_one_time || !world.rules.memories[usize::from(self.kind)].separate)
+    }
+
+    pub(crate) fn detail(&self, detail: Detail) -> Value {
+        match detail {
+            Detail::Other => self.other,
+            Detail::Source => self.tellers().last().into(),
+            Detail::Firsthand => self.tellers[0].is_none().into(),
+            Detail::Place => self.place,
+            Detail::Date => self.date.map(|date| date as f64).into(),
+            Detail::Times => f64::from(self.times).into(),
+            Detail::Settled => self.settled.into(),
+        }
     }
 }
 
@@ -59,13 +88,25 @@ impl Scope<'_> {
         }
         strength(self.world, memory).into()
     }
+
+    /// Of the strongest such memory that is not settled, or else of the strongest.
+    pub(crate) fn detail(&self, row: Row, kind: u16, about: Value, detail: Detail) -> Value {
+        let rank = |memory: &&Memory| (!memory.settled, strength(self.world, memory).to_bits());
+        let held = all(self.world, row, kind, about).filter(|it| strength(self.world, it) > 0.0);
+        held.max_by_key(rank).map(|memory| memory.detail(detail)).into()
+    }
 }
 
+fn all(world: &World, row: Row, kind: u16, about: Value) -> impl Iterator<Item = &Memory> {
+    let held = world.memories(row).iter();
+    held.filter(move |memory| memory.kind == kind && Value::from(memory.about) == about)
+}
+
+/// The strongest.
 fn find(world: &World, row: Row, kind: u16, about: Value) -> Option<&Memory> {
-    world
-        .memories(row)
-        .iter()
-        .find(|memory| memory.kind == kind && Value::from(memory.about) == about)
+    let stronger =
+        |one, other| if strength(world, other) > strength(world, one) { other } else { one };
+    all(world, row, kind, about).reduce(stronger)
 }
 
 pub(crate) fn strength(world: &World, memory: &Memory) -> f32 {
@@ -85,7 +126,9 @@ pub(crate) fn remember(
     other: Value,
     weight: f32,
 ) {
-    let before = find(world, row, kind, about.into());
+    let (now, separate) = (world.now(), world.rules.memories[usize::from(kind)].separate);
+    let before = all(world, row, kind, about.into())
+        .find(|it| !separate || (it.happened, it.other) == (now, other));
     let strength = before.map_or(0.0, |memory| strength(world, memory));
     let memory = Memory {
         kind,
@@ -96,6 +139,9 @@ pub(crate) fn remember(
         about,
         other,
         tellers: [Value::NONE; MOST_TELLERS],
+        place: footing::point(world, world.row(about).unwrap_or(row)).into(),
+        date: Some(world.moment().seconds),
+        settled: false,
     };
     keep(world, row, memory);
 }
@@ -107,7 +153,7 @@ pub(crate) fn forget(world: &mut WorldMut, row: Row, kind: u16, about: Value) {
 }
 
 /// Whether the memory was kept. In a full mind it takes the place of the weakest.
-fn keep(world: &mut World, row: Row, memory: Memory) -> bool {
+pub(super) fn keep(world: &mut World, row: Row, memory: Memory) -> bool {
     let room = world.kind(row).capacities.memories;
     if room == 0
         || memory.strength < FAINTEST
@@ -116,7 +162,7 @@ fn keep(world: &mut World, row: Row, memory: Memory) -> bool {
         return false;
     }
     let held = world.memories(row);
-    let same = held.iter().position(|old| (old.kind, old.about) == (memory.kind, memory.about));
+    let same = held.iter().position(|old| old.is_of_the_same(&memory, world));
     let weakest = || {
         let strengths = held.iter().map(|old| strength(world, old)).enumerate();
         strengths
@@ -131,30 +177,54 @@ fn keep(world: &mut World, row: Row, memory: Memory) -> bool {
     true
 }
 
+/// Closes each matter of this kind that a row knows of about someone, for all who know of it.
+pub(crate) fn settle(world: &mut World, row: Row, kind: u16, about: Value) {
+    let matters: Vec<_> = all(world, row, kind, about).copied().collect();
+    let mut rows = std::mem::take(&mut world.state.relations.rows);
+    for memory in rows.iter_mut().flat_map(|own| &mut own.memories) {
+        memory.settled |= matters.iter().any(|matter| matter.is_of_the_same(memory, world));
+    }
+    world.state.relations.rows = rows;
+}
+
+/// A memory as a listener would have it, if it is news to them.
+pub(super) fn as_heard(
+    world: &World,
+    [teller, listener]: [Row; 2],
+    memory: &Memory,
+) -> Option<Memory> {
+    let (from, to) = (world.id(teller), world.id(listener));
+    let hearsay = world.rules.memories[usize::from(memory.kind)].hearsay.as_ref()?;
+    let is_known = |known: &Memory| {
+        let is_older = known.settled && known.happened < memory.happened;
+        known.is_of_the_same(memory, world) && strength(world, known) > 0.0 && !is_older
+    };
+    let knows = memory.settled || world.memories(listener).iter().any(is_known);
+    if knows || memory.about == to || memory.tellers().any(|earlier| earlier == to) {
+        return None;
+    }
+    // A visitor who is away is still talked of.
+    (world.row(memory.about).is_some() || world.state.absent.contains_key(&memory.about))
+        .then_some(())?;
+    let mut heard = *memory;
+    *heard.tellers.iter_mut().find(|teller| teller.is_none())? = from.into();
+    let locals = [memory.about.into(), memory.other, from.into(), to.into()];
+    let trust = world.scope(listener).with_locals(&locals).eval(hearsay).single();
+    (heard.strength, heard.renewed) =
+        (strength(world, memory) * trust.clamp(0.0, 1.0), world.now());
+    Some(heard)
+}
+
 /// Passes on the memory that would weigh most with the listener, of those that are news to it.
 pub(crate) fn gossip(world: &mut WorldMut, teller: Row, listener: Row) {
     let (from, to) = (world.id(teller), world.id(listener));
-    let as_heard = |memory: &Memory| {
-        let hearsay = world.rules.memories[usize::from(memory.kind)].hearsay.as_ref()?;
-        let known = find(world, listener, memory.kind, memory.about.into());
-        let knows = known.is_some_and(|known| strength(world, known) > 0.0);
-        if knows || memory.about == to || memory.tellers().any(|earlier| earlier == to) {
-            return None;
-        }
-        world.row(memory.about)?;
-        let mut heard = *memory;
-        *heard.tellers.iter_mut().find(|teller| teller.is_none())? = from.into();
-        let locals = [memory.about.into(), memory.other, from.into(), to.into()];
-        let trust = world.scope(listener).with_locals(&locals).eval(hearsay).single();
-        (heard.strength, heard.renewed) =
-            (strength(world, memory) * trust.clamp(0.0, 1.0), world.now());
-        Some((heard, locals))
-    };
-    let news = world.memories(teller).iter().filter_map(as_heard);
-    if let Some((heard, locals)) = news.max_by(|a, b| a.0.strength.total_cmp(&b.0.strength))
+    let news =
+        world.memories(teller).iter().filter_map(|it| as_heard(world, [teller, listener], it));
+    if let Some(heard) = news.max_by(|a, b| a.strength.total_cmp(&b.strength))
         && keep(world, listener, heard)
     {
         let template = world.rules.memories[usize::from(heard.kind)].gossip;
+        let locals = [heard.about.into(), heard.other, from.into(), to.into()];
         event_log::emit(world, GOSSIP, &[from, to, heard.about], template, &locals);
     }
 }

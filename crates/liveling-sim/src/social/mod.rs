@@ -6,6 +6,7 @@ pub(crate) mod casting;
 pub(crate) mod memory;
 pub(crate) mod scene;
 pub(crate) mod sight;
+pub mod speech;
 
 pub(crate) use bond::{AllRelations, Bond, BondRules, Relations};
 pub use bond::{BondField, Subject};

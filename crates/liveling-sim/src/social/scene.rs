@@ -1,7 +1,7 @@
 //! A scene is an activity for several, kept outside them so that all agree that it is running.
 
 use crate::eval::Scope;
-use crate::mind::{BEGAN, ProgramId, Task, activity, reaction};
+use crate::mind::{BEGAN, ProgramId, Task, activity, reaction, resuming};
 use crate::story::{TemplateId, event_log};
 use crate::world::{World, WorldMut};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
@@ -141,7 +141,7 @@ pub(crate) fn begin(world: &mut WorldMut, mut scene: Scene) {
     }
     let rules = world.rules;
     let (plan, lead) = (&rules.scenes[scene.plan.index()], scene.members[0].id.row());
-    scene.ids().for_each(|id| activity::end_task(world, id.row()));
+    scene.ids().for_each(|id| resuming::set_aside(world, id.row()));
     scene.began = world.now().next();
     for formula in &plan.shared {
         let value = Scope { scene: Some(&scene), ..world.scope(lead) }.eval(formula);

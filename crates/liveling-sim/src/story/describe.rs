@@ -70,7 +70,7 @@ impl World {
     }
 
     /// For a sentence, in which one who has gone is still someone.
-    pub(super) fn in_sentence(&self, value: Value, of: &Type) -> String {
+    pub(crate) fn in_sentence(&self, value: Value, of: &Type) -> String {
         match of {
             Type::Being(_) if let Some(id) = value.id() => self.called(id),
             _ => self.in_words(value, of),

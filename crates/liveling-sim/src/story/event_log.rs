@@ -26,6 +26,8 @@ struct LoggedEvent {
     notes: usize,
     /// Which of the step's stories it is.
     story: Option<u32>,
+    /// The line that was said.
+    line: Option<u16>,
 }
 
 #[derive(Default)]
@@ -77,6 +79,7 @@ impl EventLog {
             template: plot.template,
             notes: self.notes.len(),
             story: Some(self.stories.len() as u32),
+            line: None,
         });
         self.stories.push(story);
     }
@@ -95,7 +98,7 @@ impl EventLog {
 /// story came to its end.
 #[derive(Clone, Copy)]
 pub struct Event<'a> {
-    world: &'a World,
+    pub(super) world: &'a World,
     record: &'a LoggedEvent,
 }
 
@@ -135,8 +138,16 @@ impl<'a> Event<'a> {
             .map(|at| biography::story(self.world, &self.world.event_log.stories[at as usize]))
     }
 
+    /// If it is a line: which, its notes, and when it began.
+    pub(super) fn line(self) -> Option<(u16, &'a [Value], Tick)> {
+        Some((self.record.line?, &self.world.event_log.notes[self.record.notes..], self.record.at))
+    }
+
     /// A sentence that tells it.
     pub fn text(self) -> String {
+        if let Some(speech) = self.speech() {
+            return quoted(&self.world.called(self.who()[0]), &speech.text());
+        }
         let (world, record) = (self.world, self.record);
         let template = record.template.map(|id| &world.rules.templates[id.0 as usize]);
         let notes = &world.event_log.notes[record.notes..];
@@ -145,6 +156,22 @@ impl<'a> Event<'a> {
         let words = self.story().map(|story| story.text).or_else(told);
         words.unwrap_or_else(|| biography::plain_words(world, record.name, self.who()))
     }
+}
+
+/// What someone says, as an event tells it.
+pub fn quoted(speaker: &str, words: &str) -> String {
+    format!("{speaker}: “{words}”")
+}
+
+pub(crate) fn record_line(
+    world: &mut WorldMut,
+    topic: Symbol,
+    who: &[Id],
+    line: u16,
+    locals: &[Value],
+) {
+    record(world, topic, who, Some(world.rules.speech.lines[usize::from(line)].template), locals);
+    world.event_log.records.last_mut().into_iter().for_each(|record| record.line = Some(line));
 }
 
 /// Whether an event has a sentence, and not only its name and its parties.
@@ -201,6 +228,7 @@ pub(crate) fn record(
         template,
         notes: event_log.notes.len(),
         story: None,
+        line: None,
     });
     event_log.who.extend(who);
     event_log.notes.extend(notes);

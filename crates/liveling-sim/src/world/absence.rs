@@ -2,17 +2,19 @@
 //!
 //! Only declared rates, fading and the `away` rules take effect. `time` does not move.
 
-use super::{Nature, World};
-use crate::mind::{ProgramId, background};
+use super::{DAY, Nature, World};
+use crate::mind::{ProgramId, background, schedule};
 use crate::motion;
+use crate::social::speech;
 use crate::space::nearby;
 use crate::world::{Input, WorldMut, field, host, population, privacy, snapshot};
 use liveling_formula::{FieldId, KindSet, Row, Value};
 
-const DAY: i64 = 86_400;
 /// The most coarse steps, and the most that those times the number of beings and things may be.
 const MOST_SPANS: i64 = 1200;
 const MOST_WORK: i64 = 200_000;
+/// The longest gap that a step or a host may give, in seconds: ten thousand years.
+pub(crate) const LONGEST_GAP: f64 = 3.2e11;
 /// In seconds: the shortest coarse step of a gap's last day, and of the time before that.
 const SHORTEST_SPANS: [i64; 2] = [60, 900];
 
@@ -80,22 +82,25 @@ pub fn welcome(world: &World) -> Option<&str> {
 pub(crate) fn cross(world: &mut WorldMut, gap: i64) {
     snapshot::end_all_tasks(world);
     world.is_away = true;
+    let pace = world.rules.clock.pace;
+    speech::age(world, gap as f64 / pace);
     run_away_rules(world, Stage::Start, 0, gap);
     for span in spans(gap, world.state.len()) {
         // Rates that follow the hour or the season are read in the middle of the span.
         world.state.epoch += span / 2;
         for row in (0..world.state.len()).map(Row::at) {
             if world.is_occupied(row) {
-                rise(world, row, span as f64);
+                rise(world, row, span as f64 / pace);
             }
         }
         world.state.epoch += span - span / 2;
-        fade(world, span as f32);
+        fade(world, (span as f64 / pace) as f32);
         run_away_rules(world, Stage::EachSpan, span, gap);
     }
     greet(world, gap);
 
     world.is_away = false;
+    schedule::put_everyone_in_place(world);
     for row in world.occupied().collect::<Vec<_>>() {
         field::update_rates_of(world, row);
         motion::update_limits(world, row);
@@ -104,6 +109,14 @@ pub(crate) fn cross(world: &mut WorldMut, gap: i64) {
             // Whoever was interrupted chooses in the very next step.
             *wake = now;
         }
+    }
+}
+
+/// Crosses the gap that `skip` steps have asked for, if any have.
+pub(crate) fn skip(world: &mut WorldMut) {
+    if let gap @ 1.. = std::mem::take(&mut world.state.skip) {
+        cross(world, gap);
+        nearby::rebuild(world);
     }
 }
 

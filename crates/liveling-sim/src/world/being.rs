@@ -1,8 +1,9 @@
 //! Reads one being or thing.
 
 use super::{ANONYMOUS, World};
+use crate::motion::inventory;
 use crate::motion::walkers::footing;
-use crate::world::privacy;
+use crate::world::{individuals, privacy};
 use liveling_formula::{Id, Occupant, Row, Symbol, Value};
 use std::fmt;
 
@@ -63,6 +64,8 @@ impl World {
             given.into()
         } else if kind.placed {
             kind.key.clone()
+        } else if let Some(name) = individuals::of(self, row).and_then(|it| it.name.clone()) {
+            name
         } else if let Some(name) = self.listed_name(row) {
             name
         } else if let Some((key, _)) = visitor {
@@ -173,7 +176,17 @@ impl<'a> Being<'a> {
         Some(&self.world.rules.clips[usize::from(playing.gesture)].name)
     }
 
-    /// Who carries it.
+    /// What it has in its inventory, oldest first.
+    pub fn inventory(self) -> impl Iterator<Item = Id> {
+        inventory::items(self.world, self.row).iter().map(|&item| self.world.id(item))
+    }
+
+    /// Whether it is in an inventory, and so is not to be drawn.
+    pub fn is_stowed(self) -> bool {
+        inventory::is_stowed(self.world, self.row)
+    }
+
+    /// Who carries it, in a hand or in an inventory.
     pub fn holder(self) -> Option<Id> {
         self.world.state.hands.holder[self.row]
     }

@@ -1,9 +1,62 @@
 //! The world's date. It moves with the steps, and the input `clock` sets it.
 
-use super::{Input, Refusal};
+use super::{Input, Refusal, World};
 use liveling_formula::{date_text, parse_date};
 use std::fmt;
 use std::str::FromStr;
+
+/// Seconds in a day of the calendar.
+pub const DAY: i64 = 86_400;
+
+/// A world's `[clock]`.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    /// Seconds of the date that pass in one second of `time`.
+    pub pace: f64,
+    /// Seconds after midnight at which a new world starts, unless it is given a date.
+    pub starts: Option<i64>,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { pace: 1.0, starts: None }
+    }
+}
+
+impl Clock {
+    /// The date of a world's first step, if this one was asked for.
+    pub(super) fn opening(self, asked: Moment) -> Moment {
+        match self.starts.filter(|_| asked == Moment::default()) {
+            Some(starts) => {
+                Moment { seconds: asked.seconds - asked.seconds % DAY + starts, ..asked }
+            }
+            None => asked,
+        }
+    }
+}
+
+/// As in `07:30`.
+pub fn hour_text(seconds: f64) -> String {
+    let minutes = (seconds / 60.0).round().rem_euclid(1440.0) as u32;
+    format!("{:02}:{:02}", minutes / 60, minutes % 60)
+}
+
+impl World {
+    /// Seconds by which its steps have moved its date.
+    pub(crate) fn elapsed(&self) -> f64 {
+        self.time() * self.rules.clock.pace
+    }
+
+    /// Its date, to the second.
+    pub fn moment(&self) -> Moment {
+        Moment { seconds: self.state.epoch + self.elapsed() as i64, offset: self.state.offset }
+    }
+
+    /// Seconds since local midnight.
+    pub fn time_of_day(&self) -> f64 {
+        self.moment().local().rem_euclid(DAY) as f64 + self.elapsed().fract()
+    }
+}
 
 /// A date and time, and the offset from UTC of the place where it is. As text it is in RFC 3339,
 /// such as `2026-06-01T14:00:00+02:00`.

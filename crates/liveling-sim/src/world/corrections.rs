@@ -5,11 +5,10 @@
 //! [`ReversibleGap`], which a later date can disprove.
 
 use super::reversible_gap::{self, ReversibleGap};
-use super::{Moment, World};
+use super::{DAY, Moment, World};
 use crate::world::{WorldMut, absence};
 use serde::{Deserialize, Serialize};
 
-const DAY: i64 = 86_400;
 const YEAR: i64 = 365 * DAY;
 /// A shorter gap, in seconds, is no absence.
 const SHORTEST_ABSENCE: i64 = 60;
@@ -83,7 +82,7 @@ fn reached(world: &World) -> i64 {
 
 /// Seconds of steps and of short gaps. Only its differences mean anything.
 fn lived(world: &World) -> i64 {
-    world.time() as i64 + world.state.corrections.doubts.short_gaps
+    world.elapsed() as i64 + world.state.corrections.doubts.short_gaps
 }
 
 pub(crate) fn set_clock(world: &mut WorldMut, Moment { seconds: to, offset }: Moment, away: bool) {

@@ -19,8 +19,7 @@ pub(super) const REPORT: &str = "host.report";
 const RELEASE: &str = "host.release";
 const FINISH: &str = "host.finish";
 pub(super) const ABSENCE: &str = "host.absence";
-/// In seconds: ten thousand years.
-const LONGEST_GAP: f64 = 3.2e11;
+const SKIP: &str = "host.skip";
 /// The most others that one event is about.
 const MOST_PARTIES: usize = 31;
 
@@ -100,6 +99,11 @@ impl Input {
         Self::of_being(FINISH, being).with("step", step)
     }
 
+    /// Moves the date on by so many of its seconds at once, as the step `skip` does.
+    pub fn skip(seconds: f64) -> Self {
+        Self::new("", SKIP).with("gap", seconds)
+    }
+
     fn of_being(action: &str, being: Id) -> Self {
         Self::new("", action).with("being", being)
     }
@@ -108,7 +112,7 @@ impl Input {
 /// What applies an input that is about one being.
 fn of_a_being(input: &Input) -> Result<Apply, Refusal> {
     let Some((_, takes, apply)) = OF_A_BEING.iter().find(|it| it.0 == input.action) else {
-        let hint = suggestion(&input.action, OF_A_BEING.iter().map(|it| it.0).chain([ADD]));
+        let hint = suggestion(&input.action, OF_A_BEING.iter().map(|it| it.0).chain([ADD, SKIP]));
         return Err(Refusal(format!("a host has no input `{}`{hint}", input.action)));
     };
     input.takes_only(takes.iter().copied().chain(["being"]))?;
@@ -130,6 +134,11 @@ pub(crate) fn apply(world: &mut WorldMut, input: &Input) -> Result<Receipt, Refu
         absence::note_owner(world, gap);
         return Ok(Receipt::default());
     }
+    if input.action == SKIP {
+        world.state.skip = read_gap(world, input)?.ok_or_else(|| input.lacks("gap"))?;
+        absence::skip(world);
+        return Ok(Receipt::default());
+    }
     let apply = of_a_being(input)?;
     let row = read_being(world, input, "being", input.needs("being")?)?;
     apply(world, input, row).map(|()| Receipt::default())
@@ -137,7 +146,8 @@ pub(crate) fn apply(world: &mut WorldMut, input: &Input) -> Result<Receipt, Refu
 
 fn read_gap(world: &mut WorldMut, input: &Input) -> Result<Option<i64>, Refusal> {
     input.takes_only(["gap"])?;
-    let gap = input::read_named(world, input, "gap", &Type::TIME, Some([0.0, LONGEST_GAP]))?;
+    let gap =
+        input::read_named(world, input, "gap", &Type::TIME, Some([0.0, absence::LONGEST_GAP]))?;
     Ok(gap.map(|gap| gap.raw() as i64))
 }
 
@@ -189,9 +199,7 @@ fn emit(world: &mut WorldMut, input: &Input, row: Row) -> Result<(), Refusal> {
 
 fn put(world: &mut WorldMut, input: &Input, row: Row) -> Result<(), Refusal> {
     let place = read_place(world, input, "at")?.ok_or_else(|| input.lacks("at"))?;
-    if let Some(holder) = world.state.hands.holder[row] {
-        hands::put_down(world, holder.row(), None);
-    }
+    hands::release(world, row);
     motion::place(world, row, world.point_at(place));
     Ok(())
 }
@@ -270,7 +278,7 @@ pub(crate) fn vet(world: &mut WorldMut, input: &Input) -> Result<(), Refusal> {
         read_place(world, input, "at")?;
         return given.iter().try_for_each(|it| vet_setting(world, input, kind, it.0, it.1));
     }
-    if input.action == ABSENCE {
+    if [ABSENCE, SKIP].contains(&input.action.as_str()) {
         return read_gap(world, input).map(drop);
     }
     of_a_being(input)?;

@@ -1,7 +1,7 @@
 //! The design of a being or a thing.
 
 use super::FieldRule;
-use crate::mind::Chooser;
+use crate::mind::{Chooser, Hours};
 use crate::motion::Mover;
 use crate::motion::doors::DoorRule;
 use crate::social::Capacities;
@@ -34,6 +34,11 @@ pub struct Kind {
     /// Fields whose rate is not fixed at birth.
     pub changing_rates: Vec<FieldId>,
     pub chooser: Option<Chooser>,
+    pub hours: Option<Hours>,
+    /// Its named members, by their places among the rules' individuals.
+    pub members: Vec<u32>,
+    /// How many items its inventory holds.
+    pub inventory: usize,
     pub capacities: Capacities,
     /// Itself and all that are like it.
     pub family: KindSet,

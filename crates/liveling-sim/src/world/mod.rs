@@ -10,6 +10,7 @@ pub mod dial;
 pub mod feedback;
 pub(crate) mod field;
 pub(crate) mod host;
+pub mod individuals;
 pub mod input;
 mod kind;
 pub mod lookup;
@@ -28,9 +29,10 @@ pub mod visitors;
 pub use absence::{AwayRule, Persistence, Stage};
 pub use argument::Argument;
 pub use being::Being;
-pub use clock::Moment;
+pub use clock::{Clock, DAY, Moment, hour_text};
 pub use dial::Dial;
 pub use field::{Field, FieldRule, Nature};
+pub use individuals::Individual;
 pub use input::{Input, Receipt, Refusal};
 pub use kind::Kind;
 use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick};
@@ -79,6 +81,8 @@ pub struct World {
     pub(crate) queues: FxHashMap<(ActivityId, u64), queue::Line>,
     /// For each activity, how it has ended.
     pub tallies: Vec<failure::Tally>,
+    /// Which of the rules' individuals each one is. It is never iterated.
+    pub(crate) individual_by_id: FxHashMap<Id, u32>,
     /// This step's values of the rules' uniforms.
     pub uniforms: Vec<Value>,
     /// Changes to tasks that steps have asked for.
@@ -144,6 +148,7 @@ impl World {
             claims: Default::default(),
             queues: Default::default(),
             tallies: vec![Default::default(); rules.activities.len()],
+            individual_by_id: individuals::index(&state, &rules),
             uniforms: vec![Value::NONE; rules.uniforms.len()],
             requests: Vec::new(),
             vacated: Vec::new(),
@@ -235,11 +240,6 @@ impl World {
     pub(crate) fn scene_of(&self, row: Row) -> Option<&Scene> {
         let company = &self.state.company;
         company.scenes[company.place[row]? as usize].as_ref()
-    }
-
-    /// Its date, to the second.
-    pub fn moment(&self) -> Moment {
-        Moment { seconds: self.state.epoch + self.time() as i64, offset: self.state.offset }
     }
 
     pub(crate) fn most_rows(&self) -> usize {

@@ -2,11 +2,12 @@
 
 use super::{Argument, Moment, Refusal, Rules, World};
 use crate::eval::Scope;
-use crate::mind::{CREATED, activity, reaction};
+use crate::mind::{CREATED, activity, reaction, resuming};
 use crate::motion::walkers::{footing, navmesh};
-use crate::motion::{self, hands, solids};
+use crate::motion::{self, hands, inventory, solids};
+use crate::social::speech;
 use crate::space::nearby;
-use crate::world::{WorldMut, dial, privacy};
+use crate::world::{WorldMut, dial, individuals, privacy, texts};
 use glam::Vec2;
 use liveling_formula::{Expr, FieldId, Id, KindId, Occupant, Point, Row, Value};
 
@@ -75,7 +76,7 @@ impl Options {
 /// Fills an empty world from its seed.
 pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Refusal> {
     let (rules, scale, patches) = (world.rules, world.state.scale, world.land.patches);
-    let Moment { seconds, offset } = options.clock.to_string().parse()?;
+    let Moment { seconds, offset } = rules.clock.opening(options.clock.to_string().parse()?);
     (world.state.epoch, world.state.offset) = (seconds, offset);
     world.state.dealt = vec![0; patches as usize * rules.name_lists.len()];
     world.state.relations.off = !options.memory;
@@ -90,13 +91,15 @@ pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Re
         false => Ok(()),
     };
     let fixed: f64 = rules.spawn_order.iter().map(|&kind| count_of(world, kind, 0)).sum();
-    admit(fixed * f64::from(patches))?;
+    admit((fixed + rules.individuals.len() as f64) * f64::from(patches))?;
+    let mut named = Vec::new();
     for (round, patch) in (0..2).flat_map(|round| (0..patches).map(move |it| (round, it))) {
         navmesh::prepare(world, patch)?;
         for &kind in &rules.spawn_order {
             if navmesh::round_of(world, kind) != round {
                 continue;
             }
+            individuals::place(world, kind, patch, &mut named);
             let count = count_of(world, kind, patch);
             // Some counts depend on what is already placed, so the rest are judged from these.
             let so_far = world.state.len() as f64 + count;
@@ -106,6 +109,7 @@ pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Re
             }
         }
     }
+    individuals::introduce(world, &named, |_| true);
     nearby::rebuild(world);
     Ok(())
 }
@@ -140,24 +144,39 @@ pub(crate) fn place_by_count(world: &mut WorldMut, kind: KindId, patch: u32) {
 /// field's roll. Gives nothing if the world is full.
 pub(crate) fn create(
     world: &mut WorldMut,
-    kind_id: KindId,
+    kind: KindId,
     patch: u32,
     at: Option<Point>,
     given: &[(FieldId, Value)],
 ) -> Option<Id> {
+    let row = make_room(world, kind, patch)?;
+    Some(give_birth(world, row, at, given))
+}
+
+/// A row for one more of a kind, unless the world is full.
+pub(super) fn make_room(world: &mut WorldMut, kind: KindId, patch: u32) -> Option<Row> {
     if world.state.rows.vacant.is_empty() && world.state.len() >= world.most_rows() {
         return None;
     }
-    let rules = world.rules;
-    let kind = &rules.kinds[kind_id.index()];
-    let index = world.kind_index.of(patch, kind_id).len();
     let row = world.state.blank_row();
     world.locomotion.clear(row);
-    (world.state.rows.kind[row], world.state.rows.patch[row]) = (kind_id, patch);
+    (world.state.rows.kind[row], world.state.rows.patch[row]) = (kind, patch);
+    Some(row)
+}
+
+pub(super) fn give_birth(
+    world: &mut WorldMut,
+    row: Row,
+    at: Option<Point>,
+    given: &[(FieldId, Value)],
+) -> Id {
+    let (rules, kind_id, patch) =
+        (world.rules, world.state.rows.kind[row], world.state.rows.patch[row]);
+    let kind = &rules.kinds[kind_id.index()];
+    let index = world.kind_index.of(patch, kind_id).len();
     deal_name(world, row);
     world.state.motion.position[row] = world.land.centre(patch);
     register(world, row);
-
     roll_fields(world, row, index, &kind.rolls[..kind.early_rolls], given);
     enter(world, row, index, at);
     roll_fields(world, row, index, &kind.rolls[kind.early_rolls..], given);
@@ -169,30 +188,37 @@ pub(crate) fn create(
     }
     let id = world.id(row);
     reaction::notify(world, CREATED, &[id], world.now());
-    Some(id)
+    id
 }
 
 /// Places one who comes into the world: `at` a point, or else where their kind says.
 pub(crate) fn enter(world: &mut WorldMut, row: Row, index: usize, at: Option<Point>) {
-    let rules = world.rules;
-    let kind = &rules.kinds[world.state.rows.kind[row].index()];
-    let eval = |world: &World, formula| at_birth(world, row, index, formula);
     let anywhere = || world.land.spot(world.state.rows.patch[row], world.own_dice(row)).into();
     let own = || {
-        eval(world, &kind.at)
+        at_birth(world, row, index, individuals::placing(world, row).0)
             .point()
-            .map(|it| Point { height: kind.mover.floor.or(it.height), ..it })
+            .map(|it| on_its_floor(world, row, it))
     };
     let at = at.or_else(own).unwrap_or_else(anywhere);
     motion::place(world, row, at);
-    let facing = kind.facing.as_ref().and_then(|facing| eval(world, facing).vector());
+    let facing =
+        individuals::placing(world, row).1.and_then(|it| at_birth(world, row, index, it).vector());
     motion::set_initial_velocity(world, row, facing.and_then(Vec2::try_normalize));
+}
+
+/// A kind's `floor` counts for more than the height of its `at`, but for less than an individual's.
+pub(super) fn on_its_floor(world: &World, row: Row, at: Point) -> Point {
+    let own = at.height.filter(|_| individuals::of(world, row).is_some_and(|it| it.at.is_some()));
+    Point { height: own.or(world.kind(row).mover.floor).or(at.height), ..at }
 }
 
 /// `index` is how many of its kind came before it in its patch.
 pub(crate) fn at_birth(world: &World, row: Row, index: usize, formula: &Expr) -> Value {
-    let (dice, locals) = (Some(world.own_dice(row)), [Value::from(index as f64)]);
-    Scope { dice, locals: &locals, ..world.scope(row) }.eval(formula)
+    birth_scope(world, row, &[Value::from(index as f64)]).eval(formula)
+}
+
+fn birth_scope<'a>(world: &'a World, row: Row, locals: &'a [Value]) -> Scope<'a> {
+    Scope { dice: Some(world.own_dice(row)), locals, ..world.scope(row) }
 }
 
 /// Gives these fields their starting values.
@@ -204,11 +230,16 @@ pub(crate) fn roll_fields(
     given: &[(FieldId, Value)],
 ) {
     let rules = world.rules;
-    let kind = &rules.kinds[world.state.rows.kind[row].index()];
     for &field in fields {
         let given = given.iter().find(|given| given.0 == field && !given.1.is_none());
-        for start in kind.fields[field.index()].iter().flat_map(|rule| &rule.start) {
-            let value = given.map_or_else(|| at_birth(world, row, index, start), |given| given.1);
+        for start in individuals::starts(rules, world, row, field) {
+            let value = match given {
+                Some(given) => given.1,
+                None => {
+                    let locals = [Value::from(index as f64)];
+                    texts::prepare(&birth_scope(world, row, &locals), start).store(world)
+                }
+            };
             match rules.fields[field.index()].most {
                 Some(_) => world.push_item(row, field, value),
                 None => world.set_field(row, field, value),
@@ -244,10 +275,11 @@ fn deal_name(world: &mut WorldMut, row: Row) {
 pub(crate) fn remove(world: &mut WorldMut, id: Id) {
     let Some(row) = world.row(id) else { return };
     activity::interrupt(world, row);
+    resuming::abandon(world, row);
     hands::put_down(world, row, None);
-    if let Some(holder) = world.state.hands.holder[row] {
-        hands::put_down(world, holder.row(), None);
-    }
+    inventory::spill(world, row);
+    hands::release(world, row);
+    speech::forget(world, id);
     footing::take_off_mesh(world, row);
     let world = &mut *world.readable;
     world.state.cues.forget(id);

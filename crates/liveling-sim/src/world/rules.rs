@@ -1,9 +1,10 @@
 //! The rules of the step, as the compiler leaves them.
 
-use super::{Dial, Field, Kind, Persistence};
+use super::{Clock, Dial, Field, Individual, Kind, Persistence};
 use crate::extension::Extensions;
-use crate::mind::{ActionPlan, Activity, Animator, Program, Reaction};
+use crate::mind::{ActionPlan, Activity, Animator, Program, Reaction, Schedule};
 use crate::motion::Flock;
+use crate::social::speech::Speech;
 use crate::social::{BondRules, MemoryKind, ScenePlan};
 use crate::space::{Ground, Hills, LayerPlan, Navigation};
 use crate::story::{HostEvent, Plot, Template};
@@ -30,11 +31,13 @@ pub struct Rules {
     pub areas: Vec<Area>,
     pub navigation: Option<Navigation>,
     pub gravity: f32,
+    pub clock: Clock,
     pub persistence: Persistence,
     pub dials: Vec<Dial>,
     pub kinds: Vec<Kind>,
     /// The kinds in the order that they are first placed.
     pub spawn_order: Vec<KindId>,
+    pub individuals: Vec<Individual>,
     pub visitor: KindId,
     pub solids: KindSet,
     /// The solids that cannot be seen through.
@@ -50,6 +53,8 @@ pub struct Rules {
     pub bonds: BondRules,
     pub memories: Vec<MemoryKind>,
     pub activities: Vec<Activity>,
+    pub schedules: Vec<Schedule>,
+    pub speech: Speech,
     pub scenes: Vec<ScenePlan>,
     /// Steps from one scan of the matchmaker to the next.
     pub scan_every: u64,

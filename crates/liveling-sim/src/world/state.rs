@@ -35,6 +35,10 @@ pub struct State {
     /// Minutes by which local time is ahead of UTC.
     pub offset: i16,
     pub corrections: Corrections,
+    /// Seconds by which the date leaps as the next step begins.
+    pub skip: i64,
+    /// Who each of the rules' individuals is or was, by patch and then by individual.
+    pub individuals: Vec<Option<Id>>,
     pub dials: Vec<Value>,
     /// Texts that visitors typed. Their symbols follow those of the rules. An empty one is free.
     pub texts: Vec<String>,
@@ -53,6 +57,7 @@ pub struct State {
     pub cues: mind::Cues,
     pub company: social::RunningScenes,
     pub relations: social::AllRelations,
+    pub talk: social::speech::Talk,
     pub stories: story::StoryMatches,
     pub hosted: BTreeMap<Row, motion::Hosted>,
 }
@@ -66,6 +71,8 @@ impl State {
             epoch: Moment::default().seconds,
             offset: 0,
             corrections: Corrections::default(),
+            skip: 0,
+            individuals: Vec::new(),
             dials: rules.dials.iter().map(|dial| dial.start).collect(),
             texts: Vec::new(),
             dealt: Vec::new(),
@@ -80,6 +87,7 @@ impl State {
             cues: mind::Cues::default(),
             company: social::RunningScenes::default(),
             relations: social::AllRelations::default(),
+            talk: Default::default(),
             stories: story::StoryMatches::default(),
             hosted: BTreeMap::new(),
         }

@@ -1,8 +1,9 @@
-//! The texts that visitors typed. Each has a place for as long as anything refers to it.
+//! The texts that visitors typed or that steps joined. Each has a place for as long as anything refers to it.
 
 use super::World;
+use crate::eval::Scope;
 use crate::world::WorldMut;
-use liveling_formula::{Occupant, Symbol, Type, Value};
+use liveling_formula::{Expr, Occupant, Symbol, Type, Value};
 
 /// The longest text that an input may hold, in characters.
 pub const LONGEST_TEXT: usize = 2000;
@@ -33,6 +34,46 @@ impl World {
             self.guest_filter.aired.remove(&symbol);
         }
         symbol
+    }
+}
+
+/// A value on its way to being stored.
+pub(crate) enum Prepared {
+    Value(Value),
+    Joined(String),
+}
+
+/// As [`Scope::eval`], for a formula that may join texts.
+#[inline]
+pub(crate) fn prepare(scope: &Scope, formula: &Expr) -> Prepared {
+    match formula {
+        Expr::Join(_) | Expr::If(_) => join(scope, formula),
+        _ => Prepared::Value(scope.eval(formula)),
+    }
+}
+
+fn join(scope: &Scope, formula: &Expr) -> Prepared {
+    match formula {
+        Expr::If(parts) => join(scope, &parts[if scope.holds(&parts[0]) { 1 } else { 2 }]),
+        Expr::Join(parts) => {
+            let words = parts.iter().map(|(part, of)| match join(scope, part) {
+                Prepared::Value(Value::NONE) => String::new(),
+                Prepared::Value(value) => scope.world.in_sentence(value, of),
+                Prepared::Joined(text) => text,
+            });
+            Prepared::Joined(words.collect::<String>().chars().take(LONGEST_TEXT).collect())
+        }
+        _ => Prepared::Value(scope.eval(formula)),
+    }
+}
+
+impl Prepared {
+    #[inline]
+    pub fn store(self, world: &mut World) -> Value {
+        match self {
+            Self::Value(value) => value,
+            Self::Joined(text) => world.intern(&text).into(),
+        }
     }
 }
 
@@ -75,8 +116,16 @@ fn texts_in_use(world: &World) -> Vec<bool> {
     }
     // Running steps do not know the types of their values, so whatever could be a text counts.
     let background = state.minds.background.list.iter().map(|background| &background.task);
-    state.minds.task.iter().chain(background).flatten().for_each(|task| mark(&task.locals));
+    state
+        .minds
+        .task
+        .iter()
+        .chain(background)
+        .flatten()
+        .chain(state.minds.parked.values())
+        .for_each(|task| mark(&task.locals));
     state.company.scenes.iter().flatten().for_each(|scene| mark(&scene.shared));
+    state.talk.latest.values().for_each(|said| mark(&said.notes));
     state.cues.pending.values().for_each(|pending| mark(&pending.arguments));
     used
 }

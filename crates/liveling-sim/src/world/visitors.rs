@@ -2,7 +2,7 @@
 
 use super::{Refusal, World};
 use crate::mind::{JOIN, LEAVE, background};
-use crate::motion;
+use crate::motion::{self, inventory};
 use crate::story::event_log;
 use crate::world::{Input, WorldMut, field, population};
 use liveling_formula::Point;
@@ -94,7 +94,7 @@ pub(crate) fn send_away(world: &mut WorldMut, id: Id, left: Tick) {
     let (rules, row) = (world.rules, id.row());
     let kept_name = world.state.kept_names.get(&id).cloned();
     let absentee = Absentee { key: key.clone(), left, name: world.name(row), kept_name };
-    population::remove(world, id);
+    inventory::keep_through(world, row, |world| population::remove(world, id));
     world.vacated.retain(|&vacated| vacated != row);
     world.state.minds.background.list.retain(|background| background.being != id);
     let columns = rules.fields.iter().zip(&mut world.state.fields);
@@ -115,6 +115,7 @@ fn forget_an_absentee(world: &mut WorldMut) {
     let least = absent.min_by_key(|(id, absent)| (missed.contains(id), absent.left));
     if let Some(id) = least.map(|(&id, _)| id) {
         world.state.absent.remove(&id);
+        inventory::spill(world, id.row());
         world.vacated.push(id.row());
     }
 }
@@ -127,6 +128,7 @@ pub(crate) fn put_back(world: &mut World, id: Id) {
     state.kept_names.extend(kept_name.map(|name| (id, name)));
     state.visitors.push((key, id));
     population::register(world, row);
+    inventory::hand_back(world, row);
 }
 
 /// They come in as a newcomer would, but nothing is rolled and they are not `created` again.

@@ -32,7 +32,7 @@ fn gather(formula: &Expr, wants_more: bool, scope: &Scope, found: &mut Vec<Id>) 
             _ => vec![scope.eval(formula)],
         },
         Expr::Query(_) => Vec::new(),
-        Expr::Placed(_) => vec![scope.eval(formula)],
+        Expr::Placed(_) | Expr::Individual(_) => vec![scope.eval(formula)],
         _ => {
             return formula
                 .parts()

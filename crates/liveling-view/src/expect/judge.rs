@@ -30,6 +30,8 @@ struct Span {
     ends: u64,
     /// For each measure: a sum, and how many samples it is over.
     tallies: Vec<(f64, f64)>,
+    /// The sentences so far, each with its measure and, for repeats, whose it was.
+    sentences: FxHashSet<(usize, Option<Id>, String)>,
     /// Whether `sometime` is still to hold.
     is_waiting: bool,
 }
@@ -139,16 +141,27 @@ impl Span {
     ) -> Self {
         let tallies = vec![(0.0, 0.0); plan.measures.len()];
         let is_waiting = plan.claims.iter().any(|claim| claim.moments == Moments::Sometime);
-        Self { subject, parties, began, ends, tallies, is_waiting }
+        Self { subject, parties, began, ends, tallies, sentences: FxHashSet::default(), is_waiting }
     }
 
     fn count(&mut self, plan: &Expectation, world: Observed, event: Event) {
-        for ((_, measure), (count, _)) in plan.measures.iter().zip(&mut self.tallies) {
-            if let Measure::Count(names) = measure
+        for (at, ((_, measure), (count, _))) in
+            plan.measures.iter().zip(&mut self.tallies).enumerate()
+        {
+            if let Measure::Count(names) | Measure::Different(names) | Measure::Repeats(names) =
+                measure
                 && names.contains(&event.into())
                 && self.subject.is_none_or(|id| owners(world, event).contains(&id))
             {
-                *count += 1.0;
+                let sentence =
+                    || event.speech().map_or_else(|| event.text(), |speech| speech.text());
+                *count += f64::from(match measure {
+                    Measure::Different(_) => self.sentences.insert((at, None, sentence())),
+                    Measure::Repeats(_) => {
+                        !self.sentences.insert((at, Some(event.who()[0]), sentence()))
+                    }
+                    _ => true,
+                });
             }
         }
     }
@@ -189,7 +202,7 @@ impl Span {
                 add(names.contains(&world.state.minds.doing[row]).into());
             };
             match (measure, subject) {
-                (Measure::Count(_), _) => {}
+                (Measure::Count(_) | Measure::Different(_) | Measure::Repeats(_), _) => {}
                 (Measure::Share(names), Some(id)) => share(names, id.row()),
                 (Measure::Share(names), None) => {
                     world.rows_of(world.presentation.report.who).for_each(|row| share(names, row));
@@ -209,7 +222,11 @@ impl Span {
         work: impl FnOnce(&Scope) -> T,
     ) -> T {
         let measured = plan.measures.iter().zip(&self.tallies).map(|(measure, &(sum, samples))| {
-            Value::from(if matches!(measure.1, Measure::Count(_)) { sum } else { sum / samples })
+            Value::from(if matches!(measure.1, Measure::Share(_) | Measure::Mean(..)) {
+                sum / samples
+            } else {
+                sum
+            })
         });
         let locals: SmallVec<[Value; 8]> = self.parties.into_iter().chain(measured).collect();
         work(&scope(world, self.subject).with_locals(&locals))

@@ -69,6 +69,10 @@ pub enum Spans {
 pub enum Measure {
     /// How many of these events there have been.
     Count(Vec<Symbol>),
+    /// How many different sentences they have had.
+    Different(Vec<Symbol>),
+    /// How often one of them had a sentence that its owner had had before.
+    Repeats(Vec<Symbol>),
     /// The share of time spent at these activities and scenes.
     Share(Vec<Symbol>),
     /// The mean of a number over time.

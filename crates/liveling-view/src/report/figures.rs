@@ -234,6 +234,8 @@ pub enum Trouble {
     NeverFires,
     /// An activity failed again and again, and never ran to its end.
     NeverFinishes,
+    /// A line of `[lines]` was never said.
+    NeverSaid,
     /// Nobody took what a kind offers.
     OfferNotTaken,
     /// Most values of a trait, or of a field of the bonds, ran to one end of its range.

@@ -99,6 +99,7 @@ impl Observer {
             let (name, who) = (Symbol::from(event), event.who());
             self.counts[name.index()] += 1;
             self.warning_finder.note_target(world, name, who);
+            event.speech().inspect(|speech| self.warning_finder.note_line(speech.id()));
             let is_scene = world.rules.scenes.iter().any(|scene| scene.symbol == name);
             let mut watched = 0;
             // A scene is the event of each of its members.

@@ -6,9 +6,10 @@ use glam::Vec2;
 use liveling_formula::{Id, KindSet, Row, Symbol, Tick};
 use liveling_sim::mind::failure;
 use liveling_sim::motion::Movement;
+use liveling_sim::social::speech::Topic;
 use liveling_sim::world::overrun;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Seconds that a being may try to travel without getting anywhere.
 const BLOCKED: f64 = 20.0;
@@ -67,12 +68,19 @@ pub(super) struct WarningFinder {
     /// The kinds that each event has been about. It is never iterated.
     targets: FxHashMap<Symbol, KindSet>,
     cases: BTreeMap<(Symptom, u32), Case>,
+    /// The ids of the lines that have been said.
+    said: BTreeSet<String>,
 }
 
 impl WarningFinder {
     pub fn new(steps: u64) -> Self {
         let endless = Tick(steps / 2).since(Tick(0)).max(ENDLESS);
-        Self { endless, targets: FxHashMap::default(), cases: BTreeMap::new() }
+        Self {
+            endless,
+            targets: FxHashMap::default(),
+            cases: BTreeMap::new(),
+            said: BTreeSet::new(),
+        }
     }
 
     pub fn note_target(&mut self, world: Observed, event: Symbol, who: &[Id]) {
@@ -82,6 +90,27 @@ impl WarningFinder {
             let kinds = self.targets.entry(event).or_default();
             *kinds = *kinds | kind.unwrap_or_else(|| world.rules.kinds_where(|_| true));
         }
+    }
+
+    pub fn note_line(&mut self, id: &str) {
+        self.said.insert(id.into());
+    }
+
+    /// One for each topic.
+    fn unsaid_lines(&self, world: Observed) -> Vec<Warning> {
+        let speech = &world.rules.speech;
+        let warning = |topic: &Topic| {
+            let lines = topic.lines.clone().map(|at| &speech.lines[usize::from(at)].id);
+            let unsaid: Vec<_> =
+                lines.filter(|id| !self.said.contains(*id)).map(|id| format!("`{id}`")).collect();
+            let text = format!("Nobody says {}.", unsaid.join(", "));
+            (!unsaid.is_empty()).then(|| Warning {
+                warning: Trouble::NeverSaid,
+                name: world.text(topic.symbol).into(),
+                text,
+            })
+        };
+        speech.topics.iter().filter_map(warning).collect()
     }
 
     pub fn check(&mut self, world: Observed, row: Row, stuck_check: &mut StuckCheck) {
@@ -162,6 +191,7 @@ impl WarningFinder {
         for (&(symptom, doing), case) in &self.cases {
             warn(Trouble::Stuck, Symbol(doing), case.text(symptom, world.text(Symbol(doing))));
         }
+        warnings.extend(self.unsaid_lines(world));
         let limited =
             |(name, text): (&str, _)| Warning { warning: Trouble::Limit, name: name.into(), text };
         warnings.extend(overrun::overruns(&world).map(limited));

@@ -11,6 +11,7 @@ import { Trails } from "./trails";
 import type { DecodedFrame } from "../../frame";
 import type { ScreenPoint } from "../../gestures";
 import { lerp } from "../../playback";
+import type { Bubble } from "../../protocol";
 import type { RenderParams, Renderer } from "../renderer";
 
 /** How many CSS pixels a pointer may miss a body by. */
@@ -96,6 +97,11 @@ export class Renderer2D implements Renderer {
       return instance.id >= 0 && near ? squared : Infinity;
     };
     return this.cheapest(pickCost)?.instance.id ?? null;
+  }
+
+  anchor({ at: [x, y] }: Bubble): ScreenPoint {
+    const [[left, top], [right, bottom]] = [this.place([0, 0]), this.place([1, 1])];
+    return [(x - left) / (right - left), (y - top) / (bottom - top)];
   }
 
   place([across, down]: ScreenPoint): [number, number, number] {

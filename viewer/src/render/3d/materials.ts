@@ -17,6 +17,7 @@ import {
 } from "three";
 import type { Uniforms } from "../uniforms";
 import { ShadowMap } from "./shadow-map";
+import { lightingUniforms } from "./lighting";
 import { MAX_MORPHS } from "./morphs";
 import bodyFragment from "./shaders/body.frag?raw";
 import bodyVertex from "./shaders/body.vert?raw";
@@ -57,6 +58,7 @@ export class Materials {
     /** The middle and the radius of the circle above which nothing is drawn. */
     cutaway: { value: new Vector4() },
     screen: { value: new Vector2() },
+    ...lightingUniforms(),
     time: { value: 0 },
     wind: { value: 0 },
     /** The selection ring's middle and radius. A radius of 0 hides it. */

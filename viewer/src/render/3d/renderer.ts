@@ -4,6 +4,7 @@ import { Footsteps, MAX_STEPS_PER_FRAME } from "../../footsteps";
 import type { DecodedFrame } from "../../frame";
 import type { ScreenPoint } from "../../gestures";
 import { lerp, lerpAngle, lerpPoint } from "../../playback";
+import type { Bubble } from "../../protocol";
 import type { Figure, Point3, SceneState } from "./scene-state";
 import { Scene3D } from "./scene";
 import { FigureReader } from "./figure-reader";
@@ -90,7 +91,7 @@ export class Renderer3D implements Renderer {
       const before = from.emotes.find((other) => other[0] === id && other[1] === emote);
       return [id, emote, lerp(before?.[2] ?? 0, progress, alpha)];
     });
-    this.scene.draw({ time, camera, figures, emotes, selected: to.selected, reducedMotion, effects });
+    this.scene.draw({ time, camera, figures, emotes, lighting: to.lighting, selected: to.selected, reducedMotion, effects });
     for (const { surface, viewPosition } of this.pendingSteps.filter((step) => effects.footsteps && step.time <= time)) {
       this.footsteps.play(surface, viewPosition.x / viewPosition.length(), viewPosition.length());
     }
@@ -108,6 +109,10 @@ export class Renderer3D implements Renderer {
 
   pick(at: ScreenPoint): number | null {
     return this.scene.pick(...at);
+  }
+
+  anchor({ id }: Bubble): ScreenPoint | null {
+    return this.scene.topOf(id);
   }
 
   place(at: ScreenPoint): [number, number, number] | null {

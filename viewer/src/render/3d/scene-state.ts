@@ -44,6 +44,7 @@ export interface SceneState {
   readonly camera: CameraPose;
   readonly figures: readonly Figure[];
   readonly emotes: Frame["emotes"];
+  readonly lighting?: Frame["lighting"];
   /** The figure that gets the selection ring. */
   readonly selected: number | null;
   /** Turns off wind, ripples and dust. */

@@ -8,6 +8,7 @@ import { Dust } from "./dust";
 import { Emotes } from "./emotes";
 import { Figures } from "./figures";
 import { Footprints } from "./footprints";
+import { showLighting } from "./lighting";
 import { LAYER, Materials } from "./materials";
 import { DebugLines } from "./debug-lines";
 import { Daylight } from "./models/daylight";
@@ -120,6 +121,7 @@ export class Scene3D {
     if (state.reducedMotion) this.dust.reset();
     this.dust.show(state.time);
     this.footprints.show(state.time, state.effects.footprints);
+    showLighting(shared, state.lighting);
     const target = this.updateCamera(state);
     const pixel = (2 * this.tanHalfFov.value.y) / shared.screen.value.y;
     const pixelSize: PixelSize = (centre, radius) => (this.camera.position.distanceTo(centre) - radius) * pixel;
@@ -144,6 +146,12 @@ export class Scene3D {
   /** The figure last drawn at a point, from 0 to 1 across and down the canvas. */
   pick(x: number, y: number): number | null {
     return this.figures.pick(this.raycasterAt(x, y).ray);
+  }
+
+  /** Where the top of a figure was last drawn, from 0 to 1 across and down the canvas. */
+  topOf(id: number): [number, number] | null {
+    const top = this.figures.topOf(id)?.project(this.camera);
+    return top && Math.abs(top.z) < 1 ? [(top.x + 1) / 2, (1 - top.y) / 2] : null;
   }
 
   /** The ground last drawn at a point, from 0 to 1 across and down the canvas. */

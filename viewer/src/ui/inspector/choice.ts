@@ -26,6 +26,7 @@ function row(candidate: Candidate, scored: boolean, maxValue: number): HTMLEleme
   return element("li", { class: chosen ? "chosen" : veto === null ? "" : "out" }, [
     element("div", {}, [label(candidate), verdict]),
     ...(bars.length ? [element("dl", { class: "terms" }, bars)] : []),
+    ...(candidate.plan.length ? [element("ol", { class: "links" }, candidate.plan.map((link) => element("li", {}, [link])))] : []),
     ...memories(candidate.memories),
   ]);
 }
@@ -57,6 +58,7 @@ export function choiceTab(inspection: Inspection): Node[] {
   const out = candidates.filter(({ score }) => scored && score === null);
   const left = filters.at(-1)?.kept ?? candidates.filter((candidate) => !out.includes(candidate));
   return [
+    ...[inspection.now.schedule, inspection.now.said].flatMap((sentence) => (sentence === null ? [] : remark(sentence))),
     remark(introduction(inspection)),
     list(left, scored),
     ...filters.slice(0, -1).map(({ name, kept }) => folded(`${kept.length} left after ${humanise(name)}`, kept)).reverse(),

@@ -2,9 +2,9 @@
 
 use super::Source;
 use crate::reader::Reader;
-use crate::syntax::diagnostics::Log;
-use crate::syntax::tree::{Item, Node};
-use liveling_assets::{LARGEST_MODEL, beside, files_named, foreign_format};
+use crate::syntax::diagnostics::{Log, Place};
+use crate::syntax::tree::{Item, Node, normalised};
+use liveling_assets::{LARGEST_MODEL, beside, decode, files_named, foreign_format};
 use liveling_formula::Dice;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
@@ -17,7 +17,12 @@ const LARGEST_TOTAL: usize = 256 << 20;
 /// A file's bytes, or why they could not be had.
 pub(crate) type Content = Result<Arc<[u8]>, String>;
 
+/// The endings of the files of text that a world may name.
 const SCRIPT: &str = ".jsonl";
+pub(crate) const TABLE: &str = ".csv";
+pub(crate) const TRANSLATION: &str = ".po";
+/// In bytes, for one of the last two.
+const LARGEST_TEXT: usize = 16 << 20;
 /// A file that a world names.
 pub struct Asset {
     /// Its path from the world's folder, with `/` between the parts.
@@ -57,7 +62,7 @@ impl Source {
 
     /// The name among [`Self::assets`] of a file of inputs.
     pub(crate) fn script(&self, file: &str) -> Result<String, String> {
-        match names_a_script(file) {
+        match ends_in(file, SCRIPT) {
             true => self.asset("", file).map(|asset| asset.name),
             false => {
                 Err(format!("expected a list of inputs, or a file whose name ends in {SCRIPT}"))
@@ -92,13 +97,36 @@ fn names_an_asset(text: &str) -> bool {
     ENDINGS.iter().any(|ending| text.ends_with(ending))
 }
 
-fn names_a_script(text: &str) -> bool {
-    text.to_lowercase().ends_with(SCRIPT)
+fn ends_in(text: &str, ending: &str) -> bool {
+    text.to_lowercase().ends_with(ending)
+}
+
+/// Reads the file of text that a node names into the log, so that mistakes can point into it. Gives
+/// its text and the place of its start, or nothing after a mistake.
+pub(crate) fn read_text(reader: &mut Reader, node: &Node, ending: &str) -> Option<(String, Place)> {
+    let file = reader.text(node)?;
+    let read = || {
+        if !ends_in(file, ending) {
+            return Err(format!("expected a file whose name ends in {ending}"));
+        }
+        let Asset { name, bytes } = reader.source.asset("", file)?;
+        if bytes.len() > LARGEST_TEXT {
+            return Err(format!("`{name}` may be at most {} MB", LARGEST_TEXT >> 20));
+        }
+        let text = decode(&bytes).map_err(|why| format!("{name}:{why}"))?;
+        Ok((name, normalised(&text)))
+    };
+    let (name, text) = read().map_err(|why| reader.fail(node.place, why)).ok()?;
+    reader.log.files.push((name, text.clone()));
+    Some((text, Place { file: reader.log.files.len() - 1, start: 0, end: 0 }))
 }
 
 fn named_in(node: &Node, names: &mut Vec<String>) {
     match &node.item {
-        Item::Text(text) if names_an_asset(text) || names_a_script(text) => {
+        Item::Text(text)
+            if names_an_asset(text)
+                || [SCRIPT, TABLE, TRANSLATION].iter().any(|it| ends_in(text, it)) =>
+        {
             names.extend(beside("", text))
         }
         Item::List(items) => items.iter().for_each(|item| named_in(item, names)),

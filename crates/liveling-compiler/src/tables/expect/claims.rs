@@ -19,10 +19,12 @@ pub(super) fn read_measures(
     context: &mut Context,
 ) -> Vec<(String, Measure)> {
     let (mut measures, bare) = (Vec::<(String, Measure)>::new(), context.clone());
-    for key in ["count", "share", "mean"] {
+    for key in ["count", "different", "repeats", "share", "mean"] {
         for entry in reader.named(table.get(key)) {
             let measure = match key {
                 "count" => Measure::Count(report::recorded_events(reader, &entry.node)),
+                "different" => Measure::Different(report::recorded_events(reader, &entry.node)),
+                "repeats" => Measure::Repeats(report::recorded_events(reader, &entry.node)),
                 "share" => Measure::Share(report::behaviours(reader, &entry.node)),
                 _ => {
                     let number = report::averaged(reader, &entry.node, &bare);

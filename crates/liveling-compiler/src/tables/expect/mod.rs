@@ -16,9 +16,21 @@ const MOST_SEEDS: f64 = 10_000.0;
 /// The greatest whole number that a world's files hold exactly.
 const LARGEST_SEED: f64 = (1u64 << 53) as f64;
 /// The keys that have no meaning beside `report`.
-const OF_CLAIMS: [&str; 12] = [
-    "always", "sometime", "at_end", "who", "from", "each", "after", "within", "every", "count",
-    "share", "mean",
+const OF_CLAIMS: [&str; 14] = [
+    "always",
+    "sometime",
+    "at_end",
+    "who",
+    "from",
+    "each",
+    "after",
+    "within",
+    "every",
+    "count",
+    "different",
+    "repeats",
+    "share",
+    "mean",
 ];
 
 pub(crate) fn read(reader: &mut Reader, expect: Option<&Node>) {

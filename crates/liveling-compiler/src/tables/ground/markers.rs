@@ -3,7 +3,7 @@
 use crate::formulas::context::Context;
 use crate::reader::{Reader, Table};
 use crate::syntax::tree::{Item, Node};
-use crate::tables::field_types;
+use crate::tables::{field_types, members};
 use glam::{Vec3, Vec3Swizzles};
 use liveling_assets::{LevelArt, LevelFile, Marker, Piece, marker_word};
 use liveling_formula::{Expr, FieldId, KindId, KindSet, Point, Type, suggestion};
@@ -158,42 +158,59 @@ impl Markers {
         })
     }
 
-    /// Has one of a kind start at each of its markers, with the fields that the marker gives.
+    fn spot(&self, &(at, piece): &(usize, Option<Piece>)) -> (Expr, Expr) {
+        let marker = &self.file.markers[at];
+        let (at, facing) =
+            piece.map_or((marker.position, marker.facing), |it| (it.foot, it.facing));
+        (point(at), Expr::constant(facing))
+    }
+
+    /// Lists an individual for each marker, by the node's name. Visitors come when they will.
+    pub fn enlist(&self, reader: &mut Reader) {
+        let visitors = reader.kind_defs[reader.rules.visitor.index()].family;
+        for kind in reader.every_kind().without(visitors).iter() {
+            for claim in &self.claims[kind.index()] {
+                let marker = &self.file.markers[claim.0];
+                let key = (
+                    reader.roster.free_key(&marker_word(&marker.name)),
+                    reader.kind_defs[kind.index()].place,
+                );
+                let name = marker.extras.get("name").and_then(Value::as_str).map(String::from);
+                let Some(index) = members::enlist(reader, key, kind, name) else { continue };
+                let (at, facing) = self.spot(claim);
+                let individual = &mut reader.rules.individuals[index as usize];
+                (individual.at, individual.facing) = (Some(at), Some(facing));
+                reader.roster.marked.push((index, claim.0));
+            }
+        }
+    }
+
+    /// Gives each of those the fields that its marker does.
+    pub fn endow(&self, reader: &mut Reader) {
+        for (index, at) in std::mem::take(&mut reader.roster.marked) {
+            let (marker, kind) =
+                (&self.file.markers[at], reader.rules.individuals[index as usize].kind);
+            for name in marker.extras.keys().filter(|name| *name != KIND) {
+                let field = members::stored_field(reader, kind, name)
+                    .filter(|it| reader.fields[it.index()].most.is_none());
+                let start = field.and_then(|field| {
+                    Some((field, vec![self.value(reader, (kind, field), marker, name)?]))
+                });
+                reader.rules.individuals[index as usize].fields.extend(start);
+            }
+        }
+    }
+
+    /// Checks a kind that has markers. Those of visitors say only where they come in.
     pub fn place(&self, reader: &mut Reader, id: KindId, table: Table, kind: &mut Kind) {
         let claims = &self.claims[id.index()];
-        if claims.is_empty() {
-            return;
-        } else if let Some(count) = table.get("count") {
+        if let Some(count) = table.get("count").filter(|_| !claims.is_empty()) {
             reader.fail(count.place, "a kind with `markers` has one at each, and so no `count`");
         }
-        let spot = |&(at, piece): &(usize, Option<Piece>)| {
-            let marker = &self.file.markers[at];
-            let (at, facing) =
-                piece.map_or((marker.position, marker.facing), |it| (it.foot, it.facing));
-            (point(at), Expr::constant(facing))
-        };
-        let (mut points, mut facings): (Vec<_>, Vec<_>) = claims.iter().map(spot).unzip();
-        // Visitors come when they will, so their markers say only where.
-        if !reader.kind_defs[reader.rules.visitor.index()].family.contains(id) {
-            kind.count = Expr::constant(claims.len() as f64);
-            points.push(kind.at.clone());
-            facings.push(kind.facing.clone().unwrap_or(Expr::NONE));
-        }
-        (kind.at, kind.facing) = (by_index(&points, 0), Some(by_index(&facings, 0)));
-        for (rule, field) in kind.fields.iter_mut().zip(0..) {
-            let declared = &reader.fields[usize::from(field)];
-            let (name, is_list) = (declared.name.clone(), declared.most.is_some());
-            let Some([start]) = rule.as_mut().filter(|_| !is_list).map(|rule| &mut rule.start[..])
-            else {
-                continue;
-            };
-            let markers = claims.iter().map(|it| &self.file.markers[it.0]);
-            if name != KIND && markers.clone().any(|marker| marker.extras.contains_key(&name)) {
-                let own = markers.map(|it| {
-                    self.value(reader, (id, FieldId(field)), it, &name).unwrap_or(start.clone())
-                });
-                *start = by_index(&own.chain([start.clone()]).collect::<Vec<_>>(), 0);
-            }
+        if !claims.is_empty() && reader.kind_defs[reader.rules.visitor.index()].family.contains(id)
+        {
+            let (points, facings): (Vec<_>, Vec<_>) = claims.iter().map(|it| self.spot(it)).unzip();
+            (kind.at, kind.facing) = (by_index(&points, 0), Some(by_index(&facings, 0)));
         }
     }
 

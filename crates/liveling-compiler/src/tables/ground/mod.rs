@@ -1,5 +1,6 @@
 //! Reads `[ground]`, and what is laid out on it.
 
+pub(crate) mod buildings;
 pub(crate) mod doors;
 pub(crate) mod features;
 mod links;
@@ -27,10 +28,15 @@ pub(crate) fn read(reader: &mut Reader, world: Table) {
     let ground = world.get("ground").map(Table);
     let level = ground.and_then(|it| it.get("level")).filter(|node| !node.is_off());
     level.zip(ground).inspect(|&(level, ground)| navigation::read_level(reader, level, ground));
+    buildings::lay_ground(reader);
     features::read_walls(reader, world.get("walls"));
     features::read_areas(reader, world.get("areas"));
     links::read(reader, world);
-    level.or(navigation).inspect(|node| navigation::check_site(reader, node, world));
+    // With buildings, the ground is whole only once those are raised.
+    level
+        .or(navigation)
+        .filter(|_| !buildings::are_any(reader))
+        .inspect(|node| navigation::check_site(reader, node, world));
 }
 
 fn read_land(reader: &mut Reader, world: Table) {

@@ -2,12 +2,8 @@
 
 use super::spelling::{self, Quantity, shortened};
 use super::{Known, Sex};
-use csv::StringRecord;
+use liveling_assets::{Table, TableRow};
 use liveling_formula::suggestion;
-
-const SEPARATORS: [u8; 4] = *b",;\t|";
-/// The header is among this many first rows. Titles and notes may stand above it.
-const HEADER_WITHIN: usize = 30;
 
 #[derive(Debug)]
 struct Column {
@@ -19,9 +15,8 @@ struct Column {
 /// A table with a row for each person and a column for any of the measures, sex, age and mass.
 #[derive(Debug)]
 pub struct Sheet {
-    header: StringRecord,
+    table: Table,
     columns: Vec<Column>,
-    rows: Vec<StringRecord>,
 }
 
 impl Sheet {
@@ -31,32 +26,23 @@ impl Sheet {
     /// Finds the header and the rows. A row's values are judged only when it is asked for.
     pub fn read(bytes: &[u8]) -> Result<Self, String> {
         let text = text(bytes)?;
-        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            let rows = records(&text, separator).take(HEADER_WITHIN).enumerate();
-            rows.map(move |(place, row)| (headings(&row), separator, place))
-        });
-        // Of equal candidates, this is the first.
-        let best = candidates.min_by_key(|candidate| std::cmp::Reverse(candidate.0));
-        let (_, separator, place) = best.filter(|best| best.0 > 0).ok_or(
+        let mut table = Table::find(&text, |cell| Quantity::heading(cell) != Ok(None)).ok_or(
             "no column has the name of a measure, such as `stature` or `waist_circumference_cm`",
         )?;
-        let mut rows = records(&text, separator).skip(place).peekable();
-        let header = rows.next().unwrap_or_default();
-        let mut columns = columns(&header)?;
-        let unit =
-            |row: &StringRecord, column: &Column| column.quantity.unit(row.get(column.place)?);
-        if let Some(units) = rows.next_if(|row| columns.iter().any(|at| unit(row, at).is_some())) {
+        let mut columns = columns(&table.header)?;
+        let unit = |row: &TableRow, column: &Column| column.quantity.unit(row.get(column.place)?);
+        if table.rows.first().is_some_and(|row| columns.iter().any(|at| unit(row, at).is_some())) {
+            let units = table.rows.remove(0);
             columns
                 .iter_mut()
                 .for_each(|column| column.unit = unit(&units, column).or(column.unit));
         }
-        let rows = rows.filter(|row| *row != header).collect();
-        Ok(Self { header, columns, rows })
+        Ok(Self { table, columns })
     }
 
     /// How many people it holds. Empty rows do not count.
     pub fn people(&self) -> usize {
-        self.rows.len()
+        self.table.rows.len()
     }
 
     /// A line for each column that is passed over though its heading is close to a measure's name.
@@ -71,30 +57,22 @@ impl Sheet {
             Some(format!("the column `{}` is not read{hint}", shortened(heading)))
         };
         let unread = |heading: &&str| heading.len() > 4 && Quantity::heading(heading) == Ok(None);
-        self.header.iter().filter(unread).filter_map(doubt).collect()
+        self.table.header.iter().filter(unread).filter_map(doubt).collect()
     }
 
     /// The person in a row, counted from 1, who is sure to be possible. With no sex given, theirs
     /// is the one of which their measures are more typical.
     pub fn person(&self, row: usize) -> Result<Known, String> {
-        let cells = self.rows.get(row.wrapping_sub(1)).ok_or_else(|| match self.people() {
-            0 => "there is no row under the header".into(),
-            last => format!("there is no row {row}: rows count from 1, and the last is {last}"),
-        })?;
+        let cells =
+            self.table.rows.get(row.wrapping_sub(1)).ok_or_else(|| match self.people() {
+                0 => "there is no row under the header".into(),
+                last => format!("there is no row {row}: rows count from 1, and the last is {last}"),
+            })?;
         self.read_row(cells).map_err(|why| format!("row {row}: {why}"))
     }
 
-    fn read_row(&self, cells: &StringRecord) -> Result<Known, String> {
-        let width = |row: &StringRecord| {
-            (0..row.len()).rfind(|&place| !row[place].is_empty()).map_or(0, |last| last + 1)
-        };
-        if width(cells) > self.header.len() {
-            return Err(format!(
-                "it has {} cells under {} headings: put quotes around a number with a decimal comma",
-                width(cells),
-                self.header.len()
-            ));
-        }
+    fn read_row(&self, cells: &TableRow) -> Result<Known, String> {
+        self.table.check_width(cells)?;
         let (mut person, mut sex) = (Known::new(Sex::Male), None);
         for &Column { place, quantity, unit } in &self.columns {
             let Some(cell) = cells.get(place).filter(|cell| !spelling::is_blank(cell)) else {
@@ -131,22 +109,7 @@ fn text(bytes: &[u8]) -> Result<String, String> {
     Ok(text.into())
 }
 
-/// The rows that are neither empty nor comments, with their cells trimmed.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let rows = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    rows.filter(|row| {
-        let is_comment = row[0].starts_with("# ") && row.iter().skip(1).all(str::is_empty);
-        !is_comment && row.iter().any(|cell| !cell.is_empty() && cell != "\u{1a}")
-    })
-}
-
-fn headings(row: &StringRecord) -> usize {
-    row.iter().filter(|cell| cell.len() < 80 && Quantity::heading(cell) != Ok(None)).count()
-}
-
-fn columns(header: &StringRecord) -> Result<Vec<Column>, String> {
+fn columns(header: &TableRow) -> Result<Vec<Column>, String> {
     let mut columns: Vec<Column> = Vec::new();
     for (place, heading) in header.iter().enumerate() {
         let Some((quantity, unit)) = Quantity::heading(heading)? else { continue };

@@ -1,25 +1,29 @@
-//! A timbered cottage of one room. Its doorway is in the middle of the wall that faces +z.
+//! A timbered cottage, with one room on each storey. Its doorway is in the middle of the wall that faces +z.
 
 mod roof;
 mod room;
+mod stairs;
 mod walls;
 
 use super::joinery::Joinery;
 use super::{COLOUR, TRIM, rigid};
 use crate::sculpt::rgb;
 use crate::{Generator, param};
+use glam::Vec2;
 use liveling_anim::Body;
 use liveling_formula::Colour;
-use liveling_recipes::{Design, ParamKind, Recipe};
+use liveling_recipes::{Building, Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
     Recipe {
         name: "cottage",
         params: &[
-            param("width", ParamKind::Length(4.0, 12.0)),
-            param("depth", ParamKind::Length(3.5, 8.0)),
+            param("width", ParamKind::Length(4.0, 16.0)),
+            param("depth", ParamKind::Length(3.5, 10.0)),
             param("height", ParamKind::Length(2.5, 3.5)),
             param("doorway", ParamKind::Length(0.8, 1.8)),
+            param("storeys", ParamKind::Whole(1, 2)),
+            param("leaves", ParamKind::Switch),
             COLOUR,
             TRIM,
             param("tiles", ParamKind::Colour),
@@ -31,18 +35,24 @@ pub const GENERATOR: Generator = (
 );
 
 /// Half a wall's thickness.
-const WALL: f32 = 0.15;
+const WALL: f32 = Building::WALL;
 /// The height of the doorway.
-const LINTEL: f32 = 2.15;
+const LINTEL: f32 = Building::LINTEL;
 /// The roof's rise in a metre.
-const PITCH: f32 = 0.92;
+const PITCH: f32 = Building::PITCH;
 
+#[derive(Clone, Copy)]
 struct Plan {
     /// From the middle to the centre lines of the walls.
     x: f32,
     z: f32,
-    /// The height of the walls.
+    /// The height of one storey's walls.
     eaves: f32,
+    /// The height of the floor of the storey that is being built, and whether another is over it.
+    floor: f32,
+    is_under_another: bool,
+    /// Whether the doorway has its own two leaves.
+    leaves: bool,
     /// Half the doorway's width.
     door: f32,
     plaster: Colour,
@@ -55,11 +65,19 @@ struct Plan {
 fn make(design: &Design) -> Body {
     let number = |name, usual| design.number(name).unwrap_or(usual);
     let colour = |name, usual| design.colour(name).unwrap_or(rgb(usual));
-    let plan = Plan {
-        x: number("width", 8.0) / 2.0,
-        z: number("depth", 6.0) / 2.0,
-        eaves: number("height", 2.9),
-        door: number("doorway", 1.4) / 2.0,
+    let usual = Building::default();
+    let size = Vec2::new(number("width", usual.size.x), number("depth", usual.size.y));
+    let storeys =
+        if size.cmpge(Building::FOR_STAIRS).all() { number("storeys", 1.0) as u32 } else { 1 };
+    let building = Building { size, storeys, doorway: number("doorway", usual.doorway) };
+    let mut plan = Plan {
+        x: size.x / 2.0,
+        z: size.y / 2.0,
+        eaves: if storeys > 1 { Building::STOREY } else { number("height", Building::STOREY) },
+        floor: 0.0,
+        is_under_another: storeys > 1,
+        leaves: design.switch("leaves").unwrap_or(true),
+        door: building.doorway / 2.0,
         plaster: colour("colour", 0xeddfc6),
         timber: colour("trim", 0x7d5a42),
         tiles: colour("tiles", 0xad7059),
@@ -68,6 +86,12 @@ fn make(design: &Design) -> Body {
     let mut work = Joinery::new(design);
     room::build(&mut work, &plan);
     walls::build(&mut work, &plan);
+    if storeys > 1 {
+        stairs::build(&mut work, building, plan.timber);
+        plan = Plan { floor: Building::STOREY, is_under_another: false, ..plan };
+        walls::build(&mut work, &plan);
+    }
+    room::ceiling(&mut work, &plan);
     roof::build(&mut work, &plan);
     rigid(work.mesh, 1.0)
 }

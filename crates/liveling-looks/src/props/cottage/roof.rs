@@ -13,7 +13,7 @@ const OVERHANG: f32 = 0.42;
 const TILE: Vec2 = Vec2::new(0.4, 0.36);
 
 pub(super) fn build(work: &mut Joinery, plan: &Plan) {
-    let ridge = plan.eaves + (plan.z + WALL) * PITCH + 0.06;
+    let ridge = plan.floor + plan.eaves + (plan.z + WALL) * PITCH + 0.06;
     let reach = Vec2::new(plan.x, plan.z) + WALL + OVERHANG;
     pitched(work, plan, Affine3A::from_translation(Vec3::Y * ridge), reach);
 

@@ -29,11 +29,6 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
             1.15,
         );
     }
-    work.block([-x, eaves - 0.04, -z], [x, eaves, z], rgb(0xc9a273));
-    for across in spaced(x * 1.5, x) {
-        work.beam([across, eaves - 0.11, -z], [across, eaves - 0.11, z], [0.13, 0.15], timber);
-    }
-
     // From here on, the wall at +x runs along x and faces +z.
     work.frame =
         Affine3A::from_translation(Vec3::X * (x - WALL)) * Affine3A::from_rotation_y(-FRAC_PI_2);
@@ -68,4 +63,12 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
         );
     }
     work.frame = Affine3A::IDENTITY;
+}
+
+pub(super) fn ceiling(work: &mut Joinery, plan: &Plan) {
+    let (Plan { x, z, timber, .. }, top) = (*plan, plan.floor + plan.eaves);
+    work.block([-x, top - 0.04, -z], [x, top, z], rgb(0xc9a273));
+    for across in spaced(x * 1.5, x) {
+        work.beam([across, top - 0.11, -z], [across, top - 0.11, z], [0.13, 0.15], timber);
+    }
 }

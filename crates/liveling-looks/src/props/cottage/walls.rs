@@ -22,8 +22,10 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
     for side in 0..4 {
         let (half, out) = if side % 2 == 0 { (plan.x, plan.z) } else { (plan.z, plan.x) };
         work.frame = Affine3A::from_rotation_y(FRAC_PI_2 * side as f32)
-            * Affine3A::from_translation(Vec3::Z * out);
+            * Affine3A::from_translation(Vec3::new(0.0, plan.floor, out));
+        let is_ground = plan.floor == 0.0;
         let windows = match side {
+            _ if !is_ground => spaced((half / 1.45).floor().min(4.0), half).collect(),
             0 if half > plan.door + 2.2 => {
                 vec![-(half + plan.door) / 2.0 - 0.1, (half + plan.door) / 2.0 + 0.1]
             }
@@ -33,17 +35,17 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
         };
         let mut holes: Vec<_> =
             windows.iter().map(|&x| [x - WINDOW, x + WINDOW, SILL, HEAD]).collect();
-        if side == 0 {
+        if side == 0 && is_ground {
             holes.insert(holes.len() / 2, [-plan.door, plan.door, -0.3, LINTEL]);
             door(work, plan);
             climber(work, half, plan.eaves);
         }
         wall(work, plan, half, &holes);
         windows.into_iter().for_each(|x| window(work, plan, x));
-        if side == 1 {
+        if side == 1 && is_ground {
             chimney_breast(work, plan);
         }
-        if side % 2 == 1 {
+        if side % 2 == 1 && !plan.is_under_another {
             gable(work, plan);
         }
     }
@@ -59,24 +61,28 @@ fn wall(work: &mut Joinery, plan: &Plan, half: f32, holes: &[[f32; 4]]) {
         work.block([left.max(-half), low, -WALL], [right.min(half), high, 0.0], indoors);
     };
     let (mut left, mut footing) = (0.01 - end, -end);
+    // The ground floor's walls reach into the ground, and have stone at their foot.
+    let (bottom, post) = if plan.floor == 0.0 { (-0.3, PLINTH) } else { (0.0, 0.0) };
     let plinth = |work: &mut Joinery, left, right| {
-        work.masonry([[left, -0.25, 0.05], [right, PLINTH, WALL + 0.04]], [0.5, 0.27], STONE);
+        if plan.floor == 0.0 {
+            work.masonry([[left, -0.25, 0.05], [right, PLINTH, WALL + 0.04]], [0.5, 0.27], STONE);
+        }
     };
     for &[from, to, low, high] in holes {
-        plaster(work, [left, from, -0.3, top]);
+        plaster(work, [left, from, bottom, top]);
         plaster(work, [from, to, high, top]);
         if low > 0.0 {
-            plaster(work, [from, to, -0.3, low]);
+            plaster(work, [from, to, bottom, low]);
         } else {
             plinth(work, std::mem::replace(&mut footing, to), from);
         }
         left = to;
     }
-    plaster(work, [left, end - 0.01, -0.3, top]);
+    plaster(work, [left, end - 0.01, bottom, top]);
     plinth(work, footing, end);
     work.beam([-end, top - 0.1, WALL], [end, top - 0.1, WALL], [0.08, 0.2], plan.timber);
     work.beam(
-        [end - 0.08, PLINTH, WALL - 0.08],
+        [end - 0.08, post, WALL - 0.08],
         [end - 0.08, top, WALL - 0.08],
         [0.24; 2],
         plan.timber,
@@ -143,7 +149,7 @@ fn door(work: &mut Joinery, plan: &Plan) {
     work.beam(left, right, [2.0 * WALL + 0.12, 0.18], plan.timber);
     work.block([-half - 0.1, -0.1, -WALL], [half + 0.1, 0.025, 0.6], STONE.shift([0.0, 0.0, 0.04]));
     // Its two leaves stand open, flat against the wall.
-    for side in [-1.0, 1.0] {
+    for side in [-1.0, 1.0].into_iter().filter(|_| plan.leaves) {
         let middle = side * (half + 0.16 + 0.45 * half);
         for x in spaced(4.0, 0.45 * half).map(|x| middle + x) {
             work.beam(

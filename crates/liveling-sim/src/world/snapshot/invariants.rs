@@ -10,7 +10,7 @@ use crate::space::Land;
 use crate::world::population::LARGEST_SCALE;
 use crate::world::{Field, MOST_ROWS, Rules, State};
 use glam::Vec2;
-use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick, Type, Value};
+use liveling_formula::{ActivityId, Id, KindId, KindSet, Occupant, Row, Tick, Type, Value};
 
 pub(super) fn holds(state: &State, rules: &Rules) -> bool {
     let image = Image { state, rules };
@@ -27,6 +27,8 @@ pub(super) fn holds(state: &State, rules: &Rules) -> bool {
         && image.cues()
         && image.hosted()
         && image.relations()
+        && image.talk()
+        && image.parked()
 }
 
 /// Routes are checked against the navmesh, once that is baked.
@@ -81,7 +83,13 @@ impl Image<'_> {
 
     fn counters(&self) -> bool {
         let State { now, epoch, minds, cues, scale, .. } = self.state;
-        let counts = [now.0, epoch.unsigned_abs(), minds.background.started, cues.started];
+        let counts = [
+            now.0,
+            epoch.unsigned_abs(),
+            self.state.skip.unsigned_abs(),
+            minds.background.started,
+            cues.started,
+        ];
         (1..=LARGEST_SCALE).contains(scale) && counts.iter().all(|&count| count < LARGEST_COUNT)
     }
 
@@ -117,22 +125,12 @@ impl Image<'_> {
     fn motion(&self, row: Row) -> bool {
         let motion = &self.state.motion;
         let (limits, jump, bearing) = (motion.limits[row], motion.jump[row], motion.bearing[row]);
-        let Intent { goal, pace, reach, gaze } = motion.intent[row];
-        let aim =
-            |aim: Aim| !matches!(aim, Aim::Point(point) if !point.vector().is_some_and(is_vector));
-        let goal = match goal {
-            Goal::Stand => true,
-            Goal::Face(at) | Goal::Reach(at) => aim(at),
-            Goal::Along(direction) => is_vector(direction),
-        };
         let vectors = [motion.position[row], motion.velocity[row], bearing.heading];
-        goal && motion.swings.get(&row).is_none_or(|swing| swing.abs() <= 1.0)
-            && gaze.is_none_or(aim)
+        is_sound(motion.intent[row])
+            && motion.swings.get(&row).is_none_or(|swing| swing.abs() <= 1.0)
             && vectors.into_iter().all(is_vector)
             && [limits.top_speed, limits.top_force, limits.radius].into_iter().all(is_limit)
-            && [pace, reach, jump.speed, jump.seconds, bearing.turning]
-                .iter()
-                .all(|n| n.abs() < 1e12)
+            && [jump.speed, jump.seconds, bearing.turning].iter().all(|n| n.abs() < 1e12)
     }
 
     fn hands(&self) -> bool {
@@ -143,10 +141,22 @@ impl Image<'_> {
                     && (hands.holding[load], hands.holder[load]) == (None, Some(id))
             })
         };
+        let is_packed = |(&row, pack): (&Row, &Vec<Row>)| {
+            let is_away = self.state.absent.keys().any(|id| id.row() == row);
+            pack.iter().enumerate().all(|(at, &item)| {
+                let holder = if is_away { self.id(item) } else { self.id(row) };
+                self.id(item).is_some()
+                    && holder.is_some()
+                    && hands.holder[item] == holder
+                    && !pack[..at].contains(&item)
+            })
+        };
+        let stowed: usize = hands.packs.values().map(Vec::len).sum();
         let counts = [&hands.holding, &hands.holder].map(|ids| ids.iter().flatten().count());
         hands.loads.is_sorted_by(|one, next| one.0 < next.0)
             && hands.loads.iter().all(carries)
-            && counts == [hands.loads.len(); 2]
+            && hands.packs.iter().all(is_packed)
+            && counts == [hands.loads.len(), hands.loads.len() + stowed]
     }
 
     fn scene(&self, row: Row) -> Option<&Scene> {
@@ -181,11 +191,7 @@ impl Image<'_> {
             return minds.task[row].is_none() && minds.wake[row] == Tick::NEVER;
         }
         let is_its_own = |task: &Task| match (task.activity, self.scene(row)) {
-            (Some(activity), None) => {
-                let seat = task.locals.get(SEAT).map(|seat| seat.number());
-                rules.activities.get(activity.index()).is_some_and(|a| a.program == task.program)
-                    && seat.is_some_and(|seat| (0.0..64.0).contains(&seat))
-            }
+            (Some(_), None) => self.is_an_activity(task),
             (None, Some(scene)) => {
                 let roles = &rules.scenes[scene.plan.index()].roles;
                 let mut own = scene.members.iter().filter(|member| member.id.row() == row);
@@ -202,6 +208,33 @@ impl Image<'_> {
             (task.locals.len(), task.marks.len()) == (program.locals, program.marks)
                 && (!task.begun || can_resume(&program.steps, &task.marks))
         })
+    }
+
+    fn parked(&self) -> bool {
+        self.state.minds.parked.iter().all(|(&row, task)| {
+            self.id(row).is_some()
+                && task.pause.is_some()
+                && self.is_an_activity(task)
+                && self.task(task)
+        })
+    }
+
+    fn is_an_activity(&self, task: &Task) -> bool {
+        let known = |id: ActivityId| self.rules.activities.get(id.index());
+        task.activity.and_then(known).is_some_and(|activity| activity.program == task.program)
+            && task.goal.is_none_or(|goal| known(goal).is_some())
+            && task.locals.get(SEAT).is_some_and(|seat| (0.0..64.0).contains(&seat.number()))
+            && task.pause.as_ref().is_none_or(|pause| is_sound(pause.intent))
+    }
+
+    fn talk(&self) -> bool {
+        let (talk, speech) = (&self.state.talk, &self.rules.speech);
+        let is_a_line = |line: u16| usize::from(line) < speech.lines.len();
+        talk.latest.values().all(|said| is_a_line(said.line))
+            && talk.resting.values().flatten().all(|it| is_a_line(it.0))
+            && talk.answers.iter().all(|(_, it)| {
+                self.is_here(it.speaker) && usize::from(it.topic) < speech.topics.len()
+            })
     }
 
     fn background(&self) -> bool {
@@ -259,6 +292,17 @@ impl Image<'_> {
                     && (cue.animator as usize) < rules.animators.len()
             })
     }
+}
+
+fn is_sound(Intent { goal, pace, reach, gaze }: Intent) -> bool {
+    let aim =
+        |aim: Aim| !matches!(aim, Aim::Point(point) if !point.vector().is_some_and(is_vector));
+    let goal = match goal {
+        Goal::Stand => true,
+        Goal::Face(at) | Goal::Reach(at) => aim(at),
+        Goal::Along(direction) => is_vector(direction),
+    };
+    goal && gaze.is_none_or(aim) && pace.abs() < 1e12 && reach.abs() < 1e12
 }
 
 fn is_limit(limit: f32) -> bool {

@@ -10,9 +10,9 @@ use super::{LARGEST_COUNT, damaged};
 use crate::Simulation;
 use crate::mind::{ProgramId, Trigger, Watch};
 use crate::motion::walkers::footing;
-use crate::motion::{self, hands};
+use crate::motion::{self, hands, inventory};
 use crate::world::population::{self, LARGEST_SCALE};
-use crate::world::{Refusal, Rules, State, World, WorldMut, visitors};
+use crate::world::{Refusal, Rules, State, World, WorldMut, individuals, visitors};
 use glam::Vec2;
 use liveling_formula::{FieldId, KindId, Occupant, Row, Tick, Value};
 use std::collections::BTreeMap;
@@ -51,10 +51,15 @@ pub(super) fn migrate(
     rules: Arc<Rules>,
     taken: Option<Taken>,
 ) -> Result<(Simulation, Taken), Refusal> {
+    let record = &*super::individuals::regroup(record, &rules);
     let mut simulation = vacant_world(record, rules)?;
     let world = simulation.write();
     let (rules, rows) = (world.rules, world.state.len());
-    let known = record.kinds.iter().filter_map(|kind| Some((rules.kind_named(&kind.name)?, kind)));
+    let known = record
+        .kinds
+        .iter()
+        .filter(|kind| !kind.unlisted)
+        .filter_map(|kind| Some((rules.kind_named(&kind.name)?, kind)));
     let mut migration = Migration {
         world,
         rules,
@@ -81,9 +86,10 @@ pub(super) fn loss(count: usize, noun: Noun, which: &str) -> String {
 /// A world with all the record's rows, and nobody in them.
 fn vacant_world(record: &Record, rules: Arc<Rules>) -> Result<Simulation, Refusal> {
     let patches = if record.grows { 1 } else { record.scale as usize };
+    let epoch = record.epoch_at(rules.clock.pace);
     let in_range = (1..=LARGEST_SCALE).contains(&record.scale)
         && record.kinds.iter().all(|kind| [kind.count.len(), kind.dealt.len()] == [patches; 2])
-        && record.steps.max(record.epoch.unsigned_abs()) < LARGEST_COUNT;
+        && record.steps.max(epoch.unsigned_abs()).max(record.skip.unsigned_abs()) < LARGEST_COUNT;
     let beings = record.kinds.iter().flat_map(|kind| &kind.beings).map(|being| being.id);
     let mut ids: Vec<_> = beings.chain(record.unused.iter().copied()).collect();
     ids.sort_by_key(|id| id.row());
@@ -92,7 +98,7 @@ fn vacant_world(record: &Record, rules: Arc<Rules>) -> Result<Simulation, Refusa
     }
 
     let mut state = State::new(&rules, record.seed, record.scale);
-    (state.now, state.epoch) = (Tick(record.steps), record.epoch);
+    (state.now, state.epoch, state.skip) = (Tick(record.steps), epoch, record.skip);
     (state.offset, state.corrections) = (record.offset, record.corrections());
     state.relations.off = !record.memory;
     let mut simulation = Simulation::of_state(state, rules);
@@ -114,6 +120,7 @@ impl Migration<'_> {
     fn run(&mut self) -> Result<(), Refusal> {
         let earlier = std::mem::take(&mut self.taken.values);
         self.carry_dials();
+        self.carry_individuals();
         self.carry_beings()?;
         self.carry_fields()?;
         earlier.into_iter().for_each(|value| self.bring_back(value));
@@ -160,12 +167,12 @@ impl Migration<'_> {
 
     fn carry_beings(&mut self) -> Result<(), Refusal> {
         for kind in &self.record.kinds {
-            let id = self.rules.kind_named(&kind.name);
+            let id = self.rules.kind_named(&kind.name).filter(|_| !kind.unlisted);
             for being in &kind.beings {
                 match id {
                     Some(id) => self.carry_being(id, being).ok_or_else(damaged)?,
                     None if kind.kept => return Err(is_kept(kind, "it is gone")),
-                    None => self.drop_being(&kind.name, being.id.row()),
+                    None => self.drop_being(kind, being.id.row()),
                 }
             }
         }
@@ -179,6 +186,22 @@ impl Migration<'_> {
                 if let Some(load) = being.holding.and_then(|load| world.row(load)) {
                     hands::pick_up(world, being.id.row(), load);
                 }
+                // What no longer fits lies where its owner is.
+                for item in being
+                    .inventory
+                    .iter()
+                    .filter(|&&it| world.row(it).is_some())
+                    .collect::<Vec<_>>()
+                {
+                    inventory::stow(world, being.id.row(), item.row());
+                }
+                let line = |id: &str| world.rules.speech.lines.iter().position(|it| it.id == id);
+                let said: Vec<_> = being
+                    .said
+                    .iter()
+                    .filter_map(|(id, from)| Some((line(id)? as u16, Tick(*from))))
+                    .collect();
+                world.state.talk.resting.extend((!said.is_empty()).then_some((being.id, said)));
             }
         }
         let visitors =
@@ -210,11 +233,12 @@ impl Migration<'_> {
         Some(())
     }
 
-    fn drop_being(&mut self, kind: &str, row: Row) {
+    fn drop_being(&mut self, kind: &record::Kind, row: Row) {
         let rows = &mut self.world.state.rows;
         rows.generation[row] = rows.generation[row].wrapping_add(1);
         if self.reserves { &mut rows.reserved } else { &mut rows.vacant }.push(row);
-        self.lose(MEMBERS, format!("of the kind `{kind}`, which is gone"));
+        let fate = if kind.unlisted { "that it no longer lists" } else { "which is gone" };
+        self.lose(MEMBERS, format!("of the kind `{}`, {fate}", kind.name));
     }
 
     fn carry_fields(&mut self) -> Result<(), Refusal> {
@@ -357,6 +381,7 @@ impl Migration<'_> {
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|row| motion::update_limits(world, row));
+        let mut born = Vec::new();
         for patch in 0..world.land.patches {
             for &id in &self.rules.spawn_order {
                 for (index, row) in world.kind_index.of(patch, id).to_vec().into_iter().enumerate()
@@ -365,6 +390,7 @@ impl Migration<'_> {
                     let stored = &self.rules.kinds[id.index()].rolls;
                     stored.iter().for_each(|&field| world.restart_rate(row, field));
                 }
+                individuals::place(world, id, patch, &mut born);
                 let more = population::count_of(world, id, patch)
                     - self.record.count(&self.rules.kinds[id.index()].key, patch);
                 if world.state.len() as f64 + more > world.most_rows() as f64 {
@@ -374,6 +400,12 @@ impl Migration<'_> {
                     population::place_by_count(world, id, patch);
                 }
             }
+        }
+        individuals::introduce(world, &born, |_| true);
+        for (row, fields) in
+            self.unrolled.iter().enumerate().filter(|it| !born.is_empty() && !it.1.is_empty())
+        {
+            individuals::introduce(world, &[Row::at(row)], |field| fields.contains(&field));
         }
         Ok(())
     }

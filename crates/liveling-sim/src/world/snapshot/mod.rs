@@ -9,6 +9,7 @@ pub(crate) mod cell;
 mod cleanup;
 mod fingerprint;
 pub mod import;
+mod individuals;
 mod invariants;
 mod migration;
 mod progress;
@@ -23,7 +24,7 @@ pub(crate) use undo::Taken;
 
 use super::{Refusal, Rules, State, World};
 use crate::Simulation;
-use crate::mind::{activity, background};
+use crate::mind::{activity, background, resuming};
 use crate::motion::Locomotion;
 use crate::space::nearby;
 use crate::world::{WorldMut, population};
@@ -128,6 +129,7 @@ pub(crate) fn end_all_tasks(world: &mut WorldMut) {
     for id in world.occupied().map(|row| world.id(row)).collect::<Vec<_>>() {
         if let Some(row) = world.row(id) {
             activity::interrupt(world, row);
+            resuming::abandon(world, row);
             activity::apply_requests(world);
         }
     }

@@ -8,11 +8,12 @@ use super::cleanup;
 use super::relations::{self, Bond, Memory};
 use super::running::Running;
 use crate::Simulation;
+use crate::mind::resuming;
 use crate::motion::walkers::footing;
 use crate::story::StoryMatches;
 use crate::world::corrections::{Corrections, Doubts};
-use crate::world::{Nature, World, population, visitors};
-use liveling_formula::{FieldId, Id, KindId, KindSet, Row, Tick, Type};
+use crate::world::{Nature, World, individuals, population, visitors};
+use liveling_formula::{Expr, FieldId, Id, KindId, KindSet, Row, Tick, Type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,6 +25,15 @@ pub(super) struct Record {
     pub steps: u64,
     /// The date at the first step, in seconds since 1970.
     pub epoch: i64,
+    /// Seconds of the date in one of `time`, unless that is 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pace: Option<f64>,
+    /// Seconds of the date that are about to be skipped.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skip: i64,
+    /// The key and the patch of each individual who has been placed, even if it has gone since.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub individuals: Vec<(String, u32, Id)>,
     /// Minutes by which local time is ahead of UTC.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: i16,
@@ -63,6 +73,9 @@ pub(super) struct Kind {
     /// Whether no migration may lose its members, or their texts and dates.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kept: bool,
+    /// Whether these are individuals whom the rules no longer have. Only a migration sets it.
+    #[serde(skip)]
+    pub unlisted: bool,
     /// Its `count` in each patch. If an edit raises that, the difference is placed.
     pub count: Vec<u32>,
     /// How many names have been dealt from its list, in each patch.
@@ -89,6 +102,11 @@ pub(super) struct Being {
     pub velocity: [f32; 2],
     pub heading: [f32; 2],
     pub holding: Option<Id>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inventory: Vec<Id>,
+    /// The lines that it may not say yet, each with the step from which it may.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub said: Vec<(String, u64)>,
     /// Whether the host moves it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hosted: bool,
@@ -143,6 +161,11 @@ impl Record {
         let world = &mut simulation.write();
         let absent: Vec<_> = world.state.absent.iter().map(|(&id, it)| (id, it.left)).collect();
         absent.iter().for_each(|&(id, _)| visitors::put_back(world, id));
+        // Only an image has room for what is set aside.
+        for row in world.occupied().collect::<Vec<_>>() {
+            resuming::abandon(world, row);
+            resuming::go_on(world, row);
+        }
         let mut record = Self::of(world);
         for (visitor, (_, left)) in record.visitors.iter_mut().rev().zip(absent.iter().rev()) {
             visitor.left = Some(left.0);
@@ -184,6 +207,9 @@ impl Record {
             grows: rules.ground.grows,
             steps: state.now.0,
             epoch: state.epoch,
+            pace: Some(rules.clock.pace).filter(|&pace| pace != 1.0),
+            skip: state.skip,
+            individuals: super::individuals::list(world),
             offset: state.offset,
             turned_back: (state.corrections.behind > 0)
                 .then(|| world.moment().seconds.saturating_add(state.corrections.behind)),
@@ -207,6 +233,7 @@ impl Kind {
         Self {
             name: kind.key.clone(),
             kept: world.rules.persistence.kept.contains(id),
+            unlisted: false,
             count: patches
                 .clone()
                 .map(|patch| population::count_of(world, id, patch) as u32)
@@ -225,12 +252,19 @@ impl Kind {
 fn lasts(world: &World, kind: KindId, id: FieldId, rows: &[Row]) -> bool {
     let field = &world.rules.fields[id.index()];
     let Some(rule) = &world.rules.kinds[kind.index()].fields[id.index()] else { return false };
-    let is_constant = || match (&rule.start[..], &rule.nature) {
-        ([start], Nature::Stored) if field.most.is_none() && !field.changes => {
-            let start = start.known().map(|start| rule.admit(start));
-            rows.iter().all(|&row| Some(world.scope(row).field(row, id)) == start)
-        }
-        _ => false,
+    let is_as_written = |&row: &Row| {
+        let written = match individuals::starts(&world.rules, world, row, id) {
+            [name @ Expr::Individual(_)] => Some(world.scope(row).eval(name)),
+            [start] => start.known(),
+            _ => None,
+        };
+        written.map(|it| rule.admit(it)) == Some(world.scope(row).field(row, id))
+    };
+    let is_constant = || {
+        matches!(rule.nature, Nature::Stored)
+            && field.most.is_none()
+            && !field.changes
+            && rows.iter().all(is_as_written)
     };
     !(rows.is_empty() || field.in_view || field.of == Type::Handle || is_constant())
 }
@@ -249,6 +283,12 @@ impl Being {
             velocity: state.motion.velocity[row].into(),
             heading: world.heading(row).into(),
             holding: state.hands.holding[row],
+            inventory: world.occupant(row).inventory().collect(),
+            said: (state.talk.resting.get(&world.id(row)).into_iter().flatten())
+                .map(|&(line, from)| {
+                    (world.rules.speech.lines[usize::from(line)].id.clone(), from.0)
+                })
+                .collect(),
             hosted: world.hosted(row).is_some(),
             rested: state.company.rested[row].0,
             bonds: relations::bonds(world, row),
@@ -273,10 +313,20 @@ impl Field {
 }
 
 impl Record {
+    /// Seconds by which its steps move a date that has this pace.
+    fn elapsed(&self, pace: f64) -> i64 {
+        (Tick(self.steps).since(Tick(0)) * pace) as i64
+    }
+
+    /// The date at the first step that gives the same date now, at another pace.
+    pub fn epoch_at(&self, pace: f64) -> i64 {
+        self.epoch
+            .saturating_add(self.elapsed(self.pace.unwrap_or(1.0)))
+            .saturating_sub(self.elapsed(pace))
+    }
+
     pub fn corrections(&self) -> Corrections {
-        let date = self
-            .epoch
-            .saturating_add_unsigned(self.steps / u64::from(liveling_formula::STEPS_PER_SECOND));
+        let date = self.epoch.saturating_add(self.elapsed(self.pace.unwrap_or(1.0)));
         let behind = self.turned_back.map_or(0, |reached| reached.saturating_sub(date).max(0));
         Corrections { behind, doubts: self.doubts.clone() }
     }

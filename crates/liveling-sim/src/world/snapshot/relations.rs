@@ -2,9 +2,10 @@
 
 use super::cell::Cell;
 use super::migration::{BONDS, MEMORIES, Migration, VALUES};
+use super::record::is_default;
 use crate::social::{self, Relations, Subject, bond, memory};
 use crate::world::World;
-use liveling_formula::{Id, Occupant, Row, Tick, Value};
+use liveling_formula::{Id, Occupant, Row, Tick, Type, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -29,6 +30,13 @@ pub(super) struct Memory {
     strength: f32,
     /// The step at which it last happened.
     happened: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    place: Option<Cell>,
+    /// In seconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    date: Option<i64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    settled: bool,
 }
 
 impl Bond {
@@ -76,6 +84,9 @@ pub(super) fn memories(world: &World, row: Row) -> Vec<Memory> {
         times: memory.times,
         strength: memory::strength(world, memory),
         happened: memory.happened.0,
+        place: Some(Cell::of(world, memory.place, &Type::POINT)).filter(|it| *it != Cell::None),
+        date: memory.date,
+        settled: memory.settled,
     };
     world.memories(row).iter().map(record).filter(|memory| memory.strength > 0.0).collect()
 }
@@ -139,6 +150,13 @@ impl Migration<'_> {
             strength: memory.strength.min(1.0),
             renewed: self.world.now(),
             happened: Tick(memory.happened),
+            place: memory
+                .place
+                .as_ref()
+                .and_then(|it| it.value(&mut self.world, &Type::POINT))
+                .into(),
+            date: memory.date,
+            settled: memory.settled,
             about: memory.about,
             other: memory.other.into(),
             tellers: std::array::from_fn(|at| memory.tellers.get(at).copied().into()),

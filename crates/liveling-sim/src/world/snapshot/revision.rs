@@ -10,7 +10,7 @@ use super::record::Record;
 use crate::Simulation;
 use crate::motion::{self, solids};
 use crate::space::nearby;
-use crate::world::{Kind, Refusal, Rules, World, WorldMut, population};
+use crate::world::{Kind, Refusal, Rules, World, WorldMut, individuals, population};
 use liveling_formula::Point;
 use liveling_formula::{Expr, FieldId, Id, KindId, Row, Value};
 use std::sync::Arc;
@@ -104,7 +104,9 @@ fn follow_field(world: &mut WorldMut, former: Former, id: FieldId) -> Option<()>
     let at_birth = |world: &World, id: FieldId| {
         let field = &world.rules.fields[id.index()];
         let rule = world.kind(row).fields[id.index()].as_ref()?;
-        let start = rule.start.first().filter(|_| field.most.is_none() && !field.in_view)?;
+        let start = individuals::starts(&world.rules, world, row, id)
+            .first()
+            .filter(|_| field.most.is_none() && !field.in_view)?;
         let value = rule.admit(population::at_birth(world, row, index, start));
         Some((value, Cell::of(world, value, &field.of)))
     };
@@ -130,12 +132,13 @@ fn follow_place(world: &mut WorldMut, Former { world: old, row, index }: Former,
     };
     // One that was carried off, or made by a step, is not where its `at` would have it.
     let has_stayed = |it: Point| it.at.distance(old.state.motion.position[row]) <= old.radius(row);
-    if let Some((was, at)) = edit(world, Some(&old.kind(row).at), Some(&kind.at))
-        && (kind.placed || was.is_some_and(has_stayed))
+    let before = individuals::placing(old, row);
+    if let Some((was, at)) = edit(world, Some(before.0), Some(individuals::placing(world, row).0))
+        && (kind.placed || individuals::of(world, row).is_some() || was.is_some_and(has_stayed))
     {
-        motion::place(world, row, Point { height: kind.mover.floor.or(at.height), ..at });
+        motion::place(world, row, population::on_its_floor(world, row, at));
     }
-    if let Some((_, way)) = edit(world, old.kind(row).facing.as_ref(), kind.facing.as_ref()) {
+    if let Some((_, way)) = edit(world, before.1, individuals::placing(world, row).1) {
         motion::set_initial_velocity(world, row, way.at.try_normalize());
     }
 }

@@ -41,6 +41,9 @@ pub(super) struct Mind {
     choice: Option<(f32, u64)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<Box<Cleanup>>,
+    /// The step at which its time in a schedule is over.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ends: Option<u64>,
     /// If it is queueing, its place: the lower is served first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ticket: Option<u64>,
@@ -153,6 +156,7 @@ impl Mind {
             task: task.map(|task| Task::of(world, row, task, minds.wake[row], keys)),
             choice: task.filter(|it| it.activity.is_some()).map(|it| (it.score, it.rethink.0)),
             ending: None,
+            ends: task.map(|task| task.ends.0).filter(|&it| it != Tick::NEVER.0),
             ticket: task.and_then(|task| task.ticket),
             goal: goal.map(|(verb, aim)| (verb.into(), Cell::of_aim(Some(aim)), pace, reach)),
             gaze: gaze.map(|aim| Cell::of_aim(Some(aim))),
@@ -411,6 +415,7 @@ fn as_activity(task: mind::Task, activity: ActivityId, mind: &Mind) -> Option<mi
         score,
         rethink: Tick(rethink),
         ticket: mind.ticket,
+        ends: mind.ends.map_or(Tick::NEVER, Tick),
         ..task
     })
 }

@@ -17,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Taken {
     /// Those who were lost, with what was taken off their kind's `count`. Their rows are reserved.
     kinds: Vec<Kind>,
+    individuals: Vec<(String, u32, Id)>,
     minds: Vec<Mind>,
     pub(super) background: Vec<BackgroundTask>,
     outlines: Outlines,
@@ -46,6 +47,7 @@ impl Taken {
     /// Moves into a record all that can go there without pushing out something newer.
     pub(super) fn put_back(&mut self, record: &mut Record, rules: &Rules) {
         record.kinds.append(&mut self.kinds);
+        record.individuals.append(&mut self.individuals);
         let ids: BTreeMap<_, _> = beings(record).into_keys().map(|id| (id.row(), id)).collect();
         let is_here = |id: &Id| ids.get(&id.row()) == Some(id);
         record.unused.retain(|id| !ids.contains_key(&id.row()));
@@ -98,6 +100,9 @@ impl Taken {
                 self.kinds.push(lost);
             }
         }
+        let listed: BTreeSet<_> = after.individuals.iter().map(|it| it.2).collect();
+        let is_lost = |id: &Id| !listed.contains(id) && !stayed.contains_key(id);
+        self.individuals.extend(before.individuals.iter().filter(|it| is_lost(&it.2)).cloned());
         let running = &before.running;
         let has_left = |id: &Id| !stayed.contains_key(id);
         self.minds.extend(running.minds.iter().filter(|mind| has_left(&mind.being)).cloned());
@@ -130,12 +135,13 @@ impl Taken {
 
 impl Kind {
     /// With these of its members alone, which no longer stand in the way of an edit.
-    fn only(&self, wanted: impl Fn(&Being) -> bool) -> Self {
+    pub(super) fn only(&self, wanted: impl Fn(&Being) -> bool) -> Self {
         let places: Vec<_> =
             (0..self.beings.len()).filter(|&at| wanted(&self.beings[at])).collect();
         Self {
             name: self.name.clone(),
             kept: false,
+            unlisted: false,
             count: self.count.clone(),
             dealt: self.dealt.clone(),
             beings: places.iter().map(|&at| self.beings[at].clone()).collect(),

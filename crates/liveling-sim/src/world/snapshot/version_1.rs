@@ -237,6 +237,9 @@ impl Task {
     fn read(self) -> mind::Task {
         mind::Task {
             ticket: None,
+            ends: Tick::NEVER,
+            goal: None,
+            pause: None,
             program: ProgramId(self.program),
             activity: self.activity.map(ActivityId),
             score: self.score,
@@ -451,6 +454,9 @@ impl Relations {
                 renewed: Tick(renewed),
                 happened: Tick(happened),
                 about: Id::from_number(about),
+                place: Value::NONE,
+                date: None,
+                settled: false,
                 other: Value(other),
                 tellers: std::array::from_fn(|at| tellers.get(at).copied().map(Value).into()),
             }

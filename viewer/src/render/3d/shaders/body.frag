@@ -65,6 +65,7 @@ void main() {
 #ifdef LEVEL
   colour = underfoot(colour, gl_FragCoord.xy, place, facing);
 #endif
-  gl_FragColor = finalColour(colour, place);
+  // What has its own colour in any light shines at night.
+  gl_FragColor = finalColour(kind == FLAT ? colour / lamplight(place) : colour, place);
 #endif
 }

@@ -21,22 +21,47 @@ uniform vec3 sunlight, shadowTexel;
 uniform mat4 shadowMatrix;
 uniform sampler2DShadow shadowDepths;
 
+// For a sun that moves. `lighting.ts` sets these.
+const int MAX_LAMPS = 16;
+uniform vec3 exposure;
+uniform float disc, stars;
+uniform int lampCount;
+uniform vec4 lamps[MAX_LAMPS], lampRooms[MAX_LAMPS], lampStoreys[MAX_LAMPS];
+uniform vec3 lampColours[MAX_LAMPS];
+
+// What a colour is multiplied by at a point. Lamps cast no shadows, but one indoors lights only its own room.
+vec3 lamplight(vec3 at) {
+  vec3 glow = vec3(0.0);
+  for (int lamp = 0; lamp < lampCount; lamp++) {
+    float near = max(1.0 - distance(at, lamps[lamp].xyz) / lamps[lamp].w, 0.0);
+    vec4 room = lampRooms[lamp], storey = lampStoreys[lamp];
+    vec2 offset = at.xz - room.xy, inside = room.zw - abs(vec2(dot(offset, vec2(storey.y, -storey.x)), dot(offset, storey.xy)));
+    bool reaches = room.z == 0.0 || (min(inside.x, inside.y) > -0.1 && at.y > storey.z - 0.1 && at.y < storey.w - 0.02);
+    if (reaches) glow += lampColours[lamp] * near * near * (5.0 - 3.0 * near);
+  }
+  return mix(exposure, vec3(1.42, 1.22, 0.95), (1.0 - exp(-glow)) * (1.0 - exposure.g) * 1.35);
+}
+
 // The haze along a line of sight. It glows toward a fixed sun.
 vec3 hazeAlong(vec3 along) {
   float toward = max(dot(along, sun), 0.0);
-  return mix(mix(haze, sky, 0.28), sunlight * vec3(1.0, 0.98, 0.92), 0.85 * toward * toward);
+  return mix(mix(haze, sky, 0.28), sunlight * exposure * vec3(1.0, 0.98, 0.92), 0.85 * disc * toward * toward);
 }
 
-vec3 hazed(vec3 colour, vec3 at) {
+vec3 fogged(vec3 colour, vec3 at) {
   float away = distance(at, cameraPosition);
   if (!sunny) return mix(colour, haze, smoothstep(hazeRange.x, hazeRange.y, away));
   return mix(colour, hazeAlong((at - cameraPosition) / away), 1.0 - exp(-max(away - hazeRange.x, 0.0) / hazeRange.y));
 }
 
-// Applies the fog. Over a transparent background, the colour fades out instead.
+vec3 hazed(vec3 colour, vec3 at) {
+  return fogged(colour * lamplight(at), at);
+}
+
+// Applies the lamps and the fog. Over a transparent background, the colour fades out instead.
 vec4 finalColour(vec3 colour, vec3 at) {
   if (!transparent) return vec4(hazed(colour, at), 1.0);
-  return vec4(colour, 1.0) * (hazed(vec3(1.0), at) - hazed(vec3(0.0), at)).g;
+  return vec4(colour, 1.0) * (fogged(vec3(1.0), at) - fogged(vec3(0.0), at)).g;
 }
 
 // 1 where a fixed sun reaches a surface, and 0 in a cast shadow.

@@ -23,7 +23,13 @@ vec3 cloudy(vec3 colour, vec3 along) {
   vec2 over = at + 0.3 * outward + 0.1 * sun.xz;
   float lit = smoothstep(-0.2, 0.1, noise(at) - noise(over) + 0.5 * (depth + level - 0.6 * noise(at) - 0.2));
   vec3 cloud = mix(mix(shade, vec3(1.0), 0.6), mix(sunlight, vec3(1.0), 0.62), lit);
-  return mix(colour, cloud, smoothstep(0.0, 0.035 + 0.09 * (1.0 - lit), depth) * smoothstep(0.0, 0.14, along.y));
+  return mix(colour, cloud * exposure * exposure.g, smoothstep(0.0, 0.035 + 0.09 * (1.0 - lit), depth) * smoothstep(0.0, 0.14, along.y));
+}
+
+float starlight(vec3 along) {
+  vec2 at = 90.0 * along.xz / (1.0 + along.y), cell = floor(at);
+  float off = distance(at - cell, 0.2 + 0.6 * vec2(hash(cell + 7.0), hash(cell + 13.0)));
+  return smoothstep(0.13, 0.02, off) * smoothstep(0.82, 1.0, hash(cell)) * smoothstep(0.03, 0.25, along.y);
 }
 
 void main() {
@@ -31,10 +37,11 @@ void main() {
   vec3 colour = mix(haze, sky, smoothstep(0.02, 0.4, along.y));
   if (sunny) {
     colour = mix(hazeAlong(along), sky, 1.0 - exp(-5.5 * max(along.y - 0.02, 0.0)));
+    if (stars > 0.0) colour += stars * starlight(along);
     if (clouds > 0.0 && along.y > 0.0) colour = cloudy(colour, along);
     float toward = dot(along, sun);
-    colour = mix(colour, mix(sunlight, vec3(1.0), 0.4), 0.75 * exp(9.0 * (toward - 1.0)));
-    colour = mix(colour, vec3(1.0, 1.0, 0.96), smoothstep(0.9975, 0.9994, toward));
+    colour = mix(colour, mix(sunlight, vec3(1.0), 0.4), 0.75 * disc * exposure.r * exp(9.0 * (toward - 1.0)));
+    colour = mix(colour, vec3(1.0, 1.0, 0.96), disc * smoothstep(0.9975 + 0.0017 * stars, 0.9994, toward));
   }
   gl_FragColor = transparent ? vec4(0.0) : vec4(colour, 1.0);
 }
