@@ -60,7 +60,9 @@ impl Content {
             Self::Model => start.starts_with(b"glTF") && has("\"generator\":\"liveling "),
             Self::Picture => start.starts_with(b"\x89PNG"),
             Self::Snapshot => start.starts_with(b"liveling") && start.contains(&0),
-            Self::Lines => start.starts_with(b"msgid \"\"") && has("\"Language: \\n\""),
+            Self::Lines => {
+                start.starts_with(b"msgid \"\"") && has("\nmsgctxt ") && !has("\"Language: ")
+            }
             // Plain text has no mark. It is enough that it is not data, and ends as a list does.
             Self::List => {
                 let is_whole = (start.len() as u64) < TELLING;

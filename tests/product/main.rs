@@ -47,5 +47,6 @@ mod scripts;
 mod server;
 mod starting;
 mod stories;
+mod town;
 mod view;
 mod village;

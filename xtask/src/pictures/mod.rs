@@ -11,6 +11,7 @@ mod reel;
 mod repertoire;
 mod sheets;
 mod strips;
+mod town;
 mod tutorial;
 mod village;
 mod weidmann;
@@ -36,7 +37,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
         .iter()
         .map(|sheet| sheet.name)
         .chain(POSTERS.map(|it| it.0))
-        .chain([fish::NAME, village::NAME, repertoire::NAME, posters::WATCH])
+        .chain([fish::NAME, village::NAME, town::NAME, repertoire::NAME, posters::WATCH])
         .chain(faces::SHEETS.map(|it| it.0))
         .chain(strips::NAMES)
         .chain([joints::NAME, weidmann::NAME])
@@ -93,6 +94,9 @@ pub fn run(arguments: &[String]) -> Result<()> {
     }
     if wanted(&village::NAME) {
         jobs.extend(village::record(&frames)?);
+    }
+    if wanted(&town::NAME) {
+        jobs.extend(town::record(&frames)?);
     }
     if wanted(&repertoire::NAME) {
         jobs.push(repertoire::record(&clips, &frames)?);

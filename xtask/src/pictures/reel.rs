@@ -58,7 +58,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn spawn(&self, seed: u64) -> Result<World> {
+    pub fn spawn(&self, seed: u64) -> Result<World> {
         Ok(World::spawn(self.rules.clone(), Options::default().with_seed(seed))?)
     }
 

@@ -85,7 +85,7 @@ fn a_wrong_type_or_unit_names_both() {
 #[test]
 fn what_a_newcomer_tries_is_answered_with_what_to_write() {
     assert_refused([
-        (step("{ say = 'hello' }"), "expected `go`, `face`"),
+        (step("{ yodel = 'hello' }"), "expected `go`, `face`"),
         (step("{ go = 'target' }"), "if it gives its `target`"),
         ("activities.rest.tell = '{name} rests.'".into(), "as in \"{self} eats.\""),
         ("kinds.hen.hover = 'index * 1 m'".into(), "keep it in a field"),

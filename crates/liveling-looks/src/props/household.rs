@@ -3,11 +3,11 @@
 use super::fence::STONE;
 use super::furniture::WOOD;
 use super::joinery::{Joinery, spaced};
-use super::{COLOUR, TRIM, rigid};
-use crate::sculpt::{Coat, lathe, rgb};
+use super::{COLOUR, TRIM, goods, rigid};
+use crate::sculpt::{Armature, Coat, lathe, rgb};
 use crate::{Generator, param};
 use glam::{Vec2, Vec3};
-use liveling_anim::{Body, Finish};
+use liveling_anim::{Body, Effect, Finish, Signal};
 use liveling_formula::Colour;
 use liveling_recipes::{Design, Param, ParamKind, Recipe};
 
@@ -15,14 +15,24 @@ const IRON: Colour = rgb(0x3f4048);
 const LINEN: Colour = rgb(0xf4ecda);
 const WIDTH: Param = param("width", ParamKind::Length(0.8, 6.0));
 
+const WARES: Param = param("wares", ParamKind::Choice(&["loaves", "fruit", "cloth", "mugs"]));
+/// How many places for wares a counter has.
+const PLACES: usize = 12;
+
 const fn recipe(name: &'static str, params: &'static [Param]) -> Recipe {
     Recipe { name, params, channels: &[] }
 }
 
 pub const COT: Generator = (recipe("cot", &[COLOUR, TRIM]), cot);
 pub const STOOL: Generator = (recipe("stool", &[COLOUR]), stool);
-pub const COUNTER: Generator =
-    (recipe("counter", &[WIDTH, COLOUR, param("awning", ParamKind::Colour)]), counter);
+pub const COUNTER: Generator = (
+    Recipe {
+        name: "counter",
+        params: &[WIDTH, COLOUR, param("awning", ParamKind::Colour), WARES],
+        channels: &["stock"],
+    },
+    counter,
+);
 pub const OVEN: Generator = (recipe("oven", &[COLOUR]), oven);
 pub const QUERN: Generator = (recipe("quern", &[COLOUR]), quern);
 pub const BARREL: Generator = (recipe("barrel", &[COLOUR]), barrel);
@@ -84,7 +94,8 @@ fn stool(design: &Design) -> Body {
     rigid(work.mesh, 1.0)
 }
 
-/// A bar or, with an awning, a market stall. It is 0.7 m deep and 0.95 m high.
+/// A bar or, with an awning, a market stall. It is 0.7 m deep and 0.95 m high. Its wares show as far
+/// as its `stock` goes, from 0 to 1.
 fn counter(design: &Design) -> Body {
     let mut work = Joinery::new(design);
     let (half, wood) =
@@ -110,7 +121,44 @@ fn counter(design: &Design) -> Body {
             work.block([x - 0.48 * width, 2.04, 0.84], [x + 0.48 * width, 2.21, 0.86], colour);
         }
     }
-    rigid(work.mesh, 1.0)
+    let mut armature = Armature::new();
+    armature.attach(Armature::ROOT, std::mem::take(&mut work.mesh));
+    for (place, wares) in
+        design.choice("wares").into_iter().flat_map(|it| (0..PLACES).zip([it; PLACES]))
+    {
+        // They go in no order, each as the stock falls below its own share.
+        let (column, row) = ((place * 5 % PLACES / 2) as f32, (place * 5 % 2) as f32);
+        let at = Vec3::new((half - 0.25) * (column / 2.5 - 1.0), 0.95, 0.3 * row - 0.14);
+        let bone = armature.joint(&format!("ware{place}"), Armature::ROOT, at);
+        let terms = [
+            (Signal::Channel(0), 1e4),
+            (Signal::Constant, -1e4 * (place as f32 + 0.01) / PLACES as f32),
+        ];
+        armature.control(bone, Effect::Swell, [-8.0, 0.0], &terms);
+        ware(&mut work, design, wares, place);
+        armature.attach(bone, std::mem::take(&mut work.mesh));
+    }
+    armature.finish(1.0)
+}
+
+fn ware(work: &mut Joinery, design: &Design, wares: &str, place: usize) {
+    let plain = Design { settings: Vec::new(), ..design.clone() };
+    match wares {
+        "loaves" => work.set((goods::LOAF.1)(&plain).mesh, Vec3::ZERO, 1.3),
+        "mugs" => work.set((goods::MUG.1)(&plain).mesh, Vec3::ZERO, 1.0),
+        "cloth" => {
+            let colour = rgb([0xb5544a, 0x5b7fa6, 0xe0bb62, 0x6f9a6a, 0xf4ecda][place % 5]);
+            work.block([-0.15, 0.0, -0.12], [0.15, 0.06 + 0.03 * (place % 3) as f32, 0.12], colour);
+        }
+        _ => {
+            let coat = Coat::plain(rgb([0xdd4a3a, 0xf0b93f, 0x9dbb4f][place % 3]));
+            for [x, y, z] in
+                [[-0.05, 0.05, -0.04], [0.05, 0.05, -0.04], [0.0, 0.05, 0.05], [0.0, 0.125, -0.01]]
+            {
+                work.lump(Vec3::new(x, y, z), Vec3::splat(0.052), 7, coat);
+            }
+        }
+    }
 }
 
 /// A domed oven on a stone base, 1.4 m square.

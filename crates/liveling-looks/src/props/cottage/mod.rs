@@ -9,8 +9,8 @@ use super::joinery::Joinery;
 use super::{COLOUR, TRIM, rigid};
 use crate::sculpt::rgb;
 use crate::{Generator, param};
-use glam::Vec2;
-use liveling_anim::Body;
+use glam::{Quat, Vec2};
+use liveling_anim::{Body, Solid};
 use liveling_formula::Colour;
 use liveling_recipes::{Building, Design, ParamKind, Recipe};
 
@@ -93,5 +93,18 @@ fn make(design: &Design) -> Body {
     }
     room::ceiling(&mut work, &plan);
     roof::build(&mut work, &plan);
-    rigid(work.mesh, 1.0)
+    Body {
+        solids: if storeys > 1 { solids(building) } else { Vec::new() },
+        ..rigid(work.mesh, 1.0)
+    }
+}
+
+/// Solids that were fitted to the mesh would miss the floor between two storeys.
+fn solids(building: Building) -> Vec<Solid> {
+    let [low, mut high] = building.ceiling();
+    high.y += building.size.y / 4.0 * PITCH;
+    let boxes = building.walls().into_iter().chain(building.slabs()).chain([[low, high]]);
+    boxes
+        .map(|[low, high]| Solid::new(low.midpoint(high), Quat::IDENTITY, (high - low) / 2.0, 0.0))
+        .collect()
 }

@@ -20,7 +20,9 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
     // The porch is a small roof across the large one, with its own gable.
     let (half, front, foot) = (plan.door + 0.65, plan.z + WALL + 0.85, LINTEL + 0.3);
     let peak = foot + half * PITCH;
-    let middle = Vec3::new(0.0, peak, plan.z - 0.1);
+    // Under an upper storey it stops at the wall.
+    let middle =
+        Vec3::new(0.0, peak, if plan.floor > 0.0 { plan.z.midpoint(front) } else { plan.z - 0.1 });
     let frame = Affine3A::from_rotation_translation(
         Quat::from_rotation_y(FRAC_PI_2),
         middle + Vec3::Y * 0.3,

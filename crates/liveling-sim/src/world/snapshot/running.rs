@@ -6,7 +6,7 @@ use super::cleanup::Cleanup;
 use super::migration::{Migration, RUNS};
 use super::progress::{self, Outline, Outlines, Resumed, Task};
 use super::record::is_default;
-use crate::mind::{self, CREATED, ProgramId, SEAT, activity, background};
+use crate::mind::{self, CREATED, ProgramId, SEAT, activity, background, schedule};
 use crate::motion::walkers::following;
 use crate::motion::{Aim, Goal, Intent, Jump, solids};
 use crate::social::{self, ScenePlanId};
@@ -41,9 +41,9 @@ pub(super) struct Mind {
     choice: Option<(f32, u64)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ending: Option<Box<Cleanup>>,
-    /// The step at which its time in a schedule is over.
+    /// If it is keeping to its schedule, the activity that that has for now.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    ends: Option<u64>,
+    scheduled: Option<String>,
     /// If it is queueing, its place: the lower is served first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ticket: Option<u64>,
@@ -156,7 +156,10 @@ impl Mind {
             task: task.map(|task| Task::of(world, row, task, minds.wake[row], keys)),
             choice: task.filter(|it| it.activity.is_some()).map(|it| (it.score, it.rethink.0)),
             ending: None,
-            ends: task.map(|task| task.ends.0).filter(|&it| it != Tick::NEVER.0),
+            scheduled: task
+                .filter(|it| it.ends != Tick::NEVER)
+                .and_then(|it| it.goal.or(it.activity))
+                .map(|id| world.text(world.rules.activities[id.index()].symbol).into()),
             ticket: task.and_then(|task| task.ticket),
             goal: goal.map(|(verb, aim)| (verb.into(), Cell::of_aim(Some(aim)), pace, reach)),
             gaze: gaze.map(|aim| Cell::of_aim(Some(aim))),
@@ -218,6 +221,19 @@ impl<'a> Migration<'a> {
         ended.extend(minds.into_values().filter(|mind| self.carry_activity(mind).is_none()));
         activity::restore_claims(&mut self.world);
         ended.into_iter().for_each(|mind| self.break_off(mind));
+        running.minds.iter().for_each(|mind| _ = self.reschedule(mind));
+    }
+
+    /// A scheduled activity ends by the schedule as it is now, and so at once if that has another.
+    fn reschedule(&mut self, mind: &Mind) -> Option<()> {
+        let (world, was) = (&mut self.world, mind.scheduled.as_ref()?);
+        let row = world.row(mind.being)?;
+        let is_still_so =
+            schedule::activity(world, row).is_some_and(|doing| world.text(doing) == was);
+        let ends =
+            schedule::current(world, row).filter(|_| is_still_so).map_or(world.now(), |it| it.ends);
+        world.state.minds.task[row].as_mut()?.ends = ends;
+        Some(())
     }
 
     /// A task's outline, and the program that it has become.
@@ -415,7 +431,7 @@ fn as_activity(task: mind::Task, activity: ActivityId, mind: &Mind) -> Option<mi
         score,
         rethink: Tick(rethink),
         ticket: mind.ticket,
-        ends: mind.ends.map_or(Tick::NEVER, Tick),
+
         ..task
     })
 }

@@ -39,7 +39,10 @@ vec3 lamplight(vec3 at) {
     bool reaches = room.z == 0.0 || (min(inside.x, inside.y) > -0.1 && at.y > storey.z - 0.1 && at.y < storey.w - 0.02);
     if (reaches) glow += lampColours[lamp] * near * near * (5.0 - 3.0 * near);
   }
-  return mix(exposure, vec3(1.42, 1.22, 0.95), (1.0 - exp(-glow)) * (1.0 - exposure.g) * 1.35);
+  float amount = max(max(glow.r, glow.g), max(glow.b, 1e-4));
+  // The sky's light is blue, so a lamp's has to be the warmer.
+  vec3 lit = glow / amount * vec3(1.6, 1.6, 1.4);
+  return mix(exposure, lit, min((1.0 - exp(-amount)) * (1.0 - exposure.g) * 1.5, 1.0));
 }
 
 // The haze along a line of sight. It glows toward a fixed sun.
