@@ -48,7 +48,7 @@ test("a player talks, buys bread, steals before a witness and is arrested, and i
   };
 
   assert.equal(await press("b"), "Go up to the bread stall first.");
-  await walkTo(server, tab, [-6.4, 5.9], 0.7);
+  await walkTo(server, tab, [-6.9, 5.7], 0.5);
   await stepUntil(server, tab, async () => (await press("t")) === null, 30);
   await stepUntil(server, tab, async () => (await said()).includes("A new face!"), 15);
   assert.equal(await press("b"), null);
@@ -63,7 +63,7 @@ test("a player talks, buys bread, steals before a witness and is arrested, and i
   await tab.page.reload();
   await tab.page.locator(".app[data-state=live]").waitFor();
   await settled(tab);
-  await walkTo(again, tab, [-6.4, 5.9], 0.7);
+  await walkTo(again, tab, [-6.9, 5.7], 0.5);
   const speaksOfIt = async () => {
     if (Math.round(tab.frame.time) % 8 === 0) await press("t");
     return /steal|stole|thief|robb|what you did/.test(await said());
@@ -74,7 +74,7 @@ test("a player talks, buys bread, steals before a witness and is arrested, and i
 test("a bubble is text in any script and the viewer's language, stays on the screen and goes when its line is over", async (t) => {
   const folder = mkdtempSync(join(DATA, "lines-"));
   const line = "<b>שלום</b> & {self}!";
-  writeFileSync(join(folder, "ja.po"), `msgid ""\nmsgstr ""\n\nmsgctxt "hello.loud"\nmsgid "${line}"\nmsgstr "{self}、こんにちは"\n`);
+  writeFileSync(join(folder, "ja.po"), `msgctxt "hello.loud"\nmsgid "${line}"\nmsgstr "{self}、こんにちは"\n`);
   writeFileSync(
     join(folder, "world.toml"),
     `translations.ja = "ja.po"

@@ -81,7 +81,7 @@ test("the gallery opens a world, which is drawn, pauses, selects and explains", 
   await page.keyboard.press("n");
   await page.waitForSelector(".card", { visible: true });
   await page.keyboard.press("i");
-  await page.waitForSelector(".inspector .chosen");
+  await page.waitForSelector(".inspector .candidates li");
   assert.deepEqual(errors, []);
 });
 

@@ -5,14 +5,12 @@ use crate::syntax::braces::{self, Piece};
 use crate::syntax::diagnostics::Place;
 use crate::syntax::source::assets::{self, TRANSLATION};
 use crate::syntax::tree::Node;
+use ferrocat_po::{Header, MsgStr, PoFile, PoItem, SerializeOptions, parse_po, stringify_po};
 use liveling_formula::{Expr, Type, suggestion};
 use liveling_sim::social::speech::Line;
 use liveling_sim::story::Phrase;
 use liveling_sim::world::Rules;
 use liveling_view::{Stretch, Translation};
-use polib::catalog::Catalog;
-use polib::message::Message;
-use polib::metadata::CatalogMetadata;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The context of what may fill a blank. That of a line is its id.
@@ -26,12 +24,18 @@ pub(crate) fn read(reader: &mut Reader, node: Option<&Node>) {
         let Some((text, start)) = assets::read_text(reader, &entry.node, TRANSLATION) else {
             continue;
         };
-        match polib::po_file::parse_from_reader(text.as_bytes()) {
+        match parse_po(&text) {
             Ok(catalog) => {
                 let translation = translation(reader, &entry.key, &catalog, (&text, start));
                 reader.presentation.translations.push(translation);
             }
-            Err(why) => reader.fail(start, format!("this is not a gettext PO file: {why}")),
+            Err(why) => {
+                let at = why.position().map_or(0, |it| it.offset());
+                reader.fail(
+                    Place { start: at, end: at, ..start },
+                    format!("this is not a gettext PO file: {}", why.message()),
+                );
+            }
         }
     }
 }
@@ -39,23 +43,28 @@ pub(crate) fn read(reader: &mut Reader, node: Option<&Node>) {
 fn translation(
     reader: &mut Reader,
     language: &str,
-    catalog: &Catalog,
+    catalog: &PoFile,
     (text, start): (&str, Place),
 ) -> Translation {
+    if catalog.headers.is_empty() && catalog.items.is_empty() {
+        reader.fail(start, "this is not a gettext PO file: it has no `msgid`");
+    }
     let mut translation = Translation { language: language.into(), ..Translation::default() };
     let lines: BTreeMap<_, _> =
         reader.rules.speech.lines.iter().map(|line| (&*line.id, line)).collect();
     let mut outdated = Vec::new();
-    for message in catalog.messages().filter(|it| it.is_translated() && !it.is_fuzzy()) {
-        let (id, Ok(words)) = (message.msgctxt().unwrap_or_default(), message.msgstr()) else {
+    let is_current = |item: &&PoItem| !item.obsolete && !item.flags.iter().any(|it| it == "fuzzy");
+    for message in catalog.items.iter().filter(is_current) {
+        let id = message.msgctxt.as_deref().unwrap_or_default();
+        let Some(words) = message.msgstr.first().filter(|it| !it.is_empty()) else {
             continue;
         };
         match lines
             .get(id)
-            .filter(|line| line.text == message.msgid())
+            .filter(|line| line.text == message.msgid)
             .map(|line| stretches(line, words))
         {
-            _ if id == WORD => _ = translation.words.insert(message.msgid().into(), words.into()),
+            _ if id == WORD => _ = translation.words.insert(message.msgid.clone(), words.into()),
             Some(Ok(stretches)) => _ = translation.lines.insert(id.into(), stretches),
             Some(Err(why)) => {
                 let at = text.find(&format!("\"{id}\"")).unwrap_or(0);
@@ -91,20 +100,23 @@ fn stretches(line: &Line, words: &str) -> Result<Vec<Stretch>, String> {
 
 /// A world's lines, and the words that may fill their blanks, as a POT file.
 pub fn template(rules: &Rules) -> Vec<u8> {
-    let mut metadata = CatalogMetadata::new();
-    metadata.project_id_version.clone_from(&rules.name);
-    (metadata.mime_version, metadata.content_transfer_encoding) = ("1.0".into(), "8bit".into());
-    metadata.content_type = "text/plain; charset=UTF-8".into();
-    let (mut catalog, mut words) = (Catalog::new(metadata), BTreeSet::new());
-    let mut add = |context: &str, text: &str, note: String| {
-        let mut message = Message::build_singular();
-        catalog.append_or_update(
-            message
-                .with_msgctxt(context.into())
-                .with_msgid(text.into())
-                .with_extracted_comments(note)
-                .done(),
-        );
+    let headers = [
+        ("Project-Id-Version", &*rules.name),
+        ("MIME-Version", "1.0"),
+        ("Content-Type", "text/plain; charset=UTF-8"),
+        ("Content-Transfer-Encoding", "8bit"),
+    ];
+    let headers =
+        headers.map(|(key, value)| Header { key: key.into(), value: value.into() }).into();
+    let (mut catalog, mut words) = (PoFile { headers, ..PoFile::default() }, BTreeSet::new());
+    let mut add = |context: &str, text: &str, note: Option<String>| {
+        catalog.items.push(PoItem {
+            msgctxt: Some(context.into()),
+            msgid: text.into(),
+            msgstr: MsgStr::Singular(String::new()),
+            extracted_comments: note.into_iter().collect(),
+            ..PoItem::default()
+        });
     };
     for line in &rules.speech.lines {
         let conditions: Vec<_> =
@@ -112,20 +124,13 @@ pub fn template(rules: &Rules) -> Vec<u8> {
         add(
             &line.id,
             &line.text,
-            if conditions.is_empty() {
-                String::new()
-            } else {
-                format!("When {}", conditions.join(" and "))
-            },
+            (!conditions.is_empty()).then(|| format!("When {}", conditions.join(" and "))),
         );
         let phrases = rules.templates[line.template.0 as usize].variants.iter().flatten();
         phrases.for_each(|phrase| gather_words(rules, phrase, &mut words));
     }
-    words.iter().for_each(|word| add(WORD, word, String::new()));
-    let mut bytes = std::io::BufWriter::new(Vec::new());
-    polib::po_file::write(&catalog, &mut bytes)
-        .and_then(|()| Ok(bytes.into_inner()?))
-        .expect("memory takes any bytes")
+    words.iter().for_each(|word| add(WORD, word, None));
+    stringify_po(&catalog, &SerializeOptions::default()).into_bytes()
 }
 
 /// Choices, the texts in a formula, and what things are called.

@@ -156,6 +156,24 @@ fn an_event_has_its_line_and_arguments_and_a_translation_changes_no_hash() {
 }
 
 #[test]
+fn a_damaged_translation_is_read_or_refused_by_name() {
+    let entry = "#, c-format\nmsgctxt \"chat.saw\"\nmsgid \"I saw {about} steal.\"\nmsgstr \"\"\n\"{about}が\\n盗む。\"\n";
+    let mut refused = 0;
+    for (at, letter) in entry.char_indices() {
+        let rest = &entry[at + letter.len_utf8()..];
+        for damaged in [&entry[..at], &format!("{}{rest}", &entry[..at])] {
+            if let Err(why) = translated(damaged) {
+                assert!(why.starts_with("ja.po:"), "{why}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > 0);
+    let not_po = load_with(&format!("translations.ja = 'ja.po'\n{LANE}"), b"hello,world\n");
+    assert!(not_po.unwrap_err().to_string().contains("this is not a gettext PO file"));
+}
+
+#[test]
 fn a_line_that_reads_what_is_not_there_is_a_mistake() {
     for (old, new, words) in [
         ("It's cold.", "{about} is cold.", "a line has one if it `recalls` a memory"),
