@@ -19,13 +19,14 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a world | [`load`], [`shipped`], [`load_text`], [`Loader::load_files`] |
-//! | Run it | [`World::spawn`], [`World::step`] |
-//! | Read it | [`World::beings`], [`Being`], [`World::events`], [`World::explain`] |
+//! | Run it | [`World::spawn`], [`World::step`], [`FixedStep`] |
+//! | Read it | [`World::beings`], [`Being`], [`World::read`], [`World::events`], [`World::explain`] |
 //! | Change it | [`World::send`], [`Input`] |
-//! | Move its bodies yourself | [`Being::intent`], [`Input::report`] |
-//! | Draw it | [`View`] |
+//! | Move its bodies yourself | [`Being::intent`], [`World::report`] |
+//! | Give it your level | [`Loader::level`] |
+//! | Draw it | [`View`], [`Skeleton`] |
 //! | Add to its language | [`Loader::function`], [`Loader::step`] |
-//! | Keep it | [`World::snapshot`], [`World::restore`] |
+//! | Keep it | [`World::snapshot`], [`World::restore`], [`Clone`] |
 //!
 //! `docs/rust.md` is the guide, and `examples/` has whole programs.
 //!
@@ -39,15 +40,16 @@
 mod disk;
 mod loader;
 mod memory_files;
-mod view;
 
 pub use liveling_engine::{
-    Action, Argument, Arguments, Being, Candidate, Cause, Event, Explanation, Id, Input, Intent,
-    Mention, Mistake, Mistakes, Moment, Movement, Options, Progress, Recalled, Receipt, Refusal,
-    Rules, STEPS_PER_SECOND, Shortlist, Speech, Story, Tie, Turn, Type, World,
+    Action, Argument, Arguments, Being, Candidate, Cause, Event, EventHandle, Explanation,
+    FieldHandle, FieldKey, FixedStep, Id, Input, Intent, Mention, Mistake, Mistakes, Moment,
+    Movement, Options, Placement, Progress, Recalled, Receipt, Refusal, RefusalKind, Report, Rules,
+    STEPS_PER_SECOND, Shortlist, Speech, Story, Tie, Turn, Type, World,
 };
+pub use liveling_host::view::{Figure, Matrix, Mesh, Model, ModelNode, Morph, View};
+pub use liveling_host::{Level, MeshPart, Skeleton};
 pub use loader::{LoadError, Loader, load, load_text, shipped};
-pub use view::{Figure, Matrix, Mesh, Model, ModelNode, Morph, View};
 
 /// Runs the guide's examples.
 #[cfg(doctest)]

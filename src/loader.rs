@@ -3,12 +3,9 @@
 use crate::disk::LocalDisk;
 use crate::memory_files::MemoryFiles;
 use liveling_compiler::Source;
-use liveling_engine::{
-    Argument, Arguments, Mistakes, Progress, Refusal, Rules, Turn, Type, compile_with,
-};
+use liveling_engine::{Argument, Arguments, Mistakes, Progress, Refusal, Rules, Turn, Type};
 use liveling_formula::suggestion;
-use liveling_host::files;
-use liveling_sim::extension::Extensions;
+use liveling_host::{Game, Level, files};
 use liveling_worlds::FILES;
 use std::fmt;
 use std::path::Path;
@@ -56,14 +53,14 @@ pub fn load_text(name: &str, text: &str) -> Result<Arc<Rules>, Mistakes> {
     Loader::new().load_text(name, text)
 }
 
-/// Loads worlds that may use the functions and steps registered with it.
+/// Loads worlds with what a game brings to them: its functions, its steps and its level.
 ///
 /// Their code is part of a world's rules, so the world is as deterministic as that code is. It must
 /// give the same for the same arguments and keep no state. It may be run on any thread, and more or
 /// less often than the world's files suggest.
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    extensions: Extensions,
+    game: Game,
 }
 
 impl Loader {
@@ -88,7 +85,11 @@ impl Loader {
         gives: Type,
         work: impl Fn(Arguments) -> T + Send + Sync + 'static,
     ) -> Result<&mut Self, Refusal> {
-        self.extensions.add_function(name, takes, gives, Box::new(move |it| work(it).into()))?;
+        self.game.extensions.add_function(
+            name,
+            Some((takes, gives)),
+            Arc::new(move |it| work(it).into()),
+        )?;
         Ok(self)
     }
 
@@ -107,8 +108,50 @@ impl Loader {
         takes: &[(&str, Type)],
         work: impl Fn(&mut Turn) -> Progress + Send + Sync + 'static,
     ) -> Result<&mut Self, Refusal> {
-        self.extensions.add_step(name, takes, Box::new(work))?;
+        self.game.extensions.add_step(name, Some(takes), Arc::new(work))?;
         Ok(self)
+    }
+
+    /// As [`Self::function`], with the types that the world declares in `[host.functions.NAME]`. A world
+    /// that does not declare it has a mistake.
+    ///
+    /// # Errors
+    ///
+    /// If the name is taken or could not be spelt in a formula.
+    pub fn declared_function<T: Into<Argument>>(
+        &mut self,
+        name: &str,
+        work: impl Fn(Arguments) -> T + Send + Sync + 'static,
+    ) -> Result<&mut Self, Refusal> {
+        self.game.extensions.add_function(name, None, Arc::new(move |it| work(it).into()))?;
+        Ok(self)
+    }
+
+    /// Likewise for [`Self::step`] and `[host.steps.NAME]`.
+    ///
+    /// # Errors
+    ///
+    /// If the name is taken or could not be spelt in a formula.
+    pub fn declared_step(
+        &mut self,
+        name: &str,
+        work: impl Fn(&mut Turn) -> Progress + Send + Sync + 'static,
+    ) -> Result<&mut Self, Refusal> {
+        self.game.extensions.add_step(name, None, Arc::new(work))?;
+        Ok(self)
+    }
+
+    /// Makes this the ground of each world that it loads, with a navmesh on it.
+    pub fn level(&mut self, level: &Level) -> &mut Self {
+        self.game.level = Some(level.to_glb().into());
+        self
+    }
+
+    /// Reads no model or picture that is only drawn, so those need not be there. The world runs the same, but
+    /// a [`View`](crate::View) of it lacks them.
+    pub fn headless(&mut self) -> &mut Self {
+        self.game.is_headless = true;
+        self
     }
 
     /// Loads a folder with a `world.toml`, a single file, or a shipped world by its name.
@@ -116,7 +159,9 @@ impl Loader {
     /// Every `.toml` file in a folder is part of its world, and naming its `world.toml` is the same as
     /// naming the folder. A folder or file wins over a shipped world of the same name.
     pub fn load(&self, world: impl AsRef<Path>) -> Result<Arc<Rules>, LoadError> {
-        Ok(self.compile(&files::source(&LocalDisk, world.as_ref()).map_err(LoadError::Files)?)?)
+        Ok(self
+            .game
+            .compile(files::texts(&LocalDisk, world.as_ref()).map_err(LoadError::Files)?)?)
     }
 
     /// Loads the shipped world of this name, whatever is on disk.
@@ -125,12 +170,13 @@ impl Loader {
             let hint = suggestion(name, liveling_worlds::names());
             LoadError::Files(format!("no shipped world is called `{name}`{hint}"))
         })?;
-        Ok(self.compile(&source)?)
+        Ok(self.game.compile(source.into())?)
     }
 
     /// Loads a world from the text of one file. It may build on the shipped worlds and packages.
     pub fn load_text(&self, name: &str, text: &str) -> Result<Arc<Rules>, Mistakes> {
-        self.compile(&Source::new(name, vec![(format!("{name}.toml"), text.into())], FILES))
+        self.game
+            .compile(Source::new(name, vec![(format!("{name}.toml"), text.into())], FILES).into())
     }
 
     /// Loads a folder that is in memory. Each file is its path from that folder, with `/` between
@@ -142,11 +188,9 @@ impl Loader {
         name: &str,
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     ) -> Result<Arc<Rules>, LoadError> {
-        let source = files::own_source(&MemoryFiles::new(name, files), Path::new(name));
-        Ok(self.compile(&source.map_err(LoadError::Files)?)?)
-    }
-
-    fn compile(&self, source: &Source) -> Result<Arc<Rules>, Mistakes> {
-        compile_with(source, liveling_looks::RECIPES, &self.extensions)
+        let folder = MemoryFiles::new(name, files);
+        Ok(self
+            .game
+            .compile(files::own_texts(&folder, Path::new(name)).map_err(LoadError::Files)?)?)
     }
 }

@@ -7,12 +7,12 @@ import typescript from "typescript-eslint";
 import { oldestBrowsers } from "./lint/oldest-browsers.js";
 
 export default defineConfig(
-  { ignores: ["dist"] },
+  { ignores: ["**/dist"] },
   js.configs.recommended,
   {
-    files: ["src/**/*.ts"],
+    files: ["**/src/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     plugins: { liveling: { rules: { "oldest-browsers": oldestBrowsers } } },
     rules: {
       "liveling/oldest-browsers": "error",
@@ -23,6 +23,8 @@ export default defineConfig(
       ],
     },
   },
+  // Its types are those of the built package, against which the web tests compile it.
+  { files: ["examples/**/*.ts"], extends: [typescript.configs.recommended] },
   // Tests run in Node, and hand functions to the page.
   { files: ["**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 );

@@ -1,10 +1,10 @@
 //! A script of inputs, each with its time: the JSON Lines of `--inputs`, or those of an expectation.
 
 use super::{Outcome, Spawn, steps};
-use liveling::{Input, Options, Receipt, Refusal, Rules, World};
+use liveling::{Input, Options, Progress, Receipt, Refusal, Rules, World};
 use liveling_engine::{compiled, simulation};
 use liveling_formula::suggestion;
-use liveling_host::Session;
+use liveling_host::{Game, Session};
 use liveling_sim::world::{feedback, input_checker};
 use liveling_view::expect::{Expectation, Inputs, Quoted};
 use serde::Deserialize;
@@ -49,13 +49,17 @@ pub struct Scripting {
 }
 
 impl Scripting {
-    /// The script, and `spawn` with whatever it leaves open filled in by the expectation.
-    pub fn resolve(&self, rules: &Rules, spawn: &Spawn) -> Outcome<(Spawn, Script)> {
+    /// The rules for the script, `spawn` with whatever it leaves open filled in by the expectation, and the script.
+    pub fn resolve(
+        &self,
+        rules: Arc<Rules>,
+        spawn: &Spawn,
+    ) -> Outcome<(Arc<Rules>, Spawn, Script)> {
         let Some(name) = &self.expect else {
-            let script = self.inputs.as_deref().map(Script::read).transpose()?;
-            return Ok((spawn.clone(), script.unwrap_or_default()));
+            let script = self.inputs.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+            return Ok((script.as_the_game(rules)?, spawn.clone(), script));
         };
-        let expectation = expectation(rules, name)?;
+        let expectation = expectation(&rules, name)?;
         let Options { dials, clock, .. } = expectation.setup.options.clone();
         let spawn = Spawn {
             seed: spawn.seed.or(expectation.seeds.first().copied()),
@@ -63,7 +67,8 @@ impl Scripting {
             set: [dials, spawn.set.clone()].concat(),
             clock: spawn.clock.or(Some(clock)),
         };
-        Ok((spawn, Script::of(rules, expectation)?))
+        let script = Script::of(&rules, expectation)?;
+        Ok((rules, spawn, script))
     }
 }
 
@@ -168,6 +173,31 @@ impl Script {
     pub fn recorded(path: &Path, inputs: Vec<crate::save::Sent>) -> Self {
         let lines = inputs.into_iter().map(|sent| (sent.step, sent.serial as usize, sent.input));
         Self::of_lines(&path.display().to_string(), lines)
+    }
+
+    /// These rules, in which each step that the inputs `host.finish` waits for that, in place of its stand-in.
+    fn as_the_game(&self, rules: Arc<Rules>) -> Outcome<Arc<Rules>> {
+        let finishes =
+            self.waiting.iter().map(|next| &next.1.input).filter(|it| it.action == "host.finish");
+        let is_finished = |name: &&str| {
+            finishes.clone().any(|it| it.arguments.get("step") == Some(&(*name).into()))
+        };
+        let (own, mut game) = (compiled(&rules), Game::default());
+        for name in own
+            .rules
+            .extensions
+            .steps
+            .iter()
+            .map(|it| it.signature.name.as_str())
+            .filter(is_finished)
+        {
+            game.extensions.add_step(name, None, Arc::new(|_| Progress::Waiting))?;
+        }
+        Ok(if game.extensions.steps.is_empty() {
+            rules
+        } else {
+            game.compile(own.source.clone().into())?
+        })
     }
 
     /// Drops those from before this step, and gives their number.

@@ -5,6 +5,7 @@ pub mod bench;
 pub mod check;
 pub mod export;
 mod inputs;
+mod opening;
 mod outputs;
 mod overwriting;
 pub mod path;

@@ -159,7 +159,7 @@ fn is_of_a_world(file: &Path) -> bool {
         .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")));
     worlds.any(|world| {
-        let source = files::own_source(&LocalDisk, &world);
+        let source = files::own_texts(&LocalDisk, &world).map(files::Texts::with_assets);
         let paths = source.map(|source| files::paths(&LocalDisk, &world, &source));
         paths.is_ok_and(|paths| paths.iter().any(|path| real(path) == file))
     })

@@ -1,6 +1,6 @@
 //! `play`: serves a world, or a gallery of the shipped ones, and opens it in a browser.
 
-use super::inputs::Scripting;
+use super::opening::{Opening, take_over};
 use super::saving::{Saving, usual_save};
 use super::watch::Watch;
 use super::{Outcome, Spawn, duration, note, print, steps, why};
@@ -8,7 +8,7 @@ use crate::clock;
 use crate::server::{self, Guard, Show};
 use if_addrs::Interface;
 use indicatif::ProgressBar;
-use liveling::{Rules, World};
+use liveling::Rules;
 use liveling_engine::compiled;
 use liveling_host::Session;
 use std::io::ErrorKind;
@@ -42,7 +42,7 @@ pub struct Play {
     #[arg(long, value_name = "TIME", value_parser = duration, requires = "world", conflicts_with = "save")]
     at: Option<f64>,
     #[command(flatten)]
-    scripting: Scripting,
+    opening: Opening,
     /// Open with the camera on this being, by name or id
     #[arg(long, value_name = "NAME", requires = "world")]
     follow: Option<String>,
@@ -53,11 +53,18 @@ pub struct Play {
 
 pub fn run(play: Play) -> Outcome {
     server::need_viewer()?;
-    if play.at.is_none() && (play.scripting.inputs.is_some() || play.scripting.expect.is_some()) {
+    if play.at.is_none()
+        && (play.opening.scripting.inputs.is_some() || play.opening.scripting.expect.is_some())
+    {
         return Err("--inputs and --expect lead up to a moment, so they need --at".into());
     }
+    if play.opening.snapshot.is_some() && play.saving.save.is_some() {
+        return Err(
+            "--snapshot opens with no save: `liveling import` puts a snapshot into one".into()
+        );
+    }
     let worlds = match &play.world {
-        Some(world) if let Some(at) = play.at => vec![play.run_to(liveling::load(world)?, at)?],
+        Some(world) if play.is_of_a_moment() => vec![play.moment(liveling::load(world)?)?],
         Some(world) => vec![play.spawn(liveling::load(world)?)?],
         None if !play.spawn.set.is_empty() => return Err("--set needs a world to set it in".into()),
         None => play.gallery()?,
@@ -141,18 +148,26 @@ impl Play {
         Ok((Show { name, rules, options, picture, paused: self.paused }, world))
     }
 
-    /// The world as `run` would leave it after so many seconds.
-    fn run_to(&self, rules: Arc<Rules>, seconds: f64) -> Outcome<(Show, Session)> {
-        let (spawn, mut script) = self.scripting.resolve(&rules, &self.spawn)?;
-        script.check(&rules)?;
-        let mut world = World::spawn(rules.clone(), spawn.options())?;
-        let progress = ProgressBar::new(steps(seconds));
-        for _ in progress.wrap_iter(0..steps(seconds)) {
+    fn is_of_a_moment(&self) -> bool {
+        self.at.is_some() || self.opening.snapshot.is_some()
+    }
+
+    /// The world as `run` would leave it at `--at`, or as its snapshot has it.
+    fn moment(&self, rules: Arc<Rules>) -> Outcome<(Show, Session)> {
+        let (mut world, spawn, mut script) = self.opening.open(rules, &self.spawn, self.at)?;
+        let left = self.at.map_or(0, steps).saturating_sub(world.steps());
+        let progress = ProgressBar::new(left);
+        for _ in progress.wrap_iter(0..left) {
             script.feed(&mut world)?;
             world.step();
         }
         progress.finish_and_clear();
-        let (name, options) = (rules.name().to_owned(), spawn.options());
+        take_over(&mut world)?;
+        let (rules, options) = (
+            world.rules().clone(),
+            spawn.options().with_seed(world.seed()).with_scale(world.scale()),
+        );
+        let name = rules.name().to_owned();
         let show = Show { name, rules, options, picture: None, paused: true };
         Ok((show, Session::new(world, None, note)))
     }
@@ -160,7 +175,7 @@ impl Play {
     /// The end of the link, for a page that only watches: a moment, or someone.
     fn query(&self, worlds: &[(Show, Session)]) -> Outcome<String> {
         let Some(name) = &self.follow else {
-            return Ok(self.at.map_or("", |_| "?watch").into());
+            return Ok(if self.is_of_a_moment() { "?watch" } else { "" }.into());
         };
         let being =
             why::find(&worlds[0].1, name).ok_or(format!("nobody there is called `{name}`"))?;

@@ -85,7 +85,7 @@ pub fn run(command: Report) -> Outcome {
     }
     command.output.as_deref().map(check_output).transpose()?;
     let rules = liveling::load(&command.world)?;
-    let (spawn, script) = command.scripting.resolve(&rules, &command.spawn)?;
+    let (rules, spawn, script) = command.scripting.resolve(rules, &command.spawn)?;
     script.check(&rules)?;
     let progress = ProgressBar::new(steps);
     let measure = || measure(&rules, (&spawn.options(), &script), steps, &progress);

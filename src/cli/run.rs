@@ -158,7 +158,7 @@ pub fn run(run: Run) -> Outcome {
     guard.add_world(&run.world, &rules);
     run.events.iter().try_for_each(|path| guard.claim(path, Content::Events))?;
     run.trace.iter().try_for_each(|path| guard.claim(path, Content::Trace))?;
-    let (spawn, mut script) = run.scripting.resolve(&rules, &run.spawn)?;
+    let (rules, spawn, mut script) = run.scripting.resolve(rules, &run.spawn)?;
     // A refused file must leave no new save behind. An old save says which inputs are past.
     let continues = run.saving.save.as_ref().is_some_and(|save| save.exists());
     if !continues {

@@ -1,15 +1,13 @@
 //! `export snapshot`, `export list` and `import`: a saved world, or a part of it, to and from a file.
 
+use super::opening::read_snapshot;
 use super::overwriting::{Content, Guard, write_whole};
 use super::saving::usual_save;
 use super::{Outcome, Spawn, note, printable_json};
 use crate::save::{self, OpenOptions};
 use liveling::{Options, Rules, World};
 use liveling_engine::{compiled, observed};
-use liveling_host::LARGEST_SNAPSHOT;
 use liveling_view::Listing;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -86,7 +84,7 @@ impl ExportSnapshot {
     pub fn run(self) -> Outcome {
         self.saved.export(&self.output, Content::Snapshot, |world| {
             // Only a snapshot of this same world is an earlier output.
-            let earlier = self.output.is_file().then(|| read(&self.output).ok()).flatten();
+            let earlier = self.output.is_file().then(|| read_snapshot(&self.output).ok()).flatten();
             match earlier
                 .filter(|it| !it.is_empty())
                 .and_then(|it| liveling_engine::import(world, &it).err())
@@ -125,7 +123,7 @@ impl Import {
         };
         let bytes = match save::is_database(&self.file) {
             true => save::snapshot_in(&self.file, &rules),
-            false => read(&self.file),
+            false => read_snapshot(&self.file),
         };
         let bytes = bytes.map_err(|why| refusal(&why))?;
         // A file that is refused must not leave a new save behind.
@@ -136,13 +134,4 @@ impl Import {
         note(&save::open(&path, rules, &options)?.import(&bytes)?);
         Ok(())
     }
-}
-
-fn read(path: &Path) -> Outcome<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(LARGEST_SNAPSHOT as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > LARGEST_SNAPSHOT {
-        return Err(format!("a snapshot may be at most {} MB", LARGEST_SNAPSHOT >> 20).into());
-    }
-    Ok(bytes)
 }

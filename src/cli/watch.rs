@@ -66,7 +66,7 @@ impl Watch {
     }
 
     fn load(&self) -> Result<Arc<Rules>, String> {
-        let source = files::own_source(&LocalDisk, &self.world)?;
+        let source = files::own_texts(&LocalDisk, &self.world)?.with_assets();
         compile(&source, liveling_looks::RECIPES).map_err(|why| why.to_string())
     }
 

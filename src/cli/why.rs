@@ -1,11 +1,13 @@
 //! `liveling why`.
 
-use super::inputs::{Script, Scripting};
+use super::inputs::Script;
+use super::opening::Opening;
 use super::{Outcome, Spawn, duration, print, printable_json, steps};
-use liveling::{Being, Candidate, Explanation, Id, Recalled, STEPS_PER_SECOND, Story, World};
+use liveling::{Being, Explanation, Id, STEPS_PER_SECOND, Story, World};
 use liveling_engine::simulation;
 use liveling_formula::suggestion;
 use liveling_sim::mind::DecisionTrace;
+use liveling_sim::mind::explanation_text::{bond_lines, choice_lines, clock, situation_lines};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -15,16 +17,16 @@ pub struct Why {
     world: PathBuf,
     /// The being's name, or its id
     name: String,
-    /// The moment to explain, such as 90s or 3min
-    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
-    at: f64,
+    /// The moment to explain, such as 90s or 3min [default with --snapshot: its own]
+    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true, required_unless_present = "snapshot")]
+    at: Option<f64>,
     #[command(flatten)]
     spawn: Spawn,
     #[command(flatten)]
-    scripting: Scripting,
+    opening: Opening,
     /// Replay this save's history up to that moment. The file is not changed
     #[cfg(feature = "save")]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "expect", "seed", "scale", "set"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["snapshot", "inputs", "expect", "seed", "scale", "set"])]
     save: Option<PathBuf>,
     /// Print the explanation as one JSON object
     #[arg(long)]
@@ -63,22 +65,21 @@ impl Why {
         #[cfg(feature = "save")]
         if let Some(path) = &self.save {
             let history = crate::save::History::read(path, Some(rules))?;
-            if self.at < history.world.time() {
+            if self.at.is_some_and(|at| at < history.world.time()) {
                 let (file, start) = (path.display(), super::clock_time(history.world.steps()));
                 return Err(format!("the history in {file} starts at {start}").into());
             }
             return Ok((history.world, Script::recorded(path, history.inputs)));
         }
-        let (spawn, script) = self.scripting.resolve(&rules, &self.spawn)?;
-        script.check(&rules)?;
-        Ok((World::spawn(rules, spawn.options())?, script))
+        let (world, _, script) = self.opening.open(rules, &self.spawn, self.at)?;
+        Ok((world, script))
     }
 }
 
 pub fn run(why: Why) -> Outcome {
     let (mut world, mut script) = why.start()?;
     let mut trace: Option<DecisionTrace> = None;
-    for step in world.steps()..steps(why.at) {
+    for step in world.steps()..why.at.map_or(0, steps) {
         script.feed(&mut world)?;
         trace.take_if(|trace| world.get(trace.id).is_none());
         // It may be born at any time, but looking costs too much to do at every step.
@@ -124,76 +125,6 @@ pub fn run(why: Why) -> Outcome {
     })
 }
 
-/// As in `3:07.5`.
-fn clock(seconds: f64) -> String {
-    let tenths = (seconds * 10.0).round() as u64;
-    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
-}
-
-fn terms(terms: &[(String, f64)]) -> String {
-    terms
-        .iter()
-        .map(|(name, value)| format!("{name} {:+.2}", value + 0.0))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn memory_line(memory: &Recalled) -> String {
-    let tellers: Vec<_> = memory.tellers.iter().rev().map(|teller| teller.name.as_str()).collect();
-    let source = match tellers[..] {
-        [] => "first hand".into(),
-        _ => format!("heard from {}", tellers.join(", who heard it from ")),
-    };
-    let times =
-        if memory.times > 1 { format!("{} times, last at ", memory.times) } else { String::new() };
-    format!(
-        "        · {} ({times}{}, strength {:.2}, {source})",
-        memory.text,
-        clock(memory.time),
-        memory.strength
-    )
-}
-
-fn choice_lines(explanation: &Explanation) -> Vec<String> {
-    let Explanation { candidates, filters, chooser, .. } = explanation;
-    if filters.is_empty() {
-        return candidate_lines(candidates, chooser.as_deref() == Some("scored"));
-    }
-    let out: Vec<_> = candidates.iter().filter(|it| it.veto.is_some()).cloned().collect();
-    let mut lines = candidate_lines(&out, true);
-    for filter in filters {
-        lines.push(format!("\n  After {}, {} left:", filter.name, filter.kept.len()));
-        lines.extend(candidate_lines(&filter.kept, true));
-    }
-    lines
-}
-
-fn candidate_lines(candidates: &[Candidate], scored: bool) -> Vec<String> {
-    let label = |candidate: &Candidate| match &candidate.target {
-        Some(target) => format!("{} → {}", candidate.activity, target.name),
-        None => candidate.activity.clone(),
-    };
-    let width =
-        candidates.iter().map(|candidate| label(candidate).chars().count()).max().unwrap_or(0);
-
-    let mut lines = Vec::new();
-    for candidate in candidates {
-        let verdict = match (candidate.score, &candidate.veto) {
-            (Some(score), _) if scored => format!("{score:5.2}  {}", terms(&candidate.terms)),
-            (Some(_), _) => format!("fires  {}", terms(&candidate.terms)),
-            (None, Some(veto)) => format!("  out  {veto}"),
-            (None, None) => String::new(),
-        };
-        let mark = if candidate.chosen { '>' } else { ' ' };
-        lines.push(format!("  {mark} {:width$}  {verdict}", label(candidate)).trim_end().into());
-        lines.extend(
-            candidate.plan.iter().zip(1..).map(|(link, at)| format!("        {at}. {link}")),
-        );
-        lines.extend(candidate.memories.iter().map(memory_line));
-    }
-    lines
-}
-
 impl Answer {
     fn lines(&self) -> Vec<String> {
         let Self { id, name, kind, now, choice, began, biography } = self;
@@ -204,8 +135,7 @@ impl Answer {
             now.movement
         )];
         lines.extend(began.iter().map(|began| format!("Since {began}")));
-        lines.extend(now.goal.iter().map(|goal| format!("It does this on the way to `{goal}`.")));
-        lines.extend(now.schedule.iter().chain(&now.said).cloned());
+        lines.extend(situation_lines(now));
         let heading = match (choice, &now.chooser) {
             (Some(choice), _) => {
                 let bar = choice.to_beat.zip(choice.doing.as_ref());
@@ -218,14 +148,7 @@ impl Answer {
         };
         lines.push(heading);
         lines.extend(choice_lines(choice.as_ref().unwrap_or(now)));
-        if !now.bonds.is_empty() {
-            lines.push("\nBonds:".into());
-        }
-        for bond in &now.bonds {
-            let pinned = if bond.pinned { " (pinned)" } else { "" };
-            lines.push(format!("    {}{pinned}: {}", bond.toward.name, terms(&bond.fields)));
-            lines.extend(bond.memories.iter().map(memory_line));
-        }
+        lines.extend(bond_lines(now));
         if !biography.is_empty() {
             lines.push("\nBiography:".into());
         }

@@ -237,3 +237,22 @@ fn no_sentence_of_a_shipped_world_starts_small_or_shows_a_key() {
         }
     }
 }
+
+#[test]
+fn different_sentences_and_repeats_of_them_are_counted() {
+    let folder = Folder::new();
+    let world = r#"
+        kinds.hen = { count = 2, fields.clucks = 0 }
+        on.clucks = { who = "hens", every = "10 s", steps = [{ add = 1, to = "clucks" }, { emit = "cluck", tell = "Cluck {min(clucks, 3)}." }] }
+        [expect.well]
+        for = "2 min"
+        count.all = "cluck"
+        different.kinds_of_cluck = "cluck"
+        repeats.again = "cluck"
+        at_end = "all > 20 and kinds_of_cluck == 3 and again == all - 6""#;
+    assert_eq!(tested(folder.write("hens/world.toml", world), "").0, 0);
+    assert_eq!(
+        tested(folder.write("hens/world.toml", world.replace("clucks, 3", "clucks, 4")), "").0,
+        1
+    );
+}

@@ -18,6 +18,7 @@ mod export;
 mod fish;
 mod folders;
 mod formats;
+mod game;
 mod garden;
 mod heath;
 mod inspector;

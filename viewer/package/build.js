@@ -46,11 +46,19 @@ await build({
     rolldownOptions: { output: { minify: true, chunkFileNames: ({ isDynamicEntry }) => (isDynamicEntry ? "[name]-[hash].js" : "shared-[hash].js") } },
   },
 });
+// The element has its own three.js, and this takes the user's.
+await build({
+  root,
+  configFile: false,
+  publicDir: false,
+  logLevel: "warn",
+  build: { target: shared.target, outDir: dist, emptyOutDir: false, lib: { entry: { three: source("three") }, formats: ["es"] }, rolldownOptions: { external: ["three"] } },
+});
 await build({ root, logLevel: "warn", build: { outDir: join(dist, "site"), emptyOutDir: false } });
 await cp(engine, join(dist, "engine.wasm"));
 
 // All public types are in these files, and each file's declarations can be generated in isolation.
-for (const name of ["index", "element", "error", "types"]) {
+for (const name of ["index", "element", "error", "inputs", "three", "types", "view", "world"]) {
   const options = { fileName: source(name), reportDiagnostics: true, compilerOptions: { stripInternal: true } };
   const { outputText, diagnostics } = typescript.transpileDeclaration(await readFile(source(name), "utf8"), options);
   if (diagnostics.length) throw new Error(`${name}.ts: ${typescript.flattenDiagnosticMessageText(diagnostics[0].messageText, "\n")}`);

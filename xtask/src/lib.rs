@@ -1,6 +1,7 @@
 //! The project's chores. Each is a file of its own and a row of `CHORES`.
 
 mod bench;
+mod bindings;
 mod builds;
 mod fuzz;
 mod hashes;
@@ -62,6 +63,16 @@ const CHORES: &[(&str, &str, Chore)] = &[
     ),
     ("fuzz", "Fuzz each parser, or those named, for so many seconds: fuzz 60 world", fuzz::run),
     ("npm", "Build the npm package, and print the path of its tarball", npm::run),
+    (
+        "godot",
+        "Build the add-on for Godot, and print the paths of its zip and its example",
+        bindings::pack,
+    ),
+    (
+        "overhead",
+        "Time what three, godot and bevy each add to a step, or those named",
+        bindings::time_overhead,
+    ),
     ("wasm", "Weigh the wasm engine, and time it beside the native one", npm::compare_speed),
     (
         "licences",

@@ -10,8 +10,7 @@ use std::path::PathBuf;
 fn engine() -> Result<PathBuf> {
     // A folder of its own lets it build while cargo builds something else.
     let folder = target().join("engine");
-    tools::wasm_cargo("build --locked --package liveling-wasm --profile wasm --target")?
-        .args([WASM, "--target-dir"])
+    tools::cross_cargo(WASM, "build --locked --package liveling-wasm --profile wasm --target-dir")?
         .arg(&folder)
         .run()?;
     Ok(folder.join(WASM).join("wasm/liveling_wasm.wasm"))

@@ -81,6 +81,15 @@ pub fn crates() -> Result<()> {
     for heavy in ["clap", "axum", "tokio", "rusqlite"] {
         ensure!(!built.contains(&format!("\n{heavy} v")), "the library needs {heavy}");
     }
+    // Cargo would turn these on for a game's own glam too.
+    let features =
+        cargo("tree --prefix none --edges features --invert glam").current_dir(&game).read()?;
+    for feature in ["scalar-math", "libm", "nostd-libm", "fast-math", "glam-assert"] {
+        ensure!(
+            !features.contains(&format!("glam feature \"{feature}\"")),
+            "the library imposes glam's {feature}"
+        );
+    }
     let run = command(builds::release()?, "run meadow --for 10s --json").read()?;
     ensure!(run.parse::<serde_json::Value>()?["hash"] == hash, "the crates gave the hash {hash}");
     Ok(())

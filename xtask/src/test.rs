@@ -1,7 +1,7 @@
 //! Every check that the project has, in stages.
 
 use crate::{
-    builds, hashes, packages,
+    bindings, builds, hashes, packages,
     shell::{Run, cargo, command, npm, root, target},
     tools,
 };
@@ -16,12 +16,15 @@ const QUICK: &[Stage] =
 /// Each needs a build of its own, runs for long, or reads files from elsewhere.
 const SLOW: &[Stage] = &[
     ("install", packages::installed),
+    ("bevy", bindings::test_bevy),
     ("worlds", worlds),
     ("web", crate::npm::test),
     ("crates", packages::crates),
     ("hashes", hashes::compare),
     ("soak", soak),
     ("firefox", firefox),
+    ("godot", bindings::test_godot),
+    ("platforms", platforms),
     ("features", features),
     ("outside", outside),
     ("samples", samples),
@@ -70,6 +73,9 @@ fn run_together(stages: &[Stage]) -> Result<()> {
         let outcome = match outcome {
             Err(why) => format!("FAILED: {why}"),
             Ok(()) if *name == "samples" && !has_samples() => NO_SAMPLES.into(),
+            Ok(()) if *name == "godot" && bindings::godot_program().is_none() => {
+                bindings::NO_GODOT.into()
+            }
             Ok(()) => "ok".into(),
         };
         println!("{name:12}{seconds:5} s  {outcome}");
@@ -112,6 +118,18 @@ fn features() -> Result<()> {
     tools::rust_linters()?;
     clippy("--workspace --no-default-features")?;
     clippy("--workspace --no-default-features --features liveling/cli")
+}
+
+/// What holds no C compiles for Windows and macOS.
+fn platforms() -> Result<()> {
+    for platform in ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"] {
+        let mut check = tools::cross_cargo(
+            platform,
+            "check --locked --no-default-features --features cli --target-dir",
+        )?;
+        check.arg(target().join("platforms")).run()?;
+    }
+    Ok(())
 }
 
 /// The programs that are outside the workspace.

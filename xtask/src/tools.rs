@@ -11,7 +11,7 @@ use std::{
 /// The Rust target for a page.
 pub const WASM: &str = "wasm32-unknown-unknown";
 
-/// The conda-forge release of Rust that stands in where rustup cannot add [`WASM`].
+/// The conda-forge release of Rust that stands in where rustup cannot add a target.
 const CONDA_RUST: &str = "1.96.0";
 
 /// Waits until no other stage is at this work, and keeps them waiting until the result is dropped.
@@ -101,25 +101,33 @@ fn installed_chromium() -> Option<PathBuf> {
     on_path.or_else(|| elsewhere.into_iter().map(PathBuf::from).find(|path| path.is_file()))
 }
 
-/// Cargo with `args`, from a toolchain that can build for [`WASM`].
-pub fn wasm_cargo(args: &str) -> Result<Command> {
-    let _turn = turn("wasm-target")?;
-    let library = command("rustc", "--print target-libdir --target").arg(WASM).read()?;
+/// Cargo with `args`, from a toolchain that can build for `platform`.
+pub fn cross_cargo(platform: &str, args: &str) -> Result<Command> {
+    let _turn = turn("cross-target")?;
+    let cargo = |args| {
+        let mut cargo = cargo(args);
+        cargo.env("CARGO_BUILD_TARGET", platform);
+        cargo
+    };
+    let library = command("rustc", "--print target-libdir --target").arg(platform).read()?;
     if Path::new(&library).is_dir() {
         return Ok(cargo(args));
     }
     let prefix = target().join("tools/rust-wasm");
-    if !prefix.join("lib/rustlib").join(WASM).is_dir() {
-        if command("rustup", "target add").arg(WASM).run().is_ok() {
+    if !prefix.join("lib/rustlib").join(platform).is_dir() {
+        if command("rustup", "target add").arg(platform).run().is_ok() {
             return Ok(cargo(args));
         }
         if find("micromamba").is_none() {
-            bail!("Rust has no {WASM} target. Install rustup or micromamba, and run this again");
+            bail!(
+                "Rust has no {platform} target. Install rustup or micromamba, and run this again"
+            );
         }
-        eprintln!("rustup could not add {WASM}, so it comes from conda-forge instead.");
-        command("micromamba", "create --quiet --yes --channel conda-forge --prefix")
+        eprintln!("rustup could not add {platform}, so it comes from conda-forge instead.");
+        let verb = if prefix.is_dir() { "install" } else { "create" };
+        command("micromamba", &format!("{verb} --quiet --yes --channel conda-forge --prefix"))
             .arg(&prefix)
-            .args([format!("rust={CONDA_RUST}"), format!("rust-std-{WASM}={CONDA_RUST}")])
+            .args([format!("rust={CONDA_RUST}"), format!("rust-std-{platform}={CONDA_RUST}")])
             .run()?;
     }
     // That compiler links build scripts with a linker of its own, which lies beside it.

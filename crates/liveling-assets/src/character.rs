@@ -115,6 +115,9 @@ impl Model {
         }
         let mut model = Self::in_scene(&file, &tree, &hidden, Some(handling))?;
         model.parts = parts.map(String::from).collect();
+        if model.body.mesh.triangles.is_empty() && model.body.clips.is_empty() {
+            return Err("it has no triangles to show".into());
+        }
         standing::stand(&mut model, handling)?;
         model.body.humanoid = model.humanoid();
         model.body.paces = paces::choose(&model.body, handling)?;
@@ -226,7 +229,7 @@ impl Model {
     }
 
     /// The computed gait can move it only if each joint hangs from the one before.
-    fn humanoid(&self) -> Option<Humanoid> {
+    pub(super) fn humanoid(&self) -> Option<Humanoid> {
         let (rig, bone) = (&self.body.rig, |joint: Joint| self.joints[joint.index()]);
         let hangs = |joint: Joint| {
             let above = std::iter::successors(joint.parent(), |it| it.parent()).find_map(bone);

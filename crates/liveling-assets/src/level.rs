@@ -6,7 +6,7 @@ use crate::skeleton::Tree;
 use crate::{LARGEST_MODEL, Model, ReadFile, obj, standing};
 use ::gltf::Node;
 use ::gltf::mesh::Semantic;
-use glam::{Affine3A, BVec3, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, BVec3, Mat4, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::ModelInstance;
 use liveling_nav::Level;
 use serde_json::{Map, Value};
@@ -196,8 +196,8 @@ impl LevelFile {
 
 impl Piece {
     fn round(corners: &[Vec3], facing: Vec2) -> Option<Self> {
-        let turn = Quat::from_rotation_y(libm::atan2f(facing.x, facing.y));
-        let local = || corners.iter().map(|&corner| turn.inverse() * corner);
+        let turn = liveling_formula::turn_toward(facing);
+        let local = || corners.iter().map(|&corner| turn.transpose() * corner);
         let (least, most) = (local().reduce(Vec3::min)?, local().reduce(Vec3::max)?);
         Some(Self { foot: turn * least.midpoint(most).with_y(least.y), size: most - least, facing })
     }

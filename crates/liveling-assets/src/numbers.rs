@@ -33,7 +33,13 @@ fn number(bytes: &[u8], accessor: &Accessor) -> f32 {
 
 /// The turn that four numbers stand for, whatever their length.
 pub(super) fn rotation(parts: [f32; 4]) -> Quat {
-    glam::Vec4::from(parts).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+    // The squares are summed in order, so that a level lies in the same place on every processor.
+    let scale = parts.iter().map(|it| it * it).sum::<f32>().sqrt().recip();
+    if scale.is_finite() && scale > 0.0 {
+        Quat::from_array(parts.map(|it| it * scale))
+    } else {
+        Quat::IDENTITY
+    }
 }
 
 impl<'a> Numbers<'a> {

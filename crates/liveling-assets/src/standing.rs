@@ -113,9 +113,7 @@ fn correction(model: &Model, handling: &Handling) -> f32 {
 
 /// Gives a file of clips alone the vertices that its size and its soles are told from.
 fn outline_skeleton(model: &mut Model) -> Result<(), String> {
-    if model.body.clips.is_empty() {
-        return Err("it has no triangles to show".into());
-    } else if let Some(joint) = model.missing_joint() {
+    if let Some(joint) = model.missing_joint() {
         return Err(format!(
             "it has only clips, and they are not a person's, since no bone is its `{}`: name that in `bones`",
             joint.name()

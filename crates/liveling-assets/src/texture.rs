@@ -2,9 +2,6 @@
 
 use liveling_anim::Sprite;
 use std::io::Cursor;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
 
 /// The most pixels along a side.
 pub(super) const LARGEST: usize = 4096;
@@ -19,12 +16,14 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Reads a PNG or a JPEG.
+    /// Reads a PNG.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         let texture = match bytes {
             [0x89, b'P', b'N', b'G', ..] => Self::png(bytes),
-            [0xff, 0xd8, ..] => Self::jpeg(bytes),
-            _ => return Err("it is neither PNG nor JPEG".into()),
+            [0xff, 0xd8, ..] => {
+                return Err("it is a JPEG under another name: save it as PNG".into());
+            }
+            _ => return Err("it is not a PNG".into()),
         };
         let whole = |it: &Self| (1..=it.bytes.len()).contains(&(it.width * it.height * it.depth));
         texture.filter(whole).ok_or(format!("it is damaged, or over {LARGEST} pixels across"))
@@ -39,15 +38,6 @@ impl Texture {
         let frame = reader.next_frame(&mut bytes).ok()?;
         let [width, height] = [frame.width, frame.height].map(|side| side as usize);
         Some(Self { width, height, depth: frame.color_type.samples(), bytes })
-    }
-
-    fn jpeg(bytes: &[u8]) -> Option<Self> {
-        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGB);
-        let options = options.set_max_width(LARGEST).set_max_height(LARGEST);
-        let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
-        let bytes = decoder.decode().ok()?;
-        let (width, height) = decoder.dimensions()?;
-        Some(Self { width, height, depth: 3, bytes })
     }
 
     /// As a sprite in which each pixel is one of the world's.

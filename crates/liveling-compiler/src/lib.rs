@@ -63,6 +63,7 @@ pub fn compile(
     let mut running = root.clone();
     running.remove(&["expect", "translations"]);
     reader.rules.fingerprint = running.digest(Dice::new(0)).bits();
+    reader.rules.fingerprint_with_art = reader.rules.fingerprint;
     reader.source = source.as_read(&reader.log);
     reader.rules.read_constant = Some(dials::constant);
     reader.rules.name = source.name().into();
@@ -71,6 +72,7 @@ pub fn compile(
     reader.presentation.about = braces::plain_text(reader, world.get("about")).unwrap_or_default();
 
     // Everything is named before anything is read, so files may refer forward.
+    host::declare(reader, world.get("host"));
     clock::read(reader, world);
     ground::read(reader, world);
     catalogues::read(reader, world.get("catalogues"));
@@ -105,5 +107,6 @@ pub fn compile(
     reader.observing(|reader| stories::read(reader, world.get("stories")));
     reader.observing(|reader| report::read(reader, world.get("report")));
     reader.observing(|reader| expect::read(reader, world.get("expect")));
+    host::read_stand_ins(reader);
     link::link(owned)
 }

@@ -53,6 +53,7 @@ fn connect_listeners(reader: &mut Reader) {
     let failed = reader.rules.symbols.get(FAILED).copied();
     reader.rules.failed = failed.filter(|event| !reader.usage.emitted.contains(event));
     reader.usage.emitted.extend(reader.rules.failed);
+    reader.rules.emitted.clone_from(&reader.usage.emitted);
     for (event, place, reaction) in std::mem::take(&mut reader.usage.awaited) {
         reader.rules.listeners[event.index()].push(reaction);
         let is_story = reader.rules.plots.iter().any(|plot| plot.symbol == event);

@@ -48,6 +48,7 @@ pub struct Reader<'t> {
     pub recipes: &'t [Recipe],
     /// All that the host has registered.
     pub(crate) offered: Extensions,
+    pub(crate) declared: crate::tables::host::Declarations<'t>,
     pub(crate) fields: Vec<Declared<'t>>,
     pub(crate) catalogues: Vec<crate::tables::catalogues::CatalogueDef<'t>>,
     pub(crate) minds: Vec<crate::tables::named_minds::NamedMind<'t>>,
@@ -78,6 +79,7 @@ impl<'t> Reader<'t> {
             kind_defs,
             recipes,
             offered: Extensions::default(),
+            declared: Default::default(),
             fields: Vec::new(),
             catalogues: Vec::new(),
             minds: Vec::new(),

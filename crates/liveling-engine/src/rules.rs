@@ -3,6 +3,7 @@
 use liveling_compiler::{Compiled, Mistakes, Source};
 use liveling_recipes::Recipe;
 use liveling_sim::extension::Extensions;
+use liveling_sim::world::{EventHandle, FieldHandle, Refusal, lookup};
 use std::fmt;
 use std::sync::Arc;
 
@@ -23,6 +24,25 @@ impl Rules {
     /// The world's `about` line.
     pub fn about(&self) -> &str {
         &self.0.presentation.about
+    }
+
+    /// A handle for a field or a built-in property, which [`Being::number`](crate::Being::number) and the like
+    /// take in place of its name, and [`World::read`](crate::World::read) needs.
+    ///
+    /// # Errors
+    ///
+    /// If nobody in this world could have a value of that name.
+    pub fn field(&self, name: &str) -> Result<FieldHandle, Refusal> {
+        lookup::field_handle(&self.0.rules, name)
+    }
+
+    /// A handle for an event, which [`Event::is`](crate::Event::is) takes.
+    ///
+    /// # Errors
+    ///
+    /// If no such event can happen in this world.
+    pub fn event(&self, name: &str) -> Result<EventHandle, Refusal> {
+        lookup::event_handle(&self.0.rules, name)
     }
 
     /// Whether a host that runs the world live should keep telling it the real date.

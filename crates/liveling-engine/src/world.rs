@@ -4,32 +4,48 @@ use crate::Rules;
 use liveling_formula::Id;
 use liveling_recipes::Design;
 use liveling_sim::Simulation;
-use liveling_sim::mind::{Explanation, explain};
+use liveling_sim::mind::{Action, Explanation, explain};
 use liveling_sim::story::Event;
 use liveling_sim::world::snapshot::{import, revision};
 use liveling_sim::world::{
-    Argument, Being, Input, Moment, Options, Receipt, Refusal, absence, input, lookup, overrun,
-    visitors,
+    Argument, Being, FieldHandle, Input, Moment, Options, Receipt, Refusal, Report, absence, input,
+    lookup, overrun, reports, visitors,
 };
 use liveling_view::Observed;
 use std::fmt;
 use std::sync::Arc;
 
-/// A world and everyone in it. Only [`World::step`] and [`World::send`] change it.
+/// A world and everyone in it. Only [`World::step`] and inputs change it.
+///
+/// A clone goes on exactly as the original does, and is the cheap way to keep a moment for a rollback. It
+/// has no events until its first step.
+#[derive(Clone)]
 pub struct World {
     rules: Arc<Rules>,
     simulation: Simulation,
+    /// The inputs that it has accepted, each with its step, once it is asked to keep them.
+    recording: Option<Vec<(u64, Input)>>,
 }
 
 /// Running it.
 impl World {
+    fn of(simulation: Simulation, rules: Arc<Rules>) -> Self {
+        Self { rules, simulation, recording: None }
+    }
+
+    fn note(&mut self, input: impl FnOnce() -> Input) {
+        if let Some(recording) = &mut self.recording {
+            recording.push((self.simulation.steps(), input()));
+        }
+    }
+
     /// Rolls and places everyone.
     ///
     /// # Errors
     ///
     /// If an option is out of range, the world would be too large, or its ground has no way to walk.
     pub fn spawn(rules: Arc<Rules>, options: Options) -> Result<Self, Refusal> {
-        Ok(Self { simulation: Simulation::spawn(Arc::clone(&rules.0.rules), &options)?, rules })
+        Ok(Self::of(Simulation::spawn(Arc::clone(&rules.0.rules), &options)?, rules))
     }
 
     /// Lets a thirtieth of a second pass.
@@ -44,7 +60,16 @@ impl World {
     ///
     /// If the world has no such action, or an argument is wrong. Nothing has then changed.
     pub fn send(&mut self, input: &Input) -> Result<Receipt, Refusal> {
-        input::send(&mut self.simulation.write(), input)
+        input::send(&mut self.simulation.write(), input).inspect(|_| self.note(|| input.clone()))
+    }
+
+    /// Does what sending [`Input::report`] does, and allocates nothing for a body that it has had before.
+    ///
+    /// # Errors
+    ///
+    /// If the being has gone, or a number is not finite.
+    pub fn report(&mut self, report: Report) -> Result<(), Refusal> {
+        reports::send(&mut self.simulation.write(), report).map(|()| self.note(|| report.into()))
     }
 }
 
@@ -100,6 +125,11 @@ impl World {
         self.simulation.get(id)
     }
 
+    /// The first being or thing with this name, or with this key in the cast or among a kind's `members`.
+    pub fn find(&self, name: &str) -> Option<Being<'_>> {
+        self.simulation.find(name)
+    }
+
     /// As [`Being::value`], but it tells a name that is misspelt from a value that is missing.
     /// That is [`Argument::None`], as when the being has gone or only other kinds have the field.
     ///
@@ -108,6 +138,21 @@ impl World {
     /// If nobody in this world could have a value of that name.
     pub fn field(&self, id: Id, name: &str) -> Result<Argument, Refusal> {
         lookup::field(&self.simulation, id, name)
+    }
+
+    /// Writes one field of each of `ids` into `out`, as [so many](FieldHandle::width) numbers each. A switch is
+    /// 0 or 1, and a value that is missing is NaN.
+    ///
+    /// # Errors
+    ///
+    /// If the field is of another type, or `out` is too short.
+    pub fn read(&self, field: &FieldHandle, ids: &[Id], out: &mut [f32]) -> Result<(), Refusal> {
+        lookup::read(&self.simulation, field, ids, out)
+    }
+
+    /// The registered steps that anyone has under way.
+    pub fn actions(&self) -> impl Iterator<Item = Action<'_>> {
+        self.simulation.actions()
     }
 
     /// The being of a visitor who has joined, and has not left.
@@ -158,6 +203,21 @@ impl World {
         self.simulation.hash()
     }
 
+    /// From now on, keeps each input that it accepts, for [`World::recording`].
+    pub fn start_recording(&mut self) {
+        self.recording = Some(Vec::new());
+    }
+
+    /// Those inputs as the JSON Lines that `--inputs` takes, with which a command repeats this history.
+    pub fn recording(&self) -> String {
+        let line = |(step, input): &(u64, Input)| {
+            let mut line = serde_json::json!(input);
+            line["time"] = (*step as f64 / f64::from(crate::STEPS_PER_SECOND)).into();
+            format!("{line}\n")
+        };
+        self.recording.iter().flatten().map(line).collect()
+    }
+
     /// The whole state, for [`World::restore`] in this release or any later one.
     pub fn snapshot(&self) -> Vec<u8> {
         self.simulation.snapshot()
@@ -172,7 +232,7 @@ impl World {
     ///
     /// If the bytes are damaged or from a later release, or a migration would lose what is `kept`.
     pub fn restore(rules: Arc<Rules>, snapshot: &[u8]) -> Result<Self, Refusal> {
-        Ok(Self { simulation: Simulation::restore(Arc::clone(&rules.0.rules), snapshot)?, rules })
+        Ok(Self::of(Simulation::restore(Arc::clone(&rules.0.rules), snapshot)?, rules))
     }
 
     /// This world under an edited version of its rules.
@@ -182,10 +242,7 @@ impl World {
     /// a lower `count` removes the last of those that it placed, and whatever an earlier revision
     /// of this world lost comes back if there is a place for it again.
     pub fn revise(&self, rules: Arc<Rules>) -> Result<Self, Refusal> {
-        Ok(Self {
-            simulation: revision::revise(&self.simulation, Arc::clone(&rules.0.rules))?,
-            rules,
-        })
+        Ok(Self::of(revision::revise(&self.simulation, Arc::clone(&rules.0.rules))?, rules))
     }
 
     /// If [`World::restore`] had to migrate this world, a sentence for each thing that was lost.
@@ -228,16 +285,10 @@ pub fn design(world: &World, id: Id) -> Option<Design> {
 
 /// See [`succession::respawn`].
 pub fn respawn(old: &World, options: Options) -> Result<World, Refusal> {
-    Ok(World {
-        simulation: import::respawn(&old.simulation, options)?,
-        rules: Arc::clone(&old.rules),
-    })
+    Ok(World::of(import::respawn(&old.simulation, options)?, Arc::clone(&old.rules)))
 }
 
 /// See [`succession::import`].
 pub fn import(old: &World, snapshot: &[u8]) -> Result<World, Refusal> {
-    Ok(World {
-        simulation: import::import(&old.simulation, snapshot)?,
-        rules: Arc::clone(&old.rules),
-    })
+    Ok(World::of(import::import(&old.simulation, snapshot)?, Arc::clone(&old.rules)))
 }

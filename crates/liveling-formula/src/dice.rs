@@ -1,5 +1,6 @@
 //! Chance with no state: a roll is a hash of what it is for, so order and threads cannot matter.
 
+use crate::direction_at;
 use glam::Vec2;
 use std::f32::consts::TAU;
 
@@ -49,6 +50,6 @@ impl Dice {
     /// A unit vector, even over all directions.
     #[inline]
     pub fn direction(self) -> Vec2 {
-        Vec2::from_angle(self.unit() as f32 * TAU)
+        direction_at(self.unit() as f32 * TAU)
     }
 }

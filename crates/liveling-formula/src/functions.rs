@@ -3,7 +3,7 @@
 //! To add one, add a row. Functions that search the world are queries.
 
 use crate::mulberry::mulberry32;
-use crate::{Colour, Dice, Value, even_noise};
+use crate::{Colour, Dice, Value, angle_of, direction_at, even_noise};
 use glam::Vec2;
 use std::f64::consts::TAU;
 
@@ -134,11 +134,11 @@ pub const FUNCTIONS: &[Function] = &[
 
     pure("distance", ENDS, Length, |v| v[0].point().zip(v[1].point()).map(|(from, to)| to.distance(from)).into()),
     pure("direction", ENDS, Direction, |v| offset(v).map(|by| by.normalize_or(Vec2::X)).into()),
-    pure("direction", &[("angle", Plain)], Direction, |v| Vec2::from_angle(v[0].single()).into()),
+    pure("direction", &[("angle", Plain)], Direction, |v| direction_at(v[0].single()).into()),
     pure("length", &[("vector", Arrow)], Measure, |v| v[0].point().map(|it| it.distance(crate::Point { at: Vec2::ZERO, height: Some(0.0) })).into()),
-    pure("angle", &[("vector", Arrow)], Plain, |v| v[0].vector().map(Vec2::to_angle).into()),
+    pure("angle", &[("vector", Arrow)], Plain, |v| v[0].vector().map(angle_of).into()),
     pure("rotate", &[("vector", Arrow), ("by", Plain)], Arrow,
-        |v| v[0].point().map(|it| crate::Point { at: Vec2::from_angle(v[1].single()).rotate(it.at), ..it }).into()),
+        |v| v[0].point().map(|it| crate::Point { at: direction_at(v[1].single()).rotate(it.at), ..it }).into()),
     pure("vector", &[("x", Measure), ("y", Measure)], Arrow, |v| Vec2::new(v[0].raw() as f32, v[1].raw() as f32).into()),
 
     pure("rgb", &[("red", Plain), ("green", Plain), ("blue", Plain)], Shape::Colour,

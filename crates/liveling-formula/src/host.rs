@@ -38,6 +38,23 @@ pub enum HostType {
     Being,
 }
 
+/// Each with its word in a world's `[host]`.
+pub const HOST_TYPES: [(&str, HostType); 13] = [
+    ("number", HostType::Number),
+    ("length", HostType::Length),
+    ("time", HostType::Time),
+    ("mass", HostType::Mass),
+    ("rate", HostType::Rate),
+    ("speed", HostType::Speed),
+    ("acceleration", HostType::Acceleration),
+    ("point", HostType::Point),
+    ("direction", HostType::Direction),
+    ("switch", HostType::Switch),
+    ("colour", HostType::Colour),
+    ("text", HostType::Text),
+    ("being", HostType::Being),
+];
+
 impl Type {
     /// A host's type as the checker has it, in a world of these kinds.
     pub fn of_host(of: HostType, kinds: KindSet) -> Self {

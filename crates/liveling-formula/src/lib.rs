@@ -2,6 +2,7 @@
 
 #![expect(missing_docs, reason = "it is internal, so an item whose name says it all has none")]
 
+mod angles;
 pub(crate) mod colour;
 mod date;
 mod dice;
@@ -22,12 +23,13 @@ mod types;
 mod unit;
 mod value;
 
+pub use angles::{angle_of, direction_at, turn_toward};
 pub use colour::Colour;
 pub use date::{Calendar, date_text, day_in_words, parse_date};
 pub use dice::Dice;
 pub use expr::{Detail, Expr, Global, Property, Relation};
 pub use functions::{FUNCTIONS, Function, Shape, Work};
-pub use host::{HOST, HostType};
+pub use host::{HOST, HOST_TYPES, HostType};
 pub use ids::{
     ActivityId, FieldId, Id, KindId, KindSet, Occupant, Row, STEP, STEPS_PER_SECOND, Tick,
 };

@@ -3,7 +3,7 @@
 use crate::{Disk, Entry, Outcome};
 use liveling_assets::LARGEST_MODEL;
 use liveling_compiler::Source;
-use liveling_engine::{Rules, compile, compiled};
+use liveling_engine::{Rules, compiled};
 use liveling_formula::suggestion;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -72,11 +72,37 @@ impl Layout {
     }
 }
 
+/// A world's TOML files, and the folder that has the others.
+pub struct Texts<'a> {
+    /// With no assets yet.
+    pub source: Source,
+    folder: Option<(&'a dyn Disk, PathBuf)>,
+}
+
+impl From<Source> for Texts<'_> {
+    fn from(source: Source) -> Self {
+        Self { source, folder: None }
+    }
+}
+
+impl Texts<'_> {
+    pub(crate) fn read(&self, name: &str) -> Result<Vec<u8>, String> {
+        let (disk, folder) = self.folder.as_ref().ok_or("it is not among this world's files")?;
+        read_within(*disk, folder, name)
+    }
+
+    /// With every model, picture and table that it names.
+    pub fn with_assets(mut self) -> Source {
+        let source = std::mem::take(&mut self.source);
+        if self.folder.is_some() { source.with_assets(|name| self.read(name)) } else { source }
+    }
+}
+
 /// Reads a folder with a `world.toml`, a single file, or else the shipped world of that name.
 ///
 /// Every `.toml` file in a folder is part of its world, and naming its `world.toml` is the same as
 /// naming the folder.
-pub fn source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
+pub fn texts<'a>(disk: &'a dyn Disk, world: &Path) -> Result<Texts<'a>, String> {
     // A folder with no TOML in it, such as an exported site, does not hide a shipped world.
     let is_own = match disk.kind(&spelt_out(world)) {
         Some(Entry::Folder) => !texts_in(disk, world).is_ok_and(|texts| texts.is_empty()),
@@ -84,13 +110,13 @@ pub fn source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
     };
     let name = world.to_string_lossy().to_lowercase();
     if !is_own && let Some(shipped) = Source::shipped(&name, liveling_worlds::FILES) {
-        return Ok(shipped);
+        return Ok(shipped.into());
     }
-    own_source(disk, world)
+    own_texts(disk, world)
 }
 
-/// As [`source`], but never a shipped world.
-pub fn own_source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
+/// As [`texts`], but never a shipped world.
+pub fn own_texts<'a>(disk: &'a dyn Disk, world: &Path) -> Result<Texts<'a>, String> {
     let layout = Layout::of(disk, world)?;
     if layout.paths.len() > MOST_FILES {
         let (named, count) = (world.display(), layout.paths.len());
@@ -101,12 +127,12 @@ pub fn own_source(disk: &dyn Disk, world: &Path) -> Result<Source, String> {
     let read = |path: &PathBuf| Ok((path.display().to_string(), layout.text(disk, path)?));
     let files = layout.paths.iter().map(read).collect::<Result<_, String>>()?;
     let source = Source::new(&layout.name(), files, liveling_worlds::FILES);
-    Ok(source.with_assets(|name| read_within(disk, &layout.folder, name)))
+    Ok(Texts { source, folder: Some((disk, layout.folder)) })
 }
 
-/// The rules of the [`source`] that `world` names. If the error is mistakes, it is a `Mistakes`.
+/// The rules of the [`texts`] that `world` names. If the error is mistakes, it is a `Mistakes`.
 pub fn load(disk: &dyn Disk, world: &Path) -> Outcome<Arc<Rules>> {
-    Ok(compile(&source(disk, world)?, liveling_looks::RECIPES)?)
+    Ok(crate::Game::default().compile(texts(disk, world)?)?)
 }
 
 /// The real path of a world's folder or single file. A shipped world has none.

@@ -72,6 +72,11 @@ impl Session {
         self.keeper.is_some()
     }
 
+    /// The world itself, if no keeper needs to be told what is done to it.
+    pub fn unsaved(&mut self) -> Option<&mut World> {
+        self.keeper.is_none().then_some(&mut self.world)
+    }
+
     /// Nobody may be told that the input was accepted before [`Self::confirm`].
     pub fn send(&mut self, input: &Input) -> Result<Receipt, Refusal> {
         let before = self.world.welcome().map(String::from);

@@ -3,6 +3,7 @@
 use super::*;
 use glam::{Vec3, Vec3Swizzles};
 use liveling_formula::Dice;
+use liveling_formula::direction_at;
 
 const CORNER: Vec2 = Vec2::new(-20.0, 330.0);
 
@@ -186,9 +187,7 @@ fn spiral_stairs_of_any_width_and_place_lead_to_the_top() {
         let dice = Dice::new(seed);
         let (centre, outer) = (draw(dice) * 6.0, 2.2 + 2.0 * dice.unit() as f32);
         let at = |step: f32, radius: f32, y: f32| {
-            (centre + Vec2::from_angle(step * std::f32::consts::TAU / 16.0) * radius)
-                .extend(y)
-                .xzy()
+            (centre + direction_at(step * std::f32::consts::TAU / 16.0) * radius).extend(y).xzy()
         };
         let mut triangles = floor([-6.0, -6.0, 12.0, 12.0], 0.0).to_vec();
         for step in (0..48_u8).map(f32::from) {

@@ -3,6 +3,7 @@
 use crate::{Design, Look, Paving};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::{Mesh, Terrain};
+use liveling_formula::direction_at;
 use serde::Serialize;
 
 /// The stretch of a world that needs scenery.
@@ -49,7 +50,7 @@ impl Barrier {
         if self.round {
             return offset.length() - half.x;
         }
-        let beyond = Vec2::from_angle(self.heading).rotate(offset).abs() - half;
+        let beyond = direction_at(self.heading).rotate(offset).abs() - half;
         beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0)
     }
 }

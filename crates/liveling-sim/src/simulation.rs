@@ -7,7 +7,9 @@ use crate::space::nearby;
 use crate::story::sifting;
 use crate::world::population::{self, LARGEST_SCALE};
 use crate::world::snapshot::Taken;
-use crate::world::{Options, Refusal, Rules, State, World, WorldMut, absence, field, texts};
+use crate::world::{
+    Options, Refusal, RefusalKind, Rules, State, World, WorldMut, absence, field, texts,
+};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -42,7 +44,7 @@ impl Simulation {
         let scale = options.scale;
         if !(1..=LARGEST_SCALE).contains(&scale) {
             let why = format!("the scale must be from 1 to {LARGEST_SCALE}, not {scale}");
-            return Err(Refusal(why));
+            return Err(Refusal::new(RefusalKind::Invalid, why));
         }
         let mut simulation = Self::of_state(State::new(&rules, options.seed, scale), rules);
         population::populate(&mut simulation.write(), options)?;

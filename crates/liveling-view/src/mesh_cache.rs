@@ -74,6 +74,8 @@ pub struct MeshCache {
     maker: &'static dyn BodyMaker,
     /// With the step at which each was last found to fit.
     cached_bodies: FxHashMap<Id, (Arc<CachedBody>, u64)>,
+    /// The bodies that a host has given, in place of their kinds'.
+    given: FxHashMap<Id, Arc<CachedBody>>,
     /// By kind: the one sprite of a kind whose design is constant.
     uniforms: FxHashMap<usize, Arc<CachedBody>>,
     /// A flat world's scenery, by piece and copy.
@@ -97,6 +99,7 @@ impl MeshCache {
             ordered: FxHashMap::default(),
             maker,
             cached_bodies: FxHashMap::default(),
+            given: FxHashMap::default(),
             uniforms: FxHashMap::default(),
             pieces: FxHashMap::default(),
             scenery: None,
@@ -122,6 +125,18 @@ impl MeshCache {
         outcome
     }
 
+    /// Gives a being this body, or else its own again.
+    pub(super) fn give(&mut self, id: Id, design: Option<Design>) {
+        match design {
+            Some(design) => self.given.insert(id, CachedBody::build(self.maker, design, false)),
+            None => self.given.remove(&id),
+        };
+    }
+
+    pub(super) fn is_given(&self, id: Id) -> bool {
+        self.given.contains_key(&id)
+    }
+
     /// Starts the next frame's allowance, and says whether the last was used up.
     pub(super) fn renew(&mut self) -> bool {
         self.was_spent = std::mem::replace(&mut self.builds_left, BUILDS_A_FRAME) == 0;
@@ -131,8 +146,8 @@ impl MeshCache {
     /// Nothing if the being has no body, or if that must wait for another frame.
     pub(super) fn cached(&mut self, being: ObservedBeing) -> Option<Arc<CachedBody>> {
         let kind = being.world.state.rows.kind[being.row].index();
-        if let Some(uniform) = self.uniforms.get(&kind) {
-            return Some(uniform.clone());
+        if let Some(fixed) = self.given.get(&being.id()).or(self.uniforms.get(&kind)) {
+            return Some(fixed.clone());
         }
         let (id, now) = (being.id(), being.world.steps());
         if self.dials.0 != being.world.state.dials {

@@ -5,6 +5,7 @@
 #![expect(unsafe_code, reason = "imports and exports are named outside Rust's sight")]
 
 use crate::calls::{Engine, Failure};
+use liveling_engine::Argument;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
@@ -13,8 +14,10 @@ use std::cell::RefCell;
 unsafe extern "C" {
     /// Takes the answer to a call.
     safe fn reply(message: *const u8, length: usize);
-    /// Runs an errand, and writes its answer.
+    /// Runs a file operation, and writes its answer.
     safe fn disk(message: *const u8, length: usize);
+    /// Calls one of the game's functions, and writes its answer.
+    safe fn ask(message: *const u8, length: usize);
     /// Takes the words of a panic. The instance then traps.
     safe fn panicked(message: *const u8, length: usize);
     /// Milliseconds since some fixed moment.
@@ -57,11 +60,27 @@ extern "C" fn call() {
     }
 }
 
-/// Has JavaScript run an errand on its files, and gives the answer's JSON and bytes.
+/// Has JavaScript run a file operation, and gives the answer's JSON and bytes.
 pub fn consult<T: DeserializeOwned>(request: &impl Serialize, bytes: &[u8]) -> (T, Vec<u8>) {
     hand(disk, request, &[bytes.into()]);
-    let (json, bytes) = receive().expect("the host answers each errand in its own form");
+    let (json, bytes) = receive().expect("the host answers each request in its own form");
     (json, bytes.unwrap_or_default())
+}
+
+/// What one of the game's functions gives. Whatever is no value is none.
+pub fn ask_game(question: &impl Serialize) -> Argument {
+    hand(ask, question, &[]);
+    receive().map_or(Argument::None, |(answer, _)| answer)
+}
+
+/// The numbers that JavaScript sent as a `Float64Array`.
+pub fn doubles(bytes: &[u8]) -> Vec<f64> {
+    bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect()
+}
+
+/// Numbers for JavaScript to read as a `Float32Array`.
+pub fn singles(numbers: &[f32]) -> Vec<u8> {
+    numbers.iter().flat_map(|it| it.to_le_bytes()).collect()
 }
 
 fn hand(take: extern "C" fn(*const u8, usize), json: &impl Serialize, parts: &[Vec<u8>]) {

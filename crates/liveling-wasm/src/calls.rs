@@ -1,9 +1,10 @@
 //! What JavaScript can ask of the engine, and who answers each.
 
-use crate::disk::HostDisk;
+use crate::commands;
+use crate::headless::{self, Headless};
+use crate::loading::{self, Additions, Marker};
 use crate::running::{self, Opening, Spawn};
-use crate::{commands, reading};
-use liveling_engine::{Id, Input, Mistakes, Rules};
+use liveling_engine::{Input, Mistakes, Refusal, RefusalKind, Rules};
 use liveling_host::{Room, check, downloads, files};
 use liveling_view::Request;
 use serde::{Deserialize, Serialize};
@@ -14,29 +15,60 @@ use std::sync::Arc;
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Call {
-    Load { path: PathBuf },
+    Load {
+        path: PathBuf,
+        #[serde(default)]
+        additions: Additions,
+    },
+    Level {
+        markers: Vec<Marker>,
+    },
+    Headless(headless::Call),
     Open(Opening),
-    Step { count: u32 },
-    Send { input: Input, once: Option<u64> },
+    Send {
+        input: Input,
+        once: Option<u64>,
+    },
     Applied {},
-    Events {},
-    Beings { things: bool },
-    Positions {},
-    Field { id: u64, name: String },
-    Warnings {},
-    Hash {},
     Snapshot {},
-    Enter { viewer: u64, key: Option<String> },
-    Leave { viewer: u64 },
-    Request { viewer: u64, request: Request },
+    Enter {
+        viewer: u64,
+        key: Option<String>,
+    },
+    Leave {
+        viewer: u64,
+    },
+    Request {
+        viewer: u64,
+        request: Request,
+    },
     Tick {},
-    List { name: String, form: String },
-    Body { id: u64 },
+    List {
+        name: String,
+        form: String,
+    },
+    Body {
+        id: u64,
+    },
     Import {},
-    Check { path: PathBuf, json: bool },
-    New { folder: PathBuf, from: Option<PathBuf> },
-    Schema { folder: Option<PathBuf> },
-    Site { world: PathBuf, output: PathBuf, spawn: Spawn, viewer: PathBuf, engine: PathBuf },
+    Check {
+        path: PathBuf,
+        json: bool,
+    },
+    New {
+        folder: PathBuf,
+        from: Option<PathBuf>,
+    },
+    Schema {
+        folder: Option<PathBuf>,
+    },
+    Site {
+        world: PathBuf,
+        output: PathBuf,
+        spawn: Spawn,
+        viewer: PathBuf,
+        engine: PathBuf,
+    },
 }
 
 pub struct Answer {
@@ -50,7 +82,7 @@ impl Answer {
         Self { json, parts: Vec::new() }
     }
 
-    fn with(mut self, bytes: Vec<u8>) -> Self {
+    pub fn with(mut self, bytes: Vec<u8>) -> Self {
         self.parts.push(bytes);
         self
     }
@@ -60,12 +92,15 @@ impl Answer {
 #[derive(Serialize)]
 pub struct Failure {
     message: String,
+    kind: Option<RefusalKind>,
     mistakes: Vec<Value>,
 }
 
-impl<Why: ToString> From<Why> for Failure {
+impl<Why: Into<Box<dyn std::error::Error + Send + Sync>>> From<Why> for Failure {
     fn from(why: Why) -> Self {
-        Self { message: why.to_string(), mistakes: Vec::new() }
+        let why = why.into();
+        let mistakes = why.downcast_ref::<Mistakes>().map(check::as_json).unwrap_or_default();
+        Self { message: why.to_string(), kind: why.downcast_ref().map(Refusal::kind), mistakes }
     }
 }
 
@@ -74,13 +109,25 @@ impl<Why: ToString> From<Why> for Failure {
 pub struct Engine {
     rules: Option<Arc<Rules>>,
     room: Option<Room>,
+    headless: Headless,
 }
 
 impl Engine {
     pub fn answer(&mut self, call: Call, bytes: Option<Vec<u8>>) -> Result<Answer, Failure> {
         Ok(match call {
-            Call::Load { path } => {
-                let rules = files::load(&HostDisk, &path).map_err(with_mistakes)?;
+            Call::Level { markers } => {
+                Answer::of(&()).with(loading::level(markers, &bytes.unwrap_or_default())?.to_glb())
+            }
+            Call::Headless(call) => {
+                let world = self.room.as_mut().and_then(|room| room.session_mut().unsaved());
+                self.headless.answer(
+                    world.ok_or("no world is open")?,
+                    call,
+                    &bytes.unwrap_or_default(),
+                )?
+            }
+            Call::Load { path, additions } => {
+                let rules = loading::load(&path, additions, &bytes.unwrap_or_default())?;
                 let edition = format!("{} {:x}", env!("CARGO_PKG_VERSION"), files::digest(&rules));
                 Answer::of(&json!({"name": self.rules.insert(rules).name(), "edition": edition}))
             }
@@ -90,19 +137,10 @@ impl Engine {
                 let losses = world.migration().unwrap_or_default();
                 Answer::of(&json!({"time": world.time(), "losses": losses}))
             }
-            Call::Step { count } => Answer::of(&running::step(self.room()?, count)),
             Call::Send { input, once } => {
                 Answer::of(&self.room()?.session_mut().send_once(&input, once)?)
             }
             Call::Applied {} => Answer::of(&self.room()?.session().applied),
-            Call::Events {} => running::events(),
-            Call::Beings { things } => reading::beings(self.room()?.session(), things),
-            Call::Positions {} => Answer::of(&()).with(reading::positions(self.room()?.session())),
-            Call::Field { id, name } => {
-                Answer::of(&self.room()?.session().field(Id::from_number(id), &name)?)
-            }
-            Call::Warnings {} => Answer::of(&self.room()?.session().warnings().collect::<Vec<_>>()),
-            Call::Hash {} => Answer::of(&format!("{:016x}", self.room()?.session().hash())),
             Call::Snapshot {} => Answer::of(&()).with(self.room()?.session().snapshot()),
             Call::Enter { viewer, key } => {
                 running::enter(self.room()?, viewer, key);
@@ -138,9 +176,4 @@ impl Engine {
 
 fn download((media, bytes): downloads::Download) -> Answer {
     Answer::of(media).with(bytes)
-}
-
-fn with_mistakes(why: Box<dyn std::error::Error + Send + Sync>) -> Failure {
-    let mistakes = why.downcast_ref::<Mistakes>().map(check::as_json).unwrap_or_default();
-    Failure { message: why.to_string(), mistakes }
 }

@@ -7,5 +7,7 @@ mod abi;
 mod calls;
 mod commands;
 mod disk;
-mod reading;
+mod figures;
+mod headless;
+mod loading;
 mod running;

@@ -2,7 +2,6 @@
 
 use crate::abi;
 use crate::calls::Answer;
-use crate::reading::Happening;
 use liveling_engine::{Argument, Input, Moment, Options, Rules, World};
 use liveling_host::room::{Outbox, Role};
 use liveling_host::{Applied, Clock, Keeper, Outcome, Room, Session};
@@ -21,6 +20,8 @@ pub struct Spawn {
     #[serde(default)]
     pub dials: Vec<(String, Argument)>,
     clock: Option<String>,
+    /// Whether beings keep bonds and memories.
+    memory: Option<bool>,
 }
 
 impl Spawn {
@@ -61,7 +62,7 @@ struct Outgoing {
     frames: Vec<Vec<u8>>,
     /// Those who have left or been dismissed.
     gone: Vec<u64>,
-    events: Vec<Happening>,
+    events: Vec<Box<serde_json::value::RawValue>>,
     /// Whether the frames must wait for a snapshot to be stored.
     unstored: bool,
 }
@@ -75,7 +76,9 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
     let Opening { spawn, live, saved, paused, applied } = opening;
     let now = (live && rules.is_real_time()).then(|| BrowserClock.date());
     let date = spawn.clock.as_deref().map(str::parse::<Moment>).transpose()?.or(now);
-    let mut options = Options::default().with_clock(date.unwrap_or_default());
+    let mut options = Options::default()
+        .with_clock(date.unwrap_or_default())
+        .with_memory(spawn.memory.unwrap_or(true));
     let seed = spawn.seed();
     (options.scale, options.dials) = (spawn.scale.unwrap_or(options.scale), spawn.dials);
     let world = match &snapshot {
@@ -104,23 +107,9 @@ pub fn open(rules: Arc<Rules>, opening: Opening, snapshot: Option<Vec<u8>>) -> O
 }
 
 fn note_events(world: &World) {
-    TRAY.with_borrow_mut(|outgoing| outgoing.events.extend(world.events().map(Happening::from)));
-}
-
-/// Steps a world that has no viewers, and gives its time.
-pub fn step(room: &mut Room, count: u32) -> f64 {
-    let session = room.session_mut();
-    TRAY.take();
-    for _ in 0..count {
-        session.step(|world| world.step());
-        note_events(session);
-    }
-    session.time()
-}
-
-/// Those of the last [`step`].
-pub fn events() -> Answer {
-    TRAY.with_borrow(|outgoing| Answer::of(&outgoing.events))
+    TRAY.with_borrow_mut(|outgoing| {
+        outgoing.events.extend(world.events().map(|it| Answer::of(&it).json))
+    });
 }
 
 pub fn enter(room: &mut Room, viewer: u64, key: Option<String>) {

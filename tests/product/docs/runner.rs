@@ -5,7 +5,7 @@
 //! | `toml` | It is loaded and stepped, after any `extends=WORLD` or `use=PACKAGE` |
 //! | `toml file=F` | It is added to that file, whose world is loaded and stepped |
 //! | `diff file=F` | Its `-` lines in that file are replaced by its `+` lines |
-//! | `json file=F`, `csv file=F` | It is that file, which a command on the page must read |
+//! | `json file=F`, `csv file=F`, `po file=F` | It is that file, which a command or a world on the page must read |
 //! | `sh`, `sh fails`, `sh refused` | Each line is run, and must exit with 0, 1 or 2 |
 //! | `text output` | The block above printed these lines, though its numbers may differ |
 //! | `json output=F` | The block above wrote such an event to that file, with these keys |
@@ -21,9 +21,12 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// Languages whose examples have tests of their own, each with the page that those read.
-const TESTED_ELSEWHERE: [(&[&str], &str); 2] =
-    [(&["rust"], "docs/rust.md"), (&["html", "js", "ts", "css"], "docs/web.md")];
+/// Languages whose examples have tests of their own, each with the pages that those read.
+const TESTED_ELSEWHERE: [(&[&str], &[&str]); 3] = [
+    (&["rust"], &["docs/rust.md", "docs/bevy.md"]),
+    (&["html", "js", "ts", "css"], &["docs/web.md", "docs/threejs.md"]),
+    (&["gdscript"], &["docs/godot.md"]),
+];
 /// Commands that build or install. `cargo xtask test` has stages for those.
 const TOOLS: [&str; 4] = ["cargo", "npm", "npx", "node"];
 /// Flags that make a command slow, with what they are set to unless the page shows its output.
@@ -70,7 +73,7 @@ impl DocRunner {
             }
         }
         for block in &page.blocks {
-            if let ("json" | "csv", Some(file)) = (block.language(), block.mark("file")) {
+            if let ("json" | "csv" | "po", Some(file)) = (block.language(), block.mark("file")) {
                 self.folder.write(file, &block.text);
             }
         }
@@ -80,8 +83,9 @@ impl DocRunner {
         match (block.language(), block.mark("file"), block.mark("output")) {
             ("toml", file, _) => self.world(block, file),
             ("diff", Some(file), _) => self.patch(block, file),
-            ("json" | "csv", Some(file), _) => {
-                let reads = |it: &Block| it.language() == "sh" && it.text.contains(file);
+            ("json" | "csv" | "po", Some(file), _) => {
+                let reads =
+                    |it: &Block| ["sh", "toml"].contains(&it.language()) && it.text.contains(file);
                 require(page.blocks.iter().any(reads), || format!("no command reads {file}"))
             }
             ("sh", ..) => {
@@ -96,8 +100,10 @@ impl DocRunner {
             ("text", ..) if block.mark("diagram").is_some() => Ok(()),
             (language, ..) => {
                 let home = TESTED_ELSEWHERE.iter().find(|it| it.0.contains(&language));
-                let home = home.map_or(Vec::new(), |it| Page::read(it.1).blocks);
-                let is_there = home.iter().any(|it| it.text.contains(&block.text));
+                let pages = home.into_iter().flat_map(|it| it.1);
+                let is_there = pages
+                    .flat_map(|it| Page::read(it).blocks)
+                    .any(|it| it.text.contains(&block.text));
                 require(is_there, || "there is no way to run this block".into())
             }
         }

@@ -309,6 +309,9 @@ fn a_step_plays_a_models_clip_by_its_name_for_as_long_as_it_lasts() {
         world.step();
     }
     assert!((world.time() - 2.0).abs() < 0.3, "{}", world.time());
+    // So a headless load needs that model after all.
+    let headless = liveling::Loader::new().headless().load(folder.path("")).unwrap();
+    assert_eq!(World::restore(headless, &world.snapshot()).unwrap().migration(), None);
     assert!(
         folder
             .write("life.toml", life("clp_1"))

@@ -3,7 +3,8 @@
 import { readJson, readSections } from "../bytes";
 import { WorldError } from "../package/error";
 import type { Request } from "../protocol";
-import type { Being, Input, Mistake, Value, WorldEvent } from "../package/types";
+import type { Input } from "../package/inputs";
+import type { Arguments, ErrorKind, Marker, Mistake, Value, WorldEvent } from "../package/types";
 import { handleDiskRequest, type Disk, type DiskRequest } from "./disk";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -14,6 +15,15 @@ export interface Spawn {
   readonly scale?: number;
   readonly dials?: readonly (readonly [string, Value | null])[];
   readonly clock?: string;
+  readonly memory?: boolean;
+}
+
+/** What a game brings to a world's files. If there are `markers`, the call's bytes are a level's triangles. */
+export interface Additions {
+  readonly functions?: readonly string[];
+  readonly steps?: readonly string[];
+  readonly markers?: readonly Marker[];
+  readonly headless?: boolean;
 }
 
 /** An input that was accepted under an idempotency key, with the id of the being that it added, if any. */
@@ -26,18 +36,14 @@ type NoArguments = Record<string, never>;
 
 /** The variants of Rust's `Call`, each as its arguments and the JSON that it returns. */
 interface Calls {
-  load: [{ path: string }, { name: string; edition: string }];
+  load: [{ path: string; additions?: Additions }, { name: string; edition: string }];
+  level: [{ markers: readonly Marker[] }, null];
+  /** `package/world.ts` has the types of these. */
+  headless: [object, unknown];
   /** Restores a snapshot if the call has bytes. A `live` world follows the wall clock. */
   open: [{ spawn: Spawn; live?: boolean; saved?: boolean; paused?: boolean; applied?: Applied[] }, { losses: string[]; time: number }];
-  step: [{ count: number }, number];
   send: [{ input: Input; once?: number }, number | null];
   applied: [NoArguments, Applied[]];
-  events: [NoArguments, WorldEvent[]];
-  beings: [{ things: boolean }, Being[]];
-  positions: [NoArguments, null];
-  field: [{ id: number; name: string }, Value | null];
-  warnings: [NoArguments, string[]];
-  hash: [NoArguments, string];
   snapshot: [NoArguments, null];
   enter: [{ viewer: number; key: string | null }, null];
   leave: [{ viewer: number }, null];
@@ -59,13 +65,19 @@ interface Exports {
   call(): void;
 }
 
-type Reply<T> = { Ok: T } | { Err: { message: string; mistakes: Mistake[] } };
+type Reply<T> = { Ok: T } | { Err: { message: string; kind: ErrorKind | null; mistakes: Mistake[] } };
 
 export class Engine {
   private exports!: Exports;
   private reply: Bytes[] = [];
   /** The panic message, if the engine has panicked. Its memory cannot be trusted after that. */
   private crash: string | null = null;
+
+  /** The game's functions, in the order of their names in the call `load`. */
+  functions: readonly ((given: Arguments) => unknown)[] = [];
+  /** What one of those threw during the call under way. The engine is told `none`, and the call then throws it. */
+  private thrown: unknown[] = [];
+  private isBusy = false;
 
   private constructor() {}
 
@@ -76,6 +88,15 @@ export class Engine {
       disk(at: number, length: number) {
         const [request, bytes] = engine.read(at, length);
         engine.write(...handleDiskRequest(disk, readJson<DiskRequest>(request), bytes));
+      },
+      ask(at: number, length: number) {
+        const [index, given] = readJson<[number, Arguments]>(engine.read(at, length)[0]);
+        try {
+          engine.write(JSON.stringify(engine.functions[index](given) ?? null));
+        } catch (error) {
+          engine.thrown.push(error);
+          engine.write("null");
+        }
       },
       panicked: (at: number, length: number) => void (engine.crash = readJson<string>(engine.read(at, length)[0])),
       elapsed: () => performance.now(),
@@ -88,18 +109,23 @@ export class Engine {
 
   /** Returns the reply's JSON, followed by its binary sections. An error reply is thrown as a `WorldError`. */
   call<Name extends keyof Calls>(name: Name, args: Calls[Name][0], bytes?: Uint8Array): [Calls[Name][1], ...Bytes[]] {
+    if (this.isBusy) throw new WorldError("a function cannot call its world: pass what it needs as arguments");
     if (this.crash === null) {
       this.write(JSON.stringify({ [name]: args }), bytes);
       try {
+        this.isBusy = true;
         this.exports.call();
       } catch (trap) {
         this.crash ??= `${String(trap)}, as when memory runs out`;
+      } finally {
+        this.isBusy = false;
       }
     }
     if (this.crash !== null) throw new Error(`the engine has stopped: ${this.crash}`);
     const [json, ...rest] = this.reply.splice(0);
+    if (this.thrown.length) throw this.thrown.splice(0)[0];
     const reply = readJson<Reply<Calls[Name][1]>>(json);
-    if ("Err" in reply) throw new WorldError(reply.Err.message, reply.Err.mistakes);
+    if ("Err" in reply) throw new WorldError(reply.Err.message, reply.Err.mistakes, reply.Err.kind ?? undefined);
     return [reply.Ok, ...rest];
   }
 

@@ -3,7 +3,7 @@
 import { errorMessage } from "../host";
 import { WorldError } from "../package/error";
 import { isMissing, noSuchFile, normalisePath, MemoryDisk, type Disk } from "./disk";
-import { Engine } from "./engine";
+import { Engine, type Additions } from "./engine";
 import { node } from "./node";
 
 /** One byte over the engine's limit on a file's size, so that the engine still sees when a file is too large. */
@@ -21,6 +21,9 @@ export interface LoadedWorld {
   /** Identifies the engine's version together with the content of the world's files. */
   readonly edition: string;
 }
+
+/** What a game brings, and its level's triangles. */
+export type Brought = readonly [Additions?, Uint8Array?];
 
 /** Where a page finds a world. */
 export interface WorldAddress {
@@ -46,22 +49,22 @@ export function resolveSource(src: string, base: string): string {
   return SHIPPED_NAME.test(src) ? src : new URL(src, base).href;
 }
 
-export async function loadFromDisk(module: WebAssembly.Module, disk: Disk, path: string): Promise<LoadedWorld> {
+export async function loadFromDisk(module: WebAssembly.Module, disk: Disk, path: string, [additions, triangles]: Brought = []): Promise<LoadedWorld> {
   const engine = await Engine.start(module, disk);
-  return { engine, ...engine.call("load", { path })[0] };
+  return { engine, ...engine.call("load", { path, additions }, triangles)[0] };
 }
 
-export function loadFromMemory(module: WebAssembly.Module, files: Record<string, string | Uint8Array>): Promise<LoadedWorld> {
+export function loadFromMemory(module: WebAssembly.Module, files: Record<string, string | Uint8Array>, brought?: Brought): Promise<LoadedWorld> {
   const disk = new MemoryDisk();
   for (const [path, content] of Object.entries(files)) {
     disk.files.set(normalisePath(`world/${path}`), typeof content === "string" ? new TextEncoder().encode(content) : content);
   }
-  return loadFromDisk(module, disk, "world");
+  return loadFromDisk(module, disk, "world", brought);
 }
 
-export async function loadFromUrl(module: WebAssembly.Module, { src, files }: WorldAddress): Promise<LoadedWorld> {
+export async function loadFromUrl(module: WebAssembly.Module, { src, files }: WorldAddress, brought: Brought = []): Promise<LoadedWorld> {
   const disk = new MemoryDisk();
-  if (SHIPPED_NAME.test(src)) return loadFromDisk(module, disk, src);
+  if (SHIPPED_NAME.test(src)) return loadFromDisk(module, disk, src, brought);
   const folder = new URL(src);
   const parts = folder.pathname.split("/").filter(Boolean);
   const first = /\.toml$/i.test(folder.pathname) ? decodeURIComponent(parts.pop() ?? "") : MAIN_FILE;
@@ -82,7 +85,7 @@ export async function loadFromUrl(module: WebAssembly.Module, { src, files }: Wo
   const wanted = () => [...disk.missed].filter((path) => path.startsWith(`${root}/`) && !disk.files.has(path));
   for (;;) {
     try {
-      const [loaded] = engine.call("load", { path: `${root}/${first}` });
+      const [loaded] = engine.call("load", { path: `${root}/${first}`, additions: brought[0] }, brought[1]);
       // A world loads without its textures, so it is whole only once it has missed nothing.
       if (!wanted().length) return { engine, ...loaded };
     } catch (error) {

@@ -2,7 +2,8 @@
 
 import { idempotencyKey, type Host, type HostListener, type Resource } from "../host";
 import { WorldError } from "../package/error";
-import type { Input, WorldEvent } from "../package/types";
+import type { Input } from "../package/inputs";
+import type { WorldEvent } from "../package/types";
 import type { Request } from "../protocol";
 import type { WorldConfig, Failure, FromWorker, TaskResult, Task, ToWorker } from "./messages";
 

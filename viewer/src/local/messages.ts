@@ -8,7 +8,8 @@
 import type { Spawn } from "../engine/engine";
 import type { WorldAddress } from "../engine/loading";
 import type { Resource } from "../host";
-import type { Input, Mistake, WorldEvent } from "../package/types";
+import type { Input } from "../package/inputs";
+import type { Mistake, WorldEvent } from "../package/types";
 import type { Request } from "../protocol";
 
 /** Which world to run, and how. */

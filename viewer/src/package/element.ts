@@ -12,7 +12,8 @@ import { Notice } from "../ui/notice";
 import { engineModule } from "./wasm";
 import { WorldError } from "./error.js";
 import { adoptStyles, registerFont } from "./shadow-dom";
-import type { Input, WorldEvent } from "./types.js";
+import type { Input } from "./inputs.js";
+import type { WorldEvent } from "./types.js";
 
 /** The element's events. None of them bubbles. */
 export interface LivelingWorldEventMap extends Omit<HTMLElementEventMap, "error"> {
@@ -50,7 +51,7 @@ export class LivelingWorld extends Base {
   }
 
   /** Sends an input as the host. Resolves to the id of the being that it added, if any, or rejects with a `WorldError`. */
-  async send(input: Input): Promise<number | null> {
+  async send<Name extends string>(input: { readonly action: Name } & Input<Name>): Promise<number | null> {
     let started;
     while (started !== this.#started) await (started = this.#started);
     if (!this.#app) throw new WorldError("this element has no world running");

@@ -48,9 +48,9 @@ export function liveling(...args) {
   return run(requiredEnv("LIVELING"), args);
 }
 
-/** The first code block of `docs/web.md` that is in this language and contains these words. */
-export function example(language, words) {
-  const blocks = readFileSync(join(import.meta.dirname, "../../../docs/web.md"), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
+/** The first code block of a page of the docs that is in this language and contains these words. */
+export function example(language, words, page = "web.md") {
+  const blocks = readFileSync(join(import.meta.dirname, "../../../docs", page), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
   return [...blocks].find((block) => block[1] === language && block[2].includes(words))[2];
 }
 

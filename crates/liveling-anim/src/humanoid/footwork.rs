@@ -10,6 +10,7 @@ use super::step::{HIGHEST, Step};
 use crate::ease::{closing, shortest, smooth, spent, through};
 use crate::{Spring, Stance, Tuning};
 use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles};
+use liveling_formula::direction_at;
 
 /// Below this speed, in statures a second, a body is standing.
 const STILL: f32 = 0.04;
@@ -73,7 +74,7 @@ pub(super) struct Footwork {
 
 /// From a frame that faces `heading`, with x to its left, to the ground's.
 fn turned(local: Vec2, heading: f32) -> Vec2 {
-    Vec2::from_angle(-heading).rotate(local)
+    direction_at(-heading).rotate(local)
 }
 
 /// The shift that takes a foot in the air round the other leg, from whose ankle it is at an `offset`.

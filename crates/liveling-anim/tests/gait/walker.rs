@@ -4,6 +4,7 @@ use super::mannequin::Posed;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::humanoid::LEGS;
 use liveling_anim::{Body, Joint, Poser, Stance};
+use liveling_formula::direction_at;
 
 /// A point of the sole within this share of the stature of the ground is on it.
 const TOUCH: f32 = 0.0005;
@@ -95,7 +96,7 @@ impl Walker {
         mut watch: impl FnMut(&Self),
     ) {
         for _ in 0..(seconds / self.seconds).round() as u32 {
-            self.steer(Vec2::from_angle(-self.heading).rotate(travel.into()), turning);
+            self.steer(direction_at(-self.heading).rotate(travel.into()), turning);
             watch(self);
         }
     }

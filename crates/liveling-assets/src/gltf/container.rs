@@ -67,7 +67,7 @@ fn chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 /// A `.glb` file.
-pub(super) fn pack(json: &Value, data: &[u8]) -> Vec<u8> {
+pub(crate) fn pack(json: &Value, data: &[u8]) -> Vec<u8> {
     let text = json.to_string();
     let mut bytes = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
     for (kind, content, padding) in [(b"JSON", text.as_bytes(), b' '), (b"BIN\0", data, 0)] {

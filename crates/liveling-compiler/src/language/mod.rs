@@ -105,6 +105,7 @@ impl Language {
         add("pose_easing", &clips::EASES.map(|it| it.0));
         add("hand_shape", &HAND_SHAPES.map(|it| it.0));
         add("grip_axis", &bulk::AXES.map(|it| it.0));
+        add("host_type", &liveling_formula::HOST_TYPES.map(|it| it.0));
         add("surface", &look::SURFACES.map(|it| it.0));
         add(
             "type",

@@ -16,6 +16,10 @@ pub struct Source {
     files: Vec<(String, String)>,
     library: Arc<[(String, String)]>,
     assets: BTreeMap<String, assets::Content>,
+    /// Whether the files that are only drawn were left unread.
+    lacks_art: bool,
+    /// Whether the world names no level, and so has the game's laid over its ground.
+    takes_level: bool,
 }
 
 impl Source {
@@ -35,7 +39,7 @@ impl Source {
             let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
             (name != "world.toml", name.nfc().collect::<String>())
         });
-        Self { name: name.into(), files, library, assets: BTreeMap::new() }
+        Self { name: name.into(), files, library, ..Self::default() }
     }
 
     /// The world of this name in the library, if there is one.
@@ -69,6 +73,10 @@ impl Source {
     pub(crate) fn gather(&self, log: &mut Log) -> Node {
         let mut root = Node::empty(Place::default());
         self.lay_onto(&mut root, &mut Vec::new(), log);
+        if self.takes_level {
+            let text = format!("ground.level = '{}'\nnavigation = {{}}", assets::GAME_LEVEL);
+            root.merge(&Node::parse("the game's level", &text, log), &mut |_, _| {});
+        }
         if log.files.is_empty() {
             log.files.push((self.name.clone(), String::new()));
         }

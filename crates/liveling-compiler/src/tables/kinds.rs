@@ -9,7 +9,9 @@ use crate::syntax::braces;
 use crate::syntax::kinds::KindDef;
 use crate::syntax::tree::{Item, Node};
 use glam::Vec2;
-use liveling_formula::{Dims, Expr, Fold, Group, KindId, KindSet, Property, Query, STEP, Type};
+use liveling_formula::{
+    Dims, Expr, Fold, Group, KindId, KindSet, Property, Query, STEP, Type, direction_at,
+};
 use liveling_sim::motion::Mover;
 use liveling_sim::world::{Kind, MOST_ROWS};
 use liveling_view::Appearance;
@@ -174,7 +176,7 @@ pub(crate) fn read_facing(reader: &mut Reader, node: &Node, context: &Context) -
     if typed.of == Type::Vector(Dims::PLAIN) {
         return typed.expr;
     } else if typed.of == Type::PLAIN {
-        return Expr::call(|angle| Vec2::from_angle(angle[0].single()).into(), vec![typed.expr]);
+        return Expr::call(|angle| direction_at(angle[0].single()).into(), vec![typed.expr]);
     }
     let (goal, own) = (
         reader.formula(node, context, &Type::POINT),
@@ -226,7 +228,7 @@ fn read_mover(reader: &mut Reader, table: Table, context: &Context) -> Mover {
             .map(|it| bulk::kind_length(reader, it, context)),
         start_speed,
         walk: walk.unwrap_or(USUAL_WALK) as f32,
-        turn: Vec2::from_angle((turn.unwrap_or(USUAL_TURN) * f64::from(STEP)).min(PI) as f32),
+        turn: direction_at((turn.unwrap_or(USUAL_TURN) * f64::from(STEP)).min(PI) as f32),
         glides: reader.switch(table.get("glides")),
         routed: reader.rules.navigation.is_some()
             && table.get("top_speed").is_some()

@@ -163,7 +163,7 @@ fn formula_over(reader: &mut Reader, node: &Node, names: &[&str]) -> Setting {
 }
 
 fn read_image(reader: &mut Reader, node: &Node) -> Option<Setting> {
-    let asset = assets::read_asset(reader, node)?;
+    let asset = assets::read_art(reader, node)?;
     let sprite = match asset.name.to_lowercase().ends_with(".svg") {
         true => svg::read(&asset.bytes),
         false => Texture::decode(&asset.bytes).map(|texture| texture.to_sprite()),

@@ -13,11 +13,13 @@ fn extensions() -> Extensions {
     let mut all = Extensions::default();
     let pace = |it: Arguments| Some(it.number("far")? / it.number("long")?);
     let takes = [("far", Type::Length), ("long", Type::Time)];
-    all.add_function("pace", &takes, Type::Speed, Box::new(move |it| pace(it).into())).unwrap();
+    all.add_function("pace", Some((&takes, Type::Speed)), Arc::new(move |it| pace(it).into()))
+        .unwrap();
     // A built-in has this name too.
     let east = |it: Arguments| it.vector("of").map(|[x, ..]| x).into();
-    all.add_function("length", &[("of", Type::Point)], Type::Length, Box::new(east)).unwrap();
-    all.add_function("amiss", &[], Type::Point, Box::new(|_| true.into())).unwrap();
+    all.add_function("length", Some((&[("of", Type::Point)], Type::Length)), Arc::new(east))
+        .unwrap();
+    all.add_function("amiss", Some((&[], Type::Point)), Arc::new(|_| true.into())).unwrap();
     let takes = [("a", Type::Text), ("b", Type::Colour), ("c", Type::Switch), ("d", Type::Being)];
     let takes = [&takes[..], &[("e", Type::Direction)]].concat();
     let shows = |it: Arguments| {
@@ -25,9 +27,9 @@ fn extensions() -> Extensions {
         let expected = (Some("hi"), Some([255, 170, 0]), Some(true), Some([0.0, 0.0, 1.0]));
         it.being("d").filter(|_| seen == expected).into()
     };
-    all.add_function("shows", &takes, Type::Being, Box::new(shows)).unwrap();
+    all.add_function("shows", Some((&takes, Type::Being)), Arc::new(shows)).unwrap();
 
-    all.add_step("say", &[("words", Type::Text)], Box::new(|_| Progress::Waiting)).unwrap();
+    all.add_step("say", Some(&[("words", Type::Text)]), Arc::new(|_| Progress::Waiting)).unwrap();
     let lay = |turn: &mut Turn| {
         if turn.elapsed() < turn.arguments().number("after").unwrap() {
             return Progress::Waiting;
@@ -37,12 +39,12 @@ fn extensions() -> Extensions {
         assert!(turn.send(&Input::new("ann", "join")).is_err());
         Progress::Done
     };
-    all.add_step("lay", &[("after", Type::Time)], Box::new(lay)).unwrap();
+    all.add_step("lay", Some(&[("after", Type::Time)]), Arc::new(lay)).unwrap();
     let vanish = |turn: &mut Turn| {
         turn.send(&Input::remove(turn.being().id())).unwrap();
         Progress::Waiting
     };
-    all.add_step("vanish", &[], Box::new(vanish)).unwrap();
+    all.add_step("vanish", Some(&[]), Arc::new(vanish)).unwrap();
     all
 }
 
@@ -107,7 +109,7 @@ fn mistakes_in_their_use_stop_at_the_door() {
         assert!(message.contains(why), "{message}");
     }
     let message = load(&hen("{ host = 'vanish' }"), &Extensions::default()).unwrap_err();
-    assert!(message.contains("only a program that embeds liveling"), "{message}");
+    assert!(message.contains("declare it as `[host.steps.vanish]`"), "{message}");
 }
 
 #[test]
@@ -122,7 +124,8 @@ fn what_no_world_could_use_is_not_registered() {
         ("new", &many, Type::Number, "16 arguments"),
         ("new", &[], Type::Text, "no function gives text"),
     ] {
-        let refusal = extensions().add_function(name, takes, gives, Box::new(|_| Argument::None));
+        let refusal =
+            extensions().add_function(name, Some((takes, gives)), Arc::new(|_| Argument::None));
         assert!(refusal.unwrap_err().to_string().contains(why), "{why}");
     }
 }
@@ -191,7 +194,7 @@ fn a_snapshot_resumes_a_step_unless_its_signature_has_changed() {
     let restore = |extensions| World::restore(load(&text, &extensions).unwrap(), &world.snapshot());
 
     let mut other = Extensions::default();
-    other.add_step("lay", &[("after", Type::Time)], Box::new(|_| Progress::Done)).unwrap();
+    other.add_step("lay", Some(&[("after", Type::Time)]), Arc::new(|_| Progress::Done)).unwrap();
     assert!(restore(other).unwrap().migration().is_none(), "what it does not use does not count");
 
     let mut same = restore(extensions()).unwrap();
@@ -200,7 +203,7 @@ fn a_snapshot_resumes_a_step_unless_its_signature_has_changed() {
 
     let with = |of| {
         let mut own = Extensions::default();
-        own.add_step("lay", &[("after", of)], Box::new(|_| Progress::Waiting)).unwrap();
+        own.add_step("lay", Some(&[("after", of)]), Arc::new(|_| Progress::Waiting)).unwrap();
         load(&hen("{ host = 'lay', with.after = 0 }"), &own).unwrap()
     };
     let mut world = World::spawn(with(Type::Time), Options::default()).unwrap();

@@ -79,7 +79,7 @@ fn a_plan_that_does_not_exist_costs_a_bounded_search_that_is_seldom_repeated() {
     let (asked, mut extensions) = (Arc::new(AtomicU32::new(0)), Extensions::default());
     let counter = asked.clone();
     let count = move |_: Arguments| (counter.fetch_add(1, Ordering::Relaxed) < u32::MAX).into();
-    extensions.add_function("asked", &[], Type::Switch, Box::new(count)).unwrap();
+    extensions.add_function("asked", Some((&[], Type::Switch)), Arc::new(count)).unwrap();
     let source = Source::new("test", vec![("test.toml".into(), text)], &[]);
     let mut world =
         World::spawn(compile_with(&source, &[], &extensions).unwrap(), Options::default()).unwrap();

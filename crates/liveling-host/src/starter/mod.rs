@@ -23,7 +23,8 @@ pub fn create(
     from: Option<&Path>,
     program: &str,
 ) -> Result<String, String> {
-    let from = from.map(|world| files::source(disk, world)).transpose()?;
+    let from =
+        from.map(|world| files::texts(disk, world).map(files::Texts::with_assets)).transpose()?;
     let mut files = from.map_or_else(|| starter(&title(disk, folder)), |source| copy(&source));
     files.push((schema::FILE.into(), schema::text().into()));
     check_vacant(disk, folder, &files)?;

@@ -5,6 +5,7 @@ use crate::sculpt::{Coat, ramp, rgb, sheet};
 use crate::{Generator, param};
 use glam::{FloatExt, Vec2, Vec3, vec2};
 use liveling_anim::{Body, Finish, Mesh};
+use liveling_formula::direction_at;
 use liveling_recipes::{Design, ParamKind, Recipe};
 
 pub const GENERATOR: Generator = (
@@ -52,7 +53,7 @@ fn make(design: &Design) -> Body {
     profile.push((vec2(outer, 2.0 * THICKNESS), 0.0));
     let (shoulder, top) = (0.018.lerp(0.8 * height - 0.015, round), 0.9.lerp(0.99, round) * outer);
     profile.extend((0..5).map(|step| {
-        let turn = Vec2::from_angle(0.36 * step as f32);
+        let turn = direction_at(0.36 * step as f32);
         (
             vec2(
                 top - (1.0 - turn.x) * 0.018.lerp(0.085, round),

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use glam::Vec2;
 use liveling_anim::Body;
 use liveling_formula::Colour;
+use liveling_formula::{angle_of, direction_at};
 use liveling_recipes::{Design, ParamKind, Recipe};
 use std::collections::BTreeSet;
 use std::f32::consts::FRAC_PI_2;
@@ -44,8 +45,8 @@ fn grow(dice: &mut Rng) -> Vec<Branch> {
         let sprout = |_| {
             let parent = dice.usize(..tree.len());
             let Branch { from, to, .. } = tree[parent];
-            let lean = 0.55 * ((to - from).to_angle() + FRAC_PI_2) + 2.0 * (dice.f32() - 0.5);
-            let way = Vec2::from_angle(lean.clamp(-1.3, 1.3) - FRAC_PI_2);
+            let lean = 0.55 * (angle_of(to - from) + FRAC_PI_2) + 2.0 * (dice.f32() - 0.5);
+            let way = direction_at(lean.clamp(-1.3, 1.3) - FRAC_PI_2);
             Branch { from: to, to: to + way * (6.5 + 2.0 * dice.f32()), parent: Some(parent) }
         };
         let merit = |new: &Branch| {

@@ -2,6 +2,7 @@
 
 use crate::buckets::{Bounds, Buckets, bounds_of};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use liveling_formula::direction_at;
 
 const MOST_TRIANGLES: usize = 1_000_000;
 /// In metres from the origin. Further out, a position is too coarse to walk by.
@@ -103,7 +104,7 @@ impl Level {
     /// Whether a point is inside a closed solid, where all that it sees are backs of faces.
     pub fn encloses(&self, point: Vec3) -> bool {
         let across = self.bounds[0].distance(self.bounds[1]);
-        let around = (0..7).map(|turn| Vec2::from_angle(0.3 + 0.9 * turn as f32).extend(0.0).xzy());
+        let around = (0..7).map(|turn| direction_at(0.3 + 0.9 * turn as f32).extend(0.0).xzy());
         let mut ways = [Vec3::Y].into_iter().chain(around);
         ways.all(|way| self.ray(point, point + way * across).is_some_and(|(_, behind)| behind))
     }

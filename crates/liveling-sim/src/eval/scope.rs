@@ -243,7 +243,7 @@ impl Scope<'_> {
     }
 }
 
-fn read_property(world: &World, row: Row, property: Property) -> Value {
+pub(crate) fn read_property(world: &World, row: Row, property: Property) -> Value {
     let state = &world.state;
     match property {
         Property::Itself => world.id(row).into(),

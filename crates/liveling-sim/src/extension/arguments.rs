@@ -1,7 +1,7 @@
 //! What a host's function or step was given.
 
 use super::Signature;
-use crate::world::World;
+use crate::world::{Argument, World};
 use liveling_formula::{HostType, Id, KindSet, Type, Value};
 use std::fmt;
 
@@ -61,6 +61,13 @@ impl<'a> Arguments<'a> {
     #[track_caller]
     pub fn text(self, name: &str) -> Option<&'a str> {
         self.get(name, "text", &[HostType::Text]).map(|value| self.world.text(value.symbol()))
+    }
+
+    /// Each with its name, in the order that they were declared.
+    pub fn iter(self) -> impl Iterator<Item = (&'a str, Argument)> {
+        self.signature.params.iter().zip(self.values).map(move |((name, of), &value)| {
+            (name.as_str(), self.world.argument_of(value, &Type::of_host(*of, KindSet::ALL)))
+        })
     }
 
     /// A being or a thing that is still there.

@@ -9,17 +9,16 @@ pub use arguments::Arguments;
 pub use turn::{Progress, Turn};
 
 use crate::eval::Scope;
-use crate::world::{Argument, Refusal};
-use liveling_formula;
+use crate::world::{Argument, Refusal, RefusalKind};
 use liveling_formula::{Dice, Expr, HostType, KindSet, Type, Value, name_fault};
 use smallvec::SmallVec;
 use std::fmt;
 use std::sync::Arc;
 
-const MOST_PARAMS: usize = 16;
+pub const MOST_PARAMS: usize = 16;
 const MOST_REGISTERED: usize = 1000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Signature {
     pub name: String,
     pub params: Vec<(String, HostType)>,
@@ -38,53 +37,30 @@ impl Signature {
 }
 
 /// A function or a step, with its code.
+#[derive(Clone)]
 pub struct Registered<W> {
     pub signature: Signature,
     pub work: W,
 }
 
-impl<W> fmt::Debug for Registered<W> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.signature.fmt(out)
-    }
+pub type FunctionCode = Arc<dyn Fn(Arguments) -> Argument + Send + Sync>;
+pub type StepCode = Arc<dyn Fn(&mut Turn) -> Progress + Send + Sync>;
+
+#[derive(Clone)]
+pub enum FunctionWork {
+    Code(FunctionCode),
+    /// The world's own formula, whose locals are the arguments.
+    StandIn(Expr),
 }
 
-pub type Registry<W> = Vec<Arc<Registered<W>>>;
-type FunctionWork = Box<dyn Fn(Arguments) -> Argument + Send + Sync>;
-type StepWork = Box<dyn Fn(&mut Turn) -> Progress + Send + Sync>;
-
-/// A host's functions and steps. Rules keep only those that their world uses.
-#[derive(Clone, Debug, Default)]
-pub struct Extensions {
-    pub functions: Registry<FunctionWork>,
-    pub steps: Registry<StepWork>,
+/// The functions and steps that a world uses, in the order that it first does.
+#[derive(Default)]
+pub struct UsedExtensions {
+    pub functions: Vec<Registered<FunctionWork>>,
+    pub steps: Vec<Registered<StepCode>>,
 }
 
-impl Extensions {
-    /// Adds `host.NAME(…)` to formulas.
-    pub fn add_function(
-        &mut self,
-        name: &str,
-        takes: &[(&str, HostType)],
-        gives: HostType,
-        work: FunctionWork,
-    ) -> Result<(), Refusal> {
-        if gives == HostType::Text {
-            return Err(Refusal(format!("cannot register `{name}`: no function gives text")));
-        }
-        register(&mut self.functions, (name, takes, Some(gives)), work)
-    }
-
-    /// Adds the step `{ host = "NAME" }`.
-    pub fn add_step(
-        &mut self,
-        name: &str,
-        takes: &[(&str, HostType)],
-        work: StepWork,
-    ) -> Result<(), Refusal> {
-        register(&mut self.steps, (name, takes, None), work)
-    }
-
+impl UsedExtensions {
     /// Mixes in each signature. Code cannot be hashed.
     pub fn digest(&self, sum: Dice) -> Dice {
         let functions = self.functions.iter().map(|function| &function.signature);
@@ -93,19 +69,72 @@ impl Extensions {
     }
 }
 
+/// A function or a step as a host offers it.
+#[derive(Clone)]
+pub struct Offer<W> {
+    pub name: String,
+    /// Without one, it is whatever the world declares.
+    pub signature: Option<Signature>,
+    pub code: W,
+}
+
+impl<W> fmt::Debug for Offer<W> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.name.fmt(out)
+    }
+}
+
+/// A host's functions and steps.
+#[derive(Clone, Debug, Default)]
+pub struct Extensions {
+    pub functions: Vec<Offer<FunctionCode>>,
+    pub steps: Vec<Offer<StepCode>>,
+}
+
+type Params<'a> = &'a [(&'a str, HostType)];
+
+impl Extensions {
+    /// Adds `host.NAME(…)` to formulas, with what it takes and gives unless the world declares that.
+    pub fn add_function(
+        &mut self,
+        name: &str,
+        types: Option<(Params, HostType)>,
+        code: FunctionCode,
+    ) -> Result<(), Refusal> {
+        register(&mut self.functions, name, types.map(|(takes, gives)| (takes, Some(gives))), code)
+    }
+
+    /// Adds the step `{ host = "NAME" }`, likewise.
+    pub fn add_step(
+        &mut self,
+        name: &str,
+        takes: Option<Params>,
+        code: StepCode,
+    ) -> Result<(), Refusal> {
+        register(&mut self.steps, name, takes.map(|takes| (takes, None)), code)
+    }
+}
+
 fn register<W>(
-    registry: &mut Registry<W>,
-    (name, takes, gives): (&str, &[(&str, HostType)], Option<HostType>),
-    work: W,
+    offers: &mut Vec<Offer<W>>,
+    name: &str,
+    types: Option<(Params, Option<HostType>)>,
+    code: W,
 ) -> Result<(), Refusal> {
-    let refuse = |why: String| Err(Refusal(format!("cannot register `{name}`: {why}")));
+    let refuse = |why: String| {
+        Err(Refusal::new(RefusalKind::Invalid, format!("cannot register `{name}`: {why}")))
+    };
+    let (takes, gives) = types.unwrap_or_default();
+    if gives == Some(HostType::Text) {
+        return refuse("no function gives text".into());
+    }
     if let Some(fault) = takes.iter().map(|param| param.0).chain([name]).find_map(name_fault) {
         return refuse(fault);
     }
-    if registry.iter().any(|known| known.signature.name == name) {
+    if offers.iter().any(|known| known.name == name) {
         return refuse("that name is already registered".into());
     }
-    if takes.len() > MOST_PARAMS || registry.len() == MOST_REGISTERED {
+    if takes.len() > MOST_PARAMS || offers.len() == MOST_REGISTERED {
         return refuse(format!(
             "the most is {MOST_REGISTERED} functions and as many steps, of {MOST_PARAMS} arguments each"
         ));
@@ -116,8 +145,8 @@ fn register<W>(
         }
     }
     let params = takes.iter().map(|&(name, of)| (name.into(), of)).collect();
-    let signature = Signature { name: name.into(), params, gives };
-    registry.push(Arc::new(Registered { signature, work }));
+    let signature = types.is_some().then(|| Signature { name: name.into(), params, gives });
+    offers.push(Offer { name: name.into(), signature, code });
     Ok(())
 }
 
@@ -127,9 +156,12 @@ impl Scope<'_> {
     pub(crate) fn ask_host(&self, function: u16, arguments: &[Expr]) -> Value {
         let world = self.world;
         let Registered { signature, work } =
-            &*world.rules.extensions.functions[usize::from(function)];
+            &world.rules.extensions.functions[usize::from(function)];
         let values: SmallVec<[Value; 4]> = arguments.iter().map(|it| self.eval(it)).collect();
-        let answer = work(Arguments { world, signature, values: &values });
+        let answer = match work {
+            FunctionWork::Code(code) => code(Arguments { world, signature, values: &values }),
+            FunctionWork::StandIn(formula) => return self.with_locals(&values).eval(formula),
+        };
         signature.gives.map(|of| world.value_of(&answer, &Type::of_host(of, KindSet::ALL))).into()
     }
 }

@@ -87,7 +87,7 @@ pub struct Impulse {
     pub by: f32,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Cues {
     /// One for each value: the newest takes over.
     pub running: BTreeMap<(Id, FieldId), Cue>,

@@ -50,7 +50,7 @@ impl ActionParam {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct BackgroundTask {
     pub being: Id,
     /// What a handle holds.
@@ -63,7 +63,7 @@ pub struct BackgroundTask {
 }
 
 /// In the order that they were started.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct BackgroundTasks {
     pub list: Vec<BackgroundTask>,
     pub started: u64,

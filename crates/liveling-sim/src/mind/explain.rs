@@ -9,7 +9,7 @@ use crate::mind::{chooser, drama, queue, schedule};
 use crate::motion::walkers::following;
 use crate::motion::{Aim, Goal};
 use crate::social::{Memory, Subject, memory, speech};
-use crate::world::World;
+use crate::world::{Being, World};
 use liveling_formula::{ActivityId, Id, KindSet, Row, Tick, Type, Value};
 use serde::Serialize;
 use std::sync::Mutex;
@@ -170,12 +170,33 @@ pub fn explain(world: &Simulation, id: Id) -> Option<Explanation> {
             .map(|(_, bar)| bar),
         candidates,
         filters: chooser.map_or(Vec::new(), |chooser| shortlists(world, row, chooser, winner)),
-        bonds: world
-            .bonds(row)
-            .iter()
-            .map(|bond| tie(world, row, bond.toward, bond.pinned))
-            .collect(),
+        bonds: world.occupant(row).bonds(),
     })
+}
+
+impl Being<'_> {
+    /// Its relationships, each with the memories behind it.
+    pub fn bonds(self) -> Vec<Tie> {
+        let Self { world, row } = self;
+        world.bonds(row).iter().map(|bond| tie(world, row, bond.toward, bond.pinned)).collect()
+    }
+
+    /// One field of its bond toward another, as `bond(other).field` gives it in a formula. Nothing if
+    /// bonds have no such field.
+    pub fn bond(self, toward: Id, field: &str) -> Option<f64> {
+        let at = self.world.rules.bonds.fields.iter().position(|it| it.name == field)?;
+        Some(self.world.scope(self.row).bond(self.row, Subject(toward.into()), at).number())
+    }
+
+    /// What it remembers, the strongest first.
+    pub fn memories(self) -> Vec<Recalled> {
+        let Self { world, row } = self;
+        let mut all: Vec<_> =
+            world.memories(row).iter().map(|it| recalled(world, row, it)).collect();
+        all.retain(|it| it.strength > 0.0);
+        all.sort_by(|one, other| other.strength.total_cmp(&one.strength));
+        all
+    }
 }
 
 fn shortlists(world: &World, row: Row, chooser: &Chooser, winner: Winner) -> Vec<Shortlist> {

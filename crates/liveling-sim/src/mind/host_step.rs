@@ -29,7 +29,7 @@ impl Runner<'_, '_> {
         }
         // A newer one may have taken over.
         let Some(pending) = self.pending(mark, step).cloned() else { return Flow::Done };
-        let Registered { signature, work } = &*self.rules.extensions.steps[usize::from(step)];
+        let Registered { signature, work } = &self.rules.extensions.steps[usize::from(step)];
         let progress = match pending.succeeded {
             Some(true) => Progress::Done,
             Some(false) => Progress::Failed,

@@ -7,6 +7,7 @@ use crate::motion::{Aim, Goal};
 use crate::world::{Being, World};
 use liveling_formula::{Id, Point};
 use std::fmt;
+use std::ops::RangeBounds;
 
 /// All that a being asks of its body, as of the last step.
 ///
@@ -87,11 +88,22 @@ impl<'a> Intent<'a> {
     /// The registered steps that it has under way, at most one of each name. See also [`Being::clip`].
     pub fn actions(self) -> impl Iterator<Item = Action<'a>> {
         let (world, id) = (self.0.world, self.0.id());
-        let own = world.state.cues.pending.range((id, 0)..=(id, u16::MAX));
-        own.filter(|(_, pending)| pending.succeeded.is_none()).map(move |(key, pending)| {
-            let signature = &world.rules.extensions.steps[usize::from(key.1)].signature;
-            Action { world, signature, pending }
-        })
+        actions(world, (id, 0)..=(id, u16::MAX))
+    }
+}
+
+fn actions(world: &World, keys: impl RangeBounds<(Id, u16)>) -> impl Iterator<Item = Action<'_>> {
+    let open = world.state.cues.pending.range(keys).filter(|it| it.1.succeeded.is_none());
+    open.map(move |(&(being, step), pending)| {
+        let signature = &world.rules.extensions.steps[usize::from(step)].signature;
+        Action { world, being, signature, pending }
+    })
+}
+
+impl World {
+    /// The registered steps that anyone has under way.
+    pub fn actions(&self) -> impl Iterator<Item = Action<'_>> {
+        actions(self, ..)
     }
 }
 
@@ -111,11 +123,22 @@ impl fmt::Debug for Intent<'_> {
 #[derive(Clone, Copy)]
 pub struct Action<'a> {
     world: &'a World,
+    being: Id,
     signature: &'a Signature,
     pending: &'a Pending,
 }
 
 impl<'a> Action<'a> {
+    /// Who takes it.
+    pub fn being(self) -> Id {
+        self.being
+    }
+
+    /// Tells it from every other run of a step in this world.
+    pub fn serial(self) -> u64 {
+        self.pending.serial
+    }
+
     /// The name that it was registered under.
     pub fn name(self) -> &'a str {
         &self.signature.name

@@ -7,6 +7,7 @@ pub mod chooser;
 mod decision_trace;
 pub(crate) mod drama;
 pub mod explain;
+pub mod explanation_text;
 pub mod failure;
 mod host_step;
 mod instant;
@@ -64,7 +65,7 @@ pub(crate) const GOSSIP: Symbol = Symbol(6);
 pub const BEGAN: Symbol = Symbol(7);
 pub const FINISHED: Symbol = Symbol(8);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Minds {
     /// The activity or role that each row is running.
     pub task: Vec<Option<Task>>,

@@ -7,7 +7,7 @@ use crate::motion::walkers::following;
 use crate::motion::{Aim, Goal, Movement, resolution, solids};
 use crate::social::scene;
 use crate::world::{Rules, WorldMut};
-use liveling_formula::{Expr, FieldId, Row, STEP, Tick};
+use liveling_formula::{Expr, FieldId, Row, STEP, Tick, angle_of};
 use std::f32::consts::PI;
 
 /// Rounds that the loops of one task may run in one step, before they wait for the next.
@@ -235,7 +235,7 @@ impl<'a, 'w> Runner<'a, 'w> {
     fn patience(&self) -> f64 {
         let motion = &self.world.state.motion;
         let braking = motion.velocity[self.row].length() / motion.limits[self.row].top_force;
-        let turning = PI * STEP / self.world.kind(self.row).mover.turn.to_angle().abs();
+        let turning = PI * STEP / angle_of(self.world.kind(self.row).mover.turn).abs();
         // Braking and coming back take 1 + √2 times as long as braking alone.
         let usual = PATIENCE + f64::from(2.5 * braking + turning);
         // Far from the origin, a slow walker needs longer to move by anything that can be told.

@@ -8,7 +8,7 @@ use crate::motion::{self, Aim};
 use crate::space::{nearby, occlusion};
 use crate::world::{DAY, World, WorldMut, hour_text};
 use glam::Vec2;
-use liveling_formula::{ActivityId, Expr, Occupant, Point, Row, Symbol, Tick};
+use liveling_formula::{ActivityId, Expr, Occupant, Point, Row, Symbol, Tick, direction_at};
 use rustc_hash::FxHashSet;
 
 /// How many spots round a place are tried for one who is put there.
@@ -133,7 +133,7 @@ fn free_spot(world: &mut WorldMut, row: Row, at: Point, taken: &mut FxHashSet<[i
             && occlusion::can_be_pushed(world, (middle.at, floor), (*at, floor))
     };
     let mut spiral = (0..SPOTS_TRIED).map(|turn| {
-        middle.at + Vec2::from_angle(turn as f32 * GOLDEN_ANGLE) * radius * (turn as f32).sqrt()
+        middle.at + direction_at(turn as f32 * GOLDEN_ANGLE) * radius * (turn as f32).sqrt()
     });
     let spot = spiral.find(is_free).unwrap_or(middle.at);
     taken.insert(cell(spot));

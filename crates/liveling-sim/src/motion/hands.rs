@@ -9,7 +9,7 @@ use liveling_formula::{Id, Occupant, Point, Row};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Hands {
     pub holding: Vec<Option<Id>>,
     pub holder: Vec<Option<Id>>,

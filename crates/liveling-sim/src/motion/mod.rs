@@ -150,7 +150,7 @@ impl Jump {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Motion {
     pub position: Vec<Vec2>,
     pub velocity: Vec<Vec2>,
@@ -190,7 +190,7 @@ impl Motion {
 
 /// The part of the state that no formula reads. It is kept apart, so that the stage that moves
 /// everyone can change it in place while it reads all the rest.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Locomotion {
     pub memo: Vec<SteeringMemo>,
     /// Empty without `[navigation]`.

@@ -7,7 +7,7 @@ use super::walkers::footing;
 use super::{Limits, SteeringMemo};
 use crate::world::{World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{Dice, Expr, Row, STEP, Value, even_noise};
+use liveling_formula::{Dice, Expr, Row, STEP, Value, direction_at, even_noise};
 use std::f32::consts::TAU;
 
 /// The share of its top force that a mover plans to brake with. The rest covers errors.
@@ -188,7 +188,7 @@ fn force(
             let place = position / number(size).max(1e-3);
             let at = [place.x.into(), place.y.into(), world.time() * f64::from(number(change))];
             let turns = 2.0 * even_noise(world.dice(), at) + at[2] * VEER;
-            Vec2::from_angle(turns.fract() as f32 * TAU)
+            direction_at(turns.fract() as f32 * TAU)
         }
         Steer::Edge { margin } => {
             let margin = number(margin).max(1e-3);

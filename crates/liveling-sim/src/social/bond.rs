@@ -91,7 +91,7 @@ pub struct Relations {
     pub memories: Vec<Memory>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct AllRelations {
     /// Whether nobody remembers anything, for comparing a world with itself.
     pub off: bool,

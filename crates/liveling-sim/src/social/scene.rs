@@ -98,7 +98,7 @@ impl Scene {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RunningScenes {
     /// Which of the scenes each row is in.
     pub place: Vec<Option<u32>>,

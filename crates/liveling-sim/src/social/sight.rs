@@ -24,8 +24,9 @@ pub struct Sight {
 
 /// Whether `other` is in range, in the field of view, and behind nothing opaque.
 pub(crate) fn sees(world: &World, row: Row, other: Row) -> bool {
+    let said = world.state.hidden.get(&world.id(other)).map(|from| !from.contains(&world.id(row)));
     let Some(sight) = &world.kind(row).capacities.sight else {
-        return !occlusion::is_muffled(world, row, other);
+        return said.unwrap_or_else(|| !occlusion::is_muffled(world, row, other));
     };
     let (patch, position) = (world.state.rows.patch[row], &world.state.motion.position);
     let (from, line) = (position[row], position[other] - position[row]);
@@ -33,6 +34,9 @@ pub(crate) fn sees(world: &World, row: Row, other: Row) -> bool {
     let [own, its] = [row, other].map(|row| footing::rough_point(world, row, position[row]));
     if its.distance(own) > sight.range || world.heading(row).dot(line) < sight.edge * distance {
         return false;
+    }
+    if let Some(is_seen) = said {
+        return is_seen;
     }
     if occlusion::is_hidden(world, row, other) {
         return false;

@@ -111,7 +111,7 @@ pub struct Utterance {
 }
 
 /// Who says what.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Talk {
     /// Each speaker's last line.
     pub latest: BTreeMap<Id, Utterance>,

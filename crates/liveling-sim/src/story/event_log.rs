@@ -98,7 +98,7 @@ impl EventLog {
 /// story came to its end.
 #[derive(Clone, Copy)]
 pub struct Event<'a> {
-    pub(super) world: &'a World,
+    pub(crate) world: &'a World,
     record: &'a LoggedEvent,
 }
 

@@ -118,8 +118,11 @@ impl World {
 
     /// The inverse, in which the height may be left out. Nothing if any part is out of bounds.
     pub(super) fn read_spatial(&self, argument: &Argument) -> Option<(Vec2, Option<f32>)> {
-        let parts = argument.numbers()?;
-        let (along, up) = match parts[..] {
+        self.read_parts(&argument.numbers()?)
+    }
+
+    pub(super) fn read_parts(&self, parts: &[f64]) -> Option<(Vec2, Option<f32>)> {
+        let (along, up) = match *parts {
             [x, y] => ([x, y], None),
             [x, y, z] if self.rules.flat => ([x, y], Some(z as f32)),
             [x, y, z] => ([x, z], Some(y as f32)),

@@ -44,6 +44,16 @@ impl World {
         self.row(id).map(|row| Being { world: self, row })
     }
 
+    /// The first being or thing with this name, or with this key in the cast or among a kind's `members`.
+    pub fn find(&self, name: &str) -> Option<Being<'_>> {
+        let is_keyed = |it: &Being| {
+            let kind = self.kind(it.row);
+            kind.placed && kind.key == name
+                || individuals::of(self, it.row).is_some_and(|it| it.key == name)
+        };
+        self.all().find(is_keyed).or_else(|| self.all().find(|it| it.name() == name))
+    }
+
     /// The being or thing in a row that is occupied.
     pub fn occupant(&self, row: Row) -> Being<'_> {
         Being { world: self, row }

@@ -1,6 +1,7 @@
 //! The world's date. It moves with the steps, and the input `clock` sets it.
 
 use super::{Input, Refusal, World};
+use crate::world::RefusalKind;
 use liveling_formula::{date_text, parse_date};
 use std::fmt;
 use std::str::FromStr;
@@ -104,7 +105,10 @@ impl FromStr for Moment {
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let refusal = |what: &str| {
-            Refusal(format!("{what}, as in 2026-06-01T12:00:00Z or 2026-06-01T14:00:00+02:00"))
+            Refusal::new(
+                RefusalKind::Invalid,
+                format!("{what}, as in 2026-06-01T12:00:00Z or 2026-06-01T14:00:00+02:00"),
+            )
         };
         let has_time = |_: &_| text.contains(':');
         let date = parse_date(text.trim()).filter(has_time);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 const ROWS_IN_PAGE: usize = 16;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Column {
     /// Cells for each row.
     width: u32,

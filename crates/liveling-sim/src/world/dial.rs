@@ -1,7 +1,7 @@
 //! Dials: the numbers, switches, colours and choices of a world that a user may turn.
 
 use super::{Argument, Refusal, World};
-use crate::world::{WorldMut, argument};
+use crate::world::{RefusalKind, WorldMut, argument};
 use crate::{Simulation, motion};
 use liveling_formula::{Colour, Type, Value, suggestion};
 use std::sync::Arc;
@@ -38,7 +38,10 @@ pub(crate) fn set(world: &mut WorldMut, name: &str, argument: &Argument) -> Resu
     let rules = world.rules;
     let Some(index) = rules.dials.iter().position(|dial| dial.name == name) else {
         let hint = suggestion(name, rules.dials.iter().map(|dial| dial.name.as_str()));
-        return Err(Refusal(format!("this world has no dial `{name}`{hint}")));
+        return Err(Refusal::new(
+            RefusalKind::UnknownName,
+            format!("this world has no dial `{name}`{hint}"),
+        ));
     };
     let dial = &rules.dials[index];
     let unsets = *argument == Argument::None
@@ -47,7 +50,8 @@ pub(crate) fn set(world: &mut WorldMut, name: &str, argument: &Argument) -> Resu
         Value::NONE
     } else {
         let value = argument::read_argument(world, argument, &dial.of, dial.range);
-        let value = value.map_err(|why| Refusal(format!("dial `{name}`: {why}")))?;
+        let value = value
+            .map_err(|why| Refusal::new(RefusalKind::Invalid, format!("dial `{name}`: {why}")))?;
         if dial.whole && dial.range.is_some() { value.raw().round().into() } else { value }
     };
     if std::mem::replace(&mut world.state.dials[index], value) == value {

@@ -2,6 +2,7 @@
 
 use super::{Input, Refusal, World, visitors};
 use crate::eval::Scope;
+use crate::world::RefusalKind;
 use liveling_formula::{Expr, Occupant, Type, Value};
 
 /// If an action's `when` does not hold, and it has no `refusal` to say so. A world accepts such an
@@ -28,7 +29,7 @@ pub fn unmet(world: &World, input: &Input) -> Option<Refusal> {
         None => world.patch_scope(0),
     };
     let holds = Scope { locals: &values, ..scope }.holds(when);
-    (!holds).then(|| input.refuse("that cannot be done just now"))
+    (!holds).then(|| input.refuse_as(RefusalKind::Declined, "that cannot be done just now"))
 }
 
 fn reads_asker(formula: &Expr) -> bool {
@@ -39,7 +40,7 @@ fn reads_asker(formula: &Expr) -> bool {
 }
 
 /// A refusal with the labels that the page shows, in place of the names in the world's files.
-pub fn for_a_player(world: &World, input: &Input, Refusal(text): &Refusal) -> String {
+pub fn for_a_player(world: &World, input: &Input, Refusal { text, .. }: &Refusal) -> String {
     let labelled = || {
         let action = world.rules.open_action(&input.action).ok()?;
         let why = text.strip_prefix(&format!("`{}`: ", action.name))?;

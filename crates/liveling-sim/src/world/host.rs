@@ -6,7 +6,7 @@ use super::{Argument, Input, Nature, Receipt, Refusal, World};
 use crate::mind::{Request, activity};
 use crate::motion::{self, BodyReport, LARGEST_LIMIT, hands, hosted};
 use crate::story::event_log;
-use crate::world::{WorldMut, absence, argument, field, input, population};
+use crate::world::{RefusalKind, WorldMut, absence, argument, field, input, population};
 use glam::Vec2;
 use liveling_formula::{FieldId, HOST, Id, KindId, Occupant, Row, Type, Value, suggestion};
 
@@ -17,6 +17,7 @@ const EMIT: &str = "host.emit";
 const PUT: &str = "host.put";
 pub(super) const REPORT: &str = "host.report";
 const RELEASE: &str = "host.release";
+const SIGHT: &str = "host.sight";
 const FINISH: &str = "host.finish";
 pub(super) const ABSENCE: &str = "host.absence";
 const SKIP: &str = "host.skip";
@@ -26,13 +27,14 @@ const MOST_PARTIES: usize = 31;
 type Apply = fn(&mut WorldMut, &Input, Row) -> Result<(), Refusal>;
 
 /// Those that are about one `being`, each with its other arguments.
-const OF_A_BEING: [(&str, &[&str], Apply); 7] = [
+const OF_A_BEING: [(&str, &[&str], Apply); 8] = [
     (REMOVE, &[], remove),
     (SET, &["field", "value"], set),
     (EMIT, &["event", "about"], emit),
     (PUT, &["at"], put),
     (REPORT, &["at", "velocity", "heading", "altitude"], report),
     (RELEASE, &[], release),
+    (SIGHT, &["hidden_from"], sight),
     (FINISH, &["step", "failed"], finish),
 ];
 
@@ -82,7 +84,8 @@ impl Input {
     /// the engine does not.
     ///
     /// Optional: `velocity`, which otherwise follows from the last report; `heading`, without which
-    /// the engine goes on turning it; and `altitude`, how far it is above the host's ground.
+    /// the engine goes on turning it; and `altitude`, how far it is above the host's ground. A [`Report`](super::Report)
+    /// says the same, and allocates nothing.
     pub fn report(being: Id, at: [f32; 3]) -> Self {
         Self::of_being(REPORT, being).with("at", at)
     }
@@ -90,6 +93,13 @@ impl Input {
     /// Hands a body that was [reported](Input::report) back to the engine.
     pub fn release(being: Id) -> Self {
         Self::of_being(RELEASE, being)
+    }
+
+    /// Says from whom a being or thing is hidden, as the host's own rays find. Until the next of these,
+    /// that stands in for the walls and solids of the world, and only a `sight`'s range and angle still
+    /// count. `None` leaves it to the engine again.
+    pub fn sight(being: Id, hidden_from: Option<&[Id]>) -> Self {
+        Self::of_being(SIGHT, being).with("hidden_from", hidden_from.map(<[Id]>::to_vec))
     }
 
     /// Ends a registered step that this being has under way.
@@ -113,7 +123,10 @@ impl Input {
 fn of_a_being(input: &Input) -> Result<Apply, Refusal> {
     let Some((_, takes, apply)) = OF_A_BEING.iter().find(|it| it.0 == input.action) else {
         let hint = suggestion(&input.action, OF_A_BEING.iter().map(|it| it.0).chain([ADD, SKIP]));
-        return Err(Refusal(format!("a host has no input `{}`{hint}", input.action)));
+        return Err(Refusal::new(
+            RefusalKind::UnknownName,
+            format!("a host has no input `{}`{hint}", input.action),
+        ));
     };
     input.takes_only(takes.iter().copied().chain(["being"]))?;
     Ok(*apply)
@@ -162,7 +175,7 @@ fn add(world: &mut WorldMut, input: &Input) -> Result<Id, Refusal> {
 
     let patch = place.map_or(0, |(at, _)| world.land.patch_at(at));
     let id = population::create(world, kind, patch, place.map(|it| world.point_at(it)), &given);
-    let id = id.ok_or_else(|| input.refuse("the world is full"))?;
+    let id = id.ok_or_else(|| input.refuse_as(RefusalKind::Full, "the world is full"))?;
     lists.iter().for_each(|list| apply_setting(world, id.row(), list));
     Ok(id)
 }
@@ -215,11 +228,30 @@ fn release(world: &mut WorldMut, _: &Input, row: Row) -> Result<(), Refusal> {
     Ok(())
 }
 
+fn sight(world: &mut WorldMut, input: &Input, row: Row) -> Result<(), Refusal> {
+    let id = world.id(row);
+    let Some(given) = input.given("hidden_from") else {
+        world.state.hidden.remove(&id);
+        return Ok(());
+    };
+    let read = |it: Argument| Ok(world.id(read_being(world, input, "hidden_from", &it)?));
+    let others = given.items().into_iter().map(read).collect::<Result<_, _>>()?;
+    world.state.hidden.insert(id, others);
+    Ok(())
+}
+
+/// The inputs by which the engine takes back all that a host was doing for it.
+pub fn releases(world: &World) -> Vec<Input> {
+    let bodies = world.state.hosted.keys().map(|&row| Input::release(world.id(row)));
+    bodies.chain(world.state.hidden.keys().map(|&id| Input::sight(id, None))).collect()
+}
+
 fn finish(world: &mut WorldMut, input: &Input, row: Row) -> Result<(), Refusal> {
     let failed = input::read_named(world, input, "failed", &Type::Truth, None)?;
     let (name, id, step) = (input.text("step")?, world.id(row), read_step(world, input)?);
     let pending = world.state.cues.pending.get_mut(&(id, step as u16));
-    let idle = || input.refuse(format!("`{name}` is not under way for the id {id}"));
+    let idle =
+        || input.refuse_as(RefusalKind::Gone, format!("`{name}` is not under way for the id {id}"));
     pending.ok_or_else(idle)?.succeeded = Some(!failed.is_some_and(Value::truth));
     Ok(())
 }
@@ -230,7 +262,7 @@ fn read_newcomer<'a>(world: &World, input: &'a Input) -> Result<(KindId, Vec<Giv
     let name = input.text("kind")?;
     let kind = world.rules.kind_named(name).ok_or_else(|| {
         let hint = suggestion(name, world.rules.kinds.iter().map(|kind| kind.key.as_str()));
-        input.refuse(format!("no kind is called `{name}`{hint}"))
+        input.refuse_as(RefusalKind::UnknownName, format!("no kind is called `{name}`{hint}"))
     })?;
     match input.given("with") {
         None => Ok((kind, Vec::new())),
@@ -247,7 +279,10 @@ fn read_event(world: &World, input: &Input) -> Result<usize, Refusal> {
     let names = || world.rules.events.iter().map(|event| world.text(event.symbol));
     names().position(|known| known == name).ok_or_else(|| {
         let hint = suggestion(name, names());
-        input.refuse(format!("the world's files have no `[events.{name}]`{hint}"))
+        input.refuse_as(
+            RefusalKind::UnknownName,
+            format!("the world's files have no `[events.{name}]`{hint}"),
+        )
     })
 }
 
@@ -257,7 +292,10 @@ fn read_step(world: &World, input: &Input) -> Result<usize, Refusal> {
     let names = || world.rules.extensions.steps.iter().map(|step| step.signature.name.as_str());
     names().position(|known| known == name).ok_or_else(|| {
         let hint = suggestion(name, names());
-        input.refuse(format!("this world takes no {HOST} step `{name}`{hint}"))
+        input.refuse_as(
+            RefusalKind::UnknownName,
+            format!("this world takes no {HOST} step `{name}`{hint}"),
+        )
     })
 }
 
@@ -295,7 +333,10 @@ pub(crate) fn vet(world: &mut WorldMut, input: &Input) -> Result<(), Refusal> {
                 owners.map(|it| vet_setting(world, input, KindId(it as u8), name, value));
             verdicts.reduce(|earlier, later| later.or(earlier)).unwrap_or_else(|| {
                 let hint = suggestion(name, rules.fields.iter().map(|it| it.name.as_str()));
-                Err(input.refuse(format!("no kind has a field `{name}`{hint}")))
+                Err(input.refuse_as(
+                    RefusalKind::UnknownName,
+                    format!("no kind has a field `{name}`{hint}"),
+                ))
             })
         }
         EMIT => {
@@ -303,6 +344,10 @@ pub(crate) fn vet(world: &mut WorldMut, input: &Input) -> Result<(), Refusal> {
             input.vet_ids("about", &input.given("about").map_or(Vec::new(), Argument::items))
         }
         PUT | REPORT => read_report(world, input).map(drop),
+        SIGHT => input.vet_ids(
+            "hidden_from",
+            &input.given("hidden_from").map_or(Vec::new(), Argument::items),
+        ),
         FINISH => {
             input::read_named(world, input, "failed", &Type::Truth, None)?;
             read_step(world, input).map(drop)
@@ -329,9 +374,10 @@ fn vet_setting(
 fn read_being(world: &World, input: &Input, name: &str, given: &Argument) -> Result<Row, Refusal> {
     let id = world.value_of(given, &Type::Being(super::KindSet::ALL)).id();
     id.map(Id::row).ok_or_else(|| match given {
-        Argument::Number(id) => {
-            input.refuse(format!("`{name}`: nobody has the id {id}, or has it any longer"))
-        }
+        Argument::Number(id) => input.refuse_as(
+            RefusalKind::Gone,
+            format!("`{name}`: nobody has the id {id}, or has it any longer"),
+        ),
         _ => input.refuse(format!("`{name}`: expected the id of a being or thing")),
     })
 }
@@ -362,7 +408,10 @@ fn read_setting(
     let Some((id, rule)) = found else {
         let own = rules.fields.iter().zip(&kind.fields).filter(|(_, rule)| rule.is_some());
         let hint = suggestion(name, own.map(|(field, _)| field.name.as_str()));
-        return Err(input.refuse(format!("a `{}` has no field `{name}`{hint}", kind.key)));
+        return Err(input.refuse_as(
+            RefusalKind::UnknownName,
+            format!("a `{}` has no field `{name}`{hint}", kind.key),
+        ));
     };
     let field = &rules.fields[id.index()];
     let refuse = |why: &str| input.refuse(format!("`{name}`: {why}"));

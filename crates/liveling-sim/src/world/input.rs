@@ -1,6 +1,7 @@
 //! Inputs: the only way to change a world from outside.
 
-use super::{Argument, Moment, Rules};
+use super::RefusalKind::{self, Declined, Forbidden, Full, Invalid, UnknownName};
+use super::{Argument, Moment, Refusal, Rules};
 use crate::eval::Scope;
 use crate::mind::{ActionParam, ActionPlan, activity, background, overload};
 use crate::motion::Goal;
@@ -17,18 +18,6 @@ use std::fmt;
 
 /// The actions that every world has.
 pub const BUILT_IN_ACTIONS: [&str; 5] = ["join", "move", "leave", "dial", "clock"];
-
-/// Why something was not accepted. Nothing has changed. The wording may differ in a later release.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal(pub(crate) String);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 /// What came of an input that was accepted.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,7 +48,8 @@ impl Receipt {
 /// The rest are the host's, and are refused if they name a visitor. Those are [`dial`](Self::dial) and
 /// [`clock`](Self::clock), and these, whose `action` starts with `host.`: [`add`](Self::add),
 /// [`remove`](Self::remove), [`set`](Self::set), [`emit`](Self::emit), [`put`](Self::put),
-/// [`report`](Self::report), [`release`](Self::release) and [`finish`](Self::finish).
+/// [`report`](Self::report), [`release`](Self::release), [`sight`](Self::sight), [`skip`](Self::skip) and
+/// [`finish`](Self::finish).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
@@ -100,13 +90,19 @@ impl Input {
     pub(crate) fn check_sender(&self) -> Result<(), Refusal> {
         let is_hosts = self.starts_with_host() || ["dial", "clock"].contains(&&*self.action);
         if is_hosts && !self.visitor.is_empty() {
-            return Err(self.refuse("only the host can send this, so it takes no `visitor`"));
+            return Err(
+                self.refuse_as(Forbidden, "only the host can send this, so it takes no `visitor`")
+            );
         }
         Ok(())
     }
 
     pub(super) fn refuse(&self, why: impl fmt::Display) -> Refusal {
-        Refusal(format!("`{}`: {why}", self.action))
+        self.refuse_as(Invalid, why)
+    }
+
+    pub(super) fn refuse_as(&self, kind: RefusalKind, why: impl fmt::Display) -> Refusal {
+        Refusal::new(kind, format!("`{}`: {why}", self.action))
     }
 
     pub(super) fn takes_only<'a>(
@@ -145,7 +141,10 @@ impl Rules {
         let open = || self.actions.iter().filter(|action| action.who.contains(self.visitor));
         open().find(|action| action.name == name).ok_or_else(|| {
             let names = open().map(|action| action.name.as_str()).chain(BUILT_IN_ACTIONS);
-            Refusal(format!("this world has no action `{name}`{}", suggestion(name, names)))
+            Refusal::new(
+                UnknownName,
+                format!("this world has no action `{name}`{}", suggestion(name, names)),
+            )
         })
     }
 }
@@ -257,7 +256,10 @@ pub(crate) fn accept_arguments(
         let scope = visitor.map_or_else(|| world.patch_scope(0), |id| world.scope(id.row()));
         let scope = Scope { locals: &values, ..scope };
         if !scope.holds(when) {
-            return Err(Refusal(world.rules.templates[refusal.0 as usize].say(&scope)));
+            return Err(Refusal::new(
+                Declined,
+                world.rules.templates[refusal.0 as usize].say(&scope),
+            ));
         }
     }
     Ok(values)
@@ -266,7 +268,7 @@ pub(crate) fn accept_arguments(
 fn take_action(world: &mut WorldMut, action: &ActionPlan, input: &Input) -> Result<(), Refusal> {
     let values = accept_arguments(world, action, input)?;
     if !overload::has_room(world) {
-        return Err(input.refuse("too many steps are already running"));
+        return Err(input.refuse_as(Full, "too many steps are already running"));
     }
     let row = visitors::join(world, input, None)?;
     background::spawn(world, row, action.program, &values, world.now());

@@ -7,7 +7,7 @@ use crate::motion::walkers::{footing, navmesh};
 use crate::motion::{self, hands, inventory, solids};
 use crate::social::speech;
 use crate::space::nearby;
-use crate::world::{WorldMut, dial, individuals, privacy, texts};
+use crate::world::{RefusalKind, WorldMut, dial, individuals, privacy, texts};
 use glam::Vec2;
 use liveling_formula::{Expr, FieldId, Id, KindId, Occupant, Point, Row, Value};
 
@@ -85,9 +85,12 @@ pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Re
     }
     let most = world.most_rows();
     let admit = |count: f64| match count > most as f64 {
-        true => Err(Refusal(format!(
-            "at scale {scale} this world has {count:.0} or more beings and things; the most is {most}"
-        ))),
+        true => Err(Refusal::new(
+            RefusalKind::Full,
+            format!(
+                "at scale {scale} this world has {count:.0} or more beings and things; the most is {most}"
+            ),
+        )),
         false => Ok(()),
     };
     let fixed: f64 = rules.spawn_order.iter().map(|&kind| count_of(world, kind, 0)).sum();
@@ -287,6 +290,7 @@ pub(crate) fn remove(world: &mut WorldMut, id: Id) {
     world.event_log.remember(id, world.name(row), privacy::is_secret(world, world.given_name(row)));
     world.state.kept_names.remove(&id);
     world.state.hosted.remove(&row);
+    world.state.hidden.remove(&id);
 
     let kind = world.state.rows.kind[row];
     world.kind_index.remove(world.state.rows.patch[row], kind, row);

@@ -7,7 +7,7 @@
 use super::{Input, Refusal, Rules, World};
 use crate::mind::{ActionParam, ActionPlan, InstantStep, Place, ProgramId, Step};
 use crate::space::nearby;
-use crate::world::{WorldMut, input, texts};
+use crate::world::{RefusalKind, WorldMut, input, texts};
 use liveling_formula::{Expr, FieldId, Group, Id, Row, Symbol, Type, Value};
 use std::collections::BTreeSet;
 
@@ -156,7 +156,7 @@ pub fn guest_refusal(world: &mut WorldMut, input: &Input) -> Option<Refusal> {
     let rules = world.rules;
     let action = rules.actions.iter().find(|action| action.name == input.action)?;
     if !offers(world, action) {
-        return Some(Refusal(OWNERS_ONLY.into()));
+        return Some(Refusal::new(RefusalKind::Forbidden, OWNERS_ONLY));
     }
     if !has_secrets(world) || !action.who.contains(rules.visitor) {
         return None;
@@ -168,7 +168,7 @@ pub fn guest_refusal(world: &mut WorldMut, input: &Input) -> Option<Refusal> {
             matches!(param.of, Type::Being(_)) && value.id().is_some_and(|id| withholds(world, id))
         };
         match action.guests.is_none() && action.params.iter().zip(&values).any(is_private) {
-            true => Err(Refusal(OWNERS_ONLY.into())),
+            true => Err(Refusal::new(RefusalKind::Forbidden, OWNERS_ONLY)),
             false => Ok(()),
         }
     };

@@ -1,7 +1,7 @@
 //! The rules of the step, as the compiler leaves them.
 
 use super::{Clock, Dial, Field, Individual, Kind, Persistence};
-use crate::extension::Extensions;
+use crate::extension::UsedExtensions;
 use crate::mind::{ActionPlan, Activity, Animator, Program, Reaction, Schedule};
 use crate::motion::Flock;
 use crate::social::speech::Speech;
@@ -20,8 +20,10 @@ type ReadConstant = fn(&str, &Type, bool) -> Option<Value>;
 #[derive(Default)]
 pub struct Rules {
     pub name: String,
-    /// A hash of what they say.
+    /// A hash of what they say, and of the files that the step depends on.
     pub fingerprint: u64,
+    /// The same with the files that are only drawn, by which snapshots of version 1 know their rules.
+    pub fingerprint_with_art: u64,
     /// Whether it is a canvas in pixels, and not ground in metres.
     pub flat: bool,
     pub ground: Ground,
@@ -64,10 +66,11 @@ pub struct Rules {
     /// The engine's event `failed`, if a rule listens for it.
     pub failed: Option<Symbol>,
     pub actions: Vec<ActionPlan>,
+    /// Every event that can happen, besides stories.
+    pub emitted: Vec<Symbol>,
     /// Those that a host may give.
     pub events: Vec<HostEvent>,
-    /// The host's functions and steps that it uses, in the order that it first does.
-    pub extensions: Extensions,
+    pub extensions: UsedExtensions,
     pub programs: Vec<Program>,
     pub animators: Vec<Animator>,
     pub clips: Vec<Gesture>,

@@ -7,9 +7,9 @@ use super::{Moment, Rules};
 use crate::{mind, motion, social, story};
 use liveling_formula::{Id, KindId, Row, Tick, Value};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rows {
     pub kind: Vec<KindId>,
     /// Counts the row's former occupants.
@@ -25,7 +25,7 @@ pub struct Rows {
     pub reserved: Vec<Row>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct State {
     pub seed: u64,
     pub scale: u32,
@@ -60,6 +60,9 @@ pub struct State {
     pub talk: social::speech::Talk,
     pub stories: story::StoryMatches,
     pub hosted: BTreeMap<Row, motion::Hosted>,
+    /// Those of whom a host has said from whom they are hidden.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub hidden: BTreeMap<Id, BTreeSet<Id>>,
 }
 
 impl State {
@@ -90,6 +93,7 @@ impl State {
             talk: Default::default(),
             stories: story::StoryMatches::default(),
             hosted: BTreeMap::new(),
+            hidden: BTreeMap::new(),
         }
     }
 

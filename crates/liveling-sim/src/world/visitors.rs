@@ -4,7 +4,7 @@ use super::{Refusal, World};
 use crate::mind::{JOIN, LEAVE, background};
 use crate::motion::{self, inventory};
 use crate::story::event_log;
-use crate::world::{Input, WorldMut, field, population};
+use crate::world::{Input, RefusalKind, WorldMut, field, population};
 use liveling_formula::Point;
 use liveling_formula::{Id, Occupant, Row, Tick, Type, Value};
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub const ANONYMOUS: &str = "anonymous:";
 
 /// A visitor who has left. Their row counts as vacant, but is given to nobody else, so it still
 /// holds their fields, bonds and stories.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Absentee {
     /// The `visitor` of their inputs.
     pub key: String,
@@ -54,7 +54,10 @@ pub(crate) fn join(world: &mut WorldMut, input: &Input, at: Option<Point>) -> Re
     }
     input.check_visitor()?;
     if world.state.visitors.len() >= MOST_VISITORS {
-        return Err(input.refuse(format!("a world holds at most {MOST_VISITORS} visitors")));
+        return Err(input.refuse_as(
+            RefusalKind::Full,
+            format!("a world holds at most {MOST_VISITORS} visitors"),
+        ));
     }
     let patch = at.map_or(0, |at| world.land.patch_at(at.at));
     let known = world.state.absent.iter().find(|(_, absent)| absent.key == input.visitor);
@@ -65,7 +68,7 @@ pub(crate) fn join(world: &mut WorldMut, input: &Input, at: Option<Point>) -> Re
         }
         None => {
             let id = population::create(world, world.rules.visitor, patch, at, &[]);
-            let id = id.ok_or_else(|| input.refuse("the world is full"))?;
+            let id = id.ok_or_else(|| input.refuse_as(RefusalKind::Full, "the world is full"))?;
             world.state.visitors.push((input.visitor.clone(), id));
             id
         }

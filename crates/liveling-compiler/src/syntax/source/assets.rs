@@ -23,6 +23,9 @@ pub(crate) const TABLE: &str = ".csv";
 pub(crate) const TRANSLATION: &str = ".po";
 /// In bytes, for one of the last two.
 const LARGEST_TEXT: usize = 16 << 20;
+/// What a game's level is called in a world that names none.
+pub(super) const GAME_LEVEL: &str = "level.glb";
+
 /// A file that a world names.
 pub struct Asset {
     /// Its path from the world's folder, with `/` between the parts.
@@ -36,9 +39,41 @@ impl Source {
     /// `read` is given a path from the world's folder, which never leads out of it. It need not
     /// read on past [`LARGEST_MODEL`] bytes. What it cannot read is reported when the world loads.
     #[must_use]
-    pub fn with_assets(mut self, mut read: impl FnMut(&str) -> Result<Vec<u8>, String>) -> Self {
-        let mut names = Vec::new();
-        named_in(&self.gather(&mut Log::default()), &mut names);
+    pub fn with_assets(self, read: impl FnMut(&str) -> Result<Vec<u8>, String>) -> Self {
+        self.reading(false, read)
+    }
+
+    /// The same, without the files that may be only drawn. Its bodies then lack them, and a world whose
+    /// steps play a model's own clips has a mistake.
+    #[must_use]
+    pub fn with_assets_but_art(self, read: impl FnMut(&str) -> Result<Vec<u8>, String>) -> Self {
+        self.reading(true, read)
+    }
+
+    /// Whether art was left out, and all the rest could be read.
+    pub fn lacks_only_art(&self) -> bool {
+        self.lacks_art && self.assets.values().all(Result::is_ok)
+    }
+
+    /// Puts a game's level, as binary glTF, in the place of the world's ground. It comes before the other assets.
+    #[must_use]
+    pub fn with_level(mut self, glb: Arc<[u8]>) -> Self {
+        let named = level_in(&self.gather(&mut Log::default()));
+        self.takes_level = named.is_none();
+        self.assets.insert(named.unwrap_or(GAME_LEVEL.into()), Ok(glb));
+        self
+    }
+
+    fn reading(
+        mut self,
+        but_art: bool,
+        mut read: impl FnMut(&str) -> Result<Vec<u8>, String>,
+    ) -> Self {
+        let (root, mut names) = (self.gather(&mut Log::default()), Vec::new());
+        named_in(&root, &mut names);
+        let (count, level) = (names.len(), level_in(&root));
+        names.retain(|name| !(but_art && names_an_asset(name)) || Some(name) == level.as_ref());
+        self.lacks_art = names.len() < count;
         let mut total = 0;
         while let Some(name) = names.pop() {
             if self.assets.contains_key(&name) {
@@ -79,6 +114,10 @@ impl Source {
             None => Err(format!("`{name}` is not among this world's files")),
         }
     }
+}
+
+fn level_in(root: &Node) -> Option<String> {
+    beside("", root.get("ground")?.get("level")?.text()?).ok()
 }
 
 fn admit(bytes: Vec<u8>, total: &mut usize) -> Content {
@@ -134,22 +173,39 @@ fn named_in(node: &Node, names: &mut Vec<String>) {
     }
 }
 
-/// The file that a node names. Nothing after a mistake.
-pub(crate) fn read_asset(reader: &mut Reader, node: &Node) -> Option<Asset> {
-    let (text, source, rules) = (reader.text(node)?, &reader.source, &mut reader.rules);
+/// The level that a node names. Nothing after a mistake.
+pub(crate) fn read_level(reader: &mut Reader, node: &Node) -> Option<Asset> {
+    let asset = read_asset(reader, node)?;
+    // A snapshot's image is only good for the very same bytes.
+    reader.rules.fingerprint = digest(&reader.source, &asset, reader.rules.fingerprint);
+    Some(asset)
+}
+
+/// The model or picture that a node names. Nothing after a mistake, or if art is left out.
+pub(crate) fn read_art(reader: &mut Reader, node: &Node) -> Option<Asset> {
+    let is_left_out = reader.source.lacks_art && node.text().is_some_and(names_an_asset);
+    if is_left_out { None } else { read_asset(reader, node) }
+}
+
+fn read_asset(reader: &mut Reader, node: &Node) -> Option<Asset> {
+    let text = reader.text(node)?;
     let found = match names_an_asset(text) {
-        true => source.asset("", text),
+        true => reader.source.asset("", text),
         false => Err(foreign_format(text).map_or_else(
             || format!("expected a file whose name ends in {}", ENDINGS.join(", ")),
             String::from,
         )),
     };
-    if let Ok(asset) = &found {
-        // A snapshot's image is only good for the very same bytes.
-        let buffers = files_named(&asset.name, &asset.bytes).into_iter();
-        let buffers = buffers.filter_map(|file| source.asset(&asset.name, &file).ok());
-        let own = Dice::new(rules.fingerprint).with(xxh3_64(&asset.bytes));
-        rules.fingerprint = buffers.fold(own, |sum, it| sum.with(xxh3_64(&it.bytes))).bits();
-    }
-    found.map_err(|why| reader.fail(node.place, why)).ok()
+    let asset = found.map_err(|why| reader.fail(node.place, why)).ok()?;
+    reader.rules.fingerprint_with_art =
+        digest(&reader.source, &asset, reader.rules.fingerprint_with_art);
+    Some(asset)
+}
+
+/// Mixes in a file, and those that it names.
+fn digest(source: &Source, asset: &Asset, sum: u64) -> u64 {
+    let buffers = files_named(&asset.name, &asset.bytes).into_iter();
+    let buffers = buffers.filter_map(|file| source.asset(&asset.name, &file).ok());
+    let own = Dice::new(sum).with(xxh3_64(&asset.bytes));
+    buffers.fold(own, |sum, it| sum.with(xxh3_64(&it.bytes))).bits()
 }

@@ -3,7 +3,7 @@
 use super::navigation;
 use crate::reader::{Reader, Table};
 use crate::syntax::diagnostics::Place;
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use liveling_assets::LevelArt;
 use liveling_formula::{Dims, Expr, KindId};
 use liveling_nav::Level;
@@ -142,7 +142,7 @@ pub(crate) fn raise(reader: &mut Reader, world: Table) {
 }
 
 /// Where each of a kind stands and how it is turned, if that is fixed, with where it is written.
-fn sites(reader: &Reader, id: KindId) -> Vec<(Option<(Vec3, Quat)>, Place)> {
+fn sites(reader: &Reader, id: KindId) -> Vec<(Option<(Vec3, Mat3)>, Place)> {
     let kind = &reader.rules.kinds[id.index()];
     let site = |at: Option<&Expr>, facing: Option<&Expr>| {
         let at = at.unwrap_or(&kind.at).known()?.point()?;
@@ -153,7 +153,7 @@ fn sites(reader: &Reader, id: KindId) -> Vec<(Option<(Vec3, Quat)>, Place)> {
             .or_else(|| reader.rules.level.as_ref()?.floor(at.at, 0.0));
         Some((
             at.at.extend(height.unwrap_or(0.0)).xzy(),
-            Quat::from_rotation_y(libm::atan2f(way.x, way.y)),
+            liveling_formula::turn_toward(way.normalize_or(Vec2::Y)),
         ))
     };
     let members = kind.members.iter().map(|&index| {

@@ -89,7 +89,7 @@ pub(crate) fn read_level(reader: &mut Reader, node: &Node, ground: Table) {
             reader.fail(other.place, format!("a ground with a `level` has no `{key}`"));
         }
     }
-    let Some(asset) = assets::read_asset(reader, node) else { return };
+    let Some(asset) = assets::read_level(reader, node) else { return };
     let beside = |file: &str| Ok(reader.source.asset(&asset.name, file)?.bytes.to_vec());
     let file = LevelFile::open(&asset.name, &asset.bytes, &beside);
     match file.and_then(|file| super::markers::read(reader, &asset.name, file)) {

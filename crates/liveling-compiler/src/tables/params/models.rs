@@ -32,7 +32,7 @@ pub(crate) fn read_model(
         );
         return None;
     };
-    let file = assets::read_asset(reader, node)?;
+    let file = assets::read_art(reader, node)?;
     let known = reader.models.iter().find(|it| it.0 == file.name && it.1 == handling);
     let model = known.map(|it| it.2.clone()).unwrap_or_else(|| {
         let beside = |name: &str| Ok(reader.source.asset(&file.name, name)?.bytes.to_vec());

@@ -1,7 +1,8 @@
 //! The left half of the cage under construction: rings of points, and the faces between them.
 
 use crate::person::cage::Quad;
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec3};
+use liveling_formula::direction_at;
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul};
 
@@ -86,7 +87,7 @@ impl Oval {
     }
 
     pub fn at(&self, turns: f32) -> Vec3 {
-        let mut toward = Vec2::from_angle(turns * TAU);
+        let mut toward = direction_at(turns * TAU);
         if self.power != 2.0 {
             toward /= libm::powf(toward.abs().powf(self.power).element_sum(), 1.0 / self.power);
         }

@@ -6,6 +6,7 @@ use super::FACE;
 use fastrand::Rng;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use liveling_anim::{Body, Joint, Mesh, Poser, Stance, Vertex};
+use liveling_formula::direction_at;
 use liveling_recipes::{Design, Setting};
 use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
@@ -280,7 +281,7 @@ fn the_crown_is_at_the_stature_and_a_tape_finds_the_girth() {
         let step = std::f32::consts::TAU / 90.0;
         let reach = |turn: u8| {
             cut.iter()
-                .map(|at| at.dot(Vec2::from_angle(step * f32::from(turn))))
+                .map(|at| at.dot(direction_at(step * f32::from(turn))))
                 .fold(f32::MIN, f32::max)
         };
         let girth = step * (0..90).map(reach).sum::<f32>();

@@ -5,7 +5,7 @@ use crate::motion::{Aim, solids};
 use crate::space::occlusion;
 use crate::world::World;
 use glam::Vec2;
-use liveling_formula::{Point, Row};
+use liveling_formula::{Point, Row, direction_at};
 use liveling_nav::{NavQuery, Sought, Spot};
 use std::f32::consts::FRAC_PI_6;
 
@@ -43,7 +43,7 @@ pub(crate) fn places(world: &World, row: Row, head: Aim, radius: f32, count: usi
     let (mut way, mut outward) = (served.map_or(Vec2::Y, |it| world.heading(it)), None);
     while places.len() < count {
         let step = if places.is_empty() { first } else { spacing };
-        let ways = TURNS.iter().map(|turn| Vec2::from_angle(turn * FRAC_PI_6).rotate(way));
+        let ways = TURNS.iter().map(|turn| direction_at(turn * FRAC_PI_6).rotate(way));
         let ways = ways
             .filter(|new| outward.is_none_or(|out: Vec2| new.dot(out).min(new.dot(way)) > -0.01));
         let found = [true, false].into_iter().find_map(|in_the_open| {

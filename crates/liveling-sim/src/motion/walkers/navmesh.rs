@@ -4,7 +4,7 @@ use super::footing;
 use crate::Simulation;
 use crate::motion::doors;
 use crate::space::{BakedNavmesh, Layout, Size, hills};
-use crate::world::{Refusal, World, WorldMut};
+use crate::world::{Refusal, RefusalKind, World, WorldMut};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::{KindId, Row};
 use liveling_nav::{Block, Bounds, Door, NavMesh, check_size};
@@ -54,13 +54,19 @@ pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
     let (rules, scale) = (world.rules, world.state.scale);
     let Some(navigation) = rules.navigation.as_ref().filter(|_| patch == 0) else { return Ok(()) };
     if rules.level.is_some() && scale > 1 {
-        return Err(Refusal("a world whose ground is a `level` has only the scale 1".into()));
+        return Err(Refusal::new(
+            RefusalKind::Invalid,
+            "a world whose ground is a `level` has only the scale 1",
+        ));
     }
     let [low, high] = world.land.bounds();
     if let Err(why) = check_size((high - low).extend(0.0).xzy(), &navigation.settings) {
-        return Err(Refusal(format!(
-            "the scale {scale} is too large for its navmesh, so lower it. At that scale {why}"
-        )));
+        return Err(Refusal::new(
+            RefusalKind::Invalid,
+            format!(
+                "the scale {scale} is too large for its navmesh, so lower it. At that scale {why}"
+            ),
+        ));
     }
     refresh(world);
     // A kind that only steps will make has its mesh baked now, and not in the middle of the run.
@@ -71,7 +77,9 @@ pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
             .inspect(|radius| bake_for(world, navigation.size_of(mover, radius.single())));
     }
     let failure = baked(world).and_then(|baked| baked.failure.as_ref());
-    failure.map_or(Ok(()), |why| Err(Refusal(format!("cannot bake the navigation mesh: {why}"))))
+    failure.map_or(Ok(()), |why| {
+        Err(Refusal::new(RefusalKind::Invalid, format!("cannot bake the navigation mesh: {why}")))
+    })
 }
 
 /// Sees that there is a mesh of this size.

@@ -6,6 +6,7 @@ use crate::motion::Movement;
 use crate::world::World;
 use glam::Vec2;
 use liveling_formula::Row;
+use liveling_formula::angle_of;
 use liveling_nav::{Blocker, Corner, Corners, NavQuery, Planner, Spot};
 use serde::{Deserialize, Serialize};
 use std::f32::consts::PI;
@@ -179,7 +180,7 @@ impl Route {
                 let waited = if is_resumed { self.waited } else { 0 };
                 self.set_out();
                 self.waited = waited;
-                self.stream = ((at - from.at).to_angle() * 4.0 / PI + 4.5) as u8 % 8;
+                self.stream = (angle_of(at - from.at) * 4.0 / PI + 4.5) as u8 % 8;
             }
         }
     }

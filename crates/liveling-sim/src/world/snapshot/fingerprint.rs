@@ -10,14 +10,21 @@ use xxhash_rust::xxh3::xxh3_64;
 pub(super) fn of(rules: &Rules) -> u64 {
     let mut sample = State::new(rules, 0, 1);
     sample.blank_row();
-    let layout =
-        rmp_serde::to_vec_named(&(sample, Locomotion::new(1))).expect("the state is plain data");
-    with_layout(rules, &layout)
+    let layout = super::packing::named(&(sample, Locomotion::new(1)));
+    // A model's clips decide how long its steps take.
+    let keys = rules
+        .clips
+        .iter()
+        .filter(|clip| clip.own.is_some())
+        .flat_map(|it| it.parts.iter().flatten());
+    let files =
+        keys.map(|key| key.seconds.to_bits().into()).fold(Dice::new(rules.fingerprint), Dice::with);
+    with_layout(rules, files.bits(), &layout)
 }
 
 /// Snapshots of version 1 are recognised by this too, so it must go on giving them the same sum.
-pub(super) fn with_layout(rules: &Rules, layout: &[u8]) -> u64 {
-    let mut sum = Dice::new(rules.fingerprint).with(xxh3_64(layout));
+pub(super) fn with_layout(rules: &Rules, files: u64, layout: &[u8]) -> u64 {
+    let mut sum = Dice::new(files).with(xxh3_64(layout));
 
     let names = (rules.texts.iter())
         .chain(rules.kinds.iter().map(|kind| &kind.key))

@@ -5,7 +5,9 @@ use super::{damaged, decode, end_all_tasks, split};
 use crate::Simulation;
 use crate::motion::walkers::footing;
 use crate::space::nearby;
-use crate::world::{Field, Options, Refusal, World, WorldMut, input, population, visitors};
+use crate::world::{
+    Field, Options, Refusal, RefusalKind, World, WorldMut, input, population, visitors,
+};
 use liveling_formula::Occupant;
 use liveling_formula::{FieldId, KindId, Row, Type, Value};
 use std::collections::BTreeMap;
@@ -24,7 +26,10 @@ pub fn import(old: &Simulation, snapshot: &[u8]) -> Result<Simulation, Refusal> 
         kinds.partition(|kind| old.rules.kind_named(&kind.name).is_some());
     if let Some(kind) = strange.first().filter(|_| strange.len() > known.len()) {
         let (kind, name) = (&kind.name, &old.rules.name);
-        return Err(Refusal(format!("it is of another world: `{name}` has no kind `{kind}`")));
+        return Err(Refusal::new(
+            RefusalKind::Incompatible,
+            format!("it is of another world: `{name}` has no kind `{kind}`"),
+        ));
     }
     let mut new = Simulation::restore(Arc::clone(&old.rules), snapshot)?;
     for input in visitors::departures(&new) {
@@ -86,7 +91,8 @@ fn take_over(world: &mut WorldMut, old: &World, row: Row) -> Result<(), Refusal>
     let (kind, at) = (old.state.rows.kind[row], footing::point(old, row));
     let made = population::create(world, kind, world.land.patch_at(at.at), Some(at), &given);
     let name = &old.kind(row).key;
-    let full = || Refusal(format!("the world is too full to keep each `{name}`"));
+    let full =
+        || Refusal::new(RefusalKind::Full, format!("the world is too full to keep each `{name}`"));
     let new = made.ok_or_else(full)?.row();
     for &id in &old.kind(row).rolls {
         let Field { most: Some(_), of, .. } = &old.rules.fields[id.index()] else { continue };

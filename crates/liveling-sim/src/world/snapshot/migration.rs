@@ -12,7 +12,7 @@ use crate::mind::{ProgramId, Trigger, Watch};
 use crate::motion::walkers::footing;
 use crate::motion::{self, hands, inventory};
 use crate::world::population::{self, LARGEST_SCALE};
-use crate::world::{Refusal, Rules, State, World, WorldMut, individuals, visitors};
+use crate::world::{Refusal, RefusalKind, Rules, State, World, WorldMut, individuals, visitors};
 use glam::Vec2;
 use liveling_formula::{FieldId, KindId, Occupant, Row, Tick, Value};
 use std::collections::BTreeMap;
@@ -224,6 +224,7 @@ impl Migration<'_> {
         company.rested[row] = Tick(being.rested);
         population::register(world, row);
         world.state.hosted.extend(being.hosted.then(|| (row, Default::default())));
+        world.state.hidden.extend(being.hidden_from.clone().map(|others| (being.id, others)));
         being.floor.inspect(|&floor| footing::choose_floor(world, row, floor));
         // An edit of its list would otherwise deal it another name.
         if let Some(name) = being.name.clone().filter(|_| being.name != world.listed_name(row)) {
@@ -440,14 +441,20 @@ impl Migration<'_> {
 }
 
 fn is_kept(kind: &record::Kind, but: &str) -> Refusal {
-    Refusal(format!(
-        "the kind `{}` is `kept`, but in the world's files {but}. Put that back; or, to lose it, \
+    Refusal::new(
+        RefusalKind::Incompatible,
+        format!(
+            "the kind `{}` is `kept`, but in the world's files {but}. Put that back; or, to lose it, \
          first open this with nothing changed but `kept`",
-        kind.name
-    ))
+            kind.name
+        ),
+    )
 }
 
 fn too_many(world: &World) -> Refusal {
     let most = world.most_rows();
-    Refusal(format!("under these rules the world would have more than {most} beings and things"))
+    Refusal::new(
+        RefusalKind::Full,
+        format!("under these rules the world would have more than {most} beings and things"),
+    )
 }

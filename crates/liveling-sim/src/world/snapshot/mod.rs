@@ -12,6 +12,7 @@ pub mod import;
 mod individuals;
 mod invariants;
 mod migration;
+mod packing;
 mod progress;
 mod record;
 mod relations;
@@ -22,14 +23,15 @@ mod version_1;
 
 pub(crate) use undo::Taken;
 
+use super::RefusalKind::{Damaged, Incompatible};
 use super::{Refusal, Rules, State, World};
 use crate::Simulation;
 use crate::mind::{activity, background, resuming};
 use crate::motion::Locomotion;
 use crate::space::nearby;
 use crate::world::{WorldMut, population};
+use packing::decode;
 use record::Record;
-use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -38,16 +40,12 @@ const MARK: &[u8; 8] = b"liveling";
 const VERSION: u64 = 2;
 /// Past every step, serial number and date that a world reaches, and far from overflowing.
 const LARGEST_COUNT: u64 = 1 << 48;
-/// More nesting than any snapshot has, and little enough for any stack.
-const DEEPEST: usize = 32;
-const PLAIN: &str = "the state is plain data";
 
 impl Simulation {
     /// A hash of the whole state.
     pub fn hash(&self) -> u64 {
         let mut hasher = std::io::BufWriter::new(Xxh3::new());
-        let written = rmp_serde::encode::write(&mut hasher, &(&self.state, &self.locomotion));
-        written.expect("the state is plain data, and hashing cannot fail");
+        packing::write(&mut hasher, &(&self.state, &self.locomotion));
         let (mut hasher, rest) = hasher.into_parts();
         hasher.update(&rest.unwrap_or_default());
         hasher.digest()
@@ -85,11 +83,7 @@ impl Simulation {
 
     /// A copy to try things on. It has no grid yet.
     fn duplicate(&self) -> Self {
-        Self::of_image(&image(self, &self.locomotion), Arc::clone(&self.rules))
-    }
-
-    fn of_image(image: &[u8], rules: Arc<Rules>) -> Self {
-        Self::of_parts(decode(image).expect(PLAIN), rules)
+        Self::of_parts((self.state.clone(), self.locomotion.clone()), Arc::clone(&self.rules))
     }
 
     fn of_parts((state, locomotion): (State, Locomotion), rules: Arc<Rules>) -> Self {
@@ -99,27 +93,30 @@ impl Simulation {
     }
 }
 
+impl Clone for Simulation {
+    fn clone(&self) -> Self {
+        let mut copy = self.duplicate();
+        (copy.losses, copy.taken) = (self.losses.clone(), self.taken.clone());
+        let world = &mut copy.write();
+        // The rules' cache may hold another world's mesh, and this one need not be baked again.
+        (world.navmesh, world.welcome) = (self.navmesh.clone(), self.welcome.clone());
+        nearby::rebuild(world);
+        copy
+    }
+}
+
 /// The bytes of a snapshot.
 pub(super) fn encode(world: &World, locomotion: &Locomotion) -> Vec<u8> {
-    let image = image(world, locomotion);
-    let record = Record::take(Simulation::of_image(&image, Arc::clone(&world.rules)));
-    let record = rmp_serde::to_vec_named(&record).expect(PLAIN);
+    let mut image = Vec::new();
+    packing::write(&mut image, &(&world.state, locomotion));
+    let parts = (world.state.clone(), locomotion.clone());
+    let record = Record::take(Simulation::of_parts(parts, Arc::clone(&world.rules)));
+    let record = packing::named(&record);
 
     let head = [VERSION, fingerprint::of(&world.rules), record.len() as u64];
     let mut bytes = [MARK, head.map(u64::to_le_bytes).as_flattened(), &record, &image].concat();
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     bytes
-}
-
-fn image(world: &World, locomotion: &Locomotion) -> Vec<u8> {
-    rmp_serde::to_vec(&(&world.state, locomotion)).expect(PLAIN)
-}
-
-/// Nothing if the bytes are not the MessagePack of a `T`.
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    reader.set_max_depth(DEEPEST);
-    T::deserialize(&mut reader).ok()
 }
 
 /// Lets inputs take effect, then ends every activity and scene with its clean-up.
@@ -138,7 +135,7 @@ pub(crate) fn end_all_tasks(world: &mut WorldMut) {
 }
 
 fn damaged() -> Refusal {
-    Refusal("the snapshot is damaged or cut short".into())
+    Refusal::new(Damaged, "the snapshot is damaged or cut short")
 }
 
 /// A snapshot's version and fingerprint, its record and its image.
@@ -146,7 +143,7 @@ type Parts<'a> = ([u64; 2], &'a [u8], &'a [u8]);
 
 fn split(snapshot: &[u8]) -> Result<Parts<'_>, Refusal> {
     let rest = snapshot.strip_prefix(MARK);
-    let mut rest = rest.ok_or_else(|| Refusal("this is not a snapshot".into()))?;
+    let mut rest = rest.ok_or_else(|| Refusal::new(Damaged, "this is not a snapshot"))?;
     let mut number = || {
         let (bytes, after) = rest.split_first_chunk().ok_or_else(damaged)?;
         rest = after;
@@ -158,7 +155,7 @@ fn split(snapshot: &[u8]) -> Result<Parts<'_>, Refusal> {
         return Err(damaged());
     }
     if version > VERSION {
-        return Err(Refusal("the snapshot is from a newer version of liveling".into()));
+        return Err(Refusal::new(Incompatible, "the snapshot is from a newer version of liveling"));
     }
     let parts = length.try_into().ok().and_then(|length| rest.split_at_checked(length));
     parts.map(|(record, image)| ([version, fingerprint], record, image)).ok_or_else(damaged)

@@ -15,6 +15,7 @@ use crate::world::corrections::{Corrections, Doubts};
 use crate::world::{Nature, World, individuals, population, visitors};
 use liveling_formula::{Expr, FieldId, Id, KindId, KindSet, Row, Tick, Type};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -110,6 +111,9 @@ pub(super) struct Being {
     /// Whether the host moves it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hosted: bool,
+    /// Those from whom the host has said that it is hidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_from: Option<BTreeSet<Id>>,
     /// The step at which its cooldown ends.
     pub rested: u64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -290,6 +294,7 @@ impl Being {
                 })
                 .collect(),
             hosted: world.hosted(row).is_some(),
+            hidden_from: state.hidden.get(&world.id(row)).cloned(),
             rested: state.company.rested[row].0,
             bonds: relations::bonds(world, row),
             memories: relations::memories(world, row),

@@ -178,7 +178,9 @@ pub(super) fn upgrade(
 ) -> (Record, Option<String>) {
     let image = decode::<Image>(image);
     let background = image.as_ref().map_or(0, |image| image.minds.background.0.len());
-    let image = image.filter(|image| sum == fingerprint::with_layout(rules, &image.layout(rules)));
+    let image = image.filter(|image| {
+        sum == fingerprint::with_layout(rules, rules.fingerprint_with_art, &image.layout(rules))
+    });
     let state = image.and_then(|image| image.state(&old, rules));
     let mut lost = background;
     if let Some(state) = state.filter(|state| invariants::holds(state, rules)) {

@@ -1,9 +1,10 @@
 //! Meshes and poses, for a game that draws a world's bodies with its own renderer.
 
-use crate::{Being, Id, World};
+use crate::{MeshPart, Skeleton};
 use liveling_anim::{Body, ModelInstance, Vertex};
-use liveling_engine::observed;
+use liveling_engine::{Being, Id, World, observed};
 use liveling_view::{Posed, Poses};
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// A 4 × 4 matrix by columns, as glTF and most graphics libraries lay it out.
@@ -12,13 +13,16 @@ pub type Matrix = [[f32; 4]; 4];
 /// What one camera sees of one world: each body, built when first seen, with its gait, clips, gaze
 /// and springs. A view only reads its world.
 ///
-/// A flat world has sprites and no figures. Start a new view for a world that was restored.
-pub struct View(Poses);
+/// A flat world has sprites and no figures. [Restart](Self::restart) it for a world that was rewound.
+pub struct View {
+    poses: Poses,
+    skeletons: BTreeMap<Id, Skeleton>,
+}
 
 impl View {
     /// With nobody in sight yet.
     pub fn new() -> Self {
-        Self(Poses::new(&liveling_looks::Looks))
+        Self { poses: Poses::new(&liveling_looks::Looks), skeletons: BTreeMap::new() }
     }
 
     /// Poses each being and thing that has a body and is `in_sight` of a camera at `eye`. Call it
@@ -32,12 +36,33 @@ impl View {
         eye: [f32; 3],
         mut in_sight: impl FnMut(Being) -> bool,
     ) {
-        self.0.update(observed(world), eye.into(), &mut in_sight);
+        self.poses.update(observed(world), eye.into(), &mut in_sight);
+    }
+
+    /// Puts the figures this share of the way from the update before the last to the last, as
+    /// `FixedStep::share` gives it. Call it in each frame, for motion that is smoother than the steps.
+    pub fn interpolate(&mut self, share: f32) {
+        self.poses.interpolate(share);
+    }
+
+    /// Has a being posed on a skeleton of your own, in place of any body that it has. Its figure then has
+    /// no triangles, and has a [`skeleton_pose`](Figure::skeleton_pose). `None` ends that.
+    pub fn set_skeleton(&mut self, being: Id, skeleton: Option<&Skeleton>) {
+        self.poses.give(being, skeleton.map(|it| it.design(being.number() as u32)));
+        match skeleton {
+            Some(skeleton) => self.skeletons.insert(being, skeleton.clone()),
+            None => self.skeletons.remove(&being),
+        };
+    }
+
+    /// Forgets how everyone was moving, as after a rollback. It keeps the bodies that it has built.
+    pub fn restart(&mut self) {
+        self.poses.restart();
     }
 
     /// The bodies that the last update posed, the nearest first.
     pub fn figures(&self) -> impl Iterator<Item = Figure<'_>> {
-        self.0.iter().map(Figure)
+        self.poses.iter().map(|posed| Figure(posed, self.skeletons.get(&posed.id)))
     }
 }
 
@@ -56,7 +81,7 @@ impl fmt::Debug for View {
 /// One body in one pose. Draw it as a skinned mesh of glTF is drawn: apply its morphs, then its
 /// bones, then its transform.
 #[derive(Clone, Copy)]
-pub struct Figure<'a>(Posed<'a>);
+pub struct Figure<'a>(Posed<'a>, Option<&'a Skeleton>);
 
 impl<'a> Figure<'a> {
     /// The being or thing.
@@ -80,6 +105,11 @@ impl<'a> Figure<'a> {
         self.0.bones.iter().map(|bone| matrix(bone.to_cols_array_2d()))
     }
 
+    /// If it has [your skeleton](View::set_skeleton), each of those bones' transforms from its parent, in their order.
+    pub fn skeleton_pose(self) -> Option<impl Iterator<Item = Matrix>> {
+        Some(self.1?.locals(self.0).map(|local| matrix(local.to_cols_array_2d())))
+    }
+
     /// The weight of each of the mesh's [morphs](Mesh::morphs), from 0 to 1.
     pub fn morph_weights(self) -> &'a [f32] {
         self.0.morphs
@@ -89,7 +119,8 @@ impl<'a> Figure<'a> {
     /// but no textures, so to show them as they were made, draw these in place of
     /// [that part of it](Mesh::is_from_model).
     pub fn models(self) -> impl ExactSizeIterator<Item = Model<'a>> {
-        self.0.body.mesh.models.iter().map(move |model| Model { posed: self.0, model })
+        let models = &self.0.body.mesh.models[if self.1.is_some() { 1 } else { 0 }..];
+        models.iter().map(move |model| Model { posed: self.0, model })
     }
 }
 
@@ -173,6 +204,11 @@ impl<'a> Mesh<'a> {
     /// when a field that it is made from changes.
     pub fn key(self) -> u64 {
         self.key
+    }
+
+    /// All of it in up to three parts, each with only the morphs that move it, as game engines take them.
+    pub fn parts(self) -> Vec<MeshPart> {
+        crate::mesh_parts::split(self.body)
     }
 
     /// Each vertex's position.
