@@ -67,15 +67,17 @@ function walk({ position }: THREE.Object3D, velocity: THREE.Vector3, seconds: nu
   if (hit) position.addScaledVector(hit.normal, hit.depth).setY(0);
 }
 
-const held = new Set<string>();
+const [held, help] = [new Set<string>(), document.querySelector("#help")];
 addEventListener("keyup", ({ code }) => held.delete(code));
 addEventListener("keydown", ({ code }) => {
   held.add(code);
   try {
-    if (code === "KeyX") world.send({ visitor: "You", action: "steal" });
+    if (code !== "KeyX") return;
+    world.send({ visitor: "You", action: "steal" });
+    help?.replaceChildren("You take an apple.");
   } catch (error) {
     if (!(error instanceof WorldError) || error.kind !== "declined") throw error;
-    document.querySelector("#help")?.replaceChildren(error.message);
+    help?.replaceChildren(error.message);
   }
 });
 

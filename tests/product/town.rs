@@ -179,3 +179,33 @@ fn its_lines_export_and_come_back_translated() {
     });
     assert!(german.unwrap().starts_with("Guten Tag, "));
 }
+
+#[test]
+fn the_inns_upper_floor_is_lifted_off_whoever_is_watched_at_a_table() {
+    use liveling_engine::observed;
+    use liveling_view::{Control, MeshCache, View};
+
+    let mut world = shipped("town", 1, 1);
+    world.run(542.7);
+    let is_seated =
+        |it: &liveling::Being| it.activity() == Some("carouse") && it.position()[2] < -12.0;
+    let drinkers: Vec<_> = world.beings().filter(is_seated).map(|it| it.id()).take(2).collect();
+    assert_eq!(drinkers.len(), 2);
+    for drinker in drinkers {
+        let mut mesh_cache = MeshCache::new(&liveling_looks::Looks);
+        let mut world = world.clone();
+        let mut view = View::new(observed(&world));
+        view.control(observed(&world), Control::Select(Some(drinker.number())));
+        let cutaways = (0..60).map(|_| {
+            world.step();
+            view.follow(observed(&world), 1.0 / 30.0);
+            view.frame(observed(&world), &mut mesh_cache).camera.cutaway
+        });
+        let cutaway = cutaways.collect::<Vec<_>>()[59];
+        assert!(
+            cutaway.is_some_and(|it| it.radius > 8.0 && it.at[1] < 2.7),
+            "{:?}: {cutaway:?}",
+            world.get(drinker)
+        );
+    }
+}

@@ -6,6 +6,11 @@ use crate::tools::{self, WASM};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
+/// Binaryen's quick passes, with the features that the compiler uses and no newer ones.
+const SHRINK: &str = "exec -- wasm-opt -O1 --duplicate-function-elimination --reorder-functions --enable-simd \
+    --enable-bulk-memory --enable-bulk-memory-opt --enable-sign-ext --enable-nontrapping-float-to-int \
+    --enable-mutable-globals --enable-multivalue --enable-reference-types";
+
 /// The engine's file.
 fn engine() -> Result<PathBuf> {
     // A folder of its own lets it build while cargo builds something else.
@@ -13,7 +18,15 @@ fn engine() -> Result<PathBuf> {
     tools::cross_cargo(WASM, "build --locked --package liveling-wasm --profile wasm --target-dir")?
         .arg(&folder)
         .run()?;
-    Ok(folder.join(WASM).join("wasm/liveling_wasm.wasm"))
+    let [built, shrunk] =
+        ["liveling_wasm", "shrunk"].map(|it| folder.join(WASM).join(format!("wasm/{it}.wasm")));
+    let (_turn, date) = (tools::turn("wasm-opt")?, |file: &PathBuf| {
+        file.metadata().and_then(|it| it.modified()).ok()
+    });
+    if date(&shrunk) < date(&built) {
+        npm(SHRINK).arg(built).arg("--output").arg(&shrunk).run()?;
+    }
+    Ok(shrunk)
 }
 
 /// The package, laid out in the folder of this name under the target folder. Stages that may run

@@ -257,9 +257,13 @@ impl LivelingEngine {
         is_shown: bool,
     ) {
         let scale = node.get_global_basis().get_scale();
-        self.nodes
-            .0
-            .insert(id(being), Bound { node, is_driven, is_turned, is_shown, scale, placed: None });
+        let into_parent =
+            node.get_parent_node_3d().map(|it| it.get_global_transform().affine_inverse());
+        let into_parent = into_parent.filter(|it| *it != Transform3D::IDENTITY);
+        self.nodes.0.insert(
+            id(being),
+            Bound { node, is_driven, is_turned, is_shown, scale, into_parent, placed: None },
+        );
     }
 
     #[func]

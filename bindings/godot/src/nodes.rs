@@ -4,6 +4,7 @@ use godot::prelude::*;
 use liveling::{FixedStep, Id, Report, World};
 use std::collections::BTreeMap;
 
+/// Its node unbinds it before it leaves the tree.
 pub struct Bound {
     pub node: Gd<Node3D>,
     /// Whether the game moves it, and whether it also turns it.
@@ -12,6 +13,8 @@ pub struct Bound {
     /// Whether its being's body is drawn, or its skeleton posed.
     pub is_shown: bool,
     pub scale: Vector3,
+    /// From the world to its parent, unless that is the identity.
+    pub into_parent: Option<Transform3D>,
     /// Where it was last put. Whoever stands still costs no call.
     pub placed: Option<liveling::Placement>,
 }
@@ -21,9 +24,7 @@ pub struct Nodes(pub BTreeMap<Id, Bound>);
 
 impl Nodes {
     pub fn report(&self, world: &mut World) {
-        for (&id, bound) in
-            self.0.iter().filter(|it| it.1.is_driven && it.1.node.is_instance_valid())
-        {
+        for (&id, bound) in self.0.iter().filter(|it| it.1.is_driven) {
             let placed = bound.node.get_global_transform();
             let mut report = Report::new(id, placed.origin.to_array());
             report.heading = bound.is_turned.then(|| placed.basis.col_c().to_array());
@@ -40,19 +41,17 @@ impl Nodes {
         let gone = self.0.extract_if(.., |&id, bound| {
             let Some(being) = world.get(id) else { return true };
             let now = clock.placement(being, share);
-            if !bound.is_driven
-                && bound.placed.replace(now) != Some(now)
-                && bound.node.is_instance_valid()
-            {
+            if !bound.is_driven && bound.placed.replace(now) != Some(now) {
                 let (ahead, scale) = (Vector3::from_array(now.heading), bound.scale);
                 let columns =
                     [Vector3::UP.cross(ahead) * scale.x, Vector3::UP * scale.y, ahead * scale.z];
-                bound.node.set_global_transform(Transform3D::from_cols(
+                let placed = Transform3D::from_cols(
                     columns[0],
                     columns[1],
                     columns[2],
                     Vector3::from_array(now.position),
-                ));
+                );
+                bound.node.set_transform(bound.into_parent.map_or(placed, |it| it * placed));
             }
             false
         });

@@ -3,6 +3,7 @@
 use crate::{Being, Id, STEPS_PER_SECOND, World};
 use glam::Vec3;
 use liveling_formula::{Occupant, STEP};
+use liveling_sim::world::position_key;
 
 /// After a frame that is longer than so many steps, the world falls behind instead of catching up.
 const MOST_AT_ONCE: f64 = 8.0;
@@ -19,8 +20,18 @@ const SLACK: f64 = 1e-4;
 pub struct FixedStep {
     /// The part of a step that has passed since the last.
     owed: f64,
-    /// Where everyone was before that step, by row.
-    before: Vec<Option<(Id, Placement)>>,
+    /// By row.
+    tracks: Vec<Option<Track>>,
+}
+
+/// Where someone was before and after the last step.
+#[derive(Clone, Copy, Debug)]
+struct Track {
+    id: Id,
+    key: [f32; 4],
+    /// Nothing if it stood still, is new or was put there.
+    before: Option<Placement>,
+    after: Placement,
 }
 
 /// Where to draw a being or a thing.
@@ -33,12 +44,6 @@ pub struct Placement {
     pub heading: [f32; 3],
 }
 
-impl Placement {
-    fn of(being: Being) -> Self {
-        Self { position: being.position(), heading: being.heading() }
-    }
-}
-
 impl FixedStep {
     /// Lets a frame's seconds pass, and gives the number of steps that are then due. It is at most 8.
     pub fn advance(&mut self, seconds: f64) -> u32 {
@@ -48,14 +53,27 @@ impl FixedStep {
         due as u32
     }
 
-    /// Steps the world, and remembers where everyone was.
+    /// Steps the world, and notes where everyone has got to.
     pub fn step(&mut self, world: &mut World) {
-        for being in world.all() {
-            let row = being.row().index();
-            self.before.resize(self.before.len().max(row + 1), None);
-            self.before[row] = Some((being.id(), Placement::of(being)));
-        }
         world.step();
+        for being in world.all() {
+            let (row, key) = (being.row().index(), position_key(being));
+            if row >= self.tracks.len() {
+                self.tracks.resize(row + 1, None);
+            }
+            let was = self.tracks[row].filter(|it| it.id == being.id());
+            // Its floor is not sought again unless it has moved.
+            let position = was
+                .filter(|it| it.key == key)
+                .map_or_else(|| being.position(), |it| it.after.position);
+            let after = Placement { position, heading: being.heading() };
+            let is_leap = |from: &Placement| {
+                Vec3::from(from.position).distance(position.into())
+                    > 1.0 + 3.0 * STEP * being.speed()
+            };
+            let before = was.map(|it| it.after).filter(|it| *it != after && !is_leap(it));
+            self.tracks[row] = Some(Track { id: being.id(), key, before, after });
+        }
     }
 
     /// How far the frame is from the last step to the next, from 0 to 1.
@@ -64,17 +82,22 @@ impl FixedStep {
     }
 
     /// This share of the way through the last step. Whoever is new, or was put somewhere, is where it is now.
+    #[inline]
     pub fn placement(&self, being: Being, share: f32) -> Placement {
-        let (now, before) =
-            (Placement::of(being), self.before.get(being.row().index()).copied().flatten());
-        let Some((_, was)) = before.filter(|it| it.0 == being.id()) else { return now };
-        let (from, to) = (Vec3::from(was.position), Vec3::from(now.position));
-        if from.distance(to) > 1.0 + 3.0 * STEP * being.speed() {
-            return now;
+        let track = self.tracks.get(being.row().index()).and_then(Option::as_ref);
+        match track.filter(|it| it.id == being.id() && it.key == position_key(being)) {
+            None => Placement { position: being.position(), heading: being.heading() },
+            Some(Track { before: None, after, .. }) => *after,
+            Some(Track { before: Some(before), after, .. }) => {
+                let between =
+                    |from: [f32; 3], to: [f32; 3]| Vec3::from(from).lerp(to.into(), share);
+                let heading =
+                    between(before.heading, after.heading).normalize_or(after.heading.into());
+                Placement {
+                    position: between(before.position, after.position).into(),
+                    heading: heading.into(),
+                }
+            }
         }
-        let heading = Vec3::from(was.heading)
-            .lerp(now.heading.into(), share)
-            .normalize_or(now.heading.into());
-        Placement { position: from.lerp(to, share).into(), heading: heading.into() }
     }
 }

@@ -121,6 +121,7 @@ impl World {
     }
 
     /// The being or thing with this id, if it is still there.
+    #[inline]
     pub fn get(&self, id: Id) -> Option<Being<'_>> {
         self.simulation.get(id)
     }

@@ -116,7 +116,8 @@ impl PoseCache {
         mesh_cache: &mut MeshCache,
     ) {
         let now = world.time();
-        let before = self.looked_at.replace(now);
+        // No pose leads back to an earlier one, as after a rollback.
+        let before = self.looked_at.replace(now).filter(|&before| before <= now);
         if before != Some(now) {
             self.bodies.retain(|_, posed_body| Some(posed_body.posed_at) == before);
         }

@@ -34,9 +34,12 @@ struct Track {
 
 impl Track {
     fn advance(&mut self, (hash, time): (u64, f64), root: Affine3A, bones: &[Affine3A]) {
-        if std::mem::replace(&mut self.time, time) != time {
+        if time < self.time {
+            self.before.clear();
+        } else if time > self.time {
             std::mem::swap(&mut self.before, &mut self.now);
         }
+        self.time = time;
         self.now.clear();
         self.now.extend([root].iter().chain(bones));
         let is_same =

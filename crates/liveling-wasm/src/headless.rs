@@ -168,8 +168,8 @@ impl Headless {
         self.events.truncate(if resumed { usize::MAX } else { 0 });
         while count > 0 {
             count -= 1;
-            // Only the last step is interpolated.
-            if count == 0 {
+            // Only the last step is interpolated, from where the one before it ended.
+            if count < 2 {
                 self.clock.step(world)
             } else {
                 world.step()

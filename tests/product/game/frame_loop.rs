@@ -118,3 +118,19 @@ fn a_clone_goes_on_as_the_original_does() {
         }
     }
 }
+
+#[test]
+fn a_view_of_a_world_that_was_rolled_back_poses_it_soundly() {
+    let (mut world, mut view) = (shipped("village", 1, 1), liveling::View::new());
+    let early = world.clone();
+    for round in 0..2 {
+        for _ in 0..90 {
+            world.step();
+            view.update(&world, [0.0, 2.0, 5.0], |it| !it.is_thing());
+            view.interpolate(0.5);
+            let mut numbers = view.figures().flat_map(|it| it.bones()).flatten().flatten();
+            assert!(numbers.all(f32::is_finite) && view.figures().count() > 0, "round {round}");
+        }
+        world = early.clone();
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::reel::Recorder;
 use crate::shell::root;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use liveling_engine::{Being, STEPS_PER_SECOND, observed};
 use liveling_looks::Looks;
@@ -22,7 +22,7 @@ const SHOTS: [(u64, Option<&str>, Orbit); 4] = [
     (452, None, SQUARE),
     (685, None, SQUARE),
     (
-        545,
+        615,
         Some("carouse"),
         Orbit { target: [-1.0, 0.8, -15.5], yaw: 0.5, pitch: 0.72, distance: 10.0 },
     ),
@@ -64,6 +64,10 @@ pub fn record(folder: &Path) -> Result<[Value; 2]> {
             let (mut frame, file) = (
                 view.frame(observed(&world), &mut mesh_cache),
                 format!("town-{second}-{left}.frame"),
+            );
+            ensure!(
+                left > 0 || subject.is_none() || frame.camera.cutaway.is_some(),
+                "at {second} s the roof is on"
             );
             (frame.selected, frame.camera.operator) = (None, Operator::Director);
             fs::write(folder.join(&file), frame.to_bytes())?;

@@ -29,6 +29,7 @@ func _run() -> void:
 	world.process_mode = Node.PROCESS_MODE_DISABLED
 	for being: int in world.ids():
 		var node: Node3D = Node3D.new()
+		node.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
 		scene.add_child(node)
 		world._engine.bind(being, node, false, false, false)
 	for _step: int in 300:

@@ -10,7 +10,7 @@ func picture() -> Image:
 
 func test_a_body_in_white_light_has_the_colour_of_its_file() -> bool:
 	var folder: String = OS.get_environment("LIVELING_SCRATCH").path_join("portrait")
-	const TEXT: String = "cast.ada = { kind = 'sitter', at = [-4, 4], facing = [0, 1] }\nkinds.sitter.body = { make = 'person', skin = '#b5754f' }"
+	const TEXT: String = "cast.ada = { kind = 'sitter', at = [-4, 4], facing = [0, 1] }\nkinds.sitter.body = { make = 'person', look.skin = '#b5754f' }"
 	write(folder.path_join("world.toml"), TEXT.to_utf8_buffer())
 	await start(func() -> void:
 		world.folder = folder
@@ -19,7 +19,7 @@ func test_a_body_in_white_light_has_the_colour_of_its_file() -> bool:
 			game.get_node(spare).free()
 		(game.get_node("Daylight") as WorldEnvironment).environment.ambient_light_energy = 1.0
 		(game.get_node("Camera") as Node3D).transform = Transform3D(Basis(), Vector3(-4.0, 1.4, 5.2)))
-	await until("it has run", func() -> bool: return world.time() > 0.2)
+	await until("it has run", func() -> bool: return world.time() > 0.2, 1)
 	var image: Image = await picture()
 	var alike: int = 0
 	for at: int in range(0, image.get_width() * image.get_height(), 7):

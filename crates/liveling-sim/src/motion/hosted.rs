@@ -47,6 +47,7 @@ pub struct BodyReport {
 }
 
 /// The height of the host's ground under a row, or under whoever carries it.
+#[inline]
 pub(crate) fn hosted_floor(world: &World, row: Row) -> Option<f32> {
     world.hosted(world.state.hands.holder[row].map_or(row, Id::row))?.floor
 }

@@ -1,8 +1,8 @@
 //! Reads one being or thing.
 
 use super::{ANONYMOUS, World};
-use crate::motion::inventory;
 use crate::motion::walkers::footing;
+use crate::motion::{hosted, inventory};
 use crate::world::{individuals, privacy};
 use liveling_formula::{Id, Occupant, Row, Symbol, Value};
 use std::fmt;
@@ -40,6 +40,7 @@ impl World {
     }
 
     /// The being or thing with this id, if it is still there.
+    #[inline]
     pub fn get(&self, id: Id) -> Option<Being<'_>> {
         self.row(id).map(|row| Being { world: self, row })
     }
@@ -118,6 +119,7 @@ impl World {
 
 impl<'a> Being<'a> {
     /// Its id.
+    #[inline]
     pub fn id(self) -> Id {
         self.world.id(self.row)
     }
@@ -156,6 +158,7 @@ impl<'a> Being<'a> {
     }
 
     /// The unit vector that it faces along.
+    #[inline]
     pub fn heading(self) -> [f32; 3] {
         self.world.spatial(self.world.heading(self.row), 0.0)
     }
@@ -202,7 +205,15 @@ impl<'a> Being<'a> {
     }
 }
 
+/// All that its [`Being::position`] follows from, which is much cheaper to read than the height of its floor.
+#[inline]
+pub fn position_key(Being { world, row }: Being) -> [f32; 4] {
+    let (at, floor) = (world.state.motion.position[row], hosted::hosted_floor(world, row));
+    [at.x, at.y, world.altitude(row), floor.unwrap_or_else(|| footing::floor_hint(world, row))]
+}
+
 impl Occupant for Being<'_> {
+    #[inline]
     fn row(self) -> Row {
         self.row
     }

@@ -31,7 +31,7 @@ pub mod visitors;
 
 pub use absence::{AwayRule, Persistence, Stage};
 pub use argument::Argument;
-pub use being::Being;
+pub use being::{Being, position_key};
 pub use clock::{Clock, DAY, Moment, hour_text};
 pub use dial::Dial;
 pub use field::{Field, FieldRule, Nature};
@@ -206,11 +206,13 @@ impl World {
         Dice::new(self.state.seed)
     }
 
+    #[inline]
     pub fn id(&self, row: Row) -> Id {
         row.id(self.state.rows.generation[row])
     }
 
     /// The row of a being or thing that is still there.
+    #[inline]
     pub fn row(&self, id: Id) -> Option<Row> {
         let (rows, row) = (&self.state.rows, id.row());
         let same = rows.generation.get(row.index()).is_some_and(|&now| row.id(now) == id);

@@ -96,7 +96,8 @@ impl Outline {
                 shared: typed(&outline.shared),
                 waits: outline.waits.iter().map(|wait| (wait.verb.into(), wait.digest)).collect(),
             };
-            let bytes = rmp_serde::to_vec(&own).expect(super::PLAIN);
+            let mut bytes = Vec::new();
+            super::packing::write(&mut bytes, &own);
             let mut key = Dice::new(xxhash_rust::xxh3::xxh3_64(&bytes)).bits() as u32;
             while all.iter().any(|other| other.0 == key) {
                 key = key.wrapping_add(1);
