@@ -51,6 +51,7 @@ pub fn test_godot() -> Result<()> {
     let (project, scratch) = (example()?, tempfile::tempdir()?);
     let run = |folder: &Path, args: &str| -> Result<()> {
         let mut godot = godot(folder, args)?;
+        godot.env("LIVELING_PAGE", root().join("docs/godot.md"));
         godot.env("LIVELING", builds::debug()?).env("LIVELING_SCRATCH", scratch.path()).run()
     };
     run(&project, "--headless --fixed-fps 60 --script tests/headless.gd")?;

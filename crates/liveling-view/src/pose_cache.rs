@@ -106,13 +106,11 @@ impl PosedBody {
 }
 
 impl PoseCache {
-    /// Catches up with the world for those `in_sight` of an `eye`. One that nobody has had in sight
-    /// for a step is forgotten.
-    pub fn pose(
+    /// Forgets those whom nobody saw in the last step, and moves on the fields of the rest.
+    fn catch_up(
         &mut self,
         world: Observed,
         in_sight: &[ObservedBeing],
-        eye: Vec3,
         mesh_cache: &mut MeshCache,
     ) {
         let now = world.time();
@@ -127,6 +125,19 @@ impl PoseCache {
         if before != Some(now) || !new.is_empty() {
             self.fields.advance(world, self.bodies.keys().copied().chain(new));
         }
+    }
+
+    /// Catches up with the world for those `in_sight` of an `eye`. One that nobody has had in sight
+    /// for a step is forgotten.
+    pub fn pose(
+        &mut self,
+        world: Observed,
+        in_sight: &[ObservedBeing],
+        eye: Vec3,
+        mesh_cache: &mut MeshCache,
+    ) {
+        let now = world.time();
+        self.catch_up(world, in_sight, mesh_cache);
         let (mut channels, mut layers, mut solids) = (Vec::new(), Vec::new(), Vec::new());
         let neighbours = Neighbours::new(
             in_sight.iter().filter_map(|&it| Some((it, self.bodies.get(&it.id())?))),

@@ -177,3 +177,43 @@ func test_each_shape_gives_faces_that_hold_its_volume() -> bool:
 		check(absf(volume / volumes[shape] - 1.0) < 0.12, [shape, volume])
 		game.free()
 	return true
+
+
+func test_a_panic_in_the_library_and_an_error_in_a_script_leave_the_game_running() -> bool:
+	await start()
+	var calls: Array[int] = []
+	# The world is in the middle of a step, so the library panics at being called again.
+	world.functions["is_shaded"] = func(_at: Vector3) -> bool:
+		calls.append(0)
+		return world.time() > 0.0
+	world.reload()
+	await until("it has been called twice", func() -> bool: return calls.size() > 1)
+	check(world.is_running(), "it runs on")
+	return true
+
+
+func test_the_manuals_first_scene() -> bool:
+	var page: String = FileAccess.get_file_as_string(OS.get_environment("LIVELING_PAGE"))
+	var folk: String = OS.get_environment("LIVELING_SCRATCH").path_join("folk")
+	write(folk.path_join("world.toml"), page.get_slice("```toml\n", 1).get_slice("```", 0).to_utf8_buffer())
+	var script: GDScript = GDScript.new()
+	script.source_code = page.get_slice("```gdscript\n", 1).get_slice("```", 0)
+	check(script.reload() == OK, "its script compiles")
+	game = script.new()
+	for size: Vector3 in [Vector3(12.0, 1.0, 12.0), Vector3(5.0, 4.0, 0.4)]:
+		var box: CSGBox3D = CSGBox3D.new()
+		box.size = size
+		box.use_collision = true
+		game.add_child(box)
+	world = LivelingWorld.new()
+	world.name = "LivelingWorld"
+	world.folder = folk
+	game.add_child(Camera3D.new())
+	game.add_child(world)
+	root.add_child(game)
+	await world.spoke
+	var drawn: Dictionary = {}
+	for part: Node in world.find_children("*", "MeshInstance3D", false, false):
+		drawn[part.get_meta("being")] = (part as Node3D).position.y
+	check(drawn.size() == 5 and absf(drawn.values()[0] - 0.5) < 0.01, drawn)
+	return true

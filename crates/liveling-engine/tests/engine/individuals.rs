@@ -162,3 +162,12 @@ fn a_cast_may_outgrow_the_kinds_and_shrink_again() {
         );
     }
 }
+
+#[test]
+fn a_number_that_could_be_thousands_or_a_decimal_is_refused() {
+    for rows in ["name;coins\nAda;1.200", "name,coins\nAda,\"1,200\""] {
+        let world = "kinds.hen = { members = 'hens.csv', fields.coins = 0 }";
+        let mistakes = crate::harness::load_with(world, rows.as_bytes()).unwrap_err().to_string();
+        assert!(mistakes.contains("could be thousands or a decimal"), "{mistakes}");
+    }
+}

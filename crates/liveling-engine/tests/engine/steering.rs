@@ -86,7 +86,7 @@ fn more_jitter_makes_a_wanderer_wind_more() {
     let turning = |jitter: u32| {
         let wander = format!(r#"{{ wander = "1 m", ahead = "2 m", jitter = "{jitter} /s" }}"#);
         let path = path(&mut glider(&format!("top_speed = \"2 m/s\"\nsteering = [{wander}]")), 60);
-        let turns = path.windows(3).map(|at| (at[1] - at[0]).angle_to(at[2] - at[1]).abs());
+        let turns = path.windows(3).map(|at| turn(at[1] - at[0], at[2] - at[1]).abs());
         turns.sum::<f32>()
     };
     assert!(turning(0) < 0.1 && turning(1) > 1.0 && turning(12) > 2.0 * turning(1));
@@ -113,7 +113,7 @@ fn the_noise_field_is_smooth_and_blows_every_way_alike() {
     first.iter().for_each(|push| assert_near(push.length(), 0.5, 1e-4));
     assert!(first.iter().sum::<Vec2>().length() / 4000.0 < 0.06 * 0.5);
     world.step();
-    assert!(pushes(&world).iter().zip(first).all(|(now, first)| now.angle_to(first).abs() < 0.1));
+    assert!(pushes(&world).iter().zip(first).all(|(now, first)| turn(*now, first).abs() < 0.1));
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_goal_inside_the_turning_circle_is_reached_with_no_orbit() {
             let path = path(&mut world, 30);
             assert_near(place(&world).distance(goal), 0.0, 0.05);
             let outside: Vec<_> = path.iter().filter(|at| at.distance(goal) > 0.05).collect();
-            let swept = outside.windows(2).map(|at| (at[0] - goal).angle_to(at[1] - goal));
+            let swept = outside.windows(2).map(|at| turn(at[0] - goal, at[1] - goal));
             assert!(swept.sum::<f32>().abs() < std::f32::consts::TAU, "{goal} was circled");
         }
     }
@@ -186,4 +186,8 @@ fn a_range_of_neighbours_that_differs_within_a_kind_is_refused() {
         steering = [{ align = "kites", within = "sight" }]
     "#;
     assert!(load(text).err().unwrap().to_string().contains("the same for a whole kind"));
+}
+
+fn turn(from: Vec2, to: Vec2) -> f32 {
+    libm::atan2f(from.perp_dot(to), from.dot(to))
 }

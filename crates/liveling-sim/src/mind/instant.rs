@@ -140,20 +140,7 @@ impl Runner<'_, '_> {
                 self.set(place, value)
             }
             InstantStep::Transfer(transfer) => return self.transfer(transfer),
-            InstantStep::Say(say) => {
-                let [listener, about] = [&say.to, &say.about].map(|it| self.value(it));
-                let prompt = Prompt {
-                    speaker: me,
-                    topic: say.topic,
-                    listener,
-                    about,
-                    other: Value::NONE,
-                    depth: 0,
-                };
-                if !speech::speak(self.world, prompt) && say.must {
-                    return Flow::Failed;
-                }
-            }
+            InstantStep::Say(say) => return self.speak(say),
             InstantStep::Skip(gap) => {
                 let gap = self.value(gap).number().clamp(0.0, absence::LONGEST_GAP).round() as i64;
                 self.world.state.skip = self.world.state.skip.max(gap);
@@ -238,6 +225,13 @@ impl Runner<'_, '_> {
             | InstantStep::Finish { .. } => return self.redirect(instant),
         }
         Flow::Done
+    }
+
+    fn speak(&mut self, say: &speech::Say) -> Flow {
+        let [listener, about] = [&say.to, &say.about].map(|it| self.value(it));
+        let (speaker, topic) = (self.world.id(self.row), say.topic);
+        let prompt = Prompt { speaker, topic, listener, about, other: Value::NONE, depth: 0 };
+        if speech::speak(self.world, prompt) || !say.must { Flow::Done } else { Flow::Failed }
     }
 
     /// The instant steps that may end these steps, or someone else's.

@@ -36,10 +36,13 @@ pub struct Meaning {
 
 impl Meaning {
     fn of(rules: &Rules, name: &str) -> Self {
+        let field = rules.field_named(name).filter(|id| !rules.fields[id.index()].in_view);
+        // A world may have a record `intent` of its own.
+        let is_free = |it: &BuiltIn| field.is_none() || !matches!(it, BuiltIn::Vector(_));
         Self {
-            field: rules.field_named(name).filter(|id| !rules.fields[id.index()].in_view),
+            field,
             property: PROPERTIES.iter().find(|it| it.0 == name).map(|it| it.1),
-            built_in: BUILT_INS.iter().find(|it| it.0 == name).map(|it| it.1),
+            built_in: BUILT_INS.iter().find(|it| it.0 == name).map(|it| it.1).filter(is_free),
         }
     }
 

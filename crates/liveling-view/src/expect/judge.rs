@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
         });
         let earlier = self.open.len();
         self.open_spans(world, looks);
-        self.has_judged |= judged > 0 || self.open.len() > 0;
+        self.has_judged |= judged > 0 || !self.open.is_empty();
         // `always` holds from a span's very first moment.
         for span in &self.open[earlier..] {
             breach = breach.or_else(|| span.broken(plan, world, Moments::Always));

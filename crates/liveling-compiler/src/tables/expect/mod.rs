@@ -4,7 +4,7 @@ mod claims;
 mod setup;
 
 use super::report;
-use crate::formulas::context::{Context, FRACTION};
+use crate::formulas::context::FRACTION;
 use crate::reader::{Reader, Table};
 use crate::syntax::tree::{Entry, Item, Node};
 use liveling_formula::{Dims, Expr, STEPS_PER_SECOND, Type};
@@ -50,7 +50,7 @@ fn read_one(reader: &mut Reader, entry: &Entry) -> Expectation {
     let spans = read_spans(reader, table, steps - from);
 
     let who = table.get("who").map(|who| reader.context_for(Some(who)));
-    let mut context = who.clone().unwrap_or_else(Context::default);
+    let mut context = who.clone().unwrap_or_default();
     if matches!(spans, Spans::After(..)) {
         let anyone = Type::Being(reader.every_kind());
         context = context.with("actor", Expr::Local(ACTOR), anyone.clone());

@@ -121,6 +121,17 @@ fn declare_row(
 /// A number that may have a decimal comma, with a point in its place.
 fn with_a_point(reader: &mut Reader, cell: &str, separator: u8, place: Place) -> Option<String> {
     let is_whole = |text: &str| text.parse::<i64>().is_ok();
+    // Where cells are parted by semicolons, a point usually parts thousands.
+    let is_grouped = |(whole, rest): (&str, &str)| {
+        is_whole(whole)
+            && !whole.trim_start_matches('-').starts_with('0')
+            && rest.len() == 3
+            && is_whole(rest)
+    };
+    if separator == b';' && cell.split_once('.').is_some_and(is_grouped) {
+        reader.fail(place, format!("`{cell}` could be thousands or a decimal: write it with a comma, or with no separator"));
+        return None;
+    }
     let Some((whole, rest)) = cell.split_once(',').filter(|it| is_whole(it.0)) else {
         return Some(cell.into());
     };
