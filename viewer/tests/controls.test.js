@@ -11,7 +11,7 @@ const FAIR = [`${import.meta.dirname}/fair`, "--paused"];
 function told(server, tab, sentence) {
   return until(async () => {
     await settled(tab, (await server.step(0.1)).time);
-    return (await tab.page.getByRole("log").textContent()).includes(sentence);
+    return (await tab.page.getByRole("log", { name: "What is happening" }).textContent()).includes(sentence);
   });
 }
 

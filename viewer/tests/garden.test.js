@@ -26,7 +26,7 @@ test("the garden has no text, a click nudges the avatar, and the inspector lists
     await until(() => tab.frame.time >= time);
   };
   await pass(1);
-  await page.getByRole("log").locator("li").first().waitFor({ state: "attached" });
+  await page.getByRole("log", { name: "What is happening" }).locator("li").first().waitFor({ state: "attached" });
   await page.getByRole("button", { name: "Be kind" }).locator("svg").waitFor();
   assert.deepEqual(await page.evaluate(legible), []);
 

@@ -33,13 +33,13 @@ test("within ten minutes the ticker tells a story whose cause can be traced", as
   assert.ok(story && story.causes.length > 1);
   assert.ok(await inspector.isHidden());
 
-  const asides = page.getByRole("log").locator(".aside");
+  const asides = page.getByRole("log", { name: "What is happening" }).locator(".aside");
   await asides.last().waitFor({ state: "attached" });
   assert.ok(await asides.last().isHidden());
   await page.getByRole("button", { name: "Everything that happened" }).click();
   await asides.last().waitFor();
 
-  await page.getByRole("log").getByRole("button", { name: story.text }).last().click();
+  await page.getByRole("log", { name: "What is happening" }).getByRole("button", { name: story.text }).last().click();
   await inspector.locator(".name").waitFor();
   assert.ok(story.text.includes(await inspector.locator(".name").textContent()));
   const causes = inspector.locator(".traced .causes span");

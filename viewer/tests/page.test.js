@@ -118,7 +118,7 @@ test("two tabs see the same world, and their plans label what it does", async (t
     assert.deepEqual(labels.toSorted(), activities.toSorted());
     assert.equal(labels.length, 24);
     assert.equal(await tab.page.locator(".plan .scenes polygon").count(), scenes.length);
-    const ticker = await tab.page.getByRole("log").locator("li:not(.quiet)").allTextContents();
+    const ticker = await tab.page.getByRole("log", { name: "What is happening" }).locator("li:not(.quiet)").allTextContents();
     const counters = await tab.page.locator(".counters").textContent();
     assert.match(counters, /^loose\d+hoarded\d+stolen\d+$/);
     assert.ok(ticker.length > 10);

@@ -120,7 +120,7 @@ test("the example fits the types, a misspelt input does not, and the package cou
     world.send({ action: "host.remove" });`);
   const flags = "--noEmit --strict --module esnext --moduleResolution bundler --target es2022 --lib es2022,dom --types vite/client --skipLibCheck inputs.ts three/main.ts";
   run(process.execPath, [join(VIEWER, "node_modules/typescript/bin/tsc"), ...flags.split(" ")], { cwd: project });
-  assert.match(run("npm", ["publish", "--dry-run", "--offline", "--force"], { cwd: requiredEnv("LIVELING_PACKAGE") }), /^\+ liveling@/m);
+  assert.match(run("npm", ["publish", "--dry-run", "--offline", "--force", "--loglevel", "notice"], { cwd: requiredEnv("LIVELING_PACKAGE") }), /^\+ liveling@/m);
 });
 
 /** Builds a page of the project's with Vite, and opens it. Its script's exports are `game`. */
