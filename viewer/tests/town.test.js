@@ -50,7 +50,8 @@ test("a player talks, buys bread, steals before a witness and is arrested, and i
   assert.equal(await press("b"), "Go up to the bread stall first.");
   await walkTo(server, tab, [-6.9, 5.7], 0.5);
   await stepUntil(server, tab, async () => (await press("t")) === null, 30);
-  await stepUntil(server, tab, async () => (await said()).includes("A new face!"), 15);
+  // Whoever is nearest answers: the stall's keeper, or someone who passes.
+  await stepUntil(server, tab, async () => /Bread's a coin a loaf|A new face!/.test(await said()), 15);
   assert.equal(await press("b"), null);
   await stepUntil(server, tab, () => told("Visitor 1 buys a loaf."), 2);
   assert.equal(await press("x"), null);

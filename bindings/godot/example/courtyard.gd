@@ -7,6 +7,9 @@ func _ready() -> void:
 	world.functions["is_shaded"] = func(at: Vector3) -> bool: return at.x > 0.0
 	world.steps["ring_bell"] = ring_bell
 	world.spoke.connect(show_line)
+	# That renderer adds a light with shadows to the picture in sRGB, which makes it much brighter.
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		($Sun as DirectionalLight3D).light_energy = 0.12
 
 
 func ring_bell(_being: int, arguments: Dictionary) -> void:

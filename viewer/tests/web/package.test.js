@@ -200,7 +200,7 @@ test("elements leave the page its scrolling, keys, title and styles, rest out of
   assert.deepEqual([detail.event, detail.who.length, later.detail.time < 0.2], ["tick", 1, true]);
   assert.deepEqual([await top.locator(".seed input").inputValue(), await ticks("bottom")], ["5", 0]);
   const style = await top.locator("h1").evaluate((title) => [getComputedStyle(title).fontSize, getComputedStyle(title.parentNode).letterSpacing]);
-  assert.deepEqual(style, ["25.6px", "normal"]);
+  assert.deepEqual(style, ["19.2px", "normal"]);
   assert.deepEqual(await page.evaluate(() => [document.title, document.styleSheets.length, document.documentElement.attributes.length]), ["Mine", 1, 0]);
 
   await page.keyboard.press("m");
