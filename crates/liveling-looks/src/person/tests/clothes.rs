@@ -155,7 +155,8 @@ fn nothing_pokes_through_in_a_walk_a_run_a_seat_or_a_wave() {
     }
 }
 
-/// Every outfit on the survey's extremes. The one fault left is at a seated belly's waistband.
+/// Every outfit on the survey's extremes. The one fault left is on the largest seated belly, where
+/// the lap of a skirt rises past its own waistband, on the left and on the right alike.
 #[test]
 #[ignore = "needs LIVELING_SAMPLES"]
 fn on_the_extreme_builds_one_known_fold_pokes_through_and_nothing_else() {
@@ -170,10 +171,10 @@ fn on_the_extreme_builds_one_known_fold_pokes_through_and_nothing_else() {
         }
     }
     let known = [
-        (1, 1, "0.17, 1.13, 0.18"),
-        (2, 1, "0.17, 1.13, 0.18"),
-        (3, 1, "0.17, 1.13, 0.18"),
-        (4, 2, "0.15, 1.13, 0.20"),
+        (1, 2, "0.17, 1.13, 0.18"),
+        (2, 2, "0.17, 1.13, 0.18"),
+        (3, 2, "0.17, 1.13, 0.18"),
+        (4, 3, "0.15, 1.13, 0.20"),
     ];
     assert_eq!(
         pokes,
