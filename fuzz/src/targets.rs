@@ -25,6 +25,7 @@ pub const TARGETS: &[Target] = &[
         feed: requests,
     },
     Target { name: "snapshot", seeds: snapshots, feed: snapshot },
+    Target { name: "file", seeds: files, feed: file },
 ];
 
 const YARD_TEXT: &str = include_str!("../../crates/liveling-engine/tests/engine/yard.toml");
@@ -33,10 +34,16 @@ static YARD: LazyLock<Arc<Rules>> = LazyLock::new(|| load(YARD_TEXT).expect("the
 const MOST_RUN: usize = 200;
 
 fn load(text: &str) -> Option<Arc<Rules>> {
+    load_with(text, b"")
+}
+
+/// Any other file that the world names has these bytes.
+fn load_with(text: &str, file: &[u8]) -> Option<Arc<Rules>> {
     // The library is copied for each source, so a world that cannot use it goes without.
     let builds_on = text.contains("use") || text.contains("extends");
     let library = if builds_on { liveling_worlds::FILES } else { &[] };
     let source = Source::new("fuzz", vec![("world.toml".into(), text.into())], library);
+    let source = source.with_assets(|_| Ok(file.into()));
     compile(&source, liveling_looks::RECIPES).map_err(|mistakes| mistakes.to_string()).ok()
 }
 
@@ -101,6 +108,37 @@ fn world(bytes: &[u8]) -> Option<()> {
     resumes(world)
 }
 
+/// Worlds that each name one file, with a sound one: members, a translation, and a level in two formats.
+const FILES: [(&str, &[u8]); 4] = [
+    (include_str!("../seeds/members.toml"), include_bytes!("../seeds/members.csv")),
+    (include_str!("../seeds/translated.toml"), include_bytes!("../seeds/translated.po")),
+    (
+        "ground.level = 'a.obj'\nnavigation.cell.width = '1 m'",
+        include_bytes!("../../tests/product/formats/loft.obj"),
+    ),
+    (
+        "ground.level = 'a.glb'\nnavigation.cell.width = '1 m'",
+        include_bytes!("../../examples/worlds/courtyard/level.glb"),
+    ),
+];
+
+fn files() -> Vec<Vec<u8>> {
+    (0..).zip(FILES).map(|(number, (_, file))| [&[number], file].concat()).collect()
+}
+
+/// The first byte says which world the rest is the file of.
+fn file(bytes: &[u8]) -> Option<()> {
+    let (&number, file) = bytes.split_first()?;
+    let rules = load_with(FILES.get(usize::from(number))?.0, file)?;
+    let mut world = World::spawn(rules, Options::default()).ok()?;
+    for _ in 0..3 {
+        run(&mut world, 1)?;
+        let lines = world.beings().filter_map(|being| being.speech());
+        lines.for_each(|line| drop(world.translate(line, "de")));
+    }
+    resumes(world)
+}
+
 fn inputs(bytes: &[u8]) -> Option<()> {
     let mut world = World::spawn(YARD.clone(), Options::default()).ok()?;
     for line in bytes.split(|&byte| byte == b'\n').take(24) {
@@ -117,7 +155,9 @@ fn inputs(bytes: &[u8]) -> Option<()> {
 struct Nowhere;
 
 impl Outbox for Nowhere {
-    fn send(&mut self, _: Vec<u8>) {}
+    fn send(&mut self, frame: liveling_view::Frame) {
+        frame.to_bytes();
+    }
 }
 
 /// Time passes quickly here, so that a tick takes few of the steps that it was asked for.

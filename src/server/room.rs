@@ -6,12 +6,15 @@ use crate::clock::SystemClock;
 use liveling_host::room::limits::FRAMES_IN_FLIGHT;
 use liveling_host::room::{Outbox, Role, SLICE};
 use liveling_host::{Room, Session};
-use liveling_view::{MeshBuilder, Request};
+use liveling_view::{Frame, MeshBuilder, Request};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 use tokio::sync::{mpsc as frames, oneshot};
+
+/// Of zlib's ten levels. A newcomer waits while a mesh is deflated, so it is a quick one.
+const EFFORT: u8 = 2;
 
 /// Something to do in a room, between two ticks.
 type RoomMessage = Box<dyn FnOnce(&mut Room) + Send>;
@@ -25,17 +28,17 @@ pub struct Ticket {
     number: u64,
     entrance: Entrance,
     /// It ends if the room dismisses the viewer.
-    pub frames: frames::Receiver<Vec<u8>>,
+    pub frames: frames::Receiver<Frame>,
 }
 
-struct Socket(frames::Sender<Vec<u8>>);
+struct Socket(frames::Sender<Frame>);
 
 impl Outbox for Socket {
     fn has_room(&self) -> bool {
         self.0.capacity() > 0
     }
 
-    fn send(&mut self, frame: Vec<u8>) {
+    fn send(&mut self, frame: Frame) {
         // It fails only once the connection has ended.
         self.0.try_send(frame).ok();
     }
@@ -97,6 +100,7 @@ pub fn open(
         let mut room =
             Room::new(world, show.options, show.paused, Box::new(SystemClock(Instant::now())));
         (room.mesh_builder, room.rests) = (Some(mesh_builder), rests);
+        room.deflate = Some(|bytes| miniz_oxide::deflate::compress_to_vec_zlib(bytes, EFFORT));
         ended.send(run(room, &messages)).ok();
     })?;
     Ok(Entrance(entrance))

@@ -3,7 +3,8 @@
 use super::guard::{Guard, guard};
 use super::room::Entrance;
 use super::{Show, connection, limits};
-use axum::extract::{Path, RawQuery, State, WebSocketUpgrade};
+use axum::body::Body;
+use axum::extract::{Path, RawQuery, Request, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -13,6 +14,7 @@ use liveling_host::room::limits::VISITORS;
 use liveling_view::{Poster, Programme};
 use std::sync::Arc;
 use tokio::sync::Semaphore;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
 /// The built viewer, as (path, content). It is empty if the build found no Node.
 pub const VIEWER: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/viewer.rs"));
@@ -65,17 +67,23 @@ async fn socket(
     Path(name): Path<String>,
     Extension(role): Extension<Role>,
     RawQuery(query): RawQuery,
-    upgrade: WebSocketUpgrade,
+    request: Request,
 ) -> Result<Response, StatusCode> {
     let entrance = served.world(&name)?.1.clone();
     let key = query.as_deref().and_then(|query| query.strip_prefix("visitor=")).map(String::from);
     if key.as_ref().is_some_and(|key| !limits::KEY_LENGTH.contains(&key.len())) {
         return Err(StatusCode::BAD_REQUEST);
     }
+    let response =
+        create_response_with_body(&request, Body::empty).or(Err(StatusCode::BAD_REQUEST))?;
     let seat = served.seats.clone().try_acquire_owned().ok();
-    let upgrade =
-        upgrade.max_message_size(limits::MESSAGE_SIZE).max_frame_size(limits::MESSAGE_SIZE);
-    Ok(upgrade.on_upgrade(move |socket| connection::attend(socket, entrance, role, key, seat)))
+    // The framework's own WebSocket cannot send a message in fragments.
+    tokio::spawn(async move {
+        if let Ok(upgraded) = hyper::upgrade::on(request).await {
+            connection::attend(upgraded, entrance, role, key, seat).await;
+        }
+    });
+    Ok(response)
 }
 
 async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {

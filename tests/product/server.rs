@@ -40,7 +40,7 @@ impl Server {
             host = parts.0.to_owned();
             paths.push(parts.1.to_owned());
         }
-        let world = ["fair", "green", "aquarium", "diary", "yard"]
+        let world = ["fair", "green", "aquarium", "diary", "yard", "village"]
             .into_iter()
             .find(|name| args.contains(name))
             .unwrap_or("meadow");
@@ -70,7 +70,7 @@ impl Server {
         let mut request = address.into_client_request().unwrap();
         request.headers_mut().insert("origin", origin.parse().unwrap());
         let (socket, _) = tungstenite::client(request, self.connect()).ok()?;
-        Some(Viewer { socket, frames: Vec::new() })
+        Some(Viewer { socket, frames: Vec::new(), bytes: 0 })
     }
 
     /// Connects as the visitor of this key.
@@ -96,6 +96,8 @@ impl Drop for Server {
 struct Viewer {
     socket: WebSocket<TcpStream>,
     frames: Vec<Value>,
+    /// Of all those frames.
+    bytes: usize,
 }
 
 impl Viewer {
@@ -111,6 +113,7 @@ impl Viewer {
                     let length = u32::from_le_bytes(bytes[..4].try_into().unwrap()) as usize;
                     let frame: Value = serde_json::from_slice(&bytes[4..4 + length]).unwrap();
                     self.frames.push(frame.clone());
+                    self.bytes += bytes.len();
                     return Ok(frame);
                 }
                 Message::Close(close) => return Err(close.unwrap().reason.to_string()),
@@ -362,4 +365,16 @@ fn a_port_that_is_taken_is_refused_by_number() {
     let output = Command::new(LIVELING).args(args).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains(port));
+}
+
+#[test]
+fn a_newcomer_to_the_village_has_its_scenery_and_the_first_bodies_in_under_five_megabytes() {
+    let server = Server::play("village --paused");
+    let mut viewer = server.visit(&"k".repeat(32)).unwrap();
+    let meshes = |frame: &Value| frame["meshes"].as_array().unwrap().len();
+    assert!(!viewer.until(|_| true)["scenery"].is_null());
+    while viewer.frames.iter().map(meshes).sum::<usize>() < 3 {
+        viewer.until(|_| true);
+    }
+    assert!(viewer.bytes < 5_000_000, "{}", viewer.bytes);
 }

@@ -1,5 +1,6 @@
 /** Decodes a frame from the bytes that `Frame::to_bytes` writes. */
 
+import { unzlibSync } from "fflate";
 import { readJson, readSections } from "./bytes";
 import type { Frame } from "./protocol";
 
@@ -9,6 +10,6 @@ export interface DecodedFrame extends Frame {
 }
 
 export function readFrame(buffer: ArrayBuffer): DecodedFrame {
-  const [json, ...sections] = readSections(new Uint8Array(buffer), 4);
+  const [json, ...sections] = readSections(new Uint8Array(buffer), 4, (section) => unzlibSync(section));
   return { ...readJson<Frame>(json), sections };
 }

@@ -4,7 +4,7 @@ use crate::shell::{Run, cargo, command, root, target};
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, fs, path::Path};
 
-const TARGETS: [&str; 5] = ["formula", "world", "input", "request", "snapshot"];
+const TARGETS: [&str; 6] = ["formula", "world", "input", "request", "snapshot", "file"];
 /// What cargo-fuzz passes, without a sanitizer: the code has no `unsafe`, and those need nightly.
 const FLAGS: &str = "--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table";

@@ -13,11 +13,13 @@ use std::{
 use tungstenite::Message;
 
 const STEPS_PER_SECOND: u32 = 30;
-const USUAL: u32 = 50;
+const USUAL: u32 = 64;
 /// The visitors arrive at once, and are timed for this long while their bodies are built and sent.
 const ARRIVING: Duration = Duration::from_secs(20);
 /// Then they are timed for this long again.
 const WALKING: Duration = Duration::from_secs(20);
+/// By then the server has given up waiting for them to come back.
+const LEAVING: Duration = Duration::from_secs(12);
 /// The least share of its rate that the world may run at.
 const FULL_RATE: f64 = 0.99;
 
@@ -40,6 +42,9 @@ pub fn run(args: &[String]) -> Result<()> {
     let mut server = play.stdout(Stdio::piped()).spawn()?;
     let line = BufReader::new(server.stdout.take().context("no output")?).lines().next();
     let tallies = line.context("`play` printed no address").and_then(|line| crowd(&line?, count));
+    thread::sleep(LEAVING);
+    let status =
+        std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap_or_default();
     server.kill()?;
     server.wait()?;
 
@@ -60,6 +65,13 @@ pub fn run(args: &[String]) -> Result<()> {
             wait.unwrap_or_default().as_millis(),
         );
         slowest = rate;
+    }
+    for (key, when) in [("VmHWM:", "at its peak"), ("VmRSS:", "once they have left")] {
+        let kilobytes =
+            status.lines().find_map(|it| it.strip_prefix(key)?.split_whitespace().next());
+        if let Some(kilobytes) = kilobytes {
+            println!("The server takes {:.0} MB {when}.", kilobytes.parse::<f64>()? * 1024e-6);
+        }
     }
     ensure!(slowest >= FULL_RATE, "the world ran at {:.0}% of its rate", 100.0 * slowest);
     Ok(())

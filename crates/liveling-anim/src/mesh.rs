@@ -138,6 +138,13 @@ impl Mesh {
         Self { morphs: morphs.collect(), vertices, triangles, models: self.models.clone() }
     }
 
+    /// Gives back the room that was only needed to build it.
+    pub fn shrink_to_fit(&mut self) {
+        self.vertices.shrink_to_fit();
+        self.triangles.shrink_to_fit();
+        self.morphs.iter_mut().for_each(|morph| morph.shifts.shrink_to_fit());
+    }
+
     /// The form that `viewer/src/render/3d/geometry.ts` reads. It leaves out what models draw. All of it is
     /// little-endian:
     ///

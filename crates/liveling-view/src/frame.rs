@@ -6,6 +6,12 @@ use crate::{
 };
 use liveling_sim::story::Story;
 use serde::Serialize;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// In bytes.
+const WORTH_DEFLATING: usize = 32 << 10;
+const DEFLATED: u32 = 1 << 31;
 
 /// One moment of a view, with all the news since the frame before.
 ///
@@ -76,13 +82,45 @@ pub struct Frame {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Section(u32);
 
+/// Gives the zlib form of some bytes.
+pub type Deflate = fn(&[u8]) -> Vec<u8>;
+
+/// Bytes that many frames carry, such as a mesh. They are kept once, however many viewers wait for them.
+#[derive(Debug)]
+pub(super) struct Shared {
+    bytes: Box<[u8]>,
+    is_deflated: bool,
+    /// As a viewer holds them.
+    pub size: usize,
+}
+
+impl Shared {
+    pub fn new(bytes: Vec<u8>, deflate: Option<Deflate>) -> Arc<Self> {
+        let size = bytes.len();
+        let deflated = deflate.filter(|_| size >= WORTH_DEFLATING).map(|deflate| deflate(&bytes));
+        let is_deflated = deflated.is_some();
+        Arc::new(Self { bytes: deflated.unwrap_or(bytes).into(), is_deflated, size })
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Part {
+    Own(Vec<u8>),
+    Shared(Arc<Shared>),
+}
+
 /// The bulk of a frame.
 #[derive(Clone, Debug, Default)]
-pub struct Sections(Vec<Vec<u8>>);
+pub struct Sections(Vec<Part>);
 
 impl Sections {
     pub(super) fn add(&mut self, bytes: Vec<u8>) -> Section {
-        self.0.push(bytes);
+        self.0.push(Part::Own(bytes));
+        Section(self.0.len() as u32 - 1)
+    }
+
+    pub(super) fn share(&mut self, shared: Arc<Shared>) -> Section {
+        self.0.push(Part::Shared(shared));
         Section(self.0.len() as u32 - 1)
     }
 }
@@ -165,16 +203,25 @@ pub struct Answer {
 
 impl Frame {
     /// The form that `viewer/src/frame.ts` reads: the frame as JSON, then its sections. Each
-    /// follows its length, a little-endian `u32`, and is padded to a multiple of four bytes.
+    /// follows its length, a little-endian `u32`, and is padded to a multiple of four bytes. The top
+    /// bit of a length says that the section is in zlib form.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.pieces().concat()
+    }
+
+    /// Those bytes in pieces, with no copy of any section.
+    pub fn pieces(&self) -> Vec<Cow<'_, [u8]>> {
         let json = serde_json::to_vec(self).expect("a frame has no map, so it is always JSON");
-        let parts = || [&json].into_iter().chain(&self.sections.0);
-        let mut bytes = Vec::with_capacity(parts().map(|part| part.len() + 8).sum());
-        for part in parts() {
-            bytes.extend((part.len() as u32).to_le_bytes());
-            bytes.extend(part);
-            bytes.resize(bytes.len().next_multiple_of(4), 0);
-        }
-        bytes
+        let sections = self.sections.0.iter().map(|part| match part {
+            Part::Own(bytes) => (Cow::from(bytes), 0),
+            Part::Shared(it) => (Cow::from(&*it.bytes), if it.is_deflated { DEFLATED } else { 0 }),
+        });
+        let parts = [(Cow::from(json), 0)].into_iter().chain(sections);
+        let framed = parts.flat_map(|(part, mark)| {
+            let length = (part.len() as u32 | mark).to_le_bytes().to_vec();
+            let padding = &[0; 3][..part.len().next_multiple_of(4) - part.len()];
+            [length.into(), part, padding.into()]
+        });
+        framed.collect()
     }
 }

@@ -51,7 +51,7 @@ pub use emote::Emote;
 pub use fields::Fields;
 pub use flat::{Canvas, FlatLook, Piece, SpriteStyle};
 pub use footfalls::Footfall;
-pub use frame::{Answer, Camera, Frame, Line, Section, Sections, Status};
+pub use frame::{Answer, Camera, Deflate, Frame, Line, Section, Sections, Status};
 pub use inspector::Inspection;
 pub use layout::{Layout, Readout};
 pub use lighting::{Lamp, LightPlan, Lighting};

@@ -1,5 +1,6 @@
 //! Builds each body and stretch of scenery when it is first seen, and keeps it for all viewers.
 
+use crate::frame::{Deflate, Shared};
 use crate::pose_cache::PoseCache;
 use crate::{MeshModels, Observed, ObservedBeing, SceneryModel, scenery};
 use glam::Vec3;
@@ -25,7 +26,7 @@ pub(super) struct CachedBody {
     pub body: Body,
     /// Those of the body as it stands, for whoever reaches for it while it is not posed.
     pub landmarks: Landmarks,
-    pub mesh: Vec<u8>,
+    pub mesh: Arc<Shared>,
     pub models: Option<MeshModels>,
     /// Of both.
     pub hash: u64,
@@ -34,8 +35,13 @@ pub(super) struct CachedBody {
 }
 
 impl CachedBody {
-    fn build(maker: &dyn BodyMaker, design: Design, flat: bool) -> Arc<Self> {
-        let body = maker.make(&design);
+    fn build(
+        maker: &dyn BodyMaker,
+        design: Design,
+        flat: bool,
+        deflate: Option<Deflate>,
+    ) -> Arc<Self> {
+        let mut body = maker.make(&design);
         let mesh = match flat {
             true => body.sprite.as_ref().map_or(Vec::new(), |it| it.to_bytes(body.radius)),
             false => body.mesh.to_bytes(),
@@ -47,11 +53,16 @@ impl CachedBody {
                 .as_ref()
                 .and_then(|it| serde_json::to_vec(it).ok())
                 .map_or(0, |it| mesh_hash(&it));
+        if deflate.is_some() {
+            // Only what draws the mesh reads these, and that is elsewhere.
+            body.mesh.morphs.iter_mut().for_each(|morph| morph.shifts.clear());
+        }
+        body.mesh.shrink_to_fit();
         Arc::new(Self {
             landmarks: Poser::new(&body, 0).landmarks(&body),
             design,
             body,
-            mesh,
+            mesh: Shared::new(mesh, deflate),
             models,
             hash,
             colour,
@@ -63,12 +74,14 @@ impl CachedBody {
 pub type MeshBuilder = mpsc::Sender<Box<dyn FnOnce() + Send>>;
 
 /// The encoded meshes of generated scenery, and the models that stand among them.
-type BuiltScenery = (Vec<u8>, Vec<SceneryModel>);
+type BuiltScenery = (Arc<Shared>, Vec<SceneryModel>);
 
 /// The bodies, poses and scenery of one world.
 pub struct MeshCache {
     /// If there is one, meshes are built there, and a being is left out of frames until it has its own.
     pub mesh_builder: Option<MeshBuilder>,
+    /// A host whose viewers are across a network has one, for large meshes and the scenery.
+    pub deflate: Option<Deflate>,
     /// What the mesh builder is building, or has built since it was last asked for.
     ordered: FxHashMap<Id, Arc<OnceLock<Arc<CachedBody>>>>,
     maker: &'static dyn BodyMaker,
@@ -96,6 +109,7 @@ impl MeshCache {
     pub fn new(maker: &'static dyn BodyMaker) -> Self {
         Self {
             mesh_builder: None,
+            deflate: None,
             ordered: FxHashMap::default(),
             maker,
             cached_bodies: FxHashMap::default(),
@@ -128,13 +142,22 @@ impl MeshCache {
     /// Gives a being this body, or else its own again.
     pub(super) fn give(&mut self, id: Id, design: Option<Design>) {
         match design {
-            Some(design) => self.given.insert(id, CachedBody::build(self.maker, design, false)),
+            Some(design) => {
+                self.given.insert(id, CachedBody::build(self.maker, design, false, self.deflate))
+            }
             None => self.given.remove(&id),
         };
     }
 
     pub(super) fn is_given(&self, id: Id) -> bool {
         self.given.contains_key(&id)
+    }
+
+    /// Lets go of the bodies and poses of those who have left the world.
+    pub fn forget_the_departed(&mut self, world: Observed) {
+        self.cached_bodies.retain(|&id, _| world.get(id).is_some());
+        self.ordered.retain(|&id, _| world.get(id).is_some());
+        self.pose_caches.iter_mut().for_each(|pose_cache| pose_cache.forget_the_departed(world));
     }
 
     /// Starts the next frame's allowance, and says whether the last was used up.
@@ -177,7 +200,7 @@ impl MeshCache {
 
     /// A new cached body, if one can be had in this frame.
     fn build(&mut self, being: ObservedBeing) -> Option<Arc<CachedBody>> {
-        let (world, maker) = (being.world, self.maker);
+        let (world, maker, deflate) = (being.world, self.maker, self.deflate);
         if let Some(order) = self.ordered.get(&being.id()) {
             let cached =
                 if self.mesh_builder.is_some() { order.get()? } else { order.wait() }.clone();
@@ -187,13 +210,14 @@ impl MeshCache {
         self.builds_left = self.builds_left.checked_sub(1)?;
         let design = being.design()?;
         let Some(mesh_builder) = self.mesh_builder.as_ref().filter(|_| !world.rules.flat) else {
-            return Some(CachedBody::build(maker, design, world.rules.flat));
+            return Some(CachedBody::build(maker, design, world.rules.flat, deflate));
         };
         let order = Arc::new(OnceLock::new());
         // An order for someone who has gone by the time that its turn comes is skipped.
         let wanted = Arc::downgrade(&order);
-        let job =
-            move || _ = wanted.upgrade().map(|it| it.set(CachedBody::build(maker, design, false)));
+        let job = move || {
+            _ = wanted.upgrade().map(|it| it.set(CachedBody::build(maker, design, false, deflate)))
+        };
         mesh_builder.send(Box::new(job)).ok()?;
         self.ordered.retain(|&id, _| world.get(id).is_some());
         self.ordered.insert(being.id(), order);
@@ -208,7 +232,7 @@ impl MeshCache {
     ) -> Arc<CachedBody> {
         self.pieces
             .entry(key)
-            .or_insert_with(|| CachedBody::build(self.maker, design(), true))
+            .or_insert_with(|| CachedBody::build(self.maker, design(), true, self.deflate))
             .clone()
     }
 
@@ -221,7 +245,10 @@ impl MeshCache {
     pub(super) fn scenery(&mut self, world: Observed, patch: u32) -> BuiltScenery {
         self.scenery.take_if(|(built, _)| *built != patch);
         self.scenery
-            .get_or_insert_with(|| (patch, scenery::scenery(self.maker, world, patch)))
+            .get_or_insert_with(|| {
+                let (bytes, models) = scenery::scenery(self.maker, world, patch);
+                (patch, (Shared::new(bytes, self.deflate), models))
+            })
             .1
             .clone()
     }

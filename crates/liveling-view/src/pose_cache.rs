@@ -106,6 +106,10 @@ impl PosedBody {
 }
 
 impl PoseCache {
+    pub fn forget_the_departed(&mut self, world: Observed) {
+        self.bodies.retain(|&id, _| world.get(id).is_some());
+    }
+
     /// Forgets those whom nobody saw in the last step, and moves on the fields of the rest.
     fn catch_up(
         &mut self,

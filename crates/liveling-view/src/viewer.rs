@@ -315,7 +315,7 @@ impl View {
             clock: self.clock,
             time: world.time(),
             page: staged.is_none().then(|| layout::page(world, self.frustum.zoom)),
-            scenery: scenery.map(|bytes| sections.add(bytes)),
+            scenery: scenery.map(|bytes| sections.share(bytes)),
             files: self.visible.new_files(drawn, &mut sections),
             meshes,
             models,

@@ -137,9 +137,9 @@ impl VisibleBodies {
             }
             self.owes_meshes = bytes >= MESH_BYTES_A_FRAME && !self.seen.is_empty();
             if !self.owes_meshes {
-                bytes += cached.mesh.len();
-                self.sent.insert(cached.hash, cached.mesh.len());
-                meshes.push((format!("{:x}", cached.hash), sections.add(cached.mesh.clone())));
+                bytes += cached.mesh.size;
+                self.sent.insert(cached.hash, cached.mesh.size);
+                meshes.push((format!("{:x}", cached.hash), sections.share(cached.mesh.clone())));
                 models.extend(cached.models.clone().map(|it| (format!("{:x}", cached.hash), it)));
             }
         }

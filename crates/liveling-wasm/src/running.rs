@@ -126,10 +126,10 @@ pub fn tick(room: &mut Room) -> Outcome<Answer> {
 struct Slot(u64);
 
 impl Outbox for Slot {
-    fn send(&mut self, frame: Vec<u8>) {
+    fn send(&mut self, frame: liveling_view::Frame) {
         TRAY.with_borrow_mut(|outgoing| {
             outgoing.viewers.push(self.0);
-            outgoing.frames.push(frame);
+            outgoing.frames.push(frame.to_bytes());
         });
     }
 }

@@ -26,9 +26,8 @@ impl Clock for Stopped {
 struct Page(mpsc::Sender<Value>);
 
 impl Outbox for Page {
-    fn send(&mut self, frame: Vec<u8>) {
-        let length = u32::from_le_bytes(frame[..4].try_into().unwrap()) as usize;
-        self.0.send(serde_json::from_slice(&frame[4..4 + length]).unwrap()).ok();
+    fn send(&mut self, frame: liveling_view::Frame) {
+        self.0.send(serde_json::to_value(frame).unwrap()).ok();
     }
 }
 

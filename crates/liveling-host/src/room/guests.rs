@@ -15,6 +15,10 @@ struct Guest {
 pub struct Guests(BTreeMap<String, Guest>);
 
 impl Guests {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Gives the page of this key a new connection. A new page gets the person's first visitor that
     /// no other is connected to. The result is that visitor, and the connection that the page had
     /// if it has not yet been seen to end.

@@ -15,7 +15,7 @@ use identity::Person;
 use liveling_engine::{Input, Options, Rules, STEPS_PER_SECOND, observed, simulation};
 use liveling_looks::Looks;
 use liveling_sim::world::{OWNERS_ONLY, dial};
-use liveling_view::{Command, MeshBuilder, MeshCache, Request, Status, View};
+use liveling_view::{Command, Deflate, Frame, MeshBuilder, MeshCache, Request, Status, View};
 use presence::Presence;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -45,13 +45,15 @@ pub trait Outbox: Send {
         true
     }
     /// Delivers a frame.
-    fn send(&mut self, frame: Vec<u8>);
+    fn send(&mut self, frame: Frame);
 }
 
 /// A world and those who watch it.
 pub struct Room {
     /// If there is one, bodies are built there while the world runs on.
     pub mesh_builder: Option<MeshBuilder>,
+    /// If there is one, large meshes are kept and sent in that form.
+    pub deflate: Option<Deflate>,
     /// Whether the world runs only while it has a viewer.
     pub rests: bool,
     /// If there is one, it sees the world after each step.
@@ -85,6 +87,7 @@ impl Room {
     pub fn new(world: Session, options: Options, paused: bool, clock: Box<dyn Clock>) -> Self {
         Self {
             mesh_builder: None,
+            deflate: None,
             rests: false,
             onlooker: None,
             world,
@@ -124,8 +127,9 @@ impl Room {
     /// Lets the world move on, and sends each viewer that has room a frame. It fails only if a
     /// save cannot be written.
     pub fn tick(&mut self) -> Outcome {
+        self.mesh_cache.deflate = self.deflate;
         self.keep_visitors();
-        if !self.is_idle() {
+        if !self.is_still() {
             self.pass_time();
         }
         // Answers leave with the frames, so their inputs go to disk first.
@@ -141,6 +145,10 @@ impl Room {
 
     /// Whether ticks have nothing to do until someone comes.
     pub fn is_idle(&self) -> bool {
+        self.is_still() && self.guests.is_empty()
+    }
+
+    fn is_still(&self) -> bool {
         self.viewers.is_empty() && self.owed == 0 && (self.rests || self.paused)
     }
 
@@ -272,6 +280,7 @@ impl Room {
     fn keep_visitors(&mut self) {
         while let Some(name) = self.guests.give_up(self.clock.elapsed()) {
             self.world.send(&Input::new(&name, "leave")).ok();
+            self.mesh_cache.forget_the_departed(observed(&self.world));
             self.hash = None;
         }
         for viewer in self.viewers.values_mut() {

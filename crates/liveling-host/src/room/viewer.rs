@@ -142,7 +142,7 @@ impl Viewer {
                 (frame.status, self.told) = (status.clone(), status);
             }
             self.credit -= 1;
-            self.outbox.send(frame.to_bytes());
+            self.outbox.send(frame);
         }
     }
 }
