@@ -26,6 +26,7 @@
 //! | Give it your level | [`Loader::level`] |
 //! | Draw it | [`View`], [`Skeleton`] |
 //! | Add to its language | [`Loader::function`], [`Loader::step`] |
+//! | Time it | [`Profile`] |
 //! | Keep it | [`World::snapshot`], [`World::restore`], [`Clone`] |
 //!
 //! `docs/rust.md` is the guide, and `examples/` has whole programs.
@@ -40,6 +41,7 @@
 mod disk;
 mod loader;
 mod memory_files;
+mod profile;
 
 pub use liveling_engine::{
     Action, Argument, Arguments, Being, Candidate, Cause, Event, EventHandle, Explanation,
@@ -50,6 +52,7 @@ pub use liveling_engine::{
 pub use liveling_host::view::{Figure, Matrix, Mesh, Model, ModelNode, Morph, View};
 pub use liveling_host::{Level, MeshPart, Skeleton};
 pub use loader::{LoadError, Loader, load, load_text, shipped};
+pub use profile::Profile;
 
 /// Runs the guide's examples.
 #[cfg(doctest)]

@@ -5,20 +5,48 @@ mod people;
 use super::run::{Summary, Tally};
 use super::{MOST_THREADS, Outcome, on_threads, print};
 use indicatif::ProgressBar;
-use liveling::{Options, Rules, STEPS_PER_SECOND, World};
+use liveling::{Input, Options, Profile, Rules, STEPS_PER_SECOND, World};
 use serde::Serialize;
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, fs};
 
-/// Each is a shipped world, with the seconds that it runs for before the timing and during it,
-/// and its usual number of beings.
-const WORKLOADS: [(&str, u32, u32, u32); 4] = [
-    ("flock", 0, 2, 100_000),
-    ("crowd", 0, 10, 1000),
-    ("meadow", 60, 4, 100_000),
-    ("heath", 60, 4, 100_000),
+/// A shipped world, and how it is timed.
+#[derive(Clone, Copy)]
+struct Workload {
+    name: &'static str,
+    /// How many it usually has.
+    beings: u32,
+    /// The seconds that it runs for before the timing, and during it.
+    seconds: [u32; 2],
+    /// The date at which it starts, if not its own.
+    clock: Option<&'static str>,
+    /// A kind of fixed solid. The host moves one of them each second, as a game's physics would.
+    crates: Option<&'static str>,
+}
+
+const fn plain(name: &'static str, beings: u32, seconds: [u32; 2]) -> Workload {
+    Workload { name, beings, seconds, clock: None, crates: None }
+}
+
+const WORKLOADS: [Workload; 5] = [
+    plain("flock", 100_000, [0, 2]),
+    plain("crowd", 1000, [0, 10]),
+    plain("meadow", 100_000, [60, 4]),
+    plain("heath", 100_000, [60, 4]),
+    Workload {
+        clock: Some("2026-06-01T05:15:00Z"),
+        crates: Some("barrel"),
+        ..plain("town", 10_000, [35, 100])
+    },
 ];
+/// How far a crate is moved, in metres.
+const SHOVE: f32 = 0.3;
+/// The shares of the steps whose times are given, each with its name.
+const QUANTILES: [(&str, f64); 4] =
+    [("median", 0.5), ("p99", 0.99), ("p999", 0.999), ("slowest", 1.0)];
 
 /// The one workload that times bodies, not steps.
 const PEOPLE: &str = "people";
@@ -26,9 +54,9 @@ const PEOPLE: &str = "people";
 #[derive(clap::Args)]
 pub struct Bench {
     /// The workload
-    #[arg(value_parser = [&WORKLOADS.map(|workload| workload.0)[..], &[PEOPLE]].concat(), ignore_case = true)]
+    #[arg(value_parser = [&WORKLOADS.map(|workload| workload.name)[..], &[PEOPLE]].concat(), ignore_case = true)]
     name: String,
-    /// Scale the world to about this many beings [default: 1000 for crowd, 200 for people, else 100000]
+    /// Scale the world to about this many beings [default: 1000 for crowd, 10000 for town, 200 for people, else 100000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     beings: Option<u32>,
     /// How many threads share each step
@@ -49,6 +77,25 @@ struct Timing {
     mean_speed: f64,
     /// Absent where the system does not say, and after reading a snapshot, which would add to it.
     peak_bytes_per_being: Option<u64>,
+    /// In nanoseconds for each being and step.
+    stages: BTreeMap<&'static str, f64>,
+    step_microseconds: BTreeMap<&'static str, f64>,
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{}\n\nmean speed {:.3}\n\nstage        ns for each being and step",
+            self.summary, self.mean_speed
+        )?;
+        let mut stages: Vec<_> = self.stages.iter().collect();
+        stages.sort_by(|one, other| other.1.total_cmp(one.1));
+        stages.iter().try_for_each(|(name, spent)| write!(out, "\n{name:10} {spent:8.1}"))?;
+        write!(out, "\n\nstep             µs")?;
+        let mut times = QUANTILES.iter().map(|(name, _)| (name, self.step_microseconds[name]));
+        times.try_for_each(|(name, spent)| write!(out, "\n{name:10} {spent:8.0}"))
+    }
 }
 
 pub fn run(bench: Bench) -> Outcome {
@@ -56,19 +103,20 @@ pub fn run(bench: Bench) -> Outcome {
         return people::run(bench.beings.unwrap_or(people::POSED), bench.json);
     }
     let workload =
-        WORKLOADS.into_iter().find(|workload| workload.0.eq_ignore_ascii_case(&bench.name));
-    let (name, warm_up, timed, usual) = workload.ok_or("there is no such workload")?;
-    let beings = bench.beings.unwrap_or(usual);
-    let rules = liveling::shipped(name)?;
+        WORKLOADS.into_iter().find(|workload| workload.name.eq_ignore_ascii_case(&bench.name));
+    let workload = workload.ok_or("there is no such workload")?;
+    let beings = bench.beings.unwrap_or(workload.beings);
+    let rules = liveling::shipped(workload.name)?;
+    let clock = workload.clock.map(str::parse).transpose()?.unwrap_or_default();
     let in_patch = World::spawn(rules.clone(), Options::default())?.being_count();
     let scale = (f64::from(beings) / in_patch as f64).round().max(1.0) as u32;
-    let [warm_up, timed] = [warm_up, timed].map(|seconds| u64::from(seconds * STEPS_PER_SECOND));
+    let [warm_up, timed] = workload.seconds.map(|seconds| u64::from(seconds * STEPS_PER_SECOND));
     let kept = bench.warmed.as_deref().filter(|file| file.exists());
 
     let timing = on_threads(Some(bench.threads), || {
         let mut world = match kept {
             Some(file) => read_warmed(file, rules, warm_up, in_patch * scale as usize)?,
-            None => World::spawn(rules, Options::default().with_scale(scale))
+            None => World::spawn(rules, Options::default().with_scale(scale).with_clock(clock))
                 .map_err(|why| format!("{beings} beings are too many: {why}"))?,
         };
         let (progress, mut tally) = (ProgressBar::new(warm_up + timed), Tally::default());
@@ -83,22 +131,38 @@ pub fn run(bench: Bench) -> Outcome {
             fs::write(file, world.snapshot())
                 .map_err(|why| format!("cannot write {}: {why}", file.display()))?;
         }
-        for _ in 0..timed {
-            tally.step(&mut world);
+        let crates = world.all().filter(|thing| Some(thing.kind()) == workload.crates);
+        let crates: Vec<_> = crates.map(|thing| (thing.id(), thing.position())).collect();
+        let (mut crates, mut profile) = (crates.into_iter(), Profile::default());
+        for step in 0..timed {
+            if step % u64::from(STEPS_PER_SECOND) == 0
+                && let Some((id, [x, y, z])) = crates.next()
+            {
+                profile.time("inputs", || world.send(&Input::put(id, [x + SHOVE, y, z])))?;
+            }
+            let spent = profile.step(&mut world);
+            tally.count(&world, spent);
             progress.set_position(world.steps());
         }
         progress.finish_and_clear();
         let peak = peak.unwrap_or_else(peak_bytes).filter(|_| kept.is_none());
         let speeds = world.beings().map(|being| f64::from(being.speed()));
+        let per_being_step = |spent: Duration| {
+            spent.as_nanos() as f64 / (timed * world.being_count().max(1) as u64) as f64
+        };
         Ok(Timing {
             mean_speed: speeds.sum::<f64>() / world.being_count() as f64,
             peak_bytes_per_being: peak.map(|peak| peak / world.being_count().max(1) as u64),
+            stages: profile.stages().map(|(name, spent)| (name, per_being_step(spent))).collect(),
+            step_microseconds: QUANTILES
+                .map(|(name, share)| (name, profile.quantile(share).as_secs_f64() * 1e6))
+                .into(),
             summary: tally.summary(&world),
         })
     })?;
     print(&match bench.json {
         true => serde_json::to_string(&timing)?,
-        false => format!("{}\n\nmean speed {:.3}", timing.summary, timing.mean_speed),
+        false => timing.to_string(),
     })
 }
 

@@ -1,7 +1,7 @@
 //! A script of inputs, each with its time: the JSON Lines of `--inputs`, or those of an expectation.
 
 use super::{Outcome, Spawn, steps};
-use liveling::{Input, Options, Progress, Receipt, Refusal, Rules, World};
+use liveling::{Argument, Input, Options, Progress, Receipt, Refusal, Rules, World};
 use liveling_engine::{compiled, simulation};
 use liveling_formula::suggestion;
 use liveling_host::{Game, Session};
@@ -9,12 +9,13 @@ use liveling_sim::world::{feedback, input_checker};
 use liveling_view::expect::{Expectation, Inputs, Quoted};
 use serde::Deserialize;
 use std::borrow::Borrow;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const LARGEST_FILE: u64 = 256 << 20;
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// The most refused lines that a message lists.
 const MOST_LISTED: usize = 20;
 
@@ -106,26 +107,62 @@ struct Written {
     formulas: Vec<Quoted>,
 }
 
+#[derive(Clone)]
+enum Entry {
+    /// A line that has been checked, by its number and its first byte. It is read again when it is
+    /// wanted, since an input takes ten times the room of its text.
+    Line {
+        number: u32,
+        start: u32,
+    },
+    Ready(Arc<Written>),
+}
+
 /// Inputs that are still to be sent, in order of time.
 #[derive(Clone, Default)]
 pub struct Script {
-    waiting: VecDeque<(u64, Arc<Written>)>,
+    /// The name and the text of the file that they are lines of.
+    file: Arc<(String, String)>,
+    waiting: VecDeque<(u64, Entry)>,
+    /// The steps that they `host.finish`.
+    finished: BTreeSet<String>,
     /// For each action whose `when` did not hold: where that first was, and how often.
     unmet: BTreeMap<String, (String, usize)>,
 }
 
 impl Script {
-    fn new(mut waiting: Vec<(u64, Arc<Written>)>) -> Self {
-        waiting.sort_by_key(|(step, written)| (*step, written.place.0));
-        Self { waiting: waiting.into(), unmet: BTreeMap::new() }
+    /// Those of one step stay in the order that they are given in.
+    fn new(written: impl IntoIterator<Item = (u64, Arc<Written>)>) -> Self {
+        let mut script = Self::default();
+        for (step, written) in written {
+            script.add(step, &written.input, Entry::Ready(Arc::clone(&written)));
+        }
+        script.sorted()
     }
 
-    fn of_lines(file: &str, lines: impl IntoIterator<Item = (u64, usize, Input)>) -> Self {
-        let written = |(step, line, input)| {
-            let place = (line, format!("{file}:{line}"));
-            (step, Arc::new(Written { place, input, formulas: Vec::new() }))
+    fn add(&mut self, step: u64, input: &Input, entry: Entry) {
+        if let ("host.finish", Some(Argument::Text(name))) =
+            (&*input.action, input.arguments.get("step"))
+        {
+            self.finished.insert(name.clone());
+        }
+        self.waiting.push_back((step, entry));
+    }
+
+    fn sorted(mut self) -> Self {
+        self.waiting.make_contiguous().sort_by_key(|next| next.0);
+        self
+    }
+
+    fn written(&self, entry: &Entry) -> Arc<Written> {
+        let ((number, start), (file, text)) = match entry {
+            Entry::Ready(written) => return Arc::clone(written),
+            Entry::Line { number, start } => ((*number, *start), &*self.file),
         };
-        Self::new(lines.into_iter().map(written).collect())
+        let line = text[start as usize..].split(LINE_ENDS).next().unwrap_or_default();
+        let (_, input) = parse(line).expect("it was checked when the file was read");
+        let place = (number as usize, format!("{file}:{number}"));
+        Arc::new(Written { place, input, formulas: Vec::new() })
     }
 
     fn read(path: &Path) -> Outcome<Self> {
@@ -135,20 +172,24 @@ impl Script {
         if read.map_err(|error| format!("cannot read {shown}: {error}"))? as u64 > LARGEST_FILE {
             return Err(format!("{shown}: a file of inputs may be at most 256 MB").into());
         }
-        Self::of_bytes(&shown.to_string(), &bytes)
+        Self::of_bytes(&shown.to_string(), bytes)
     }
 
-    fn of_bytes(file: &str, bytes: &[u8]) -> Outcome<Self> {
-        let text = liveling_assets::decode(bytes).map_err(|why| format!("{file}:{why}"))?;
-        let text = text.replace("\r\n", "\n");
-        let mut lines = Vec::new();
-        for (text, number) in
-            text.split(['\n', '\r']).zip(1..).filter(|(text, _)| !text.trim().is_empty())
-        {
-            let (step, input) = parse(text).map_err(|why| format!("{file}:{number}: {why}"))?;
-            lines.push((step, number, input));
+    fn of_bytes(file: &str, bytes: Vec<u8>) -> Outcome<Self> {
+        let text = liveling_assets::decode(&bytes).map_err(|why| format!("{file}:{why}"))?;
+        drop(bytes);
+        let (mut script, mut start, mut number) = (Self::default(), 0, 1);
+        for line in text.split_inclusive(LINE_ENDS) {
+            if !line.trim().is_empty() {
+                let (step, input) = parse(line.trim_end_matches(LINE_ENDS))
+                    .map_err(|why| format!("{file}:{number}: {why}"))?;
+                script.add(step, &input, Entry::Line { number, start: start as u32 });
+            }
+            start += line.len();
+            number += u32::from(!(line.ends_with('\r') && text[start..].starts_with('\n')));
         }
-        Ok(Self::of_lines(file, lines))
+        script.file = Arc::new((file.into(), text));
+        Ok(script.sorted())
     }
 
     /// An expectation's scripted player.
@@ -157,7 +198,7 @@ impl Script {
             Inputs::Listed(listed) => listed,
             Inputs::File(name) => {
                 let file = compiled(rules).source.assets().find(|file| file.0 == name);
-                return Self::of_bytes(name, file.map_or(&[], |file| file.1));
+                return Self::of_bytes(name, file.map_or(Vec::new(), |file| file.1.to_vec()));
             }
         };
         let sendings = listed.iter().enumerate().flat_map(|(order, it)| {
@@ -165,23 +206,21 @@ impl Script {
             let written = Arc::new(Written { place: (order, it.place.clone()), input, formulas });
             (0..it.times).map(move |time| (it.first + time * it.every, Arc::clone(&written)))
         });
-        Ok(Self::new(sendings.collect()))
+        Ok(Self::new(sendings))
     }
 
     /// The inputs that the save at `path` recorded.
     #[cfg(feature = "save")]
     pub fn recorded(path: &Path, inputs: Vec<crate::save::Sent>) -> Self {
-        let lines = inputs.into_iter().map(|sent| (sent.step, sent.serial as usize, sent.input));
-        Self::of_lines(&path.display().to_string(), lines)
+        Self::new(inputs.into_iter().map(|crate::save::Sent { step, serial, input, .. }| {
+            let place = (serial as usize, format!("{}:{serial}", path.display()));
+            (step, Arc::new(Written { place, input, formulas: Vec::new() }))
+        }))
     }
 
     /// These rules, in which each step that the inputs `host.finish` waits for that, in place of its stand-in.
     fn as_the_game(&self, rules: Arc<Rules>) -> Outcome<Arc<Rules>> {
-        let finishes =
-            self.waiting.iter().map(|next| &next.1.input).filter(|it| it.action == "host.finish");
-        let is_finished = |name: &&str| {
-            finishes.clone().any(|it| it.arguments.get("step") == Some(&(*name).into()))
-        };
+        let is_finished = |name: &&str| self.finished.contains(*name);
         let (own, mut game) = (compiled(&rules), Game::default());
         for name in own
             .rules
@@ -209,14 +248,19 @@ impl Script {
     /// Refuses those that no moment of the world would accept.
     pub fn check(&self, rules: &Arc<Rules>) -> Outcome {
         let mut check = input_checker(Arc::clone(&compiled(rules).rules));
-        let fixed = self.waiting.iter().map(|next| &next.1).filter(|it| it.formulas.is_empty());
+        let fixed = self
+            .waiting
+            .iter()
+            .map(|next| self.written(&next.1))
+            .filter(|it| it.formulas.is_empty());
         verdict(fixed.filter_map(|it| Some((it.place.clone(), check(&it.input).err()?))).collect())
     }
 
     /// Sends all those whose time has come, even if some are refused.
     pub fn feed(&mut self, recipient: &mut impl Recipient) -> Outcome {
         let (now, mut refused) = (Borrow::<World>::borrow(recipient).steps(), BTreeMap::new());
-        while let Some((_, written)) = self.waiting.pop_front_if(|next| next.0 <= now) {
+        while let Some((_, entry)) = self.waiting.pop_front_if(|next| next.0 <= now) {
+            let written = self.written(&entry);
             let world = simulation(Borrow::<World>::borrow(recipient));
             let input = written.formulas.iter().fold(written.input.clone(), |input, argument| {
                 let value = world.patch_scope(0).eval(&argument.formula);

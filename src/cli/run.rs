@@ -77,7 +77,12 @@ impl Tally {
     pub fn step(&mut self, world: &mut World) {
         let started = Instant::now();
         world.step();
-        self.spent += started.elapsed();
+        self.count(world, started.elapsed());
+    }
+
+    /// Takes in the step that a world has just made.
+    pub fn count(&mut self, world: &World, spent: Duration) {
+        self.spent += spent;
         self.steps += 1;
         self.being_steps += world.being_count() as u64;
         self.activities.resize(simulation(world).activities().count(), 0);

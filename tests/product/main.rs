@@ -34,6 +34,7 @@ mod mutations;
 mod overwriting;
 mod paths;
 mod people;
+mod profile;
 #[cfg(all(feature = "save", feature = "server"))]
 mod recovery;
 mod report;

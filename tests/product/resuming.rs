@@ -59,8 +59,7 @@ fn a_run_that_is_saved_and_resumed_ends_on_the_hash_of_an_unbroken_one() {
 #[test]
 fn a_harmless_edit_costs_a_shipped_world_nothing() {
     for name in liveling_worlds::names() {
-        // A world with buildings has only the scale 1.
-        let mut before = shipped(name, 12, if name == "town" { 1 } else { 2 });
+        let mut before = shipped(name, 12, 2);
         (0..150).for_each(|_| before.step());
         let mut files = compiled(before.rules()).source.files().to_vec();
         files[0].1 += "\n[dials.newly_added]\nvalue = true";

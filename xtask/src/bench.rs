@@ -5,13 +5,20 @@
 use crate::shell::{Run, cargo, command, liveling, target};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use std::{env::consts::EXE_EXTENSION, fs, process::Command};
+use std::{collections::BTreeSet, env::consts::EXE_EXTENSION, fs, process::Command};
 
 const ROUNDS: usize = 3;
 const BEINGS: u32 = 100_000;
-/// Each with the size, ten times more or fewer, that shows how it scales.
-const WORKLOADS: [(&str, u32); 4] =
-    [("flock", 1_000_000), ("crowd", 10_000), ("meadow", 10_000), ("heath", 10_000)];
+/// Each with its size, and the one, ten times more or fewer, that shows how it scales.
+const WORKLOADS: [(&str, [u32; 2]); 5] = [
+    ("flock", [BEINGS, 1_000_000]),
+    ("crowd", [BEINGS, 10_000]),
+    ("meadow", [BEINGS, 10_000]),
+    ("heath", [BEINGS, 10_000]),
+    ("town", [10_000, 1000]),
+];
+/// These are held against a walker of DetourCrowd.
+const WALKERS: [&str; 2] = ["crowd", "town"];
 /// Each program of `benches/peers`, and its name in the table. Speeds are relative to the first.
 const PEERS: [(&str, &str); 2] = [("krabmaga", "krABMaga 0.6"), ("kernel", "Hard-coded kernel")];
 
@@ -32,7 +39,8 @@ impl Trial {
     }
 
     fn median(&self, field: &str) -> Result<f64> {
-        let numbers = self.results.iter().map(|result| result[field].as_f64());
+        let numbers =
+            self.results.iter().map(|result| result.pointer(&format!("/{field}"))?.as_f64());
         let mut numbers: Vec<_> = numbers.collect::<Option<_>>().context("a figure is missing")?;
         numbers.sort_by(f64::total_cmp);
         Ok(numbers[numbers.len() / 2])
@@ -45,7 +53,7 @@ impl Trial {
 
 struct Workload {
     name: &'static str,
-    other_size: u32,
+    sizes: [u32; 2],
     /// On one thread, on two, and on one at the other size.
     trials: [Trial; 3],
     peak_bytes: Option<u64>,
@@ -53,7 +61,7 @@ struct Workload {
 
 impl Workload {
     /// Warms up each size once, for all its trials to start from.
-    fn prepare((name, other_size): (&'static str, u32)) -> Result<Self> {
+    fn prepare((name, sizes @ [size, other_size]): (&'static str, [u32; 2])) -> Result<Self> {
         let bench = |beings: u32, threads: u32| {
             let args = format!("bench {name} --json --beings {beings} --threads {threads}");
             let mut command = command(liveling("release"), &args);
@@ -64,13 +72,13 @@ impl Workload {
             command
         };
         eprintln!("Warming up {name}");
-        let first: Value = serde_json::from_str(&bench(BEINGS, 2).read()?)?;
+        let first: Value = serde_json::from_str(&bench(size, 2).read()?)?;
         bench(other_size, 2).read()?;
-        let trials = [bench(BEINGS, 1), bench(BEINGS, 2), bench(other_size, 1)].map(Trial::new);
-        Ok(Self { name, other_size, trials, peak_bytes: first["peak_bytes_per_being"].as_u64() })
+        let trials = [bench(size, 1), bench(size, 2), bench(other_size, 1)].map(Trial::new);
+        Ok(Self { name, sizes, trials, peak_bytes: first["peak_bytes_per_being"].as_u64() })
     }
 
-    fn row(&self, peer: f64) -> Result<String> {
+    fn row(&self, (peer_name, peer): (&str, f64)) -> Result<String> {
         let [one, two, other] = &self.trials;
         let mut hashes = one.results.iter().chain(&two.results).map(|result| &result["hash"]);
         ensure!(
@@ -78,14 +86,16 @@ impl Workload {
             "{}'s hashes differ",
             self.name
         );
-        let (small, large) = if self.other_size > BEINGS { (one, other) } else { (other, one) };
+        let (small, large) =
+            if self.sizes[1] > self.sizes[0] { (one, other) } else { (other, one) };
         Ok(format!(
-            "| `{}` | {:.0} | {:.1} × | {:.1} ×, from {},000 | {:.2} ×, same hash | {} | {:.2} |",
+            "| `{}` | {},000 | {:.0} | {:.1} × {peer_name} | {:.1} ×, from {},000 | {:.2} × | {} | {:.2} |",
             self.name,
+            self.sizes[0] / 1000,
             one.cost()?,
             peer / one.cost()?,
             10.0 * large.cost()? / small.cost()?,
-            self.other_size.min(BEINGS) / 1000,
+            self.sizes[0].min(self.sizes[1]) / 1000,
             one.cost()? / two.cost()?,
             self.peak_bytes.map_or("unknown".into(), |bytes| bytes.to_string()),
             one.median("mean_speed")?,
@@ -128,6 +138,30 @@ fn print_duel(duel: &[Trial; 2]) -> Result<()> {
     Ok(())
 }
 
+fn print_stages(workloads: &[Workload]) -> Result<()> {
+    let row = |name: &str, figure: &dyn Fn(&Trial) -> Result<String>| -> Result<()> {
+        let cells = workloads.iter().map(|workload| figure(&workload.trials[0]));
+        println!("| {name} | {} |", cells.collect::<Result<Vec<_>>>()?.join(" | "));
+        Ok(())
+    };
+    println!();
+    row("Stage, in ns for each being and step", &|trial| {
+        Ok(format!("`{}`", trial.results[0]["world"].as_str().unwrap_or_default()))
+    })?;
+    println!("|---|{}", "--:|".repeat(workloads.len()));
+    let stages = workloads.iter().filter_map(|it| it.trials[0].results[0]["stages"].as_object());
+    for stage in stages.flat_map(|it| it.keys()).collect::<BTreeSet<_>>() {
+        let cost = |trial: &Trial| trial.median(&format!("stages/{stage}")).unwrap_or(0.0);
+        row(&format!("`{stage}`"), &|trial| Ok(format!("{:.0}", cost(trial))))?;
+    }
+    let time = |trial: &Trial, name| trial.median(&format!("step_microseconds/{name}"));
+    row("The median step, in ms", &|trial| Ok(format!("{:.1}", time(trial, "median")? / 1000.0)))?;
+    for (label, name) in [("99 in 100 are within", "p99"), ("999 in 1,000 are within", "p999")] {
+        row(label, &|trial| Ok(format!("{:.1} ×", time(trial, name)? / time(trial, "median")?)))?;
+    }
+    Ok(())
+}
+
 pub fn run(names: &[String]) -> Result<()> {
     let known = WORKLOADS.map(|workload| workload.0);
     for name in names {
@@ -141,10 +175,11 @@ pub fn run(names: &[String]) -> Result<()> {
     }
     fs::create_dir_all(&warmed)?;
 
-    let wanted = |workload: &(&str, u32)| names.is_empty() || names.contains(&workload.0.into());
+    let wanted = |workload: &(&str, _)| names.is_empty() || names.contains(&workload.0.into());
     let workloads = WORKLOADS.into_iter().filter(wanted).map(Workload::prepare);
     let mut workloads = workloads.collect::<Result<Vec<_>>>()?;
-    let mut duel = workloads.iter().any(|it| it.name == "crowd").then(build_duel).transpose()?;
+    let mut duel =
+        workloads.iter().any(|it| WALKERS.contains(&it.name)).then(build_duel).transpose()?;
     for round in 1..=ROUNDS {
         eprintln!("Round {round} of {ROUNDS}");
         let ours = workloads.iter_mut().flat_map(|workload| &mut workload.trials);
@@ -158,16 +193,24 @@ pub fn run(names: &[String]) -> Result<()> {
 
     let reference = peers[0].cost()?;
     println!(
-        "| 100,000 beings | ns for each being and step | Speed beside krABMaga | Time for ten \
+        "| Workload | Beings | ns for each being and step | Speed beside a peer | Time for ten \
          times as many | Speed on two threads | Peak bytes for each being | Mean speed, m/s |\n\
-         |---|--:|--:|--:|--:|--:|--:|"
+         |---|--:|--:|--:|--:|--:|--:|--:|"
     );
     for workload in &workloads {
-        println!("{}", workload.row(reference)?);
+        let peer = match duel.as_ref().filter(|_| WALKERS.contains(&workload.name)) {
+            Some(duel) => ("DetourCrowd", duel[1].cost()?),
+            None => ("krABMaga", reference),
+        };
+        println!("{}", workload.row(peer)?);
     }
     for ((_, name), peer) in PEERS.iter().zip(&peers) {
         let (cost, speed) = (peer.cost()?, peer.median("mean_speed")?);
-        println!("| {name}, flock | {cost:.0} | {:.1} × | | | | {speed:.2} |", reference / cost);
+        println!(
+            "| {name}, flock | 100,000 | {cost:.0} | {:.1} × krABMaga | | | | {speed:.2} |",
+            reference / cost
+        );
     }
-    duel.as_ref().map_or(Ok(()), print_duel)
+    duel.as_ref().map_or(Ok(()), print_duel)?;
+    print_stages(&workloads)
 }

@@ -6,6 +6,7 @@ use crate::reader::Reader;
 use crate::syntax::diagnostics::Mistakes;
 use crate::tables::reactions::FAILED;
 use liveling_formula::{Expr, FieldId, Global, Group, KindSet, Type, suggestion};
+use liveling_sim::mind::Ceiling;
 use liveling_sim::space::LayerPlan;
 use liveling_sim::world::{FieldRule, Individual, Kind, Nature};
 use std::sync::Arc;
@@ -37,6 +38,10 @@ pub(crate) fn link(mut reader: Reader) -> Result<Compiled, Mistakes> {
     lay_out_fields(&mut reader);
     settle_movers(&mut reader);
     lay_out_grid(&mut reader);
+    for index in 0..reader.rules.activities.len() {
+        reader.rules.activities[index].ceiling =
+            Ceiling::of(&reader.rules, &reader.rules.activities[index]);
+    }
     Ok(Compiled {
         rules: Arc::new(reader.rules),
         presentation: reader.presentation,
@@ -166,20 +171,24 @@ fn settle_movers(reader: &mut Reader) {
 
 /// Kinds that any one search covers share a layer, so that no search needs two.
 fn lay_out_grid(reader: &mut Reader) {
-    let mut layers: Vec<KindSet> = Vec::new();
-    for &searched in
-        reader.usage.searched.iter().chain([&reader.rules.solids]).filter(|kinds| !kinds.is_empty())
-    {
-        let joined = layers
-            .extract_if(.., |layer| layer.overlaps(searched))
-            .fold(searched, |all, layer| all | layer);
-        layers.push(joined);
-    }
-    for (index, kinds) in layers.into_iter().enumerate() {
+    let needed = joined(reader.usage.searched.iter().chain([&reader.rules.solids]));
+    let is_apart = |kinds: &&KindSet| !needed.iter().any(|layer| layer.overlaps(**kinds));
+    let optional = joined(reader.usage.searched_outward.iter().filter(is_apart));
+    for (index, &kinds) in needed.iter().chain(&optional).enumerate() {
         kinds.iter().for_each(|kind| reader.rules.kinds[kind.index()].layer = Some(index));
         let moves = kinds.overlaps(reader.rules.kinds_where(|kind| kind.mover.moves));
-        reader.rules.layers.push(LayerPlan { kinds, moves });
+        reader.rules.layers.push(LayerPlan { kinds, moves, is_optional: index >= needed.len() });
     }
+}
+
+/// These sets, with those that overlap made one.
+fn joined<'a>(sets: impl Iterator<Item = &'a KindSet>) -> Vec<KindSet> {
+    let mut all: Vec<KindSet> = Vec::new();
+    for &set in sets.filter(|set| !set.is_empty()) {
+        let whole = all.extract_if(.., |it| it.overlaps(set)).fold(set, |whole, it| whole | it);
+        all.push(whole);
+    }
+    all
 }
 
 struct Sorter<'a> {

@@ -29,6 +29,8 @@ impl<'t> Table<'t> {
 pub(crate) struct Usage {
     /// Kinds that are searched by range, together.
     pub searched: Vec<KindSet>,
+    /// Kinds of which the nearest is sought, at any range.
+    pub searched_outward: Vec<KindSet>,
     pub set: FxHashSet<FieldId>,
     pub animated: FxHashSet<FieldId>,
     /// Kinds that are given somewhere to go or to face.
@@ -118,9 +120,10 @@ impl<'t> Reader<'t> {
     /// Reads formulas that only watch the world. Their searches do not shape the neighbour grid,
     /// since its order decides how sums round, and so where beings go.
     pub fn observing(&mut self, read: impl FnOnce(&mut Self)) {
-        let searched = self.usage.searched.len();
+        let (searched, outward) = (self.usage.searched.len(), self.usage.searched_outward.len());
         read(self);
         self.usage.searched.truncate(searched);
+        self.usage.searched_outward.truncate(outward);
     }
 
     pub fn symbol(&mut self, text: &str) -> Symbol {

@@ -50,7 +50,7 @@ impl World {
 
     /// Lets a thirtieth of a second pass.
     pub fn step(&mut self) {
-        self.simulation.step();
+        self.simulation.step(&mut |_| ());
     }
 
     /// Applies an input. A world's own action takes effect in the next step, unless it says

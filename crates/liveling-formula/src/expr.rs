@@ -1,6 +1,6 @@
 //! A checked formula, in which every name has become an index.
 
-use crate::{ActivityId, Calendar, FieldId, KindId, KindSet, Query, Type, Value, Work};
+use crate::{ActivityId, Calendar, FieldId, KindId, KindSet, Operation, Query, Type, Value, Work};
 use std::sync::Arc;
 
 /// What every being and thing has, besides its authored fields.
@@ -118,7 +118,7 @@ pub enum Expr {
     If(Box<[Expr; 3]>),
     /// The first of two that is not none.
     Otherwise(Box<[Expr; 2]>),
-    Binary(fn(Value, Value) -> Value, Box<[Expr; 2]>),
+    Binary(Operation, Box<[Expr; 2]>),
     /// Looks two values up in a catalogue.
     Consult(Arc<dyn Fn(Value, Value) -> Value + Send + Sync>, Box<[Expr; 2]>),
     /// With the name that keys its dice.
@@ -144,11 +144,16 @@ impl Expr {
     }
 
     /// An operator, worked out now if both sides are known.
-    pub fn binary(work: fn(Value, Value) -> Value, left: Self, right: Self) -> Self {
+    pub fn operate(operation: Operation, left: Self, right: Self) -> Self {
         match left.known().zip(right.known()) {
-            Some((left, right)) => Self::Const(work(left, right)),
-            None => Self::Binary(work, Box::new([left, right])),
+            Some((left, right)) => Self::Const(operation.apply(left, right)),
+            None => Self::Binary(operation, Box::new([left, right])),
         }
+    }
+
+    /// The same, for an operation with no name.
+    pub fn binary(work: fn(Value, Value) -> Value, left: Self, right: Self) -> Self {
+        Self::operate(Operation::Other(work), left, right)
     }
 
     /// A look-up, done now if both sides are known.
@@ -168,7 +173,7 @@ impl Expr {
     }
 
     pub fn negated(self) -> Self {
-        Self::binary(|value, _| (!value.truth()).into(), self, Self::NONE)
+        Self::operate(Operation::Unequal, self, Self::constant(true))
     }
 
     /// The value, if it is the same for ever.
@@ -205,7 +210,7 @@ impl Expr {
     /// Whether this part alone rolls dice.
     pub fn rolls(&self) -> bool {
         match self {
-            Self::Call(Work::Rolled(_), ..) | Self::Pick(..) => true,
+            Self::Call(Work::Rolled(_) | Work::Between(_), ..) | Self::Pick(..) => true,
             Self::Query(query) => query.rolls(),
             _ => false,
         }

@@ -3,7 +3,7 @@
 //! To add one, add a row. Functions that search the world are queries.
 
 use crate::mulberry::mulberry32;
-use crate::{Colour, Dice, Value, angle_of, direction_at, even_noise};
+use crate::{Colour, Dice, Operation, Value, angle_of, direction_at, even_noise};
 use glam::Vec2;
 use std::f64::consts::TAU;
 
@@ -32,8 +32,12 @@ pub enum Shape {
 #[derive(Clone, Copy)]
 pub enum Work {
     Pure(fn(&[Value]) -> Value),
+    /// Of two arguments.
+    Operation(Operation),
     /// Gives a new result for each being and step.
     Rolled(fn(Dice, &[Value]) -> Value),
+    /// Likewise, between its two arguments. This gives the share of the way, from 0 to 1.
+    Between(fn(Dice) -> f64),
     /// Depends on the world's seed alone.
     Seeded(fn(Dice, &[Value]) -> Value),
     /// A host's, by its place among those that the world uses.
@@ -70,7 +74,18 @@ const fn rolled(
     Function { name, params, required: params.len(), result, work: Work::Rolled(work) }
 }
 
-fn between(values: &[Value], share: f64) -> Value {
+const fn of_two(
+    name: &'static str,
+    params: Params,
+    result: Shape,
+    work: Work,
+) -> Function<'static> {
+    Function { name, params, required: 2, result, work }
+}
+
+/// So far along the way from the first value to the second.
+#[inline]
+pub fn between(values: &[Value], share: f64) -> Value {
     (values[0].raw() + (values[1].raw() - values[0].raw()) * share).into()
 }
 
@@ -114,8 +129,8 @@ const ENDS: Params = &[("from", Point), ("to", Point)];
 #[rustfmt::skip]
 pub const FUNCTIONS: &[Function] = &[
     pure("abs", MEASURE, Measure, |v| v[0].raw().abs().into()),
-    pure("min", TWO, Measure, |v| v[0].raw().min(v[1].raw()).into()),
-    pure("max", TWO, Measure, |v| v[0].raw().max(v[1].raw()).into()),
+    of_two("min", TWO, Measure, Work::Operation(Operation::Least)),
+    of_two("max", TWO, Measure, Work::Operation(Operation::Greatest)),
     pure("clamp", BOUNDED, Measure, clamp),
     pure("mod", TWO, Measure, |v| v[0].raw().rem_euclid(v[1].raw()).into()),
     pure("floor", MEASURE, Measure, |v| v[0].raw().floor().into()),
@@ -132,7 +147,7 @@ pub const FUNCTIONS: &[Function] = &[
     pure("mix", &[("from", Point), ("to", Point), ("share", Plain)], Point,
         mix_points),
 
-    pure("distance", ENDS, Length, |v| v[0].point().zip(v[1].point()).map(|(from, to)| to.distance(from)).into()),
+    of_two("distance", ENDS, Length, Work::Operation(Operation::Distance)),
     pure("direction", ENDS, Direction, |v| offset(v).map(|by| by.normalize_or(Vec2::X)).into()),
     pure("direction", &[("angle", Plain)], Direction, |v| direction_at(v[0].single()).into()),
     pure("length", &[("vector", Arrow)], Measure, |v| v[0].point().map(|it| it.distance(crate::Point { at: Vec2::ZERO, height: Some(0.0) })).into()),
@@ -150,8 +165,8 @@ pub const FUNCTIONS: &[Function] = &[
     },
 
     pure("seeded", &[("seed", Plain), ("nth", Plain)], Plain, seeded),
-    rolled("roll", RANGE, Measure, |dice, v| between(v, dice.unit())),
-    rolled("bell", RANGE, Measure, |dice, v| between(v, (0..3).map(|draw| dice.with(draw).unit()).sum::<f64>() / 3.0)),
+    of_two("roll", RANGE, Measure, Work::Between(Dice::unit)),
+    of_two("bell", RANGE, Measure, Work::Between(|dice| (0..3).map(|draw| dice.with(draw).unit()).sum::<f64>() / 3.0)),
     rolled("whole", &[("low", Plain), ("high", Plain)], Plain,
         |dice, v| (v[0].raw().ceil() + (dice.unit() * (v[1].raw().floor() - v[0].raw().ceil() + 1.0)).floor()).into()),
     rolled("chance", &[("probability", Plain)], Truth, |dice, v| (dice.unit() < v[0].raw()).into()),

@@ -28,14 +28,14 @@ pub use colour::Colour;
 pub use date::{Calendar, date_text, day_in_words, parse_date};
 pub use dice::Dice;
 pub use expr::{Detail, Expr, Global, Property, Relation};
-pub use functions::{FUNCTIONS, Function, Shape, Work};
+pub use functions::{FUNCTIONS, Function, Shape, Work, between};
 pub use host::{HOST, HOST_TYPES, HostType};
 pub use ids::{
     ActivityId, FieldId, Id, KindId, KindSet, Occupant, Row, STEP, STEPS_PER_SECOND, Tick,
 };
 pub use names::{name_fault, suggestion};
 pub use noise::even_noise;
-pub use operators::{negation, operation};
+pub use operators::{Operation, negation, operation};
 pub use point::Point;
 pub use property::{PROPERTIES, property_type};
 pub use query::{Fold, Group, MOST_NESTED_QUERIES, Query};

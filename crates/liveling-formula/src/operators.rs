@@ -1,8 +1,54 @@
 //! What each operator does, for each pair of types that it takes.
 
-use crate::{Dims, Operator, Point, Type, Value};
+use crate::{Dims, Expr, Operator, Point, Type, Value};
 
-type Binary = fn(Value, Value) -> Value;
+/// What makes one value of two. The usual ones have names, so that they can be worked out in line and
+/// their results can be bounded.
+#[derive(Clone, Copy)]
+pub enum Operation {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Least,
+    Greatest,
+    Less,
+    More,
+    AtMost,
+    AtLeast,
+    Equal,
+    Unequal,
+    /// Between two points.
+    Distance,
+    Other(fn(Value, Value) -> Value),
+}
+
+impl Operation {
+    #[inline]
+    pub fn apply(self, left: Value, right: Value) -> Value {
+        let (one, other) = (left.raw(), right.raw());
+        match self {
+            Self::Add => (one + other).into(),
+            Self::Subtract => (one - other).into(),
+            Self::Multiply => (one * other).into(),
+            Self::Divide => (one / other).into(),
+            Self::Least => one.min(other).into(),
+            Self::Greatest => one.max(other).into(),
+            Self::Less => (one < other).into(),
+            Self::More => (one > other).into(),
+            Self::AtMost => (one <= other).into(),
+            Self::AtLeast => (one >= other).into(),
+            Self::Equal => (left == right).into(),
+            Self::Unequal => (left != right).into(),
+            Self::Distance => distance(left, right),
+            Self::Other(work) => work(left, right),
+        }
+    }
+}
+
+fn distance(from: Value, to: Value) -> Value {
+    from.point().zip(to.point()).map(|(from, to)| to.distance(from)).into()
+}
 
 /// A vector with no height is level, so it moves a point along that point's floor.
 fn add(left: Value, right: Value) -> Value {
@@ -40,31 +86,34 @@ fn converted(vector: Value, by: f64) -> Value {
     vector.vector().map(|vector| vector * by as f32).into()
 }
 
-fn numeric(operator: Operator) -> Option<Binary> {
+fn numeric(operator: Operator) -> Option<Operation> {
     Some(match operator {
-        Operator::Add => |left, right| (left.raw() + right.raw()).into(),
-        Operator::Subtract => |left, right| (left.raw() - right.raw()).into(),
-        Operator::Multiply => |left, right| (left.raw() * right.raw()).into(),
-        Operator::Divide => |left, right| (left.raw() / right.raw()).into(),
-        Operator::Power => |left, right| libm::pow(left.raw(), right.raw()).into(),
-        Operator::Less => |left, right| (left.raw() < right.raw()).into(),
-        Operator::More => |left, right| (left.raw() > right.raw()).into(),
-        Operator::AtMost => |left, right| (left.raw() <= right.raw()).into(),
-        Operator::AtLeast => |left, right| (left.raw() >= right.raw()).into(),
+        Operator::Add => Operation::Add,
+        Operator::Subtract => Operation::Subtract,
+        Operator::Multiply => Operation::Multiply,
+        Operator::Divide => Operation::Divide,
+        Operator::Power => {
+            Operation::Other(|left, right| libm::pow(left.raw(), right.raw()).into())
+        }
+        Operator::Less => Operation::Less,
+        Operator::More => Operation::More,
+        Operator::AtMost => Operation::AtMost,
+        Operator::AtLeast => Operation::AtLeast,
         _ => return None,
     })
 }
 
 /// The work and the result's type, if the operator takes these types.
-pub fn operation(operator: Operator, left: &Type, right: &Type) -> Option<(Binary, Type)> {
+pub fn operation(operator: Operator, left: &Type, right: &Type) -> Option<(Operation, Type)> {
     use Operator::*;
     use Type::{Date, Number, Truth, Vector};
     let numbers = |result| Some((numeric(operator)?, result));
+    let vectors = |work, result| Some((Operation::Other(work), result));
     match (operator, left, right) {
-        (Equal, Vector(_), _) if left == right => Some((|a, b| coincide(a, b).into(), Truth)),
-        (Unequal, Vector(_), _) if left == right => Some((|a, b| (!coincide(a, b)).into(), Truth)),
-        (Equal, ..) => left.join(right).map(|_| ((|a, b| (a == b).into()) as Binary, Truth)),
-        (Unequal, ..) => left.join(right).map(|_| ((|a, b| (a != b).into()) as Binary, Truth)),
+        (Equal, Vector(_), _) if left == right => vectors(|a, b| coincide(a, b).into(), Truth),
+        (Unequal, Vector(_), _) if left == right => vectors(|a, b| (!coincide(a, b)).into(), Truth),
+        (Equal, ..) => left.join(right).map(|_| (Operation::Equal, Truth)),
+        (Unequal, ..) => left.join(right).map(|_| (Operation::Unequal, Truth)),
         (Less | More | AtMost | AtLeast, Number(_) | Date, _) if left == right => numbers(Truth),
         (Add | Subtract, Number(_), _) if left == right => numbers(left.clone()),
         (Add | Subtract, Date, Number(Dims::TIME)) => numbers(Date),
@@ -72,35 +121,37 @@ pub fn operation(operator: Operator, left: &Type, right: &Type) -> Option<(Binar
         (Multiply, Number(ours), Number(theirs)) => numbers(Number(ours.times(*theirs, 1))),
         (Divide, Number(ours), Number(theirs)) => numbers(Number(ours.times(*theirs, -1))),
         (Power, Number(Dims::PLAIN), Number(Dims::PLAIN)) => numbers(Type::PLAIN),
-        (Add, Vector(_), _) if left == right => Some((add, left.clone())),
-        (Subtract, Vector(_), _) if left == right => Some((subtract, left.clone())),
+        (Add, Vector(_), _) if left == right => vectors(add, left.clone()),
+        (Subtract, Vector(_), _) if left == right => vectors(subtract, left.clone()),
         (Multiply, Vector(_), Number(Dims::PLAIN)) => {
-            Some((|a, by| scaled(a, by.raw()), left.clone()))
+            vectors(|a, by| scaled(a, by.raw()), left.clone())
         }
         (Multiply, Number(Dims::PLAIN), Vector(_)) => {
-            Some((|by, a| scaled(a, by.raw()), right.clone()))
+            vectors(|by, a| scaled(a, by.raw()), right.clone())
         }
         (Divide, Vector(_), Number(Dims::PLAIN)) => {
-            Some((|a, by| scaled(a, 1.0 / by.raw()), left.clone()))
+            vectors(|a, by| scaled(a, 1.0 / by.raw()), left.clone())
         }
         (Multiply, Vector(ours), Number(theirs)) => {
-            Some((|vector, by| converted(vector, by.raw()), Vector(ours.times(*theirs, 1))))
+            vectors(|vector, by| converted(vector, by.raw()), Vector(ours.times(*theirs, 1)))
         }
         (Multiply, Number(ours), Vector(theirs)) => {
-            Some((|by, vector| converted(vector, by.raw()), Vector(ours.times(*theirs, 1))))
+            vectors(|by, vector| converted(vector, by.raw()), Vector(ours.times(*theirs, 1)))
         }
         (Divide, Vector(ours), Number(theirs)) => {
-            Some((|vector, by| converted(vector, 1.0 / by.raw()), Vector(ours.times(*theirs, -1))))
+            vectors(|vector, by| converted(vector, 1.0 / by.raw()), Vector(ours.times(*theirs, -1)))
         }
         _ => None,
     }
 }
 
-/// What a leading minus does to this type.
-pub fn negation(of: &Type) -> Option<fn(&[Value]) -> Value> {
+/// What a leading minus makes of a formula of this type.
+pub fn negation(formula: Expr, of: &Type) -> Option<Expr> {
     match of {
-        Type::Number(_) | Type::Any => Some(|values| (-values[0].raw()).into()),
-        Type::Vector(_) => Some(|values| scaled(values[0], -1.0)),
+        Type::Number(_) | Type::Any => {
+            Some(Expr::operate(Operation::Subtract, Expr::Const(Value::ZERO), formula))
+        }
+        Type::Vector(_) => Some(Expr::call(|values| scaled(values[0], -1.0), vec![formula])),
         _ => None,
     }
 }

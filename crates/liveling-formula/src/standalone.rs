@@ -31,7 +31,7 @@ impl Expr {
             Self::Local(slot) => locals.get(usize::from(*slot)).copied().into(),
             Self::If(parts) => eval(&parts[if eval(&parts[0]).truth() { 1 } else { 2 }]),
             Self::Otherwise(parts) => eval(&parts[0]).or(eval(&parts[1])),
-            Self::Binary(work, sides) => work(eval(&sides[0]), eval(&sides[1])),
+            Self::Binary(work, sides) => work.apply(eval(&sides[0]), eval(&sides[1])),
             Self::Call(Work::Pure(work), _, parts) => work(&all(parts)),
             Self::Call(Work::Seeded(work), _, parts) => work(dice, &all(parts)),
             _ => Value::NONE,

@@ -36,30 +36,45 @@ impl Buckets {
         let mut grid = Self { origin, width: width.max(1e-3), ..Self::default() };
         loop {
             grid.last = (size / grid.width).to_array().map(|cells| cells as usize);
-            let mut listed = boxes.iter().flat_map(|&bounds| grid.cells(bounds));
-            if listed.nth(REPEATS * boxes.len()).is_none() {
+            let listed = boxes.iter().map(|&bounds| grid.span(bounds));
+            let listed = listed.map(|[low, high]| {
+                ((low[0]..=high[0]).count() * (low[1]..=high[1]).count()) as u64
+            });
+            if listed.sum::<u64>() <= (REPEATS * boxes.len()) as u64 {
                 break;
             }
-            drop(listed);
             grid.width *= 2.0;
         }
-        let mut listed: Vec<(u32, u32)> = Vec::new();
-        for (&bounds, item) in boxes.iter().zip(0..) {
-            listed.extend(grid.cells(bounds).map(|cell| (cell as u32, item)));
+        let mut starts = vec![0; (grid.last[0] + 1) * (grid.last[1] + 1) + 1];
+        boxes.iter().for_each(|&bounds| grid.cells(bounds).for_each(|cell| starts[cell] += 1));
+        let mut total = 0;
+        for count in &mut starts {
+            total += *count;
+            *count = total;
         }
-        listed.sort_unstable();
-        let cells = 0..=((grid.last[0] + 1) * (grid.last[1] + 1)) as u32;
-        grid.starts = cells.map(|cell| listed.partition_point(|it| it.0 < cell) as u32).collect();
-        grid.items = listed.into_iter().map(|(_, item)| item).collect();
+        // Filling each cell from its end leaves its start behind.
+        let mut items = vec![0; total as usize];
+        for (item, &bounds) in boxes.iter().enumerate().rev() {
+            grid.cells(bounds).for_each(|cell| {
+                starts[cell] -= 1;
+                items[starts[cell] as usize] = item as u32;
+            });
+        }
+        (grid.starts, grid.items) = (starts, items);
         grid
     }
 
-    fn cells(&self, bounds: Bounds) -> impl Iterator<Item = usize> + use<> {
-        let [low, high] = bounds.map(|corner| {
+    /// The first and the last cell that some bounds touch.
+    #[inline]
+    fn span(&self, bounds: Bounds) -> [[usize; 2]; 2] {
+        bounds.map(|corner| {
             let place = (corner - self.origin) / self.width;
             [(place.x as usize).min(self.last[0]), (place.y as usize).min(self.last[1])]
-        });
-        let across = self.last[0] + 1;
+        })
+    }
+
+    fn cells(&self, bounds: Bounds) -> impl Iterator<Item = usize> + use<> {
+        let ([low, high], across) = (self.span(bounds), self.last[0] + 1);
         (low[1]..=high[1]).flat_map(move |row| (low[0]..=high[0]).map(move |x| row * across + x))
     }
 

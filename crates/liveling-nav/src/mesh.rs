@@ -104,6 +104,13 @@ impl NavMesh {
         &self.tiles[tile].baked.polygons[place]
     }
 
+    /// Of a metre in a polygon.
+    #[inline]
+    pub(crate) fn cost(&self, polygon: u32) -> f32 {
+        let (tile, place) = split(polygon);
+        self.tiles[tile].faces[place].cost
+    }
+
     #[inline]
     pub(crate) fn edges_of(&self, polygon: u32) -> &[Edge] {
         let (tile, place) = split(polygon);
@@ -126,6 +133,14 @@ impl NavMesh {
         self.edges_of(polygon).iter().all(|edge| edge.outside(at) <= 0.0)
     }
 
+    /// Brings a polygon into the cache. Those of many walkers can be fetched side by side.
+    #[inline]
+    pub fn prefetch(&self, polygon: u32) {
+        let edges = self.edges_of(polygon);
+        let ends = [0, edges.len() / 2, edges.len().wrapping_sub(1)];
+        std::hint::black_box(ends.map(|at| edges.get(at).map_or(0, |edge| edge.beyond)));
+    }
+
     /// Whether a spot's polygon is there, and has its point.
     pub fn holds(&self, Spot { polygon, at }: Spot) -> bool {
         let (tile, place) = split(polygon);
@@ -136,7 +151,9 @@ impl NavMesh {
     /// Whether a polygon of the mesh that this was baked again from is still the same here.
     pub fn keeps(&self, earlier: &Self, polygon: u32) -> bool {
         let [now, then] = [self, earlier].map(|mesh| mesh.tiles.get(split(polygon).0));
-        now.zip(then).is_some_and(|(now, then)| Arc::ptr_eq(&now.baked, &then.baked))
+        now.zip(then).is_some_and(|(now, then)| {
+            Arc::ptr_eq(now, then) || Arc::ptr_eq(&now.baked, &then.baked)
+        })
     }
 
     /// The key of the door whose threshold a spot is on.
@@ -148,8 +165,8 @@ impl NavMesh {
     #[inline]
     pub fn height(&self, spot: Spot) -> f32 {
         let (tile, place) = split(spot.polygon);
-        let baked = &self.tiles[tile].baked;
-        baked.floors.as_ref().map_or(0.0, |_| baked.height(&baked.polygons[place], spot.at))
+        let Tile { faces, baked, .. } = &*self.tiles[tile];
+        faces[place].height.unwrap_or_else(|| baked.height(&baked.polygons[place], spot.at))
     }
 
     /// A spot with its height.

@@ -5,11 +5,13 @@
 
 use crate::mesh::{NOWHERE, NavMesh, split};
 use crate::query::{Gate, NavQuery};
-use rustc_hash::FxHashSet;
-use std::cell::OnceCell;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 
 /// In cells. An island that is smaller is left out, unless it is the largest or a link is placed on it.
 const SMALLEST_ISLAND: f32 = 64.0;
+
+type Way = (u32, u32, Option<Gate>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rooms {
@@ -19,7 +21,9 @@ pub(crate) struct Rooms {
     /// island that is left out is [`NOWHERE`].
     of_part: Vec<(u32, u32)>,
     /// From which room to which, in order, and past what.
-    exits: Vec<(u32, u32, Option<Gate>)>,
+    exits: Vec<Way>,
+    /// The same, to which room from which.
+    entrances: Vec<Way>,
     mainland: Option<u32>,
 }
 
@@ -45,18 +49,21 @@ impl Sets {
 impl Rooms {
     pub fn of(mesh: &NavMesh) -> Self {
         let (mut first, mut parts) = (Vec::with_capacity(mesh.tiles.len()), Vec::new());
+        let mut joins = Vec::with_capacity(4 * mesh.tiles.len());
         for tile in &mesh.tiles {
-            first.push(parts.len() as u32);
+            let own = parts.len() as u32;
+            first.push(own);
             parts.extend_from_slice(&tile.baked.parts);
+            joins.extend(
+                tile.joins.iter().map(|&(part, tile, to)| (own + u32::from(part), tile, to)),
+            );
         }
         let (mut rooms, mut exits) = (Sets((0..parts.len() as u32).collect()), Vec::new());
-        for (tile, &own) in mesh.tiles.iter().zip(&first) {
-            for &(part, tile, other) in &tile.joins {
-                let (from, to) = (own + u32::from(part), first[tile as usize] + u32::from(other));
-                match parts[to as usize].door {
-                    door if door == parts[from as usize].door => rooms.unite(from, to),
-                    door => exits.push((from, to, (door != NOWHERE).then_some(Gate::Door(door)))),
-                }
+        for (from, tile, other) in joins {
+            let to = first[tile as usize] + u32::from(other);
+            match parts[to as usize].door {
+                door if door == parts[from as usize].door => rooms.unite(from, to),
+                door => exits.push((from, to, (door != NOWHERE).then_some(Gate::Door(door)))),
             }
         }
         let mut islands = rooms.clone();
@@ -93,7 +100,10 @@ impl Rooms {
         }
         exits.sort_unstable();
         exits.dedup();
-        Self { first, of_part, exits, mainland }
+        let mut entrances: Vec<_> =
+            exits.iter().map(|&(from, to, gate)| (to, from, gate)).collect();
+        entrances.sort_unstable();
+        Self { first, of_part, exits, entrances, mainland }
     }
 }
 
@@ -124,14 +134,14 @@ impl NavMesh {
 pub struct Reach<'a> {
     query: NavQuery<'a>,
     room: u32,
-    /// Found only once a polygon in another room is asked about.
-    others: OnceCell<FxHashSet<u32>>,
+    /// Whether there is a way to each other room that has been asked about.
+    known: RefCell<FxHashMap<u32, bool>>,
 }
 
 impl<'a> NavQuery<'a> {
     /// All that this walker can get to from a polygon.
     pub fn reach(self, polygon: u32) -> Reach<'a> {
-        Reach { query: self, room: self.room_and_island(polygon).0, others: OnceCell::new() }
+        Reach { query: self, room: self.room_and_island(polygon).0, known: RefCell::default() }
     }
 }
 
@@ -139,21 +149,51 @@ impl Reach<'_> {
     /// Whether there is a way to a polygon.
     pub fn includes(&self, polygon: u32) -> bool {
         let room = self.query.room_and_island(polygon).0;
-        room == self.room || self.others.get_or_init(|| self.explore()).contains(&room)
+        room == self.room
+            || *self.known.borrow_mut().entry(room).or_insert_with(|| self.leads_to(room))
     }
 
-    fn explore(&self) -> FxHashSet<u32> {
-        let exits = &self.query.mesh.rooms.exits;
-        let (mut found, mut ahead) = (FxHashSet::default(), vec![self.room]);
-        while let Some(room) = ahead.pop() {
-            let own = exits[exits.partition_point(|exit| exit.0 < room)..].iter();
-            for &(_, to, gate) in own.take_while(|exit| exit.0 == room) {
-                if !found.contains(&to) && gate.is_none_or(self.query.passes) {
-                    found.insert(to);
-                    ahead.push(to);
+    /// Searches from both ends, always at the one with less to try. So the way into a house is
+    /// found without trying every other door of its street.
+    fn leads_to(&self, goal: u32) -> bool {
+        let Rooms { exits, entrances, .. } = &self.query.mesh.rooms;
+        let mut ends = [Frontier::new(exits, self.room), Frontier::new(entrances, goal)];
+        while let [Some(forward), Some(back)] = ends.each_ref().map(|end| end.ahead.last()) {
+            if back.len() < forward.len() {
+                ends.swap(0, 1);
+            }
+            let [own, other] = &mut ends;
+            for &(_, room, gate) in own.ahead.pop().unwrap_or_default() {
+                if !own.found.contains(&room) && gate.is_none_or(self.query.passes) {
+                    if other.found.contains(&room) {
+                        return true;
+                    }
+                    own.add(room);
                 }
             }
         }
-        found
+        false
+    }
+}
+
+/// One end of a search among rooms.
+struct Frontier<'a> {
+    ways: &'a [Way],
+    found: FxHashSet<u32>,
+    /// The ways of each room that have yet to be tried.
+    ahead: Vec<&'a [Way]>,
+}
+
+impl<'a> Frontier<'a> {
+    fn new(ways: &'a [Way], room: u32) -> Self {
+        let mut frontier = Self { ways, found: FxHashSet::default(), ahead: Vec::new() };
+        frontier.add(room);
+        frontier
+    }
+
+    fn add(&mut self, room: u32) {
+        let rest = &self.ways[self.ways.partition_point(|way| way.0 < room)..];
+        self.found.insert(room);
+        self.ahead.push(&rest[..rest.partition_point(|way| way.0 == room)]);
     }
 }

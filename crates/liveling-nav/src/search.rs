@@ -14,6 +14,9 @@ const SPACING: f32 = 2.0;
 const MOST_SPANS: f32 = 24.0;
 /// What it costs to pass a blocker, in metres of ground.
 const BLOCKED: f32 = 200.0;
+/// The most points that are visited for a way round blockers. Where there is none, all the ground
+/// within [`BLOCKED`] would be searched.
+const DETOUR_BUDGET: usize = 3000;
 
 /// How a route gets from one polygon to the next.
 #[derive(Clone, Copy)]
@@ -74,6 +77,12 @@ impl Search {
             if estimate >= best.0 || spent >= budget && nearest.0 < whole / 2.0 {
                 break;
             }
+            if spent >= DETOUR_BUDGET && !query.blockers.is_empty() {
+                if best.0.is_finite() {
+                    break;
+                }
+                return self.run(NavQuery { blockers: &[], ..query }, from, goal, budget);
+            }
             let left = spot.at.distance(goal.at);
             if estimate > cost + left * query.cheapest {
                 continue;
@@ -116,11 +125,11 @@ impl Search {
             let estimate = cost + passage.exit().at.distance(goal.at) * query.cheapest;
             self.open.push(Reverse((estimate.to_bits(), index)));
         };
-        let price = query.polygon(spot.polygon).cost;
+        let price = query.cost(spot.polygon);
         for edge in query.edges_of(spot.polygon) {
             let polygons = [spot.polygon, query.beyond(edge)];
             // Going back out by the same edge pays only where this side of it is the cheaper.
-            let turns_back = || polygons[1] == came_from && query.polygon(came_from).cost <= price;
+            let turns_back = || polygons[1] == came_from && query.cost(came_from) <= price;
             if polygons[1] == NOWHERE || turns_back() {
                 continue;
             }
@@ -143,7 +152,7 @@ impl Search {
 #[inline]
 fn leg(query: NavQuery, from: Spot, to: Vec2) -> f32 {
     let detour = if query.is_blocked(from.polygon, [from.at, to]) { BLOCKED } else { 0.0 };
-    (from.at.distance(to) + detour) * query.polygon(from.polygon).cost
+    (from.at.distance(to) + detour) * query.cost(from.polygon)
 }
 
 /// The points of an edge, which are the same and in the same order from either side.

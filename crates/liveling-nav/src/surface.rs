@@ -47,7 +47,7 @@ impl NavQuery<'_> {
                     exit = (share, Some(edge));
                 }
             }
-            cost += (exit.0 - done).max(0.0) * length * self.polygon(polygon).cost;
+            cost += (exit.0 - done).max(0.0) * length * self.cost(polygon);
             done = exit.0.max(done);
             let Some(edge) = exit.1 else {
                 let rise = self.height(Spot { polygon, at: to.at }) - self.height(to);

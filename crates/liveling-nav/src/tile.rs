@@ -5,6 +5,7 @@ use crate::buckets::Bounds;
 use crate::mesh::NOWHERE;
 use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The cells along a tile's side. Smaller tiles are baked again sooner, and make more polygons.
@@ -77,6 +78,7 @@ impl BakedTile {
         is_buried: impl Fn(Vec3) -> bool,
     ) -> Self {
         let mut tile = Self { polygons, parts: Vec::new(), floors };
+        tile.polygons.shrink_to_fit();
         let mut is_done = vec![false; tile.polygons.len()];
         for seed in 0..is_done.len() {
             let (door, mut ahead) = (tile.polygons[seed].door, vec![seed]);
@@ -130,13 +132,21 @@ impl Edge {
     }
 }
 
+/// What a step or a search reads of a polygon, which is kept together.
+#[derive(Debug)]
+pub(crate) struct Face {
+    edges: Range<u32>,
+    pub cost: f32,
+    /// Unless it slopes.
+    pub height: Option<f32>,
+}
+
 /// A baked tile that is joined to its neighbours.
 #[derive(Debug)]
 pub(crate) struct Tile {
     pub baked: Arc<BakedTile>,
     edges: Vec<Edge>,
-    /// Where each polygon's edges start, and where the last one's end.
-    starts: Vec<u32>,
+    pub faces: Vec<Face>,
     /// Each of its parts, with the tile and the part of each other that it touches.
     pub joins: Vec<(u16, u32, u16)>,
 }
@@ -150,10 +160,11 @@ impl Tile {
         let mut tile = Self {
             baked: Arc::clone(baked),
             edges: Vec::new(),
-            starts: vec![0],
+            faces: Vec::with_capacity(baked.polygons.len()),
             joins: Vec::new(),
         };
         for polygon in &baked.polygons {
+            let first = tile.edges.len() as u32;
             for (ends, beyond) in polygon.sides() {
                 let pieces = match beyond {
                     Beyond::Wall => SmallVec::new(),
@@ -166,10 +177,17 @@ impl Tile {
                 };
                 tile.add_side(number, polygon, ends, &pieces);
             }
-            tile.starts.push(tile.edges.len() as u32);
+            let height = baked.floors.as_ref().map_or(Some(0.0), |it| it.level(polygon.region));
+            tile.faces.push(Face {
+                edges: first..tile.edges.len() as u32,
+                cost: polygon.cost,
+                height,
+            });
         }
         tile.joins.sort_unstable();
         tile.joins.dedup();
+        tile.joins.shrink_to_fit();
+        tile.edges.shrink_to_fit();
         tile
     }
 
@@ -199,7 +217,8 @@ impl Tile {
 
     #[inline]
     pub fn edges_of(&self, place: usize) -> &[Edge] {
-        &self.edges[self.starts[place] as usize..self.starts[place + 1] as usize]
+        let Range { start, end } = self.faces[place].edges;
+        &self.edges[start as usize..end as usize]
     }
 }
 

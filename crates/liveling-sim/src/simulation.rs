@@ -67,41 +67,54 @@ impl Simulation {
         }
     }
 
-    /// Lets a thirtieth of a second pass. A stage that is given `readable` changes only its last
-    /// arguments, and so may run on many threads.
-    pub fn step(&mut self) {
+    /// Lets a thirtieth of a second pass, and gives `ended` the name of each stage as it ends. A stage
+    /// that is given `readable` changes only its last arguments, and so may run on many threads.
+    pub fn step(&mut self, ended: &mut dyn FnMut(&'static str)) {
         let Self { rules, world: readable, locomotion, scratch, .. } = self;
         let Scratch { conditions, awake, casts, forces, limits, next, walking } = scratch;
         let world = &mut WorldMut { rules, readable, locomotion };
         world.event_log.open();
-        // A host's reports leave the grid to be rebuilt once for all of them.
+        // A host's inputs leave the grid to be rebuilt once for all of them.
         nearby::rebuild(world);
+        ended("grid");
 
         absence::skip(world);
         speech::answer(world);
         reaction::check_conditions(world, conditions);
+        ended("conditions");
         chooser::choose(world.readable, awake);
+        ended("choose");
         chooser::commit(world, awake);
+        ended("act");
         casting::cast(world, casts);
+        ended("cast");
         activity::act(world, awake);
+        ended("act");
 
         steering::update_uniforms(world);
         flocking::steer(world.readable, forces);
+        ended("steer");
         advance::update_varying_limits(world, limits);
         advance::integrate(world.readable, forces, world.locomotion, next);
+        ended("move");
         walkers::walk(world.readable, world.locomotion, walking, next);
         doors::swing_all(world);
+        ended("navigate");
         advance::commit(world, next);
+        ended("move");
 
         background::react(world);
         animator::animate(world);
         sifting::sift(world);
+        ended("react");
 
         world.state.now = world.now().next();
         field::update_rates(world);
         population::recycle_rows(world);
         texts::sweep(world);
+        ended("upkeep");
         nearby::rebuild(world);
+        ended("grid");
         world.event_log.close();
     }
 

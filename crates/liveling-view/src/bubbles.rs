@@ -67,8 +67,7 @@ pub(super) fn bubbles(
 fn is_in_the_open(being: ObservedBeing, cutaway: Option<Cutaway>) -> bool {
     let head = Vec3::from(being.position()) + Vec3::Y * HEAD;
     let is_cut = |point| cutaway.is_some_and(|it| it.hides(point));
-    let roof =
-        being.world.rules.level.as_ref().and_then(|level| level.ray(head, head + Vec3::Y * ROOF));
+    let roof = being.world.level.as_ref().and_then(|level| level.ray(head, head + Vec3::Y * ROOF));
     !is_cut(head) && roof.is_none_or(|(share, _)| is_cut(head + Vec3::Y * share * ROOF))
 }
 

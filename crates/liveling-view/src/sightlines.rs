@@ -69,8 +69,7 @@ impl<'a> Sightlines<'a> {
 
     /// Whether a wall or the level is on a line.
     fn meets_wall(&self, [from, to]: [Vec3; 2]) -> bool {
-        let level =
-            self.world.rules.level.as_ref().and_then(|level| level.ray(from, to)).map(|it| it.0);
+        let level = self.world.level.as_ref().and_then(|level| level.ray(from, to)).map(|it| it.0);
         let baked = navmesh::baked(&self.world).into_iter();
         let walls = baked.flat_map(|baked| baked.fixtures.walls_on(from, to));
         walls.chain(level).any(|share| !self.is_cut_away(from.lerp(to, share)))
@@ -116,7 +115,7 @@ impl Sight for Sightlines<'_> {
             Vec3::from(self.subject.velocity()).with_y(0.0) * FORESIGHT[1],
             Vec3::NEG_Y * BERTH[1],
         );
-        let is_outside = self.world.rules.level.is_none()
+        let is_outside = self.world.level.is_none()
             && !self.world.land.confine(eye.xz(), EDGE).abs_diff_eq(eye.xz(), 0.01);
         let near = (FOREGROUND * orbit.distance).min(2.0);
         let is_tight = is_outside

@@ -239,7 +239,10 @@ impl Checker<'_, '_> {
         let known: Vec<_> = values.iter().filter_map(Expr::known).map(Value::raw).collect();
         match (function.work, &known[..]) {
             (Work::Pure(work), _) => Typed::new(Expr::call(work, values), of),
-            (Work::Rolled(_), &[low, high]) if low > high => {
+            (Work::Operation(operation), _) if let [left, right] = &values[..] => {
+                Typed::new(Expr::operate(operation, left.clone(), right.clone()), of)
+            }
+            (Work::Rolled(_) | Work::Between(_), &[low, high]) if low > high => {
                 self.fail(ast, "a roll gives its lower end first")
             }
             (Work::Rolled(_), &[chance]) if of == Type::Truth && (chance - 0.5).abs() > 0.5 => {

@@ -203,8 +203,8 @@ impl<'r, 't> Checker<'r, 't> {
             Form::Not(inner) => Typed::new(self.expect(inner, &Type::Truth).negated(), Type::Truth),
             Form::Minus(inner) => {
                 let inner = self.check(inner, hint);
-                match liveling_formula::negation(&inner.of) {
-                    Some(work) => Typed { expr: Expr::call(work, vec![inner.expr]), ..inner },
+                match liveling_formula::negation(inner.expr, &inner.of) {
+                    Some(expr) => Typed { expr, ..inner },
                     None => {
                         self.fail(ast, format!("{} cannot be negative", self.name_of(&inner.of)))
                     }
@@ -384,7 +384,7 @@ impl<'r, 't> Checker<'r, 't> {
                 let known = [&left, &right]
                     .iter()
                     .all(|side| side.expr.known().is_some_and(|v| !v.is_none()));
-                let expr = Expr::binary(work, left.expr, right.expr);
+                let expr = Expr::operate(work, left.expr, right.expr);
                 if known && expr.known() == Some(Value::NONE) {
                     return self.fail(ast, "this has no value: it divides by zero or is too large");
                 }

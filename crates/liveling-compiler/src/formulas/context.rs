@@ -135,7 +135,7 @@ impl Reader<'_> {
 
     pub fn check_range(&mut self, node: &Node, formula: &Expr, dims: Dims, [low, high]: [f64; 2]) {
         let ends = match formula {
-            Expr::Call(Work::Rolled(_), _, ends) => &ends[..],
+            Expr::Call(Work::Rolled(_) | Work::Between(_), _, ends) => &ends[..],
             _ => std::slice::from_ref(formula),
         };
         let mut known =

@@ -75,8 +75,12 @@ impl Checker<'_, '_> {
             return self
                 .fail(ast, format!("{} is nowhere, so it cannot be near", self.name_of(&item)));
         }
-        if let (Group::Kinds(kinds), Some(_)) = (&query.group, &query.within) {
-            self.reader.usage.searched.push(*kinds);
+        match (&query.group, &query.within, query.fold) {
+            (Group::Kinds(kinds), Some(_), _) => self.reader.usage.searched.push(*kinds),
+            (Group::Kinds(kinds), None, Fold::Nearest | Fold::Each) => {
+                self.reader.usage.searched_outward.push(*kinds);
+            }
+            _ => {}
         }
 
         let name = match given("as").map(|name| (&name.form, name)) {

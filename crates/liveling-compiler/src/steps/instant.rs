@@ -283,7 +283,7 @@ impl Script<'_, '_> {
                 Some(InstantStep::Set(place, self.stored(value, &of)))
             }
             (Changed::Value { place, current }, _, Some((add, _))) => {
-                Some(InstantStep::Set(place, Expr::binary(add, current, self.formula(value, &of))))
+                Some(InstantStep::Set(place, Expr::operate(add, current, self.formula(value, &of))))
             }
             _ => self.refuse(
                 name,

@@ -172,6 +172,7 @@ fn activity_head(
         target_is_being: matches!(of, Some(Type::Being(_))),
         after,
         score: read_score(reader, given(table, "score"), &context),
+        ceiling: None,
         room,
         walks_within: None,
         retry: table
@@ -261,7 +262,10 @@ fn read_target(
     let Some(node) = given(table, "target") else {
         let mut query = Query::over(Group::Kinds(offering), Fold::Each);
         query.within = within.map(|within| reader.measure(within, context, Dims::LENGTH, POSITIVE));
-        reader.usage.searched.extend(within.map(|_| offering));
+        match within {
+            Some(_) => reader.usage.searched.push(offering),
+            None => reader.usage.searched_outward.push(offering),
+        }
         return (!offers.is_empty()).then(|| (Expr::Query(Box::new(query)), Type::Being(offering)));
     };
     if !offers.is_empty() {

@@ -31,7 +31,7 @@ fn another_seed_gives_another_world() {
 fn one_two_and_eight_threads_give_one_history() {
     let history = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            // Work is shared out in pieces of 8,192 rows, and this makes three.
+            // It is large enough for its work to be shared out.
             let mut world = spawn_with(YARD, Options::default().with_scale(1000));
             assert!(world.all().count() > 2 * 8192);
             (world.run(3.0), world.hash())

@@ -27,6 +27,7 @@ mod inputs;
 mod inventories;
 mod keeping;
 mod lookup;
+mod many;
 mod memory_details;
 mod migration;
 mod miniatures;

@@ -21,6 +21,8 @@ pub enum Floors {
         /// Each one's region, and its height in cells.
         floors: Vec<(u16, u16)>,
     },
+    /// Each region with its height, where all of them are level.
+    Level(Vec<(u16, f32)>),
     /// One floor over the whole tile.
     Sampled { bounds: Bounds, heights: [[f32; SQUARES + 1]; SQUARES + 1] },
 }
@@ -36,6 +38,15 @@ impl Floors {
         }
         let cell = Vec2::new(cells.cell_size, cells.cell_height);
         let origin = cells.aabb.min + Vec3::new(1.0, 0.0, 1.0) * f32::from(margin) * cell.x;
+        let mut distinct = floors.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        if distinct.is_sorted_by(|one, next| one.0 < next.0) {
+            let height = |&(region, cells)| (region, origin.y + f32::from(cells) * cell.y);
+            return Self::Level(distinct.iter().map(height).collect());
+        }
+        floors.shrink_to_fit();
+        starts.shrink_to_fit();
         Self::Columns { origin, cell, starts, floors }
     }
 
@@ -49,10 +60,21 @@ impl Floors {
         }
     }
 
+    /// The height of a region, if it is known to be the same all over.
+    pub fn level(&self, region: u16) -> Option<f32> {
+        match self {
+            Self::Level(heights) => heights.iter().find(|it| it.0 == region).map(|it| it.1),
+            Self::Sampled { heights, .. } => Some(heights[0][0])
+                .filter(|first| heights.as_flattened().iter().all(|it| it == first)),
+            Self::Columns { .. } => None,
+        }
+    }
+
     /// The height of a region at a point, or at one close by.
     pub fn height(&self, region: u16, at: Vec2) -> Option<f32> {
         let (origin, cell, starts, floors) = match self {
             Self::Columns { origin, cell, starts, floors } => (origin, cell, starts, floors),
+            Self::Level(_) => return self.level(region),
             Self::Sampled { bounds: [low, high], heights } => {
                 let share = ((at - *low) / (*high - *low)).clamp(Vec2::ZERO, Vec2::splat(0.9999));
                 let place = share * SQUARES as f32;
@@ -75,7 +97,8 @@ impl Floors {
             (-reach..=reach)
                 .flat_map(move |down| (-reach..=reach).map(move |by| (x + by, z + down)))
         };
-        let cells = (0..=i32::from(STRAY)).flat_map(square).find_map(in_column)?;
+        let around = || (1..=i32::from(STRAY)).flat_map(square).find_map(in_column);
+        let cells = in_column((x, z)).or_else(around)?;
         Some(origin.y + f32::from(cells) * cell.y)
     }
 }

@@ -3,6 +3,7 @@
 use crate::buckets::{Bounds, Buckets, bounds_of};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::direction_at;
+use std::sync::Arc;
 
 const MOST_TRIANGLES: usize = 1_000_000;
 /// In metres from the origin. Further out, a position is too coarse to walk by.
@@ -14,9 +15,19 @@ const FLOOR: f32 = 0.25;
 /// corners run anticlockwise.
 #[derive(Debug)]
 pub struct Level {
-    triangles: Vec<[Vec3; 3]>,
+    triangles: Arc<[[Vec3; 3]]>,
+    /// Of the first copy.
     bounds: [Vec3; 2],
-    buckets: Buckets,
+    buckets: Arc<Buckets>,
+    copies: Copies,
+}
+
+/// Copies side by side, numbered row by row.
+#[derive(Clone, Copy, Debug)]
+struct Copies {
+    spacing: Vec2,
+    across: u32,
+    count: u32,
 }
 
 impl Level {
@@ -41,7 +52,38 @@ impl Level {
         let bounds = corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max));
         let bounds = bounds.ok_or("it has no faces, so there is no walkable ground")?.into();
         let boxes: Vec<_> = triangles.iter().map(|it| bounds_of(it.map(Vec3::xz))).collect();
-        Ok(Self { buckets: Buckets::new(&boxes), triangles, bounds })
+        let copies = Copies { spacing: Vec2::ZERO, across: 1, count: 1 };
+        Ok(Self {
+            buckets: Arc::new(Buckets::new(&boxes)),
+            triangles: triangles.into(),
+            bounds,
+            copies,
+        })
+    }
+
+    /// So many copies of it in rows of so many, `spacing` apart. They take no more memory than one.
+    #[must_use]
+    pub fn repeated(&self, spacing: Vec2, across: u32, count: u32) -> Self {
+        let (triangles, buckets) = (Arc::clone(&self.triangles), Arc::clone(&self.buckets));
+        Self { triangles, bounds: self.bounds, buckets, copies: Copies { spacing, across, count } }
+    }
+
+    /// Visits the offset of each copy that may touch these bounds.
+    #[inline]
+    fn each_copy(&self, [low, high]: Bounds, mut visit: impl FnMut(Vec3)) {
+        let Copies { spacing, across, count } = self.copies;
+        if count == 1 {
+            return visit(Vec3::ZERO);
+        }
+        // A point on a border is in both.
+        let first = ((low - self.bounds[1].xz()) / spacing + 0.9999).as_uvec2();
+        let last = ((high - self.bounds[0].xz()) / spacing + 0.0001).as_uvec2();
+        for row in first.y..=last.y.min(count / across) {
+            for column in (first.x..=last.x.min(across - 1)).filter(|it| row * across + it < count)
+            {
+                visit((spacing * Vec2::new(column as f32, row as f32)).extend(0.0).xzy());
+            }
+        }
     }
 
     /// Refuses more triangles than a level may have.
@@ -50,18 +92,26 @@ impl Level {
         (triangles <= MOST_TRIANGLES).then_some(()).ok_or_else(refusal)
     }
 
-    /// All that have an area.
+    /// All of one copy that have an area.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         &self.triangles
     }
 
     /// Its lowest and highest corner.
     pub fn bounds(&self) -> [Vec3; 2] {
-        self.bounds
+        let Copies { spacing, across, count } = self.copies;
+        let last = Vec2::new(across as f32, count.div_ceil(across) as f32) - 1.0;
+        [self.bounds[0], self.bounds[1] + (spacing * last).extend(0.0).xzy()]
     }
 
     /// The height at an x and z of the floor that is nearest to the height `near`.
     pub fn floor(&self, at: Vec2, near: f32) -> Option<f32> {
+        let mut floor = None;
+        self.each_copy([at, at], |by| floor = floor.or_else(|| self.own_floor(at - by.xz(), near)));
+        floor
+    }
+
+    fn own_floor(&self, at: Vec2, near: f32) -> Option<f32> {
         let height = |index: usize| {
             let [a, b, c] = self.triangles[index];
             let (normal, offset) = ((b - a).cross(c - a), at - a.xz());
@@ -78,6 +128,15 @@ impl Level {
 
     /// The share of the way at which a line first meets a triangle, and whether from behind.
     pub fn ray(&self, from: Vec3, to: Vec3) -> Option<(f32, bool)> {
+        let mut first = None;
+        self.each_copy(bounds_of([from.xz(), to.xz()]), |by| {
+            let meetings = first.into_iter().chain(self.own_ray(from - by, to - by));
+            first = meetings.min_by(|one, other| one.0.total_cmp(&other.0));
+        });
+        first
+    }
+
+    fn own_ray(&self, from: Vec3, to: Vec3) -> Option<(f32, bool)> {
         let along = to - from;
         // After Möller and Trumbore (1997).
         let meeting = |index: usize| {
@@ -110,14 +169,23 @@ impl Level {
     }
 
     /// The triangles whose bounds touch these, in their own order.
-    pub(crate) fn within(&self, [low, high]: Bounds) -> Vec<[Vec3; 3]> {
+    pub(crate) fn within(&self, bounds: Bounds) -> Vec<[Vec3; 3]> {
+        let mut all = Vec::new();
+        self.each_copy(bounds, |by| {
+            let own = self.own_within(bounds.map(|corner| corner - by.xz()));
+            all.extend(own.map(|triangle| triangle.map(|corner| corner + by)));
+        });
+        all
+    }
+
+    fn own_within(&self, [low, high]: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
         let mut near: Vec<_> = self.buckets.within([low, high]).collect();
         near.sort_unstable();
         near.dedup();
-        let touches = |triangle: &[Vec3; 3]| {
+        let touches = move |triangle: &[Vec3; 3]| {
             let [least, most] = bounds_of(triangle.map(Vec3::xz));
             (least.cmple(high) & most.cmpge(low)).all()
         };
-        near.into_iter().map(|index| self.triangles[index]).filter(touches).collect()
+        near.into_iter().map(|index| self.triangles[index]).filter(touches)
     }
 }

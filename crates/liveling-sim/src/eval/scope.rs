@@ -9,7 +9,7 @@ use crate::world::{World, individuals};
 use glam::Vec2;
 use liveling_formula::{
     Dice, Expr, FieldId, Global, Id, MOST_ARGUMENTS, MOST_NESTED_QUERIES, Occupant, Point,
-    Property, Relation, Row, Value, Work,
+    Property, Relation, Row, Value, Work, between,
 };
 use std::sync::Mutex;
 
@@ -42,6 +42,7 @@ pub struct Scope<'a> {
 
 impl World {
     /// A scope with no asker.
+    #[inline]
     pub fn patch_scope(&self, patch: u32) -> Scope<'_> {
         let its = [Value::ZERO; MOST_NESTED_QUERIES];
         Scope {
@@ -59,6 +60,7 @@ impl World {
     }
 
     /// A scope in which `self` is this row.
+    #[inline]
     pub fn scope(&self, row: Row) -> Scope<'_> {
         Scope { me: Some(self.id(row)), ..self.patch_scope(self.state.rows.patch[row]) }
     }
@@ -92,6 +94,7 @@ impl Scope<'_> {
         self.world.dice().with(asker).with(self.world.now().0).with(about)
     }
 
+    #[inline]
     pub fn holds(&self, condition: &Expr) -> bool {
         self.eval(condition).truth()
     }
@@ -106,6 +109,7 @@ impl Scope<'_> {
     }
 
     /// The being or thing, if it is still there.
+    #[inline]
     pub fn row(&self, expr: &Expr) -> Option<Row> {
         self.world.row(self.eval(expr).id()?)
     }
@@ -134,13 +138,34 @@ impl Scope<'_> {
         }
     }
 
+    /// The usual parts. They are kept apart from the rest, whose many registers each call would save.
     fn work_out(&self, expr: &Expr) -> Value {
+        match expr {
+            Expr::Local(slot) => self.locals.get(usize::from(*slot)).copied().into(),
+            Expr::It(depth) => self.its[usize::from(*depth)],
+            Expr::Field(of, field) => self.row(of).map(|row| self.field(row, *field)).into(),
+            Expr::Property(of, property) => {
+                self.row(of).map(|row| read_property(self.world, row, *property)).into()
+            }
+            Expr::If(parts) => self.eval(&parts[if self.holds(&parts[0]) { 1 } else { 2 }]),
+            Expr::Binary(work, sides) => work.apply(self.eval(&sides[0]), self.eval(&sides[1])),
+            _ => self.work_out_the_rest(expr),
+        }
+    }
+
+    #[inline(never)]
+    fn work_out_the_rest(&self, expr: &Expr) -> Value {
         let world = self.world;
         match expr {
-            Expr::Const(_) | Expr::Me => self.eval(expr),
-            Expr::Local(slot) => self.locals.get(usize::from(*slot)).copied().into(),
+            Expr::Const(_)
+            | Expr::Me
+            | Expr::Local(_)
+            | Expr::It(_)
+            | Expr::Field(..)
+            | Expr::Property(..)
+            | Expr::If(_)
+            | Expr::Binary(..) => self.eval(expr),
             Expr::Shared(slot) => self.scene.and_then(|scene| scene.shared(*slot)).into(),
-            Expr::It(depth) => self.its[usize::from(*depth)],
             Expr::Dial(dial) => world.state.dials[usize::from(*dial)],
             Expr::Global(global) => self.global(*global),
             Expr::Role(role) => self.scene.and_then(|scene| scene.playing(*role).next()).into(),
@@ -149,10 +174,6 @@ impl Scope<'_> {
             }
             Expr::Individual(index) => individuals::find(world, self.patch, *index).into(),
             Expr::Join(_) => Value::NONE,
-            Expr::Field(of, field) => self.row(of).map(|row| self.field(row, *field)).into(),
-            Expr::Property(of, property) => {
-                self.row(of).map(|row| read_property(world, row, *property)).into()
-            }
             Expr::Inside(point, area) => {
                 let (land, area) = (&self.world.land, &self.world.rules.areas[*area]);
                 let inside = |Point { at, height }| {
@@ -169,12 +190,10 @@ impl Scope<'_> {
             Expr::HasRoom(of, activity) => {
                 activity::has_room(world, *activity, self.eval(of)).into()
             }
-            Expr::If(parts) => self.eval(&parts[if self.holds(&parts[0]) { 1 } else { 2 }]),
             Expr::Otherwise(parts) => match self.eval(&parts[0]) {
                 Value::NONE => self.eval(&parts[1]),
                 value => value,
             },
-            Expr::Binary(work, sides) => work(self.eval(&sides[0]), self.eval(&sides[1])),
             Expr::Consult(table, sides) => table(self.eval(&sides[0]), self.eval(&sides[1])),
             Expr::Call(work, name, arguments) => self.call(*work, *name, arguments),
             Expr::Pick(name, options) => {
@@ -200,6 +219,8 @@ impl Scope<'_> {
         };
         match work {
             Work::Pure(work) => work(&values()),
+            Work::Operation(work) => work.apply(values()[0], values()[1]),
+            Work::Between(share) => between(&values(), share(self.dice(name))),
             Work::Rolled(work) => work(self.dice(name), &values()),
             Work::Seeded(work) => work(self.world.dice(), &values()),
             Work::Hosted(function) => self.ask_host(function, arguments),

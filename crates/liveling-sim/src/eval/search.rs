@@ -5,7 +5,7 @@ use crate::motion::inventory;
 use crate::motion::walkers::footing;
 use crate::space::nearby;
 use glam::Vec2;
-use liveling_formula::{Dice, Fold, Group, Occupant, Point, Query, Value};
+use liveling_formula::{Dice, Fold, Group, Occupant, Point, Query, Row, Value};
 use smallvec::SmallVec;
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -40,7 +40,8 @@ pub(crate) fn answer(query: &Query, scope: &Scope) -> Value {
             0 => Value::NONE,
             count => nth(query, scope, term(scope).number().rem_euclid(count as f64) as usize),
         },
-        Fold::Nearest | Fold::Each => least(query, scope, |_, apart| apart.into()),
+        Fold::Nearest | Fold::Each => nearest_of_many(query, scope)
+            .unwrap_or_else(|| least(query, scope, |_, apart| apart.into())),
         Fold::OneOf => least(query, scope, |scope, _| scope.dice(query.name).unit()),
         Fold::Best => least(query, scope, |scope, _| -term(scope).raw()),
         Fold::Sum | Fold::Mean => {
@@ -102,6 +103,36 @@ fn nth(query: &Query, scope: &Scope, mut place: usize) -> Value {
     found
 }
 
+/// Whether a member of a query's kinds is one of its candidates.
+pub(crate) fn admits(query: &Query, scope: &Scope, row: Row) -> bool {
+    let (id, mut inner) = (scope.world.id(row), *scope);
+    inner.its[usize::from(query.depth)] = id.into();
+    Some(id) != scope.me && query.filter.as_ref().is_none_or(|filter| inner.holds(filter))
+}
+
+fn origin(query: &Query, scope: &Scope) -> Option<Point> {
+    query.origin.as_ref().map_or(Some(scope.origin_point()), |at| scope.eval(at).point())
+}
+
+/// What a search with no range finds by looking outward, if that is the quicker way and finds any.
+fn nearest_of_many(query: &Query, scope: &Scope) -> Option<Value> {
+    let (Group::Kinds(kinds), None) = (&query.group, &query.within) else { return None };
+    let (world, mut least) = (scope.world, (f32::INFINITY, Value::NONE.0));
+    (world.kind_index.count(scope.patch, *kinds) > nearby::FEW).then_some(())?;
+    let origin = origin(query, scope)?;
+    let is_found = nearby::outward(world, (scope.patch, *kinds), origin.at, &mut |ring, reach| {
+        for &row in ring {
+            let at = footing::rough_point(world, row, world.state.motion.position[row]);
+            let entry = (at.distance_squared(origin), world.id(row).number());
+            if entry < least && admits(query, scope, row) {
+                least = entry;
+            }
+        }
+        least.0 <= reach
+    });
+    is_found.then_some(Value(least.1))
+}
+
 /// Ties go to the lower id, so the order of the search does not matter.
 fn least(query: &Query, scope: &Scope, rank: impl Fn(&Scope, f32) -> f64) -> Value {
     let mut least = (f64::INFINITY, Value::NONE.0);
@@ -121,9 +152,7 @@ pub(crate) fn each(
     scope: &Scope,
     mut visit: impl FnMut(&Scope, f32) -> ControlFlow<()>,
 ) {
-    let origin =
-        query.origin.as_ref().map_or(Some(scope.origin_point()), |at| scope.eval(at).point());
-    let Some(origin) = origin else { return };
+    let Some(origin) = origin(query, scope) else { return };
     let within = query.within.as_ref().map(|within| scope.eval(within).single().max(0.0));
     let reach = within.map_or(f32::INFINITY, |within| within * within);
     let mut inner = *scope;

@@ -4,14 +4,14 @@ use super::chooser::picks_one;
 use super::chooser::{Awake, Choice};
 use super::queue::Turn;
 use super::runner::{Flow, Runner};
-use super::{BEGAN, FINISHED, Need, ProgramId, Task};
+use super::{BEGAN, Ceiling, FINISHED, Need, ProgramId, Task};
 use crate::eval::{Scope, search};
-use crate::mind::{chooser, failure, overload, queue, reaction, resuming};
+use crate::mind::{chooser, failure, offers, overload, queue, reaction, resuming};
 use crate::motion::Intent;
 use crate::motion::walkers::following;
 use crate::social::{Scene, scene};
 use crate::story::{TemplateId, event_log};
-use crate::world::{World, WorldMut, field, population};
+use crate::world::{World, WorldMut, field, population, prefetch};
 use liveling_formula::{ActivityId, Expr, Id, KindSet, Row, Symbol, Tick, Value};
 
 /// The local that holds an activity's target.
@@ -63,6 +63,7 @@ pub struct Activity {
     pub after: Vec<Condition>,
     /// Named terms, which are added up.
     pub score: Vec<(String, Expr)>,
+    pub ceiling: Option<Ceiling>,
     pub room: Room,
     /// If its steps always walk to its target, how near. A target with no way to it is then out.
     pub walks_within: Option<f32>,
@@ -154,6 +155,7 @@ pub(crate) fn restore_claims(world: &mut World) {
 pub(crate) fn restore_claim(world: &mut World, row: Row) {
     if let Some((key, seat)) = world.state.minds.task[row].as_ref().and_then(claim) {
         *world.claims.entry(key).or_default() |= seat;
+        offers::note_seat(world, key.0, Value(key.1));
     }
     queue::enter(world, row);
 }
@@ -234,6 +236,7 @@ pub(super) fn wind_up(world: &mut WorldMut, row: Row, task: &mut Task) {
         if *taken == 0 {
             world.claims.remove(&key);
         }
+        offers::note_seat(world, key.0, Value(key.1));
     }
 }
 
@@ -245,71 +248,76 @@ pub(crate) fn interrupt(world: &mut WorldMut, row: Row) {
 
 /// Runs the steps of everyone who woke, in id order. Each sees what those before it did.
 pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
-    let now = world.now();
-    let started = world.state.minds.background.started;
-    for &(row, _) in awake.0.iter() {
-        if overload::is_over_budget(world, started) {
-            // The rest are still due in the next step.
-            break;
-        }
-        if world.state.minds.wake[row] > now {
-            continue;
-        }
-        let ends = world.scene_of(row).map_or(Tick::NEVER, |scene| scene.ends);
-        if now >= ends {
-            scene::end(world, row);
-        } else if let Some(task) = &world.state.minds.task[row] {
-            let turn = match task {
-                Task { ends, .. } if *ends <= now => Turn::Over,
-                Task { ticket: Some(_), .. } => queue::attend(world, row),
-                Task { pause: Some(_), .. } => resuming::walk_back(world, row),
-                _ => Turn::Served,
-            };
-            let Some(mut task) = world.state.minds.task[row].take() else { continue };
-            let mut runner = Runner::new(world, row, &mut task);
-            let (flow, wake) = match turn {
-                Turn::Served => (runner.resume(), runner.wake),
-                Turn::Waits => (Flow::Waiting, now.after(queue::LOOK_EVERY)),
-                Turn::Lost => (Flow::Failed, now),
-                Turn::Over => (Flow::Done, now),
-            };
-            if task.rethink <= now {
-                task.rethink = chooser::next_rethink(world, row);
+    let (now, started) = (world.now(), world.state.minds.background.started);
+    for batch in awake.0.batches(prefetch::BATCH) {
+        prefetch::tasks(world, batch.iter().map(|it| it.0));
+        for &(row, _) in batch {
+            if overload::is_over_budget(world, started) {
+                // The rest are still due in the next step.
+                return;
             }
-            let wake = wake.min(task.rethink).min(task.ends);
-            (world.state.minds.task[row], world.state.minds.wake[row]) =
-                (Some(task), wake.min(ends));
-            match flow {
-                Flow::Waiting => {}
-                Flow::Failed => {
-                    failure::note(world, row);
-                    interrupt(world, row);
-                }
-                Flow::Done | Flow::Halted => {
-                    failure::note_success(world, row);
-                    if flow == Flow::Done {
-                        finish(world, row);
-                    }
-                    end_task(world, row);
-                }
+            if world.state.minds.wake[row] <= now {
+                take_turn(world, row);
             }
-            apply_requests(world);
-            scene::end_if_finished(world, row);
-        } else {
-            world.state.minds.wake[row] = ends;
         }
-        apply_requests(world);
     }
 }
 
+fn take_turn(world: &mut WorldMut, row: Row) {
+    let now = world.now();
+    let ends = world.scene_of(row).map_or(Tick::NEVER, |scene| scene.ends);
+    if now >= ends {
+        scene::end(world, row);
+    } else if let Some(task) = &world.state.minds.task[row] {
+        let turn = match task {
+            Task { ends, .. } if *ends <= now => Turn::Over,
+            Task { ticket: Some(_), .. } => queue::attend(world, row),
+            Task { pause: Some(_), .. } => resuming::walk_back(world, row),
+            _ => Turn::Served,
+        };
+        let Some(mut task) = world.state.minds.task[row].take() else { return };
+        let mut runner = Runner::new(world, row, &mut task);
+        let (flow, wake) = match turn {
+            Turn::Served => (runner.resume(), runner.wake),
+            Turn::Waits => (Flow::Waiting, now.after(queue::LOOK_EVERY)),
+            Turn::Lost => (Flow::Failed, now),
+            Turn::Over => (Flow::Done, now),
+        };
+        if task.rethink <= now {
+            task.rethink = chooser::next_rethink(world, row);
+        }
+        let wake = wake.min(task.rethink).min(task.ends);
+        (world.state.minds.task[row], world.state.minds.wake[row]) = (Some(task), wake.min(ends));
+        match flow {
+            Flow::Waiting => {}
+            Flow::Failed => {
+                failure::note(world, row);
+                interrupt(world, row);
+            }
+            Flow::Done | Flow::Halted => {
+                failure::note_success(world, row);
+                if flow == Flow::Done {
+                    finish(world, row);
+                }
+                end_task(world, row);
+            }
+        }
+        apply_requests(world);
+        scene::end_if_finished(world, row);
+    } else {
+        world.state.minds.wake[row] = ends;
+    }
+    apply_requests(world);
+}
+
 pub(crate) fn request(world: &mut WorldMut, request: Request) {
-    world.requests.push(request);
+    world.requests.push_back(request);
 }
 
 /// Makes the changes that steps have asked for, and those that their clean-ups then ask for.
 pub(crate) fn apply_requests(world: &mut WorldMut) {
-    while !world.requests.is_empty() {
-        match world.requests.remove(0) {
+    while let Some(request) = world.requests.pop_front() {
+        match request {
             Request::Begin(id, activity, target) => {
                 if let Some(row) = world.row(id) {
                     switch_to(world, row, activity, target);

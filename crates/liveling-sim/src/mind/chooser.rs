@@ -3,9 +3,9 @@
 use super::failure::{self, Failure};
 use super::{Activity, Condition, Filter};
 use crate::eval::{Scope, search};
-use crate::mind::{activity, drama, overload, planner, resuming, schedule};
+use crate::mind::{activity, drama, offers, overload, planner, resuming, schedule};
 use crate::motion::{Aim, solids};
-use crate::world::{ChunkBuffers, World, WorldMut};
+use crate::world::{ChunkBuffers, World, WorldMut, prefetch};
 use liveling_formula::{ActivityId, Expr, Fold, Occupant, Query, Row, Symbol, Tick, Value};
 use std::ops::ControlFlow::Continue;
 
@@ -82,42 +82,55 @@ pub struct Awake(pub(super) ChunkBuffers<(Row, Decision)>);
 pub(crate) fn choose(world: &World, awake: &mut Awake) {
     let now = world.now();
     awake.0.gather(world.state.len(), |rows, found| {
-        let due = rows.clone().zip(&world.state.minds.wake[rows]).filter(|(_, wake)| **wake <= now);
-        let choice =
-            |row| if is_deciding(world, row) { decide(world, row) } else { Decision::default() };
-        found.extend(due.map(|(row, _)| (Row::at(row), choice(Row::at(row)))));
+        let wake = &world.state.minds.wake[..];
+        let choice = |row| match is_deciding(world, row) {
+            true => decide(world, row),
+            false => Decision::default(),
+        };
+        prefetch::select(
+            rows,
+            |row| wake[row] <= now,
+            |due| {
+                prefetch::tasks(world, due.iter().copied());
+                found.extend(due.iter().map(|&row| (row, choice(row))));
+            },
+        );
     });
 }
 
 /// Starts what was chosen, in id order. Whoever finds its seat taken chooses again.
 pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
     let (now, started) = (world.now(), world.state.minds.background.started);
-    for &(row, Decision { choice, dead_end }) in awake.0.iter() {
-        if overload::is_over_budget(world, started) {
-            world.state.minds.wake[row] = now.next();
-            continue;
+    for batch in awake.0.batches(prefetch::BATCH) {
+        prefetch::tasks(world, batch.iter().map(|it| it.0));
+        for &(row, decision) in batch {
+            match overload::is_over_budget(world, started) {
+                true => world.state.minds.wake[row] = now.next(),
+                false => carry_out(world, row, decision),
+            }
         }
-        if let Some(goal) = dead_end {
-            failure::note_dead_end(world, row, goal);
-        }
-        if !world.state.minds.parked.is_empty()
-            && is_idle(world, row)
-            && resuming::take_up(world, row)
-        {
-            continue;
-        }
-        let open = |it: &Choice| activity::has_room(world, it.activity, it.target);
-        let choice =
-            choice.and_then(|it| Some(it).filter(open).or_else(|| decide(world, row).choice));
-        if let Some(choice) = choice.filter(|_| world.is_occupied(row)) {
-            activity::end_task(world, row);
-            activity::begin(world, row, choice, now);
-            activity::apply_requests(world);
-        } else if is_idle(world, row) && world.is_occupied(row) {
-            activity::set_activity(world, row, Symbol::EMPTY);
-            let thinks = world.kind(row).chooser.is_some();
-            world.state.minds.wake[row] = if thinks { now.after(RETRY) } else { Tick::NEVER };
-        }
+    }
+}
+
+fn carry_out(world: &mut WorldMut, row: Row, Decision { choice, dead_end }: Decision) {
+    let now = world.now();
+    if let Some(goal) = dead_end {
+        failure::note_dead_end(world, row, goal);
+    }
+    if !world.state.minds.parked.is_empty() && is_idle(world, row) && resuming::take_up(world, row)
+    {
+        return;
+    }
+    let open = |it: &Choice| activity::has_room(world, it.activity, it.target);
+    let choice = choice.and_then(|it| Some(it).filter(open).or_else(|| decide(world, row).choice));
+    if let Some(choice) = choice.filter(|_| world.is_occupied(row)) {
+        activity::end_task(world, row);
+        activity::begin(world, row, choice, now);
+        activity::apply_requests(world);
+    } else if is_idle(world, row) && world.is_occupied(row) {
+        activity::set_activity(world, row, Symbol::EMPTY);
+        let thinks = world.kind(row).chooser.is_some();
+        world.state.minds.wake[row] = if thinks { now.after(RETRY) } else { Tick::NEVER };
     }
 }
 
@@ -190,6 +203,7 @@ pub(super) fn apart(scope: &Scope, target: Value) -> Option<f32> {
 
 pub(crate) fn decide(world: &World, row: Row) -> Decision {
     let Some(chooser) = &world.kind(row).chooser else { return Decision::default() };
+    prefetch::fields(world, row);
     let (scope, mut dead_end) = (world.scope(row), None);
     if let Rule::Drama(filters) = &chooser.rule {
         let choice = drama::filter(world, &scope, &chooser.options, filters, |_, _| {});
@@ -200,10 +214,11 @@ pub(crate) fn decide(world: &World, row: Row) -> Decision {
     for (opportunity @ (activity, _), ends) in options(world, row, chooser) {
         let rated =
             |own| if ends == Tick::NEVER { own } else { scheduled_score(world, activity, own) };
-        if Some(activity) == current {
+        let ceiling = world.rules.activities[activity.index()].ceiling.as_ref();
+        if Some(activity) == current || ceiling.is_some_and(|it| it.is_under(&scope, to_beat)) {
             continue;
         } else if planner::is_ready(&scope, activity) {
-            weigh(world, &scope, opportunity, &mut |target, verdict| {
+            weigh(&scope, opportunity, Wanted::Best, &mut |target, verdict| {
                 // Of one activity's targets with the same score, the nearest wins.
                 let nearer = |best: Choice| {
                     best.activity == activity && apart(&scope, target) < apart(&scope, best.target)
@@ -261,14 +276,22 @@ fn obstacle<'a>(scope: &Scope, id: ActivityId, target: Value) -> Option<Veto<'a>
     failure.map(Veto::Failed).or_else(|| is_cut_off().then_some(Veto::Unreachable))
 }
 
+/// Which of an activity's targets are to be heard of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    All,
+    /// Those may be left out that are full, or that are further away than one with the same score.
+    Best,
+}
+
 /// Reports each target of an activity with its score, or with what rules it out.
 pub(crate) fn weigh<'a>(
-    world: &'a World,
-    scope: &Scope,
+    scope: &Scope<'a>,
     (id, at): Opportunity,
+    wanted: Wanted,
     report: &mut dyn FnMut(Value, Result<f64, Veto<'a>>),
 ) {
-    let activity = &world.rules.activities[id.index()];
+    let (world, activity) = (scope.world, &scope.world.rules.activities[id.index()]);
     let failing = |scope: &Scope, conditions: &'a [Condition]| {
         conditions.iter().find(|condition| !scope.holds(&condition.formula)).map(Veto::Condition)
     };
@@ -285,14 +308,18 @@ pub(crate) fn weigh<'a>(
         let score = || activity.score.iter().map(|(_, term)| scope.number(term)).sum();
         report(target, veto.map_or_else(|| Ok(score()), Err));
         targets += 1;
+        veto.is_none()
     };
     match at.or(activity.target.as_ref()) {
-        None => judge(Value::NONE),
+        None => _ = judge(Value::NONE),
         Some(Expr::Query(query)) if query.fold == Fold::Each => {
-            search::each(query, scope, |inner, _| {
-                judge(search::candidate(query, inner));
-                Continue(())
-            })
+            let may_skip = wanted == Wanted::Best && at.is_none();
+            if !(may_skip && offers::shortlist(scope, (id, query), &mut judge)) {
+                search::each(query, scope, |inner, _| {
+                    judge(search::candidate(query, inner));
+                    Continue(())
+                });
+            }
         }
         Some(formula) => {
             let mut target = scope.eval(formula);

@@ -31,7 +31,7 @@ pub(crate) fn filter(
 ) -> Option<Choice> {
     let mut list = SmallVec::<[Choice; 128]>::new();
     for &activity in options {
-        chooser::weigh(world, scope, (activity, None), &mut |target, verdict| {
+        chooser::weigh(scope, (activity, None), chooser::Wanted::All, &mut |target, verdict| {
             list.extend(verdict.map(|_| Choice::new(activity, target, Some(0.0))));
         });
     }

@@ -306,7 +306,7 @@ fn candidates(
         let best = planner::best_target(&world.scope(row), opportunity, true);
         list(best.map_or(Value::NONE, |it| it.0), best.map(|it| it.1));
     } else {
-        chooser::weigh(world, &world.scope(row), opportunity, &mut list);
+        chooser::weigh(&world.scope(row), opportunity, chooser::Wanted::All, &mut list);
     }
     found.sort_by(|one, other| {
         let by_memories = other.memories.len().cmp(&one.memories.len());

@@ -68,18 +68,23 @@ pub(crate) fn best_target<'a>(
     let (world, mut best) = (scope.world, Err(Veto::NoTarget));
     let activity = &world.rules.activities[opportunity.0.index()];
     let mut to_beat = (false, f64::NEG_INFINITY, None);
-    chooser::weigh(world, scope, opportunity, &mut |target, verdict| match verdict {
-        Err(veto) if !(later && matches!(veto, Veto::Full | Veto::Unreachable)) => {
-            best = best.or(Err(veto))
-        }
-        _ => {
-            let score = verdict.unwrap_or_else(|_| chooser::score(scope, activity, target));
-            let rank = (verdict.is_ok(), score, chooser::apart(scope, target).map(|it| -it));
-            if rank > to_beat {
-                (best, to_beat) = (Ok((target, score)), rank);
+    chooser::weigh(
+        scope,
+        opportunity,
+        chooser::Wanted::All,
+        &mut |target, verdict| match verdict {
+            Err(veto) if !(later && matches!(veto, Veto::Full | Veto::Unreachable)) => {
+                best = best.or(Err(veto))
             }
-        }
-    });
+            _ => {
+                let score = verdict.unwrap_or_else(|_| chooser::score(scope, activity, target));
+                let rank = (verdict.is_ok(), score, chooser::apart(scope, target).map(|it| -it));
+                if rank > to_beat {
+                    (best, to_beat) = (Ok((target, score)), rank);
+                }
+            }
+        },
+    );
     best
 }
 

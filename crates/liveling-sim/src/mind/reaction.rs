@@ -3,7 +3,7 @@
 use super::{CREATED, ProgramId, background};
 use crate::eval::Scope;
 use crate::space::{nearby, occlusion};
-use crate::world::{ChunkBuffers, Rules, World, WorldMut};
+use crate::world::{ChunkBuffers, Rules, World, WorldMut, prefetch};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -14,6 +14,12 @@ pub const OTHER: u16 = 0;
 pub const ACTOR: u16 = 1;
 /// The local that holds the activity or scene that began, finished or failed.
 pub const WHAT: u16 = 2;
+
+/// The rows of a large world look at a rule's conditions in blocks of so many, one block after
+/// another, so that no step has them all to do.
+const BLOCK: usize = 1024;
+/// The most steps by which one block's turn follows the first's.
+const MOST_TURNS: u64 = 30;
 
 pub struct Reaction {
     pub name: String,
@@ -44,6 +50,13 @@ pub struct Watcher {
     pub held: Expr,
     /// Whether it fires at every look, and not just once each time the conditions come to hold.
     pub repeats: bool,
+}
+
+impl Watcher {
+    fn is_due(&self, block: usize, now: Tick) -> bool {
+        let turn = block as u64 % self.every.min(MOST_TURNS);
+        now.0 % self.every == turn && !(self.repeats && now.0 == turn)
+    }
 }
 
 /// A condition that holds.
@@ -106,11 +119,14 @@ pub(crate) fn check_conditions(world: &mut WorldMut, conditions: &mut Conditions
     let (rules, now) = (world.rules, world.now());
     for (index, reaction) in rules.reactions.iter().enumerate() {
         let Trigger::Watch(watcher) = &reaction.trigger else { continue };
-        if now.0 % watcher.every != 0 || (watcher.repeats && now.0 == 0) {
+        let blocks = world.state.len().div_ceil(BLOCK).min(MOST_TURNS as usize);
+        if !(0..blocks).any(|block| watcher.is_due(block, now)) {
             continue;
         }
         find_watches(world, (reaction.who, watcher), &world.state.minds.watches[index], conditions);
-        for watch in conditions.watches.iter_mut().filter(|watch| watch.due <= now) {
+        let fires =
+            |it: &Watch| it.due <= now && watcher.is_due(it.being.row().index() / BLOCK, now);
+        for watch in conditions.watches.iter_mut().filter(|watch| fires(watch)) {
             let locals = [watch.other, watch.being.into()];
             background::spawn(world, watch.being.row(), reaction.program, &locals, now);
             watch.due = if watcher.repeats { watch.due } else { Tick::NEVER };
@@ -126,24 +142,36 @@ fn find_watches(
     before: &[Watch],
     Conditions { holding, watches }: &mut Conditions,
 ) {
-    let is_watched = who.table();
+    let (is_watched, kinds) = (who.table(), &world.state.rows.kind[..]);
+    let is_due = |row: usize| watcher.is_due(row / BLOCK, world.now());
     holding.gather(world.state.len(), |rows, found| {
-        let kinds = rows.clone().zip(&world.state.rows.kind[rows]);
-        for (row, _) in kinds.filter(|(_, kind)| is_watched[kind.index()]) {
-            notice(world, watcher, Row::at(row), found);
+        for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
+            let block = first..rows.end.min(first + BLOCK);
+            prefetch::select(
+                block,
+                |row| is_watched[kinds[row].index()],
+                |watched| {
+                    watched.iter().for_each(|&row| notice(world, watcher, row, found));
+                },
+            );
         }
     });
+    let waits = |watch: &&Watch| !is_due(watch.being.row().index());
     // Both lists are in the same order, so each watch is found by walking on.
     let mut earlier = before.iter().peekable();
     watches.clear();
     for &(row, other) in holding.iter() {
         let (being, locals) = (world.id(row), [other]);
-        while earlier.next_if(|it| (it.being.row(), it.other.0) < (row, other.0)).is_some() {}
+        while let Some(passed) = earlier.next_if(|it| (it.being.row(), it.other.0) < (row, other.0))
+        {
+            watches.extend(Some(passed).filter(waits));
+        }
         let kept = earlier.next_if(|watch| watch.being == being && watch.other == other);
         let scope = Scope { locals: &locals, ..world.scope(row) };
         let due = kept.map_or_else(|| world.now().after(scope.number(&watcher.held)), |it| it.due);
         watches.push(Watch { being, other, due });
     }
+    watches.extend(earlier.filter(waits));
 }
 
 fn notice(world: &World, watcher: &Watcher, row: Row, found: &mut Vec<(Row, Value)>) {

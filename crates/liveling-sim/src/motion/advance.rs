@@ -4,19 +4,17 @@
 
 use super::flocking::Forces;
 use super::precision::moved;
-use super::solids::Obstacles;
-use super::steering::{capped, stopping_speed};
+use super::steering::capped;
+use super::stride::{Columns, Strides};
 use super::walkers::Footing;
-use super::{Aim, Bearing, Goal, Intent, Limits, Locomotion, Movement, Mover, SteeringMemo};
+use super::{Bearing, Goal, Limits, Locomotion, Movement, Mover, SteeringMemo};
 use crate::motion::{self, hands, hosted, solids, steering};
-use crate::world::{CHUNK, ChunkBuffers, World, WorldMut};
+use crate::world::{ChunkBuffers, Kind, World, WorldMut, prefetch};
 use glam::Vec2;
 use liveling_formula::{KindSet, Row, STEP, Tick};
 use rayon::prelude::*;
-use std::mem::{swap, take};
-
-/// Seconds at top speed by which a walker aims inside its reach, so that it arrives briskly.
-pub(super) const OVERRUN: f32 = 0.1;
+use std::hint::select_unpredictable;
+use std::mem::swap;
 
 /// Where everyone will be after this step.
 #[derive(Default)]
@@ -52,23 +50,16 @@ pub(crate) fn integrate(
     position.resize(rows, Vec2::ZERO);
     velocity.resize(rows, Vec2::ZERO);
     bearing.resize(rows, Bearing::default());
-    arrivals.resize_with(rows.div_ceil(CHUNK).max(1), Vec::new);
-    if rows <= CHUNK {
-        return advance_chunk(
-            world,
-            forces,
-            0,
-            (position, velocity, bearing, memo, &mut arrivals[0]),
-        );
-    }
+    let size = world.chunk;
+    arrivals.resize_with(rows.div_ceil(size), Vec::new);
     let columns = (
-        position.par_chunks_mut(CHUNK),
-        velocity.par_chunks_mut(CHUNK),
-        bearing.par_chunks_mut(CHUNK),
-        memo.par_chunks_mut(CHUNK),
+        position.par_chunks_mut(size),
+        velocity.par_chunks_mut(size),
+        bearing.par_chunks_mut(size),
+        memo.par_chunks_mut(size),
         arrivals,
     );
-    let chunks = columns.into_par_iter().enumerate();
+    let chunks = columns.into_par_iter().with_max_len(1).enumerate();
     chunks.for_each(|(at, chunk)| advance_chunk(world, forces, at, chunk));
 }
 
@@ -131,7 +122,7 @@ fn advance_chunk(
     chunk: usize,
     (position, velocity, bearing, memo, arrivals): Chunk,
 ) {
-    let (old, first) = (&world.state.motion, chunk * CHUNK);
+    let (old, first) = (&world.state.motion, chunk * world.chunk);
     let rows = first..first + position.len();
     position.copy_from_slice(&old.position[rows.clone()]);
     bearing.copy_from_slice(&old.bearing[rows.clone()]);
@@ -146,171 +137,75 @@ fn advance_chunk(
         );
     }
 
-    for (at, kind) in world.state.rows.kind[rows].iter().enumerate() {
-        let (row, mut force) = (Row::at(first + at), take(&mut velocity[at]));
-        let mover = world.rules.kinds.get(kind.index()).map(|kind| &kind.mover);
-        let Some(mover) = mover.filter(|mover| mover.moves) else { continue };
-        if mover.routed {
-            velocity[at] = force;
-            continue;
-        }
-        let limits = old.limits[row];
-        if !mover.steering.is_empty() {
-            force += steering::own_steering(world, row, limits, &mut memo[at], None);
-        }
-        let unhindered = mover.hover.is_some() || world.rules.solids.is_empty();
-        if mover.glides && !mover.heeds && unhindered {
-            let speed = old.velocity[row] + capped(force, 1.0) * (limits.top_force * STEP);
-            velocity[at] = capped(speed, limits.top_speed);
-            let free = moved(position[at], velocity[at], limits.top_speed, world.now());
-            position[at] = world.land.confine(free, limits.radius);
-            continue;
-        }
-        let intent = &old.intent[row];
-        let at_rest =
-            intent.goal == Goal::Stand && force == Vec2::ZERO && old.velocity[row] == Vec2::ZERO;
-        if at_rest {
-            bearing[at].turning = 0.0;
-            continue;
-        }
-        let obstacles = solids::obstacles(world, row, limits, &mut memo[at]);
-        let stride = Stride { world, row, mover, limits, intent, obstacles };
-        (position[at], velocity[at]) = stride.take(force, &mut bearing[at]);
-        if let Goal::Reach(aim) = intent.goal
-            && world.locate(aim).is_none_or(|(goal, _)| {
-                goal.distance_squared(position[at]) <= intent.reach * intent.reach
-            })
-        {
-            arrivals.push(row);
-        }
-    }
-}
-
-/// One step of one mover.
-struct Stride<'a> {
-    world: &'a World,
-    row: Row,
-    mover: &'a Mover,
-    limits: Limits,
-    intent: &'a Intent,
-    obstacles: Obstacles,
-}
-
-impl Stride<'_> {
-    /// The new position and velocity. `force` is the steering, as a share of the top force.
-    fn take(&self, force: Vec2, bearing: &mut Bearing) -> (Vec2, Vec2) {
-        let Limits { top_speed, top_force, radius } = self.limits;
-        let motion = &self.world.state.motion;
-        let (from, was) = (motion.position[self.row], motion.velocity[self.row]);
-        let (wish, look) = self.wish(from);
-
-        let change = if self.mover.glides {
-            self.mover.face(bearing, None, was);
-            glide(wish, force, was, top_force * STEP)
-        } else {
-            let (drift, driven) = drift(force, top_speed);
-            self.mover.face(bearing, look.or(driven), was);
-            let ready = readiness(bearing.heading, look);
-            let grip = hosted::grip(self.world, self.row, self.limits);
-            capped(wish.unwrap_or_default() * ready + drift - was, grip)
-        };
-        let velocity = capped(was + change, top_speed);
-
-        let free = moved(from, velocity, top_speed, self.world.now());
-        let mut to = self.world.land.confine(free, radius);
-        if !self.obstacles.is_empty() {
-            let on_ground = |at: &Vec2| *at == to || self.world.land.confine(*at, radius) == *at;
-            to = self.obstacles.push_out(to).filter(on_ground).unwrap_or(from);
-        }
-        if to == free || self.mover.glides {
-            (to, velocity)
-        } else {
-            (to, capped((to - from) * (1.0 / STEP), top_speed))
-        }
-    }
-
-    /// The velocity that the intent asks for, and the way to face.
-    fn wish(&self, from: Vec2) -> (Option<Vec2>, Option<Vec2>) {
-        let speed = self.intent.pace * self.limits.top_speed;
-        let toward = |aim: Aim| {
-            let (goal, velocity) = self.world.locate(aim)?;
-            let distance = goal.distance(from);
-            (distance > 1e-9).then(|| ((goal - from) / distance, distance, velocity))
-        };
-        match self.intent.goal {
-            Goal::Stand => (None, None),
-            Goal::Along(direction) => (Some(direction * speed), Some(direction)),
-            Goal::Face(aim) => (Some(Vec2::ZERO), toward(aim).map(|(direction, ..)| direction)),
-            Goal::Reach(aim) => {
-                let Some((direction, distance, its_velocity)) = toward(aim) else {
-                    return (Some(Vec2::ZERO), None);
-                };
-                let reach = self.intent.reach;
-                let gap = distance - reach + (reach / 2.0).min(self.limits.top_speed * OVERRUN);
-                let closing = stopping_speed(gap, speed, self.limits.top_force)
-                    + its_velocity.dot(direction).max(0.0);
-                let way = self.obstacles.detour(from, direction, distance);
-                (Some(way * closing.min(speed)), Some(way))
+    // Rows that take the same branches are moved together.
+    let (kinds, gaits) = (&world.state.rows.kind[..], gaits(world));
+    let gait = |row: usize| gaits[kinds[row].index()];
+    prefetch::select(
+        rows.clone(),
+        |row| gait(row).1,
+        |batch| {
+            for (&row, at) in batch.iter().map(|row| (row, row.index() - first)) {
+                velocity[at] +=
+                    steering::own_steering(world, row, old.limits[row], &mut memo[at], None);
+            }
+        },
+    );
+    let mut strides = [Strides::new(false), Strides::new(true)];
+    let mut next = Columns { first, position, velocity, bearing, memo, arrivals };
+    for (row, at) in rows.zip(0..) {
+        let force = next.velocity[at];
+        match gait(row).0 {
+            Gait::Still => next.velocity[at] = Vec2::ZERO,
+            Gait::Routed => {}
+            Gait::Coasting => {
+                let limits = old.limits[row];
+                let speed = old.velocity[row] + capped(force, 1.0) * (limits.top_force * STEP);
+                next.velocity[at] = capped(speed, limits.top_speed);
+                let free =
+                    moved(next.position[at], next.velocity[at], limits.top_speed, world.now());
+                next.position[at] = world.land.confine(free, limits.radius);
+            }
+            Gait::Striding { glides } => {
+                let is_still = (force == Vec2::ZERO) & (old.velocity[row] == Vec2::ZERO);
+                let rests = is_still & matches!(old.intent[row].goal, Goal::Stand);
+                next.velocity[at] = select_unpredictable(rests, Vec2::ZERO, force);
+                next.bearing[at].turning =
+                    select_unpredictable(rests, 0.0, next.bearing[at].turning);
+                let batch = &mut strides[usize::from(glides)];
+                if batch.enlist(Row::at(row), !rests) {
+                    batch.take(world, forces.level, &mut next);
+                }
             }
         }
     }
+    strides.iter_mut().for_each(|batch| batch.take(world, forces.level, &mut next));
 }
 
-impl Mover {
-    /// The velocity that it wants and the way to face, from those that its intent asks for and
-    /// from the force of its steering.
-    #[inline]
-    pub(super) fn wanted(
-        &self,
-        (asked, look): (Option<Vec2>, Option<Vec2>),
-        force: Vec2,
-        Limits { top_speed, top_force, .. }: Limits,
-        (heading, was): (Vec2, Vec2),
-    ) -> (Vec2, Option<Vec2>) {
-        if self.glides {
-            return (was + glide(asked, force, was, top_force * STEP), None);
-        }
-        let (drift, driven) = drift(force, top_speed);
-        (asked.unwrap_or_default() * readiness(heading, look) + drift, look.or(driven))
-    }
+/// How a kind is moved.
+#[derive(Clone, Copy)]
+enum Gait {
+    Still,
+    /// By the stage for those on a navmesh.
+    Routed,
+    /// By its steering alone.
+    Coasting,
+    Striding {
+        glides: bool,
+    },
+}
 
-    /// Turns for one step toward a direction. A glider faces the way that it was going.
-    #[inline]
-    pub(super) fn face(&self, bearing: &mut Bearing, toward: Option<Vec2>, was: Vec2) {
-        if self.glides {
-            bearing.heading = was.normalize_or(bearing.heading);
-            return;
-        }
-        let (from, most) = (bearing.heading, self.turn);
-        let toward = toward.unwrap_or(from);
-        bearing.heading = if from.dot(toward) >= most.x {
-            toward
-        } else {
-            Vec2::new(most.x, most.y.copysign(from.perp_dot(toward))).rotate(from).normalize()
+/// By kind, with whether this stage works out steering of its own for it.
+fn gaits(world: &World) -> [(Gait, bool); 256] {
+    let mut gaits = [(Gait::Still, false); 256];
+    for (gait, Kind { mover, .. }) in gaits.iter_mut().zip(&world.rules.kinds) {
+        let unhindered = mover.hover.is_some() || world.rules.solids.is_empty();
+        let steers = !mover.steering.is_empty();
+        *gait = match mover {
+            Mover { moves: false, .. } => (Gait::Still, false),
+            Mover { routed: true, .. } => (Gait::Routed, false),
+            Mover { glides: true, heeds: false, .. } if unhindered => (Gait::Coasting, steers),
+            &Mover { glides, .. } => (Gait::Striding { glides }, steers),
         };
-        bearing.turning = bearing.heading.perp_dot(from) * (1.0 / STEP);
     }
-}
-
-/// A glider's change of velocity, of which it has `in_step` to spend.
-#[inline]
-fn glide(asked: Option<Vec2>, force: Vec2, was: Vec2, in_step: f32) -> Vec2 {
-    capped(
-        force * in_step + asked.map_or(Vec2::ZERO, |asked| capped(asked - was, in_step)),
-        in_step,
-    )
-}
-
-/// The velocity that steering gives a walker, and its direction if that is enough to face.
-#[inline]
-fn drift(force: Vec2, top_speed: f32) -> (Vec2, Option<Vec2>) {
-    let drift = capped(force, 1.0) * top_speed;
-    // Being jostled does not turn a walker round, but being driven along does.
-    (drift, (drift.length_squared() > 0.1 * top_speed * top_speed).then(|| drift.normalize()))
-}
-
-/// The share of its pace that a walker takes, since it turns before it runs.
-#[inline]
-fn readiness(heading: Vec2, look: Option<Vec2>) -> f32 {
-    look.map_or(1.0, |look| heading.dot(look).max(0.0))
+    gaits
 }

@@ -63,7 +63,7 @@ impl Job<'_> {
             let x = batch.lanes(simd, |own| own.position.x);
             let y = batch.lanes(simd, |own| own.position.y);
             let sums = match self.ranges.shared {
-                _ if self.world.rules.level.is_some() => {
+                _ if self.world.level.is_some() => {
                     let floors =
                         batch.lanes(simd, |own| footing::floor_hint(self.world, own.tag.row()));
                     self.sums::<S, false, true>(simd, [x, y, floors])
@@ -92,9 +92,13 @@ impl Job<'_> {
         let fade = if SHARED { 0.0 } else { 1.0 / of_rule[FlockingRule::Flee as usize].max(TINY) };
         let (all, beyond) = (furthest * furthest, furthest * BEYOND);
         let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
-        let strips = self.layer.touching(y.reduce_min() - beyond, y.reduce_max() + beyond);
-        for strip in &self.layer.strips[strips] {
+        let (top, bottom) = (y.reduce_min() - beyond, y.reduce_max() + beyond);
+        for strip in &self.layer.strips[self.layer.touching(top, bottom)] {
             for other in strip.between(left, right) {
+                // Where beings are sparse a strip is far taller than their range.
+                if !SHARED && !(top..=bottom).contains(&other.position.y) {
+                    continue;
+                }
                 let dx = S::f32s::splat(simd, other.position.x) - x;
                 let dy = S::f32s::splat(simd, other.position.y) - y;
                 let mut squared = dx * dx + dy * dy;

@@ -7,10 +7,12 @@ mod flocking_kernel;
 pub(crate) mod hands;
 pub(crate) mod hosted;
 pub mod inventory;
+mod lanes;
 mod precision;
 pub(crate) mod solids;
 mod status;
 pub(crate) mod steering;
+mod stride;
 pub mod walkers;
 
 pub use flocking::{Flock, FlockingRule, Pass, Term};
@@ -218,14 +220,16 @@ impl Locomotion {
 }
 
 impl World {
+    #[inline]
     pub fn radius(&self, row: Row) -> f32 {
         self.state.motion.limits[row].radius
     }
 
     /// What glides faces the way that it is going.
+    #[inline]
     pub fn heading(&self, row: Row) -> Vec2 {
         let (motion, glides) = (&self.state.motion, self.kind(row).mover.glides);
-        let going = motion.velocity[row].try_normalize().filter(|_| glides);
+        let going = glides.then(|| motion.velocity[row].try_normalize()).flatten();
         going.unwrap_or(motion.bearing[row].heading)
     }
 
@@ -251,6 +255,7 @@ impl World {
     }
 
     /// Where an aim is now, and its velocity. Nothing if it has gone.
+    #[inline]
     pub fn locate(&self, aim: Aim) -> Option<(Vec2, Vec2)> {
         let motion = &self.state.motion;
         match aim {

@@ -28,5 +28,10 @@ pub(super) fn moved(from: Vec2, velocity: Vec2, top_speed: f32, now: Tick) -> Ve
     // Multiples of the golden ratio fill the unit interval evenly over any stretch of steps.
     let share = (now.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32;
     let least = resolution(from).max(Vec2::splat(1e-12));
-    from + (step / least + share).floor() * least
+    // Without SSE 4, `floor` is a call.
+    let floor = |it: f32| {
+        let whole = it as i64 as f32;
+        whole - f32::from(whole > it)
+    };
+    from + (step / least + share).map(floor) * least
 }

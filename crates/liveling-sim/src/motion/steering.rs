@@ -11,7 +11,7 @@ use liveling_formula::{Dice, Expr, Row, STEP, Value, direction_at, even_noise};
 use std::f32::consts::TAU;
 
 /// The share of its top force that a mover plans to brake with. The rest covers errors.
-const BRAKING: f32 = 0.9;
+pub(super) const BRAKING: f32 = 0.9;
 /// Seconds over which seeking and fleeing aim to reach the velocity that they want.
 const RESPONSE: f32 = 0.1;
 /// Fleeing fades in over this outer share of its range, so that it starts with no jerk.

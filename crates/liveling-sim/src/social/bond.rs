@@ -7,6 +7,9 @@ use liveling_formula::{Expr, Id, KindId, KindSet, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+/// The places by which a being's bonds or memories grow at a time.
+const GROWTH: usize = 8;
+
 /// One of the numbers that every bond has.
 pub struct BondField {
     pub name: String,
@@ -177,10 +180,17 @@ pub(crate) fn touch(world: &mut World, row: Row, toward: Subject) -> Option<&mut
     let rows = &mut world.state.relations.rows;
     rows.resize_with(rows.len().max(row.index() + 1), Relations::default);
     let bonds = &mut rows[row].bonds;
-    bonds.reserve_exact(room.saturating_sub(bonds.len()));
+    make_room(bonds, room);
     let at = known.unwrap_or(bonds.len());
     Row::at(at).clear(bonds, bond);
     bonds.get_mut(at)
+}
+
+/// Lets a full list grow by a few places, up to the `most` that it may have.
+pub(super) fn make_room<T>(list: &mut Vec<T>, most: usize) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(most.saturating_sub(list.len()).min(GROWTH));
+    }
 }
 
 /// A bond toward someone who has gone for good goes first. Of equal worth, the older goes.

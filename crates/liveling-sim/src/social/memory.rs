@@ -172,7 +172,7 @@ pub(super) fn keep(world: &mut World, row: Row, memory: Memory) -> bool {
     };
     let at = same.or_else(weakest).unwrap_or(held.len());
     let memories = &mut world.state.relations.rows[row].memories;
-    memories.reserve_exact(room.saturating_sub(memories.len()));
+    bond::make_room(memories, room);
     Row::at(at).clear(memories, memory);
     true
 }

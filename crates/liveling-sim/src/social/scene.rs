@@ -129,8 +129,10 @@ pub(super) fn is_rested(world: &World, row: Row) -> bool {
 }
 
 pub(super) fn is_interruptible(world: &World, row: Row) -> bool {
-    let activity = world.state.minds.task[row].as_ref().and_then(|task| task.activity);
-    activity.is_none_or(|id| world.rules.activities[id.index()].interruptible)
+    let activity = || world.state.minds.task[row].as_ref().and_then(|task| task.activity);
+    // Its name nearly always tells, and is quicker to get at.
+    !world.is_firm[world.state.minds.doing[row].index()]
+        || activity().is_none_or(|id| world.rules.activities[id.index()].interruptible)
 }
 
 /// Breaks into what each member is doing. All of them start in the next step. Does nothing if
@@ -233,8 +235,8 @@ pub(crate) fn leave(world: &mut WorldMut, row: Row) {
 }
 
 pub(crate) fn end_if_finished(world: &mut WorldMut, row: Row) {
-    let tasks = &world.state.minds.task;
-    if world.scene_of(row).is_some_and(|scene| scene.ids().all(|id| tasks[id.row()].is_none())) {
+    let is_done = |row: Row| world.state.minds.task[row].is_none();
+    if is_done(row) && world.scene_of(row).is_some_and(|it| it.ids().all(|id| is_done(id.row()))) {
         end(world, row);
     }
 }

@@ -13,6 +13,7 @@ use crate::world::{World, WorldMut};
 use liveling_formula::{
     Detail, Expr, Id, KindSet, Occupant, Row, STEPS_PER_SECOND, Symbol, Tick, Value,
 };
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -122,9 +123,15 @@ pub struct Talk {
 }
 
 pub(crate) fn is_speaking(world: &World, id: Id) -> bool {
-    let talk = &world.state.talk;
-    talk.latest.get(&id).is_some_and(|it| it.ends > world.now())
-        || talk.answers.iter().any(|it| it.1.speaker == id)
+    world.state.talk.latest.get(&id).is_some_and(|it| it.ends > world.now())
+        || world.answers_due.contains_key(&id)
+}
+
+/// How many answers each speaker has yet to give.
+pub(crate) fn answers_due(talk: &Talk) -> FxHashMap<Id, u32> {
+    let mut counts = FxHashMap::default();
+    talk.answers.iter().for_each(|it| *counts.entry(it.1.speaker).or_default() += 1);
+    counts
 }
 
 /// For one who has left.
@@ -132,7 +139,9 @@ pub(crate) fn forget(world: &mut World, id: Id) {
     let talk = &mut world.state.talk;
     talk.latest.remove(&id);
     talk.resting.remove(&id);
-    talk.answers.retain(|it| it.1.speaker != id);
+    if world.answers_due.remove(&id).is_some() {
+        talk.answers.retain(|it| it.1.speaker != id);
+    }
 }
 
 /// Lets so many seconds pass at once, which ends every sentence.
@@ -140,6 +149,7 @@ pub(crate) fn age(world: &mut World, seconds: f64) {
     let (talk, steps) = (&mut world.state.talk, (seconds * f64::from(STEPS_PER_SECOND)) as u64);
     talk.latest.clear();
     talk.answers.clear();
+    world.answers_due.clear();
     talk.resting.values_mut().flatten().for_each(|(_, from)| from.0 = from.0.saturating_sub(steps));
 }
 
@@ -243,6 +253,7 @@ pub(crate) fn speak(world: &mut WorldMut, prompt: Prompt) -> bool {
     if let Some((speaker, topic)) = answerer.zip(line.answer) {
         let (about, other, depth) = (fit.locals[1], fit.locals[2], prompt.depth + 1);
         let answer = Prompt { speaker, topic, listener: me.into(), about, other, depth };
+        *world.answers_due.entry(answer.speaker).or_default() += 1;
         world.state.talk.answers.push((ends.after(BREATH), answer));
     }
     true
@@ -295,6 +306,9 @@ pub(crate) fn answer(world: &mut WorldMut) {
     };
     while let Some(at) = next(&world.state.talk) {
         let (_, prompt) = world.state.talk.answers.remove(at);
+        if let Some(count @ 2..) = world.answers_due.remove(&prompt.speaker) {
+            world.answers_due.insert(prompt.speaker, count - 1);
+        }
         speak(world, prompt);
     }
 }

@@ -41,7 +41,8 @@ pub struct Fixtures {
     pub terraces: Terraces,
     /// The solids, and then the pieces of the walls.
     pub blocks: Vec<Block>,
-    solids: usize,
+    /// The solids as they were laid out, before each was stood on its floor.
+    solids: Vec<Block>,
     /// With the furniture.
     pub doors: Vec<Door>,
     has_doors: bool,
@@ -73,6 +74,11 @@ fn digests<'a>(blocks: &'a [Block], doors: &'a [Door]) -> impl Iterator<Item = (
     blocks.chain(doors.iter().map(|door| (digest(&door.leaf, door.key), &door.leaf)))
 }
 
+/// Those that another list does not have at the same place.
+fn unlike<T: Copy + PartialEq>(list: &[T], other: &[T]) -> Vec<T> {
+    list.iter().enumerate().filter(|&(at, it)| other.get(at) != Some(it)).map(|it| *it.1).collect()
+}
+
 impl Navigation {
     /// The meshes for a layout. Only the tiles in which it differs from the `last` are baked.
     pub fn baked(
@@ -93,7 +99,8 @@ impl Navigation {
         if let Some(same) = last.as_ref().filter(|last| last.digest == digest) {
             return Arc::clone(same);
         }
-        let fixtures = Arc::new(Fixtures::new(rules, layout, &self.settings));
+        let earlier = last.as_ref().map(|last| &*last.fixtures);
+        let fixtures = Arc::new(Fixtures::new(rules, layout, &self.settings, earlier));
         let mut baked = BakedNavmesh {
             digest,
             ground: ground.bits(),
@@ -176,6 +183,7 @@ impl Fixtures {
         rules: &Rules,
         Layout { land, hills, solids, doors }: &Layout,
         settings: &Settings,
+        earlier: Option<&Self>,
     ) -> Self {
         let [low, high] = land.bounds();
         // A land that is too large has no mesh, and gets none of its walls either.
@@ -187,7 +195,8 @@ impl Fixtures {
         let terraces =
             rules.hills.map(|it| Terraces::new(it, *hills, &levelled, &rules.walls, &shifts));
         let terraces = terraces.unwrap_or_default();
-        let floor = |at: Vec2, near: f32| match &rules.level {
+        let level = land.level(rules);
+        let floor = |at: Vec2, near: f32| match &level {
             Some(level) => level.floor(at, near).unwrap_or(near),
             None => terraces.height(at, &rules.walls),
         };
@@ -195,7 +204,13 @@ impl Fixtures {
             let bottom = floor(solid.centre, solid.bottom);
             Block { bottom, top: bottom + solid.top - solid.bottom, ..*solid }
         };
-        let mut blocks: Vec<_> = solids.iter().map(stood).collect();
+        // Among hills, one solid can change the floor of the next.
+        let earlier = earlier.filter(|_| rules.hills.is_none());
+        let kept = |at: usize| {
+            earlier.filter(|it| it.solids.get(at) == Some(&solids[at])).map(|it| it.blocks[at])
+        };
+        let mut blocks: Vec<_> =
+            (0..solids.len()).map(|at| kept(at).unwrap_or_else(|| stood(&solids[at]))).collect();
         for (wall, &shift) in
             rules.walls.iter().flat_map(|it| shifts.iter().map(move |by| (it, by)))
         {
@@ -206,15 +221,19 @@ impl Fixtures {
         let all = blocks.iter().chain(doors.iter().map(|door| &door.leaf));
         let near = Buckets::new(&all.map(Block::bounds).collect::<Vec<_>>());
         let has_doors = doors.iter().any(|door| !door.is_furniture);
-        Self { terraces, blocks, solids: solids.len(), doors, has_doors, shifts, near }
+        Self { terraces, blocks, solids: solids.clone(), doors, has_doors, shifts, near }
     }
 
     /// All the ground that one of the two has changed and the other has not.
     fn differences(&self, other: &Self) -> Vec<Bounds> {
         let mut changes = Vec::new();
         for (own, other) in [(self, other), (other, self)] {
-            let known: FxHashSet<_> = digests(&other.blocks, &other.doors).map(|it| it.0).collect();
-            let new = digests(&own.blocks, &own.doors).filter(|it| !known.contains(&it.0));
+            let (blocks, doors) =
+                (unlike(&other.blocks, &own.blocks), unlike(&other.doors, &own.doors));
+            let known: FxHashSet<_> = digests(&blocks, &doors).map(|it| it.0).collect();
+            let (blocks, doors) =
+                (unlike(&own.blocks, &other.blocks), unlike(&own.doors, &other.doors));
+            let new = digests(&blocks, &doors).filter(|it| !known.contains(&it.0));
             let skirt = self.terraces.reach();
             changes
                 .extend(new.map(|it| it.1.bounds()).map(|[low, high]| [low - skirt, high + skirt]));
@@ -251,7 +270,7 @@ impl Fixtures {
             .flat_map(|(_, link, _)| self.shifts.iter().map(|&by| placed(link, by)));
         work(&Site {
             settings: Settings { radius, height, step, ..navigation.settings },
-            surface: rules.level.as_ref().map_or(terrain, Surface::Level),
+            surface: land.level(rules).as_ref().map_or(terrain, Surface::Level),
             within,
             blocks: &self.blocks,
             doors: &self.doors,
@@ -265,14 +284,14 @@ impl Fixtures {
     /// Whether there is any wall or door.
     #[inline]
     pub(crate) fn has_walls(&self) -> bool {
-        self.blocks.len() > self.solids || self.has_doors
+        self.blocks.len() > self.solids.len() || self.has_doors
     }
 
     /// Those that may touch these bounds. One may come several times.
     pub(crate) fn within(&self, bounds: Bounds) -> impl Iterator<Item = (&Block, Fixture)> {
         self.near.within(bounds).map(|index| match self.blocks.get(index) {
             Some(block) => {
-                (block, if index < self.solids { Fixture::Solid } else { Fixture::Wall })
+                (block, if index < self.solids.len() { Fixture::Solid } else { Fixture::Wall })
             }
             None => {
                 let door = &self.doors[index - self.blocks.len()];

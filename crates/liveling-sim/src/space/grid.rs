@@ -4,7 +4,7 @@
 //! rows first sorts its own beings by strip, into a bin. Each strip then collects its share of
 //! every bin and sorts that by cell. Within a cell, beings are in row order.
 
-use crate::world::{CHUNK, in_parallel};
+use crate::world::{chunk_size, in_parallel};
 use glam::Vec2;
 use liveling_formula::{KindId, KindSet, Row};
 use std::ops::{ControlFlow, Range};
@@ -17,6 +17,8 @@ pub struct LayerPlan {
     pub kinds: KindSet,
     /// Whether any of them moves by itself, so that the layer is rebuilt at each step.
     pub moves: bool,
+    /// Whether it only speeds up searches with no range, and so is built only for many.
+    pub is_optional: bool,
 }
 
 /// A row and its kind, in the space of one number.
@@ -45,11 +47,37 @@ struct Bin {
     entries: Vec<Entry>,
     /// Where each strip's entries start, and where the last one's end.
     starts: Vec<u32>,
-    /// The strip of each row of the chunk.
-    keys: Vec<u16>,
+    /// The rows of the chunk that are in the layer, each with its strip.
+    members: Vec<(u32, u32)>,
 }
 
 impl Bin {
+    fn fill(&mut self, rows: Range<usize>, wanted: &[bool; 256], all: Occupants, bands: Bands) {
+        self.members.resize(rows.len(), (0, 0));
+        let (members, mut count) = (&mut self.members[..], 0);
+        for (row, kind) in rows.clone().zip(&all.kinds[rows]) {
+            members[count].0 = row as u32;
+            count += usize::from(wanted[kind.index()]);
+        }
+        self.starts.clear();
+        self.starts.resize(bands.last as usize + 2, 0);
+        self.entries.resize(count, Entry::default());
+        let (members, starts, entries) =
+            (&mut members[..count], &mut self.starts[..], &mut self.entries[..]);
+        for (row, strip) in members.iter_mut() {
+            *strip = bands.of(all.positions[*row as usize].y) as u32;
+            starts[*strip as usize] += 1;
+        }
+        accumulate(starts);
+        for &(row, strip) in members.iter().rev() {
+            let (end, at) = (&mut starts[strip as usize], row as usize);
+            *end -= 1;
+            let tag = Tag(row | u32::from(all.kinds[at].0) << 24);
+            entries[*end as usize] =
+                Entry { position: all.positions[at], velocity: all.velocities[at], tag };
+        }
+    }
+
     fn share(&self, strip: usize) -> &[Entry] {
         &self.entries[self.starts[strip] as usize..self.starts[strip + 1] as usize]
     }
@@ -170,34 +198,21 @@ impl Layer {
         let wanted = kinds.table();
         let work = all.kinds.len();
 
-        self.bins.resize_with(work.div_ceil(CHUNK), Bin::default);
+        let size = chunk_size(work);
+        self.bins.resize_with(work.div_ceil(size), Bin::default);
         in_parallel(&mut self.bins, work, |chunk, bin| {
-            let rows = chunk * CHUNK..work.min((chunk + 1) * CHUNK);
-            let (kinds, positions) = (&all.kinds[rows.clone()], &all.positions[rows.clone()]);
-            // Those of other kinds are counted into one more strip, which nobody reads.
-            bin.keys.clear();
-            bin.keys.extend(kinds.iter().zip(positions).map(|(kind, position)| {
-                (if wanted[kind.index()] { bands.of(position.y) } else { count }) as u16
-            }));
-            bin.starts.clear();
-            bin.starts.resize(count + 1, 0);
-            let members = |key: &&u16| usize::from(**key) < count;
-            bin.keys.iter().filter(members).for_each(|&key| bin.starts[usize::from(key)] += 1);
-            accumulate(&mut bin.starts);
-            bin.entries.resize(bin.starts[count] as usize, Entry::default());
-            for (row, key) in rows.zip(&bin.keys).rev().filter(|(_, key)| members(key)) {
-                let end = &mut bin.starts[usize::from(*key)];
-                *end -= 1;
-                let tag = Tag(row as u32 | u32::from(all.kinds[row].0) << 24);
-                bin.entries[*end as usize] =
-                    Entry { position: all.positions[row], velocity: all.velocities[row], tag };
-            }
+            bin.fill(chunk * size..work.min((chunk + 1) * size), &wanted, all, bands);
         });
 
         self.strips.resize_with(count, Strip::default);
         let bins = &self.bins;
         in_parallel(&mut self.strips, work, |at, strip| strip.collect(at, bins, [low.x, high.x]));
         (self.bands, self.fresh) = (bands, true);
+    }
+
+    /// Leaves it with nobody, so that searches go through the patch instead.
+    pub fn skip(&mut self) {
+        *self = Self { fresh: true, ..Self::default() };
     }
 
     pub fn is_built(&self) -> bool {
@@ -217,28 +232,54 @@ impl Layer {
         mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
-            for entry in strip.between(centre.x - radius, centre.x + radius) {
-                if entry.position.distance_squared(centre) <= radius * radius {
-                    visit(entry)?;
+            for entries in strip.between(centre.x - radius, centre.x + radius).chunks(64) {
+                // Who is in range is noted with no branch, which a processor could not predict.
+                let is_near = |it: &Entry| it.position.distance_squared(centre) <= radius * radius;
+                let mut near =
+                    entries.iter().rev().fold(0, |all, it| all << 1 | u64::from(is_near(it)));
+                while near != 0 {
+                    visit(&entries[near.trailing_zeros() as usize])?;
+                    near &= near - 1;
                 }
             }
         }
         ControlFlow::Continue(())
     }
 
-    /// Everyone whom [`near`](Self::near) visits, but for one row. It does not branch on who is in
-    /// range, which a processor cannot predict.
+    /// How many a search would have to look at.
+    #[inline]
+    pub fn count_around(&self, centre: Vec2, radius: f32) -> usize {
+        let strips = &self.strips[self.touching(centre.y - radius, centre.y + radius)];
+        strips.iter().map(|strip| strip.between(centre.x - radius, centre.x + radius).len()).sum()
+    }
+
+    /// Of all whom a search would have to look at, every `stride`th from the `first`.
+    pub fn sample(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        (first, stride): (usize, usize),
+    ) -> impl Iterator<Item = &Entry> {
+        let strips = &self.strips[self.touching(centre.y - radius, centre.y + radius)];
+        strips.iter().flat_map(move |strip| {
+            strip.between(centre.x - radius, centre.x + radius).iter().skip(first).step_by(stride)
+        })
+    }
+
+    /// Everyone whom [`near`](Self::near) visits, but for one row. Nothing if it would have to look
+    /// at more than the `most`.
     #[inline]
     pub fn gather<'a>(
         &self,
         centre: Vec2,
         radius: f32,
-        but: Row,
+        (but, mut most): (Row, usize),
         room: &'a mut Vec<Entry>,
-    ) -> &'a [Entry] {
+    ) -> Option<&'a [Entry]> {
         let mut count = 0;
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
             let entries = strip.between(centre.x - radius, centre.x + radius);
+            most = most.checked_sub(entries.len())?;
             if room.len() < count + entries.len() {
                 room.resize(count + entries.len(), Entry::default());
             }
@@ -248,7 +289,7 @@ impl Layer {
                 count += usize::from(is_near & (entry.tag.row() != but));
             }
         }
-        &room[..count]
+        Some(&room[..count])
     }
 
     /// Hands each occupant in a chunk of rows its result. `results` gives what [`Strip::unsort`]
@@ -259,7 +300,7 @@ impl Layer {
         results: impl Fn(usize) -> &'a [T],
         mut receive: impl FnMut(Row, T),
     ) {
-        let Some(bin) = self.bins.get(chunk) else { return };
+        let Some(bin) = self.bins.get(chunk).filter(|bin| !bin.entries.is_empty()) else { return };
         for (at, strip) in self.strips.iter().enumerate() {
             let share = bin.share(at);
             if !share.is_empty() {

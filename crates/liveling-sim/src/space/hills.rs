@@ -135,7 +135,7 @@ pub(crate) fn dice(world: &World) -> Dice {
 
 /// The height at an x and z of the floor that is nearest to the height `near`.
 pub fn floor_height(world: &World, at: Vec2, near: f32) -> f32 {
-    match &world.rules.level {
+    match &world.level {
         Some(level) => level.floor(at, near).unwrap_or(near),
         None => ground_height(world, at),
     }
@@ -144,7 +144,7 @@ pub fn floor_height(world: &World, at: Vec2, near: f32) -> f32 {
 /// The height of the ground at an x and z. It is level under each solid that cannot move.
 pub fn ground_height(world: &World, at: Vec2) -> f32 {
     let Some(hills) = world.rules.hills else {
-        return world.rules.level.as_ref().and_then(|it| it.floor(at, 0.0)).unwrap_or(0.0);
+        return world.level.as_ref().and_then(|it| it.floor(at, 0.0)).unwrap_or(0.0);
     };
     if let Some(baked) = navmesh::baked(world) {
         return baked.fixtures.terraces.height(at, &world.rules.walls);

@@ -25,6 +25,10 @@ impl KindIndex {
         kinds.iter().flat_map(move |kind| self.of(patch, kind)).copied()
     }
 
+    pub fn count(&self, patch: u32, kinds: KindSet) -> usize {
+        kinds.iter().map(|kind| self.of(patch, kind).len()).sum()
+    }
+
     pub fn insert(&mut self, patch: u32, kind: KindId, row: Row) {
         let place = self.place(patch, kind);
         let list = &mut self.lists[place];

@@ -1,7 +1,9 @@
 //! The ground as authored, and as laid out for a scale.
 
+use crate::world::Rules;
 use glam::Vec2;
 use liveling_formula::Dice;
+use liveling_nav::Level;
 
 /// One patch of ground. Along the ground a point is (x, z), or (x, y) in a flat world.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,6 +55,11 @@ impl Land {
     /// How far a patch lies from the first.
     pub fn shift(&self, patch: u32) -> Vec2 {
         self.centre(patch) - self.patch.centre
+    }
+
+    /// The level of these rules, with a copy in each patch.
+    pub fn level(&self, rules: &Rules) -> Option<Level> {
+        Some(rules.level.as_ref()?.repeated(self.patch.size, self.across, self.patches))
     }
 
     pub fn patch_size(&self) -> Vec2 {

@@ -58,7 +58,10 @@ impl Navigation {
         }
         let step = RADIUS_STEPS
             [if radius > 1.0 { 2 } else { usize::from(mover.radius.known().is_none()) }];
-        let rounded = (radius * 100.0 / step - 1e-3).ceil() * step / 100.0;
+        // Without SSE 4 `ceil` is a call, and each walker asks this in each step.
+        let steps = radius * 100.0 / step - 1e-3;
+        let whole = steps as u32 as f32;
+        let rounded = (whole + f32::from(whole < steps)) * step / 100.0;
         Size { radius: rounded.min(WIDEST * self.settings.cell_width), height }
     }
 }

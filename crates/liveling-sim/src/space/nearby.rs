@@ -1,25 +1,51 @@
 //! Keeps the grid up to date, and answers who and what is near a point.
 
-use super::grid::Occupants;
+use super::grid::{Layer, LayerPlan, Occupants};
 use crate::eval::Scope;
 use crate::motion::flocking;
 use crate::motion::walkers::{footing, navmesh};
-use crate::world::{World, WorldMut};
+use crate::world::{World, WorldMut, chunk_size};
 use glam::Vec2;
 use liveling_formula::{Dice, KindSet, Occupant, Point, Row};
+use smallvec::SmallVec;
 use std::ops::ControlFlow::{self, Break, Continue};
+
+/// Up to so many in a patch, it is quickest to look at them all.
+pub(crate) const FEW: usize = 64;
+
+/// When a search with a range may use the grid. If not, it goes through the asker's patch.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum GridUse {
+    /// In a step, where everyone is taken to be where they were when it began.
+    Always,
+    /// After an input, so that a run of them needs only one rebuild.
+    IfFresh,
+    /// In an input that is not worth a rebuild. Its outcome must not depend on when the last was.
+    Never,
+}
+
+/// Leaves the grid to be rebuilt when it is next needed.
+pub(crate) fn defer(world: &mut WorldMut, grid_use: GridUse) {
+    navmesh::refresh(world);
+    world.grid_use = grid_use;
+}
 
 /// Rebuilds each layer of the grid whose occupants have changed.
 pub(crate) fn rebuild(world: &mut WorldMut) {
-    navmesh::refresh(world);
+    defer(world, GridUse::Always);
     let world = &mut *world.readable;
-    let bounds = world.land.bounds();
+    let (bounds, chunk) = (world.land.bounds(), chunk_size(world.state.len()));
+    let is_recut = std::mem::replace(&mut world.chunk, chunk) != chunk;
     for index in 0..world.layers.len() {
-        if world.layers[index].fresh {
+        if world.layers[index].fresh && !is_recut {
             continue;
         }
-        let kinds = world.rules.layers[index].kinds;
+        let LayerPlan { kinds, is_optional, .. } = world.rules.layers[index];
         let count: u32 = kinds.iter().map(|kind| world.headcount[kind.index()]).sum();
+        if is_optional && count as usize <= FEW * world.land.patches as usize {
+            world.layers[index].skip();
+            continue;
+        }
         let spacing = ((bounds[1] - bounds[0]).element_product() / count.max(1) as f32).sqrt();
         let height = spacing.max(flocking::steering_reach(world, kinds));
         let motion = &world.state.motion;
@@ -40,6 +66,53 @@ pub(crate) fn invalidate(world: &mut World, row: Row) {
     }
 }
 
+/// The layer that has all of these kinds, if it may be searched.
+#[inline]
+fn layer_of(world: &World, kinds: KindSet) -> Option<&Layer> {
+    let index = world.rules.kinds[kinds.iter().next()?.index()].layer?;
+    let layer = &world.layers[index];
+    let may = match world.grid_use {
+        GridUse::Always => true,
+        GridUse::IfFresh => layer.fresh,
+        GridUse::Never => false,
+    };
+    // A report or a story may search kinds that share no layer, and there is no grid while the first
+    // cast is being placed.
+    (may && layer.is_built() && kinds.without(world.rules.layers[index].kinds).is_empty())
+        .then_some(layer)
+}
+
+/// Shows `is_enough` the patch's members of these kinds in ever wider rings, each with its squared
+/// radius and in the order of kinds and rows. False if that never was enough, or if going through
+/// them all is no slower: the caller then does that.
+pub(crate) fn outward(
+    world: &World,
+    (patch, kinds): (u32, KindSet),
+    centre: Vec2,
+    is_enough: &mut dyn FnMut(&[Row], f32) -> bool,
+) -> bool {
+    let Some(layer) = layer_of(world, kinds).filter(|layer| layer.fresh) else { return false };
+    let (count, size) = (world.kind_index.count(patch, kinds), world.land.patch_size());
+    let (mut radius, mut done) = ((size.element_product() / count as f32).sqrt(), -1.0);
+    let (rows, mut ring) = (&world.state.rows, SmallVec::<[Row; FEW]>::new());
+    while count > FEW && radius < size.length() {
+        ring.clear();
+        let _ = layer.near(centre, radius, |entry| {
+            let (row, is_new) = (entry.tag.row(), entry.position.distance_squared(centre) > done);
+            if is_new && kinds.contains(entry.tag.kind()) && rows.patch[row] == patch {
+                ring.push(row);
+            }
+            Continue(())
+        });
+        ring.sort_unstable_by_key(|&row| (rows.kind[row].0, row));
+        (done, radius) = (radius * radius, 2.0 * radius);
+        if is_enough(&ring, done) {
+            return true;
+        }
+    }
+    false
+}
+
 /// Visits those of these kinds within a range of `centre`, where they were when the step
 /// began. With no range, visits those of the patch.
 pub(crate) fn near(
@@ -50,11 +123,7 @@ pub(crate) fn near(
     within: Option<f32>,
     mut visit: impl FnMut(Row, Vec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let layer = kinds.iter().next().and_then(|kind| world.rules.kinds[kind.index()].layer);
-    // A report or a story may search kinds that share no layer.
-    let layer = layer.filter(|&layer| kinds.without(world.rules.layers[layer].kinds).is_empty());
-    // There is no grid while the first cast is being placed.
-    match within.zip(layer.map(|layer| &world.layers[layer]).filter(|layer| layer.is_built())) {
+    match within.and_then(|radius| Some((radius, layer_of(world, kinds)?))) {
         Some((radius, layer)) => layer.near(centre, radius, |entry| {
             let row = entry.tag.row();
             let present = kinds.contains(entry.tag.kind()) && world.is(row, kinds);

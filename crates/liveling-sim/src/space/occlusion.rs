@@ -21,12 +21,12 @@ const TOUCH: f32 = 0.05;
 
 fn stop(world: &World, from: Vec3, to: Vec3, counts: impl Fn(&Block, Fixture) -> bool) -> bool {
     navmesh::baked(world).is_some_and(|baked| baked.fixtures.stop(from, to, counts))
-        || world.rules.level.as_ref().is_some_and(|level| level.ray(from, to).is_some())
+        || world.level.as_ref().is_some_and(|level| level.ray(from, to).is_some())
 }
 
 #[inline]
 fn has_walls(world: &World) -> bool {
-    navmesh::baked(world).is_some_and(|it| it.fixtures.has_walls() || world.rules.level.is_some())
+    navmesh::baked(world).is_some_and(|it| it.fixtures.has_walls() || world.level.is_some())
 }
 
 fn agent_height(world: &World) -> f32 {
@@ -94,7 +94,7 @@ fn is_reached(world: &World, from: Vec3, to: Vec3) -> bool {
         (Vec3::Y * WAIST * agent_height(world), to.move_towards(from.with_y(to.y), TOUCH));
     let counts = |block: &Block, fixture| is_partition(world, fixture) && !contains(block, to);
     [waist, Vec3::Y * LOW].into_iter().any(|up| !stop(world, from + waist, short + up, counts))
-        || world.rules.level.as_ref().is_some_and(|level| level.encloses(to + waist))
+        || world.level.as_ref().is_some_and(|level| level.encloses(to + waist))
 }
 
 /// Whether nothing is between two rows.
@@ -126,5 +126,5 @@ pub(crate) fn can_be_pushed(world: &World, from: (Vec2, f32), to: (Vec2, f32)) -
     };
     !blocks(ankle)
         && !blocks(knee)
-        && world.rules.level.as_ref().is_none_or(|it| it.ray(from + knee, to + knee).is_none())
+        && world.level.as_ref().is_none_or(|it| it.ray(from + knee, to + knee).is_none())
 }

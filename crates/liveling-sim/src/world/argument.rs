@@ -135,7 +135,7 @@ impl World {
 
     /// A height counts only on a level.
     pub(super) fn point_at(&self, (at, height): (Vec2, Option<f32>)) -> Point {
-        Point { at, height: height.filter(|_| self.rules.level.is_some()) }
+        Point { at, height: height.filter(|_| self.level.is_some()) }
     }
 
     /// The value that an argument gives any type but text. None if it does not fit.

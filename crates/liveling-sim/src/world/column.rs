@@ -42,11 +42,13 @@ impl Column {
         }
     }
 
+    #[inline]
     fn start(&self, row: Row) -> usize {
         let place = self.pages[row.index() / ROWS_IN_PAGE] as usize;
         (place * ROWS_IN_PAGE + row.index() % ROWS_IN_PAGE) * self.width as usize
     }
 
+    #[inline]
     pub fn of(&self, row: Row) -> &[Value] {
         &self.cells[self.start(row)..][..self.width as usize]
     }

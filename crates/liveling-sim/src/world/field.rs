@@ -69,20 +69,26 @@ impl FieldRule {
 
 impl Scope<'_> {
     /// None if the row's kind has no such field.
+    #[inline]
     pub fn field(&self, row: Row, field: FieldId) -> Value {
-        let world = self.world;
-        let cells = world.state.fields[field.index()].of(row);
-        if world.rules.fields[field.index()].plain {
-            return cells[0];
+        match self.world.rules.fields[field.index()].plain {
+            true => self.world.state.fields[field.index()].of(row)[0],
+            false => self.by_its_nature(row, field),
         }
+    }
+
+    #[inline(never)]
+    fn by_its_nature(&self, row: Row, field: FieldId) -> Value {
+        let (world, cells) = (self.world, || self.world.state.fields[field.index()].of(row));
         let Some(rule) = &world.kind(row).fields[field.index()] else { return Value::NONE };
         match &rule.nature {
             Nature::Derived(formula) => self.as_row(row).eval(formula),
             Nature::Rising(_) => {
+                let cells = cells();
                 let rise = cells[1].number() * world.now().since(Tick(cells[2].0));
                 rule.admit((cells[0].raw() + rise).into())
             }
-            _ => self.view.and_then(|view| view.get(world.id(row), field)).unwrap_or(cells[0]),
+            _ => self.view.and_then(|view| view.get(world.id(row), field)).unwrap_or(cells()[0]),
         }
     }
 }

@@ -21,6 +21,8 @@ const SIGHT: &str = "host.sight";
 const FINISH: &str = "host.finish";
 pub(super) const ABSENCE: &str = "host.absence";
 const SKIP: &str = "host.skip";
+/// Those that change who is where.
+pub(super) const RELOCATIONS: [&str; 4] = [ADD, REMOVE, PUT, RELEASE];
 /// The most others that one event is about.
 const MOST_PARTIES: usize = 31;
 

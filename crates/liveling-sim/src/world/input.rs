@@ -5,7 +5,7 @@ use super::{Argument, Moment, Refusal, Rules};
 use crate::eval::Scope;
 use crate::mind::{ActionParam, ActionPlan, activity, background, overload};
 use crate::motion::Goal;
-use crate::space::nearby;
+use crate::space::nearby::{self, GridUse};
 use crate::story::sifting;
 use crate::world::{
     WorldMut, argument, corrections, dial, host, population, privacy, texts, visitors,
@@ -163,12 +163,16 @@ pub fn send(world: &mut WorldMut, input: &Input) -> Result<Receipt, Refusal> {
         // There may be one for every being, and none needs the grid.
         return host::apply(world, input);
     }
-    nearby::rebuild(world);
+    // There may be thousands of these in a row, and each would put the grid out of date.
+    match host::RELOCATIONS.contains(&&*input.action) {
+        true => nearby::defer(world, GridUse::Never),
+        false => nearby::rebuild(world),
+    }
     let outcome = texts::with_new_texts(world, |world| apply(world, input));
     activity::apply_requests(world);
     sifting::sift(world);
     population::recycle_rows(world);
-    nearby::rebuild(world);
+    nearby::defer(world, GridUse::IfFresh);
     outcome
 }
 

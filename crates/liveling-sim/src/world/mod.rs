@@ -17,6 +17,7 @@ pub mod lookup;
 pub mod overrun;
 mod parallel;
 pub(crate) mod population;
+pub(crate) mod prefetch;
 pub mod privacy;
 pub mod refusal;
 pub mod reports;
@@ -41,7 +42,7 @@ pub use kind::Kind;
 use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick};
 pub use lookup::{EventHandle, FieldHandle, FieldKey};
 pub(crate) use overrun::Overrun;
-pub(crate) use parallel::{CHUNK, ChunkBuffers, in_parallel};
+pub(crate) use parallel::{ChunkBuffers, chunk_size, in_parallel};
 pub use population::{MOST_ROWS, Options};
 pub use privacy::OWNERS_ONLY;
 pub(crate) use privacy::WITHHELD;
@@ -53,14 +54,16 @@ pub use texts::LONGEST_TEXT;
 pub use validation::input_checker;
 pub use visitors::ANONYMOUS;
 
-use crate::mind::{Request, activity, failure, queue};
+use crate::mind::{Request, activity, failure, offers, queue};
 use crate::motion::{Hosted, Locomotion};
-use crate::social::{Bond, Memory, Scene};
+use crate::social::{Bond, Memory, Scene, speech};
+use crate::space::nearby::GridUse;
 use crate::space::{BakedNavmesh, KindIndex, Land, Layer};
 use crate::story;
 use liveling_formula::{ActivityId, Dice, Value};
+use liveling_nav::Level;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -72,6 +75,11 @@ pub struct World {
     pub land: Land,
     pub kind_index: KindIndex,
     pub layers: Vec<Layer>,
+    pub(crate) grid_use: GridUse,
+    /// The rows in each chunk of the layers, and so of the stages that they deal their results to.
+    pub(crate) chunk: usize,
+    /// That of the rules, in every patch.
+    pub level: Option<Level>,
     pub(crate) navmesh: Option<Arc<BakedNavmesh>>,
     /// Whether no fixed solid has changed since the navmesh was baked.
     pub(crate) navmesh_is_fresh: bool,
@@ -85,6 +93,11 @@ pub struct World {
     pub(crate) claims: FxHashMap<(ActivityId, u64), u64>,
     /// Those who are queueing, by the same. It is never iterated.
     pub(crate) queues: FxHashMap<(ActivityId, u64), queue::Line>,
+    /// How many lines each speaker has yet to answer. It is never iterated.
+    pub(crate) answers_due: FxHashMap<Id, u32>,
+    pub(crate) offers: offers::Offers,
+    /// By symbol: whether an activity of that name may be one that scenes do not break into.
+    pub(crate) is_firm: Vec<bool>,
     /// For each activity, how it has ended.
     pub tallies: Vec<failure::Tally>,
     /// Which of the rules' individuals each one is. It is never iterated.
@@ -92,7 +105,7 @@ pub struct World {
     /// This step's values of the rules' uniforms.
     pub uniforms: Vec<Value>,
     /// Changes to tasks that steps have asked for.
-    pub(crate) requests: Vec<Request>,
+    pub(crate) requests: VecDeque<Request>,
     /// Rows whose occupants left in this step. The grid may still hold them.
     pub(crate) vacated: Vec<Row>,
     /// How many beings and things it can hold.
@@ -143,9 +156,14 @@ impl World {
     pub fn new(mut state: State, rules: Arc<Rules>) -> Self {
         state.stories.align(&rules.plots);
         let land = Land::new(rules.ground, state.scale, rules.flat);
+        let mut is_firm = vec![false; rules.texts.len()];
+        rules.activities.iter().for_each(|it| is_firm[it.symbol.index()] |= !it.interruptible);
         let mut world = Self {
             kind_index: KindIndex::new(land.patches, rules.kinds.len()),
             layers: rules.layers.iter().map(|_| Layer::default()).collect(),
+            grid_use: GridUse::Always,
+            chunk: chunk_size(state.len()),
+            level: land.level(&rules),
             navmesh: None,
             navmesh_is_fresh: false,
             widest_solid: 0.0,
@@ -153,10 +171,13 @@ impl World {
             activity_counts: vec![0; rules.texts.len()],
             claims: Default::default(),
             queues: Default::default(),
+            offers: offers::Offers::new(&rules),
+            is_firm,
+            answers_due: speech::answers_due(&state.talk),
             tallies: vec![Default::default(); rules.activities.len()],
             individual_by_id: individuals::index(&state, &rules),
             uniforms: vec![Value::NONE; rules.uniforms.len()],
-            requests: Vec::new(),
+            requests: VecDeque::new(),
             vacated: Vec::new(),
             most_rows: population::capacity(&rules),
             overruns: Default::default(),
@@ -219,10 +240,12 @@ impl World {
         (same && rows.kind[row] != KindId::VACANT).then_some(row)
     }
 
+    #[inline]
     pub fn kind(&self, row: Row) -> &Kind {
         &self.rules.kinds[self.state.rows.kind[row].index()]
     }
 
+    #[inline]
     pub fn is(&self, row: Row, kinds: KindSet) -> bool {
         kinds.contains(self.state.rows.kind[row])
     }

@@ -1,10 +1,20 @@
-//! Splits work into pieces of a fixed size, so that the number of threads changes nothing.
+//! Splits work into chunks of rows, which follow from the size of the world and not from the number
+//! of threads. No result depends on either.
 
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// Rows in one piece of work.
-pub(crate) const CHUNK: usize = 8192;
+/// Up to so many rows, handing work to other threads costs more than it saves.
+const UNSHARED: usize = 4096;
+/// Larger worlds have about so many chunks, so that threads finish together.
+const CHUNKS: usize = 32;
+/// The grid sorts a chunk at a time, which must fit in the cache.
+const LARGEST_CHUNK: usize = 16_384;
+
+/// Rows in one piece of work, in a world of so many.
+pub(crate) fn chunk_size(rows: usize) -> usize {
+    if rows <= UNSHARED { UNSHARED } else { (rows / CHUNKS).next_power_of_two().min(LARGEST_CHUNK) }
+}
 
 /// Runs `job` on each item with its index: on many threads, if there are `rows` enough to gain.
 pub(crate) fn in_parallel<T: Send>(
@@ -12,10 +22,11 @@ pub(crate) fn in_parallel<T: Send>(
     rows: usize,
     job: impl Fn(usize, &mut T) + Sync,
 ) {
-    if rows <= CHUNK {
+    if rows <= UNSHARED {
         items.iter_mut().enumerate().for_each(|(index, item)| job(index, item));
     } else {
-        items.par_iter_mut().enumerate().for_each(|(index, item)| job(index, item));
+        let items = items.par_iter_mut().with_max_len(1);
+        items.enumerate().for_each(|(index, item)| job(index, item));
     }
 }
 
@@ -31,14 +42,23 @@ impl<T> Default for ChunkBuffers<T> {
 impl<T: Send> ChunkBuffers<T> {
     /// Runs `job` on each chunk of `0..rows`.
     pub fn gather(&mut self, rows: usize, job: impl Fn(Range<usize>, &mut Vec<T>) + Sync) {
-        self.0.resize_with(rows.div_ceil(CHUNK), Vec::new);
+        let size = chunk_size(rows);
+        self.0.resize_with(rows.div_ceil(size), Vec::new);
         in_parallel(&mut self.0, rows, |chunk, found| {
-            found.clear();
-            job(chunk * CHUNK..rows.min((chunk + 1) * CHUNK), found);
+            // Neighbouring lists share a cache line, which two threads would pass to and fro.
+            let mut own = std::mem::take(found);
+            own.clear();
+            job(chunk * size..rows.min((chunk + 1) * size), &mut own);
+            *found = own;
         });
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.0.iter().flatten()
+    }
+
+    /// In order, at most so many at a time.
+    pub fn batches(&self, size: usize) -> impl Iterator<Item = &[T]> {
+        self.0.iter().flat_map(move |chunk| chunk.chunks(size))
     }
 }

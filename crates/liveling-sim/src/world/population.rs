@@ -2,7 +2,7 @@
 
 use super::{Argument, Moment, Refusal, Rules, World};
 use crate::eval::Scope;
-use crate::mind::{CREATED, activity, reaction, resuming};
+use crate::mind::{CREATED, activity, offers, reaction, resuming};
 use crate::motion::walkers::{footing, navmesh};
 use crate::motion::{self, hands, inventory, solids};
 use crate::social::speech;
@@ -96,7 +96,11 @@ pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Re
     let fixed: f64 = rules.spawn_order.iter().map(|&kind| count_of(world, kind, 0)).sum();
     admit((fixed + rules.individuals.len() as f64) * f64::from(patches))?;
     let mut named = Vec::new();
+    let mut earlier_rounds = 0.0;
     for (round, patch) in (0..2).flat_map(|round| (0..patches).map(move |it| (round, it))) {
+        if patch == 0 {
+            earlier_rounds = world.state.len() as f64;
+        }
         navmesh::prepare(world, patch)?;
         for &kind in &rules.spawn_order {
             if navmesh::round_of(world, kind) != round {
@@ -105,8 +109,8 @@ pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Re
             individuals::place(world, kind, patch, &mut named);
             let count = count_of(world, kind, patch);
             // Some counts depend on what is already placed, so the rest are judged from these.
-            let so_far = world.state.len() as f64 + count;
-            admit(so_far * f64::from(patches) / f64::from(patch + 1))?;
+            let so_far = world.state.len() as f64 + count - earlier_rounds;
+            admit(earlier_rounds + so_far * f64::from(patches) / f64::from(patch + 1))?;
             for _ in 0..count as usize {
                 place_by_count(world, kind, patch);
             }
@@ -134,6 +138,7 @@ pub(crate) fn register(world: &mut World, row: Row) {
     world.kind_index.insert(world.state.rows.patch[row], kind, row);
     world.headcount[kind.index()] += 1;
     world.activity_counts[world.state.minds.doing[row].index()] += 1;
+    offers::note_presence(world, row, true);
     nearby::invalidate(world, row);
 }
 
@@ -198,9 +203,8 @@ pub(super) fn give_birth(
 pub(crate) fn enter(world: &mut WorldMut, row: Row, index: usize, at: Option<Point>) {
     let anywhere = || world.land.spot(world.state.rows.patch[row], world.own_dice(row)).into();
     let own = || {
-        at_birth(world, row, index, individuals::placing(world, row).0)
-            .point()
-            .map(|it| on_its_floor(world, row, it))
+        let formula = individuals::placing(world, row).0;
+        at_birth(world, row, index, formula).point().map(|it| starting_point(world, row, it))
     };
     let at = at.or_else(own).unwrap_or_else(anywhere);
     motion::place(world, row, at);
@@ -209,8 +213,12 @@ pub(crate) fn enter(world: &mut WorldMut, row: Row, index: usize, at: Option<Poi
     motion::set_initial_velocity(world, row, facing.and_then(Vec2::try_normalize));
 }
 
-/// A kind's `floor` counts for more than the height of its `at`, but for less than an individual's.
-pub(super) fn on_its_floor(world: &World, row: Row, at: Point) -> Point {
+/// What the value of a row's `at` means. A fixed point is in its own patch. A kind's `floor` counts
+/// for more than the height of its `at`, but for less than an individual's.
+pub(super) fn starting_point(world: &World, row: Row, mut at: Point) -> Point {
+    if individuals::placing(world, row).0.known().is_some() {
+        at.at += world.land.shift(world.state.rows.patch[row]);
+    }
     let own = at.height.filter(|_| individuals::of(world, row).is_some_and(|it| it.at.is_some()));
     Point { height: own.or(world.kind(row).mover.floor).or(at.height), ..at }
 }
@@ -296,6 +304,7 @@ pub(crate) fn remove(world: &mut WorldMut, id: Id) {
     world.kind_index.remove(world.state.rows.patch[row], kind, row);
     world.headcount[kind.index()] -= 1;
     world.activity_counts[world.state.minds.doing[row].index()] -= 1;
+    offers::note_presence(world, row, false);
     nearby::invalidate(world, row);
     solids::note_solid(world, row);
     world.state.minds.clear(row);

@@ -29,6 +29,8 @@ pub struct Rules {
     pub ground: Ground,
     pub hills: Option<Hills>,
     pub level: Option<Level>,
+    /// Whether that is flat ground with buildings, of which each patch has a copy.
+    pub level_repeats: bool,
     pub walls: Vec<Wall>,
     pub areas: Vec<Area>,
     pub navigation: Option<Navigation>,

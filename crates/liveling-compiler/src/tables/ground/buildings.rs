@@ -37,6 +37,7 @@ pub(super) fn lay_ground(reader: &mut Reader) {
     let [a, b, c, d] = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]]
         .map(|it| (ground.centre + ground.size * Vec2::from(it)).extend(0.0).xzy());
     reader.rules.level = Level::new(vec![[a, b, c], [a, c, d]]).ok();
+    reader.rules.level_repeats = true;
     reader.presentation.level = Some(LevelArt {
         model: None,
         plain: Vec::new(),

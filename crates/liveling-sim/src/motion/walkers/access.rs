@@ -175,7 +175,7 @@ impl Scope<'_> {
                 && reach.as_ref().map_or_else(usual, |it| it.includes(spot.polygon))
         };
         let mut open = mesh.floors_at(point.at).filter(is_open).map(|spot| mesh.height(spot));
-        let Some(level) = &world.rules.level else { return open.next().map(|_| point) };
+        let Some(level) = &world.level else { return open.next().map(|_| point) };
         let height = match chosen.or(point.height) {
             Some(near) => open
                 .filter(|it| (it - near).abs() < mesh.settings().height)

@@ -20,7 +20,7 @@ use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::avoidance::{Avoidance, Encounter, Limit};
 use liveling_nav::{Blocker, NavQuery, Spot};
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 /// The most and the least seconds that a walker looks ahead.
 const HORIZON: [f32; 2] = [0.25, 2.0];
@@ -50,6 +50,10 @@ pub(super) const STALL: u8 = 6;
 const YIELD: u8 = 15;
 /// Steps with no gain after which it gives up: with none but those who stand near it, and in a throng.
 pub(super) const PATIENCE: [u16; 2] = [300, 2700];
+
+/// The most others that a walker looks at: as a rule, which is more than stand in the tightest
+/// throng, and while it overlaps another, as in a heap of those who were born on one spot.
+const MOST_NOTICED: [usize; 2] = [1024, 64];
 
 /// All that the second pass reads.
 pub(super) struct Crowd<'a> {
@@ -105,7 +109,8 @@ fn order(offset: Vec2, own: &Desire, other: &Desire) -> Order {
 #[derive(Clone, Copy)]
 pub(super) struct AvoidedStep {
     pub to: Spot,
-    pub footing: Footing,
+    /// Unless it has stayed where it was.
+    pub footing: Option<Footing>,
     pub velocity: Vec2,
     /// The way to face.
     pub look: Option<Vec2>,
@@ -145,6 +150,19 @@ impl<'a> Crowd<'a> {
             crowding: navigation.crowding,
             headroom,
             widest,
+        }
+    }
+
+    /// Brings into the cache what the steps of these will read.
+    pub fn prefetch(&self, entries: &[Entry]) {
+        let rows = || entries.iter().map(|entry| entry.tag.row());
+        let desire = |row: Row| &self.desires[row.index()];
+        let spine = |row: Row| self.spines.get(row.index()).map_or(0.0, |it| it.0[0].x);
+        rows().for_each(|row| _ = black_box((desire(row).mode, desire(row).left, spine(row))));
+        for row in rows().filter(|&row| desire(row).velocity != Vec2::ZERO) {
+            if let Some((mesh, spot)) = navmesh::mesh_of(self.world, row).zip(desire(row).spot) {
+                mesh.prefetch(spot.polygon);
+            }
         }
     }
 
@@ -200,7 +218,7 @@ impl<'a> Crowd<'a> {
         let velocity = velocity + Vec2::ZERO;
         Some(AvoidedStep {
             to,
-            footing: Footing::on(&mesh, to),
+            footing: (to != spot).then(|| Footing::on(&mesh, to)),
             velocity,
             look: look.map(swerve),
             held: hindered && !headway,
@@ -221,7 +239,12 @@ impl<'a> Crowd<'a> {
         let mut neighbours = Neighbours::default();
         let mut crowding = Crowding::new(walker.desire.look, walker.desire.radius, range);
         limits.clear();
-        for entry in self.layer.gather(walker.spot.at, range, walker.row, found) {
+        let most = MOST_NOTICED[usize::from(walker.desire.squeezed)];
+        let around = match self.layer.gather(walker.spot.at, range, (walker.row, most), found) {
+            Some(all) => all,
+            None => self.some_of_a_heap(walker, near, found),
+        };
+        for entry in around {
             let other = &self.desires[entry.tag.row().index()];
             if other.mode != Mode::Absent
                 && (other.storey - walker.desire.storey).abs() < self.headroom
@@ -239,6 +262,23 @@ impl<'a> Crowd<'a> {
             walker.wanted *= crowding.speed(speed) / speed;
         }
         neighbours
+    }
+
+    /// Those within a range, or an even share of them if there are too many even so.
+    fn some_of_a_heap<'f>(
+        &self,
+        walker: &Walker,
+        range: f32,
+        found: &'f mut Vec<Entry>,
+    ) -> &'f [Entry] {
+        let at = walker.spot.at;
+        let stride = self.layer.count_around(at, range).div_ceil(MOST_NOTICED[1]).max(1);
+        let first =
+            self.world.dice().with(walker.row.0.into()).with(self.world.now().0).below(stride);
+        let is_near = |it: &&Entry| it.position.distance(at) <= range && it.tag.row() != walker.row;
+        found.clear();
+        found.extend(self.layer.sample(at, range, (first, stride)).filter(is_near));
+        found
     }
 
     /// A neighbour, put where two round walkers would have the gap that these two have.

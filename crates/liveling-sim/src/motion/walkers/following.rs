@@ -5,8 +5,8 @@ use super::crossing::Crossing;
 use super::route::{End, Planning, Route, RouteStatus, THERE};
 use super::{footing, navmesh};
 use crate::Simulation;
-use crate::motion::advance::OVERRUN;
 use crate::motion::steering::{self, capped, stopping_speed};
+use crate::motion::stride::OVERRUN;
 use crate::motion::{Aim, Goal, Intent, Limits, Movement, SteeringMemo};
 use crate::space::nearby;
 use crate::world::{World, WorldMut};
@@ -178,7 +178,7 @@ impl<'a> PathFollower<'a> {
         let world = self.world;
         let ends = [from, landing].map(|spot| {
             let near = self.mesh.height(spot);
-            let exact = world.rules.level.as_ref().and_then(|level| level.floor(spot.at, near));
+            let exact = world.level.as_ref().and_then(|level| level.floor(spot.at, near));
             spot.at.extend(exact.unwrap_or(near)).xzy()
         });
         let walkers = world.rules.navigation.as_ref().map(|it| it.walkers).unwrap_or_default();

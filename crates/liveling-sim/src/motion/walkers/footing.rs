@@ -66,7 +66,7 @@ pub fn floor_beside(world: &World, row: Row, at: Vec2, near: f32) -> f32 {
     let carrier = world.state.hands.holder[row].map_or(row, |holder| holder.row());
     match hosted::hosted_floor(world, row) {
         Some(floor) => floor,
-        None if is_aloft(world, carrier) && world.rules.level.is_some() => floor_hint(world, row),
+        None if is_aloft(world, carrier) && world.level.is_some() => floor_hint(world, row),
         None if is_aloft(world, carrier) => {
             hills::ground_height(world, at) + floor_hint(world, row)
         }
@@ -103,14 +103,14 @@ pub fn is_aloft(world: &World, row: Row) -> bool {
 pub fn point(world: &World, row: Row) -> Point {
     Point {
         at: world.state.motion.position[row],
-        height: world.rules.level.as_ref().map(|_| floor_of(world, row)),
+        height: world.level.as_ref().map(|_| floor_of(world, row)),
     }
 }
 
 /// The same at a place that the grid gives. Its height is found quickly, and is only near.
 #[inline]
 pub(crate) fn rough_point(world: &World, row: Row, at: Vec2) -> Point {
-    Point { at, height: world.rules.level.as_ref().map(|_| floor_hint(world, row)) }
+    Point { at, height: world.level.as_ref().map(|_| floor_hint(world, row)) }
 }
 
 /// Takes a row off the mesh, for as long as it is carried.
@@ -123,14 +123,14 @@ pub(crate) fn take_off_mesh(world: &mut WorldMut, row: Row) {
 
 /// Makes a row's next placing on a level go to the floor that is nearest to a height.
 pub(crate) fn choose_floor(world: &mut WorldMut, row: Row, height: f32) {
-    if world.rules.level.is_some() {
+    if world.level.is_some() {
         world.state.motion.set_footing(row, Footing::adrift(Some(height)));
     }
 }
 
 /// Puts a row where its host says, or a walker as near as the mesh allows. It keeps its route.
 pub(crate) fn set_down(world: &mut WorldMut, row: Row, at: Vec2, floor: Option<f32>) {
-    let floor = floor.filter(|_| world.rules.level.is_some());
+    let floor = floor.filter(|_| world.level.is_some());
     let sought =
         Sought { at, height: floor.unwrap_or(floor_hint(world, row)), sure: floor.is_some() };
     let mesh = navmesh::mesh_of(world, row).filter(|_| world.kind(row).mover.routed);
@@ -152,12 +152,11 @@ pub(crate) fn stand(world: &mut WorldMut, row: Row, Point { at, height }: Point)
     height.inspect(|&height| choose_floor(world, row, height));
     let (mover, was) = (&world.kind(row).mover, footing(world, row));
     // A height that was given for this placing is meant. One left from the last is a guess.
-    let sure = was.polygon.is_none()
-        && was.height.or(mover.floor).is_some()
-        && world.rules.level.is_some();
+    let sure =
+        was.polygon.is_none() && was.height.or(mover.floor).is_some() && world.level.is_some();
     let sought = Sought { at, height: floor_hint(world, row), sure };
-    let wanted = navmesh::mesh_of(world, row)
-        .filter(|_| mover.routed || world.rules.level.is_some() && !sure);
+    let wanted =
+        navmesh::mesh_of(world, row).filter(|_| mover.routed || world.level.is_some() && !sure);
     let found = wanted.and_then(|mesh| {
         let any = mesh.nearest(sought)?;
         // Inside a wall, it comes out on the side that it was on, or else on the largest island.
@@ -172,8 +171,7 @@ pub(crate) fn stand(world: &mut WorldMut, row: Row, Point { at, height }: Point)
     });
     let on_floor = |near: Option<f32>| {
         Footing::adrift(
-            near.map(|near| hills::floor_height(world, at, near))
-                .filter(|_| world.rules.level.is_some()),
+            near.map(|near| hills::floor_height(world, at, near)).filter(|_| world.level.is_some()),
         )
     };
     let (at, footing) = match found {

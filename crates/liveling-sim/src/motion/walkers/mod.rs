@@ -14,6 +14,7 @@ pub mod navmesh;
 mod progress;
 mod route;
 mod spine;
+mod wanting;
 
 pub(super) use following::PathFollower;
 pub(super) use footing::Footing;
@@ -24,8 +25,8 @@ use super::Bearing;
 use super::Locomotion;
 use super::advance::NextMotion;
 use super::steering::capped;
-use crate::space::Entry;
-use crate::world::{CHUNK, World, in_parallel};
+use crate::space::{Entry, Layer, Navigation};
+use crate::world::{World, in_parallel, prefetch};
 use avoidance::AvoidedStep;
 use following::{Desire, Mode};
 use glam::{Vec2, Vec3Swizzles};
@@ -33,6 +34,7 @@ use liveling_formula::{Row, STEP};
 use liveling_nav::Planner;
 use liveling_nav::avoidance::Avoidance;
 use rayon::prelude::*;
+use std::hint::black_box;
 
 /// Room for the two passes.
 #[derive(Default)]
@@ -40,6 +42,7 @@ pub struct Walking {
     desires: Vec<Desire>,
     spines: Vec<spine::Spine>,
     chunks: Vec<ChunkScratch>,
+    chunk_size: usize,
     strips: Vec<StripScratch>,
 }
 
@@ -49,6 +52,8 @@ struct ChunkScratch {
     planner: Planner,
     /// The greatest radius of its walkers.
     widest: f32,
+    /// Whether any of its desires is that of a walker.
+    has_walkers: bool,
 }
 
 /// The same for one strip of the grid.
@@ -63,26 +68,47 @@ struct StripScratch {
 /// Moves every walker by one step.
 pub(crate) fn walk(
     world: &World,
-    Locomotion { memo, routes }: &mut Locomotion,
-    Walking { desires, spines, chunks, strips }: &mut Walking,
-    NextMotion { position, velocity, bearing, footing, arrivals, statuses }: &mut NextMotion,
+    locomotion: &mut Locomotion,
+    walking: &mut Walking,
+    next: &mut NextMotion,
 ) {
-    let (rules, rows) = (&world.rules, world.state.len());
-    let layer = rules.kinds.iter().find(|kind| kind.mover.routed).and_then(|kind| kind.layer);
-    let Some((navigation, layer)) = rules.navigation.as_ref().zip(layer) else { return };
+    let layer = world.rules.kinds.iter().find(|kind| kind.mover.routed).and_then(|kind| kind.layer);
+    let Some((navigation, layer)) = world.rules.navigation.as_ref().zip(layer) else { return };
+    let layer = &world.layers[layer];
+    follow_routes(world, navigation, locomotion, walking, next);
+    avoid_others(world, navigation, layer, walking);
+    take_steps(world, (navigation, layer), walking, &mut locomotion.routes, next);
+}
+
+fn follow_routes(
+    world: &World,
+    navigation: &Navigation,
+    Locomotion { memo, routes }: &mut Locomotion,
+    Walking { desires, chunks, chunk_size, .. }: &mut Walking,
+    NextMotion { velocity, arrivals, .. }: &mut NextMotion,
+) {
+    let (rows, size) = (world.state.len(), world.chunk);
     routes.resize_with(rows, Route::default);
     desires.resize(rows, Desire::default());
-    footing.clone_from(&world.state.motion.footing);
-    footing.resize(rows, Footing::default());
-    chunks.resize_with(rows.div_ceil(CHUNK), ChunkScratch::default);
+    chunks.resize_with(rows.div_ceil(size), ChunkScratch::default);
+    if std::mem::replace(chunk_size, size) != size {
+        desires.fill(Desire::default());
+    }
+    let walks = navigation.walkers.table();
 
-    let own = (desires.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), &mut *chunks);
-    let rest = (memo.par_chunks_mut(CHUNK), arrivals, velocity.par_chunks(CHUNK));
-    own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
+    let own = (desires.par_chunks_mut(size), routes.par_chunks_mut(size), &mut *chunks);
+    let rest = (memo.par_chunks_mut(size), arrivals, velocity.par_chunks(size));
+    own.into_par_iter().zip(rest).with_max_len(1).enumerate().for_each(|(chunk, (own, rest))| {
         let ((desires, routes, scratch), (memo, arrivals, forces)) = (own, rest);
+        let kinds = &world.state.rows.kind[chunk * size..][..desires.len()];
+        let has_walkers = kinds.iter().any(|kind| walks[kind.index()]);
         scratch.widest = 0.0;
+        if !std::mem::replace(&mut scratch.has_walkers, has_walkers) && !has_walkers {
+            return;
+        }
+        routes.iter().take_while(|_| prefetch::is_needed(world)).for_each(Route::prefetch);
         for (at, desire) in desires.iter_mut().enumerate() {
-            let row = Row::at(chunk * CHUNK + at);
+            let row = Row::at(chunk * size + at);
             let follower = PathFollower::new(world, row, &mut routes[at], &mut scratch.planner);
             let mut ends = false;
             *desire = follower
@@ -91,42 +117,74 @@ pub(crate) fn walk(
             scratch.widest = scratch.widest.max(desire.radius);
         }
     });
+}
 
+fn avoid_others(
+    world: &World,
+    navigation: &Navigation,
+    layer: &Layer,
+    Walking { desires, spines, chunks, strips, .. }: &mut Walking,
+) {
     let widest = chunks.iter().map(|scratch| scratch.widest).fold(0.0, f32::max);
     let widest = widest + 2.0 * spine::gather(world, spines);
-    let crowd =
-        avoidance::Crowd::new(world, navigation, &world.layers[layer], (desires, spines), widest);
+    let crowd = avoidance::Crowd::new(world, navigation, layer, (desires, spines), widest);
     // In the grid's order, neighbours' desires are still in the cache from the walker before.
-    let layer = &world.layers[layer];
     strips.resize_with(layer.strips.len(), StripScratch::default);
-    in_parallel(strips, rows, |at, StripScratch { avoidance, neighbours, sorted, steps }| {
-        sorted.clear();
-        sorted.extend(
-            layer.strips[at].entries.iter().map(|it| crowd.step(it, avoidance, neighbours)),
-        );
-        layer.strips[at].unsort(sorted, steps);
-    });
-
-    statuses.resize_with(chunks.len(), Vec::new);
-    let own = (footing.par_chunks_mut(CHUNK), routes.par_chunks_mut(CHUNK), statuses);
-    let rest = (
-        position.par_chunks_mut(CHUNK),
-        velocity.par_chunks_mut(CHUNK),
-        bearing.par_chunks_mut(CHUNK),
+    in_parallel(
+        strips,
+        world.state.len(),
+        |at, StripScratch { avoidance, neighbours, sorted, steps }| {
+            sorted.clear();
+            for batch in layer.strips[at].entries.chunks(prefetch::BATCH) {
+                if prefetch::is_needed(world) {
+                    crowd.prefetch(batch);
+                }
+                sorted.extend(batch.iter().map(|it| crowd.step(it, avoidance, neighbours)));
+            }
+            layer.strips[at].unsort(sorted, steps);
+        },
     );
-    own.into_par_iter().zip(rest).enumerate().for_each(|(chunk, (own, rest))| {
+}
+
+/// Writes the step that each has chosen, and brings its route up to date.
+fn take_steps(
+    world: &World,
+    (navigation, layer): (&Navigation, &Layer),
+    Walking { desires, chunks, strips, .. }: &Walking,
+    routes: &mut [Route],
+    NextMotion { position, velocity, bearing, footing, statuses, .. }: &mut NextMotion,
+) {
+    let size = world.chunk;
+    footing.clone_from(&world.state.motion.footing);
+    footing.resize(world.state.len(), Footing::default());
+    statuses.resize_with(chunks.len(), Vec::new);
+    let own = (footing.par_chunks_mut(size), routes.par_chunks_mut(size), statuses);
+    let rest = (
+        position.par_chunks_mut(size),
+        velocity.par_chunks_mut(size),
+        bearing.par_chunks_mut(size),
+    );
+    own.into_par_iter().zip(rest).with_max_len(1).enumerate().for_each(|(chunk, (own, rest))| {
         let ((footing, routes, statuses), (position, velocity, bearing)) = (own, rest);
-        let first = chunk * CHUNK;
+        let first = chunk * size;
+        if !chunks[chunk].has_walkers {
+            return;
+        }
         for (at, velocity) in velocity.iter_mut().enumerate() {
             if world.is(Row::at(first + at), navigation.walkers) {
                 *velocity = Vec2::ZERO;
             }
         }
+        // The steps come in the grid's order, and these are quicker to fetch in their own.
+        if prefetch::is_needed(world) {
+            let own = routes.iter().zip(&desires[first..]);
+            own.for_each(|(route, desire)| _ = black_box((route.progress, desire.route_left)));
+        }
         let take = |row: Row, step: Option<AvoidedStep>| {
             let (Some(step), at) = (step, row.index() - first) else { return };
             (position[at], velocity[at]) = (step.to.at, step.velocity);
-            if world.hosted(row).is_none() {
-                footing[at] = step.footing;
+            if let Some(new) = step.footing.filter(|_| world.hosted(row).is_none()) {
+                footing[at] = new;
             }
             let was = world.state.motion.velocity[row];
             world.kind(row).mover.face(&mut bearing[at], step.look, was);

@@ -53,7 +53,7 @@ pub(crate) fn round_of(world: &World, kind: KindId) -> usize {
 pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
     let (rules, scale) = (world.rules, world.state.scale);
     let Some(navigation) = rules.navigation.as_ref().filter(|_| patch == 0) else { return Ok(()) };
-    if rules.level.is_some() && scale > 1 {
+    if rules.level.is_some() && !rules.level_repeats && scale > 1 {
         return Err(Refusal::new(
             RefusalKind::Invalid,
             "a world whose ground is a `level` has only the scale 1",
@@ -124,6 +124,9 @@ pub(crate) fn refresh(world: &mut WorldMut) {
     world.state.motion.footing.resize(rows, Default::default());
     world.locomotion.fit_routes();
     for row in (0..rows).map(Row::at) {
+        if old.is_some() && !world.is(row, navigation.walkers) {
+            continue;
+        }
         let size = world.is(row, navigation.walkers).then(|| size_of(world, row)).flatten();
         size.inspect(|&size| bake_for(world, size));
         let earlier = old.as_ref().zip(size).and_then(|(old, size)| old.sized(size));

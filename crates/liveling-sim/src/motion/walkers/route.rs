@@ -97,6 +97,11 @@ pub struct Route {
 }
 
 impl Route {
+    #[inline]
+    pub fn prefetch(&self) {
+        std::hint::black_box(self.corners.last().map(|next| next.spot.polygon));
+    }
+
     pub fn is_under_way(&self) -> bool {
         self.progress == RouteStatus::Walking && !self.corners.is_empty()
     }

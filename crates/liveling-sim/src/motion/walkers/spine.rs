@@ -1,5 +1,6 @@
 //! The length of a walker. Seen from above it is a capsule: all within its radius of a line.
 
+use crate::mind::Playing;
 use crate::motion::LARGEST_LIMIT;
 use crate::world::World;
 use glam::Vec2;
@@ -13,7 +14,11 @@ impl Spine {
     /// By its kind's `length`, or by what the clip that it plays takes up. Nothing if it is round.
     #[inline]
     pub fn of(world: &World, row: Row) -> Option<Self> {
-        let playing = world.state.cues.playing.get(&(world.id(row), 0));
+        Self::playing(world, row, world.state.cues.playing.get(&(world.id(row), 0)))
+    }
+
+    #[inline]
+    fn playing(world: &World, row: Row, playing: Option<&Playing>) -> Option<Self> {
         let clip = playing.map(|it| &world.rules.clips[usize::from(it.gesture)]);
         let (length, width) = clip.map_or(([0.0; 2], 0.0), |clip| (clip.length, clip.width));
         let own = Self::lengths(world, row).unwrap_or_default();
@@ -66,11 +71,13 @@ impl Spine {
 /// Fills `spines` by row, or leaves it empty if everyone is round. Gives the greatest reach.
 pub(super) fn gather(world: &World, spines: &mut Vec<Spine>) -> f32 {
     let long = world.rules.kinds_where(|kind| kind.mover.routed && kind.mover.length.is_some());
-    let performers = world.state.cues.playing.keys().filter_map(|key| world.row(key.0));
+    let playing = world.state.cues.playing.iter().filter(|(key, _)| key.1 == 0);
+    let performers = playing.filter_map(|(key, playing)| Some((world.row(key.0)?, Some(playing))));
     let mut longest = 0.0;
     spines.clear();
-    for row in world.rows_of(long).chain(performers) {
-        if let Some(spine) = Spine::of(world, row) {
+    let own = |row| (row, world.state.cues.playing.get(&(world.id(row), 0)));
+    for (row, playing) in world.rows_of(long).map(own).chain(performers) {
+        if let Some(spine) = Spine::playing(world, row, playing) {
             spines.resize(world.state.len(), Spine::default());
             (spines[row.index()], longest) = (spine, spine.reach().max(longest));
         }

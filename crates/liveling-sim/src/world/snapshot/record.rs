@@ -283,7 +283,7 @@ impl Being {
             counted: state.rows.counted[row],
             name: world.listed_name(row),
             position: state.motion.position[row].into(),
-            floor: world.rules.level.as_ref().map(|_| footing::floor_hint(world, row)),
+            floor: world.level.as_ref().map(|_| footing::floor_hint(world, row)),
             velocity: state.motion.velocity[row].into(),
             heading: world.heading(row).into(),
             holding: state.hands.holding[row],

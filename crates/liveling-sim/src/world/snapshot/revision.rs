@@ -136,7 +136,7 @@ fn follow_place(world: &mut WorldMut, Former { world: old, row, index }: Former,
     if let Some((was, at)) = edit(world, Some(before.0), Some(individuals::placing(world, row).0))
         && (kind.placed || individuals::of(world, row).is_some() || was.is_some_and(has_stayed))
     {
-        motion::place(world, row, population::on_its_floor(world, row, at));
+        motion::place(world, row, population::starting_point(world, row, at));
     }
     if let Some((_, way)) = edit(world, before.1, individuals::placing(world, row).1) {
         motion::set_initial_velocity(world, row, way.at.try_normalize());
