@@ -124,7 +124,9 @@ export class Beings extends Group<BeingsEventMap> {
         this.dispatchEvent({ type: "gone", id: ids[index], object });
       } else if (!driven) {
         object.position.set(placements[at], placements[at + 1], placements[at + 2]);
-        object.rotation.y = Math.atan2(placements[at + 3], placements[at + 5]);
+        const turn = Math.atan2(placements[at + 3], placements[at + 5]);
+        // Setting it works out a quaternion.
+        if (object.rotation.y !== turn) object.rotation.y = turn;
       }
     }
     return !this.lists;

@@ -67,7 +67,7 @@ impl NavMesh {
         let (obstacles, grid) = (Obstacles::of(site), self.grid);
         let one =
             |&tile: &u32| bake_tile(&TileSite::new(site, &obstacles, grid, tile)).map(Arc::new);
-        let baked: Vec<_> = changed.par_iter().with_min_len(8).map(one).collect();
+        let baked = each_tile(&changed, 8, one);
         let baked = baked.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let numbered = |tile: u32| match changed.binary_search(&tile) {
@@ -83,13 +83,26 @@ impl NavMesh {
         let join = |&tile: &u32| {
             Tile::join(numbered(tile), grid.neighbours(tile).map(|it| it.map(numbered)), rise)
         };
-        let joined: Vec<_> = touched.par_iter().with_min_len(256).map(join).collect();
+        let joined = each_tile(&touched, 256, join);
         for (tile, joined) in touched.into_iter().zip(joined) {
             self.tiles[tile as usize] = Arc::new(joined);
         }
         self.relink(site, &obstacles, &changed);
         self.rooms = Rooms::of(&self);
         Ok(self)
+    }
+}
+
+/// On many threads, each of which takes at least so many. A page has one, and no code for more.
+fn each_tile<T: Send>(
+    tiles: &[u32],
+    least: usize,
+    work: impl Fn(&u32) -> T + Sync + Send,
+) -> Vec<T> {
+    if cfg!(target_family = "wasm") {
+        tiles.iter().map(work).collect()
+    } else {
+        tiles.par_iter().with_min_len(least).map(work).collect()
     }
 }
 

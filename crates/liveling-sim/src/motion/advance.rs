@@ -7,12 +7,11 @@ use super::precision::moved;
 use super::steering::capped;
 use super::stride::{Columns, Strides};
 use super::walkers::Footing;
-use super::{Bearing, Goal, Limits, Locomotion, Movement, Mover, SteeringMemo};
+use super::{Bearing, Goal, Limits, Locomotion, Movement, Mover};
 use crate::motion::{self, hands, hosted, solids, steering};
-use crate::world::{ChunkBuffers, Kind, World, WorldMut, prefetch};
+use crate::world::{ChunkBuffers, Kind, World, WorldMut, in_parallel, prefetch};
 use glam::Vec2;
 use liveling_formula::{KindSet, Row, STEP, Tick};
-use rayon::prelude::*;
 use std::hint::select_unpredictable;
 use std::mem::swap;
 
@@ -35,10 +34,6 @@ pub struct NextMotion {
 #[derive(Default)]
 pub struct NewLimits(ChunkBuffers<(Row, Limits)>);
 
-/// One chunk's part of each column that this stage writes.
-type Chunk<'a> =
-    (&'a mut [Vec2], &'a mut [Vec2], &'a mut [Bearing], &'a mut [SteeringMemo], &'a mut Vec<Row>);
-
 /// Moves all but those who walk on a navmesh.
 pub(crate) fn integrate(
     world: &World,
@@ -52,15 +47,16 @@ pub(crate) fn integrate(
     bearing.resize(rows, Bearing::default());
     let size = world.chunk;
     arrivals.resize_with(rows.div_ceil(size), Vec::new);
-    let columns = (
-        position.par_chunks_mut(size),
-        velocity.par_chunks_mut(size),
-        bearing.par_chunks_mut(size),
-        memo.par_chunks_mut(size),
-        arrivals,
+    let motion = position.chunks_mut(size).zip(velocity.chunks_mut(size));
+    let rest = bearing.chunks_mut(size).zip(memo.chunks_mut(size)).zip(arrivals);
+    in_parallel(
+        motion.zip(rest),
+        rows,
+        |chunk, ((position, velocity), ((bearing, memo), arrivals))| {
+            let next = Columns { first: chunk * size, position, velocity, bearing, memo, arrivals };
+            advance_chunk(world, forces, chunk, next);
+        },
     );
-    let chunks = columns.into_par_iter().with_max_len(1).enumerate();
-    chunks.for_each(|(at, chunk)| advance_chunk(world, forces, at, chunk));
 }
 
 /// Makes the new positions the world's own, and wakes the minds of those who have arrived.
@@ -116,13 +112,9 @@ pub(crate) fn update_varying_limits(world: &mut WorldMut, NewLimits(revised): &m
     }
 }
 
-fn advance_chunk(
-    world: &World,
-    forces: &Forces,
-    chunk: usize,
-    (position, velocity, bearing, memo, arrivals): Chunk,
-) {
-    let (old, first) = (&world.state.motion, chunk * world.chunk);
+fn advance_chunk(world: &World, forces: &Forces, chunk: usize, mut next: Columns) {
+    let (old, first) = (&world.state.motion, next.first);
+    let Columns { position, velocity, bearing, memo, .. } = &mut next;
     let rows = first..first + position.len();
     position.copy_from_slice(&old.position[rows.clone()]);
     bearing.copy_from_slice(&old.bearing[rows.clone()]);
@@ -151,7 +143,6 @@ fn advance_chunk(
         },
     );
     let mut strides = [Strides::new(false), Strides::new(true)];
-    let mut next = Columns { first, position, velocity, bearing, memo, arrivals };
     for (row, at) in rows.zip(0..) {
         let force = next.velocity[at];
         match gait(row).0 {

@@ -18,15 +18,16 @@ pub(crate) fn chunk_size(rows: usize) -> usize {
 
 /// Runs `job` on each item with its index: on many threads, if there are `rows` enough to gain.
 pub(crate) fn in_parallel<T: Send>(
-    items: &mut [T],
+    items: impl IntoIterator<Item = T, IntoIter: Send>,
     rows: usize,
-    job: impl Fn(usize, &mut T) + Sync,
+    job: impl Fn(usize, T) + Sync,
 ) {
-    if rows <= UNSHARED {
-        items.iter_mut().enumerate().for_each(|(index, item)| job(index, item));
+    let (items, job) = (items.into_iter().enumerate(), |(index, item)| job(index, item));
+    // A page has one thread, and should not download the code for more.
+    if cfg!(target_family = "wasm") || rows <= UNSHARED {
+        items.for_each(job);
     } else {
-        let items = items.par_iter_mut().with_max_len(1);
-        items.enumerate().for_each(|(index, item)| job(index, item));
+        items.par_bridge().for_each(job);
     }
 }
 

@@ -33,7 +33,6 @@ use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::Planner;
 use liveling_nav::avoidance::Avoidance;
-use rayon::prelude::*;
 use std::hint::black_box;
 
 /// Room for the two passes.
@@ -96,10 +95,10 @@ fn follow_routes(
     }
     let walks = navigation.walkers.table();
 
-    let own = (desires.par_chunks_mut(size), routes.par_chunks_mut(size), &mut *chunks);
-    let rest = (memo.par_chunks_mut(size), arrivals, velocity.par_chunks(size));
-    own.into_par_iter().zip(rest).with_max_len(1).enumerate().for_each(|(chunk, (own, rest))| {
-        let ((desires, routes, scratch), (memo, arrivals, forces)) = (own, rest);
+    let own = desires.chunks_mut(size).zip(routes.chunks_mut(size)).zip(chunks);
+    let rest = memo.chunks_mut(size).zip(arrivals).zip(velocity.chunks(size));
+    in_parallel(own.zip(rest), rows, |chunk, (own, rest)| {
+        let (((desires, routes), scratch), ((memo, arrivals), forces)) = (own, rest);
         let kinds = &world.state.rows.kind[chunk * size..][..desires.len()];
         let has_walkers = kinds.iter().any(|kind| walks[kind.index()]);
         scratch.widest = 0.0;
@@ -158,14 +157,11 @@ fn take_steps(
     footing.clone_from(&world.state.motion.footing);
     footing.resize(world.state.len(), Footing::default());
     statuses.resize_with(chunks.len(), Vec::new);
-    let own = (footing.par_chunks_mut(size), routes.par_chunks_mut(size), statuses);
-    let rest = (
-        position.par_chunks_mut(size),
-        velocity.par_chunks_mut(size),
-        bearing.par_chunks_mut(size),
-    );
-    own.into_par_iter().zip(rest).with_max_len(1).enumerate().for_each(|(chunk, (own, rest))| {
-        let ((footing, routes, statuses), (position, velocity, bearing)) = (own, rest);
+    let own = footing.chunks_mut(size).zip(routes.chunks_mut(size)).zip(statuses);
+    let rest =
+        position.chunks_mut(size).zip(velocity.chunks_mut(size)).zip(bearing.chunks_mut(size));
+    in_parallel(own.zip(rest), world.state.len(), |chunk, (own, rest)| {
+        let (((footing, routes), statuses), ((position, velocity), bearing)) = (own, rest);
         let first = chunk * size;
         if !chunks[chunk].has_walkers {
             return;
