@@ -131,21 +131,22 @@ fn advance_chunk(world: &World, forces: &Forces, chunk: usize, mut next: Columns
 
     // Rows that take the same branches are moved together.
     let (kinds, gaits) = (&world.state.rows.kind[..], gaits(world));
-    let gait = |row: usize| gaits[kinds[row].index()];
+    let any_steers = gaits[..world.rules.kinds.len()].iter().any(|gait| gait.1);
+    let steered = if any_steers { rows.clone() } else { 0..0 };
     prefetch::select(
-        rows.clone(),
-        |row| gait(row).1,
+        steered,
+        |row| gaits[kinds[row].index()].1,
         |batch| {
-            for (&row, at) in batch.iter().map(|row| (row, row.index() - first)) {
-                velocity[at] +=
-                    steering::own_steering(world, row, old.limits[row], &mut memo[at], None);
+            for &row in batch {
+                let (at, limits) = (row.index() - first, old.limits[row]);
+                velocity[at] += steering::own_steering(world, row, limits, &mut memo[at], None);
             }
         },
     );
     let mut strides = [Strides::new(false), Strides::new(true)];
-    for (row, at) in rows.zip(0..) {
-        let force = next.velocity[at];
-        match gait(row).0 {
+    for row in rows {
+        let (at, force) = (row - first, next.velocity[row - first]);
+        match gaits[kinds[row].index()].0 {
             Gait::Still => next.velocity[at] = Vec2::ZERO,
             Gait::Routed => {}
             Gait::Coasting => {

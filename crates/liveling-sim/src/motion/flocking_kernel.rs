@@ -96,7 +96,7 @@ impl Job<'_> {
         for strip in &self.layer.strips[self.layer.touching(top, bottom)] {
             for other in strip.between(left, right) {
                 // Where beings are sparse a strip is far taller than their range.
-                if !SHARED && !(top..=bottom).contains(&other.position.y) {
+                if !SHARED && (other.position.y < top || other.position.y > bottom) {
                     continue;
                 }
                 let dx = S::f32s::splat(simd, other.position.x) - x;

@@ -19,7 +19,7 @@ pub(crate) fn resolution(at: Vec2) -> Vec2 {
 
 /// Where one step at this velocity leads. A step that is too short is dithered: it is rounded up in
 /// a share of the steps and down in the rest, so that the mean is right.
-#[inline]
+#[inline(always)]
 pub(super) fn moved(from: Vec2, velocity: Vec2, top_speed: f32, now: Tick) -> Vec2 {
     let (step, coarsest) = (velocity * STEP, from.abs().max_element() * f32::EPSILON);
     if step.abs().max_element() >= LONG * coarsest || top_speed * STEP >= FINE * coarsest {

@@ -81,7 +81,7 @@ pub(super) fn stopping_speed(gap: f32, most: f32, top_force: f32) -> f32 {
 }
 
 /// Shortens a vector to at most `most`.
-#[inline]
+#[inline(always)]
 pub(super) fn capped(vector: Vec2, most: f32) -> Vec2 {
     let squared = vector.length_squared();
     if squared > most * most { vector * (most / squared.sqrt()) } else { vector }

@@ -53,11 +53,12 @@ struct Bin {
 
 impl Bin {
     fn fill(&mut self, rows: Range<usize>, wanted: &[bool; 256], all: Occupants, bands: Bands) {
+        // The build for pages inlines little, so these loops use no adapters.
         self.members.resize(rows.len(), (0, 0));
         let (members, mut count) = (&mut self.members[..], 0);
-        for (row, kind) in rows.clone().zip(&all.kinds[rows]) {
+        for row in rows {
             members[count].0 = row as u32;
-            count += usize::from(wanted[kind.index()]);
+            count += usize::from(wanted[all.kinds[row].index()]);
         }
         self.starts.clear();
         self.starts.resize(bands.last as usize + 2, 0);
@@ -69,7 +70,9 @@ impl Bin {
             starts[*strip as usize] += 1;
         }
         accumulate(starts);
-        for &(row, strip) in members.iter().rev() {
+        while count > 0 {
+            count -= 1;
+            let (row, strip) = members[count];
             let (end, at) = (&mut starts[strip as usize], row as usize);
             *end -= 1;
             let tag = Tag(row | u32::from(all.kinds[at].0) << 24);
@@ -97,6 +100,7 @@ pub struct Strip {
 }
 
 impl Strip {
+    #[inline(always)]
     fn cell(&self, x: f32) -> usize {
         (((x - self.left) * self.cells_per_length) as u32).min(self.starts.len() as u32 - 2)
             as usize
@@ -175,6 +179,7 @@ struct Bands {
 }
 
 impl Bands {
+    #[inline(always)]
     fn of(self, y: f32) -> usize {
         (((y - self.top) * self.per_length) as u32).min(self.last) as usize
     }
