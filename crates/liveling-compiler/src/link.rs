@@ -5,10 +5,10 @@ use crate::formulas::derived;
 use crate::reader::Reader;
 use crate::syntax::diagnostics::Mistakes;
 use crate::tables::reactions::FAILED;
-use liveling_formula::{Expr, FieldId, Global, Group, KindSet, Type, suggestion};
-use liveling_sim::mind::Ceiling;
+use liveling_formula::{ActivityId, Expr, FieldId, Global, Group, KindSet, Type, suggestion};
+use liveling_sim::mind::{Ceiling, Targets};
 use liveling_sim::space::LayerPlan;
-use liveling_sim::world::{FieldRule, Individual, Kind, Nature};
+use liveling_sim::world::{FieldRule, Individual, Kind, Nature, Rules};
 use std::sync::Arc;
 
 /// How far a walk through things that depend on each other has got with one of them.
@@ -38,10 +38,7 @@ pub(crate) fn link(mut reader: Reader) -> Result<Compiled, Mistakes> {
     lay_out_fields(&mut reader);
     settle_movers(&mut reader);
     lay_out_grid(&mut reader);
-    for index in 0..reader.rules.activities.len() {
-        reader.rules.activities[index].ceiling =
-            Ceiling::of(&reader.rules, &reader.rules.activities[index]);
-    }
+    survey_activities(&mut reader.rules);
     Ok(Compiled {
         rules: Arc::new(reader.rules),
         presentation: reader.presentation,
@@ -51,6 +48,36 @@ pub(crate) fn link(mut reader: Reader) -> Result<Compiled, Mistakes> {
 
 fn rules_of<'r>(reader: &'r Reader, field: usize) -> impl Iterator<Item = &'r FieldRule> {
     reader.rules.kinds.iter().filter_map(move |kind| kind.fields[field].as_ref())
+}
+
+/// Works out what lets a mind choose quickly.
+fn survey_activities(rules: &mut Rules) {
+    rules.is_firm = vec![false; rules.texts.len()];
+    for index in 0..rules.activities.len() {
+        let ceiling = Ceiling::of(rules, &rules.activities[index]);
+        let activity = &mut rules.activities[index];
+        (activity.ceiling, activity.targets) = (ceiling, Targets::of(activity).unwrap_or_default());
+        rules.is_firm[activity.symbol.index()] |= !activity.interruptible;
+        rules.scarce.extend(activity.targets.fill_up.then_some(ActivityId(index as u16)));
+    }
+    for index in 0..rules.kinds.len() {
+        let reads = fields_weighed(rules, &rules.kinds[index]);
+        if let Some(chooser) = &mut rules.kinds[index].chooser {
+            chooser.reads = reads;
+        }
+    }
+}
+
+/// The stored fields of its own that a kind's options read.
+fn fields_weighed(rules: &Rules, kind: &Kind) -> Vec<FieldId> {
+    let mut sorter = Sorter::new(kind, None);
+    for option in kind.chooser.iter().flat_map(|chooser| &chooser.options) {
+        let activity = &rules.activities[option.index()];
+        let conditions = activity.before.iter().chain(&activity.after).map(|it| &it.formula);
+        let terms = activity.score.iter().map(|term| &term.1);
+        conditions.chain(terms).chain(&activity.target).for_each(|it| sorter.visit_reads(it));
+    }
+    sorter.order
 }
 
 fn connect_listeners(reader: &mut Reader) {
@@ -82,16 +109,12 @@ fn connect_listeners(reader: &mut Reader) {
 /// is placed come first.
 fn order_rolls(reader: &mut Reader, index: usize) {
     let kind = &reader.rules.kinds[index];
-    let mut sorter = Sorter {
-        kind,
-        members: kind.members.iter().map(|&it| &reader.rules.individuals[it as usize]).collect(),
-        visits: vec![Visit::Ahead; kind.fields.len()],
-        order: Vec::new(),
-        circular: None,
-    };
+    let members: Vec<_> =
+        kind.members.iter().map(|&it| &reader.rules.individuals[it as usize]).collect();
+    let mut sorter = Sorter::new(kind, Some(&members));
     [&kind.at, &kind.mover.radius, &kind.mover.top_speed]
         .into_iter()
-        .chain(sorter.members.clone().into_iter().flat_map(|it| &it.at))
+        .chain(members.iter().flat_map(|it| &it.at))
         .for_each(|formula| sorter.visit_reads(formula));
     let early = sorter.order.len();
     (0..kind.fields.len()).for_each(|field| sorter.visit(FieldId(field as u16)));
@@ -193,14 +216,20 @@ fn joined<'a>(sets: impl Iterator<Item = &'a KindSet>) -> Vec<KindSet> {
 
 struct Sorter<'a> {
     kind: &'a Kind,
-    members: Vec<&'a Individual>,
+    /// The kind's named members. Without them it does not follow what a field's first value reads.
+    members: Option<&'a [&'a Individual]>,
     visits: Vec<Visit>,
     order: Vec<FieldId>,
     /// A field that was found to need itself.
     circular: Option<FieldId>,
 }
 
-impl Sorter<'_> {
+impl<'a> Sorter<'a> {
+    fn new(kind: &'a Kind, members: Option<&'a [&'a Individual]>) -> Self {
+        let visits = vec![Visit::Ahead; kind.fields.len()];
+        Self { kind, members, visits, order: Vec::new(), circular: None }
+    }
+
     fn visit(&mut self, field: FieldId) {
         let Some(rule) = &self.kind.fields[field.index()] else { return };
         match self.visits[field.index()] {
@@ -211,9 +240,11 @@ impl Sorter<'_> {
         if let Nature::Derived(formula) = &rule.nature {
             self.visit_reads(formula);
         } else {
-            let own = self.members.iter().flat_map(|it| &it.fields).filter(|own| own.0 == field);
-            let starts: Vec<_> = rule.start.iter().chain(own.flat_map(|own| &own.1)).collect();
-            starts.into_iter().for_each(|start| self.visit_reads(start));
+            if let Some(members) = self.members {
+                let own = members.iter().flat_map(|it| &it.fields).filter(|own| own.0 == field);
+                let starts = rule.start.iter().chain(own.flat_map(|own| &own.1));
+                starts.for_each(|start| self.visit_reads(start));
+            }
             self.order.push(field);
         }
         self.visits[field.index()] = Visit::Done;

@@ -7,6 +7,7 @@ use crate::rooms::Rooms;
 use crate::tile::{CELLS, Edge, PLACE_BITS, Polygon, SIDES, Tile};
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 /// What lies beyond an edge that is a wall, and the number of anything that is not there.
@@ -73,12 +74,48 @@ impl TileGrid {
     }
 }
 
+/// Tiles in pages, so that a copy of a mesh takes one step for each page and not for each tile.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tiles(Vec<Arc<[Tile]>>);
+
+impl Tiles {
+    const PAGE: usize = 32;
+
+    pub fn blank(count: usize) -> Self {
+        let page = |first| vec![Tile::default(); Self::PAGE.min(count - first)].into();
+        Self((0..count).step_by(Self::PAGE).map(page).collect())
+    }
+
+    pub fn get(&self, tile: usize) -> Option<&Tile> {
+        self.0.get(tile / Self::PAGE)?.get(tile % Self::PAGE)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Tile> {
+        self.0.iter().flat_map(|page| page.iter())
+    }
+}
+
+impl Index<usize> for Tiles {
+    type Output = Tile;
+
+    #[inline]
+    fn index(&self, tile: usize) -> &Tile {
+        &self.0[tile / Self::PAGE][tile % Self::PAGE]
+    }
+}
+
+impl IndexMut<usize> for Tiles {
+    fn index_mut(&mut self, tile: usize) -> &mut Tile {
+        &mut Arc::make_mut(&mut self.0[tile / Self::PAGE])[tile % Self::PAGE]
+    }
+}
+
 /// Everywhere that the middle of a walker of one size can be. Meshes share the tiles that they have in common.
 #[derive(Clone, Debug, Default)]
 pub struct NavMesh {
     pub(crate) settings: Settings,
     pub(crate) grid: TileGrid,
-    pub(crate) tiles: Vec<Arc<Tile>>,
+    pub(crate) tiles: Tiles,
     /// In the order of the polygons that they start on.
     pub(crate) links: Vec<Link>,
     pub(crate) rooms: Rooms,
@@ -133,12 +170,10 @@ impl NavMesh {
         self.edges_of(polygon).iter().all(|edge| edge.outside(at) <= 0.0)
     }
 
-    /// Brings a polygon into the cache. Those of many walkers can be fetched side by side.
+    /// What a step within a polygon reads, for bringing it into the cache.
     #[inline]
-    pub fn prefetch(&self, polygon: u32) {
-        let edges = self.edges_of(polygon);
-        let ends = [0, edges.len() / 2, edges.len().wrapping_sub(1)];
-        std::hint::black_box(ends.map(|at| edges.get(at).map_or(0, |edge| edge.beyond)));
+    pub fn edges(&self, polygon: u32) -> &[impl Sized] {
+        self.edges_of(polygon)
     }
 
     /// Whether a spot's polygon is there, and has its point.
@@ -152,7 +187,7 @@ impl NavMesh {
     pub fn keeps(&self, earlier: &Self, polygon: u32) -> bool {
         let [now, then] = [self, earlier].map(|mesh| mesh.tiles.get(split(polygon).0));
         now.zip(then).is_some_and(|(now, then)| {
-            Arc::ptr_eq(now, then) || Arc::ptr_eq(&now.baked, &then.baked)
+            std::ptr::eq(now, then) || Arc::ptr_eq(&now.baked, &then.baked)
         })
     }
 
@@ -165,7 +200,7 @@ impl NavMesh {
     #[inline]
     pub fn height(&self, spot: Spot) -> f32 {
         let (tile, place) = split(spot.polygon);
-        let Tile { faces, baked, .. } = &*self.tiles[tile];
+        let Tile { faces, baked, .. } = &self.tiles[tile];
         faces[place].height.unwrap_or_else(|| baked.height(&baked.polygons[place], spot.at))
     }
 

@@ -48,9 +48,10 @@ impl Sets {
 
 impl Rooms {
     pub fn of(mesh: &NavMesh) -> Self {
-        let (mut first, mut parts) = (Vec::with_capacity(mesh.tiles.len()), Vec::new());
-        let mut joins = Vec::with_capacity(4 * mesh.tiles.len());
-        for tile in &mesh.tiles {
+        let count = mesh.grid.count() as usize;
+        let (mut first, mut parts) = (Vec::with_capacity(count), Vec::new());
+        let mut joins = Vec::with_capacity(4 * count);
+        for tile in mesh.tiles.iter() {
             let own = parts.len() as u32;
             first.push(own);
             parts.extend_from_slice(&tile.baked.parts);

@@ -133,7 +133,7 @@ impl Edge {
 }
 
 /// What a step or a search reads of a polygon, which is kept together.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Face {
     edges: Range<u32>,
     pub cost: f32,
@@ -142,7 +142,7 @@ pub(crate) struct Face {
 }
 
 /// A baked tile that is joined to its neighbours.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tile {
     pub baked: Arc<BakedTile>,
     edges: Vec<Edge>,

@@ -129,6 +129,7 @@ impl Simulation {
     }
 
     /// Uses no vector instructions from now on. The results are the same, only slower.
+    #[cfg(not(target_family = "wasm"))]
     pub fn use_scalar_path(&mut self) {
         self.scratch.forces.level = fearless_simd::Level::fallback();
     }

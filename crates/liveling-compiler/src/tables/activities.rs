@@ -173,6 +173,7 @@ fn activity_head(
         after,
         score: read_score(reader, given(table, "score"), &context),
         ceiling: None,
+        targets: Default::default(),
         room,
         walks_within: None,
         retry: table

@@ -61,6 +61,7 @@ pub(crate) fn mind(reader: &mut Reader, kind: KindId, offered: &[ActivityId]) ->
     let Some(node) = reader.kind_defs[kind.index()].node.get("mind").filter(|mind| !mind.is_off())
     else {
         return keeps_hours.then(|| Chooser {
+            reads: Vec::new(),
             options: offered.into(),
             schedule: Some(offered.len()),
             rule: Rule::Ladder,
@@ -111,7 +112,7 @@ pub(crate) fn mind(reader: &mut Reader, kind: KindId, offered: &[ActivityId]) ->
         "scored" => read_scored(reader, Table(node), &context),
         _ => read_drama(reader, Table(node), context),
     };
-    Some(Chooser { options, schedule, rule })
+    Some(Chooser { options, schedule, rule, reads: Vec::new() })
 }
 
 fn read_scored(reader: &mut Reader, table: Table, context: &Context) -> Rule {

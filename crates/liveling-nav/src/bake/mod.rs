@@ -17,7 +17,7 @@ pub(crate) use site::Obstacles;
 pub use site::{Door, Site, Surface};
 
 use crate::buckets::{Bounds, bounds_of};
-use crate::mesh::{NavMesh, TileGrid};
+use crate::mesh::{NavMesh, TileGrid, Tiles};
 use crate::rooms::Rooms;
 use crate::tile::{BakedTile, Beyond, CELLS, PLACE_BITS, Polygon, Tile};
 use crate::{Level, Settings, remedy};
@@ -46,8 +46,7 @@ impl NavMesh {
         limits::check(site)?;
         let grid = TileGrid::over(site.bounds().map(Vec3::xz), site.settings.cell_width);
         let cheapest = site.areas.iter().map(|area| area.cost).fold(site.settings.cost, f32::min);
-        let blank = Arc::new(Tile::join((0, &Arc::default()), [None; 4], 0.0));
-        let tiles = vec![blank; grid.count() as usize];
+        let tiles = Tiles::blank(grid.count() as usize);
         let mesh = Self { settings: site.settings, grid, tiles, cheapest, ..Self::default() };
         mesh.with_tiles(site, (0..grid.count()).collect())
     }
@@ -85,7 +84,7 @@ impl NavMesh {
         };
         let joined = each_tile(&touched, 256, join);
         for (tile, joined) in touched.into_iter().zip(joined) {
-            self.tiles[tile as usize] = Arc::new(joined);
+            self.tiles[tile as usize] = joined;
         }
         self.relink(site, &obstacles, &changed);
         self.rooms = Rooms::of(&self);

@@ -4,7 +4,7 @@ use super::chooser::picks_one;
 use super::chooser::{Awake, Choice};
 use super::queue::Turn;
 use super::runner::{Flow, Runner};
-use super::{BEGAN, Ceiling, FINISHED, Need, ProgramId, Task};
+use super::{BEGAN, Ceiling, FINISHED, Need, ProgramId, Targets, Task};
 use crate::eval::{Scope, search};
 use crate::mind::{chooser, failure, offers, overload, queue, reaction, resuming};
 use crate::motion::Intent;
@@ -64,6 +64,7 @@ pub struct Activity {
     /// Named terms, which are added up.
     pub score: Vec<(String, Expr)>,
     pub ceiling: Option<Ceiling>,
+    pub targets: Targets,
     pub room: Room,
     /// If its steps always walk to its target, how near. A target with no way to it is then out.
     pub walks_within: Option<f32>,
@@ -249,9 +250,9 @@ pub(crate) fn interrupt(world: &mut WorldMut, row: Row) {
 /// Runs the steps of everyone who woke, in id order. Each sees what those before it did.
 pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
     let (now, started) = (world.now(), world.state.minds.background.started);
-    for batch in awake.0.batches(prefetch::BATCH) {
-        prefetch::tasks(world, batch.iter().map(|it| it.0));
-        for &(row, _) in batch {
+    for due in awake.0.chunks() {
+        for (at, &(row, _)) in due.iter().enumerate() {
+            prefetch::ahead(world, (due, at), [prefetch::columns, prefetch::progress]);
             if overload::is_over_budget(world, started) {
                 // The rest are still due in the next step.
                 return;

@@ -4,7 +4,7 @@
 use super::Activity;
 use crate::eval::Scope;
 use crate::world::Rules;
-use liveling_formula::{Expr, Operation, Relation, Work};
+use liveling_formula::{Expr, Occupant, Operation, Relation, Work};
 
 /// A number past this is none.
 const ANY: [f64; 2] = [-1e15, 1e15];
@@ -16,6 +16,8 @@ enum Bound {
     /// It is the same for all targets, and quick to work out.
     Exact(Expr),
     Within([f64; 2]),
+    /// From 0 to the asker's strongest memory of this kind.
+    Recall(u16),
     Of(Operation, Box<[Bound; 2]>),
     /// One of the two, or anything between them.
     Hull(Box<[Bound; 2]>),
@@ -25,7 +27,8 @@ enum Bound {
 pub struct Ceiling(Vec<Bound>);
 
 impl Bound {
-    fn of(rules: &Rules, formula: &Expr) -> Self {
+    /// It looks into the formulas of derived bonds to this `depth`.
+    fn of(rules: &Rules, formula: &Expr, depth: u32) -> Self {
         let varies = formula.any(&mut |part| {
             part.rolls()
                 || matches!(
@@ -36,7 +39,8 @@ impl Bound {
                         | Expr::Call(Work::Hosted(_), ..)
                 )
         });
-        let both = |sides: &[Expr]| Box::new([0, 1].map(|side| Self::of(rules, &sides[side])));
+        let both =
+            |sides: &[Expr]| Box::new([0, 1].map(|side| Self::of(rules, &sides[side], depth)));
         match formula {
             _ if !varies => Self::Exact(formula.clone()),
             Expr::Binary(Operation::Least | Operation::Greatest, sides)
@@ -51,22 +55,31 @@ impl Bound {
             ) => Self::Of(*operation, both(&sides[..])),
             Expr::If(parts) => Self::Hull(both(&parts[1..])),
             Expr::Call(Work::Between(_), _, ends) => Self::Hull(both(ends)),
-            Expr::Relation(Relation::Recall(_), _) => Self::Within([0.0, 1.0]),
-            Expr::Relation(Relation::Bond(field), _)
-                if rules.bonds.fields[*field].formula.is_none() =>
-            {
-                Self::Within(rules.bonds.fields[*field].range.map(f64::from))
+            Expr::Relation(Relation::Recall(kind), sides) => match sides[0] {
+                Expr::Me => Self::Recall(*kind),
+                _ => Self::Within([0.0, 1.0]),
+            },
+            Expr::Relation(Relation::Bond(field), sides) => {
+                let field = &rules.bonds.fields[*field];
+                match (&field.formula, &sides[0]) {
+                    (None, _) => Self::Within(field.range.map(f64::from)),
+                    (Some(formula), Expr::Me) if depth > 0 => Self::of(rules, formula, depth - 1),
+                    _ => Self::Within(ANY),
+                }
             }
             _ => Self::Within(ANY),
         }
     }
 
-    fn interval(&self, exact: &dyn Fn(&Expr) -> f64) -> [f64; 2] {
+    /// With no asker, it takes what is not constant to be 1.
+    fn interval(&self, asker: Option<&Scope>) -> [f64; 2] {
         let ([a, b], [c, d], operation) = match self {
-            Self::Exact(formula) => return [exact(formula); 2],
+            Self::Exact(Expr::Const(value)) => return [value.number(); 2],
+            Self::Exact(formula) => return [asker.map_or(1.0, |it| it.number(formula)); 2],
             Self::Within(bounds) => return *bounds,
-            Self::Hull(sides) => (sides[0].interval(exact), sides[1].interval(exact), None),
-            Self::Of(it, sides) => (sides[0].interval(exact), sides[1].interval(exact), Some(it)),
+            Self::Recall(kind) => return [0.0, asker.map_or(1.0, |it| strongest(it, *kind))],
+            Self::Hull(sides) => (sides[0].interval(asker), sides[1].interval(asker), None),
+            Self::Of(it, sides) => (sides[0].interval(asker), sides[1].interval(asker), Some(it)),
         };
         let ends = match operation {
             None => [a, b, c, d],
@@ -82,27 +95,32 @@ impl Bound {
     }
 }
 
+/// At least the strength of each of the asker's memories of a kind, since they only fade.
+fn strongest(scope: &Scope, kind: u16) -> f64 {
+    let held = scope.me.iter().flat_map(|me| scope.world.memories(me.row()));
+    held.filter(|it| it.kind == kind).map(|it| it.strength).fold(0.0, f32::max).into()
+}
+
 impl Ceiling {
     /// Nothing if the activity has no target to seek, or if its score has no useful bound.
     pub fn of(rules: &Rules, activity: &Activity) -> Option<Self> {
-        let ceiling = Self(activity.score.iter().map(|(_, term)| Bound::of(rules, term)).collect());
-        let typical = ceiling.height(&|formula| formula.known().map_or(1.0, |it| it.number()));
-        (activity.target.is_some() && !activity.score.is_empty() && typical < 1e9)
+        let ceiling =
+            Self(activity.score.iter().map(|(_, term)| Bound::of(rules, term, 2)).collect());
+        (activity.target.is_some() && !activity.score.is_empty() && ceiling.height(None) < 1e9)
             .then_some(ceiling)
     }
 
-    fn height(&self, exact: &dyn Fn(&Expr) -> f64) -> f64 {
+    fn height(&self, asker: Option<&Scope>) -> f64 {
         let most = |term: &Bound| match term {
-            Bound::Exact(formula) => exact(formula),
+            Bound::Exact(_) => term.interval(asker)[1],
             // A term that is none counts as 0.
-            _ => term.interval(exact)[1].max(0.0),
+            _ => term.interval(asker)[1].max(0.0),
         };
         self.0.iter().map(most).sum()
     }
 
     /// Whether the asker's score is sure to be under this.
     pub(super) fn is_under(&self, scope: &Scope, score: f64) -> bool {
-        score.is_finite()
-            && self.height(&|formula| scope.number(formula)) + SLACK * (1.0 + score.abs()) < score
+        score.is_finite() && self.height(Some(scope)) + SLACK * (1.0 + score.abs()) < score
     }
 }

@@ -5,8 +5,11 @@ use super::{Activity, Condition, Filter};
 use crate::eval::{Scope, search};
 use crate::mind::{activity, drama, offers, overload, planner, resuming, schedule};
 use crate::motion::{Aim, solids};
-use crate::world::{ChunkBuffers, World, WorldMut, prefetch};
-use liveling_formula::{ActivityId, Expr, Fold, Occupant, Query, Row, Symbol, Tick, Value};
+use crate::world::{ChunkBuffers, World, WorldMut, prefetch, select};
+use liveling_formula::{
+    ActivityId, Expr, FieldId, Fold, Occupant, Query, Row, Symbol, Tick, Value,
+};
+use smallvec::SmallVec;
 use std::ops::ControlFlow::Continue;
 
 /// Seconds before a mind that found nothing to do looks again.
@@ -19,6 +22,8 @@ pub struct Chooser {
     /// The place among them of whatever its schedule has for now.
     pub schedule: Option<usize>,
     pub rule: Rule,
+    /// The kind's stored fields that its options read.
+    pub reads: Vec<FieldId>,
 }
 
 pub enum Rule {
@@ -76,37 +81,38 @@ pub enum Veto<'a> {
 
 /// Everyone who wakes in a step, with what they chose if they were deciding.
 #[derive(Default)]
-pub struct Awake(pub(super) ChunkBuffers<(Row, Decision)>);
+pub struct Awake(pub(super) ChunkBuffers<(Row, Option<Decision>)>);
 
 /// Finds who wakes. Those who are deciding choose, all from the same state.
 pub(crate) fn choose(world: &World, awake: &mut Awake) {
     let now = world.now();
-    awake.0.gather(world.state.len(), |rows, found| {
-        let wake = &world.state.minds.wake[..];
-        let choice = |row| match is_deciding(world, row) {
-            true => decide(world, row),
-            false => Decision::default(),
-        };
-        prefetch::select(
-            rows,
-            |row| wake[row] <= now,
-            |due| {
-                prefetch::tasks(world, due.iter().copied());
-                found.extend(due.iter().map(|&row| (row, choice(row))));
-            },
-        );
+    awake.0.gather(world.state.len(), |rows, due| {
+        let wake = &world.state.minds.wake[rows.clone()];
+        select(wake, |&it| it <= now, |at| due.push((Row::at(rows.start + at), None)));
+        let mut deciders = SmallVec::<[(Row, u32); 256]>::new();
+        for (at, &(row, _)) in due.iter().enumerate() {
+            prefetch::ahead(world, (due, at), [prefetch::task, |_, _| {}, |_, _| {}, |_, _| {}]);
+            deciders.extend(is_deciding(world, row).then_some((row, at as u32)));
+        }
+        for (turn, &(row, at)) in deciders.iter().enumerate() {
+            prefetch::ahead(world, (&deciders, turn), [prefetch::mind, prefetch::relations]);
+            due[at as usize].1 = Some(decide(world, row));
+        }
     });
 }
 
 /// Starts what was chosen, in id order. Whoever finds its seat taken chooses again.
 pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
     let (now, started) = (world.now(), world.state.minds.background.started);
-    for batch in awake.0.batches(prefetch::BATCH) {
-        prefetch::tasks(world, batch.iter().map(|it| it.0));
-        for &(row, decision) in batch {
-            match overload::is_over_budget(world, started) {
-                true => world.state.minds.wake[row] = now.next(),
-                false => carry_out(world, row, decision),
+    for due in awake.0.chunks() {
+        for (at, &(row, decision)) in due.iter().enumerate() {
+            if let Some((row, Some(_))) = due.get(at + 24).filter(|_| prefetch::is_needed(world)) {
+                prefetch::columns(world, *row);
+            }
+            if overload::is_over_budget(world, started) {
+                world.state.minds.wake[row] = now.next();
+            } else if decision.is_some() || world.state.minds.wake[row] > now {
+                carry_out(world, row, decision.unwrap_or_default());
             }
         }
     }
@@ -203,7 +209,6 @@ pub(super) fn apart(scope: &Scope, target: Value) -> Option<f32> {
 
 pub(crate) fn decide(world: &World, row: Row) -> Decision {
     let Some(chooser) = &world.kind(row).chooser else { return Decision::default() };
-    prefetch::fields(world, row);
     let (scope, mut dead_end) = (world.scope(row), None);
     if let Rule::Drama(filters) = &chooser.rule {
         let choice = drama::filter(world, &scope, &chooser.options, filters, |_, _| {});

@@ -40,6 +40,7 @@ pub use explain::{Candidate, Explanation, Mention, Recalled, Shortlist, Tie};
 pub(crate) use host_step::Pending;
 pub use instant::{InstantStep, Place};
 pub use intent::{Action, Intent};
+pub use offers::Targets;
 pub use outline::{Outline, WaitingPoint};
 pub use planner::Need;
 pub use play::Play;

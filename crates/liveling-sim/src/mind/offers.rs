@@ -6,32 +6,25 @@
 use super::{Activity, TARGET, activity};
 use crate::eval::{Scope, search};
 use crate::space::nearby;
-use crate::world::{Rules, World};
+use crate::world::World;
 use liveling_formula::{ActivityId, Expr, Fold, Group, KindSet, Query, Row, Value};
 use std::collections::BTreeSet;
 
+/// What is known of an activity's targets from its rules alone.
 #[derive(Clone, Copy, Default)]
-struct Targets {
+pub struct Targets {
     kinds: KindSet,
     /// Whether they have only so many seats, and no queue.
-    fill_up: bool,
+    pub fill_up: bool,
     score_alike: bool,
 }
 
-/// An activity, and a target's patch, kind and row.
-type Vacancy = (u16, u32, u8, Row);
-
-pub(crate) struct Offers {
-    /// By activity.
-    targets: Vec<Targets>,
-    /// Of the targets that fill up, at least all that have a seat free.
-    vacancies: BTreeSet<Vacancy>,
-    /// The kinds of those targets.
-    listed: KindSet,
-}
+/// Of the targets that fill up, at least all that have a seat free: each with its activity, patch and kind.
+pub(crate) type Vacancies = BTreeSet<(u16, u32, u8, Row)>;
 
 impl Targets {
-    fn of(activity: &Activity) -> Option<Self> {
+    /// Nothing if they are not all of some kinds, at any range.
+    pub fn of(activity: &Activity) -> Option<Self> {
         let Some(Expr::Query(query)) = &activity.target else { return None };
         let Query {
             group: Group::Kinds(kinds), fold: Fold::Each, within: None, origin: None, ..
@@ -51,39 +44,31 @@ impl Targets {
     }
 }
 
-impl Offers {
-    pub fn new(rules: &Rules) -> Self {
-        let targets: Vec<_> =
-            rules.activities.iter().map(|it| Targets::of(it).unwrap_or_default()).collect();
-        let scarce = targets.iter().filter(|it| it.fill_up);
-        let listed = scarce.fold(KindSet::EMPTY, |all, it| all | it.kinds);
-        Self { targets, vacancies: BTreeSet::new(), listed }
-    }
-}
-
 fn list(world: &mut World, id: ActivityId, row: Row, has_room: bool) {
     let (Targets { kinds, fill_up, .. }, rows) =
-        (world.offers.targets[id.index()], &world.state.rows);
+        (world.rules.activities[id.index()].targets, &world.state.rows);
     let vacancy = (id.0, rows.patch[row], rows.kind[row].0, row);
     if fill_up && has_room && kinds.contains(rows.kind[row]) {
-        world.offers.vacancies.insert(vacancy);
+        world.vacancies.insert(vacancy);
     } else {
-        world.offers.vacancies.remove(&vacancy);
+        world.vacancies.remove(&vacancy);
     }
 }
 
 /// Notes that the occupant of a row has come, or is going.
 pub(crate) fn note_presence(world: &mut World, row: Row, is_here: bool) {
-    if world.is(row, world.offers.listed) {
-        (0..world.offers.targets.len() as u16)
-            .for_each(|id| list(world, ActivityId(id), row, is_here));
+    for index in 0..world.rules.scarce.len() {
+        let id = world.rules.scarce[index];
+        if world.is(row, world.rules.activities[id.index()].targets.kinds) {
+            list(world, id, row, is_here);
+        }
     }
 }
 
 /// Notes that a seat at a target has been taken or freed.
 pub(super) fn note_seat(world: &mut World, id: ActivityId, target: Value) {
     let row = target.id().and_then(|id| world.row(id));
-    if let Some(row) = row.filter(|_| world.offers.targets[id.index()].fill_up) {
+    if let Some(row) = row.filter(|_| world.rules.activities[id.index()].targets.fill_up) {
         list(world, id, row, activity::has_room(world, id, target));
     }
 }
@@ -96,14 +81,13 @@ pub(super) fn shortlist(
     judge: &mut dyn FnMut(Value) -> bool,
 ) -> bool {
     let (world, patch) = (scope.world, scope.patch);
-    let Targets { kinds, fill_up, score_alike } = world.offers.targets[id.index()];
+    let Targets { kinds, fill_up, score_alike } = world.rules.activities[id.index()].targets;
     let count = world.kind_index.count(patch, kinds);
     if count <= nearby::FEW {
         return false;
     }
     let mut accepts = |row: Row| search::admits(query, scope, row) && judge(world.id(row).into());
-    let vacant =
-        world.offers.vacancies.range((id.0, patch, 0, Row(0))..(id.0, patch + 1, 0, Row(0)));
+    let vacant = world.vacancies.range((id.0, patch, 0, Row(0))..(id.0, patch + 1, 0, Row(0)));
     // With fewer vacancies than this, the nearest lies behind more targets than there are vacancies.
     let are_plenty = !fill_up || vacant.clone().nth(count.isqrt()).is_some();
     let mut has_any = |ring: &[Row], _| ring.iter().filter(|&&row| accepts(row)).count() > 0;

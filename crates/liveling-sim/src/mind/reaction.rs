@@ -3,7 +3,7 @@
 use super::{CREATED, ProgramId, background};
 use crate::eval::Scope;
 use crate::space::{nearby, occlusion};
-use crate::world::{ChunkBuffers, Rules, World, WorldMut, prefetch};
+use crate::world::{ChunkBuffers, Rules, World, WorldMut, select};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -146,14 +146,9 @@ fn find_watches(
     let is_due = |row: usize| watcher.is_due(row / BLOCK, world.now());
     holding.gather(world.state.len(), |rows, found| {
         for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
-            let block = first..rows.end.min(first + BLOCK);
-            prefetch::select(
-                block,
-                |row| is_watched[kinds[row].index()],
-                |watched| {
-                    watched.iter().for_each(|&row| notice(world, watcher, row, found));
-                },
-            );
+            let block = &kinds[first..rows.end.min(first + BLOCK)];
+            let look = |at| notice(world, watcher, Row::at(first + at), found);
+            select(block, |kind| is_watched[kind.index()], look);
         }
     });
     let waits = |watch: &&Watch| !is_due(watch.being.row().index());

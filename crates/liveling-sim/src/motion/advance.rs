@@ -3,16 +3,13 @@
 //! Each chunk of rows reads the old positions and writes its own part of the new ones.
 
 use super::flocking::Forces;
-use super::precision::moved;
-use super::steering::capped;
-use super::stride::{Columns, Strides};
+use super::stride::{self, Columns, Manners};
 use super::walkers::Footing;
-use super::{Bearing, Goal, Limits, Locomotion, Movement, Mover};
-use crate::motion::{self, hands, hosted, solids, steering};
-use crate::world::{ChunkBuffers, Kind, World, WorldMut, in_parallel, prefetch};
+use super::{Bearing, Limits, Locomotion, Movement};
+use crate::motion::{self, hands, hosted, solids};
+use crate::world::{ChunkBuffers, World, WorldMut, in_parallel};
 use glam::Vec2;
-use liveling_formula::{KindSet, Row, STEP, Tick};
-use std::hint::select_unpredictable;
+use liveling_formula::{KindSet, Row, Tick};
 use std::mem::swap;
 
 /// Where everyone will be after this step.
@@ -45,7 +42,7 @@ pub(crate) fn integrate(
     position.resize(rows, Vec2::ZERO);
     velocity.resize(rows, Vec2::ZERO);
     bearing.resize(rows, Bearing::default());
-    let size = world.chunk;
+    let (size, manners) = (world.chunk, Manners::of(world));
     arrivals.resize_with(rows.div_ceil(size), Vec::new);
     let motion = position.chunks_mut(size).zip(velocity.chunks_mut(size));
     let rest = bearing.chunks_mut(size).zip(memo.chunks_mut(size)).zip(arrivals);
@@ -53,8 +50,10 @@ pub(crate) fn integrate(
         motion.zip(rest),
         rows,
         |chunk, ((position, velocity), ((bearing, memo), arrivals))| {
-            let next = Columns { first: chunk * size, position, velocity, bearing, memo, arrivals };
-            advance_chunk(world, forces, chunk, next);
+            let first = chunk * size;
+            let mut next = Columns { first, position, velocity, bearing, memo, arrivals };
+            deal_forces(world, forces, chunk, &mut next);
+            stride::take_all(world, forces.level, &manners, next);
         },
     );
 }
@@ -112,92 +111,16 @@ pub(crate) fn update_varying_limits(world: &mut WorldMut, NewLimits(revised): &m
     }
 }
 
-fn advance_chunk(world: &World, forces: &Forces, chunk: usize, mut next: Columns) {
-    let (old, first) = (&world.state.motion, next.first);
-    let Columns { position, velocity, bearing, memo, .. } = &mut next;
-    let rows = first..first + position.len();
-    position.copy_from_slice(&old.position[rows.clone()]);
-    bearing.copy_from_slice(&old.bearing[rows.clone()]);
-    // Until each row's turn comes, its new velocity holds the force of its neighbours.
+/// Puts the force of their neighbours into the velocities of a chunk's rows.
+fn deal_forces(world: &World, forces: &Forces, chunk: usize, next: &mut Columns) {
+    let (first, velocity) = (next.first, &mut *next.velocity);
     velocity.fill(Vec2::ZERO);
     for (layer, forces) in world.layers.iter().zip(&forces.layers).filter(|pair| !pair.1.is_empty())
     {
         layer.deal(
             chunk,
-            |strip| &forces[strip].results,
+            |strip| &forces[strip],
             |row, force| velocity[row.index() - first] = force,
         );
     }
-
-    // Rows that take the same branches are moved together.
-    let (kinds, gaits) = (&world.state.rows.kind[..], gaits(world));
-    let any_steers = gaits[..world.rules.kinds.len()].iter().any(|gait| gait.1);
-    let steered = if any_steers { rows.clone() } else { 0..0 };
-    prefetch::select(
-        steered,
-        |row| gaits[kinds[row].index()].1,
-        |batch| {
-            for &row in batch {
-                let (at, limits) = (row.index() - first, old.limits[row]);
-                velocity[at] += steering::own_steering(world, row, limits, &mut memo[at], None);
-            }
-        },
-    );
-    let mut strides = [Strides::new(false), Strides::new(true)];
-    for row in rows {
-        let (at, force) = (row - first, next.velocity[row - first]);
-        match gaits[kinds[row].index()].0 {
-            Gait::Still => next.velocity[at] = Vec2::ZERO,
-            Gait::Routed => {}
-            Gait::Coasting => {
-                let limits = old.limits[row];
-                let speed = old.velocity[row] + capped(force, 1.0) * (limits.top_force * STEP);
-                next.velocity[at] = capped(speed, limits.top_speed);
-                let free =
-                    moved(next.position[at], next.velocity[at], limits.top_speed, world.now());
-                next.position[at] = world.land.confine(free, limits.radius);
-            }
-            Gait::Striding { glides } => {
-                let is_still = (force == Vec2::ZERO) & (old.velocity[row] == Vec2::ZERO);
-                let rests = is_still & matches!(old.intent[row].goal, Goal::Stand);
-                next.velocity[at] = select_unpredictable(rests, Vec2::ZERO, force);
-                next.bearing[at].turning =
-                    select_unpredictable(rests, 0.0, next.bearing[at].turning);
-                let batch = &mut strides[usize::from(glides)];
-                if batch.enlist(Row::at(row), !rests) {
-                    batch.take(world, forces.level, &mut next);
-                }
-            }
-        }
-    }
-    strides.iter_mut().for_each(|batch| batch.take(world, forces.level, &mut next));
-}
-
-/// How a kind is moved.
-#[derive(Clone, Copy)]
-enum Gait {
-    Still,
-    /// By the stage for those on a navmesh.
-    Routed,
-    /// By its steering alone.
-    Coasting,
-    Striding {
-        glides: bool,
-    },
-}
-
-/// By kind, with whether this stage works out steering of its own for it.
-fn gaits(world: &World) -> [(Gait, bool); 256] {
-    let mut gaits = [(Gait::Still, false); 256];
-    for (gait, Kind { mover, .. }) in gaits.iter_mut().zip(&world.rules.kinds) {
-        let unhindered = mover.hover.is_some() || world.rules.solids.is_empty();
-        let steers = !mover.steering.is_empty();
-        *gait = match mover {
-            Mover { moves: false, .. } => (Gait::Still, false),
-            Mover { routed: true, .. } => (Gait::Routed, false),
-            Mover { glides: true, heeds: false, .. } if unhindered => (Gait::Coasting, steers),
-            &Mover { glides, .. } => (Gait::Striding { glides }, steers),
-        };
-    }
-    gaits
 }

@@ -3,10 +3,11 @@
 use super::Sample;
 use super::flocking_kernel::Job;
 use crate::space::Layer;
-use crate::world::{World, in_parallel};
+use crate::world::{World, in_parallel, prefetch};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use liveling_formula::KindSet;
+use smallvec::SmallVec;
 
 /// Candidates come from this many ranges away, so that rounding never decides who counts.
 pub(super) const BEYOND: f32 = 1.01;
@@ -37,16 +38,6 @@ pub struct Flock {
     pub passes: Vec<Pass>,
     /// Their top speed, if it is the same for all and for ever.
     pub top_speed: Option<f32>,
-}
-
-/// One strip's forces, and the room to work them out in.
-#[derive(Default)]
-pub(super) struct StripForces {
-    /// The places in the strip of one flock's members.
-    members: Vec<u32>,
-    sorted: Vec<Vec2>,
-    /// In the order that the grid deals them.
-    pub results: Vec<Vec2>,
 }
 
 /// A pass with its ranges worked out.
@@ -81,8 +72,8 @@ pub(crate) fn steering_reach(world: &World, kinds: KindSet) -> f32 {
 pub struct Forces {
     /// The instruction set to work them out with.
     pub level: Level,
-    /// By layer, then by strip.
-    pub(super) layers: Vec<Vec<StripForces>>,
+    /// By layer, then by strip, in the order that the grid deals them.
+    pub(super) layers: Vec<Vec<Vec<Vec2>>>,
 }
 
 impl Default for Forces {
@@ -96,7 +87,7 @@ pub(crate) fn steer(world: &World, Forces { level, layers }: &mut Forces) {
     layers.resize_with(world.layers.len(), Vec::new);
     for ((layer, plan), forces) in world.layers.iter().zip(&world.rules.layers).zip(layers) {
         if world.rules.flocks.iter().any(|flock| flock.kinds.overlaps(plan.kinds)) {
-            forces.resize_with(layer.strips.len(), StripForces::default);
+            forces.resize_with(layer.strips.len(), Vec::new);
             in_parallel(forces, world.state.len(), |strip, forces| {
                 steer_strip(world, *level, (layer, plan.kinds), strip, forces);
             });
@@ -109,27 +100,30 @@ fn steer_strip(
     level: Level,
     (layer, kinds): (&Layer, KindSet),
     strip: usize,
-    forces: &mut StripForces,
+    forces: &mut Vec<Vec2>,
 ) {
     let entries = &layer.strips[strip].entries;
-    forces.sorted.clear();
-    forces.sorted.resize(entries.len(), Vec2::ZERO);
+    layer.strips.get(strip + 2).inspect(|later| later.prefetch());
+    prefetch::all(forces);
+    // With the places in the strip of one flock's members. Both stay in the cache by being on the stack.
+    let (mut sorted, mut members) = (SmallVec::<[_; 4096]>::new(), SmallVec::<[_; 4096]>::new());
+    sorted.resize(entries.len(), Vec2::ZERO);
     for flock in world.rules.flocks.iter().filter(|flock| flock.kinds.overlaps(kinds)) {
-        forces.members.clear();
-        forces.members.extend(0..entries.len() as u32);
+        members.clear();
+        members.extend(0..entries.len() as u32);
         if !kinds.without(flock.kinds).is_empty() {
-            forces.members.retain(|&at| flock.kinds.contains(entries[at as usize].tag.kind()));
+            members.retain(|at| flock.kinds.contains(entries[*at as usize].tag.kind()));
         }
-        if forces.members.is_empty() {
+        if members.is_empty() {
             continue;
         }
         for pass in &flock.passes {
             let job =
                 Job { world, layer, entries, flock, pass, ranges: &ranges(world, pass, kinds) };
-            dispatch!(level, simd => job.run(simd, &forces.members, &mut forces.sorted));
+            dispatch!(level, simd => job.run(simd, &members, &mut sorted));
         }
     }
-    layer.strips[strip].unsort(&forces.sorted, &mut forces.results);
+    layer.strips[strip].unsort(&sorted, forces);
 }
 
 fn ranges(world: &World, pass: &Pass, layer: KindSet) -> Ranges {

@@ -8,7 +8,7 @@ use super::flocking::{BEYOND, Ranges};
 use super::walkers::footing;
 use super::{Flock, FlockingRule, Pass, Sample, Term, steering};
 use crate::space::{Entry, Layer};
-use crate::world::World;
+use crate::world::{World, passing};
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::Vec2;
@@ -84,66 +84,92 @@ impl Job<'_> {
         simd: S,
         [x, y, floors]: [S::f32s; 3],
     ) -> Sums<S::f32s> {
-        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let (mut touching, mut aligned, mut cohering) = (zero, zero, zero);
-        let none = [zero, zero];
-        let (mut crowding, mut velocity, mut offset, mut pressure) = (none, none, none, none);
-        let Ranges { of_rule, by_kind, furthest, .. } = self.ranges;
-        let fade = if SHARED { 0.0 } else { 1.0 / of_rule[FlockingRule::Flee as usize].max(TINY) };
-        let (all, beyond) = (furthest * furthest, furthest * BEYOND);
+        let (zero, beyond) = (S::f32s::splat(simd, 0.0), self.ranges.furthest * BEYOND);
+        let mut sums = Sums {
+            touching: zero,
+            crowding: [zero, zero],
+            aligned: zero,
+            velocity: [zero, zero],
+            cohering: zero,
+            offset: [zero, zero],
+            pressure: [zero, zero],
+        };
+        let fade = 1.0 / self.ranges.of_rule[FlockingRule::Flee as usize].max(TINY);
         let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
         let (top, bottom) = (y.reduce_min() - beyond, y.reduce_max() + beyond);
         for strip in &self.layer.strips[self.layer.touching(top, bottom)] {
-            for other in strip.between(left, right) {
+            let others = strip.between(left, right);
+            if SHARED {
+                for other in others {
+                    self.add::<S, SHARED, STOREYS>(simd, [x, y, floors], (other, fade), &mut sums);
+                }
+                continue;
+            }
+            for others in others.chunks(64) {
                 // Where beings are sparse a strip is far taller than their range.
-                if !SHARED && (other.position.y < top || other.position.y > bottom) {
-                    continue;
-                }
-                let dx = S::f32s::splat(simd, other.position.x) - x;
-                let dy = S::f32s::splat(simd, other.position.y) - y;
-                let mut squared = dx * dx + dy * dy;
-                if STOREYS {
-                    let rise = floors - footing::floor_hint(self.world, other.tag.row());
-                    squared +=
-                        only::<S>((rise * rise).simd_gt(STOREY * STOREY), one * beyond * beyond);
-                }
-                let [separate, align, cohere, flee] = match SHARED {
-                    // The build for pages would fill `[all; 4]` in a loop, for each neighbour.
-                    true => [all, all, all, all],
-                    false => by_kind[other.tag.kind().index() % KindSet::ROOM],
-                };
-                if SHARED || separate > 0.0 || flee > 0.0 {
-                    touching += only::<S>(squared.simd_eq(zero), one);
-                }
-                if SHARED || separate > 0.0 {
-                    let inverse = only::<S>(squared.simd_lt(separate), one / (squared + TINY));
-                    crowding = [crowding[0] + dx * inverse, crowding[1] + dy * inverse];
-                }
-                if SHARED || align > 0.0 {
-                    let near = squared.simd_lt(align);
-                    aligned += only::<S>(near, one);
-                    velocity[0] += only::<S>(near, S::f32s::splat(simd, other.velocity.x));
-                    velocity[1] += only::<S>(near, S::f32s::splat(simd, other.velocity.y));
-                }
-                if SHARED || cohere > 0.0 {
-                    let near = squared.simd_lt(cohere);
-                    if !SHARED {
-                        cohering += only::<S>(near, one);
-                    }
-                    offset[0] += only::<S>(near, dx);
-                    offset[1] += only::<S>(near, dy);
-                }
-                if !SHARED && flee > 0.0 {
-                    let near = squared.simd_lt(flee) & squared.simd_gt(zero);
-                    if near.any_true() {
-                        let share = near.select(one / (squared + TINY).sqrt() - fade, zero);
-                        pressure = [pressure[0] + dx * share, pressure[1] + dy * share];
-                    }
+                for at in passing(others, |it| (it.position.y >= top) & (it.position.y <= bottom)) {
+                    let other = (&others[at], fade);
+                    self.add::<S, SHARED, STOREYS>(simd, [x, y, floors], other, &mut sums);
                 }
             }
         }
-        let cohering = if SHARED { aligned } else { cohering };
-        Sums { touching, crowding, aligned, velocity, cohering, offset, pressure }
+        Sums { cohering: if SHARED { sums.aligned } else { sums.cohering }, ..sums }
+    }
+
+    /// Shows one neighbour to all lanes. `fade` is the inverse of the range of fleeing.
+    #[inline(always)]
+    fn add<S: Simd, const SHARED: bool, const STOREYS: bool>(
+        &self,
+        simd: S,
+        [x, y, floors]: [S::f32s; 3],
+        (other, fade): (&Entry, f32),
+        sums: &mut Sums<S::f32s>,
+    ) {
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let Ranges { by_kind, furthest, .. } = self.ranges;
+        let (all, beyond) = (furthest * furthest, furthest * BEYOND);
+        let dx = S::f32s::splat(simd, other.position.x) - x;
+        let dy = S::f32s::splat(simd, other.position.y) - y;
+        let mut squared = dx * dx + dy * dy;
+        if STOREYS {
+            let rise = floors - footing::floor_hint(self.world, other.tag.row());
+            squared += only::<S>((rise * rise).simd_gt(STOREY * STOREY), one * beyond * beyond);
+        }
+        let [separate, align, cohere, flee] = match SHARED {
+            // The build for pages would fill `[all; 4]` in a loop, for each neighbour.
+            true => [all, all, all, all],
+            false => by_kind[other.tag.kind().index() % KindSet::ROOM],
+        };
+        if SHARED || separate > 0.0 || flee > 0.0 {
+            sums.touching += only::<S>(squared.simd_eq(zero), one);
+        }
+        if SHARED || separate > 0.0 {
+            let inverse = only::<S>(squared.simd_lt(separate), one / (squared + TINY));
+            sums.crowding[0] += dx * inverse;
+            sums.crowding[1] += dy * inverse;
+        }
+        if SHARED || align > 0.0 {
+            let near = squared.simd_lt(align);
+            sums.aligned += only::<S>(near, one);
+            sums.velocity[0] += only::<S>(near, S::f32s::splat(simd, other.velocity.x));
+            sums.velocity[1] += only::<S>(near, S::f32s::splat(simd, other.velocity.y));
+        }
+        if SHARED || cohere > 0.0 {
+            let near = squared.simd_lt(cohere);
+            if !SHARED {
+                sums.cohering += only::<S>(near, one);
+            }
+            sums.offset[0] += only::<S>(near, dx);
+            sums.offset[1] += only::<S>(near, dy);
+        }
+        if !SHARED && flee > 0.0 {
+            let near = squared.simd_lt(flee) & squared.simd_gt(zero);
+            if near.any_true() {
+                let share = near.select(one / (squared + TINY).sqrt() - fade, zero);
+                sums.pressure[0] += dx * share;
+                sums.pressure[1] += dy * share;
+            }
+        }
     }
 
     /// Each lane's force, as a share of its top force.

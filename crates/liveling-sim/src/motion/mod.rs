@@ -7,7 +7,6 @@ mod flocking_kernel;
 pub(crate) mod hands;
 pub(crate) mod hosted;
 pub mod inventory;
-mod lanes;
 mod precision;
 pub(crate) mod solids;
 mod status;

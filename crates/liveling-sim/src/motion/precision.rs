@@ -7,9 +7,11 @@ use glam::Vec2;
 use liveling_formula::{STEP, Tick};
 
 /// Rounding alters a step of more than this many of a position's least changes by under 1%.
-const LONG: f32 = 64.0;
+pub(super) const LONG: f32 = 64.0;
 /// Where a step at top speed is more than this many, what rounding takes is a rest in all but name.
-const FINE: f32 = 4096.0;
+pub(super) const FINE: f32 = 4096.0;
+/// The least change that is ever counted in, which keeps one at the origin from being 0.
+pub(super) const LEAST: f32 = 1e-12;
 
 /// The least by which each part of a position can grow.
 #[inline]
@@ -25,13 +27,12 @@ pub(super) fn moved(from: Vec2, velocity: Vec2, top_speed: f32, now: Tick) -> Ve
     if step.abs().max_element() >= LONG * coarsest || top_speed * STEP >= FINE * coarsest {
         return from + step;
     }
-    // Multiples of the golden ratio fill the unit interval evenly over any stretch of steps.
-    let share = (now.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32;
-    let least = resolution(from).max(Vec2::splat(1e-12));
-    // Without SSE 4, `floor` is a call.
-    let floor = |it: f32| {
-        let whole = it as i64 as f32;
-        whole - f32::from(whole > it)
-    };
-    from + (step / least + share).map(floor) * least
+    let least = resolution(from).max(Vec2::splat(LEAST));
+    from + (step / least + dither(now)).floor() * least
+}
+
+/// Multiples of the golden ratio, which fill the unit interval evenly over any stretch of steps.
+#[inline]
+pub(super) fn dither(now: Tick) -> f32 {
+    (now.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as f32 / (1 << 24) as f32
 }

@@ -9,17 +9,22 @@ use smallvec::SmallVec;
 use std::ops::ControlFlow::Continue;
 
 /// Seconds at top speed over which a walker looks ahead for solids.
-const LOOK_AHEAD: f32 = 0.7;
+pub(super) const LOOK_AHEAD: f32 = 0.7;
 /// Steps at top speed for which a way can be known to be clear.
 const HORIZON: u64 = 120;
 /// A detour passes this much further out than it must.
-const BERTH: f32 = 1.06;
+pub(super) const BERTH: f32 = 1.06;
 
 /// The solids around one mover, each grown by the mover's own radius.
 #[derive(Default)]
 pub(crate) struct Obstacles(SmallVec<[(Vec2, f32); 4]>);
 
 impl Obstacles {
+    /// A radius of 0 stands for none.
+    pub fn at_most_one(centre: Vec2, radius: f32) -> Self {
+        Self(SmallVec::from_buf_and_len([(centre, radius); 4], usize::from(radius > 0.0)))
+    }
+
     /// The direction to take toward a goal `distance` away: along the tangent of the first solid
     /// that is in the way.
     pub fn detour(&self, from: Vec2, direction: Vec2, distance: f32) -> Vec2 {
@@ -56,10 +61,6 @@ impl Obstacles {
             .all(|&(centre, radius)| point.distance(centre) >= radius * 0.999)
             .then_some(point)
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
 }
 
 fn solids_around(
@@ -82,32 +83,15 @@ fn solids_around(
     });
 }
 
-/// Searches only when a solid other than the nearest of the last search may have come near.
+/// Every search from before a solid changed is out of date, until the longest has run out.
 #[inline]
-pub(crate) fn obstacles(
-    world: &World,
-    row: Row,
-    limits: Limits,
-    memo: &mut SteeringMemo,
-) -> Obstacles {
-    let (motion, mut obstacles) = (&world.state.motion, Obstacles::default());
-    if world.rules.solids.is_empty() {
-        return obstacles;
-    }
-    // Every search from before a solid changed is out of date, until the longest has run out.
-    let settled = world.now().0 > motion.solids_changed.0.saturating_add(HORIZON);
-    if !settled || world.now() >= memo.clear_until {
-        return search_for_obstacles(world, row, limits, memo);
-    }
-    let (centre, radius) = memo.beside;
-    let near = radius + LOOK_AHEAD * limits.top_speed;
-    if radius > 0.0 && centre.distance_squared(motion.position[row]) <= near * near {
-        obstacles.0.push(memo.beside);
-    }
-    obstacles
+pub(super) fn have_settled(world: &World) -> bool {
+    world.now().0 > world.state.motion.solids_changed.0.saturating_add(HORIZON)
 }
 
-fn search_for_obstacles(
+/// It notes the nearest in the memo, with how long it will be until another may have come near.
+#[inline(never)]
+pub(super) fn search_for_obstacles(
     world: &World,
     row: Row,
     limits: Limits,

@@ -5,7 +5,7 @@
 use super::walkers::PathFollower;
 use super::walkers::footing;
 use super::{Limits, SteeringMemo};
-use crate::world::{World, WorldMut};
+use crate::world::{World, WorldMut, ones};
 use glam::Vec2;
 use liveling_formula::{Dice, Expr, Row, STEP, Value, direction_at, even_noise};
 use std::f32::consts::TAU;
@@ -114,36 +114,64 @@ pub(crate) fn tie_break(world: &World, row: Row) -> Vec2 {
     Dice::new(world.id(row).number()).direction()
 }
 
-/// The weighted sum of a row's own behaviours. With a guide, the first that has a goal takes
-/// the route to it.
-pub(crate) fn own_steering(
+/// Adds the weighted sum of their own behaviours to the forces of some rows of one kind: those that
+/// have a bit in `set`, counted from the `first`.
+pub(super) fn add_own_steering(
+    world: &World,
+    (first, set): (Row, u64),
+    memos: &mut [SteeringMemo],
+    forces: &mut [Vec2],
+) {
+    let (row, mut sums) = (|at: usize| Row::at(first.index() + at), [Vec2::ZERO; 64]);
+    let mover = &world.kind(row(set.trailing_zeros() as usize)).mover;
+    // One behaviour for them all and then the next, so that their square roots overlap in time.
+    for behaviour in &mover.steering {
+        for at in ones(set) {
+            sums[at] += weighted(world, (behaviour, mover.glides), row(at), &mut memos[at], None);
+        }
+    }
+    ones(set).for_each(|at| forces[at] += sums[at]);
+}
+
+/// The same sum for a walker on a navmesh. The first behaviour that has a goal takes the route to it.
+pub(super) fn routed_steering(
     world: &World,
     row: Row,
-    limits: Limits,
     memo: &mut SteeringMemo,
-    mut follower: Option<&mut PathFollower>,
+    follower: &mut PathFollower,
 ) -> Vec2 {
-    let mut sum = Vec2::ZERO;
-    for behaviour in &world.kind(row).mover.steering {
-        let weight = weight(world, &behaviour.weight, row);
-        if weight != 0.0 {
-            let follower = follower.as_deref_mut().filter(|_| weight > 0.0);
-            sum += weight
-                * force(world, &behaviour.steer, row, limits, memo, follower).unwrap_or_default();
-        }
+    let (mover, mut sum) = (&world.kind(row).mover, Vec2::ZERO);
+    for behaviour in &mover.steering {
+        sum += weighted(world, (behaviour, mover.glides), row, memo, Some(follower));
     }
     sum
 }
 
+#[inline(always)]
+fn weighted(
+    world: &World,
+    (behaviour, glides): (&Behaviour, bool),
+    row: Row,
+    memo: &mut SteeringMemo,
+    follower: Option<&mut PathFollower>,
+) -> Vec2 {
+    let weight = weight(world, &behaviour.weight, row);
+    if weight == 0.0 {
+        return Vec2::ZERO;
+    }
+    let follower = follower.filter(|_| weight > 0.0);
+    weight * force(world, (&behaviour.steer, glides), row, memo, follower).unwrap_or_default()
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn force(
     world: &World,
-    steer: &Steer,
+    (steer, glides): (&Steer, bool),
     row: Row,
-    limits: Limits,
     memo: &mut SteeringMemo,
     follower: Option<&mut PathFollower>,
 ) -> Option<Vec2> {
-    let Limits { top_speed, top_force, .. } = limits;
+    let Limits { top_speed, top_force, .. } = world.state.motion.limits[row];
     let (position, velocity) = (world.state.motion.position[row], world.state.motion.velocity[row]);
     let number = |it| sample(world, it, row).single();
     let toward = |it| {
@@ -156,7 +184,6 @@ fn force(
         routed.or_else(|| toward(it))
     };
     // A walker's steering adds to the velocity that it wants, and its legs do the rest.
-    let glides = world.kind(row).mover.glides;
     let reach = |wanted: Vec2, seconds: f32| match glides {
         true => capped((wanted - velocity) / (seconds * top_force), 1.0),
         false => capped(wanted, top_speed) / top_speed.max(f32::EPSILON),

@@ -131,7 +131,7 @@ pub(super) fn is_rested(world: &World, row: Row) -> bool {
 pub(super) fn is_interruptible(world: &World, row: Row) -> bool {
     let activity = || world.state.minds.task[row].as_ref().and_then(|task| task.activity);
     // Its name nearly always tells, and is quicker to get at.
-    !world.is_firm[world.state.minds.doing[row].index()]
+    !world.rules.is_firm[world.state.minds.doing[row].index()]
         || activity().is_none_or(|id| world.rules.activities[id.index()].interruptible)
 }
 

@@ -4,9 +4,10 @@
 //! rows first sorts its own beings by strip, into a bin. Each strip then collects its share of
 //! every bin and sorts that by cell. Within a cell, beings are in row order.
 
-use crate::world::{chunk_size, in_parallel};
+use crate::world::{LARGEST_CHUNK, chunk_size, in_parallel, passing, prefetch};
 use glam::Vec2;
 use liveling_formula::{KindId, KindSet, Row};
+use smallvec::SmallVec;
 use std::ops::{ControlFlow, Range};
 
 const MOST_STRIPS: usize = 4096;
@@ -47,37 +48,44 @@ struct Bin {
     entries: Vec<Entry>,
     /// Where each strip's entries start, and where the last one's end.
     starts: Vec<u32>,
-    /// The rows of the chunk that are in the layer, each with its strip.
-    members: Vec<(u32, u32)>,
 }
 
 impl Bin {
     fn fill(&mut self, rows: Range<usize>, wanted: &[bool; 256], all: Occupants, bands: Bands) {
+        // The rows of the chunk that are in the layer, each with its strip. They stay in the cache
+        // by being on the stack.
+        let mut members = SmallVec::<[(u16, u16); LARGEST_CHUNK]>::new();
+        members.resize(rows.len(), (0, 0));
+        let (kinds, positions, velocities) =
+            (&all.kinds[rows.clone()], &all.positions[rows.clone()], &all.velocities[rows.clone()]);
         // The build for pages inlines little, so these loops use no adapters.
-        self.members.resize(rows.len(), (0, 0));
-        let (members, mut count) = (&mut self.members[..], 0);
-        for row in rows {
-            members[count].0 = row as u32;
-            count += usize::from(wanted[all.kinds[row].index()]);
+        let (members, mut count) = (&mut members[..], 0);
+        for at in 0..kinds.len() {
+            members[count].0 = at as u16;
+            count += usize::from(wanted[kinds[at].index()]);
         }
         self.starts.clear();
         self.starts.resize(bands.last as usize + 2, 0);
         self.entries.resize(count, Entry::default());
         let (members, starts, entries) =
             (&mut members[..count], &mut self.starts[..], &mut self.entries[..]);
-        for (row, strip) in members.iter_mut() {
-            *strip = bands.of(all.positions[*row as usize].y) as u32;
-            starts[*strip as usize] += 1;
+        for index in 0..count {
+            let at = usize::from(members[index].0);
+            prefetch::beyond(&positions[at..=at], 256);
+            prefetch::beyond(&velocities[at..=at], 0);
+            prefetch::beyond(&entries[index..=index], 0);
+            members[index].1 = bands.of(positions[at].y) as u16;
+            starts[usize::from(members[index].1)] += 1;
         }
         accumulate(starts);
         while count > 0 {
             count -= 1;
-            let (row, strip) = members[count];
-            let (end, at) = (&mut starts[strip as usize], row as usize);
+            let (at, strip) = members[count];
+            let (end, at) = (&mut starts[usize::from(strip)], usize::from(at));
             *end -= 1;
-            let tag = Tag(row | u32::from(all.kinds[at].0) << 24);
+            let tag = Tag((rows.start + at) as u32 | u32::from(kinds[at].0) << 24);
             entries[*end as usize] =
-                Entry { position: all.positions[at], velocity: all.velocities[at], tag };
+                Entry { position: positions[at], velocity: velocities[at], tag };
         }
     }
 
@@ -113,13 +121,23 @@ impl Strip {
         &self.entries[first as usize..last as usize]
     }
 
+    /// Brings what searches read into the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch::all(&self.starts);
+        prefetch::all(&self.entries);
+    }
+
     fn collect(&mut self, strip: usize, bins: &[Bin], [left, right]: [f32; 2]) {
         self.arrivals.clear();
         let mut count = 0;
         for bin in bins {
             self.arrivals.push(count as u32);
             count += bin.share(strip).len();
+            prefetch::all(bin.share(strip));
         }
+        prefetch::all(&self.slots);
+        self.prefetch();
         // About one entry to a cell.
         let cells = count.max(1);
         (self.left, self.cells_per_length) = (left, cells as f32 / (right - left));
@@ -238,14 +256,8 @@ impl Layer {
     ) -> ControlFlow<()> {
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
             for entries in strip.between(centre.x - radius, centre.x + radius).chunks(64) {
-                // Who is in range is noted with no branch, which a processor could not predict.
                 let is_near = |it: &Entry| it.position.distance_squared(centre) <= radius * radius;
-                let mut near =
-                    entries.iter().rev().fold(0, |all, it| all << 1 | u64::from(is_near(it)));
-                while near != 0 {
-                    visit(&entries[near.trailing_zeros() as usize])?;
-                    near &= near - 1;
-                }
+                passing(entries, is_near).try_for_each(|at| visit(&entries[at]))?;
             }
         }
         ControlFlow::Continue(())
@@ -309,7 +321,9 @@ impl Layer {
         for (at, strip) in self.strips.iter().enumerate() {
             let share = bin.share(at);
             if !share.is_empty() {
+                prefetch::beyond(share, share.len());
                 let results = &results(at)[strip.arrivals[chunk] as usize..];
+                prefetch::all(&results[..share.len()]);
                 share
                     .iter()
                     .zip(results)

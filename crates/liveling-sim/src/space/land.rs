@@ -78,6 +78,12 @@ impl Land {
         [self.middle - self.core - self.rim, self.middle + self.core + self.rim]
     }
 
+    /// The middle of all the ground, half of its size without its rounded rim, and that rim's width.
+    #[inline]
+    pub(crate) fn outline(&self) -> (Vec2, Vec2, f32) {
+        (self.middle, self.core, self.rim)
+    }
+
     /// The nearest point that is at least `margin` inside the edge.
     #[inline]
     pub fn confine(&self, point: Vec2, margin: f32) -> Vec2 {

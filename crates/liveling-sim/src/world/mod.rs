@@ -23,6 +23,7 @@ pub mod refusal;
 pub mod reports;
 pub(crate) mod reversible_gap;
 mod rules;
+mod selection;
 mod serialisation;
 pub mod snapshot;
 mod state;
@@ -42,13 +43,14 @@ pub use kind::Kind;
 use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick};
 pub use lookup::{EventHandle, FieldHandle, FieldKey};
 pub(crate) use overrun::Overrun;
-pub(crate) use parallel::{ChunkBuffers, chunk_size, in_parallel};
+pub(crate) use parallel::{ChunkBuffers, LARGEST_CHUNK, chunk_size, in_parallel};
 pub use population::{MOST_ROWS, Options};
 pub use privacy::OWNERS_ONLY;
 pub(crate) use privacy::WITHHELD;
 pub use refusal::{Refusal, RefusalKind};
 pub use reports::Report;
 pub use rules::Rules;
+pub(crate) use selection::{ones, passing, select};
 pub(crate) use state::State;
 pub use texts::LONGEST_TEXT;
 pub use validation::input_checker;
@@ -95,9 +97,7 @@ pub struct World {
     pub(crate) queues: FxHashMap<(ActivityId, u64), queue::Line>,
     /// How many lines each speaker has yet to answer. It is never iterated.
     pub(crate) answers_due: FxHashMap<Id, u32>,
-    pub(crate) offers: offers::Offers,
-    /// By symbol: whether an activity of that name may be one that scenes do not break into.
-    pub(crate) is_firm: Vec<bool>,
+    pub(crate) vacancies: offers::Vacancies,
     /// For each activity, how it has ended.
     pub tallies: Vec<failure::Tally>,
     /// Which of the rules' individuals each one is. It is never iterated.
@@ -156,8 +156,6 @@ impl World {
     pub fn new(mut state: State, rules: Arc<Rules>) -> Self {
         state.stories.align(&rules.plots);
         let land = Land::new(rules.ground, state.scale, rules.flat);
-        let mut is_firm = vec![false; rules.texts.len()];
-        rules.activities.iter().for_each(|it| is_firm[it.symbol.index()] |= !it.interruptible);
         let mut world = Self {
             kind_index: KindIndex::new(land.patches, rules.kinds.len()),
             layers: rules.layers.iter().map(|_| Layer::default()).collect(),
@@ -171,8 +169,7 @@ impl World {
             activity_counts: vec![0; rules.texts.len()],
             claims: Default::default(),
             queues: Default::default(),
-            offers: offers::Offers::new(&rules),
-            is_firm,
+            vacancies: Default::default(),
             answers_due: speech::answers_due(&state.talk),
             tallies: vec![Default::default(); rules.activities.len()],
             individual_by_id: individuals::index(&state, &rules),

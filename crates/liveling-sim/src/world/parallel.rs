@@ -9,7 +9,7 @@ const UNSHARED: usize = 4096;
 /// Larger worlds have about so many chunks, so that threads finish together.
 const CHUNKS: usize = 32;
 /// The grid sorts a chunk at a time, which must fit in the cache.
-const LARGEST_CHUNK: usize = 16_384;
+pub(crate) const LARGEST_CHUNK: usize = 16_384;
 
 /// Rows in one piece of work, in a world of so many.
 pub(crate) fn chunk_size(rows: usize) -> usize {
@@ -58,8 +58,7 @@ impl<T: Send> ChunkBuffers<T> {
         self.0.iter().flatten()
     }
 
-    /// In order, at most so many at a time.
-    pub fn batches(&self, size: usize) -> impl Iterator<Item = &[T]> {
-        self.0.iter().flat_map(move |chunk| chunk.chunks(size))
+    pub fn chunks(&self) -> impl Iterator<Item = &[T]> {
+        self.0.iter().map(Vec::as_slice)
     }
 }

@@ -1,66 +1,123 @@
 //! Brings rows into the cache before they are worked on.
 //!
 //! In a large world, a being that wakes has not been looked at for some steps, and its task and its
-//! fields are each in a different place in main memory. Reads that depend on nothing wait side by
-//! side, where the branches of a mind would wait for one after another.
+//! fields are each in a different place in main memory. They are asked for while the beings before
+//! it are at work: first the columns, and then what those point to.
 
 use super::World;
-use liveling_formula::Row;
-use std::hint::black_box;
-use std::ops::Range;
+use crate::motion::{Aim, Goal};
+use liveling_formula::{Occupant, Row};
 
-/// So many rows are fetched together.
-pub(crate) const BATCH: usize = 32;
+/// How many turns ahead each round of fetching is from the next.
+const LEAD: usize = 3;
 /// A world of up to so many rows stays in the cache by itself.
-const CACHED: usize = 8192;
+const CACHED: usize = 4096;
+/// In bytes.
+const LINE: usize = 64;
 
-/// Whether a world is large enough to gain.
+/// Whether a world is large enough to gain. A page has no instruction for it.
 #[inline]
 pub(crate) fn is_needed(world: &World) -> bool {
-    world.state.len() > CACHED
+    !cfg!(target_family = "wasm") && world.state.len() > CACHED
 }
 
-/// Calls `work` with the rows of a range that pass a test, a few at a time. It does not branch on
-/// the test, which a processor cannot predict.
-#[inline]
-pub(crate) fn select(
-    rows: Range<usize>,
-    test: impl Fn(usize) -> bool,
-    mut work: impl FnMut(&[Row]),
+/// Asks for as many items as these, so many places after them. That may be past the end of their list.
+#[inline(always)]
+pub(crate) fn beyond<T>(items: &[T], places: usize) {
+    let (start, mut offset) = (items.as_ptr().wrapping_add(places).cast::<u8>(), 0);
+    while offset < size_of_val(items) && !cfg!(target_family = "wasm") {
+        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(offset));
+        offset += LINE;
+    }
+}
+
+/// Asks for all of a list.
+#[inline(always)]
+pub(crate) fn all<T>(items: &[T]) {
+    beyond(items, 0);
+    if let Some(last) = items.last().filter(|_| size_of_val(items) > align_of::<T>()) {
+        let end = std::ptr::from_ref(last).wrapping_add(1).cast::<u8>();
+        branches::prefetch_read_data::<u8, 0>(end.wrapping_sub(1));
+    }
+}
+
+#[inline(always)]
+pub(crate) fn fetch<T>(item: &T) {
+    all(std::slice::from_ref(item));
+}
+
+/// Before the turn of the item `at` a place of a list, does each round for one whose turn is to come.
+#[inline(always)]
+pub(crate) fn ahead<T, const ROUNDS: usize>(
+    world: &World,
+    (list, at): (&[(Row, T)], usize),
+    rounds: [fn(&World, Row); ROUNDS],
 ) {
-    let (mut batch, mut count) = ([Row(0); BATCH], 0);
-    for row in rows {
-        batch[count % BATCH] = Row::at(row);
-        count += usize::from(test(row));
-        if count == BATCH {
-            work(&batch);
-            count = 0;
-        }
-    }
-    work(&batch[..count]);
-}
-
-/// What running these rows' steps will read.
-#[inline]
-pub(crate) fn tasks(world: &World, rows: impl Iterator<Item = Row>) {
-    let (state, mut sum) = (&world.state, 0);
-    for row in rows.take_while(|_| is_needed(world)) {
-        if let Some(task) = &state.minds.task[row] {
-            sum ^= task.rethink.0 ^ (task.locals.len() ^ task.marks.len()) as u64;
-        }
-        sum ^= u64::from(state.company.place[row].unwrap_or(0));
-        sum ^= u64::from(state.rows.generation[row] ^ state.rows.patch[row]);
-        sum ^= u64::from(state.motion.intent[row].pace.to_bits());
-    }
-    black_box(sum);
-}
-
-/// What weighing this row's options will read.
-pub(crate) fn fields(world: &World, row: Row) {
     if is_needed(world) {
-        let cells = |field: &liveling_formula::FieldId| world.state.fields[field.index()].of(row);
-        let own = world.kind(row).rolls.iter().filter_map(|field| cells(field).first());
-        let bonds = world.bonds(row).iter().map(|bond| bond.touched.0);
-        black_box(own.map(|cell| cell.0).chain(bonds).fold(0, |sum, it| sum ^ it));
+        for (index, round) in rounds.into_iter().enumerate() {
+            list.get(at + LEAD * (ROUNDS - index)).inspect(|it| round(world, it.0));
+        }
     }
+}
+
+/// What tells whether a row is deciding.
+#[inline]
+pub(crate) fn task(world: &World, row: Row) {
+    fetch(&world.state.minds.task[row]);
+    fetch(&world.state.company.place[row]);
+}
+
+/// What most steps read and write.
+#[inline]
+pub(crate) fn columns(world: &World, row: Row) {
+    let (state, motion) = (&world.state, &world.state.motion);
+    task(world, row);
+    fetch(&state.rows.generation[row]);
+    fetch(&state.rows.patch[row]);
+    fetch(&state.rows.kind[row]);
+    fetch(&state.minds.wake[row]);
+    fetch(&motion.intent[row]);
+    fetch(&motion.position[row]);
+    fetch(&motion.velocity[row]);
+    fetch(&motion.limits[row]);
+    fetch(&motion.status[row]);
+}
+
+/// What those columns point to.
+#[inline]
+pub(crate) fn progress(world: &World, row: Row) {
+    let state = &world.state;
+    if let Some(task) = &state.minds.task[row] {
+        all(&task.marks);
+    }
+    if let Some(place) = state.company.place[row] {
+        fetch(&state.company.scenes[place as usize]);
+    }
+    if let Goal::Reach(Aim::Being(id)) = state.motion.intent[row].goal {
+        let row = id.row().index();
+        state.rows.generation.get(row).inspect(|it| fetch(*it));
+        state.motion.position.get(row).inspect(|it| fetch(*it));
+        state.motion.velocity.get(row).inspect(|it| fetch(*it));
+    }
+}
+
+/// What weighing a row's options reads.
+#[inline]
+pub(crate) fn mind(world: &World, row: Row) {
+    let state = &world.state;
+    for field in world.kind(row).chooser.iter().flat_map(|it| &it.reads) {
+        all(state.fields[field.index()].of(row));
+    }
+    state.relations.rows.get(row.index()).inspect(|it| fetch(*it));
+    fetch(&state.hands.holding[row]);
+    fetch(&state.company.rested[row]);
+    fetch(&state.minds.doing[row]);
+    fetch(&state.motion.position[row]);
+    fetch(&state.motion.limits[row]);
+}
+
+#[inline]
+pub(crate) fn relations(world: &World, row: Row) {
+    all(world.bonds(row));
+    all(world.memories(row));
 }

@@ -9,7 +9,7 @@ use crate::social::{BondRules, MemoryKind, ScenePlan};
 use crate::space::{Ground, Hills, LayerPlan, Navigation};
 use crate::story::{HostEvent, Plot, Template};
 use liveling_anim::Gesture;
-use liveling_formula::{Expr, FieldId, KindId, KindSet, Symbol, Type, Value};
+use liveling_formula::{ActivityId, Expr, FieldId, KindId, KindSet, Symbol, Type, Value};
 use liveling_nav::{Area, Level, Wall};
 use rustc_hash::FxHashMap;
 
@@ -57,6 +57,10 @@ pub struct Rules {
     pub bonds: BondRules,
     pub memories: Vec<MemoryKind>,
     pub activities: Vec<Activity>,
+    /// By symbol: whether an activity of that name may be one that scenes do not break into.
+    pub is_firm: Vec<bool>,
+    /// The activities whose targets fill up.
+    pub scarce: Vec<ActivityId>,
     pub schedules: Vec<Schedule>,
     pub speech: Speech,
     pub scenes: Vec<ScenePlan>,

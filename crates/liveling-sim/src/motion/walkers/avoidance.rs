@@ -15,12 +15,12 @@ use crate::motion::precision::moved;
 use crate::motion::steering::{self, capped};
 use crate::motion::{Limits, hosted};
 use crate::space::{Entry, Layer, Navigation};
-use crate::world::World;
+use crate::world::{World, prefetch};
 use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::avoidance::{Avoidance, Encounter, Limit};
 use liveling_nav::{Blocker, NavQuery, Spot};
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
 /// The most and the least seconds that a walker looks ahead.
 const HORIZON: [f32; 2] = [0.25, 2.0];
@@ -153,17 +153,21 @@ impl<'a> Crowd<'a> {
         }
     }
 
-    /// Brings into the cache what the steps of these will read.
-    pub fn prefetch(&self, entries: &[Entry]) {
-        let rows = || entries.iter().map(|entry| entry.tag.row());
-        let desire = |row: Row| &self.desires[row.index()];
-        let spine = |row: Row| self.spines.get(row.index()).map_or(0.0, |it| it.0[0].x);
-        rows().for_each(|row| _ = black_box((desire(row).mode, desire(row).left, spine(row))));
-        for row in rows().filter(|&row| desire(row).velocity != Vec2::ZERO) {
-            if let Some((mesh, spot)) = navmesh::mesh_of(self.world, row).zip(desire(row).spot) {
-                mesh.prefetch(spot.polygon);
-            }
+    /// Brings into the cache what the steps of some who come later will read.
+    #[inline]
+    pub fn prefetch(&self, coming: &[Entry]) {
+        let row = |turns: usize| coming.get(turns).map(|entry| entry.tag.row());
+        if let Some(row) = row(8) {
+            prefetch::fetch(&self.desires[row.index()]);
+            prefetch::fetch(&self.world.state.motion.limits[row]);
+            self.spines.get(row.index()).inspect(|it| prefetch::fetch(*it));
         }
+        let mover = |turns| {
+            let desire = Some(&self.desires[row(turns)?.index()]);
+            let spot = desire.filter(|it| it.velocity != Vec2::ZERO)?.spot?;
+            Some((navmesh::mesh_of(self.world, row(turns)?)?, spot.polygon))
+        };
+        mover(2).inspect(|(mesh, polygon)| prefetch::all(mesh.edges(*polygon)));
     }
 
     /// Nothing for a row that is no walker. It reads only the grid and the desires.

@@ -261,7 +261,7 @@ impl<'a> PathFollower<'a> {
             }
         };
         if !mover.steering.is_empty() {
-            force += steering::own_steering(world, row, limits, memo, Some(&mut self));
+            force += steering::routed_steering(world, row, memo, &mut self);
         }
         let heading = motion.bearing[row].heading;
         let (wanted, look) =

@@ -33,7 +33,6 @@ use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::Planner;
 use liveling_nav::avoidance::Avoidance;
-use std::hint::black_box;
 
 /// Room for the two passes.
 #[derive(Default)]
@@ -105,9 +104,9 @@ fn follow_routes(
         if !std::mem::replace(&mut scratch.has_walkers, has_walkers) && !has_walkers {
             return;
         }
-        routes.iter().take_while(|_| prefetch::is_needed(world)).for_each(Route::prefetch);
         for (at, desire) in desires.iter_mut().enumerate() {
             let row = Row::at(chunk * size + at);
+            routes.get(at + 8).inspect(|route| route.prefetch());
             let follower = PathFollower::new(world, row, &mut routes[at], &mut scratch.planner);
             let mut ends = false;
             *desire = follower
@@ -134,11 +133,12 @@ fn avoid_others(
         world.state.len(),
         |at, StripScratch { avoidance, neighbours, sorted, steps }| {
             sorted.clear();
-            for batch in layer.strips[at].entries.chunks(prefetch::BATCH) {
+            let entries = &layer.strips[at].entries;
+            for (turn, entry) in entries.iter().enumerate() {
                 if prefetch::is_needed(world) {
-                    crowd.prefetch(batch);
+                    crowd.prefetch(&entries[turn..]);
                 }
-                sorted.extend(batch.iter().map(|it| crowd.step(it, avoidance, neighbours)));
+                sorted.push(crowd.step(entry, avoidance, neighbours));
             }
             layer.strips[at].unsort(sorted, steps);
         },
@@ -174,7 +174,10 @@ fn take_steps(
         // The steps come in the grid's order, and these are quicker to fetch in their own.
         if prefetch::is_needed(world) {
             let own = routes.iter().zip(&desires[first..]);
-            own.for_each(|(route, desire)| _ = black_box((route.progress, desire.route_left)));
+            for (route, desire) in own.filter(|it| it.1.mode != Mode::Absent) {
+                prefetch::fetch(route);
+                prefetch::fetch(desire);
+            }
         }
         let take = |row: Row, step: Option<AvoidedStep>| {
             let (Some(step), at) = (step, row.index() - first) else { return };

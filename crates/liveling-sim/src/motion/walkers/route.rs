@@ -3,7 +3,7 @@
 use super::access::Destination;
 use super::crossing::Crossing;
 use crate::motion::Movement;
-use crate::world::World;
+use crate::world::{World, prefetch};
 use glam::Vec2;
 use liveling_formula::Row;
 use liveling_formula::angle_of;
@@ -99,7 +99,7 @@ pub struct Route {
 impl Route {
     #[inline]
     pub fn prefetch(&self) {
-        std::hint::black_box(self.corners.last().map(|next| next.spot.polygon));
+        self.corners.last().inspect(|next| prefetch::fetch(*next));
     }
 
     pub fn is_under_way(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What a walker on a navmesh makes of its intent and its steering, and how it turns.
 //!
-//! Those who keep to no mesh follow the same laws in vector lanes, in `stride.rs`.
+//! Those who keep to no mesh follow the same laws in vector lanes, in `stride/laws.rs`.
 
 use crate::motion::steering::capped;
 use crate::motion::{Bearing, Limits, Mover};

@@ -1,0 +1,304 @@
+//! One step for everyone who keeps to no navmesh, a block of rows at a time.
+//!
+//! A block is copied into columns with a lane for each row, and the [`laws`] of motion are applied to
+//! all of its lanes alike. They single out the few who meet a solid or the edge of the ground, and
+//! those are dealt with one by one. No lane reads another, so their number changes nothing.
+
+mod lanes;
+mod laws;
+
+use super::solids::{self, Obstacles};
+use super::steering::{self, capped};
+use super::{Bearing, Goal, SteeringMemo, hosted};
+use crate::world::{Kind, World, ones, prefetch};
+use fearless_simd::{Level, Simd, dispatch};
+use glam::Vec2;
+use lanes::LANES;
+use laws::{ALONG, FACE, Lanes, REACH, STAND, STOP};
+use liveling_formula::{Row, STEP};
+
+/// Seconds at top speed by which a walker aims inside its reach, so that it arrives briskly.
+pub(super) const OVERRUN: f32 = 0.1;
+
+/// The next state of the rows from the `first` on. Until a row has moved, its velocity holds the
+/// force of its neighbours, as a share of its top force.
+pub(super) struct Columns<'a> {
+    pub first: usize,
+    pub position: &'a mut [Vec2],
+    pub velocity: &'a mut [Vec2],
+    pub bearing: &'a mut [Bearing],
+    pub memo: &'a mut [SteeringMemo],
+    pub arrivals: &'a mut Vec<Row>,
+}
+
+/// By kind, the flags that say how it is moved. One that never moves has none.
+pub(super) struct Manners([u8; 256]);
+
+/// It is left to the stage for those on a navmesh.
+const ROUTED: u8 = 1;
+/// It goes by its steering alone.
+const COASTS: u8 = 2;
+const WALKS: u8 = 4;
+const GLIDES: u8 = 8;
+/// It has steering that needs no neighbours.
+const STEERS: u8 = 16;
+
+impl Manners {
+    pub fn of(world: &World) -> Self {
+        let mut all = [0; 256];
+        for (flags, Kind { mover, .. }) in all.iter_mut().zip(&world.rules.kinds) {
+            let unhindered = mover.hover.is_some() || world.rules.solids.is_empty();
+            let steers = if mover.steering.is_empty() { 0 } else { STEERS };
+            *flags = match mover.glides {
+                _ if !mover.moves => 0,
+                _ if mover.routed => ROUTED,
+                true if unhindered && !mover.heeds => COASTS | steers,
+                true => GLIDES | steers,
+                false => WALKS | steers,
+            };
+        }
+        Self(all)
+    }
+}
+
+/// A bit for each lane that has a flag.
+#[inline(always)]
+fn having(flags: &[u8; LANES], flag: u8) -> u64 {
+    let mut bits = 0;
+    for (index, eight) in flags.as_chunks::<8>().0.iter().enumerate() {
+        let lowest = (u64::from_le_bytes(*eight) >> flag.trailing_zeros()) & 0x0101_0101_0101_0101;
+        // The product has the lowest bit of each byte in its top byte.
+        bits |= (lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
+    }
+    bits
+}
+
+/// Moves the rows of one chunk.
+pub(super) fn take_all(world: &World, level: Level, manners: &Manners, next: Columns) {
+    let (lanes, searched) = (Lanes::EMPTY, Vec::new());
+    let mut block = Block { world, next, start: 0, count: 0, lanes, searched };
+    while block.start < block.next.position.len() {
+        block.count = LANES.min(block.next.position.len() - block.start);
+        dispatch!(level, simd => block.take(simd, manners));
+        block.start += LANES;
+    }
+}
+
+struct Block<'a> {
+    world: &'a World,
+    next: Columns<'a>,
+    /// The place in the chunk of its first row.
+    start: usize,
+    count: usize,
+    /// A lane keeps what an earlier block left in it until that is needed, and so written.
+    lanes: Lanes,
+    /// The lanes that have more solids near than the one that their memo has, with all of them.
+    searched: Vec<(usize, Obstacles)>,
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn row(&self, lane: usize) -> Row {
+        Row::at(self.next.first + self.start + lane)
+    }
+
+    // What is inlined here is compiled for each instruction set.
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, manners: &Manners) {
+        let (world, first, count) = (self.world, self.row(0).index(), self.count.min(LANES));
+        let (kinds, mut flags) = (&world.state.rows.kind[first..][..count], [0; LANES]);
+        for lane in 0..count {
+            flags[lane] = manners.0[kinds[lane].index()];
+        }
+        let (coasts, glides) = (having(&flags, COASTS), having(&flags, GLIDES));
+        let heeds = glides | having(&flags, WALKS);
+        self.next.bearing[self.start..][..count]
+            .copy_from_slice(&world.state.motion.bearing[first..][..count]);
+        if coasts | heeds == 0 {
+            return self.stay(&flags);
+        }
+
+        // The next block is asked for a column at a time, between the jobs of this one.
+        let (motion, own) = (&world.state.motion, self.start..self.start + count);
+        let rows = first..first + count;
+        prefetch::beyond(&motion.position[rows.clone()], LANES);
+        prefetch::beyond(&motion.velocity[rows.clone()], LANES);
+        self.steer(having(&flags, STEERS));
+        prefetch::beyond(&motion.limits[rows.clone()], LANES);
+        prefetch::beyond(&motion.bearing[rows.clone()], LANES);
+        self.load(count);
+        let (mut strides, mut bound) = (0, 0);
+        if heeds != 0 {
+            let intends = self.intending(heeds);
+            let intents = motion.intent[rows].split_at(count / 2);
+            prefetch::beyond(intents.0, LANES);
+            strides = intends | heeds & self.lanes.stirring(simd, count);
+            bound = self.load_wishes(intends);
+            prefetch::beyond(intents.1, LANES);
+            self.load_striders(strides);
+            prefetch::beyond(&self.next.memo[own.clone()], LANES);
+            let obstructed = self.lanes.approach(simd, count);
+            self.go_round(obstructed & strides);
+            self.lanes.accelerate(simd, count, strides & !glides, strides & glides);
+        }
+        prefetch::beyond(&self.next.position[own.clone()], LANES);
+        prefetch::beyond(&self.next.bearing[own], LANES);
+        if coasts != 0 {
+            self.lanes.coast(simd, count, coasts);
+        }
+        let stopped =
+            self.lanes.travel(simd, count, world, strides | coasts, having(&flags, ROUTED));
+        self.hold_back(stopped, strides, strides & !glides);
+        self.store(count, heeds, strides);
+        if bound != 0 {
+            for lane in ones(bound & self.lanes.arriving(simd, count)) {
+                self.next.arrivals.push(self.row(lane));
+            }
+        }
+    }
+
+    /// For a block in which this stage moves nobody.
+    fn stay(&mut self, flags: &[u8; LANES]) {
+        let (was, at) = (&self.world.state.motion.position[self.row(0).index()..], self.start);
+        self.next.position[at..][..self.count].copy_from_slice(&was[..self.count]);
+        for (force, flags) in self.next.velocity[at..][..self.count].iter_mut().zip(flags) {
+            *force = if *flags == ROUTED { *force } else { Vec2::ZERO };
+        }
+    }
+
+    /// Adds their own steering to the forces of these lanes, a kind at a time.
+    fn steer(&mut self, mut lanes: u64) {
+        let (kinds, first) = (&self.world.state.rows.kind, self.row(0));
+        while lanes != 0 {
+            let kind = kinds[self.row(lanes.trailing_zeros() as usize)];
+            let alike = ones(lanes).filter(|&lane| kinds[self.row(lane)] == kind);
+            let alike = alike.fold(0, |all, lane| all | 1 << lane);
+            let (memos, forces) =
+                (&mut self.next.memo[self.start..], &mut self.next.velocity[self.start..]);
+            steering::add_own_steering(self.world, (first, alike), memos, forces);
+            lanes &= !alike;
+        }
+    }
+
+    // The build for pages inlines little, so these loops use no adapters.
+    #[inline(always)]
+    fn load(&mut self, count: usize) {
+        let (motion, first) = (&self.world.state.motion, self.row(0).index());
+        let lanes = &mut self.lanes;
+        lanes.position.fill(&motion.position[first..][..count]);
+        lanes.velocity.fill(&motion.velocity[first..][..count]);
+        lanes.force.fill(&self.next.velocity[self.start..][..count]);
+        let limits = &motion.limits[first..][..count];
+        for lane in 0..count {
+            lanes.top_speed[lane] = limits[lane].top_speed;
+            lanes.top_force[lane] = limits[lane].top_force;
+            lanes.radius[lane] = limits[lane].radius;
+        }
+        self.searched.clear();
+    }
+
+    /// Those of these lanes that have a goal. It takes no branch on that, which could not be predicted.
+    #[inline(always)]
+    fn intending(&self, lanes: u64) -> u64 {
+        let (intents, mut found) = (&self.world.state.motion.intent[self.row(0).index()..], 0);
+        for lane in ones(lanes) {
+            found |= u64::from(!matches!(intents[lane].goal, Goal::Stand)) << lane;
+        }
+        found
+    }
+
+    /// Gives the lanes whose goal is to get somewhere.
+    #[inline(always)]
+    fn load_wishes(&mut self, intends: u64) -> u64 {
+        let (intents, mut bound) = (&self.world.state.motion.intent[self.row(0).index()..], 0);
+        let lanes = &mut self.lanes;
+        lanes.wish = [STAND; LANES];
+        for lane in ones(intends) {
+            let intent = &intents[lane];
+            lanes.speed[lane] = intent.pace * lanes.top_speed[lane];
+            let is_bound = matches!(intent.goal, Goal::Reach(_));
+            bound |= u64::from(is_bound) << lane;
+            (lanes.wish[lane], lanes.reach[lane]) = match intent.goal {
+                Goal::Stand => continue,
+                Goal::Along(way) => {
+                    lanes.way.set(lane, way);
+                    (ALONG, intent.reach)
+                }
+                Goal::Face(aim) | Goal::Reach(aim) => match self.world.locate(aim) {
+                    Some((at, velocity)) => {
+                        lanes.aim.set(lane, at);
+                        lanes.aim_velocity.set(lane, velocity);
+                        (if is_bound { REACH } else { FACE }, intent.reach)
+                    }
+                    // A `go` whose aim has gone ends as one does that has arrived.
+                    None => (STOP, f32::INFINITY),
+                },
+            };
+        }
+        bound
+    }
+
+    #[inline(always)]
+    fn load_striders(&mut self, strides: u64) {
+        let (world, first) = (self.world, self.row(0).index());
+        let (has_solids, settled) = (!world.rules.solids.is_empty(), solids::have_settled(world));
+        for lane in ones(strides) {
+            let (row, memo) = (Row::at(first + lane), &mut self.next.memo[self.start + lane]);
+            let (lanes, limits) = (&mut self.lanes, world.state.motion.limits[row]);
+            lanes.heading.set(lane, self.next.bearing[self.start + lane].heading);
+            lanes.turn.set(lane, world.kind(row).mover.turn);
+            lanes.grip[lane] = hosted::grip(world, row, limits);
+            let mut beside = if has_solids { memo.beside } else { (Vec2::ZERO, 0.0) };
+            if has_solids && (!settled || world.now() >= memo.clear_until) {
+                beside.1 = 0.0;
+                self.searched.push((lane, solids::search_for_obstacles(world, row, limits, memo)));
+            }
+            lanes.solid.set(lane, beside.0);
+            lanes.solid_radius[lane] = beside.1;
+        }
+    }
+
+    /// Turns the way of each lane that is bound past a solid. These have their memo's in the way.
+    fn go_round(&mut self, obstructed: u64) {
+        for lane in ones(obstructed) {
+            self.lanes.go_round(lane, &self.lanes.obstacle(lane));
+        }
+        for (lane, obstacles) in &self.searched {
+            self.lanes.go_round(*lane, obstacles);
+        }
+    }
+
+    /// Keeps these lanes, and those that have searched, on the ground and out of solids.
+    fn hold_back(&mut self, stopped: u64, strides: u64, walks: u64) {
+        let (land, lanes) = (&self.world.land, &mut self.lanes);
+        let mut searched = self.searched.iter().peekable();
+        for lane in ones(self.searched.iter().fold(stopped, |all, it| all | 1 << it.0)) {
+            let (from, free, radius) =
+                (lanes.position.get(lane), lanes.end.get(lane), lanes.radius[lane]);
+            let mut to = land.confine(free, radius);
+            if strides >> lane & 1 == 1 {
+                let (own, beside) = (searched.next_if(|it| it.0 == lane), lanes.obstacle(lane));
+                let on_ground = |at: &Vec2| *at == to || land.confine(*at, radius) == *at;
+                to = own.map_or(&beside, |it| &it.1).push_out(to).filter(on_ground).unwrap_or(from);
+            }
+            lanes.end.set(lane, to);
+            if to != free && walks >> lane & 1 == 1 {
+                lanes.velocity.set(lane, capped((to - from) * (1.0 / STEP), lanes.top_speed[lane]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, count: usize, heeds: u64, strides: u64) {
+        self.lanes.end.pour(&mut self.next.position[self.start..][..count]);
+        self.lanes.velocity.pour(&mut self.next.velocity[self.start..][..count]);
+        let bearings = &mut self.next.bearing[self.start..];
+        for lane in ones(heeds & !strides) {
+            bearings[lane].turning = 0.0;
+        }
+        for lane in ones(strides) {
+            let (heading, turning) = (self.lanes.heading.get(lane), self.lanes.turning[lane]);
+            bearings[lane] = Bearing { heading, turning };
+        }
+    }
+}
