@@ -13,6 +13,11 @@ mod server;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
+/// A server runs for months, and glibc's allocator never hands back what its players' bodies took.
+#[cfg(feature = "server")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The exit code for input that was refused. It is also the one that clap uses.
 const REFUSED: u8 = 2;
 

@@ -5,7 +5,8 @@ mod people;
 use super::run::{Summary, Tally};
 use super::{MOST_THREADS, Outcome, on_threads, print};
 use indicatif::ProgressBar;
-use liveling::{Input, Options, Profile, Rules, STEPS_PER_SECOND, World};
+use liveling::{Being, Id, Input, Options, Profile, Rules, STEPS_PER_SECOND, World};
+use liveling_engine::simulation;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,12 +24,12 @@ struct Workload {
     seconds: [u32; 2],
     /// The date at which it starts, if not its own.
     clock: Option<&'static str>,
-    /// A kind of fixed solid. The host moves one of them each second, as a game's physics would.
-    crates: Option<&'static str>,
+    /// Whether the host moves a small fixed solid each second, as a game's physics would.
+    moves_crates: bool,
 }
 
 const fn plain(name: &'static str, beings: u32, seconds: [u32; 2]) -> Workload {
-    Workload { name, beings, seconds, clock: None, crates: None }
+    Workload { name, beings, seconds, clock: None, moves_crates: false }
 }
 
 const WORKLOADS: [Workload; 5] = [
@@ -38,12 +39,14 @@ const WORKLOADS: [Workload; 5] = [
     plain("heath", 100_000, [60, 4]),
     Workload {
         clock: Some("2026-06-01T05:15:00Z"),
-        crates: Some("barrel"),
+        moves_crates: true,
         ..plain("town", 10_000, [35, 100])
     },
 ];
 /// How far a crate is moved, in metres.
 const SHOVE: f32 = 0.3;
+/// What is moved has a radius of less than this.
+const LARGEST_CRATE: f32 = 0.5;
 /// The shares of the steps whose times are given, each with its name.
 const QUANTILES: [(&str, f64); 4] =
     [("median", 0.5), ("p99", 0.99), ("p999", 0.999), ("slowest", 1.0)];
@@ -131,8 +134,7 @@ pub fn run(bench: Bench) -> Outcome {
             fs::write(file, world.snapshot())
                 .map_err(|why| format!("cannot write {}: {why}", file.display()))?;
         }
-        let crates = world.all().filter(|thing| Some(thing.kind()) == workload.crates);
-        let crates: Vec<_> = crates.map(|thing| (thing.id(), thing.position())).collect();
+        let crates = if workload.moves_crates { crates(&world) } else { Vec::new() };
         let (mut crates, mut profile) = (crates.into_iter(), Profile::default());
         for step in 0..timed {
             if step % u64::from(STEPS_PER_SECOND) == 0
@@ -164,6 +166,14 @@ pub fn run(bench: Bench) -> Outcome {
         true => serde_json::to_string(&timing)?,
         false => timing.to_string(),
     })
+}
+
+/// The widest of the solid things that could be shoved, each with its position.
+fn crates(world: &World) -> Vec<(Id, [f32; 3])> {
+    let (simulation, is_small) = (simulation(world), |it: &Being| it.radius() < LARGEST_CRATE);
+    let solids = || simulation.rows_of(simulation.rules.solids).map(|row| simulation.occupant(row));
+    let widest = solids().filter(is_small).map(Being::radius).fold(0.0, f32::max);
+    solids().filter(|it| it.radius() == widest).map(|it| (it.id(), it.position())).collect()
 }
 
 fn read_warmed(file: &Path, rules: Arc<Rules>, steps: u64, beings: usize) -> Outcome<World> {

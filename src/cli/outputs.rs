@@ -1,7 +1,7 @@
 //! Writes `--events` and `--trace`.
 
 use super::{Outcome, printable, printable_json};
-use liveling::{Cause, Event, Id, World};
+use liveling::{Cause, Event, FieldHandle, Id, World};
 use liveling_engine::compiled;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -74,7 +74,7 @@ impl Events {
 pub struct Trace {
     path: PathBuf,
     file: csv::Writer<File>,
-    fields: Vec<String>,
+    fields: Vec<FieldHandle>,
 }
 
 impl Trace {
@@ -91,6 +91,8 @@ impl Trace {
         };
         let headings = COLUMNS.map(String::from).into_iter().chain(fields.iter().map(heading));
         file.write_record(headings).map_err(failure(path))?;
+        let fields =
+            fields.iter().map(|name| world.rules().field(name)).collect::<Result<_, _>>()?;
         Ok(Self { path: path.into(), file, fields })
     }
 

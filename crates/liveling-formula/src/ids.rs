@@ -54,7 +54,7 @@ impl fmt::Display for Id {
 }
 
 /// A place in every column of the state. It is used again after its occupant has gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Row(pub u32);
 
 impl Row {

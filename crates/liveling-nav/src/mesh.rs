@@ -82,8 +82,10 @@ impl Tiles {
     const PAGE: usize = 32;
 
     pub fn blank(count: usize) -> Self {
-        let page = |first| vec![Tile::default(); Self::PAGE.min(count - first)].into();
-        Self((0..count).step_by(Self::PAGE).map(page).collect())
+        let page = |count| Arc::from(vec![Tile::default(); count]);
+        let mut pages = vec![page(Self::PAGE); count / Self::PAGE];
+        pages.push(page(count % Self::PAGE));
+        Self(pages)
     }
 
     pub fn get(&self, tile: usize) -> Option<&Tile> {
@@ -118,7 +120,9 @@ pub struct NavMesh {
     pub(crate) tiles: Tiles,
     /// In the order of the polygons that they start on.
     pub(crate) links: Vec<Link>,
-    pub(crate) rooms: Rooms,
+    pub(crate) rooms: Arc<Rooms>,
+    /// The square metres that the largest island can lose before its rooms must be worked out again.
+    pub(crate) lead: f32,
     /// The least cost of a metre.
     pub(crate) cheapest: f32,
 }

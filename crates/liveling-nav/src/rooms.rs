@@ -3,17 +3,18 @@
 //! A *room* is all that can be walked between with no door or link, and the threshold of a door is a
 //! room of its own. An *island* is the rooms that doors join.
 
-use crate::mesh::{NOWHERE, NavMesh, split};
+use crate::mesh::{NOWHERE, NavMesh, Spot, split};
 use crate::query::{Gate, NavQuery};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
+use std::sync::Arc;
 
 /// In cells. An island that is smaller is left out, unless it is the largest or a link is placed on it.
 const SMALLEST_ISLAND: f32 = 64.0;
 
 type Way = (u32, u32, Option<Gate>);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Rooms {
     /// For each tile, the number of its first part.
     first: Vec<u32>,
@@ -25,6 +26,39 @@ pub(crate) struct Rooms {
     /// The same, to which room from which.
     entrances: Vec<Way>,
     mainland: Option<u32>,
+}
+
+impl NavMesh {
+    /// Works out its rooms, unless they are sure to be those of the mesh that it is a copy of, but
+    /// for these tiles. A crate that is moved in the open changes only the area of the mainland.
+    pub(crate) fn find_rooms(&mut self, earlier: &Self, touched: &[u32]) {
+        let mut lost = 0.0;
+        let is_alike = |&tile: &u32| {
+            let [now, then] = [&*self, earlier].map(|mesh| &mesh.tiles[tile as usize]);
+            let parts = now.baked.parts.iter().zip(&then.baked.parts);
+            let first = earlier.rooms.first[tile as usize] as usize;
+            (&now.joins, now.baked.parts.len()) == (&then.joins, then.baked.parts.len())
+                && parts.zip(&earlier.rooms.of_part[first..]).all(|((now, then), &(_, island))| {
+                    lost += then.area - now.area;
+                    (now.door, now.buried) == (then.door, then.buried)
+                        && (now.area == then.area || Some(island) == earlier.rooms.mainland)
+                })
+        };
+        let are_alike = earlier.lead > 0.0
+            && touched.iter().all(is_alike)
+            && self.link_parts().eq(earlier.link_parts());
+        self.lead -= lost;
+        if !are_alike || self.lead <= 0.0 {
+            let (rooms, lead) = Rooms::of(self);
+            (self.rooms, self.lead) = (Arc::new(rooms), lead);
+        }
+    }
+
+    /// For each link, the tile and the part at each end.
+    fn link_parts(&self) -> impl Iterator<Item = ([(usize, u16); 2], Gate)> {
+        let part = |end: Spot| (split(end.polygon).0, self.polygon(end.polygon).part);
+        self.links.iter().map(move |link| (link.ends.map(part), link.gate))
+    }
 }
 
 /// Disjoint sets, each of which goes by its least member.
@@ -47,7 +81,8 @@ impl Sets {
 }
 
 impl Rooms {
-    pub fn of(mesh: &NavMesh) -> Self {
+    /// With the area that the mainland could lose and still be the largest by far.
+    fn of(mesh: &NavMesh) -> (Self, f32) {
         let count = mesh.grid.count() as usize;
         let (mut first, mut parts) = (Vec::with_capacity(count), Vec::new());
         let mut joins = Vec::with_capacity(4 * count);
@@ -76,17 +111,17 @@ impl Rooms {
             let (area, is_free, _) = &mut facts[islands.find(number) as usize];
             (*area, *is_free) = (*area + part.area, *is_free || !part.buried);
         }
-        for link in &mesh.links {
-            let [from, to] = link
-                .ends
-                .map(|end| first[split(end.polygon).0] + u32::from(mesh.polygon(end.polygon).part));
-            exits.push((from, to, Some(link.gate)));
-            for part in [from, to].into_iter().filter(|_| link.gate != Gate::Ledge) {
+        for (ends, gate) in mesh.link_parts() {
+            let [from, to] = ends.map(|(tile, part)| first[tile] + u32::from(part));
+            exits.push((from, to, Some(gate)));
+            for part in [from, to].into_iter().filter(|_| gate != Gate::Ledge) {
                 facts[islands.find(part) as usize].2 = true;
             }
         }
         let largest = facts.iter().zip(0..).max_by(|one, other| one.0.0.total_cmp(&other.0.0));
         let mainland = largest.map(|(_, island)| island);
+        let others = facts.iter().zip(0..).filter(|it| Some(it.1) != mainland).map(|it| it.0.0);
+        let lead = largest.map_or(0.0, |it| 0.9 * it.0.0 - others.fold(0.0, f32::max));
         let smallest = SMALLEST_ISLAND * mesh.settings.cell_width * mesh.settings.cell_width;
         let of_part = (0..parts.len() as u32).map(|part| {
             let island = islands.find(part);
@@ -104,7 +139,7 @@ impl Rooms {
         let mut entrances: Vec<_> =
             exits.iter().map(|&(from, to, gate)| (to, from, gate)).collect();
         entrances.sort_unstable();
-        Self { first, of_part, exits, entrances, mainland }
+        (Self { first, of_part, exits, entrances, mainland }, lead)
     }
 }
 
@@ -157,7 +192,7 @@ impl Reach<'_> {
     /// Searches from both ends, always at the one with less to try. So the way into a house is
     /// found without trying every other door of its street.
     fn leads_to(&self, goal: u32) -> bool {
-        let Rooms { exits, entrances, .. } = &self.query.mesh.rooms;
+        let Rooms { exits, entrances, .. } = &*self.query.mesh.rooms;
         let mut ends = [Frontier::new(exits, self.room), Frontier::new(entrances, goal)];
         while let [Some(forward), Some(back)] = ends.each_ref().map(|end| end.ahead.last()) {
             if back.len() < forward.len() {

@@ -185,10 +185,10 @@ impl MeshCache {
         }
         being.world.appearance(being.row).body.as_ref()?;
         if let Some(cached) = self.build(being) {
-            let is_full = self.cached_bodies.len() >= ROOM;
-            self.cached_bodies.retain(|&id, (_, checked)| {
-                being.world.get(id).is_some() && !(is_full && now > *checked + 2 * RECHECK)
-            });
+            self.forget_the_departed(being.world);
+            if self.cached_bodies.len() >= ROOM {
+                self.cached_bodies.retain(|_, (_, checked)| now <= *checked + 2 * RECHECK);
+            }
             let plan = being.world.appearance(being.row).body.as_ref()?;
             if plan.style.is_some() && plan.settings.iter().all(|it| it.1.is_constant()) {
                 self.uniforms.insert(kind, cached.clone());
@@ -219,7 +219,6 @@ impl MeshCache {
             _ = wanted.upgrade().map(|it| it.set(CachedBody::build(maker, design, false, deflate)))
         };
         mesh_builder.send(Box::new(job)).ok()?;
-        self.ordered.retain(|&id, _| world.get(id).is_some());
         self.ordered.insert(being.id(), order);
         None
     }

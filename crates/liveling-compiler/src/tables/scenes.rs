@@ -126,6 +126,9 @@ fn scene(reader: &mut Reader, entry: &Entry, table: Table, parts: &[Part]) -> Sc
             })
         }))
     });
+    if apart.is_none() {
+        reader.usage.searched_outward.push(casting.me);
+    }
     let symbol = reader.symbol(&entry.key);
     reader.usage.emitted.push(symbol);
     let refuser = Context { lenient: true, ..Context::of(casting.me) }.with(

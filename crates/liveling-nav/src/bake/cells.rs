@@ -143,8 +143,14 @@ pub(super) fn paint(cells: &mut CompactHeightfield, site: &TileSite) -> Result<V
             Outline::Polygon(_) => settings.radius / 2.0,
         };
         let number = number(Cover { cost: area.cost, door: NOWHERE })?;
+        // A cell is on the same side of the edge as one that is nearer to it than to the edge.
+        let (mut measured, mut outside) = (Vec2::ZERO, 0.0_f32);
         each_within(cells, area.bounds().map(|corner| corner + shift), |place, painted| {
-            if area.is_on(place.y) && area.distance(place.xz() - shift) < -inset {
+            let at = place.xz() - shift;
+            if at.distance(measured) >= outside.abs() - 0.02 {
+                (measured, outside) = (at, area.distance(at) + inset);
+            }
+            if area.is_on(place.y) && outside < 0.0 {
                 *painted = number;
             }
         });

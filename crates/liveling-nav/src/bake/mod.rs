@@ -18,7 +18,6 @@ pub use site::{Door, Site, Surface};
 
 use crate::buckets::{Bounds, bounds_of};
 use crate::mesh::{NavMesh, TileGrid, Tiles};
-use crate::rooms::Rooms;
 use crate::tile::{BakedTile, Beyond, CELLS, PLACE_BITS, Polygon, Tile};
 use crate::{Level, Settings, remedy};
 use cells::Cover;
@@ -58,11 +57,11 @@ impl NavMesh {
         let mut tiles: Vec<_> = changes.iter().flat_map(near).collect();
         tiles.sort_unstable();
         tiles.dedup();
-        self.clone().with_tiles(site, tiles)
+        self.with_tiles(site, tiles)
     }
 
-    /// Bakes these tiles, which are in order, and joins them to their neighbours.
-    fn with_tiles(mut self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
+    /// A copy in which these tiles, which are in order, are baked and joined to their neighbours.
+    fn with_tiles(&self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
         let (obstacles, grid) = (Obstacles::of(site), self.grid);
         let one =
             |&tile: &u32| bake_tile(&TileSite::new(site, &obstacles, grid, tile)).map(Arc::new);
@@ -83,12 +82,13 @@ impl NavMesh {
             Tile::join(numbered(tile), grid.neighbours(tile).map(|it| it.map(numbered)), rise)
         };
         let joined = each_tile(&touched, 256, join);
-        for (tile, joined) in touched.into_iter().zip(joined) {
-            self.tiles[tile as usize] = joined;
+        let mut mesh = self.clone();
+        for (&tile, joined) in touched.iter().zip(joined) {
+            mesh.tiles[tile as usize] = joined;
         }
-        self.relink(site, &obstacles, &changed);
-        self.rooms = Rooms::of(&self);
-        Ok(self)
+        mesh.relink(site, &obstacles, &changed);
+        mesh.find_rooms(self, &touched);
+        Ok(mesh)
     }
 }
 

@@ -170,7 +170,7 @@ impl Scope<'_> {
             Expr::Global(global) => self.global(*global),
             Expr::Role(role) => self.scene.and_then(|scene| scene.playing(*role).next()).into(),
             Expr::Placed(kind) => {
-                world.kind_index.of(self.patch, *kind).first().map(|&row| world.id(row)).into()
+                world.kind_index.of(self.patch, *kind).iter().next().map(|row| world.id(row)).into()
             }
             Expr::Individual(index) => individuals::find(world, self.patch, *index).into(),
             Expr::Join(_) => Value::NONE,

@@ -5,7 +5,7 @@ use crate::motion::inventory;
 use crate::motion::walkers::footing;
 use crate::space::nearby;
 use glam::Vec2;
-use liveling_formula::{Dice, Fold, Group, Occupant, Point, Query, Row, Value};
+use liveling_formula::{Dice, Fold, Group, KindSet, Occupant, Point, Query, Row, Value};
 use smallvec::SmallVec;
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -81,7 +81,20 @@ pub fn candidates(query: &Query, scope: &Scope) -> Vec<Value> {
     found
 }
 
+/// If a query takes all of some kinds in the patch: those kinds, and the asker's row if it is among them.
+fn whole_kinds(query: &Query, scope: &Scope) -> Option<(KindSet, Option<Row>)> {
+    let Query { group: Group::Kinds(kinds), origin: None, within: None, filter: None, .. } = *query
+    else {
+        return None;
+    };
+    let (world, me) = (scope.world, scope.me.and_then(|me| scope.world.row(me)));
+    Some((kinds, me.filter(|&row| world.kind_index.has(scope.patch, kinds, row))))
+}
+
 fn count(query: &Query, scope: &Scope) -> usize {
+    if let Some((kinds, me)) = whole_kinds(query, scope) {
+        return scope.world.kind_index.count(scope.patch, kinds) - usize::from(me.is_some());
+    }
     let mut count = 0;
     each(query, scope, |_, _| {
         count += 1;
@@ -91,6 +104,10 @@ fn count(query: &Query, scope: &Scope) -> usize {
 }
 
 fn nth(query: &Query, scope: &Scope, mut place: usize) -> Value {
+    if let Some((kinds, me)) = whole_kinds(query, scope) {
+        let row = scope.world.kind_index.nth(scope.patch, kinds, me, place);
+        return row.map(|row| scope.world.id(row)).into();
+    }
     let mut found = Value::NONE;
     each(query, scope, |scope, _| {
         if place == 0 {

@@ -252,7 +252,7 @@ pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
     let (now, started) = (world.now(), world.state.minds.background.started);
     for due in awake.0.chunks() {
         for (at, &(row, _)) in due.iter().enumerate() {
-            prefetch::ahead(world, (due, at), [prefetch::columns, prefetch::progress]);
+            prefetch::ahead(world, (due, at), 4, [prefetch::columns, prefetch::progress]);
             if overload::is_over_budget(world, started) {
                 // The rest are still due in the next step.
                 return;

@@ -23,26 +23,34 @@ enum Bound {
     Hull(Box<[Bound; 2]>),
 }
 
-/// One bound for each term of a score.
-pub struct Ceiling(Vec<Bound>);
+pub struct Ceiling {
+    /// The activity's first condition, if that is quicker to test than its score is to bound.
+    gate: Option<Expr>,
+    /// One for each term of the score.
+    terms: Vec<Bound>,
+}
+
+/// Whether a formula is the same for all targets, and quick to work out.
+fn is_plain(formula: &Expr) -> bool {
+    !formula.any(&mut |part| {
+        part.rolls()
+            || matches!(
+                part,
+                Expr::Local(_)
+                    | Expr::Query(_)
+                    | Expr::Relation(..)
+                    | Expr::Call(Work::Hosted(_), ..)
+            )
+    })
+}
 
 impl Bound {
     /// It looks into the formulas of derived bonds to this `depth`.
     fn of(rules: &Rules, formula: &Expr, depth: u32) -> Self {
-        let varies = formula.any(&mut |part| {
-            part.rolls()
-                || matches!(
-                    part,
-                    Expr::Local(_)
-                        | Expr::Query(_)
-                        | Expr::Relation(..)
-                        | Expr::Call(Work::Hosted(_), ..)
-                )
-        });
         let both =
             |sides: &[Expr]| Box::new([0, 1].map(|side| Self::of(rules, &sides[side], depth)));
         match formula {
-            _ if !varies => Self::Exact(formula.clone()),
+            _ if is_plain(formula) => Self::Exact(formula.clone()),
             Expr::Binary(Operation::Least | Operation::Greatest, sides)
             | Expr::Otherwise(sides) => Self::Hull(both(&sides[..])),
             Expr::Binary(Operation::Distance, _) => Self::Within([0.0, ANY[1]]),
@@ -104,8 +112,10 @@ fn strongest(scope: &Scope, kind: u16) -> f64 {
 impl Ceiling {
     /// Nothing if the activity has no target to seek, or if its score has no useful bound.
     pub fn of(rules: &Rules, activity: &Activity) -> Option<Self> {
-        let ceiling =
-            Self(activity.score.iter().map(|(_, term)| Bound::of(rules, term, 2)).collect());
+        let terms = activity.score.iter().map(|(_, term)| Bound::of(rules, term, 2)).collect();
+        let first = activity.before.first().filter(|_| activity.needs.is_empty());
+        let gate = first.map(|it| &it.formula).filter(|it| is_plain(it)).cloned();
+        let ceiling = Self { gate, terms };
         (activity.target.is_some() && !activity.score.is_empty() && ceiling.height(None) < 1e9)
             .then_some(ceiling)
     }
@@ -116,11 +126,13 @@ impl Ceiling {
             // A term that is none counts as 0.
             _ => term.interval(asker)[1].max(0.0),
         };
-        self.0.iter().map(most).sum()
+        self.terms.iter().map(most).sum()
     }
 
-    /// Whether the asker's score is sure to be under this.
+    /// Whether the asker's score is sure to be under this, if it can do the activity at all.
     pub(super) fn is_under(&self, scope: &Scope, score: f64) -> bool {
-        score.is_finite() && self.height(Some(scope)) + SLACK * (1.0 + score.abs()) < score
+        score.is_finite()
+            && (self.gate.as_ref().is_some_and(|it| !scope.holds(it))
+                || self.height(Some(scope)) + SLACK * (1.0 + score.abs()) < score)
     }
 }

@@ -91,11 +91,16 @@ pub(crate) fn choose(world: &World, awake: &mut Awake) {
         select(wake, |&it| it <= now, |at| due.push((Row::at(rows.start + at), None)));
         let mut deciders = SmallVec::<[(Row, u32); 256]>::new();
         for (at, &(row, _)) in due.iter().enumerate() {
-            prefetch::ahead(world, (due, at), [prefetch::task, |_, _| {}, |_, _| {}, |_, _| {}]);
+            prefetch::ahead(world, (due, at), 12, [prefetch::task]);
             deciders.extend(is_deciding(world, row).then_some((row, at as u32)));
         }
         for (turn, &(row, at)) in deciders.iter().enumerate() {
-            prefetch::ahead(world, (&deciders, turn), [prefetch::mind, prefetch::relations]);
+            prefetch::ahead(
+                world,
+                (&deciders, turn),
+                1,
+                [prefetch::pages, prefetch::mind, prefetch::relations],
+            );
             due[at as usize].1 = Some(decide(world, row));
         }
     });
@@ -219,8 +224,7 @@ pub(crate) fn decide(world: &World, row: Row) -> Decision {
     for (opportunity @ (activity, _), ends) in options(world, row, chooser) {
         let rated =
             |own| if ends == Tick::NEVER { own } else { scheduled_score(world, activity, own) };
-        let ceiling = world.rules.activities[activity.index()].ceiling.as_ref();
-        if Some(activity) == current || ceiling.is_some_and(|it| it.is_under(&scope, to_beat)) {
+        if Some(activity) == current || is_hopeless(&scope, activity, to_beat) {
             continue;
         } else if planner::is_ready(&scope, activity) {
             weigh(&scope, opportunity, Wanted::Best, &mut |target, verdict| {
@@ -257,6 +261,13 @@ pub(crate) fn decide(world: &World, row: Row) -> Decision {
         }
     }
     Decision { choice: best, dead_end }
+}
+
+/// Whether an activity is sure to score less than this, as far as is known with no search.
+#[inline]
+fn is_hopeless(scope: &Scope, id: ActivityId, score: f64) -> bool {
+    let ceiling = scope.world.rules.activities[id.index()].ceiling.as_ref();
+    ceiling.is_some_and(|it| it.is_under(scope, score))
 }
 
 /// Whether a query gives one of its candidates, and would give the next best without that one.

@@ -7,14 +7,14 @@ use crate::world::{World, WorldMut};
 use glam::Vec2;
 use liveling_formula::{Id, Occupant, Point, Row};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Hands {
     pub holding: Vec<Option<Id>>,
     pub holder: Vec<Option<Id>>,
-    /// Each holder and what it holds, in row order.
-    pub loads: Vec<(Row, Row)>,
+    /// Each holder and what it holds.
+    pub loads: BTreeSet<(Row, Row)>,
     /// The inventories that are not empty. Their items have a `holder` too.
     pub packs: BTreeMap<Row, Vec<Row>>,
 }
@@ -36,7 +36,7 @@ pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
     let free = |row: Row| hands.holding[row].is_none() && hands.holder[row].is_none();
     if row != load && free(row) && free(load) {
         (hands.holding[row], hands.holder[load]) = (Some(load_id), Some(id));
-        hands.loads.insert(hands.loads.partition_point(|pair| pair.0 < row), (row, load));
+        hands.loads.insert((row, load));
         footing::take_off_mesh(world, load);
     }
     world.state.hands.holding[row] == Some(load_id)
@@ -45,8 +45,8 @@ pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
 /// Sets down whatever it holds: at a point, or else just in front unless a wall is there.
 pub(crate) fn put_down(world: &mut WorldMut, row: Row, at: Option<Point>) {
     let hands = &mut world.state.hands;
-    let Ok(place) = hands.loads.binary_search_by_key(&row, |pair| pair.0) else { return };
-    let (_, load) = hands.loads.remove(place);
+    let Some(load) = hands.holding[row].map(Id::row) else { return };
+    hands.loads.remove(&(row, load));
     (hands.holding[row], hands.holder[load]) = (None, None);
     let (own, floor) = (footing::point(world, row), footing::floor_hint(world, row));
     let ahead = own.at + world.heading(row) * (world.radius(row) + world.radius(load));
@@ -66,12 +66,13 @@ pub(crate) fn release(world: &mut WorldMut, load: Row) {
 
 /// Moves each load with its holder.
 pub(crate) fn carry(world: &mut World) {
-    for index in 0..world.state.hands.loads.len() {
-        let (row, load) = world.state.hands.loads[index];
+    let loads = std::mem::take(&mut world.state.hands.loads);
+    for &(row, load) in &loads {
         let motion = &mut world.state.motion;
         (motion.position[load], motion.velocity[load]) = (motion.position[row], Vec2::ZERO);
         nearby::invalidate(world, load);
         solids::note_solid(world, load);
     }
+    world.state.hands.loads = loads;
     inventory::carry(world);
 }

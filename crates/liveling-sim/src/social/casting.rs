@@ -9,6 +9,7 @@ use crate::social::scene;
 use crate::space::{nearby, occlusion};
 use crate::world::{World, WorldMut, in_parallel};
 use liveling_formula::{Dice, KindSet, Occupant, Row};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// How many of the lead's nearest neighbours are considered.
@@ -19,15 +20,22 @@ type Neighbours = SmallVec<[(f32, Row); 2 * NEAREST]>;
 
 /// Room for the casts that each patch proposes.
 #[derive(Default)]
-pub struct Casts(Vec<Vec<Scene>>);
+pub struct Casts(Vec<Proposals>);
+
+#[derive(Default)]
+struct Proposals {
+    scenes: Vec<Scene>,
+    /// All who are in them. It is never iterated.
+    members: FxHashSet<Row>,
+}
 
 /// The search for one scene's members.
 struct CastSearch<'a> {
     world: &'a World,
     id: ScenePlanId,
     plan: &'a ScenePlan,
-    /// Casts already proposed in this scan.
-    taken: &'a [Scene],
+    /// Those who have been proposed in this scan already.
+    taken: &'a FxHashSet<Row>,
 }
 
 /// The matchmaker. Patches take turns, so that each step scans an even share of them.
@@ -38,30 +46,33 @@ pub(crate) fn cast(world: &mut WorldMut, Casts(proposals): &mut Casts) {
     if count == 0 {
         return;
     }
-    proposals.resize_with(proposals.len().max(count), Vec::new);
+    proposals.resize_with(proposals.len().max(count), Proposals::default);
     for (plan, id) in rules.scenes.iter().zip(0..).filter(|(plan, _)| !plan.invited) {
         in_parallel(&mut proposals[..count], world.state.len(), |turn, casts| {
             scan(world, ScenePlanId(id), plan, first + turn as u32 * every as u32, casts);
         });
-        for scene in proposals.iter_mut().flat_map(|casts| casts.drain(..)) {
+        for scene in proposals.iter_mut().flat_map(|casts| casts.scenes.drain(..)) {
             scene::begin(world, scene);
             activity::apply_requests(world);
         }
     }
 }
 
-fn scan(world: &World, id: ScenePlanId, plan: &ScenePlan, patch: u32, casts: &mut Vec<Scene>) {
+fn scan(world: &World, id: ScenePlanId, plan: &ScenePlan, patch: u32, casts: &mut Proposals) {
     let scope = world.patch_scope(patch);
     if plan.scan_chance.as_ref().is_some_and(|chance| !scope.holds(chance)) {
         return;
     }
     // It starts from a random being, so that no id is favoured.
     let leads = || world.kind_index.among(patch, plan.roles[0].kinds);
-    let start = scope.dice(id.0.into()).below(leads().count());
+    let start = scope.dice(id.0.into()).below(world.kind_index.count(patch, plan.roles[0].kinds));
+    casts.members.clear();
     for lead in leads().skip(start).chain(leads().take(start)) {
-        let cast = CastSearch { world, id, plan, taken: casts }.around(lead);
-        casts.extend(cast);
-        if casts.len() >= plan.most {
+        if let Some(cast) = (CastSearch { world, id, plan, taken: &casts.members }).around(lead) {
+            casts.members.extend(cast.ids().map(Occupant::row));
+            casts.scenes.push(cast);
+        }
+        if casts.scenes.len() >= plan.most {
             return;
         }
     }
@@ -74,7 +85,8 @@ pub(crate) fn cast_invited(
     host: Row,
     guest: Option<Row>,
 ) -> Option<Scene> {
-    let call = CastSearch { world, id, plan: &world.rules.scenes[id.index()], taken: &[] };
+    let (plan, taken) = (&world.rules.scenes[id.index()], &FxHashSet::default());
+    let call = CastSearch { world, id, plan, taken };
     let scene = call.open(host)?;
     call.fill(scene, guest, &call.neighbours(host))
 }
@@ -115,7 +127,7 @@ impl CastSearch<'_> {
         (scene::is_rested(world, row) || (role.during_cooldown && world.scene_of(row).is_none()))
             && scene::is_interruptible(world, row)
             && world.is(row, role.kinds)
-            && !self.taken.iter().flat_map(Scene::ids).any(|id| id.row() == row)
+            && !self.taken.contains(&row)
     }
 
     fn apart(&self, lead: Row) -> Option<[f32; 2]> {
@@ -134,14 +146,27 @@ impl CastSearch<'_> {
             found.truncate(NEAREST);
         };
         let kinds = self.plan.roles.iter().fold(KindSet::EMPTY, |kinds, role| kinds | role.kinds);
-        nearby::around(world, lead, kinds, self.apart(lead).map(|apart| apart[1]), |row, apart| {
-            if world.scene_of(row).is_none() {
+        let add = |found: &mut Neighbours, row: Row, apart: f32| {
+            if row != lead && world.scene_of(row).is_none() {
                 if found.len() == found.inline_size() {
-                    nearest(&mut found);
+                    nearest(found);
                 }
                 found.push((apart, row));
             }
-        });
+        };
+        let point = |row: Row| footing::rough_point(world, row, world.state.motion.position[row]);
+        let mut has_enough = |ring: &[Row], reach: f32| {
+            ring.iter()
+                .for_each(|&it| add(&mut found, it, point(it).distance_squared(point(lead))));
+            nearest(&mut found);
+            found.get(NEAREST - 1).is_some_and(|furthest| furthest.0 <= reach)
+        };
+        let (range, group) =
+            (self.apart(lead).map(|it| it[1]), (world.state.rows.patch[lead], kinds));
+        if range.is_some() || !nearby::outward(world, group, point(lead).at, &mut has_enough) {
+            found.clear();
+            nearby::around(world, lead, kinds, range, |row, apart| add(&mut found, row, apart));
+        }
         nearest(&mut found);
         found
     }

@@ -1,6 +1,6 @@
 //! Memories: what a being saw or was told about someone. They fade, and can be passed on.
 
-use super::Subject;
+use super::{Relations, Subject};
 use crate::eval::Scope;
 use crate::mind::GOSSIP;
 use crate::motion::walkers::footing;
@@ -8,7 +8,9 @@ use crate::social::bond;
 use crate::story::{TemplateId, event_log};
 use crate::world::{World, WorldMut};
 use liveling_formula::{Detail, Expr, Id, Row, Symbol, Tick, Value};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 /// A memory weaker than this is gone.
 const FAINTEST: f32 = 0.02;
@@ -171,18 +173,55 @@ pub(super) fn keep(world: &mut World, row: Row, memory: Memory) -> bool {
             .map(|(at, _)| at)
     };
     let at = same.or_else(weakest).unwrap_or(held.len());
+    if same.is_none() {
+        world.holders.note(memory.about, row);
+    }
     let memories = &mut world.state.relations.rows[row].memories;
     bond::make_room(memories, room);
     Row::at(at).clear(memories, memory);
     true
 }
 
+/// For each being, at least all who remember anything about it. It is made when a matter is first
+/// settled, and again once it may have grown to twice what it needs.
+#[derive(Default)]
+pub(crate) struct Holders {
+    /// It is never iterated.
+    of: FxHashMap<Id, SmallVec<[Row; 4]>>,
+    /// How many more it may take. At 0 it is out of date.
+    room: usize,
+}
+
+impl Holders {
+    fn new(rows: &[Relations]) -> Self {
+        let mut holders = Self { of: FxHashMap::default(), room: rows.len() + 1 };
+        for (row, own) in rows.iter().enumerate() {
+            holders.room += 2 * own.memories.len();
+            own.memories.iter().for_each(|memory| holders.note(memory.about, Row::at(row)));
+        }
+        holders
+    }
+
+    fn note(&mut self, about: Id, row: Row) {
+        if self.room > 0 {
+            self.room -= 1;
+            self.of.entry(about).or_default().push(row);
+        }
+    }
+}
+
 /// Closes each matter of this kind that a row knows of about someone, for all who know of it.
 pub(crate) fn settle(world: &mut World, row: Row, kind: u16, about: Value) {
     let matters: Vec<_> = all(world, row, kind, about).copied().collect();
+    let Some(about) = matters.first().map(|matter| matter.about) else { return };
     let mut rows = std::mem::take(&mut world.state.relations.rows);
-    for memory in rows.iter_mut().flat_map(|own| &mut own.memories) {
-        memory.settled |= matters.iter().any(|matter| matter.is_of_the_same(memory, world));
+    if world.holders.room == 0 {
+        world.holders = Holders::new(&rows);
+    }
+    for &holder in world.holders.of.get(&about).into_iter().flatten() {
+        for memory in &mut rows[holder].memories {
+            memory.settled |= matters.iter().any(|matter| matter.is_of_the_same(memory, world));
+        }
     }
     world.state.relations.rows = rows;
 }

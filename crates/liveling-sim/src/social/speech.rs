@@ -299,18 +299,21 @@ fn spread(world: &mut WorldMut, speaker: Row, line: &Line, memory: &Memory) {
 
 /// Gives the answers that are due. One who is in the middle of another line finishes it first.
 pub(crate) fn answer(world: &mut WorldMut) {
-    let now = world.now();
-    let next = |talk: &Talk| {
-        let is_silent = |id| talk.latest.get(id).is_none_or(|it| it.ends <= now);
-        talk.answers.iter().position(|(at, prompt)| *at <= now && is_silent(&prompt.speaker))
-    };
-    while let Some(at) = next(&world.state.talk) {
-        let (_, prompt) = world.state.talk.answers.remove(at);
+    let (now, count, mut kept) = (world.now(), world.state.talk.answers.len(), 0);
+    for index in 0..count {
+        let talk = &mut world.state.talk;
+        let (at, prompt) = talk.answers[index];
+        if at > now || talk.latest.get(&prompt.speaker).is_some_and(|it| it.ends > now) {
+            talk.answers[kept] = (at, prompt);
+            kept += 1;
+            continue;
+        }
         if let Some(count @ 2..) = world.answers_due.remove(&prompt.speaker) {
             world.answers_due.insert(prompt.speaker, count - 1);
         }
         speak(world, prompt);
     }
+    world.state.talk.answers.drain(kept..count);
 }
 
 /// Why a being's last line was that one.

@@ -263,6 +263,19 @@ impl Layer {
         ControlFlow::Continue(())
     }
 
+    /// Asks for the cells round a point, or once those have come for the entries in them.
+    #[inline]
+    pub fn prefetch(&self, centre: Vec2, radius: f32, has_cells: bool) {
+        for strip in
+            self.strips.get(self.touching(centre.y - radius, centre.y + radius)).unwrap_or_default()
+        {
+            match has_cells {
+                true => prefetch::all(strip.between(centre.x - radius, centre.x + radius)),
+                false => prefetch::fetch(&strip.starts[strip.cell(centre.x)]),
+            }
+        }
+    }
+
     /// How many a search would have to look at.
     #[inline]
     pub fn count_around(&self, centre: Vec2, radius: f32) -> usize {

@@ -6,6 +6,7 @@ use crate::eval::Scope;
 use crate::mind::{GOSSIP, JOIN, LEAVE, REFUSE, reaction};
 use crate::world::{WITHHELD, World, WorldMut, privacy};
 use liveling_formula::{Id, KindSet, Occupant, Symbol, Tick, Value};
+use rustc_hash::FxHashMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -39,8 +40,8 @@ pub struct EventLog {
     /// How many records have been searched for stories.
     sifted: usize,
     /// The names of those who left in this step, so that its events can still be told, and whether
-    /// each is kept from guests.
-    departed: Vec<(Id, String, bool)>,
+    /// each is kept from guests. It is never iterated.
+    departed: FxHashMap<Id, (String, bool)>,
     /// Whether the step is over, so that the next input or step starts afresh.
     closed: bool,
 }
@@ -85,11 +86,11 @@ impl EventLog {
     }
 
     pub fn remember(&mut self, id: Id, name: String, is_secret: bool) {
-        self.departed.push((id, name, is_secret));
+        self.departed.entry(id).or_insert((name, is_secret));
     }
 
     pub fn name_of_departed(&self, id: Id, for_guest: bool) -> Option<String> {
-        let (_, name, is_secret) = self.departed.iter().find(|gone| gone.0 == id)?;
+        let (name, is_secret) = self.departed.get(&id)?;
         Some(if for_guest && *is_secret { WITHHELD.into() } else { name.clone() })
     }
 }

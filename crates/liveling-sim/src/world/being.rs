@@ -105,14 +105,10 @@ impl World {
         let (kind, dealt) = (self.kind(row), self.state.rows.name[row] as usize);
         let names = &self.rules.name_lists[kind.names];
         let place = dealt.checked_rem(names.len())?;
-        // Each patch shuffles the list in its own way.
-        let dice = self.dice().with(self.state.rows.patch[row].into()).with(kind.names as u64);
-        let mut order: Vec<_> = (0..names.len()).collect();
-        let (_, pick, _) =
-            order.select_nth_unstable_by_key(place, |&at| dice.with(at as u64).bits());
+        let pick = self.name_orders.pick(self, self.state.rows.patch[row], kind.names, place);
         Some(match dealt / names.len() {
-            0 => names[*pick].clone(),
-            round => format!("{} {}", names[*pick], round + 1),
+            0 => names[pick].clone(),
+            round => format!("{} {}", names[pick], round + 1),
         })
     }
 }

@@ -14,6 +14,7 @@ pub mod individuals;
 pub mod input;
 mod kind;
 pub mod lookup;
+mod names;
 pub mod overrun;
 mod parallel;
 pub(crate) mod population;
@@ -58,7 +59,7 @@ pub use visitors::ANONYMOUS;
 
 use crate::mind::{Request, activity, failure, offers, queue};
 use crate::motion::{Hosted, Locomotion};
-use crate::social::{Bond, Memory, Scene, speech};
+use crate::social::{Bond, Memory, Scene, memory, speech};
 use crate::space::nearby::GridUse;
 use crate::space::{BakedNavmesh, KindIndex, Land, Layer};
 use crate::story;
@@ -116,8 +117,9 @@ pub struct World {
     pub(crate) is_away: bool,
     welcome: Option<String>,
     guest_filter: privacy::GuestFilter,
-    /// The texts that were last freed, by place. The events of that step may still tell them.
-    freed_texts: BTreeMap<usize, String>,
+    text_index: texts::TextIndex,
+    name_orders: names::NameOrders,
+    pub(crate) holders: memory::Holders,
     pub(crate) event_log: story::EventLog,
 }
 
@@ -181,7 +183,9 @@ impl World {
             is_away: false,
             welcome: None,
             guest_filter: Default::default(),
-            freed_texts: Default::default(),
+            text_index: texts::TextIndex::of(&state.texts),
+            name_orders: Default::default(),
+            holders: Default::default(),
             event_log: Default::default(),
             land,
             state,

@@ -8,10 +8,10 @@ use super::World;
 use crate::motion::{Aim, Goal};
 use liveling_formula::{Occupant, Row};
 
-/// How many turns ahead each round of fetching is from the next.
-const LEAD: usize = 3;
 /// A world of up to so many rows stays in the cache by itself.
 const CACHED: usize = 4096;
+/// In a being's radii, a guess at how far its searches go.
+const NEIGHBOURHOOD: f32 = 8.0;
 /// In bytes.
 const LINE: usize = 64;
 
@@ -47,15 +47,17 @@ pub(crate) fn fetch<T>(item: &T) {
 }
 
 /// Before the turn of the item `at` a place of a list, does each round for one whose turn is to come.
+/// Each round is `lead` turns ahead of the next.
 #[inline(always)]
 pub(crate) fn ahead<T, const ROUNDS: usize>(
     world: &World,
     (list, at): (&[(Row, T)], usize),
+    lead: usize,
     rounds: [fn(&World, Row); ROUNDS],
 ) {
     if is_needed(world) {
         for (index, round) in rounds.into_iter().enumerate() {
-            list.get(at + LEAD * (ROUNDS - index)).inspect(|it| round(world, it.0));
+            list.get(at + lead * (ROUNDS - index)).inspect(|it| round(world, it.0));
         }
     }
 }
@@ -101,6 +103,30 @@ pub(crate) fn progress(world: &World, row: Row) {
     }
 }
 
+/// Where the fields that a row's options read are kept.
+#[inline]
+pub(crate) fn pages(world: &World, row: Row) {
+    for field in world.kind(row).chooser.iter().flat_map(|it| &it.reads) {
+        fetch(world.state.fields[field.index()].page(row));
+    }
+    place(world, row);
+}
+
+#[inline]
+pub(crate) fn place(world: &World, row: Row) {
+    fetch(&world.state.motion.position[row]);
+    fetch(&world.state.motion.limits[row]);
+}
+
+/// Those of its own layer of the grid who are next to a row, in two rounds.
+#[inline]
+pub(crate) fn neighbours<const HAS_CELLS: bool>(world: &World, row: Row) {
+    if let Some(layer) = world.kind(row).layer {
+        let (at, limits) = (world.state.motion.position[row], world.state.motion.limits[row]);
+        world.layers[layer].prefetch(at, NEIGHBOURHOOD * limits.radius, HAS_CELLS);
+    }
+}
+
 /// What weighing a row's options reads.
 #[inline]
 pub(crate) fn mind(world: &World, row: Row) {
@@ -112,12 +138,12 @@ pub(crate) fn mind(world: &World, row: Row) {
     fetch(&state.hands.holding[row]);
     fetch(&state.company.rested[row]);
     fetch(&state.minds.doing[row]);
-    fetch(&state.motion.position[row]);
-    fetch(&state.motion.limits[row]);
+    neighbours::<false>(world, row);
 }
 
 #[inline]
 pub(crate) fn relations(world: &World, row: Row) {
     all(world.bonds(row));
     all(world.memories(row));
+    neighbours::<true>(world, row);
 }

@@ -148,6 +148,7 @@ fn revert_recollection(world: &mut WorldMut, row: Row, before: &World, after: &W
     }
     if let Some(own) = world.state.relations.rows.get_mut(row.index()) {
         *own = Relations { bonds, memories };
+        world.holders = Default::default();
     }
 }
 

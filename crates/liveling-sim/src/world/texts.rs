@@ -4,11 +4,38 @@ use super::World;
 use crate::eval::Scope;
 use crate::world::WorldMut;
 use liveling_formula::{Expr, Occupant, Symbol, Type, Value};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The longest text that an input may hold, in characters.
 pub const LONGEST_TEXT: usize = 2000;
 /// Steps between two searches for texts that nothing refers to.
 const SWEEP_EVERY: u64 = 300;
+
+/// Finds places among the state's texts.
+#[derive(Default)]
+pub(super) struct TextIndex {
+    /// It is never iterated.
+    places: FxHashMap<String, usize>,
+    free: BTreeSet<usize>,
+    /// The places that have been filled since the last sweep, in order.
+    filled: Vec<usize>,
+    /// The texts that the last sweep freed, by place. The events of that step may still tell them.
+    freed: BTreeMap<usize, String>,
+}
+
+impl TextIndex {
+    pub fn of(texts: &[String]) -> Self {
+        let mut index = Self::default();
+        for (at, text) in texts.iter().enumerate().rev() {
+            match text.is_empty() {
+                true => _ = index.free.insert(at),
+                false => _ = index.places.insert(text.clone(), at),
+            }
+        }
+        index
+    }
+}
 
 impl World {
     pub fn text(&self, symbol: Symbol) -> &str {
@@ -16,7 +43,7 @@ impl World {
             return &self.rules.texts[symbol.index()];
         };
         let held = self.state.texts.get(at).filter(|text| !text.is_empty());
-        held.or_else(|| self.freed_texts.get(&at)).map_or("", String::as_str)
+        held.or_else(|| self.text_index.freed.get(&at)).map_or("", String::as_str)
     }
 
     /// The text's symbol. A new one takes the first free place.
@@ -24,15 +51,18 @@ impl World {
         if let Some(&symbol) = self.rules.symbols.get(text) {
             return symbol;
         }
-        let texts = &mut self.state.texts;
-        let known = texts.iter().position(|known| known == text);
-        let at = known.or_else(|| texts.iter().position(String::is_empty)).unwrap_or(texts.len());
+        let (texts, index, first) =
+            (&mut self.state.texts, &mut self.text_index, self.rules.texts.len());
+        if let Some(at) = index.places.get(text) {
+            return Symbol((first + at) as u32);
+        }
+        let at = index.free.pop_first().unwrap_or(texts.len());
         texts.resize(texts.len().max(at + 1), String::new());
         texts[at] = text.into();
-        let symbol = Symbol((self.rules.texts.len() + at) as u32);
-        if known.is_none() {
-            self.guest_filter.aired.remove(&symbol);
-        }
+        index.places.insert(text.into(), at);
+        index.filled.push(at);
+        let symbol = Symbol((first + at) as u32);
+        self.guest_filter.aired.remove(&symbol);
         symbol
     }
 }
@@ -82,12 +112,20 @@ pub(crate) fn with_new_texts<T, E>(
     world: &mut WorldMut,
     attempt: impl FnOnce(&mut WorldMut) -> Result<T, E>,
 ) -> Result<T, E> {
-    let count = world.state.texts.len();
-    let free: Vec<_> = (0..count).filter(|&at| world.state.texts[at].is_empty()).collect();
+    let (count, filled) = (world.state.texts.len(), world.text_index.filled.len());
     attempt(world).inspect_err(|_| {
-        world.state.texts.truncate(count);
-        free.into_iter().for_each(|at| world.state.texts[at].clear());
+        let World { state, text_index: index, .. } = &mut *world.readable;
+        for at in index.filled.drain(filled..) {
+            index.places.remove(&std::mem::take(&mut state.texts[at]));
+            index.free.extend(Some(at).filter(|&at| at < count));
+        }
+        state.texts.truncate(count);
     })
+}
+
+/// For a world in which nothing can refer to them.
+pub(super) fn clear(world: &mut World) {
+    (world.state.texts, world.text_index) = Default::default();
 }
 
 pub(crate) fn sweep(world: &mut World) {
@@ -97,8 +135,9 @@ pub(crate) fn sweep(world: &mut World) {
     let used = texts_in_use(world);
     let texts = world.state.texts.iter_mut().enumerate();
     let unused = texts.filter(|(at, _)| !used[*at]);
-    world.freed_texts = unused.map(|(at, text)| (at, std::mem::take(text))).collect();
+    let freed = unused.map(|(at, text)| (at, std::mem::take(text))).collect();
     world.state.texts.truncate(used.iter().rposition(|&used| used).map_or(0, |last| last + 1));
+    world.text_index = TextIndex { freed, ..TextIndex::of(&world.state.texts) };
 }
 
 fn texts_in_use(world: &World) -> Vec<bool> {

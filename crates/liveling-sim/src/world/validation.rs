@@ -1,6 +1,6 @@
 //! Finds what is wrong with an input before its time: all that does not depend on the moment.
 
-use super::{Argument, Input, Refusal, Rules, WorldMut, dial, host, input};
+use super::{Argument, Input, Refusal, Rules, WorldMut, dial, host, input, texts};
 use crate::Simulation;
 use liveling_formula::Type;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ pub fn input_checker(rules: Arc<Rules>) -> impl FnMut(&Input) -> Result<(), Refu
     let mut empty = Simulation::empty(rules);
     move |input| {
         let world = &mut empty.write();
-        world.state.texts.clear();
+        texts::clear(world);
         vet(world, input)
     }
 }

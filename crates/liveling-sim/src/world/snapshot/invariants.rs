@@ -153,8 +153,7 @@ impl Image<'_> {
         };
         let stowed: usize = hands.packs.values().map(Vec::len).sum();
         let counts = [&hands.holding, &hands.holder].map(|ids| ids.iter().flatten().count());
-        hands.loads.is_sorted_by(|one, next| one.0 < next.0)
-            && hands.loads.iter().all(carries)
+        hands.loads.iter().all(carries)
             && hands.packs.iter().all(is_packed)
             && counts == [hands.loads.len(), hands.loads.len() + stowed]
     }

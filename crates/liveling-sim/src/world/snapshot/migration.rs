@@ -385,7 +385,8 @@ impl Migration<'_> {
         let mut born = Vec::new();
         for patch in 0..world.land.patches {
             for &id in &self.rules.spawn_order {
-                for (index, row) in world.kind_index.of(patch, id).to_vec().into_iter().enumerate()
+                for (index, row) in
+                    Vec::from_iter(world.kind_index.of(patch, id).iter()).into_iter().enumerate()
                 {
                     population::roll_fields(world, row, index, &self.unrolled[row], &[]);
                     let stored = &self.rules.kinds[id.index()].rolls;

@@ -57,7 +57,7 @@ fn follow_edit(world: &mut WorldMut, old: &World, record: &Record, losses: &mut 
             let surplus = thin_out(world, kind, patch, record.count(key, patch));
             removed += surplus.into_iter().filter(|&id| old.row(id).is_some()).count();
             let Some(was) = old.rules.kind_named(key) else { continue };
-            for (index, &row) in old.kind_index.of(patch, was).iter().enumerate() {
+            for (index, row) in old.kind_index.of(patch, was).iter().enumerate() {
                 if world.row(old.id(row)).is_some() {
                     follow_birth(world, Former { world: old, row, index });
                 }
@@ -79,8 +79,8 @@ fn thin_out(world: &mut WorldMut, kind: KindId, patch: u32, before: f64) -> Vec<
     }
     let surplus = (before - population::count_of(world, kind, patch)).max(0.0) as usize;
     let placed =
-        world.kind_index.of(patch, kind).iter().filter(|&&row| world.state.rows.counted[row]);
-    let last: Vec<_> = placed.rev().take(surplus).map(|&row| world.id(row)).collect();
+        world.kind_index.of(patch, kind).iter().filter(|&row| world.state.rows.counted[row]);
+    let last: Vec<_> = placed.rev().take(surplus).map(|row| world.id(row)).collect();
     last.iter().for_each(|&id| population::remove(world, id));
     last
 }

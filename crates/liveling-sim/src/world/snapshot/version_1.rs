@@ -317,7 +317,8 @@ impl Image {
         let ids = |ids: Vec<Option<u64>>| each(ids, |id| id.map(Id::from_number));
         (state.hands.holding, state.hands.holder) =
             (ids(self.hands.holding), ids(self.hands.holder));
-        state.hands.loads = each(self.hands.loads, |(holder, load)| (Row(holder), Row(load)));
+        state.hands.loads =
+            self.hands.loads.into_iter().map(|(holder, load)| (Row(holder), Row(load))).collect();
         self.minds.read(&mut state.minds);
         self.cues.read(&mut state.cues);
         self.company.read(&mut state.company);
