@@ -1,6 +1,6 @@
 //! This computer's file system.
 
-use liveling_host::{Disk, Entry};
+use liveling_host::{Disk, PathEntry};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, process};
@@ -8,11 +8,11 @@ use std::{fs, process};
 pub struct LocalDisk;
 
 impl Disk for LocalDisk {
-    fn kind(&self, path: &Path) -> Option<Entry> {
+    fn kind(&self, path: &Path) -> Option<PathEntry> {
         match fs::metadata(path) {
-            Ok(found) if found.is_file() => Some(Entry::File),
-            Ok(found) if found.is_dir() => Some(Entry::Folder),
-            _ => fs::symlink_metadata(path).ok().map(|_| Entry::Other),
+            Ok(found) if found.is_file() => Some(PathEntry::File),
+            Ok(found) if found.is_dir() => Some(PathEntry::Folder),
+            _ => fs::symlink_metadata(path).ok().map(|_| PathEntry::Other),
         }
     }
 

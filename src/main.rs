@@ -14,7 +14,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// A server runs for months, and glibc's allocator never hands back what its players' bodies took.
-#[cfg(feature = "server")]
+#[cfg(all(feature = "server", not(test)))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -45,7 +45,7 @@ enum Command {
     /// Explain what one being is doing at a moment, and why
     Why(cli::why::Why),
     /// Measure how alive a world is
-    Report(cli::report::Report),
+    Report(cli::report::Reporting),
     /// Run a save's history again, and see whether it ends on the stored hash
     #[cfg(feature = "save")]
     Replay(cli::replay::Replay),
@@ -65,6 +65,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // A delayed purge waits for the next large allocation, which a quiet server never makes.
+    #[cfg(feature = "server")]
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let outcome = match Liveling::parse().command {
         #[cfg(feature = "server")]
         Command::Play(options) => cli::play::run(options),

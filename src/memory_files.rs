@@ -1,6 +1,6 @@
 //! A folder that is held in memory.
 
-use liveling_host::{Disk, Entry};
+use liveling_host::{Disk, PathEntry};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -16,9 +16,9 @@ impl<'a> MemoryFiles<'a> {
 }
 
 impl Disk for MemoryFiles<'_> {
-    fn kind(&self, path: &Path) -> Option<Entry> {
+    fn kind(&self, path: &Path) -> Option<PathEntry> {
         let first = self.0.keys().find(|file| file.starts_with(path))?;
-        Some(if first == path { Entry::File } else { Entry::Folder })
+        Some(if first == path { PathEntry::File } else { PathEntry::Folder })
     }
 
     fn real(&self, path: &Path) -> io::Result<PathBuf> {

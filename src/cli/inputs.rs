@@ -20,7 +20,7 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 const MOST_LISTED: usize = 20;
 
 #[derive(Deserialize)]
-struct Line {
+struct TimedInput {
     time: serde_json::Value,
     #[serde(flatten)]
     input: Input,
@@ -31,7 +31,7 @@ fn parse(text: &str) -> Result<(u64, Input), String> {
     if !text.trim_start().starts_with('{') {
         return Err(r#"each line is one JSON object, as in {"time": 0, "action": …}"#.into());
     }
-    let Line { time, input } = serde_json::from_str(text)
+    let TimedInput { time, input } = serde_json::from_str(text)
         .map_err(|error| error.to_string().replace(" at line 1 column ", ", at column "))?;
     let seconds = time.as_f64().filter(|&seconds| seconds >= 0.0);
     let seconds = seconds.ok_or(format!("`time` is a number of seconds from 0, not {time}"))?;
@@ -108,7 +108,7 @@ struct Written {
 }
 
 #[derive(Clone)]
-enum Entry {
+enum Queued {
     /// A line that has been checked, by its number and its first byte. It is read again when it is
     /// wanted, since an input takes ten times the room of its text.
     Line {
@@ -123,7 +123,7 @@ enum Entry {
 pub struct Script {
     /// The name and the text of the file that they are lines of.
     file: Arc<(String, String)>,
-    waiting: VecDeque<(u64, Entry)>,
+    waiting: VecDeque<(u64, Queued)>,
     /// The steps that they `host.finish`.
     finished: BTreeSet<String>,
     /// For each action whose `when` did not hold: where that first was, and how often.
@@ -135,12 +135,12 @@ impl Script {
     fn new(written: impl IntoIterator<Item = (u64, Arc<Written>)>) -> Self {
         let mut script = Self::default();
         for (step, written) in written {
-            script.add(step, &written.input, Entry::Ready(Arc::clone(&written)));
+            script.add(step, &written.input, Queued::Ready(Arc::clone(&written)));
         }
         script.sorted()
     }
 
-    fn add(&mut self, step: u64, input: &Input, entry: Entry) {
+    fn add(&mut self, step: u64, input: &Input, entry: Queued) {
         if let ("host.finish", Some(Argument::Text(name))) =
             (&*input.action, input.arguments.get("step"))
         {
@@ -154,10 +154,10 @@ impl Script {
         self
     }
 
-    fn written(&self, entry: &Entry) -> Arc<Written> {
+    fn written(&self, entry: &Queued) -> Arc<Written> {
         let ((number, start), (file, text)) = match entry {
-            Entry::Ready(written) => return Arc::clone(written),
-            Entry::Line { number, start } => ((*number, *start), &*self.file),
+            Queued::Ready(written) => return Arc::clone(written),
+            Queued::Line { number, start } => ((*number, *start), &*self.file),
         };
         let line = text[start as usize..].split(LINE_ENDS).next().unwrap_or_default();
         let (_, input) = parse(line).expect("it was checked when the file was read");
@@ -183,7 +183,7 @@ impl Script {
             if !line.trim().is_empty() {
                 let (step, input) = parse(line.trim_end_matches(LINE_ENDS))
                     .map_err(|why| format!("{file}:{number}: {why}"))?;
-                script.add(step, &input, Entry::Line { number, start: start as u32 });
+                script.add(step, &input, Queued::Line { number, start: start as u32 });
             }
             start += line.len();
             number += u32::from(!(line.ends_with('\r') && text[start..].starts_with('\n')));

@@ -37,7 +37,7 @@ impl Events {
 
     pub fn write(&mut self, event: Event) -> Outcome {
         #[derive(Serialize)]
-        struct Line<'a> {
+        struct EventLine<'a> {
             time: f64,
             event: &'a str,
             who: &'a [Id],
@@ -53,7 +53,7 @@ impl Events {
         }
         let mut causes = event.story().map(|story| story.causes).unwrap_or_default();
         causes.iter_mut().for_each(|cause| cause.time = rounded(cause.time));
-        let line = Line {
+        let line = EventLine {
             time: rounded(event.time()),
             event: event.name(),
             who: event.who(),

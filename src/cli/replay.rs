@@ -117,7 +117,7 @@ impl Replay {
 
 fn write_inputs(path: &Path, inputs: &[Sent]) -> Outcome {
     #[derive(Serialize)]
-    struct Line<'a> {
+    struct InputLine<'a> {
         time: f64,
         #[serde(flatten)]
         input: &'a Input,
@@ -126,7 +126,7 @@ fn write_inputs(path: &Path, inputs: &[Sent]) -> Outcome {
     for Sent { step, input, .. } in inputs {
         // A millisecond tells every step from the next.
         let time = (*step as f64 * 1000.0 / f64::from(STEPS_PER_SECOND)).round() / 1000.0;
-        text += &serde_json::to_string(&Line { time, input })?;
+        text += &serde_json::to_string(&InputLine { time, input })?;
         text.push('\n');
     }
     write_whole(path, printable_json(&text).as_bytes())

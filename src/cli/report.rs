@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub const PROGRESS_EVERY: u64 = 256;
 
 #[derive(clap::Args)]
-pub struct Report {
+pub struct Reporting {
     /// A shipped world's name, a folder or a file
     world: PathBuf,
     /// How long to simulate, such as 90s, 10min or 2h
@@ -78,7 +78,7 @@ fn check_output(path: &Path) -> Outcome {
     Err(format!("cannot write {}: {why}", path.display()).into())
 }
 
-pub fn run(command: Report) -> Outcome {
+pub fn run(command: Reporting) -> Outcome {
     let steps = steps(command.seconds);
     if steps < u64::from(STEPS_PER_SECOND) {
         return Err("--for must be at least 1s: a report needs something to watch".into());

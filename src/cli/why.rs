@@ -34,7 +34,7 @@ pub struct Why {
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct Reasons {
     id: Id,
     name: String,
     kind: String,
@@ -109,7 +109,7 @@ pub fn run(why: Why) -> Outcome {
         );
     };
     let now = world.explain(being.id()).ok_or("that being has left")?;
-    let answer = Answer {
+    let answer = Reasons {
         id: being.id(),
         name: being.name(),
         kind: being.kind().into(),
@@ -125,7 +125,7 @@ pub fn run(why: Why) -> Outcome {
     })
 }
 
-impl Answer {
+impl Reasons {
     fn lines(&self) -> Vec<String> {
         let Self { id, name, kind, now, choice, began, biography } = self;
         let doing = now.doing.as_deref().unwrap_or("between activities");

@@ -1,6 +1,6 @@
 //! Each question of a report, with its figure, its target and a verdict in plain words.
 
-use liveling_view::report::{Answer, Report, Target};
+use liveling_view::report::{Report, Target, Verdict};
 
 pub struct Finding {
     pub question: &'static str,
@@ -56,11 +56,11 @@ pub fn span(seconds: f64) -> String {
 impl Finding {
     fn new<T>(
         [question, measure]: [&'static str; 2],
-        answer: &Answer<T>,
+        answer: &Verdict<T>,
         style: Style,
         verdict: impl Into<String>,
     ) -> Self {
-        let Answer { figure, target, fits, met, .. } = *answer;
+        let Verdict { figure, target, fits, met, .. } = *answer;
         let verdict = if fits {
             verdict.into()
         } else {
@@ -99,7 +99,7 @@ pub fn findings(report: &Report) -> [Finding; 7] {
 }
 
 /// Whether a figure that missed its range is below it.
-fn is_low<T>(answer: &Answer<T>) -> bool {
+fn is_low<T>(answer: &Verdict<T>) -> bool {
     matches!((answer.target, answer.figure), (Target::Between(least, _), Some(x)) if x < least)
 }
 

@@ -56,12 +56,12 @@ impl Axis {
 }
 
 /// A plot's size and axes.
-struct Frame {
+struct Axes {
     size: [f64; 2],
     axes: [Axis; 2],
 }
 
-impl Frame {
+impl Axes {
     /// Room for the labels: left, right, top and bottom.
     const MARGINS: [f64; 4] = [36.0, 12.0, 8.0, 22.0];
 
@@ -110,7 +110,7 @@ pub fn scatter(label: &str, clouds: &[Series<&[[f64; 2]]>], diagonal: bool) -> S
         true => Axis::covering(points().flatten().copied()),
         false => Axis::covering(points().map(|point| point[side])),
     });
-    let frame = Frame { size: [260.0, 220.0], axes };
+    let frame = Axes { size: [260.0, 220.0], axes };
     let ends = frame.path(frame.axes[0].range.map(|end| [end; 2]));
     let guide = diagonal.then(|| format!(r#"<polyline class="guide" points="{ends}"/>"#));
     let radius = (30.0 / (points().count() as f64).sqrt()).clamp(2.0, 4.5);
@@ -126,7 +126,7 @@ pub fn scatter(label: &str, clouds: &[Series<&[[f64; 2]]>], diagonal: bool) -> S
 
 /// Shares in each period of a run, one on top of another.
 pub fn stacked(label: &str, seconds: f64, layers: &[Series<Vec<f64>>]) -> String {
-    let frame = Frame::over_time(seconds, 260.0);
+    let frame = Axes::over_time(seconds, 260.0);
     let periods = layers.first().map_or(0, |layer| layer.values.len());
     // Through the middle of each period, and level from there to the two ends.
     let outline = |heights: &[f64]| {
@@ -149,7 +149,7 @@ pub fn stacked(label: &str, seconds: f64, layers: &[Series<Vec<f64>>]) -> String
 
 /// Shares at the end of each period of a run.
 pub fn lines(label: &str, seconds: f64, curves: &[Series<&[Option<f64>]>]) -> String {
-    let frame = Frame::over_time(seconds, 200.0);
+    let frame = Axes::over_time(seconds, 200.0);
     let lines = each(curves, |curve| {
         let end = |index: usize| seconds * (index + 1) as f64 / curve.values.len() as f64;
         let known = curve.values.iter().enumerate().filter_map(|(at, y)| Some([end(at), (*y)?]));
@@ -161,7 +161,7 @@ pub fn lines(label: &str, seconds: f64, curves: &[Series<&[Option<f64>]>]) -> St
 
 /// A spread at the end of each period: its whole range, its middle half and its median.
 pub fn fan(label: &str, seconds: f64, colour: &str, spreads: &[Option<[f64; 5]>]) -> String {
-    let mut frame = Frame::over_time(seconds, 170.0);
+    let mut frame = Axes::over_time(seconds, 170.0);
     (frame.size[0], frame.axes[1]) =
         (340.0, Axis::covering(spreads.iter().flatten().flatten().copied()));
     let line = |which: usize| {

@@ -1,6 +1,6 @@
 //! Follows a running world, and decides when to write what.
 
-use super::tables::{Change, Entry, MOST_EVENTS, Sent, Snapshot, Tables};
+use super::tables::{Change, ChronicleRow, MOST_EVENTS, Sent, Snapshot, Tables};
 use crate::cli::{Outcome, note};
 use liveling::{Input, World};
 use liveling_engine::compiled;
@@ -33,7 +33,7 @@ pub(super) struct Journal {
     /// What is not yet on disk.
     inputs: Vec<Sent>,
     applied: Vec<Applied>,
-    events: VecDeque<Entry>,
+    events: VecDeque<ChronicleRow>,
     due: Instant,
 }
 
@@ -98,7 +98,7 @@ impl Keeper for Journal {
                 self.events.pop_front();
             }
             let who: Vec<_> = event.who().iter().take(MOST_WHO).collect();
-            self.events.push_back(Entry {
+            self.events.push_back(ChronicleRow {
                 time: event.time(),
                 event: event.name().into(),
                 who: serde_json::json!(who).to_string(),

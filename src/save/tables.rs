@@ -48,7 +48,7 @@ pub struct Sent {
 }
 
 /// A row of the chronicle.
-pub(super) struct Entry {
+pub(super) struct ChronicleRow {
     pub time: f64,
     pub event: String,
     /// A JSON list of ids.
@@ -66,7 +66,7 @@ pub(super) struct Change<'a> {
     pub inputs: &'a [Sent],
     /// The keys of those inputs.
     pub applied: &'a [liveling_host::Applied],
-    pub events: &'a [Entry],
+    pub events: &'a [ChronicleRow],
     pub snapshot: Option<&'a Snapshot>,
 }
 
@@ -227,9 +227,9 @@ fn write_inputs(sql: &Connection, inputs: &[Sent]) -> rusqlite::Result<()> {
     Ok(())
 }
 
-fn write_events(sql: &Connection, events: &[Entry]) -> rusqlite::Result<()> {
+fn write_events(sql: &Connection, events: &[ChronicleRow]) -> rusqlite::Result<()> {
     let mut insert = sql.prepare("INSERT INTO chronicle VALUES (NULL, ?, ?, ?, ?)")?;
-    for Entry { time, event, who, text } in events {
+    for ChronicleRow { time, event, who, text } in events {
         insert.execute((time, event, who, text))?;
     }
     let oldest = "DELETE FROM chronicle WHERE serial <= (SELECT max(serial) FROM chronicle) - ?";

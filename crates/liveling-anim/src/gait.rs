@@ -52,12 +52,12 @@ pub(super) struct Foot {
     pub heading: f32,
     /// Toes down, in radians.
     pub pitch: f32,
-    step: Option<Step>,
+    step: Option<FootSwing>,
 }
 
 /// A foot's way through the air. It is kept relative to the body, so it keeps up at any speed.
 #[derive(Clone, Copy, Debug)]
-struct Step {
+struct FootSwing {
     from: Vec3,
     twist: f32,
     progress: f32,
@@ -117,7 +117,7 @@ impl Walk {
             let due = left - turns < 1.0 - duty && left > 0.25;
             let mut share = turns / left;
             if foot.step.is_none() && (due && restless || strain > OVERREACH) {
-                foot.step = Some(Step { from: stray, twist, progress: 0.0 });
+                foot.step = Some(FootSwing { from: stray, twist, progress: 0.0 });
                 // A step that ended in the frame in which it began would look like a slide.
                 share = share.min(0.5);
             }
@@ -146,7 +146,7 @@ impl Foot {
     fn hang(&mut self, stance: &Stance, stray: Vec3, seconds: f32) {
         let from = self.step.filter(|step| step.progress >= 1.0).map_or(stray, |step| step.from);
         let from = from * libm::expf(-12.0 * seconds);
-        self.step = Some(Step { from, twist: 0.0, progress: 1.0 });
+        self.step = Some(FootSwing { from, twist: 0.0, progress: 1.0 });
         self.ankle = self.place(stance, from);
         self.heading = stance.heading;
         self.pitch = (stance.altitude * 4.0).min(0.6);

@@ -20,9 +20,22 @@ impl Mask {
         Self(joints.into_iter().fold(0, |bits, joint| bits | 1 << joint.index()))
     }
 
+    /// Every joint from the first to the last.
+    pub(crate) fn between(first: Joint, last: Joint) -> Self {
+        Self((2 << last.index()) - (1 << first.index()))
+    }
+
     /// Whether this joint is one of them.
     pub fn has(self, joint: Joint) -> bool {
         self.0 >> joint.index() & 1 == 1
+    }
+}
+
+impl std::ops::BitOr for Mask {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

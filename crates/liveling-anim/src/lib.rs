@@ -36,7 +36,7 @@ pub use layer::{Layer, MOST_LAYERS, Mask};
 pub use locomotion::Pace;
 pub use mesh::{Finish, Mesh, Skin, Vertex, mesh_hash};
 pub use model::{ModelFile, ModelInstance, ModelNode};
-pub use morph::{Corrective, MAX_MORPHS, Morph, MorphControl, Shift};
+pub use morph::{Corrective, Morph, MorphControl, Shift};
 pub use poser::{Effects, Poser, Stance, Surroundings, Terrain};
 pub use rig::{Bone, BoneId, MAX_BONES, Rig, Transform};
 pub use solid::{Part, Solid};

@@ -6,7 +6,7 @@ use crate::{BoneId, Signal};
 use glam::{Affine3A, Vec3};
 
 /// The most morphs of a generated mesh. The viewer's shaders have room for this many.
-pub const MAX_MORPHS: usize = 64;
+pub(crate) const MAX_MORPHS: usize = 64;
 
 /// What a [`Morph`] at full weight adds to one vertex, at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use crate::gltf::Gltf;
 use crate::naming::{self, Candidate, Joints, field_name, words};
 use crate::numbers::Numbers;
 use crate::skeleton::{MOST_BONES, Skeleton, Tree};
-use crate::surface::{Surface, Target, targets_of};
+use crate::surface::{MeshReader, Target, targets_of};
 use crate::vrm::{LookAt, Vrm};
 use crate::{ReadFile, animation, paces, standing};
 use glam::{Affine3A, Vec3};
@@ -132,7 +132,7 @@ impl Model {
         handling: Option<&Handling>,
     ) -> Result<Self, String> {
         let (mut numbers, vrm) = (Numbers::new(file), Vrm::of(file));
-        let mut surface = Surface {
+        let mut surface = MeshReader {
             numbers: &mut numbers,
             tree,
             patches: Vec::new(),
@@ -143,7 +143,7 @@ impl Model {
             .iter()
             .filter(|node| !hidden[node.index()])
             .try_for_each(|node| surface.add(node))?;
-        let Surface { patches, mut targets, .. } = surface;
+        let MeshReader { patches, mut targets, .. } = surface;
         let weighed: Vec<_> = vrm.into_iter().flat_map(Vrm::expression_nodes).collect();
         targets.extend(weighed.iter().map(|&(name, node)| Target {
             node,
@@ -210,7 +210,10 @@ impl Model {
 
     /// A joint that a person must have, and for which no bone was found.
     pub fn missing_joint(&self) -> Option<Joint> {
-        Joint::all().find(|joint| joint.required() && self.joints[joint.index()].is_none())
+        let is_missing = |joint: &Joint| joint.required() && self.joints[joint.index()].is_none();
+        // The trunk is found from where the limbs part, so a missing limb is the cause.
+        let limbs = [Joint::LeftUpperLeg, Joint::LeftUpperArm, Joint::RightUpperArm];
+        limbs.into_iter().chain(Joint::all()).find(is_missing)
     }
 
     /// Its body at a height, in metres.

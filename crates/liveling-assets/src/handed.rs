@@ -7,7 +7,7 @@ use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
 /// Tells a level that a game wrote from an artist's.
-pub const LEVEL_GENERATOR: &str = "liveling, from a game's level";
+pub(crate) const LEVEL_GENERATOR: &str = "liveling, from a game's level";
 
 /// A `.glb` of these triangles, and of an empty node for each marker: its name, where it is and its extras.
 pub fn write_level<'a>(

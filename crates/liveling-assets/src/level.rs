@@ -61,7 +61,7 @@ pub struct LevelArt {
 }
 
 /// One node's mesh.
-struct Part {
+struct NodeMesh {
     node: usize,
     is_seen: bool,
     is_walked: bool,
@@ -78,7 +78,7 @@ pub struct LevelFile {
     /// What it has that will not be shown.
     pub losses: Vec<String>,
     file: Gltf,
-    parts: Vec<Part>,
+    parts: Vec<NodeMesh>,
     has_art: bool,
 }
 
@@ -127,7 +127,7 @@ impl LevelFile {
         without.iter().for_each(|marker| taken[marker.node] = true);
         let taken = tree.at_or_under(|node| taken[node.index()]);
         let parts = || self.parts.iter().filter(|part| !taken[part.node]);
-        let triangles = |test: fn(&&Part) -> bool| {
+        let triangles = |test: fn(&&NodeMesh) -> bool| {
             parts().filter(test).flat_map(|it| it.triangles.iter().copied()).collect()
         };
         let level = Level::new(triangles(|part| part.is_walked))
@@ -203,7 +203,7 @@ impl Piece {
     }
 }
 
-fn markers(file: &Gltf, tree: &Tree, parts: &[Part]) -> Vec<Marker> {
+fn markers(file: &Gltf, tree: &Tree, parts: &[NodeMesh]) -> Vec<Marker> {
     let parts: BTreeMap<_, _> = parts.iter().map(|part| (part.node, part)).collect();
     let marker = |node: &Node| {
         let (placed, extras) =
@@ -231,7 +231,7 @@ fn has_suffix(node: &Node, word: &str) -> bool {
         .is_some_and(|stem| stem.ends_with('-') || stem.ends_with('_') && word != "navmesh")
 }
 
-fn parts(file: &Gltf, tree: &Tree, has_art: bool) -> Result<Vec<Part>, String> {
+fn parts(file: &Gltf, tree: &Tree, has_art: bool) -> Result<Vec<NodeMesh>, String> {
     let is_off = |node: &Node, key: &str| {
         let value = &file.json["nodes"][node.index()]["extras"][key];
         *value == false
@@ -259,8 +259,13 @@ fn parts(file: &Gltf, tree: &Tree, has_art: bool) -> Result<Vec<Part>, String> {
         };
         let (is_seen, is_walked) =
             (!(unseen[index] || invisible[index] || is_collider(node)), !unwalked[index]);
-        let mut part =
-            Part { node: index, is_seen, is_walked, corners: Vec::new(), triangles: Vec::new() };
+        let mut part = NodeMesh {
+            node: index,
+            is_seen,
+            is_walked,
+            corners: Vec::new(),
+            triangles: Vec::new(),
+        };
         for instance in numbers.instances(node)? {
             let (matrix, (triangles, corners)) =
                 (tree.placed[index].unwrap_or_default() * instance, &*own);

@@ -24,7 +24,7 @@ mod vrm;
 
 pub use self::gltf::container::foreign_format;
 pub use character::{Handling, Model, Pick, Shape};
-pub use handed::{LEVEL_GENERATOR, write_level};
+pub use handed::write_level;
 pub use level::{LevelArt, LevelFile, Marker, Piece, marker_word, read_level};
 pub use png_file::encode_png;
 pub use table::{Table, TableRow};

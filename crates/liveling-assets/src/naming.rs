@@ -1,7 +1,7 @@
 //! Finds a person's joints among a file's nodes, by the names that riggers give them and by how
 //! they hang together.
 //!
-//! It knows the schemes of VRM, Mixamo, Rigify, Unreal and 3ds Max's Biped, and their like.
+//! It knows the schemes of VRM, Mixamo, Rigify, Unreal, 3ds Max's Biped and SMPL, and their like.
 
 use liveling_anim::Joint;
 
@@ -88,14 +88,14 @@ impl Candidate {
     }
 }
 
-struct Search<'a> {
+struct JointSearch<'a> {
     /// The shallowest first.
     candidates: &'a [Candidate],
     parents: &'a [Option<usize>],
     joints: Joints,
 }
 
-impl Search<'_> {
+impl JointSearch<'_> {
     /// A node and its ancestors.
     fn line(&self, node: usize) -> impl Iterator<Item = usize> {
         const DEEPEST: usize = 256;
@@ -125,7 +125,11 @@ impl Search<'_> {
 
     fn side(&mut self, side: Side) {
         let sided = |joint: Joint| if side == Side::Left { joint } else { joint.mirrored() };
-        for limb in [ARM, LEG] {
+        for (limb, socket) in [(ARM, "shoulder"), (LEG, "hip")] {
+            // Some rigs name a limb's bones after the joints that they turn at.
+            if self.called(side, limb[0].1, None).is_empty() {
+                self.settle(sided(limb[0].0), self.called(side, &[socket], None).into_iter().rev());
+            }
             let mut above = None;
             for &(joint, parts) in limb {
                 // A foot that is moved by IK may hang from the root.
@@ -172,7 +176,7 @@ impl Search<'_> {
 
 /// Fills in the joints that `given` leaves open, as far as it can.
 pub(super) fn find(candidates: &[Candidate], parents: &[Option<usize>], given: Joints) -> Joints {
-    let mut search = Search { candidates, parents, joints: given };
+    let mut search = JointSearch { candidates, parents, joints: given };
     search.side(Side::Left);
     search.side(Side::Right);
     search.trunk();
@@ -245,5 +249,13 @@ mod tests {
         );
         let expected = "Pelvis Spine - Neck Head R Clavicle R Forearm L Hand R Calf L Toe0";
         assert_eq!(biped.join(" ").replace("Bip01 ", ""), expected);
+        let smpl = mapped(
+            "pelvis,spine1,spine2,spine3,neck,head",
+            3,
+            "{s}_collar,{s}_shoulder,{s}_elbow,{s}_wrist,{s}_hand",
+            "{s}_hip,{s}_knee,{s}_ankle,{s}_toe",
+        );
+        let expected = "pelvis spine1 spine3 neck head r_collar r_elbow l_wrist r_knee l_toe";
+        assert_eq!(smpl.join(" "), expected);
     }
 }

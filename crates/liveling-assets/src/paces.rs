@@ -2,7 +2,7 @@
 
 use crate::naming::words;
 use crate::probes::{Probes, chained, sampled};
-use crate::{Handling, Pick, standing};
+use crate::{Handling, Model, Pick, standing};
 use glam::{Quat, Vec3, Vec4};
 use liveling_anim::{Body, Clip, Pace, Track, Transform};
 use std::sync::Arc;
@@ -138,6 +138,15 @@ pub(super) fn forward_turn(body: &Body, handling: &Handling, turns: &[f32]) -> O
         .filter(|it| it.1 > SLOWEST)
         .max_by(|a, b| a.1.total_cmp(&b.1))
         .map(|it| it.0)
+}
+
+impl Model {
+    /// Whether a clip is named as its walk or its run, and is not used as that.
+    pub fn passes_over(&self, clip: &Clip) -> bool {
+        let named = NAMES[1..].iter().filter_map(|names| by_name(&self.body.clips, names));
+        named.map(|index| &self.body.clips[index].name).any(|name| *name == clip.name)
+            && self.body.paces.iter().all(|pace| pace.clip.name != clip.name)
+    }
 }
 
 /// The slowest first. A person with no walk gets none, and so has the computed gait.

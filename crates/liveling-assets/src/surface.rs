@@ -35,7 +35,7 @@ pub(super) fn targets_of(targets: &[Target], node: usize) -> Range<usize> {
 /// The nodes that may carry a mesh, each with what takes a vertex from the mesh to the scene.
 type Joints = Vec<(usize, Mat4)>;
 
-pub(super) struct Surface<'a, 'f> {
+pub(super) struct MeshReader<'a, 'f> {
     pub numbers: &'a mut Numbers<'f>,
     pub tree: &'a Tree<'f>,
     pub patches: Vec<Patch>,
@@ -44,7 +44,7 @@ pub(super) struct Surface<'a, 'f> {
     pub counts: [usize; 2],
 }
 
-impl Surface<'_, '_> {
+impl MeshReader<'_, '_> {
     /// Adds a node's mesh, if it has one.
     pub fn add(&mut self, node: &Node) -> Result<(), String> {
         let Some(mesh) = node.mesh() else { return Ok(()) };

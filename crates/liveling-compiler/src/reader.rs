@@ -205,8 +205,7 @@ impl<'t> Reader<'t> {
         let name = self.text(node)?;
         let found = names.iter().position(|&known| known == name);
         if found.is_none() {
-            let hint = suggestion(name, names.iter().copied());
-            self.fail(node.place, format!("no {what} is called `{name}`{hint}"));
+            self.fail(node.place, self.log.unknown(what, name, names.iter().copied()));
         }
         found
     }
@@ -257,10 +256,7 @@ impl<'t> Reader<'t> {
         let name = self.text(node)?;
         let found = self.kind_named(name);
         if found.is_none() {
-            self.fail(
-                node.place,
-                format!("no kind is called `{name}`{}", suggestion(name, self.kind_names())),
-            );
+            self.fail(node.place, self.log.unknown("kind", name, self.kind_names()));
         }
         found
     }

@@ -21,12 +21,12 @@ pub struct FixedStep {
     /// The part of a step that has passed since the last.
     owed: f64,
     /// By row.
-    tracks: Vec<Option<Track>>,
+    tracks: Vec<Option<LastMove>>,
 }
 
 /// Where someone was before and after the last step.
 #[derive(Clone, Copy, Debug)]
-struct Track {
+struct LastMove {
     id: Id,
     key: [f32; 4],
     /// Nothing if it stood still, is new or was put there.
@@ -72,7 +72,7 @@ impl FixedStep {
                     > 1.0 + 3.0 * STEP * being.speed()
             };
             let before = was.map(|it| it.after).filter(|it| *it != after && !is_leap(it));
-            self.tracks[row] = Some(Track { id: being.id(), key, before, after });
+            self.tracks[row] = Some(LastMove { id: being.id(), key, before, after });
         }
     }
 
@@ -87,8 +87,8 @@ impl FixedStep {
         let track = self.tracks.get(being.row().index()).and_then(Option::as_ref);
         match track.filter(|it| it.id == being.id() && it.key == position_key(being)) {
             None => Placement { position: being.position(), heading: being.heading() },
-            Some(Track { before: None, after, .. }) => *after,
-            Some(Track { before: Some(before), after, .. }) => {
+            Some(LastMove { before: None, after, .. }) => *after,
+            Some(LastMove { before: Some(before), after, .. }) => {
                 let between =
                     |from: [f32; 3], to: [f32; 3]| Vec3::from(from).lerp(to.into(), share);
                 let heading =

@@ -9,7 +9,7 @@ use std::f64::consts::TAU;
 
 /// What a function takes or gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum ParamShape {
     /// A number with no unit.
     Plain,
     /// A number in a unit that every `Measure` and `Arrow` of the call shares.
@@ -47,19 +47,19 @@ pub enum Work {
 /// Several may share a name; the first whose shapes fit is used.
 pub struct Function<'a> {
     pub name: &'a str,
-    pub params: &'a [(&'a str, Shape)],
+    pub params: &'a [(&'a str, ParamShape)],
     /// Those after this many are 0 when left out.
     pub required: usize,
-    pub result: Shape,
+    pub result: ParamShape,
     pub work: Work,
 }
 
-type Params = &'static [(&'static str, Shape)];
+type Params = &'static [(&'static str, ParamShape)];
 
 const fn pure(
     name: &'static str,
     params: Params,
-    to: Shape,
+    to: ParamShape,
     work: fn(&[Value]) -> Value,
 ) -> Function<'static> {
     Function { name, params, required: params.len(), result: to, work: Work::Pure(work) }
@@ -68,7 +68,7 @@ const fn pure(
 const fn rolled(
     name: &'static str,
     params: Params,
-    result: Shape,
+    result: ParamShape,
     work: fn(Dice, &[Value]) -> Value,
 ) -> Function<'static> {
     Function { name, params, required: params.len(), result, work: Work::Rolled(work) }
@@ -77,7 +77,7 @@ const fn rolled(
 const fn of_two(
     name: &'static str,
     params: Params,
-    result: Shape,
+    result: ParamShape,
     work: Work,
 ) -> Function<'static> {
     Function { name, params, required: 2, result, work }
@@ -118,7 +118,7 @@ fn seeded(values: &[Value]) -> Value {
     (f64::from(mulberry32(seed, nth)) / (1u64 << 32) as f64).into()
 }
 
-use Shape::{Arrow, Direction, Length, Measure, Plain, Point, Root, Truth};
+use ParamShape::{Arrow, Direction, Length, Measure, Plain, Point, Root, Truth};
 const ONE: Params = &[("number", Plain)];
 const MEASURE: Params = &[("number", Measure)];
 const TWO: Params = &[("first", Measure), ("second", Measure)];
@@ -142,7 +142,7 @@ pub const FUNCTIONS: &[Function] = &[
     pure("ln", ONE, Plain, |v| libm::log(v[0].raw()).into()),
     pure("smoothstep", BOUNDED, Plain, smoothstep),
     pure("mix", &[("from", Measure), ("to", Measure), ("share", Plain)], Measure, |v| between(v, v[2].raw())),
-    pure("mix", &[("from", Shape::Colour), ("to", Shape::Colour), ("share", Plain)], Shape::Colour,
+    pure("mix", &[("from", ParamShape::Colour), ("to", ParamShape::Colour), ("share", Plain)], ParamShape::Colour,
         |v| v[0].colour().mix(v[1].colour(), v[2].single()).into()),
     pure("mix", &[("from", Point), ("to", Point), ("share", Plain)], Point,
         mix_points),
@@ -156,11 +156,11 @@ pub const FUNCTIONS: &[Function] = &[
         |v| v[0].point().map(|it| crate::Point { at: direction_at(v[1].single()).rotate(it.at), ..it }).into()),
     pure("vector", &[("x", Measure), ("y", Measure)], Arrow, |v| Vec2::new(v[0].raw() as f32, v[1].raw() as f32).into()),
 
-    pure("rgb", &[("red", Plain), ("green", Plain), ("blue", Plain)], Shape::Colour,
+    pure("rgb", &[("red", Plain), ("green", Plain), ("blue", Plain)], ParamShape::Colour,
         |v| Colour::from_unit([0, 1, 2].map(|index| v[index].single() / 255.0)).into()),
     Function {
         required: 1,
-        ..pure("shift", &[("colour", Shape::Colour), ("hue", Plain), ("saturation", Plain), ("lightness", Plain)], Shape::Colour,
+        ..pure("shift", &[("colour", ParamShape::Colour), ("hue", Plain), ("saturation", Plain), ("lightness", Plain)], ParamShape::Colour,
             |v| v[0].colour().shift([(v[1].number() / TAU) as f32, v[2].single(), v[3].single()]).into())
     },
 

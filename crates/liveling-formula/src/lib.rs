@@ -28,7 +28,7 @@ pub use colour::Colour;
 pub use date::{Calendar, date_text, day_in_words, parse_date};
 pub use dice::Dice;
 pub use expr::{Detail, Expr, Global, Property, Relation};
-pub use functions::{FUNCTIONS, Function, Shape, Work, between};
+pub use functions::{FUNCTIONS, Function, ParamShape, Work, between};
 pub use host::{HOST, HOST_TYPES, HostType};
 pub use ids::{
     ActivityId, FieldId, Id, KindId, KindSet, Occupant, Row, STEP, STEPS_PER_SECOND, Tick,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// What lies at a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum PathEntry {
     /// A file, or a link to one.
     File,
     /// A folder, or a link to one.
@@ -17,7 +17,7 @@ pub enum Entry {
 /// Somewhere that worlds are kept. No path that it is given is empty.
 pub trait Disk {
     /// What lies there, if anything.
-    fn kind(&self, path: &Path) -> Option<Entry>;
+    fn kind(&self, path: &Path) -> Option<PathEntry>;
 
     /// The absolute path, with every link followed.
     fn real(&self, path: &Path) -> io::Result<PathBuf>;

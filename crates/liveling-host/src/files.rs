@@ -1,6 +1,6 @@
 //! Which files make up a world, and the reading of them.
 
-use crate::{Disk, Entry, Outcome};
+use crate::{Disk, Outcome, PathEntry};
 use liveling_assets::LARGEST_MODEL;
 use liveling_compiler::Source;
 use liveling_engine::{Rules, compiled};
@@ -12,13 +12,13 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3;
 
 /// The file that makes a folder a world.
-pub const MAIN_FILE: &str = "world.toml";
+pub(crate) const MAIN_FILE: &str = "world.toml";
 const MOST_FILES: usize = 64;
 /// Enough to tell that a file is past the size that core accepts.
 const MOST_BYTES: u64 = 4 << 20;
 
 /// Where a world of someone's own lies.
-struct Layout {
+struct WorldPaths {
     /// The folder that holds its files, as the user spelt it.
     folder: PathBuf,
     /// The real path of that folder, or of the one file that is the whole world.
@@ -27,7 +27,7 @@ struct Layout {
     paths: Vec<PathBuf>,
 }
 
-impl Layout {
+impl WorldPaths {
     fn of(disk: &dyn Disk, world: &Path) -> Result<Self, String> {
         let named = world.to_string_lossy();
         let failure = |error| format!("cannot read {named}: {error}");
@@ -35,11 +35,11 @@ impl Layout {
             let hint = suggestion(&named, liveling_worlds::names());
             return Err(format!("no folder, file or shipped world is called `{named}`{hint}"));
         };
-        let is_one_file = kind == Entry::File && !is_main(world);
+        let is_one_file = kind == PathEntry::File && !is_main(world);
         let folder = match kind {
-            Entry::Folder => world,
-            Entry::File => world.parent().unwrap_or(world),
-            Entry::Other => return Err(format!("{named} is neither a file nor a folder")),
+            PathEntry::Folder => world,
+            PathEntry::File => world.parent().unwrap_or(world),
+            PathEntry::Other => return Err(format!("{named} is neither a file nor a folder")),
         };
         let paths = match is_one_file {
             true => vec![world.into()],
@@ -105,7 +105,7 @@ impl Texts<'_> {
 pub fn texts<'a>(disk: &'a dyn Disk, world: &Path) -> Result<Texts<'a>, String> {
     // A folder with no TOML in it, such as an exported site, does not hide a shipped world.
     let is_own = match disk.kind(&spelt_out(world)) {
-        Some(Entry::Folder) => !texts_in(disk, world).is_ok_and(|texts| texts.is_empty()),
+        Some(PathEntry::Folder) => !texts_in(disk, world).is_ok_and(|texts| texts.is_empty()),
         kind => kind.is_some(),
     };
     let name = world.to_string_lossy().to_lowercase();
@@ -117,7 +117,7 @@ pub fn texts<'a>(disk: &'a dyn Disk, world: &Path) -> Result<Texts<'a>, String> 
 
 /// As [`texts`], but never a shipped world.
 pub fn own_texts<'a>(disk: &'a dyn Disk, world: &Path) -> Result<Texts<'a>, String> {
-    let layout = Layout::of(disk, world)?;
+    let layout = WorldPaths::of(disk, world)?;
     if layout.paths.len() > MOST_FILES {
         let (named, count) = (world.display(), layout.paths.len());
         return Err(format!(
@@ -137,12 +137,14 @@ pub fn load(disk: &dyn Disk, world: &Path) -> Outcome<Arc<Rules>> {
 
 /// The real path of a world's folder or single file. A shipped world has none.
 pub fn home(disk: &dyn Disk, world: &Path) -> Option<PathBuf> {
-    Layout::of(disk, world).ok().map(|layout| layout.home)
+    WorldPaths::of(disk, world).ok().map(|layout| layout.home)
 }
 
 /// Where a world's TOML files now are, and the models and pictures that its `source` names.
 pub fn paths(disk: &dyn Disk, world: &Path, source: &Source) -> Vec<PathBuf> {
-    let Ok(Layout { folder, mut paths, .. }) = Layout::of(disk, world) else { return Vec::new() };
+    let Ok(WorldPaths { folder, mut paths, .. }) = WorldPaths::of(disk, world) else {
+        return Vec::new();
+    };
     paths.extend(source.assets().map(|(name, _)| as_stored(disk, &folder, name)));
     paths
 }
@@ -174,7 +176,7 @@ pub fn read_within(disk: &dyn Disk, folder: &Path, name: &str) -> Result<Vec<u8>
     if !path.starts_with(&folder) {
         return Err("it leads outside the folder: copy the file in".into());
     }
-    if disk.kind(&path) != Some(Entry::File) {
+    if disk.kind(&path) != Some(PathEntry::File) {
         return Err("it is not a file".into());
     }
     disk.read(&path, LARGEST_MODEL as u64 + 1).map_err(why)
@@ -187,7 +189,7 @@ pub(crate) fn texts_in(disk: &dyn Disk, folder: &Path) -> io::Result<Vec<PathBuf
     names.retain(|name| name.to_lowercase().ends_with(".toml") && !name.starts_with('.'));
     names.sort();
     let paths = names.iter().map(|name| folder.join(name));
-    Ok(paths.filter(|path| disk.kind(path) == Some(Entry::File)).collect())
+    Ok(paths.filter(|path| disk.kind(path) == Some(PathEntry::File)).collect())
 }
 
 /// The path of the file that `name` means. Some systems tell names apart by their letter case or

@@ -22,7 +22,7 @@ pub mod view;
 
 pub use applied::{Applied, MOST_APPLIED};
 pub use clock::{Clock, Timekeeper};
-pub use disk::{Disk, Entry};
+pub use disk::{Disk, PathEntry};
 pub use game::Game;
 pub use level::Level;
 pub use mesh_parts::MeshPart;

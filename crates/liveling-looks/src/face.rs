@@ -8,7 +8,7 @@ use liveling_anim::{BoneId, Control, Effect, Joint, Mesh, MorphControl};
 use liveling_recipes::{Catalogue, Design, Param, ParamKind};
 
 /// The key under which a design holds every expression of its world.
-pub const EXPRESSIONS: Param =
+pub(crate) const EXPRESSIONS: Param =
     param("expressions", ParamKind::Channels(&Catalogue { name: "expressions", params: &MIX }));
 
 /// VRM's presets, which only an artist's model has.
@@ -55,7 +55,7 @@ const IDLE: [(&str, &[(Signal, f32)]); 8] = [
 ];
 
 /// How far a generated person's eyes turn, sideways and up or down, in radians.
-pub const EYES: Vec2 = Vec2::new(0.42, 0.3);
+pub(crate) const EYES: Vec2 = Vec2::new(0.42, 0.3);
 
 /// The angle that is left to the eyes, leftward or downward, times a `gain`.
 pub fn glance(axis: usize, gain: f32) -> Vec<(Signal, f32)> {

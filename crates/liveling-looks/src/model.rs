@@ -22,7 +22,7 @@ pub const GENERATOR: Generator = (
 );
 
 /// The key by which any body with a person's bones takes clips from other files.
-pub const BORROWED: Param = param(
+pub(crate) const BORROWED: Param = param(
     "clips",
     ParamKind::List(&ParamKind::Table(&[param("file", ParamKind::Model { humanoid: true })])),
 );
@@ -79,7 +79,7 @@ fn morph_controls(model: &Model, design: &Design) -> Vec<MorphControl> {
 }
 
 /// Adds the clips that a design takes from other files to its finished body.
-pub fn borrow_clips(design: &Design, body: &mut Body) {
+pub(crate) fn borrow_clips(design: &Design, body: &mut Body) {
     for model in design.tables(BORROWED.name).filter_map(|table| table.model("file")) {
         let clips = model.retarget(body, design.model("file"));
         body.clips.retain(|own| clips.iter().all(|clip| clip.name != own.name));

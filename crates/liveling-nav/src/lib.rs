@@ -24,7 +24,7 @@ mod tile;
 
 pub use bake::{Door, Site, Surface, bake, check_size};
 pub use buckets::{Bounds, Buckets};
-pub use ground::{Area, Block, Gap, Level, MOST_AREAS, Outline, Run, Wall};
+pub use ground::{Area, AreaShape, Block, Gap, Level, MOST_AREAS, Run, Wall};
 pub use links::{Ledges, LinkKind, LinkPlan};
 pub use mesh::{NavMesh, Spot};
 pub use nearest::{Sought, Tolerance};

@@ -108,6 +108,12 @@ impl Search {
         end
     }
 
+    /// How many it has come to.
+    #[cfg(test)]
+    pub fn points(&self) -> usize {
+        self.nodes.len()
+    }
+
     /// Offers each way out of the spot's polygon a route from it. The spot is at the node `before`.
     fn expand(&mut self, query: NavQuery, spot: Spot, (before, so_far): (u32, f32), goal: Spot) {
         let came_from = match self.nodes.get(before as usize).map(|node| node.passage) {

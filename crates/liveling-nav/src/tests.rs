@@ -35,7 +35,7 @@ impl Scene {
         let blocks: Vec<_> = (0..count).map(|index| block(dice.with(index))).collect();
         let path = |dice: Dice| {
             let lines = vec![(0..4).map(|index| point(dice.with(index))).collect()];
-            let outline = Outline::Paths { lines, width: 0.5 + 2.0 * dice.unit() as f32 };
+            let outline = AreaShape::Paths { lines, width: 0.5 + 2.0 * dice.unit() as f32 };
             Area { name: "path".into(), outline, cost: 1.0, floor: None }
         };
         let areas: Vec<_> = (0..seed % 3).map(|index| path(dice.with(100 + index))).collect();
@@ -251,4 +251,44 @@ fn a_way_that_is_not_found_has_its_setting_named() {
     let tile = Level::new(floor([0.0, 0.0, 1.0, 1.0], 0.0).to_vec()).unwrap();
     let why = NavMesh::of_level(&tile, Settings::default()).unwrap_err();
     assert!(why.contains("lower `cell.width` (`--cell`) to 0.1 m"), "{why}");
+}
+
+#[test]
+fn what_can_be_reached_after_many_small_moves_is_what_can_on_the_mesh_baked_whole() {
+    for seed in (16..80).step_by(8) {
+        let (mut scene, mut kept) = (Scene::cluttered(seed), 0);
+        for turn in 0..30 {
+            let dice = Dice::new(seed).with(400 + turn);
+            let at = dice.below(scene.blocks.len());
+            let was = scene.blocks[at].bounds();
+            scene.blocks[at].centre += dice.with(0).direction() * 0.3;
+            let patched =
+                scene.mesh.rebaked(&scene.site(), &[was, scene.blocks[at].bounds()]).unwrap();
+            kept += usize::from(std::sync::Arc::ptr_eq(&patched.rooms, &scene.mesh.rooms));
+            scene.mesh = patched;
+            let meshes = [&scene.mesh, &bake(&scene.site()).unwrap()];
+            let first = scene.spot(dice).polygon;
+            let [patched, whole] = meshes.map(|mesh| {
+                let reach = mesh.query().reach(first);
+                let facts = |it| (mesh.is_open(it), mesh.is_mainland(it), reach.includes(it));
+                mesh.polygons_within(EVERYWHERE).map(facts).collect::<Vec<_>>()
+            });
+            assert_eq!(patched, whole, "scene {seed}, move {turn}");
+        }
+        assert!(kept > 5, "scene {seed} kept its rooms {kept} times");
+    }
+}
+
+#[test]
+fn a_way_round_one_who_blocks_the_goal_is_sought_for_only_so_long() {
+    let scene =
+        Scene { side: 300.0, blocks: Vec::new(), areas: Vec::new(), mesh: NavMesh::default() };
+    let scene = Scene { mesh: bake(&scene.site()).unwrap(), ..scene };
+    let [from, goal] = [140.0, 160.0].map(|by| scene.nearest(CORNER + by));
+    let blockers = [Blocker { at: goal.at.extend(0.0).xzy(), radius: 1.0 }];
+    let mut search = search::Search::default();
+    let end =
+        search.run(NavQuery { blockers: &blockers, ..scene.mesh.query() }, from, goal, 50_000);
+    assert_eq!(end, goal);
+    assert!(search.points() < 6000, "it tried {} points", search.points());
 }

@@ -54,7 +54,7 @@ impl Polygon {
 
 /// Polygons of one tile that can be walked between, with no door on the way.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
+pub(crate) struct TilePart {
     pub area: f32,
     pub door: u32,
     /// Whether it is inside a closed solid of the level.
@@ -65,7 +65,7 @@ pub(crate) struct Part {
 #[derive(Debug, Default)]
 pub(crate) struct BakedTile {
     pub polygons: Vec<Polygon>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<TilePart>,
     /// Only a mesh with storeys keeps heights.
     pub floors: Option<Floors>,
 }
@@ -99,7 +99,7 @@ impl BakedTile {
             if let Some((_, place)) = largest {
                 let (polygon, middle) = (&tile.polygons[place], tile.polygons[place].middle);
                 let floor = tile.height(polygon, Vec2::new(middle.x, middle.z));
-                tile.parts.push(Part { area, door, buried: is_buried(middle.with_y(floor)) });
+                tile.parts.push(TilePart { area, door, buried: is_buried(middle.with_y(floor)) });
             }
         }
         tile

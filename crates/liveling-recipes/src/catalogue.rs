@@ -17,14 +17,14 @@ pub struct Catalogue {
 
 /// One entry of a [`Catalogue`]. Its keys are read as those of a design.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct CatalogueEntry {
     /// Its name in world files.
     pub name: String,
     /// The keys that the author gave.
     pub keys: Design,
 }
 
-impl Deref for Entry {
+impl Deref for CatalogueEntry {
     type Target = Design;
 
     fn deref(&self) -> &Design {

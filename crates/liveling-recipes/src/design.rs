@@ -1,6 +1,6 @@
 //! What an author asks of a body generator, and what each generator accepts.
 
-use crate::{Catalogue, Entry, Formula, Grid};
+use crate::{Catalogue, CatalogueEntry, Formula, Grid};
 use liveling_anim::Sprite;
 use liveling_assets::Model;
 use liveling_formula::Colour;
@@ -95,7 +95,7 @@ pub enum Setting {
     /// A picture from a file.
     Image(Arc<Sprite>),
     /// An entry of a catalogue.
-    Entry(Arc<Entry>),
+    Entry(Arc<CatalogueEntry>),
     /// The items that are not none.
     List(Arc<[Setting]>),
     /// A table.
@@ -172,7 +172,7 @@ impl Design {
     }
 
     /// The catalogue's entry under `name`.
-    pub fn entry(&self, name: &str) -> Option<&Entry> {
+    pub fn entry(&self, name: &str) -> Option<&CatalogueEntry> {
         if let Setting::Entry(it) = self.get(name)? { Some(it) } else { None }
     }
 
@@ -205,7 +205,7 @@ impl Design {
     }
 
     /// The entries in the list under `name`.
-    pub fn entries(&self, name: &str) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self, name: &str) -> impl Iterator<Item = &CatalogueEntry> {
         let items = self.list(name).iter();
         items.filter_map(|it| if let Setting::Entry(it) = it { Some(&**it) } else { None })
     }

@@ -13,7 +13,7 @@ mod param_formula;
 mod scenery;
 
 pub use building::{Bounds, Building};
-pub use catalogue::{Catalogue, Entry, Formula, Grid};
+pub use catalogue::{Catalogue, CatalogueEntry, Formula, Grid};
 pub use design::{Design, Param, ParamKind, Recipe, Setting};
 pub use generator::BodyMaker;
 pub use look::{Cover, Daylight, Look, Paving, Surface};

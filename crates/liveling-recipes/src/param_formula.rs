@@ -1,6 +1,6 @@
 //! The keys of a `body` table before their formulas are worked out for one being.
 
-use crate::{Design, Entry, ParamKind, Setting};
+use crate::{CatalogueEntry, Design, ParamKind, Setting};
 use liveling_formula::{Expr, Symbol, Value};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ pub enum ParamFormula {
     /// A formula that gives a number, switch, colour or choice.
     Scalar(ParamKind, Expr),
     /// A formula that names one of these entries.
-    Entry(Expr, Vec<(Symbol, Arc<Entry>)>),
+    Entry(Expr, Vec<(Symbol, Arc<CatalogueEntry>)>),
     List(Vec<ParamFormula>),
     /// With the generator that it names, if it is a body.
     Table(&'static str, Vec<(&'static str, ParamFormula)>),

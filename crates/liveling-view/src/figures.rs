@@ -26,7 +26,7 @@ const FRACTION: f32 = 4096.0;
 const RIGID: f32 = 1.5 / FRACTION;
 
 /// One being or thing, posed.
-pub(super) struct Figure<'a> {
+pub(super) struct PosedBeing<'a> {
     pub mesh: u64,
     pub position: Vec3,
     pub heading: f32,
@@ -39,7 +39,7 @@ pub(super) struct Figure<'a> {
     pub morphs: &'a [f32],
 }
 
-/// A [`Figure`] as whole numbers.
+/// A [`PosedBeing`] as whole numbers.
 pub(super) type Packed = Arc<[i32]>;
 
 fn whole<const N: usize>(parts: [f32; N], unit: f32) -> [i32; N] {
@@ -47,7 +47,7 @@ fn whole<const N: usize>(parts: [f32; N], unit: f32) -> [i32; N] {
     parts.map(|part| (part * unit + 0.5f32.copysign(part * unit)) as i32)
 }
 
-impl Figure<'_> {
+impl PosedBeing<'_> {
     pub fn pack(&self) -> Packed {
         let mut numbers = Vec::with_capacity(12 + self.morphs.len() + 20 * self.bones.len());
         numbers.extend([self.mesh as i32, (self.mesh >> 32) as i32]);

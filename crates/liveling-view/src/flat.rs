@@ -121,7 +121,7 @@ struct Copy {
     pose: [u8; 2],
 }
 
-enum Subject {
+enum Sprited {
     Piece(usize),
     Kind(KindId),
 }
@@ -171,8 +171,8 @@ impl Sprites {
         self.batches.clear();
         for (subject, style) in back_to_front(world) {
             let kind = match subject {
-                Subject::Kind(kind) => kind,
-                Subject::Piece(piece) => {
+                Sprited::Kind(kind) => kind,
+                Sprited::Piece(piece) => {
                     self.add_piece(world, piece, style, mesh_cache);
                     continue;
                 }
@@ -264,13 +264,13 @@ impl Sprites {
 }
 
 /// Within a layer, things are drawn over scenery and beings over things.
-fn back_to_front(world: Observed<'_>) -> Vec<(Subject, &SpriteStyle)> {
+fn back_to_front(world: Observed<'_>) -> Vec<(Sprited, &SpriteStyle)> {
     let Observed { simulation, presentation } = world;
     let pieces = presentation.flat_look.scenery.iter().enumerate();
-    let pieces = pieces.map(|(index, piece)| (Subject::Piece(index), Some(&piece.body)));
+    let pieces = pieces.map(|(index, piece)| (Sprited::Piece(index), Some(&piece.body)));
     let kinds = simulation.rules.spawn_order.iter();
     let kinds =
-        kinds.map(|&kind| (Subject::Kind(kind), presentation.kinds[kind.index()].body.as_ref()));
+        kinds.map(|&kind| (Sprited::Kind(kind), presentation.kinds[kind.index()].body.as_ref()));
     let drawn = pieces.chain(kinds).filter_map(|(it, body)| Some((it, body?.style.as_ref()?)));
     let mut drawn: Vec<_> = drawn.collect();
     drawn.sort_by_cached_key(|(_, style)| style.layer);

@@ -104,23 +104,23 @@ impl Shared {
 }
 
 #[derive(Clone, Debug)]
-enum Part {
+enum SectionPlace {
     Own(Vec<u8>),
     Shared(Arc<Shared>),
 }
 
 /// The bulk of a frame.
 #[derive(Clone, Debug, Default)]
-pub struct Sections(Vec<Part>);
+pub struct Sections(Vec<SectionPlace>);
 
 impl Sections {
     pub(super) fn add(&mut self, bytes: Vec<u8>) -> Section {
-        self.0.push(Part::Own(bytes));
+        self.0.push(SectionPlace::Own(bytes));
         Section(self.0.len() as u32 - 1)
     }
 
     pub(super) fn share(&mut self, shared: Arc<Shared>) -> Section {
-        self.0.push(Part::Shared(shared));
+        self.0.push(SectionPlace::Shared(shared));
         Section(self.0.len() as u32 - 1)
     }
 }
@@ -213,8 +213,10 @@ impl Frame {
     pub fn pieces(&self) -> Vec<Cow<'_, [u8]>> {
         let json = serde_json::to_vec(self).expect("a frame has no map, so it is always JSON");
         let sections = self.sections.0.iter().map(|part| match part {
-            Part::Own(bytes) => (Cow::from(bytes), 0),
-            Part::Shared(it) => (Cow::from(&*it.bytes), if it.is_deflated { DEFLATED } else { 0 }),
+            SectionPlace::Own(bytes) => (Cow::from(bytes), 0),
+            SectionPlace::Shared(it) => {
+                (Cow::from(&*it.bytes), if it.is_deflated { DEFLATED } else { 0 })
+            }
         });
         let parts = [(Cow::from(json), 0)].into_iter().chain(sections);
         let framed = parts.flat_map(|(part, mark)| {

@@ -1,7 +1,7 @@
 //! Poses the bodies that anyone can see: each once in a step, however many viewers watch it.
 
 use crate::emote::Emoter;
-use crate::figures::{Figure, Packed};
+use crate::figures::{Packed, PosedBeing};
 use crate::footfalls::{Feet, Footfall};
 use crate::mesh_cache::CachedBody;
 use crate::surroundings::Neighbours;
@@ -271,9 +271,17 @@ impl PoseCache {
                 footing::floor_of(&world, being.row),
             );
         let (mesh, rig, bones) = (cached.hash, &cached.body.rig, poser.bones());
-        let packed =
-            Figure { mesh, position, heading, tilt, altitude, rig, bones, morphs: poser.weights() }
-                .pack();
+        let packed = PosedBeing {
+            mesh,
+            position,
+            heading,
+            tilt,
+            altitude,
+            rig,
+            bones,
+            morphs: poser.weights(),
+        }
+        .pack();
         self.bodies.get_mut(&being.id())?.packed = Some((place, packed.clone()));
         Some(packed)
     }

@@ -4,7 +4,7 @@ use crate::calls::Answer;
 use crate::disk::HostDisk;
 use crate::running::Spawn;
 use liveling_host::site::{self, Files, SiteOptions};
-use liveling_host::{Disk, Entry, Outcome, check, schema, starter};
+use liveling_host::{Disk, Outcome, PathEntry, check, schema, starter};
 use serde_json::json;
 use std::path::Path;
 
@@ -46,7 +46,7 @@ pub fn site(
 fn gather(folder: &Path, prefix: &str, files: &mut Files) -> Outcome {
     for name in HostDisk.list(folder)? {
         let path = folder.join(&name);
-        if HostDisk.kind(&path) == Some(Entry::Folder) {
+        if HostDisk.kind(&path) == Some(PathEntry::Folder) {
             gather(&path, &format!("{prefix}{name}/"), files)?;
         } else {
             files.insert(format!("{prefix}{name}"), HostDisk.read(&path, MOST_BYTES)?);

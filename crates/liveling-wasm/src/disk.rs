@@ -1,7 +1,7 @@
 //! The files that JavaScript has: Node's own, or those that a page has fetched.
 
 use crate::abi;
-use liveling_host::{Disk, Entry};
+use liveling_host::{Disk, PathEntry};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::io::{self, ErrorKind};
@@ -29,11 +29,11 @@ fn run<T: DeserializeOwned>(does: &str, path: &Path, bytes: &[u8]) -> io::Result
 }
 
 impl Disk for HostDisk {
-    fn kind(&self, path: &Path) -> Option<Entry> {
+    fn kind(&self, path: &Path) -> Option<PathEntry> {
         Some(match run::<Option<String>>("kind", path, &[]).ok()??.as_str() {
-            "file" => Entry::File,
-            "folder" => Entry::Folder,
-            _ => Entry::Other,
+            "file" => PathEntry::File,
+            "folder" => PathEntry::Folder,
+            _ => PathEntry::Other,
         })
     }
 

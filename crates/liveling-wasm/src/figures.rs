@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Call {
+pub enum FigureCall {
     Figures { eye: [f32; 3], range: f32, except: BTreeSet<Id> },
     Parts { id: Id },
     Skeleton { id: Id, skeleton: Option<Bones> },
@@ -23,9 +23,14 @@ pub struct Bones {
     joints: Vec<(String, String)>,
 }
 
-pub fn answer(view: &mut View, world: &World, call: Call, share: f32) -> Result<Answer, Failure> {
+pub fn answer(
+    view: &mut View,
+    world: &World,
+    call: FigureCall,
+    share: f32,
+) -> Result<Answer, Failure> {
     Ok(match call {
-        Call::Figures { eye, range, except } => {
+        FigureCall::Figures { eye, range, except } => {
             let is_near = |it: Being| {
                 let squares =
                     it.position().into_iter().zip(eye).map(|(at, eye)| (at - eye) * (at - eye));
@@ -37,7 +42,7 @@ pub fn answer(view: &mut View, world: &World, call: Call, share: f32) -> Result<
             let heads = Vec::from_iter(view.figures().map(|figure| write(figure, &mut numbers)));
             Answer::of(&heads).with(singles(&numbers))
         }
-        Call::Parts { id } => {
+        FigureCall::Parts { id } => {
             let parts =
                 view.figures().find(|it| it.id() == id).map_or(Vec::new(), |it| it.mesh().parts());
             let morphs = |part: &MeshPart| Vec::from_iter(part.morphs.iter().map(|it| it.0));
@@ -46,7 +51,7 @@ pub fn answer(view: &mut View, world: &World, call: Call, share: f32) -> Result<
                 .flat_map(arrays)
                 .fold(Answer::of(&Vec::from_iter(parts.iter().map(morphs))), Answer::with)
         }
-        Call::Skeleton { id, skeleton } => {
+        FigureCall::Skeleton { id, skeleton } => {
             view.set_skeleton(id, skeleton.map(Bones::skeleton).transpose()?.as_ref());
             Answer::of(&())
         }

@@ -61,7 +61,7 @@ pub enum Call {
     },
     Record {},
     Recording {},
-    View(figures::Call),
+    View(figures::FigureCall),
 }
 
 #[derive(Deserialize)]

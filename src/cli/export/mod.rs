@@ -14,11 +14,11 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct Export {
     #[command(subcommand)]
-    subject: Subject,
+    subject: Exported,
 }
 
 #[derive(clap::Subcommand)]
-enum Subject {
+enum Exported {
     /// Write a dressed person as glTF, with a rig, morph targets and clips
     Person(person::Person),
     /// Write a creature as glTF, rigged and with clips
@@ -29,7 +29,7 @@ enum Subject {
     Lines(lines::Lines),
     /// Write a web site that runs a world in the browser, with no server
     #[cfg(feature = "server")]
-    Site(site::Site),
+    Site(site::ExportSite),
     /// Write a saved world as one file, for `import` or for the page
     #[cfg(feature = "save")]
     Snapshot(super::transfer::ExportSnapshot),
@@ -40,16 +40,16 @@ enum Subject {
 
 pub fn run(export: Export) -> Outcome {
     match export.subject {
-        Subject::Person(options) => person::run(options),
-        Subject::Creature(options) => creature::run(options),
-        Subject::Fish(options) => fish::run(options),
-        Subject::Lines(options) => lines::run(options),
+        Exported::Person(options) => person::run(options),
+        Exported::Creature(options) => creature::run(options),
+        Exported::Fish(options) => fish::run(options),
+        Exported::Lines(options) => lines::run(options),
         #[cfg(feature = "server")]
-        Subject::Site(options) => site::run(options),
+        Exported::Site(options) => site::run(options),
         #[cfg(feature = "save")]
-        Subject::Snapshot(options) => options.run(),
+        Exported::Snapshot(options) => options.run(),
         #[cfg(feature = "save")]
-        Subject::List(options) => options.run(),
+        Exported::List(options) => options.run(),
     }
 }
 

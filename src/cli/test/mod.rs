@@ -68,7 +68,7 @@ pub fn run(test: Test) -> Outcome<ExitCode> {
     }
 
     let style = ProgressStyle::with_template("{wide_bar} {msg}, {eta} left")?;
-    let progress = ProgressBar::new(runs.iter().map(runs::Run::steps).sum()).with_style(style);
+    let progress = ProgressBar::new(runs.iter().map(runs::SeedRun::steps).sum()).with_style(style);
     let ended = AtomicUsize::new(0);
     progress.set_message(format!("0 of {} runs", runs.len()));
     let count_off = || {

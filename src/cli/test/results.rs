@@ -1,6 +1,6 @@
 //! What a test found, for a person or as JSON, with the commands that open each failure.
 
-use super::runs::Failure;
+use super::runs::SeedFailure;
 use crate::cli::clock_time;
 use crate::report::span;
 use liveling::{Id, STEPS_PER_SECOND};
@@ -66,7 +66,7 @@ fn seconds(steps: u64) -> f64 {
 }
 
 impl Case {
-    fn new(world: &Path, Failure { expectation, seed, breach }: &Failure) -> Self {
+    fn new(world: &Path, SeedFailure { expectation, seed, breach }: &SeedFailure) -> Self {
         let (world, time) = (for_a_shell(world), seconds(breach.step));
         let run = format!("--expect {} --seed {seed}", expectation.name);
         let first = breach.who.first().map(|(id, _)| id.number());
@@ -100,7 +100,12 @@ impl Case {
 
 impl Verdict {
     /// `all` has the failures of other expectations too.
-    pub fn new(world: &Path, expectation: &Expectation, seeds: &[u64], all: &[Failure]) -> Self {
+    pub fn new(
+        world: &Path,
+        expectation: &Expectation,
+        seeds: &[u64],
+        all: &[SeedFailure],
+    ) -> Self {
         let own = all.iter().filter(|it| it.expectation.name == expectation.name);
         let mut failures: Vec<_> = own.map(|failure| Case::new(world, failure)).collect();
         failures.sort_by_key(|case| case.seed);

@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub struct Run<'a> {
+pub struct SeedRun<'a> {
     options: Options,
     script: Arc<Script>,
     /// One that asks for the report is alone.
@@ -20,7 +20,7 @@ pub struct Run<'a> {
 }
 
 /// An expectation that was broken on one seed.
-pub struct Failure<'a> {
+pub struct SeedFailure<'a> {
     pub expectation: &'a Expectation,
     pub seed: u64,
     pub breach: Breach,
@@ -30,14 +30,14 @@ pub struct Failure<'a> {
 pub fn plan<'a>(
     rules: &Arc<Rules>,
     chosen: &[(&'a Expectation, Vec<u64>)],
-) -> Outcome<Vec<Run<'a>>> {
+) -> Outcome<Vec<SeedRun<'a>>> {
     let mut runs = BTreeMap::new();
     for (expectation, seeds) in chosen {
         let script = Arc::new(Script::of(rules, expectation)?);
         script.check(rules)?;
         for &seed in seeds {
             let alone = expectation.report.then_some(&expectation.name);
-            let run = runs.entry((seed, expectation.setup.key, alone)).or_insert_with(|| Run {
+            let run = runs.entry((seed, expectation.setup.key, alone)).or_insert_with(|| SeedRun {
                 options: expectation.setup.options.clone().with_seed(seed),
                 script: Arc::clone(&script),
                 expectations: Vec::new(),
@@ -50,12 +50,16 @@ pub fn plan<'a>(
     Ok(runs)
 }
 
-impl<'a> Run<'a> {
+impl<'a> SeedRun<'a> {
     pub fn steps(&self) -> u64 {
         self.expectations.iter().map(|it| it.steps).max().unwrap_or(0)
     }
 
-    pub fn perform(&self, rules: &Arc<Rules>, progress: &ProgressBar) -> Outcome<Vec<Failure<'a>>> {
+    pub fn perform(
+        &self,
+        rules: &Arc<Rules>,
+        progress: &ProgressBar,
+    ) -> Outcome<Vec<SeedFailure<'a>>> {
         let first = self.expectations[0];
         let breaches = match first.report {
             true => self
@@ -68,7 +72,7 @@ impl<'a> Run<'a> {
             breaches.map_err(|why| format!("{}: on seed {seed}, {why}", first.place))?;
         Ok(breaches
             .into_iter()
-            .map(|(expectation, breach)| Failure { expectation, seed, breach })
+            .map(|(expectation, breach)| SeedFailure { expectation, seed, breach })
             .collect())
     }
 

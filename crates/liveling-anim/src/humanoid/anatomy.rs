@@ -13,7 +13,7 @@ pub(super) const LAP: f32 = 0.65;
 
 /// One joint of a body that stands with no turn at all.
 #[derive(Clone, Copy, Debug, Default)]
-struct Link {
+struct StandingJoint {
     parent: usize,
     /// The nearest joint above it that the rig has, and the way from there to here.
     carrier: usize,
@@ -57,7 +57,7 @@ pub(super) struct Flesh {
 #[derive(Clone, Debug)]
 pub(crate) struct Anatomy {
     pub(super) stature: f32,
-    links: [Link; JOINTS],
+    links: [StandingJoint; JOINTS],
     bindings: Vec<Binding>,
     pub(super) feet: [Foot; 2],
     pub(super) flesh: Flesh,
@@ -234,8 +234,8 @@ impl Anatomy {
     }
 }
 
-fn links(rest: impl Fn(Joint) -> Option<Vec3>) -> [Link; JOINTS] {
-    let mut links = [Link::default(); JOINTS];
+fn links(rest: impl Fn(Joint) -> Option<Vec3>) -> [StandingJoint; JOINTS] {
+    let mut links = [StandingJoint::default(); JOINTS];
     links[0].rest = rest(Joint::Hips).unwrap_or_default();
     let hanging = |joint: Joint| {
         let arms = ARMS.map(|arm| [arm[1], arm[2], arm[3]]);
@@ -256,7 +256,8 @@ fn links(rest: impl Fn(Joint) -> Option<Vec3>) -> [Link; JOINTS] {
             None => Quat::IDENTITY,
         };
         let offset = above.settle * (at - above.rest);
-        links[joint.index()] = Link { parent: parent.index(), carrier, offset, settle, rest: at };
+        links[joint.index()] =
+            StandingJoint { parent: parent.index(), carrier, offset, settle, rest: at };
     }
     links
 }
@@ -265,7 +266,7 @@ fn bindings(
     body: &Body,
     humanoid: &Humanoid,
     bind: &[Affine3A],
-    links: &[Link; JOINTS],
+    links: &[StandingJoint; JOINTS],
 ) -> Vec<Binding> {
     let joint_of = |bone| Joint::all().take(JOINTS).find(|&it| humanoid.bone(it) == Some(bone));
     let turn_of = |matrix: Affine3A| matrix.to_scale_rotation_translation().1.normalize();
@@ -302,7 +303,7 @@ fn shod(body: &Body, sole: Sole, stature: f32) -> Sole {
 }
 
 /// Measures the mesh, and takes a slim person's proportions where it says less or is absent.
-fn flesh(body: &Body, humanoid: &Humanoid, links: &[Link; JOINTS]) -> Flesh {
+fn flesh(body: &Body, humanoid: &Humanoid, links: &[StandingJoint; JOINTS]) -> Flesh {
     use Joint::*;
     let stature = humanoid.stature;
     let [hip, chest] = [LeftUpperLeg, Chest].map(|joint| links[joint.index()].rest);

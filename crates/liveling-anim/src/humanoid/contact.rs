@@ -12,6 +12,7 @@ use super::pose::{ARMS, HumanPose, LEGS, Place, Places};
 use super::{Humanoid, Joint, ik};
 use crate::animator::AnimatorInput;
 use crate::ease::{closing, rotation, spent};
+use crate::layer::Mask;
 use crate::{Body, Part, Solid};
 use glam::{FloatExt, Quat, Vec3, Vec3Swizzles};
 
@@ -87,11 +88,6 @@ pub(super) struct Contacts {
     anchored: [f32; 2],
 }
 
-/// A bit for each joint from the first to the last.
-fn joints(first: Joint, last: Joint) -> u32 {
-    (2 << last.index()) - (1 << first.index())
-}
-
 impl Contacts {
     pub fn new(body: &Body, humanoid: &Humanoid, anatomy: &Anatomy) -> Self {
         let owners = humanoid.owners(&body.rig);
@@ -118,9 +114,9 @@ impl Contacts {
         (self.trunk, self.arms) = Default::default();
     }
 
-    fn place(&mut self, places: &Places, wanted: u32) {
+    fn place(&mut self, places: &Places, wanted: Mask) {
         for (posed, (joint, solid)) in
-            self.posed.iter_mut().zip(&self.solids).filter(|it| wanted >> it.1.0.index() & 1 == 1)
+            self.posed.iter_mut().zip(&self.solids).filter(|it| wanted.has(it.1.0))
         {
             let Place { at, turn } = places[joint.index()];
             *posed = solid.moved(turn, at);
@@ -152,7 +148,7 @@ impl Contacts {
         }
         let places = anatomy.places(pose);
         let [spine, neck] = [Joint::Spine, Joint::Neck].map(|joint| places[joint.index()]);
-        self.place(&places, joints(Joint::Hips, Joint::Head));
+        self.place(&places, Mask::between(Joint::Hips, Joint::Head));
         let (stature, give) = (anatomy.stature, GIVE[1] * anatomy.stature);
         let firm =
             surroundings.solids.iter().filter(|it| !matches!(it.part, Part::Arm | Part::Hand));
@@ -256,10 +252,9 @@ impl Contacts {
         let is_down =
             pose.hips.y.min(left.y + 0.05 * anatomy.stature).min(right.y + 0.05 * anatomy.stature)
                 < CROUCHING * anatomy.stature;
-        let mut heeded = joints(Joint::Hips, Joint::Head)
-            | LEGS.iter().fold(0, |all, leg| {
-                all | joints(leg[0], leg[if is_down || is_low { 3 } else { 0 }])
-            });
+        let mut heeded = LEGS.iter().fold(Mask::between(Joint::Hips, Joint::Head), |all, leg| {
+            all | Mask::between(leg[0], leg[if is_down || is_low { 3 } else { 0 }])
+        });
         self.place(places, heeded);
         let (tips, mut touched) = (hands.extremes(), [None; 2]);
         let load = input.surroundings.load.map(|grip| hands.held(anatomy, grip));
@@ -268,8 +263,8 @@ impl Contacts {
             // The left arm goes first, and the right keeps out of it.
             let apart = |joint: Joint| places[joint.index()].at.distance(right) / anatomy.stature;
             if side == 1 && apart(ARMS[0][2]).min(apart(ARMS[0][3])) < CROSSING {
-                self.place(places, joints(ARMS[0][0], ARMS[0][3]));
-                heeded |= joints(ARMS[0][0], ARMS[0][3]);
+                self.place(places, Mask::between(ARMS[0][0], ARMS[0][3]));
+                heeded = heeded | Mask::between(ARMS[0][0], ARMS[0][3]);
             }
             let palm = places[hand.index()].point(anatomy.palm(side));
             let moved = palm - std::mem::replace(&mut self.palms[side], palm);
@@ -293,12 +288,8 @@ impl Contacts {
                 ),
                 stature: anatomy.stature,
             };
-            let own = self
-                .posed
-                .iter()
-                .zip(&self.solids)
-                .filter(|it| heeded >> it.1.0.index() & 1 == 1)
-                .map(|it| it.0);
+            let own =
+                self.posed.iter().zip(&self.solids).filter(|it| heeded.has(it.1.0)).map(|it| it.0);
             // What comes last has the last word, and an arm gives more than a trunk does.
             let others = input.surroundings.solids.iter().filter(|it| it.part != Part::Hand);
             let all = own.rev().map(|it| (it, true)).chain(others.map(|it| (it, false)));

@@ -4,8 +4,8 @@ use super::checker::{Checker, Typed};
 use super::queries::QUERIES;
 use crate::tables::host;
 use liveling_formula::{
-    Argument, Ast, Dims, Expr, FUNCTIONS, Function, Property, Relation, Shape, Type, Value, Work,
-    suggestion,
+    Argument, Ast, Dims, Expr, FUNCTIONS, Function, ParamShape, Property, Relation, Type, Value,
+    Work, suggestion,
 };
 
 /// `min` and `max` nest one deeper for each number, and depth takes stack.
@@ -200,7 +200,7 @@ impl Checker<'_, '_> {
         };
         let params = || function.params.iter().map(|param| param.1).zip(&filled);
         let mut measured =
-            params().filter(|(shape, _)| matches!(shape, Shape::Measure | Shape::Arrow));
+            params().filter(|(shape, _)| matches!(shape, ParamShape::Measure | ParamShape::Arrow));
         let dims = measured.find_map(|(_, index)| match given[(*index)?] {
             Typed { of: Type::Number(dims) | Type::Vector(dims), bare: false, .. } => Some(dims),
             _ => None,
@@ -208,19 +208,21 @@ impl Checker<'_, '_> {
         let unknown = given.iter().any(|argument| argument.of == Type::Any);
         let anyone = self.reader.every_kind();
         let type_of = |shape| match (shape, dims.unwrap_or_default()) {
-            (Shape::Measure | Shape::Arrow | Shape::Root, _) if unknown && dims.is_none() => {
+            (ParamShape::Measure | ParamShape::Arrow | ParamShape::Root, _)
+                if unknown && dims.is_none() =>
+            {
                 Some(Type::Any)
             }
-            (Shape::Measure, dims) => Some(Type::Number(dims)),
-            (Shape::Arrow, dims) => Some(Type::Vector(dims)),
-            (Shape::Root, dims) => dims.root().map(Type::Number),
-            (Shape::Plain, _) => Some(Type::PLAIN),
-            (Shape::Length, _) => Some(Type::LENGTH),
-            (Shape::Point, _) => Some(Type::POINT),
-            (Shape::Direction, _) => Some(Type::Vector(Dims::PLAIN)),
-            (Shape::Colour, _) => Some(Type::Colour),
-            (Shape::Truth, _) => Some(Type::Truth),
-            (Shape::Stated(of), _) => Some(Type::of_host(of, anyone)),
+            (ParamShape::Measure, dims) => Some(Type::Number(dims)),
+            (ParamShape::Arrow, dims) => Some(Type::Vector(dims)),
+            (ParamShape::Root, dims) => dims.root().map(Type::Number),
+            (ParamShape::Plain, _) => Some(Type::PLAIN),
+            (ParamShape::Length, _) => Some(Type::LENGTH),
+            (ParamShape::Point, _) => Some(Type::POINT),
+            (ParamShape::Direction, _) => Some(Type::Vector(Dims::PLAIN)),
+            (ParamShape::Colour, _) => Some(Type::Colour),
+            (ParamShape::Truth, _) => Some(Type::Truth),
+            (ParamShape::Stated(of), _) => Some(Type::of_host(of, anyone)),
         };
         let values: Vec<_> = params()
             .map(|(shape, index)| match index.zip(type_of(shape)) {

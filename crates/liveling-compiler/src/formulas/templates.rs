@@ -5,7 +5,7 @@ use super::context::Context;
 use super::joining;
 use super::names::Named;
 use crate::reader::Reader;
-use crate::syntax::braces::{Piece, pieces};
+use crate::syntax::braces::{TextPiece, pieces};
 use crate::syntax::tree::Node;
 use liveling_formula::{Fold, Type};
 use liveling_sim::story::{Phrase, Template, TemplateId};
@@ -34,12 +34,12 @@ fn read_sentence(reader: &mut Reader, node: &Node, context: &Context) -> Vec<Phr
     let (mut phrases, mut checker) = (Vec::new(), Checker::new(reader, node, &context.joining()));
     for piece in pieces(text) {
         let ast = match piece {
-            Piece::Words(span) => {
+            TextPiece::Words(span) => {
                 phrases.push(Phrase::Words(text[span].into()));
                 None
             }
-            Piece::ParamFormula(span) => checker.parse(node, span),
-            Piece::Unclosed(_) => {
+            TextPiece::ParamFormula(span) => checker.parse(node, span),
+            TextPiece::Unclosed(_) => {
                 checker.reader.fail(node.place, "a `{` in this sentence has no `}`");
                 None
             }

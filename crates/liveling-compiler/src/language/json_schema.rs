@@ -3,7 +3,7 @@
 //! Where a value may take several forms, their keywords stand side by side in one schema, since
 //! each applies to one type only. With `anyOf`, an editor could only say that nothing fits.
 
-use super::{Key, Language, Table};
+use super::{Key, Language, TableKeys};
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -114,7 +114,7 @@ impl Writer<'_> {
 
     /// Editors complete only from `properties`, so that has the keys of every variant, and each
     /// variant then narrows their names.
-    fn table(&mut self, table: &Table) -> Keywords {
+    fn table(&mut self, table: &TableKeys) -> Keywords {
         let mut meanings: BTreeMap<&str, Vec<(Option<&str>, &Key)>> = BTreeMap::new();
         let own = table.keys.iter().map(|key| (None, key));
         let varying = table.variants.iter().flat_map(|variant| {

@@ -23,7 +23,7 @@ pub struct Key {
 }
 
 #[derive(Clone, Default)]
-pub struct Table {
+pub struct TableKeys {
     pub keys: Vec<Key>,
     /// Sets of further keys, of which one applies.
     pub variants: Vec<Variant>,
@@ -43,7 +43,7 @@ pub struct Variant {
 
 #[derive(Clone, Default)]
 pub struct Language {
-    pub tables: BTreeMap<String, Table>,
+    pub tables: BTreeMap<String, TableKeys>,
     /// The sets of words that a value may be one of.
     pub words: BTreeMap<String, Vec<String>>,
 }
@@ -114,8 +114,8 @@ impl Language {
         language
     }
 
-    fn table(&self, section: &DeValue) -> Table {
-        let mut table = Table::default();
+    fn table(&self, section: &DeValue) -> TableKeys {
+        let mut table = TableKeys::default();
         for (name, value) in entries(section) {
             match (name, &texts(value)[..]) {
                 (INCLUDES, others) => {

@@ -9,13 +9,13 @@ use crate::reader::Table;
 use crate::syntax::tree::{Item, Node};
 use crate::tables::behaviours;
 use liveling_formula::{ActivityId, Dims, Expr, FieldId, Group, KindSet, Operator, Relation, Type};
-use liveling_sim::mind::{Animator, InstantStep, Place, Step};
+use liveling_sim::mind::{Animator, Assignable, InstantStep, Step};
 use liveling_sim::social::ScenePlanId;
 use liveling_sim::world::Nature;
 
 /// What a step can change.
 enum Changed {
-    Value { place: Place, current: Expr },
+    Value { place: Assignable, current: Expr },
     List(Expr, FieldId),
 }
 
@@ -61,7 +61,10 @@ impl Script<'_, '_> {
                 let value = self.reader.required(table, "be");
                 let value = value.map(|value| self.reader.defining(value, &self.context.joining()));
                 let of = value.as_ref().map_or(Type::Any, |value| value.of.clone());
-                InstantStep::Set(Place::Local(self.local(Some(subject), of, subject)), value?.expr)
+                InstantStep::Set(
+                    Assignable::Local(self.local(Some(subject), of, subject)),
+                    value?.expr,
+                )
             }
             "remove" => match table.get("from").map(|list| (self.changed(list), list)) {
                 None => InstantStep::Remove(self.formula(subject, &anyone)),
@@ -177,10 +180,10 @@ impl Script<'_, '_> {
             }
             Named::Value(typed) => {
                 let (place, field) = match &typed.expr {
-                    Expr::Local(slot) if settable => (Place::Local(*slot), None),
-                    Expr::Shared(slot) => (Place::Shared(*slot), None),
+                    Expr::Local(slot) if settable => (Assignable::Local(*slot), None),
+                    Expr::Shared(slot) => (Assignable::Shared(*slot), None),
                     Expr::Field(owner, field) => {
-                        (Place::Field((**owner).clone(), *field), Some(*field))
+                        (Assignable::Field((**owner).clone(), *field), Some(*field))
                     }
                     Expr::Relation(Relation::Bond(field), sides) => {
                         if self.reader.rules.bonds.fields[*field].formula.is_some() {
@@ -190,7 +193,7 @@ impl Script<'_, '_> {
                         if matches!(sides[0], Expr::Me) {
                             self.needs_room(node, "bonds");
                         }
-                        (Place::Bond(sides.clone(), *field), None)
+                        (Assignable::Bond(sides.clone(), *field), None)
                     }
                     _ if typed.of == Type::Any => return None,
                     _ => {
@@ -215,7 +218,9 @@ impl Script<'_, '_> {
     /// A field of `self`'s own, with its type.
     fn own_field(&mut self, node: &Node) -> Option<(FieldId, Type)> {
         match self.changed(node)? {
-            (Changed::Value { place: Place::Field(Expr::Me, field), .. }, of) => Some((field, of)),
+            (Changed::Value { place: Assignable::Field(Expr::Me, field), .. }, of) => {
+                Some((field, of))
+            }
             _ => self.refuse(node, "expected one of this being's own fields"),
         }
     }
@@ -261,7 +266,7 @@ impl Script<'_, '_> {
             self.formula(value, &Type::Any);
             return None;
         };
-        if let Changed::List(_, field) | Changed::Value { place: Place::Field(_, field), .. } =
+        if let Changed::List(_, field) | Changed::Value { place: Assignable::Field(_, field), .. } =
             changed
         {
             if self.reader.rules.fields[field.index()].in_view {

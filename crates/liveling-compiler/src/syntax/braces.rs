@@ -6,7 +6,7 @@ use crate::reader::Reader;
 use std::ops::Range;
 
 /// A stretch of a text.
-pub(crate) enum Piece {
+pub(crate) enum TextPiece {
     Words(Range<usize>),
     /// What is between two braces.
     ParamFormula(Range<usize>),
@@ -14,28 +14,28 @@ pub(crate) enum Piece {
     Unclosed(Range<usize>),
 }
 
-pub(crate) fn pieces(text: &str) -> Vec<Piece> {
+pub(crate) fn pieces(text: &str) -> Vec<TextPiece> {
     let (mut pieces, mut at) = (Vec::new(), 0);
     let find = |from: usize, sought: &str| text[from..].find(sought).map(|found| from + found);
     while let Some(open) = find(at, "{") {
-        pieces.push(Piece::Words(at..open));
+        pieces.push(TextPiece::Words(at..open));
         let doubled = text[open..].starts_with("{{").then(|| find(open, "}}")).flatten();
         let (piece, end) = match (doubled, find(open, "}")) {
-            (Some(close), _) => (Piece::Words(open + 1..close + 1), close + 2),
-            (None, Some(close)) => (Piece::ParamFormula(open + 1..close), close + 1),
-            (None, None) => (Piece::Unclosed(open..text.len()), text.len()),
+            (Some(close), _) => (TextPiece::Words(open + 1..close + 1), close + 2),
+            (None, Some(close)) => (TextPiece::ParamFormula(open + 1..close), close + 1),
+            (None, None) => (TextPiece::Unclosed(open..text.len()), text.len()),
         };
         pieces.push(piece);
         at = end;
     }
-    pieces.push(Piece::Words(at..text.len()));
+    pieces.push(TextPiece::Words(at..text.len()));
     pieces
 }
 
 /// What is between each pair of braces.
 pub(crate) fn blanks(text: &str) -> impl Iterator<Item = &str> {
     pieces(text).into_iter().filter_map(|piece| match piece {
-        Piece::ParamFormula(span) => Some(text[span].trim()),
+        TextPiece::ParamFormula(span) => Some(text[span].trim()),
         _ => None,
     })
 }
@@ -43,8 +43,8 @@ pub(crate) fn blanks(text: &str) -> impl Iterator<Item = &str> {
 /// A text that is shown as it stands. A formula in braces is reported, as nothing would fill it.
 pub(crate) fn verbatim(reader: &mut Reader, text: &str, place: Place) -> String {
     let words = |piece| match piece {
-        Piece::Words(span) | Piece::Unclosed(span) => &text[span],
-        Piece::ParamFormula(span) => {
+        TextPiece::Words(span) | TextPiece::Unclosed(span) => &text[span],
+        TextPiece::ParamFormula(span) => {
             let blank = &text[span.start - 1..=span.end];
             if liveling_formula::parse(&text[span]).is_ok() {
                 let fix = format!("put it in a `tell`, or write `{{{blank}}}` to show the braces");

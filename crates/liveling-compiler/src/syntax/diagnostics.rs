@@ -1,6 +1,8 @@
 //! Mistakes in a world's files, each with its place and its likely fix.
 
+use liveling_formula::suggestion;
 use std::fmt;
+use std::sync::Arc;
 
 /// Beyond this many, more would not help.
 const MOST_MISTAKES: usize = 200;
@@ -84,6 +86,8 @@ impl std::error::Error for Mistakes {}
 pub struct Log {
     /// Each one's path and text.
     pub files: Vec<(String, String)>,
+    /// The files that the world could build on, likewise.
+    pub library: Arc<[(String, String)]>,
     found: Vec<(Place, String)>,
     reported: usize,
     muted: u32,
@@ -99,6 +103,30 @@ impl Log {
         };
         if self.muted == 0 && !self.is_full() && !self.found.iter().any(known) {
             self.found.push((place, message));
+        }
+    }
+
+    /// Says that no `what`, such as a kind or a clip, has a name. It points to a package that would
+    /// bring that in, or else to those that are `known`.
+    pub fn unknown<'n>(
+        &self,
+        what: &str,
+        name: &str,
+        known: impl Iterator<Item = &'n str>,
+    ) -> String {
+        let header = format!("[{what}s.{name}");
+        let opens =
+            |line: &str| line.strip_prefix(&header).is_some_and(|it| it.starts_with([']', '.']));
+        let unread = self.library.iter().filter(|file| self.files.iter().all(|it| it.0 != file.0));
+        let packages = unread.filter_map(|(path, text)| {
+            let package = path.strip_prefix("packages/")?.split(['/', '.']).next()?;
+            Some((text.lines().filter(|line| opens(line)).count(), package)).filter(|it| it.0 > 0)
+        });
+        match packages.max() {
+            Some((_, package)) => {
+                format!("no {what} is called `{name}`: add \"{package}\" to `use`")
+            }
+            None => format!("no {what} is called `{name}`{}", suggestion(name, known)),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::diagnostics::{Log, Place};
 use super::kinds::{self, KindDef};
 use super::tree::Node;
-use liveling_formula::{Dice, KindId, KindSet, suggestion};
+use liveling_formula::{Dice, KindId, KindSet};
 
 /// How many may each be `like` the next.
 const LONGEST_LINE: usize = 128;
@@ -79,8 +79,7 @@ impl<'n> Inheritance<'n> {
             let name = node.text().unwrap_or_default();
             let found = known().find(|&at| names[at] == name);
             if found.is_none() {
-                let hint = suggestion(name, known().map(|at| names[at]));
-                log.add(node.place, format!("no {what} is called `{name}`{hint}"));
+                log.add(node.place, log.unknown(what, name, known().map(|at| names[at])));
             }
             Some((found?, node.place))
         };

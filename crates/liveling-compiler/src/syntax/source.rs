@@ -72,6 +72,7 @@ impl Source {
     /// Everything that the world says, as one tree.
     pub(crate) fn gather(&self, log: &mut Log) -> Node {
         let mut root = Node::empty(Place::default());
+        log.library = Arc::clone(&self.library);
         self.lay_onto(&mut root, &mut Vec::new(), log);
         if self.takes_level {
             let text = format!("ground.level = '{}'\nnavigation = {{}}", assets::GAME_LEVEL);

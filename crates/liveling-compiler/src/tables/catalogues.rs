@@ -8,7 +8,7 @@ use crate::language;
 use crate::reader::Reader;
 use crate::syntax::tree::{self, Node};
 use liveling_formula::{Argument, Ast, Dims, Expr, Form, Symbol, Type, Value, suggestion};
-use liveling_recipes::{Catalogue, Entry, Param, ParamKind};
+use liveling_recipes::{Catalogue, CatalogueEntry, Param, ParamKind};
 use std::sync::Arc;
 
 const LAST_EDITION: f64 = 1e6;
@@ -21,7 +21,7 @@ pub(crate) struct CatalogueDef<'t> {
     odds: Vec<(Symbol, f64, f64)>,
     facts: Vec<Fact<'t>>,
     /// What a generator gets.
-    pub entries: Vec<(Symbol, Arc<Entry>)>,
+    pub entries: Vec<(Symbol, Arc<CatalogueEntry>)>,
 }
 
 impl CatalogueDef<'_> {
@@ -125,7 +125,7 @@ fn stock(reader: &mut Reader, index: usize, make: &'static str, params: &[Param]
     for entry in reader.catalogues[index].written.clone() {
         let keys =
             params::constant_design(reader, &entry.node, make, params, &language::keys("entry"));
-        let stocked = Arc::new(Entry { name: entry.key.clone(), keys });
+        let stocked = Arc::new(CatalogueEntry { name: entry.key.clone(), keys });
         let name = reader.symbol(&entry.key);
         reader.catalogues[index].entries.push((name, stocked));
     }
@@ -154,11 +154,8 @@ impl Checker<'_, '_> {
         let catalogue = &arguments[catalogue].value;
         let name = if let Form::Name(name) = &catalogue.form { name.as_str() } else { "…" };
         let Some(catalogue_def) = catalogue_def(self.reader, name) else {
-            let hint = suggestion(
-                name,
-                self.reader.catalogues.iter().map(|catalogue_def| catalogue_def.name),
-            );
-            return self.fail(catalogue, format!("no catalogue is called `{name}`{hint}"));
+            let known = self.reader.catalogues.iter().map(|catalogue_def| catalogue_def.name);
+            return self.fail(catalogue, self.reader.log.unknown("catalogue", name, known));
         };
         let (of, odds, written) =
             (catalogue_def.choice(), catalogue_def.odds.clone(), catalogue_def.written.clone());

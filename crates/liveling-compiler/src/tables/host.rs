@@ -8,12 +8,12 @@ use crate::steps::Script;
 use crate::syntax::diagnostics::Place;
 use crate::syntax::tree::{Entry, Node};
 use liveling_formula::{
-    Argument, Ast, Expr, Function, HOST, HOST_TYPES, HostType, Shape, Type, Work, suggestion,
+    Argument, Ast, Expr, Function, HOST, HOST_TYPES, HostType, ParamShape, Type, Work, suggestion,
 };
 use liveling_sim::extension::{
     FunctionWork, MOST_PARAMS, Offer, Progress, Registered, Signature, StepCode,
 };
-use liveling_sim::mind::{FIRST_TEXTS, InstantStep, OTHER, Place as Changed, Step};
+use liveling_sim::mind::{Assignable, FIRST_TEXTS, InstantStep, OTHER, Step};
 use liveling_sim::story::HostEvent;
 use std::sync::Arc;
 
@@ -211,12 +211,13 @@ impl Checker<'_, '_> {
         let work = code.map_or(FunctionWork::StandIn(Expr::NONE), FunctionWork::Code);
         let index = enlist(&mut reader.rules.extensions.functions, &signature, work);
         let Signature { params, gives, .. } = signature;
-        let params: Vec<_> = params.iter().map(|it| (it.0.as_str(), Shape::Stated(it.1))).collect();
+        let params: Vec<_> =
+            params.iter().map(|it| (it.0.as_str(), ParamShape::Stated(it.1))).collect();
         let function = Function {
             name: &format!("{HOST}.{name}"),
             params: &params,
             required: params.len(),
-            result: gives.map_or(Shape::Plain, Shape::Stated),
+            result: gives.map_or(ParamShape::Plain, ParamShape::Stated),
             work: Work::Hosted(index),
         };
         let given: Vec<_> = arguments.iter().map(|it| self.check(&it.value, &Type::Any)).collect();
@@ -265,7 +266,7 @@ impl Script<'_, '_> {
         let outer = std::mem::take(&mut self.context.bindings);
         let keep = |((name, of), formula)| {
             Step::InstantStep(InstantStep::Set(
-                Changed::Local(self.fixed_local(name, of, at)),
+                Assignable::Local(self.fixed_local(name, of, at)),
                 formula,
             ))
         };

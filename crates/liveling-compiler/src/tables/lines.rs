@@ -7,7 +7,7 @@ use crate::formulas::templates;
 use crate::language;
 use crate::reader::{Reader, Table};
 use crate::steps::Script;
-use crate::syntax::braces::{self, Piece};
+use crate::syntax::braces::{self, TextPiece};
 use crate::syntax::tree::{Entry, Node};
 use liveling_formula::{Dims, Expr, Fold, Group, Property, Query, Type};
 use liveling_sim::mind::{InstantStep, Step};
@@ -189,8 +189,8 @@ fn seconds_to_say(text: &str) -> f64 {
     // From here on in Unicode, a character is mostly a whole syllable.
     let letters = |letter| if letter < '\u{2e80}' { 1 } else { 3 };
     let length = |piece| match piece {
-        Piece::Words(span) | Piece::Unclosed(span) => text[span].chars().map(letters).sum(),
-        Piece::ParamFormula(_) => BLANK,
+        TextPiece::Words(span) | TextPiece::Unclosed(span) => text[span].chars().map(letters).sum(),
+        TextPiece::ParamFormula(_) => BLANK,
     };
     1.0 + braces::pieces(text).into_iter().map(length).sum::<usize>() as f64 / LETTERS_A_SECOND
 }

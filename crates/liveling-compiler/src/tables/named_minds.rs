@@ -6,7 +6,7 @@ use crate::formulas::context::Context;
 use crate::reader::Reader;
 use crate::syntax::kinds::KindDef;
 use crate::syntax::tree::{Entry, Node};
-use liveling_formula::{Ast, Expr, Form, KindId, KindSet, Type, suggestion};
+use liveling_formula::{Ast, Expr, Form, KindId, KindSet, Type};
 
 /// What a mind gives each kind that takes it, unless the kind says otherwise.
 /// The keys that a mind hands on to each kind that takes it.
@@ -109,11 +109,8 @@ fn mind_call(reader: &mut Reader, node: &Node, kind: KindId) -> Option<Vec<Expr>
     let call = checker.parse_all(node)?;
     let Some(Entry { key: name, .. }) = mind else {
         let known = checker.reader.minds.iter().map(|mind| mind.entry.key.as_str());
-        let message = match name_in(&call).map(|name| (name, suggestion(name, known))) {
-            Some((name, hint)) if hint.is_empty() => {
-                format!("no mind is called `{name}`: is `use = [\"minds\"]` missing?")
-            }
-            Some((name, hint)) => format!("no mind is called `{name}`{hint}"),
+        let message = match name_in(&call) {
+            Some(name) => checker.reader.log.unknown("mind", name, known),
             None => "expected a mind with its dials, as in `flee(nearest(foxes))`".into(),
         };
         checker.fail(&call, message);

@@ -14,7 +14,7 @@ const MOST_MEMBERS: usize = 32;
 const USUAL_SCAN: f64 = 1.0;
 
 /// What is known of a role before its formulas are read.
-struct Part<'t> {
+struct RoleHead<'t> {
     entry: &'t Entry,
     context: Context,
     counts: [usize; 2],
@@ -54,7 +54,7 @@ pub(crate) fn read(reader: &mut Reader, matchmaker: Option<&Node>) {
 }
 
 /// A role is a table, or just the name of its kind.
-fn read_part<'t>(reader: &mut Reader<'t>, entry: &'t Entry) -> Part<'t> {
+fn read_part<'t>(reader: &mut Reader<'t>, entry: &'t Entry) -> RoleHead<'t> {
     let table = entry.node.is_table().then(|| reader.table(&entry.node, "role"));
     let kind = table.map_or(Some(&entry.node), |table| reader.required(table, "kind"));
     let counts = entry.node.get("count").and_then(|count| {
@@ -65,11 +65,11 @@ fn read_part<'t>(reader: &mut Reader<'t>, entry: &'t Entry) -> Part<'t> {
         }
         Some([least?, most?])
     });
-    Part { entry, context: reader.context_for(kind), counts: counts.unwrap_or([1, 1]) }
+    RoleHead { entry, context: reader.context_for(kind), counts: counts.unwrap_or([1, 1]) }
 }
 
 /// The names that a scene gives its members.
-fn cast_context(parts: &[Part]) -> Context {
+fn cast_context(parts: &[RoleHead]) -> Context {
     let everyone = parts.iter().fold(KindSet::EMPTY, |kinds, part| kinds | part.context.me);
     let mut context =
         Context { lenient: parts.iter().any(|part| part.context.lenient), ..Context::of(everyone) }
@@ -89,7 +89,7 @@ fn cast_context(parts: &[Part]) -> Context {
     context
 }
 
-fn scene(reader: &mut Reader, entry: &Entry, table: Table, parts: &[Part]) -> ScenePlan {
+fn scene(reader: &mut Reader, entry: &Entry, table: Table, parts: &[RoleHead]) -> ScenePlan {
     let invited = table.get("cast").and_then(|cast| reader.word(cast, "way of casting", "casting"))
         == Some("invited");
     let barred: &[&str] = if invited { &["chance", "scan_chance", "most"] } else { &["refusal"] };
@@ -165,7 +165,7 @@ fn scene(reader: &mut Reader, entry: &Entry, table: Table, parts: &[Part]) -> Sc
 
 fn read_role(
     reader: &mut Reader,
-    part: &Part,
+    part: &RoleHead,
     (name, scene): (&str, Table),
     casting: &Context,
     running: &Context,
@@ -186,7 +186,7 @@ fn read_role(
         let (point, slot) =
             (script.formula(mark, &Type::POINT), script.fixed_local("mark", Type::POINT, mark));
         steps.push(Step::InstantStep(InstantStep::Set(
-            liveling_sim::mind::Place::Local(slot),
+            liveling_sim::mind::Assignable::Local(slot),
             point,
         )));
     }

@@ -1,7 +1,7 @@
 //! Reads `[translations]`, and writes the gettext template that translators start from.
 
 use crate::reader::Reader;
-use crate::syntax::braces::{self, Piece};
+use crate::syntax::braces::{self, TextPiece};
 use crate::syntax::diagnostics::Place;
 use crate::syntax::source::assets::{self, TRANSLATION};
 use crate::syntax::tree::Node;
@@ -83,9 +83,9 @@ fn translation(
 /// A translation may move, repeat or leave out the blanks of its line.
 fn stretches(line: &Line, words: &str) -> Result<Vec<Stretch>, String> {
     let stretch = |piece| match piece {
-        Piece::Words(span) => Ok(Stretch::Words(words[span].into())),
-        Piece::Unclosed(_) => Err("a `{` in this translation has no `}`".into()),
-        Piece::ParamFormula(span) => {
+        TextPiece::Words(span) => Ok(Stretch::Words(words[span].into())),
+        TextPiece::Unclosed(_) => Err("a `{` in this translation has no `}`".into()),
+        TextPiece::ParamFormula(span) => {
             let blank = words[span].trim();
             line.blanks.iter().position(|it| it == blank).map(Stretch::Blank).ok_or_else(|| {
                 format!(

@@ -203,3 +203,108 @@ fn each_patch_has_its_own_buildings_doors_and_fixed_places() {
     assert_eq!(roost.collect::<Vec<_>>(), [true, false, true]);
     assert_ne!(world.beings().nth(1).unwrap().movement(), Movement::Arrived);
 }
+
+/// A search in a score hides its bounds here too.
+#[test]
+fn passing_over_what_no_memory_could_make_win_changes_no_choice() {
+    let history = |hidden: &str| {
+        let mut world = spawn(&format!(
+            r#"
+            memories = {{ treat.fades = "20 s", peck.fades = "5 s" }}
+            bonds.derive = {{ liking = "recall(treat, other) - 0.5 * recall(peck, other)", trust = "0.1 + bond(other).liking" }}
+            activities.idle = {{ score = "roll(0, 1)", steps = [{{ wait = "2 s" }}] }}
+            kinds.hen = {{ count = 6, bonds = 4, memories = 4, fields.awake = true, mind = {{ scored = ["idle", "visit"], rethink = "0.2 s", commitment = 0.05 }} }}
+            on.meets = {{ who = "hens", every = "7 s", steps = [{{ set = "awake", to = "chance(0.7)" }}, {{ remember = "treat", about = "one_of(hens)", weight = "roll(0, 0.6)" }}, {{ remember = "peck", about = "one_of(hens)" }}] }}
+            [activities.visit]
+            when = "awake"
+            target = "each(hens)"
+            score = {{ own = "bond(target).trust * roll(0.5, 1.5) + 0.3 * recall(peck, target)", hidden = "{hidden}" }}
+            steps = [{{ wait = "1 s" }}]"#
+        ));
+        times(&world.run(90.0), "visit")
+    };
+    let visits = history("0");
+    assert!(visits.len() > 20);
+    assert_eq!(visits, history("0 * count(hens)"));
+}
+
+#[test]
+fn a_whole_kind_is_counted_and_indexed_as_if_each_were_looked_at() {
+    let mut world = spawn(
+        r#"
+        kinds.hen = { count = 1500, fields = { place = "index * 7", agrees = false } }
+        kinds.chick = { like = "hen", count = 40 }
+        on.leaves = { who = "hens", event = "created", steps = [{ remove = "self", if = "chance(0.2)" }] }
+        [on.looks]
+        who = "hens"
+        every = "0.2 s"
+        steps.set = "agrees"
+        steps.to = """count(hens) == count(hens, where: it.place >= 0) and first(hens) == first(hens, where: it.place >= 0)
+            and nth(hens, place) == nth(hens, place, where: it.place >= 0)""""#,
+    );
+    world.run(0.3);
+    assert!((1100..1400).contains(&world.being_count()));
+    assert!(world.beings().all(|it| it.describe("agrees").unwrap() == "yes"));
+}
+
+#[test]
+fn a_scene_with_no_range_is_cast_from_the_nearest_of_many_and_has_nobody_twice() {
+    let mut world = spawn(
+        r#"
+        ground.radius = "100 m"
+        kinds.hen.count = 600
+        scenes.chat = { roles = { a = "hen", b = "hen" }, steps = [{ wait = "9 s" }] }"#,
+    );
+    world.step();
+    let mut free: Vec<_> = world.beings().collect();
+    let casts: Vec<_> =
+        world.events().filter(|it| it.name() == "chat").map(|it| it.who()).collect();
+    assert!(casts.len() > 250);
+    for cast in casts {
+        let lead = free.swap_remove(free.iter().position(|it| it.id() == cast[0]).unwrap());
+        let apart = |it: &Being| distance(it.position(), lead.position());
+        free.sort_by(|one, other| apart(other).total_cmp(&apart(one)));
+        assert_eq!(free.pop().unwrap().id(), cast[1]);
+    }
+}
+
+#[test]
+fn many_joined_texts_stay_with_their_owners_as_their_places_are_used_again() {
+    let text = r#"
+        kinds.hen = { count = 50, fields = { eggs = 0, boast = "''" } }
+        on.lays = { who = "hens", every = "0.5 s", steps = [{ set = "eggs", to = "whole(0, 900)" }, { set = "boast", to = "eggs + ' eggs'" }] }"#;
+    let mut world = spawn(text);
+    for _ in 0..25 {
+        world.run(1.0);
+        for hen in world.beings() {
+            let boast = format!("{} eggs", hen.number("eggs").unwrap());
+            assert!(hen.describe("boast").unwrap().contains(&boast));
+        }
+    }
+    let mut resumed = World::restore(world.rules().clone(), &world.snapshot()).unwrap();
+    for world in [&mut world, &mut resumed] {
+        world.run(12.0);
+    }
+    assert_eq!(world.hash(), resumed.hash());
+}
+
+#[test]
+fn a_matter_is_settled_for_those_who_learnt_of_it_after_an_earlier_one_was() {
+    let mut world = spawn(
+        r#"
+        memories.theft.separate = true
+        kinds.fox = { count = 1 }
+        kinds.hen = { count = 30, bonds = 2, memories = 2, fields.open = 0 }
+        on.sees = { who = "hens", every = "2 s", steps = [{ forget = "first(foxes)" }, { remember = "theft", about = "first(foxes)", if = "chance(0.5)" }, { emit = "seen" }] }
+        cast.judge = { kind = "hen" }
+        on.judges = { who = "judge", event = "seen", steps = [{ remember = "theft", about = "first(foxes)" }, { wait = "1 s" }, { settle = "theft", about = "first(foxes)" }] }
+        on.counts = { who = "judge", every = "0.1 s", steps = [{ set = "open", to = "count(hens, where: recall(theft, first(foxes), of: it).settled == false)" }] }"#,
+    );
+    world.run(2.5);
+    for _ in 0..20 {
+        assert!(world.find("judge").unwrap().number("open").unwrap() > 5.0);
+        world.run(1.0);
+        assert_eq!(world.find("judge").unwrap().number("open"), Some(0.0));
+        world.run(1.0);
+    }
+}

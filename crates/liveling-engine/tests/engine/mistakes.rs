@@ -1,6 +1,6 @@
 //! Mistakes stop at the door, each with its line and its likely fix.
 
-use crate::harness::load;
+use crate::harness::{assert_mistake, load};
 
 /// Five lines, so that what follows is on line 6.
 const FARM: &str = r#"kinds.hen.top_speed = "2 m/s"
@@ -179,4 +179,13 @@ fn a_formula_in_braces_is_refused_where_nothing_would_fill_it_in() {
         (r#"actions.cull = { steps = [], label = "Cull {self}" }"#, words),
         (r#"title = "The farm of {self}""#, words),
     ]);
+}
+
+#[test]
+fn a_name_that_a_package_has_points_to_that_package() {
+    assert_mistake("kinds.ada.like = 'person'", "add \"people\" to `use`");
+    assert_mistake("cast.rex.kind = 'creature'", "add \"creatures\" to `use`");
+    let waving = "clips.nod.keys = [{ in = '1 s', neck.bend = 9 }]\nkinds.hen.mind.ladder = ['greet']\nactivities.greet.steps.play = 'wave'";
+    assert_mistake(waving, "add \"gestures\" to `use`");
+    assert_mistake("use = ['people']\nkinds.ada.like = 'persn'", "did you mean `person`?");
 }

@@ -134,3 +134,26 @@ fn the_way_round_a_very_wide_solid_is_not_given_up() {
     world.run(60.0);
     assert_near(world.named("ada").position()[2].abs(), 58.0, 3.0);
 }
+
+/// The two are worked out by different code: one in vector lanes, and one by itself.
+#[test]
+fn with_nothing_in_the_way_one_on_a_navmesh_turns_speeds_up_and_stops_as_one_on_none() {
+    for manner in ["turn = '0.5 turns/s'", "glides = true"] {
+        let [mut open, mut routed] = ["", "navigation = {}"].map(|navigation| {
+            spawn(&format!(
+                r#"
+                {navigation}
+                kinds.hen = {{ count = 1, at = [0, 0], facing = [-1, 0.2], top_speed = "3 m/s", top_force = "4 m/s^2", {manner}, mind.ladder = ["round"] }}
+                activities.round.steps = [{{ go = [6, 1], pace = 1, within = "0.3 m" }}, {{ go = [2, -4], within = "1 m" }}, {{ face = [9, 9] }}, {{ until = false }}]"#
+            ))
+        });
+        for step in 0..300 {
+            open.step();
+            routed.step();
+            let [one, other] = [&open, &routed].map(|it| it.beings().next().unwrap());
+            assert!(distance(one.position(), other.position()) < 0.02, "{manner} at {step}");
+            assert!(distance(one.heading(), other.heading()) < 0.02, "{manner} at {step}");
+        }
+        assert!(distance(open.beings().next().unwrap().position(), [2.0, 0.0, -4.0]) < 1.0);
+    }
+}

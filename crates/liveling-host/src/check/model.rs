@@ -1,7 +1,7 @@
 //! What `check` says of a model or a level.
 
 use crate::files::read_within;
-use crate::{Disk, Entry, Outcome};
+use crate::{Disk, Outcome, PathEntry};
 use liveling_anim::Joint;
 use liveling_assets::{LevelFile, Marker, Model, ReadFile, Shape, foreign_format, marker_word};
 use serde_json::{Map, Value, json};
@@ -13,7 +13,7 @@ pub(super) fn is_model(disk: &dyn Disk, path: &Path) -> bool {
         .iter()
         .any(|known| ending.eq_ignore_ascii_case(known));
     (is_read || foreign_format(&path.to_string_lossy()).is_some())
-        && disk.kind(path) != Some(Entry::Folder)
+        && disk.kind(path) != Some(PathEntry::Folder)
 }
 
 /// Each joint that was found, with its node's name.
@@ -67,6 +67,9 @@ fn as_text(name: &str, model: &Model) -> String {
         let role = match body.paces.iter().find(|pace| pace.clip.name == clip.name) {
             Some(pace) if pace.speed > 0.0 => format!("for going at {:.2} m/s", pace.speed * usual),
             Some(_) => "for standing".into(),
+            None if model.passes_over(clip) => {
+                "not for going: its feet do not carry it forward".into()
+            }
             None => String::new(),
         };
         (&*clip.name, format!("{:6.2} s  {role}", clip.seconds))
@@ -116,24 +119,27 @@ pub fn read(disk: &dyn Disk, path: &Path) -> Result<Model, String> {
 /// A file with no rig may be a level, and an OBJ file can be nothing else.
 pub(super) fn describe(disk: &dyn Disk, path: &Path, json: bool) -> Outcome<String> {
     let (name, level) = (path.display().to_string(), || open(disk, path, LevelFile::open));
-    let (mut report, mut lines, level) = if path
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("obj"))
-    {
-        let level = level()?;
-        let count = level.level(&[])?.0.triangles().len();
-        let notes = level.losses.iter().map(|loss| format!("Note: {loss}"));
-        let lines =
-            [format!("{name} is a level of {count} triangles")].into_iter().chain(notes).collect();
-        (json!({"losses": level.losses}), lines, Some(level))
-    } else {
-        let model = read(disk, path)?;
-        (
-            as_json(&model),
-            vec![as_text(&name, &model)],
-            (model.body.rig.bones.len() == 1).then(|| level().ok()).flatten(),
-        )
-    };
+    let (mut report, mut lines, level) =
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("obj")) {
+            let level = level()?;
+            let ground = level.level(&[])?.0;
+            let (count, [low, high]) = (ground.triangles().len(), ground.bounds());
+            let [wide, tall, deep] = (high - low).to_array();
+            let size = format!("{wide:.1} m by {deep:.1} m, and {tall:.1} m high");
+            let notes = level.losses.iter().map(|loss| format!("Note: {loss}"));
+            let lines = [format!("{name} is a level of {count} triangles, {size}")]
+                .into_iter()
+                .chain(notes)
+                .collect();
+            (json!({"losses": level.losses}), lines, Some(level))
+        } else {
+            let model = read(disk, path)?;
+            (
+                as_json(&model),
+                vec![as_text(&name, &model)],
+                (model.body.rig.bones.len() == 1).then(|| level().ok()).flatten(),
+            )
+        };
     let markers = level.as_ref().map_or(&[][..], |level| &level.markers);
     let formula = |marker: &Marker| format!("level.{}", marker_word(&marker.name));
     let entry = |it: &Marker| json!({"name": it.name, "formula": formula(it), "at": it.position.to_array().map(rounded), "extras": it.extras});

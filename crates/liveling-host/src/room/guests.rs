@@ -1,6 +1,6 @@
 //! Which page walks in which body, and how long a body waits for a page that has gone.
 
-use super::identity::Person;
+use super::identity::Attendee;
 use super::limits;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -26,7 +26,7 @@ impl Guests {
         &mut self,
         key: String,
         connection: u64,
-        person: &Person,
+        person: &Attendee,
     ) -> (String, Option<u64>) {
         // The same key under another link is another person's.
         let key = format!("{} {key}", person.visitor(0));
@@ -67,7 +67,11 @@ mod tests {
     use super::*;
 
     fn greet(guests: &mut Guests, key: &str, connection: u64) -> (String, Option<u64>) {
-        guests.greet(key.into(), connection, &Person::new(super::super::Role::Guest, Some(key), ""))
+        guests.greet(
+            key.into(),
+            connection,
+            &Attendee::new(super::super::Role::Guest, Some(key), ""),
+        )
     }
 
     #[test]

@@ -9,14 +9,14 @@ use sha2::{Digest, Sha256};
 const SECRET: usize = 32;
 
 /// One person, who may have several pages open.
-pub struct Person {
+pub struct Attendee {
     /// Guests have a hash of their secret, so that a save or a snapshot gives nobody a way in.
     name: String,
     /// Whether this page asks for a body, where visitors have one.
     pub walks: bool,
 }
 
-impl Person {
+impl Attendee {
     /// A key is a secret, or `SECRET.TAB` if one person may open several pages. The tab `watch` asks
     /// for no body. `unique` tells a guest with no key from every other.
     pub fn new(role: Role, key: Option<&str>, unique: &str) -> Self {

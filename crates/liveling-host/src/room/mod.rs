@@ -11,7 +11,7 @@ mod viewer;
 
 use crate::{Clock, Outcome, Session};
 use guests::Guests;
-use identity::Person;
+use identity::Attendee;
 use liveling_engine::{Input, Options, Rules, STEPS_PER_SECOND, observed, simulation};
 use liveling_looks::Looks;
 use liveling_sim::world::{OWNERS_ONLY, dial};
@@ -155,7 +155,8 @@ impl Room {
     /// Lets in a viewer, under a number that no other has had. `key` is its page's secret, by
     /// which it is the same visitor as before.
     pub fn enter(&mut self, number: u64, role: Role, key: Option<String>, outbox: Box<dyn Outbox>) {
-        let person = Person::new(role, key.as_deref(), &format!("{number} {}", self.clock.date()));
+        let person =
+            Attendee::new(role, key.as_deref(), &format!("{number} {}", self.clock.date()));
         let mut viewer = Viewer::new(&self.world, person.visitor(0), role, outbox);
         if let Some(key) = key.filter(|_| person.walks && View::can_embody(observed(&self.world))) {
             let (name, stale) = self.guests.greet(key, number, &person);

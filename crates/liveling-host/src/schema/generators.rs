@@ -1,6 +1,6 @@
 //! Adds the body generators and their catalogues to the language, from their recipes.
 
-use liveling_compiler::language::{Key, Language, Table, Variant, entries, parse};
+use liveling_compiler::language::{Key, Language, TableKeys, Variant, entries, parse};
 use liveling_recipes::{Catalogue, Param, ParamKind, Recipe};
 use std::collections::BTreeMap;
 
@@ -72,7 +72,9 @@ impl Describer<'_> {
             }
             ParamKind::Table(params) => {
                 let keys = self.keys(path, params);
-                self.language.tables.insert(path.into(), Table { keys, ..Table::default() });
+                self.language
+                    .tables
+                    .insert(path.into(), TableKeys { keys, ..TableKeys::default() });
                 path.into()
             }
             ParamKind::Entry(catalogue) | ParamKind::Channels(catalogue) => {
@@ -97,7 +99,7 @@ impl Describer<'_> {
         let about = self.meaning("catalogues", name).cloned().unwrap_or_default();
         let key = Key { name: name.into(), shape: format!("{{{table}}}"), about };
         self.language.tables.entry("catalogues".into()).or_default().keys.push(key);
-        self.language.tables.insert(table, Table { keys, ..Table::default() });
+        self.language.tables.insert(table, TableKeys { keys, ..TableKeys::default() });
     }
 }
 

@@ -4,7 +4,7 @@
 
 mod generators;
 
-use crate::{Disk, Entry};
+use crate::{Disk, PathEntry};
 use liveling_compiler::language::{declared, json_schema};
 use std::path::Path;
 
@@ -27,7 +27,7 @@ pub fn text() -> String {
 
 /// Writes the schema into a folder, and gives what to tell the user.
 pub fn renew(disk: &dyn Disk, folder: &Path) -> Result<String, String> {
-    if disk.kind(folder) != Some(Entry::Folder) {
+    if disk.kind(folder) != Some(PathEntry::Folder) {
         return Err(format!("no folder is called `{}`", folder.display()));
     }
     let path = folder.join(FILE);

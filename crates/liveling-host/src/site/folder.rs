@@ -1,7 +1,7 @@
 //! Puts a site into a folder, where it replaces only what an earlier export wrote.
 
 use super::{Files, SERVICE_WORKER};
-use crate::{Disk, Entry, Outcome};
+use crate::{Disk, Outcome, PathEntry};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -32,7 +32,7 @@ fn seal(bytes: &[u8]) -> String {
 
 impl<'a> Earlier<'a> {
     pub fn find(disk: &'a dyn Disk, folder: &'a Path) -> Outcome<Self> {
-        if !matches!(disk.kind(folder), None | Some(Entry::Folder)) {
+        if !matches!(disk.kind(folder), None | Some(PathEntry::Folder)) {
             return Err(format!("{} is not a folder: name one with -o", folder.display()).into());
         }
         let mut earlier = Self { disk, folder, record: Record::default() };
@@ -72,7 +72,7 @@ impl<'a> Earlier<'a> {
         if self.disk.kind(&self.folder.join(path)).is_none() {
             let mut folders = Path::new(path).ancestors().skip(1);
             let kind = |folder: &Path| self.disk.kind(&self.folder.join(folder));
-            return folders.all(|folder| matches!(kind(folder), None | Some(Entry::Folder)));
+            return folders.all(|folder| matches!(kind(folder), None | Some(PathEntry::Folder)));
         }
         let there = self.read(path).map(|bytes| seal(&bytes));
         there.is_some_and(|there| there == new || self.record.written.get(path) == Some(&there))
@@ -82,7 +82,7 @@ impl<'a> Earlier<'a> {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
         let real = self.disk.real(&self.folder.join(path)).ok()?;
         let is_inside = real.starts_with(self.disk.real(self.folder).ok()?);
-        (is_inside && matches!(self.disk.kind(&real), Some(Entry::File)))
+        (is_inside && matches!(self.disk.kind(&real), Some(PathEntry::File)))
             .then(|| self.disk.read(&real, MOST_BYTES).ok())?
     }
 

@@ -42,12 +42,12 @@ pub struct SiteOptions<'a> {
 struct Settings<'a> {
     src: String,
     files: Vec<&'a str>,
-    spawn: Spawn<'a>,
+    spawn: SiteSpawn<'a>,
     saved: bool,
 }
 
 #[derive(Serialize)]
-struct Spawn<'a> {
+struct SiteSpawn<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<String>,
     dials: &'a [(String, Argument)],
@@ -73,7 +73,7 @@ pub fn export(
     site.insert("manifest.webmanifest".into(), page::manifest(&rules, &palette));
     site.extend(icon::SIDES.map(|side| (icon::name(side), icon::draw(side, &palette))));
     let (src, files) = add_world(&mut site, &rules);
-    let spawn = Spawn { seed: wish.seed.map(|seed| seed.to_string()), dials: &wish.dials };
+    let spawn = SiteSpawn { seed: wish.seed.map(|seed| seed.to_string()), dials: &wish.dials };
     let edition = edition(&site, &serde_json::to_string(&spawn)?);
     let kept = serde_json::json!({"edition": edition, "files": site.keys().collect::<Vec<_>>()});
     let settings = Settings { src, files, spawn, saved: compiled(&rules).rules.persistence.saved };

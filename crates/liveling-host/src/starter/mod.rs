@@ -1,7 +1,7 @@
 //! `new`: the first files of a world of one's own.
 
 use crate::files::{self, MAIN_FILE};
-use crate::{Disk, Entry, schema};
+use crate::{Disk, PathEntry, schema};
 use liveling_compiler::Source;
 use std::path::Path;
 
@@ -87,7 +87,7 @@ fn check_vacant(disk: &dyn Disk, folder: &Path, files: &Files) -> Result<(), Str
     let mut taken = match disk.kind(folder) {
         None => return Ok(()),
         // Any TOML file that is there would become a part of the new world.
-        Some(Entry::Folder) => files::texts_in(disk, folder)
+        Some(PathEntry::Folder) => files::texts_in(disk, folder)
             .map_err(|error| format!("cannot read {shown}: {error}"))?,
         Some(_) => return Err(format!("{shown} is there already, and is not a folder")),
     };

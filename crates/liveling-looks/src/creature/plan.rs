@@ -8,7 +8,7 @@ use liveling_formula::Colour;
 use liveling_recipes::ParamKind::{self, Choice, Length, Number, Switch, Whole};
 use liveling_recipes::{Design, Recipe};
 
-pub const RECIPE: Recipe = Recipe {
+pub(crate) const RECIPE: Recipe = Recipe {
     name: "creature",
     params: &[
         param("size", Number(0.2, 4.0)),
@@ -45,15 +45,15 @@ pub const RECIPE: Recipe = Recipe {
 };
 
 pub const LEAN: Signal = Signal::Channel(0);
-pub const BANK: Signal = Signal::Channel(1);
-pub const SQUASH: Signal = Signal::Channel(2);
+pub(crate) const BANK: Signal = Signal::Channel(1);
+pub(crate) const SQUASH: Signal = Signal::Channel(2);
 pub const HEAD: Signal = Signal::Channel(3);
-pub const TILT: Signal = Signal::Channel(4);
-pub const EYES: Signal = Signal::Channel(5);
-pub const EARS: Signal = Signal::Channel(6);
-pub const TAIL: Signal = Signal::Channel(7);
-pub const CLAWS: Signal = Signal::Channel(8);
-pub const FROWN: Signal = Signal::Channel(9);
+pub(crate) const TILT: Signal = Signal::Channel(4);
+pub(crate) const EYES: Signal = Signal::Channel(5);
+pub(crate) const EARS: Signal = Signal::Channel(6);
+pub(crate) const TAIL: Signal = Signal::Channel(7);
+pub(crate) const CLAWS: Signal = Signal::Channel(8);
+pub(crate) const FROWN: Signal = Signal::Channel(9);
 
 /// A design with its gaps filled. `docs/bodies.md` says what each key means.
 #[derive(Clone, Copy, Debug)]

@@ -79,7 +79,7 @@ pub fn neck(plan: &Plan) -> f32 {
 }
 
 /// Heaps curls over the torso, clear of the face and the legs.
-pub fn wool(creature: &mut Creature) {
+pub(crate) fn wool(creature: &mut Creature) {
     const CURLS: u32 = 36;
     let Creature { plan, torso, head, .. } = *creature;
     if !plan.wool {

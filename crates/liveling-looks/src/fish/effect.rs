@@ -22,7 +22,7 @@ const SPRITE: ParamKind = ParamKind::Table(&[
     param("behind", OF_SPRITE),
     param("outlined", ParamKind::Switch),
 ]);
-pub const EFFECTS: Catalogue = Catalogue {
+pub(crate) const EFFECTS: Catalogue = Catalogue {
     name: "fish_effects",
     params: &[
         param("sprites", ParamKind::List(&SPRITE)),

@@ -9,8 +9,8 @@ use liveling_recipes::{Catalogue, Param, ParamKind};
 use std::f32::consts::TAU;
 
 /// Which of a part's own inks glow.
-pub const GLOWING: Param = param("glowing", ParamKind::List(&ParamKind::Whole(1, 9)));
-pub const FINS: Catalogue = Catalogue {
+pub(crate) const GLOWING: Param = param("glowing", ParamKind::List(&ParamKind::Whole(1, 9)));
+pub(crate) const FINS: Catalogue = Catalogue {
     name: "fish_fins",
     params: &[
         param("tail", DRAWINGS),

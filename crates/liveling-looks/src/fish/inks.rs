@@ -6,7 +6,7 @@ use liveling_formula::Colour;
 use liveling_recipes::{Catalogue, Design, Grid, ParamKind};
 use std::f32::consts::TAU;
 
-pub const PALETTES: Catalogue = Catalogue {
+pub(crate) const PALETTES: Catalogue = Catalogue {
     name: "fish_palettes",
     params: &[
         param("primary", ParamKind::Colour),
@@ -16,7 +16,7 @@ pub const PALETTES: Catalogue = Catalogue {
 };
 
 /// Primary, secondary and accent; their shades; light; outline; white; and a part's own inks.
-pub const LETTERS: &str = "psaPSAlow123456789";
+pub(crate) const LETTERS: &str = "psaPSAlow123456789";
 
 const USUAL: [(&str, Colour); 3] = [
     ("primary", Colour([255, 140, 50])),

@@ -8,7 +8,7 @@ use liveling_recipes::{Catalogue, Design, Grid, ParamKind};
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-pub const SHAPES: Catalogue = Catalogue {
+pub(crate) const SHAPES: Catalogue = Catalogue {
     name: "fish_shapes",
     params: &[
         param("drawing", ParamKind::Grid("psaowgEMHTDBFC")),
@@ -18,7 +18,7 @@ pub const SHAPES: Catalogue = Catalogue {
 };
 
 const VARIABLES: &[&str] = &["x", "y", "u", "v", "dx", "dy", "cell", "time", "dither"];
-pub const PATTERNS: Catalogue = Catalogue {
+pub(crate) const PATTERNS: Catalogue = Catalogue {
     name: "fish_patterns",
     params: &[
         param("paint", ParamKind::Formula(VARIABLES)),

@@ -3,7 +3,7 @@
 use super::clothes::{self, Dummy};
 use super::figure::{Figure, NECK, TOPOLOGY, rig_fingers};
 use super::head::{self, Bearer, Head, Neck};
-use super::{Layer, Person, parts, recipe};
+use super::{Person, PersonLayer, parts, recipe};
 use crate::sculpt::rgb;
 use glam::Vec3;
 use liveling_anim::{Body, Finish, Humanoid, Joint, Mesh, Sole, Solid, Vertex};
@@ -51,8 +51,8 @@ impl Bare {
 
         let features = [("eyes", &head.eyes), ("mouth", &head.mouth), ("hair", &head.hair)];
         let mut person = Person {
-            skin: Layer::new("body", skin),
-            features: features.map(|(name, mesh)| Layer::new(name, mesh.clone())).into(),
+            skin: PersonLayer::new("body", skin),
+            features: features.map(|(name, mesh)| PersonLayer::new(name, mesh.clone())).into(),
             garments: Vec::new(),
             parts: Vec::new(),
             rigging: rigging(&figure, &head),

@@ -33,7 +33,7 @@ const KEPT: usize = 16;
 
 /// One mesh of a person.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layer {
+pub struct PersonLayer {
     /// `body`, `eyes`, `mouth`, `hair`, or the name of a garment or a part.
     pub name: String,
     /// All of it, in the body's space.
@@ -42,7 +42,7 @@ pub struct Layer {
     pub hidden: Vec<bool>,
 }
 
-impl Layer {
+impl PersonLayer {
     fn new(name: &str, mesh: Mesh) -> Self {
         Self { name: name.into(), hidden: vec![false; mesh.triangles.len()], mesh }
     }
@@ -59,13 +59,13 @@ impl Layer {
 #[derive(Clone, Debug)]
 pub struct Person {
     /// The whole skin with the head's, closed and barefoot.
-    pub skin: Layer,
+    pub skin: PersonLayer,
     /// The eyes, the mouth and the hair.
-    pub features: Vec<Layer>,
+    pub features: Vec<PersonLayer>,
     /// From the innermost out.
-    pub garments: Vec<Layer>,
+    pub garments: Vec<PersonLayer>,
     /// What is fixed to a bone, such as a hat.
-    pub parts: Vec<Layer>,
+    pub parts: Vec<PersonLayer>,
     /// The bones and all that moves them, with an empty mesh.
     pub rigging: Body,
     /// What the body was fitted to.
@@ -93,7 +93,7 @@ impl Person {
     }
 
     /// The skin, the features, the garments and the parts.
-    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+    pub fn layers(&self) -> impl Iterator<Item = &PersonLayer> {
         [&self.skin].into_iter().chain(&self.features).chain(&self.garments).chain(&self.parts)
     }
 

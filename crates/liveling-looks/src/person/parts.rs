@@ -1,12 +1,12 @@
 //! Another generator's body, fixed to one of a person's bones.
 
 use super::figure::hull;
-use super::{Layer, Person};
+use super::{Person, PersonLayer};
 use crate::sculpt::place;
 use crate::{Looks, param};
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles};
 use liveling_anim::{BoneId, Joint, Mesh};
-use liveling_recipes::{BodyMaker, Catalogue, Entry, ParamKind};
+use liveling_recipes::{BodyMaker, Catalogue, CatalogueEntry, ParamKind};
 use std::f32::consts::TAU;
 
 /// `crown`, then the joints of the trunk and limbs in their own order.
@@ -55,12 +55,12 @@ pub const PARTS: Catalogue = Catalogue {
 };
 
 /// The radius of the head for which a hat is made.
-pub const HAT_SIZE: f32 = 0.1;
+pub(crate) const HAT_SIZE: f32 = 0.1;
 /// A hat's brim rises toward the front by this angle.
 const HAT_TILT: f32 = 0.17;
 
 /// Adds a part to a person who is already dressed.
-pub fn attach(person: &mut Person, entry: &Entry) {
+pub(crate) fn attach(person: &mut Person, entry: &CatalogueEntry) {
     let Some(design) = entry.table("body") else { return };
     let number = |name| entry.number(name).unwrap_or(0.0);
     let shift = Vec3::from(["left", "up", "ahead"].map(number));
@@ -79,7 +79,9 @@ pub fn attach(person: &mut Person, entry: &Entry) {
     let frame = frame * Affine3A::from_scale_rotation_translation(size, turn, Vec3::ZERO);
     let mesh = Mesh { morphs: Vec::new(), ..Looks.make(design).mesh };
     if !mesh.triangles.is_empty() {
-        person.parts.push(Layer::new(&entry.name, place(mesh, frame, Some(BoneId(bone as u16)))));
+        person
+            .parts
+            .push(PersonLayer::new(&entry.name, place(mesh, frame, Some(BoneId(bone as u16)))));
     }
 }
 

@@ -7,7 +7,7 @@ use super::parts::PARTS;
 use super::survey::{Known, Measure, Sex};
 use crate::param;
 use crate::sculpt::ramp;
-use liveling_recipes::{Catalogue, Design, Entry, Param, ParamKind, Recipe};
+use liveling_recipes::{Catalogue, CatalogueEntry, Design, Param, ParamKind, Recipe};
 
 const SHARE: ParamKind = ParamKind::Number(0.0, 1.0);
 const WEAR: Param = param("wear", ParamKind::List(&ParamKind::Entry(&GARMENTS)));
@@ -39,7 +39,7 @@ const BUILD: [Param; Measure::COUNT + BESIDES_MEASURES.len()] = {
 
 const CLOTH: &[Param] = &[param("upper", ParamKind::Colour), param("lower", ParamKind::Colour)];
 
-pub const RECIPE: Recipe = Recipe {
+pub(crate) const RECIPE: Recipe = Recipe {
     name: "person",
     params: &[
         param("sex", ParamKind::Choice(&[Sex::Male.name(), Sex::Female.name()])),
@@ -59,12 +59,12 @@ pub const RECIPE: Recipe = Recipe {
 };
 
 /// The keys on which the bare person does not depend.
-pub const CLOTHING: [&str; 5] = ["outfit", "wear", "parts", "cloth", "boots"];
+pub(crate) const CLOTHING: [&str; 5] = ["outfit", "wear", "parts", "cloth", "boots"];
 
 /// The entries listed under `key` by the outfit, then by the person. Each comes once.
-pub fn worn<'a>(design: &'a Design, key: &'a str) -> Vec<&'a Entry> {
+pub fn worn<'a>(design: &'a Design, key: &'a str) -> Vec<&'a CatalogueEntry> {
     let outfit = design.entry("outfit").into_iter().flat_map(|outfit| outfit.entries(key));
-    let mut entries: Vec<&Entry> = Vec::new();
+    let mut entries: Vec<&CatalogueEntry> = Vec::new();
     for entry in outfit.chain(design.entries(key)) {
         if entries.iter().all(|other| other.name != entry.name) {
             entries.push(entry);
@@ -97,6 +97,6 @@ pub fn build(design: &Design) -> Build {
 }
 
 /// From −1 for the leanest to 1 for the stoutest.
-pub fn stoutness(build: &Build) -> f32 {
+pub(crate) fn stoutness(build: &Build) -> f32 {
     2.0 * ramp(0.36, 0.7, build.measures.waist_circumference / build.measures.stature) - 1.0
 }

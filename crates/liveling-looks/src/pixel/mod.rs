@@ -42,6 +42,6 @@ pub fn shaded(colour: Colour) -> Colour {
 }
 
 /// The outline that suits a colour.
-pub fn inked(colour: Colour) -> Colour {
+pub(crate) fn inked(colour: Colour) -> Colour {
     colour.shift([0.0, 0.1, 0.17 - colour.hsl()[2]]).mix(Colour([22, 12, 52]), 0.62)
 }

@@ -37,7 +37,7 @@ pub const BED: Generator = (
     bed,
 );
 
-pub const FLOWERS: Generator = (
+pub(crate) const FLOWERS: Generator = (
     Recipe {
         name: "flowers",
         params: &[
@@ -65,7 +65,7 @@ pub const FLOWERS: Generator = (
 );
 
 /// One plant in bloom, with leaves round its foot.
-pub fn flower(work: &mut Joinery, at: Vec3, height: f32, colour: Colour, is_spire: bool) {
+pub(crate) fn flower(work: &mut Joinery, at: Vec3, height: f32, colour: Colour, is_spire: bool) {
     let (colour, height) = (work.vary(colour, 0.06), height * (1.0 + work.slip(0.18)));
     let path = |share: f32, lean: Vec3| lean * share * share + Vec3::Y * height * share;
     let lean = Vec3::new(work.slip(0.15), 0.0, work.slip(0.15)) * height;

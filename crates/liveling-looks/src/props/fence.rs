@@ -21,7 +21,7 @@ pub const STONE: Colour = rgb(0xc2b29c);
 /// How far a post or a wall goes into the ground, so that no slope shows its foot.
 const FOOTING: f32 = -0.2;
 
-pub const FENCE: Generator = (
+pub(crate) const FENCE: Generator = (
     Recipe {
         name: "fence",
         params: &[LENGTH, HEIGHT, COLOUR, param("pickets", ParamKind::Switch)],
@@ -45,7 +45,7 @@ pub const WALL: Generator = (
     wall,
 );
 
-pub const GATE: Generator =
+pub(crate) const GATE: Generator =
     (Recipe { name: "gate", params: &[LENGTH, HEIGHT, COLOUR, TRIM], channels: &[] }, gate);
 
 pub const DOOR: Generator =

@@ -9,11 +9,11 @@ use liveling_anim::{Body, Effect, Signal};
 use liveling_formula::Colour;
 use liveling_recipes::{Design, Param, ParamKind, Recipe};
 
-pub const WOOD: Colour = rgb(0xb08658);
+pub(crate) const WOOD: Colour = rgb(0xb08658);
 const WIDTH: Param = param("width", ParamKind::Length(0.5, 4.0));
 const SEAT: Param = param("seat", ParamKind::Length(0.25, 0.7));
 
-pub const BENCH: Generator =
+pub(crate) const BENCH: Generator =
     (Recipe { name: "bench", params: &[WIDTH, SEAT, COLOUR, TRIM], channels: &[] }, bench);
 
 pub const TABLE: Generator = (
@@ -25,7 +25,7 @@ pub const TABLE: Generator = (
     table,
 );
 
-pub const SWING: Generator = (
+pub(crate) const SWING: Generator = (
     Recipe {
         name: "swing",
         params: &[param("height", ParamKind::Length(1.5, 4.0)), SEAT, COLOUR, TRIM],

@@ -8,9 +8,11 @@ use glam::{Vec2, Vec3};
 use liveling_anim::Body;
 use liveling_recipes::{Design, Recipe};
 
-pub const LOAF: Generator = (Recipe { name: "loaf", params: &[COLOUR], channels: &[] }, loaf);
-pub const MUG: Generator = (Recipe { name: "mug", params: &[COLOUR], channels: &[] }, mug);
-pub const SACK: Generator = (Recipe { name: "sack", params: &[COLOUR], channels: &[] }, sack);
+pub(crate) const LOAF: Generator =
+    (Recipe { name: "loaf", params: &[COLOUR], channels: &[] }, loaf);
+pub(crate) const MUG: Generator = (Recipe { name: "mug", params: &[COLOUR], channels: &[] }, mug);
+pub(crate) const SACK: Generator =
+    (Recipe { name: "sack", params: &[COLOUR], channels: &[] }, sack);
 
 fn loaf(design: &Design) -> Body {
     let (mut work, crust) =

@@ -23,9 +23,9 @@ const fn recipe(name: &'static str, params: &'static [Param]) -> Recipe {
     Recipe { name, params, channels: &[] }
 }
 
-pub const COT: Generator = (recipe("cot", &[COLOUR, TRIM]), cot);
-pub const STOOL: Generator = (recipe("stool", &[COLOUR]), stool);
-pub const COUNTER: Generator = (
+pub(crate) const COT: Generator = (recipe("cot", &[COLOUR, TRIM]), cot);
+pub(crate) const STOOL: Generator = (recipe("stool", &[COLOUR]), stool);
+pub(crate) const COUNTER: Generator = (
     Recipe {
         name: "counter",
         params: &[WIDTH, COLOUR, param("awning", ParamKind::Colour), WARES],
@@ -33,10 +33,10 @@ pub const COUNTER: Generator = (
     },
     counter,
 );
-pub const OVEN: Generator = (recipe("oven", &[COLOUR]), oven);
-pub const QUERN: Generator = (recipe("quern", &[COLOUR]), quern);
-pub const BARREL: Generator = (recipe("barrel", &[COLOUR]), barrel);
-pub const LAMP: Generator =
+pub(crate) const OVEN: Generator = (recipe("oven", &[COLOUR]), oven);
+pub(crate) const QUERN: Generator = (recipe("quern", &[COLOUR]), quern);
+pub(crate) const BARREL: Generator = (recipe("barrel", &[COLOUR]), barrel);
+pub(crate) const LAMP: Generator =
     (recipe("lamp", &[param("height", ParamKind::Length(0.0, 5.0)), COLOUR]), lamp);
 
 fn turned(work: &mut Joinery, profile: &[(f32, f32)], sides: u32, at: Vec3, colour: Colour) {

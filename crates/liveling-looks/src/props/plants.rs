@@ -16,7 +16,7 @@ use std::f32::consts::{PI, TAU};
 pub const GREEN: Colour = rgb(0x8db56b);
 const HEIGHT: Param = param("height", ParamKind::Length(0.02, 5.0));
 
-pub const TUFT: Generator = (
+pub(crate) const TUFT: Generator = (
     Recipe {
         name: "tuft",
         params: &[HEIGHT, COLOUR, param("blades", ParamKind::Whole(1, 16))],
@@ -29,7 +29,7 @@ pub const TUFT: Generator = (
     },
 );
 
-pub const FLOWER: Generator = (
+pub(crate) const FLOWER: Generator = (
     Recipe {
         name: "flower",
         params: &[
@@ -49,19 +49,19 @@ pub const FLOWER: Generator = (
     },
 );
 
-pub const MUSHROOM: Generator =
+pub(crate) const MUSHROOM: Generator =
     (Recipe { name: "mushroom", params: &[HEIGHT, COLOUR, TRIM], channels: &[] }, |design| {
         let cap = design.colour("colour").unwrap_or(rgb(0xe06f5a));
         grown(design, mushroom(cap, design.colour("trim").unwrap_or(rgb(0xfff4dc))), 0.2)
     });
 
-pub const BUSH: Generator =
+pub(crate) const BUSH: Generator =
     (Recipe { name: "bush", params: &[HEIGHT, COLOUR, TRIM], channels: &[] }, |design| {
         let leaves = design.colour("colour").unwrap_or(GREEN);
         grown(design, bush(&mut dice(design), leaves, design.colour("trim")), 0.9)
     });
 
-pub const HEATHER: Generator = (
+pub(crate) const HEATHER: Generator = (
     Recipe {
         name: "heather",
         params: &[
@@ -85,7 +85,7 @@ fn grown(design: &Design, mesh: Mesh, height: f32) -> Body {
 }
 
 /// Lets the wind bend a plant, most at the top.
-pub fn supple(mut mesh: Mesh, most: f32) -> Mesh {
+pub(crate) fn supple(mut mesh: Mesh, most: f32) -> Mesh {
     for vertex in &mut mesh.vertices {
         vertex.sway = most * (vertex.position.y * vertex.position.y).min(1.0);
     }
@@ -121,7 +121,7 @@ pub fn tuft(dice: &mut Rng, blades: u32, width: f32, colour: Colour) -> Mesh {
 }
 
 /// A ring of petals of radius 1 about y, cupped by `cup`, with its heart.
-pub fn bloom(petals: u32, cup: f32, [petal, heart]: [Colour; 2]) -> Mesh {
+pub(crate) fn bloom(petals: u32, cup: f32, [petal, heart]: [Colour; 2]) -> Mesh {
     let mut mesh = ball(Vec3::new(0.32, 0.24, 0.32), 6, Coat::plain(heart));
     mesh = place(mesh, Affine3A::from_translation(Vec3::Y * 0.1), None);
     let width = (2.0 / petals as f32).min(0.42);
@@ -141,7 +141,7 @@ pub fn bloom(petals: u32, cup: f32, [petal, heart]: [Colour; 2]) -> Mesh {
     mesh
 }
 
-pub fn flower(dice: &mut Rng, petals: u32, [petal, heart, stem]: [Colour; 3]) -> Mesh {
+pub(crate) fn flower(dice: &mut Rng, petals: u32, [petal, heart, stem]: [Colour; 3]) -> Mesh {
     let nod = direction(roll(dice, 0.0, TAU), 0.0);
     let path = [Vec3::Y * -0.05, Vec3::Y * 0.55 - nod * 0.08, Vec3::Y * 0.88 + nod * 0.1];
     let mut mesh = tube(3, 3, Coat::plain(stem), |share| (curve(path, share), 0.028));
@@ -209,7 +209,7 @@ fn bush(dice: &mut Rng, leaves: Colour, berries: Option<Colour>) -> Mesh {
     supple(mesh, 0.3)
 }
 
-pub fn mushroom(cap: Colour, flesh: Colour) -> Mesh {
+pub(crate) fn mushroom(cap: Colour, flesh: Colour) -> Mesh {
     let stalk = [(0.0, -0.05), (0.2, -0.02), (0.21, 0.2), (0.15, 0.6), (0.0, 0.62)];
     let dome = [
         (0.0, 0.52),

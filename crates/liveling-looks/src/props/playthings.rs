@@ -10,7 +10,7 @@ use liveling_recipes::{Param, ParamKind, Recipe};
 
 const RADIUS: Param = param("radius", ParamKind::Length(0.02, 1.0));
 
-pub const BALL: Generator =
+pub(crate) const BALL: Generator =
     (Recipe { name: "ball", params: &[RADIUS, COLOUR, TRIM], channels: &[] }, |design| {
         let coat = Coat(design.colour("colour").unwrap_or(rgb(0xe2574c)), Finish::Glossy);
         let mut mesh = ball(Vec3::ONE, 24, coat);
@@ -19,7 +19,7 @@ pub const BALL: Generator =
         rigid(stand(mesh, Vec3::Y, 0.0, 1.0), design.number("radius").unwrap_or(0.12))
     });
 
-pub const APPLE: Generator =
+pub(crate) const APPLE: Generator =
     (Recipe { name: "apple", params: &[RADIUS, COLOUR], channels: &[] }, |design| {
         let profile = [
             (0.0, 0.1),

@@ -10,9 +10,9 @@ use liveling_anim::Body;
 use liveling_formula::Colour;
 use liveling_recipes::{Design, ParamKind, Recipe};
 
-pub const LEAVES: Colour = rgb(0x6a9c48);
+pub(crate) const LEAVES: Colour = rgb(0x6a9c48);
 
-pub const TREE: Generator = (
+pub(crate) const TREE: Generator = (
     Recipe {
         name: "tree",
         params: &[
@@ -27,7 +27,7 @@ pub const TREE: Generator = (
     tree,
 );
 
-pub const SHRUB: Generator = (
+pub(crate) const SHRUB: Generator = (
     Recipe {
         name: "shrub",
         params: &[param("height", ParamKind::Length(0.2, 4.0)), COLOUR, TRIM],

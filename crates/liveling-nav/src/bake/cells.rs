@@ -4,7 +4,7 @@ use super::site::TileSite;
 use crate::buckets::Bounds;
 use crate::mesh::NOWHERE;
 use crate::tile::CELLS;
-use crate::{Block, Outline, Settings};
+use crate::{AreaShape, Block, Settings};
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 
@@ -139,8 +139,8 @@ pub(super) fn paint(cells: &mut CompactHeightfield, site: &TileSite) -> Result<V
         // The cheapest route hugs an area's edge, so a good one is narrowed to keep both feet on it.
         let inset = match area.outline {
             _ if area.cost >= settings.cost => 0.0,
-            Outline::Paths { width, .. } => settings.radius.min(width / 4.0),
-            Outline::Polygon(_) => settings.radius / 2.0,
+            AreaShape::Paths { width, .. } => settings.radius.min(width / 4.0),
+            AreaShape::Polygon(_) => settings.radius / 2.0,
         };
         let number = number(Cover { cost: area.cost, door: NOWHERE })?;
         // A cell is on the same side of the edge as one that is nearer to it than to the edge.

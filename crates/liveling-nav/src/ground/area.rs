@@ -16,7 +16,7 @@ pub struct Area {
     /// Its key in the world's files.
     pub name: String,
     /// Where it lies, in x and z.
-    pub outline: Outline,
+    pub outline: AreaShape,
     /// Of a metre.
     pub cost: f32,
     /// On a level, the height of the one floor that it lies on. Without this it is on every floor.
@@ -25,7 +25,7 @@ pub struct Area {
 
 /// The shape of an [`Area`].
 #[derive(Clone, Debug, PartialEq)]
-pub enum Outline {
+pub enum AreaShape {
     /// All that is within half of the width of any of the lines.
     Paths {
         /// Each has at least two points.
@@ -46,29 +46,29 @@ impl Area {
     /// How far a point is from its edge: negative inside.
     pub fn distance(&self, at: Vec2) -> f32 {
         match &self.outline {
-            Outline::Paths { lines, width } => {
+            AreaShape::Paths { lines, width } => {
                 let apart = lines.iter().map(|line| distance_to_line(line, false, at));
                 apart.fold(f32::INFINITY, f32::min) - width / 2.0
             }
-            Outline::Polygon(corners) => distance_to_polygon(corners, at),
+            AreaShape::Polygon(corners) => distance_to_polygon(corners, at),
         }
     }
 
     /// Its lowest and highest corner.
     pub fn bounds(&self) -> [Vec2; 2] {
         match &self.outline {
-            Outline::Paths { lines, width } => {
+            AreaShape::Paths { lines, width } => {
                 let [low, high] = bounds_of(lines.iter().flatten().copied());
                 [low - width / 2.0, high + width / 2.0]
             }
-            Outline::Polygon(corners) => bounds_of(corners.iter().copied()),
+            AreaShape::Polygon(corners) => bounds_of(corners.iter().copied()),
         }
     }
 
     /// A point that is likely to be in it, from two draws between 0 and 1.
     pub fn spot(&self, draws: Vec2) -> Vec2 {
         let [low, high] = self.bounds();
-        if let Outline::Paths { lines, width } = &self.outline {
+        if let AreaShape::Paths { lines, width } = &self.outline {
             let legs = || lines.iter().flat_map(|line| segments(line, false));
             let mut left = draws.x * legs().map(|[from, to]| from.distance(to)).sum::<f32>();
             for [from, to] in legs() {

@@ -5,7 +5,7 @@ mod block;
 mod level;
 mod wall;
 
-pub use area::{Area, MOST_AREAS, Outline};
+pub use area::{Area, AreaShape, MOST_AREAS};
 pub use block::Block;
 pub use level::Level;
 pub use wall::{Gap, Run, Wall};

@@ -95,12 +95,7 @@ pub(crate) fn choose(world: &World, awake: &mut Awake) {
             deciders.extend(is_deciding(world, row).then_some((row, at as u32)));
         }
         for (turn, &(row, at)) in deciders.iter().enumerate() {
-            prefetch::ahead(
-                world,
-                (&deciders, turn),
-                1,
-                [prefetch::pages, prefetch::mind, prefetch::relations],
-            );
+            prefetch::ahead(world, (&deciders, turn), 2, [prefetch::mind, prefetch::relations]);
             due[at as usize].1 = Some(decide(world, row));
         }
     });
@@ -111,6 +106,7 @@ pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
     let (now, started) = (world.now(), world.state.minds.background.started);
     for due in awake.0.chunks() {
         for (at, &(row, decision)) in due.iter().enumerate() {
+            // Only those who have decided are touched here, and they are few.
             if let Some((row, Some(_))) = due.get(at + 24).filter(|_| prefetch::is_needed(world)) {
                 prefetch::columns(world, *row);
             }

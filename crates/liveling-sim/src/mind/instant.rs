@@ -16,7 +16,7 @@ use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Occupant, Row, Sym
 use smallvec::SmallVec;
 
 /// Somewhere that a value can be put.
-pub enum Place {
+pub enum Assignable {
     Local(u16),
     Shared(u16),
     Field(Expr, FieldId),
@@ -25,7 +25,7 @@ pub enum Place {
 }
 
 pub enum InstantStep {
-    Set(Place, Expr),
+    Set(Assignable, Expr),
     /// Adds an item to a being's list.
     Include(Expr, FieldId, Expr),
     /// Takes an item out of a being's list.
@@ -197,7 +197,7 @@ impl Runner<'_, '_> {
             }
             InstantStep::Spawn { kind, at, given, local, into } => {
                 let born = self.spawn(*kind, (at, into), given);
-                self.set(&Place::Local(*local), born.into());
+                self.set(&Assignable::Local(*local), born.into());
             }
             InstantStep::Start(program, handle) => {
                 background::start(self.world, row, *program, &self.task.locals, *handle)
@@ -318,16 +318,16 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn set(&mut self, place: &Place, value: Value) {
+    fn set(&mut self, place: &Assignable, value: Value) {
         match place {
-            Place::Local(slot) => self.task.locals[usize::from(*slot)] = value,
-            Place::Shared(slot) => scene::share(self.world, self.row, *slot, value),
-            Place::Bond(sides, field) => {
+            Assignable::Local(slot) => self.task.locals[usize::from(*slot)] = value,
+            Assignable::Shared(slot) => scene::share(self.world, self.row, *slot, value),
+            Assignable::Bond(sides, field) => {
                 if let Some(holder) = self.scope().row(&sides[0]) {
                     bond::set(self.world, holder, Subject(self.value(&sides[1])), *field, value);
                 }
             }
-            Place::Field(owner, field) => {
+            Assignable::Field(owner, field) => {
                 if let Some(owner) = self.scope().row(owner) {
                     self.world.set_field(owner, *field, value);
                 }

@@ -38,7 +38,7 @@ pub use decision_trace::{Beginning, DecisionTrace};
 pub use drama::{Filter, OPTION};
 pub use explain::{Candidate, Explanation, Mention, Recalled, Shortlist, Tie};
 pub(crate) use host_step::Pending;
-pub use instant::{InstantStep, Place};
+pub use instant::{Assignable, InstantStep};
 pub use intent::{Action, Intent};
 pub use offers::Targets;
 pub use outline::{Outline, WaitingPoint};

@@ -1,6 +1,6 @@
 //! What a program is in its author's terms, by which a task finds its place again after an edit.
 
-use super::{InstantStep, Place, Step};
+use super::{Assignable, InstantStep, Step};
 use crate::world::Rules;
 use liveling_formula::Type;
 
@@ -60,7 +60,9 @@ impl Step {
             Self::Together { steps, .. } => steps.iter().filter_map(Self::opening).min(),
             Self::Repeat { body, .. } => body.opening(),
             Self::InstantStep(
-                InstantStep::Set(Place::Local(_), _) | InstantStep::Need(_) | InstantStep::Look(_),
+                InstantStep::Set(Assignable::Local(_), _)
+                | InstantStep::Need(_)
+                | InstantStep::Look(_),
             ) => None,
             Self::InstantStep(_) => Some(false),
             _ => Some(true),

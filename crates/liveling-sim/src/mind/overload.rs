@@ -25,10 +25,10 @@ const BUSY: [Allowance; 2] = [Allowance(2, 0), Allowance(8, 4096)];
 
 /// What each program has set off in one step. A loop of busy programs is a runaway.
 #[derive(Default)]
-pub(crate) struct Feedback(BTreeMap<u32, Source>);
+pub(crate) struct Feedback(BTreeMap<u32, Starter>);
 
 #[derive(Default)]
-struct Source {
+struct Starter {
     /// Those of its runs that started any background task, and how many they started.
     runs: usize,
     started: usize,
@@ -37,7 +37,7 @@ struct Source {
 
 impl Feedback {
     /// The busy programs that this one sets off, directly or through other busy ones.
-    fn reach(&self, from: u32, is_busy: impl Fn(&Source) -> bool) -> BTreeSet<u32> {
+    fn reach(&self, from: u32, is_busy: impl Fn(&Starter) -> bool) -> BTreeSet<u32> {
         let (mut reached, mut open) = (BTreeSet::new(), vec![from]);
         while let Some(program) = open.pop() {
             let next = self.0[&program].starts.iter().copied();
@@ -65,7 +65,7 @@ pub(crate) fn note_feedback(
     count: usize,
 ) {
     let [runs, started] = BUSY.map(|allowance| allowance.of(world));
-    let is_busy = |source: &Source| source.runs > runs && source.started > started;
+    let is_busy = |source: &Starter| source.runs > runs && source.started > started;
     let source = feedback.0.entry(by.0).or_default();
     (source.runs, source.started) = (source.runs + 1, source.started + count);
     let new = world.state.minds.background.list.iter().rev().take(count);

@@ -3,7 +3,7 @@
 use super::{CREATED, ProgramId, background};
 use crate::eval::Scope;
 use crate::space::{nearby, occlusion};
-use crate::world::{ChunkBuffers, Rules, World, WorldMut, prefetch, select};
+use crate::world::{ChunkBuffers, Rules, World, WorldMut, select};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -147,17 +147,8 @@ fn find_watches(
     holding.gather(world.state.len(), |rows, found| {
         for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
             let block = &kinds[first..rows.end.min(first + BLOCK)];
-            let mut holding = SmallVec::<[(Row, Value); BLOCK]>::new();
-            let test = |at| {
-                let row = Row::at(first + at);
-                holding
-                    .extend(world.scope(row).all_hold(&watcher.own).then_some((row, Value::NONE)));
-            };
-            select(block, |kind| is_watched[kind.index()], test);
-            match &watcher.near {
-                Some(near) => pair_up(world, (near, &watcher.pair), &holding, found),
-                None => found.extend(holding),
-            }
+            let look = |at| notice(world, watcher, Row::at(first + at), found);
+            select(block, |kind| is_watched[kind.index()], look);
         }
     });
     let waits = |watch: &&Watch| !is_due(watch.being.row().index());
@@ -178,33 +169,22 @@ fn find_watches(
     watches.extend(earlier.filter(waits));
 }
 
-/// Lists each of these with each neighbour for whom the conditions on a pair hold.
-fn pair_up(
-    world: &World,
-    ((kinds, within), conditions): (&(KindSet, Expr), &[Expr]),
-    rows: &[(Row, Value)],
-    found: &mut Vec<(Row, Value)>,
-) {
-    for (at, &(row, _)) in rows.iter().enumerate() {
-        let rounds = [prefetch::place, prefetch::neighbours::<false>, prefetch::neighbours::<true>];
-        prefetch::ahead(world, (rows, at), 4, rounds);
-        let (scope, first) = (&world.scope(row), found.len());
-        nearby::around(
-            world,
-            row,
-            *kinds,
-            Some(scope.eval(within).single().max(0.0)),
-            |other, _| {
-                let locals = [world.id(other).into()];
-                if scope.with_locals(&locals).all_hold(conditions)
-                    && !occlusion::is_muffled(world, row, other)
-                {
-                    found.push((row, locals[0]));
-                }
-            },
-        );
-        found[first..].sort_unstable_by_key(|pair| pair.1.0);
+fn notice(world: &World, watcher: &Watcher, row: Row, found: &mut Vec<(Row, Value)>) {
+    let scope = &world.scope(row);
+    if !scope.all_hold(&watcher.own) {
+        return;
     }
+    let Some((kinds, within)) = &watcher.near else { return found.push((row, Value::NONE)) };
+    let (first, within) = (found.len(), Some(scope.eval(within).single().max(0.0)));
+    nearby::around(world, row, *kinds, within, |other, _| {
+        let locals = [world.id(other).into()];
+        if scope.with_locals(&locals).all_hold(&watcher.pair)
+            && !occlusion::is_muffled(world, row, other)
+        {
+            found.push((row, locals[0]));
+        }
+    });
+    found[first..].sort_unstable_by_key(|pair| pair.1.0);
 }
 
 /// Tells the `on` rules how a row's steps have ended, with their target or its partner as the other.

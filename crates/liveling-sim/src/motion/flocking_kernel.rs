@@ -7,7 +7,7 @@
 use super::flocking::{BEYOND, Ranges};
 use super::walkers::footing;
 use super::{Flock, FlockingRule, Pass, Sample, Term, steering};
-use crate::space::{Entry, Layer};
+use crate::space::{GridEntry, Layer};
 use crate::world::{World, passing};
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
@@ -48,7 +48,7 @@ fn only<S: Simd>(mask: S::mask32s, value: S::f32s) -> S::f32s {
 pub(super) struct Job<'a> {
     pub world: &'a World,
     pub layer: &'a Layer,
-    pub entries: &'a [Entry],
+    pub entries: &'a [GridEntry],
     pub flock: &'a Flock,
     pub pass: &'a Pass,
     pub ranges: &'a Ranges,
@@ -122,7 +122,7 @@ impl Job<'_> {
         &self,
         simd: S,
         [x, y, floors]: [S::f32s; 3],
-        (other, fade): (&Entry, f32),
+        (other, fade): (&GridEntry, f32),
         sums: &mut Sums<S::f32s>,
     ) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
@@ -256,7 +256,7 @@ impl Job<'_> {
 
     #[inline(always)]
     fn weight<S: Simd>(&self, simd: S, batch: Batch, term: &Term) -> S::f32s {
-        let weight = |own: &Entry| steering::weight(self.world, &term.weight, own.tag.row());
+        let weight = |own: &GridEntry| steering::weight(self.world, &term.weight, own.tag.row());
         match term.weight {
             Sample::Fixed(_) | Sample::Uniform(_) => S::f32s::splat(simd, weight(batch.entry(0))),
             Sample::Local(_) | Sample::Own(_) => batch.lanes(simd, weight),
@@ -267,19 +267,19 @@ impl Job<'_> {
 /// As many members of a flock as there are lanes, or the last few.
 #[derive(Clone, Copy)]
 struct Batch<'a> {
-    entries: &'a [Entry],
+    entries: &'a [GridEntry],
     places: &'a [u32],
 }
 
 impl Batch<'_> {
     /// Spare lanes repeat the last member.
     #[inline(always)]
-    fn entry(&self, lane: usize) -> &Entry {
+    fn entry(&self, lane: usize) -> &GridEntry {
         &self.entries[self.places[lane.min(self.places.len() - 1)] as usize]
     }
 
     #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, number: impl Fn(&Entry) -> f32) -> S::f32s {
+    fn lanes<S: Simd>(&self, simd: S, number: impl Fn(&GridEntry) -> f32) -> S::f32s {
         let mut lanes = S::f32s::splat(simd, number(self.entry(usize::MAX)));
         for (lane, &place) in lanes.as_mut_slice().iter_mut().zip(self.places) {
             *lane = number(&self.entries[place as usize]);

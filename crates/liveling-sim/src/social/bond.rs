@@ -7,9 +7,6 @@ use liveling_formula::{Expr, Id, KindId, KindSet, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-/// The places by which a being's bonds or memories grow at a time.
-const GROWTH: usize = 8;
-
 /// One of the numbers that every bond has.
 pub struct BondField {
     pub name: String,
@@ -186,10 +183,10 @@ pub(crate) fn touch(world: &mut World, row: Row, toward: Subject) -> Option<&mut
     bonds.get_mut(at)
 }
 
-/// Lets a full list grow by a few places, up to the `most` that it may have.
+/// Lets a full list double, up to the `most` that it may have.
 pub(super) fn make_room<T>(list: &mut Vec<T>, most: usize) {
     if list.len() == list.capacity() {
-        list.reserve_exact(most.saturating_sub(list.len()).min(GROWTH));
+        list.reserve_exact(most.saturating_sub(list.len()).min(list.len().max(1)));
     }
 }
 

@@ -37,7 +37,7 @@ impl Tag {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct GridEntry {
     pub position: Vec2,
     pub velocity: Vec2,
     pub tag: Tag,
@@ -45,7 +45,7 @@ pub struct Entry {
 
 #[derive(Default)]
 struct Bin {
-    entries: Vec<Entry>,
+    entries: Vec<GridEntry>,
     /// Where each strip's entries start, and where the last one's end.
     starts: Vec<u32>,
 }
@@ -66,7 +66,7 @@ impl Bin {
         }
         self.starts.clear();
         self.starts.resize(bands.last as usize + 2, 0);
-        self.entries.resize(count, Entry::default());
+        self.entries.resize(count, GridEntry::default());
         let (members, starts, entries) =
             (&mut members[..count], &mut self.starts[..], &mut self.entries[..]);
         for index in 0..count {
@@ -85,18 +85,18 @@ impl Bin {
             *end -= 1;
             let tag = Tag((rows.start + at) as u32 | u32::from(kinds[at].0) << 24);
             entries[*end as usize] =
-                Entry { position: positions[at], velocity: velocities[at], tag };
+                GridEntry { position: positions[at], velocity: velocities[at], tag };
         }
     }
 
-    fn share(&self, strip: usize) -> &[Entry] {
+    fn share(&self, strip: usize) -> &[GridEntry] {
         &self.entries[self.starts[strip] as usize..self.starts[strip + 1] as usize]
     }
 }
 
 #[derive(Default)]
 pub struct Strip {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<GridEntry>,
     /// Where each cell's entries start, and where the last one's end.
     starts: Vec<u32>,
     /// Where each entry went, in the order that they came from the bins.
@@ -116,7 +116,7 @@ impl Strip {
 
     /// The entries of every cell that `left..=right` touches.
     #[inline(always)]
-    pub fn between(&self, left: f32, right: f32) -> &[Entry] {
+    pub fn between(&self, left: f32, right: f32) -> &[GridEntry] {
         let (first, last) = (self.starts[self.cell(left)], self.starts[self.cell(right) + 1]);
         &self.entries[first as usize..last as usize]
     }
@@ -156,7 +156,7 @@ impl Strip {
             *end -= 1;
             *slot = *end;
         }
-        self.entries.resize(count, Entry::default());
+        self.entries.resize(count, GridEntry::default());
         for (bin, &arrival) in bins.iter().zip(&self.arrivals) {
             for (entry, &slot) in bin.share(strip).iter().zip(&slots[arrival as usize..]) {
                 self.entries[slot as usize] = *entry;
@@ -252,28 +252,16 @@ impl Layer {
         &self,
         centre: Vec2,
         radius: f32,
-        mut visit: impl FnMut(&Entry) -> ControlFlow<()>,
+        mut visit: impl FnMut(&GridEntry) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
             for entries in strip.between(centre.x - radius, centre.x + radius).chunks(64) {
-                let is_near = |it: &Entry| it.position.distance_squared(centre) <= radius * radius;
+                let is_near =
+                    |it: &GridEntry| it.position.distance_squared(centre) <= radius * radius;
                 passing(entries, is_near).try_for_each(|at| visit(&entries[at]))?;
             }
         }
         ControlFlow::Continue(())
-    }
-
-    /// Asks for the cells round a point, or once those have come for the entries in them.
-    #[inline]
-    pub fn prefetch(&self, centre: Vec2, radius: f32, has_cells: bool) {
-        for strip in
-            self.strips.get(self.touching(centre.y - radius, centre.y + radius)).unwrap_or_default()
-        {
-            match has_cells {
-                true => prefetch::all(strip.between(centre.x - radius, centre.x + radius)),
-                false => prefetch::fetch(&strip.starts[strip.cell(centre.x)]),
-            }
-        }
     }
 
     /// How many a search would have to look at.
@@ -289,7 +277,7 @@ impl Layer {
         centre: Vec2,
         radius: f32,
         (first, stride): (usize, usize),
-    ) -> impl Iterator<Item = &Entry> {
+    ) -> impl Iterator<Item = &GridEntry> {
         let strips = &self.strips[self.touching(centre.y - radius, centre.y + radius)];
         strips.iter().flat_map(move |strip| {
             strip.between(centre.x - radius, centre.x + radius).iter().skip(first).step_by(stride)
@@ -304,14 +292,14 @@ impl Layer {
         centre: Vec2,
         radius: f32,
         (but, mut most): (Row, usize),
-        room: &'a mut Vec<Entry>,
-    ) -> Option<&'a [Entry]> {
+        room: &'a mut Vec<GridEntry>,
+    ) -> Option<&'a [GridEntry]> {
         let mut count = 0;
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
             let entries = strip.between(centre.x - radius, centre.x + radius);
             most = most.checked_sub(entries.len())?;
             if room.len() < count + entries.len() {
-                room.resize(count + entries.len(), Entry::default());
+                room.resize(count + entries.len(), GridEntry::default());
             }
             for entry in entries {
                 room[count] = *entry;

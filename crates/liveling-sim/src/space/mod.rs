@@ -12,7 +12,7 @@ pub(crate) mod occlusion;
 pub use baked::Layout;
 pub(crate) use baked::{BakedNavmesh, Fixture};
 pub use grid::LayerPlan;
-pub(crate) use grid::{Entry, Layer};
+pub(crate) use grid::{GridEntry, Layer};
 pub use hills::Hills;
 pub(crate) use kind_index::KindIndex;
 pub use land::{Ground, Land};

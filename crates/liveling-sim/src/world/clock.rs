@@ -37,7 +37,7 @@ impl Clock {
 }
 
 /// As in `07:30`.
-pub fn hour_text(seconds: f64) -> String {
+pub(crate) fn hour_text(seconds: f64) -> String {
     let minutes = (seconds / 60.0).round().rem_euclid(1440.0) as u32;
     format!("{:02}:{:02}", minutes / 60, minutes % 60)
 }

@@ -42,15 +42,9 @@ impl Column {
         }
     }
 
-    /// The place of a row's page.
-    #[inline]
-    pub fn page(&self, row: Row) -> &u32 {
-        &self.pages[row.index() / ROWS_IN_PAGE]
-    }
-
     #[inline]
     fn start(&self, row: Row) -> usize {
-        let place = *self.page(row) as usize;
+        let place = self.pages[row.index() / ROWS_IN_PAGE] as usize;
         (place * ROWS_IN_PAGE + row.index() % ROWS_IN_PAGE) * self.width as usize
     }
 

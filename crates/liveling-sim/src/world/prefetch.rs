@@ -10,8 +10,6 @@ use liveling_formula::{Occupant, Row};
 
 /// A world of up to so many rows stays in the cache by itself.
 const CACHED: usize = 4096;
-/// In a being's radii, a guess at how far its searches go.
-const NEIGHBOURHOOD: f32 = 8.0;
 /// In bytes.
 const LINE: usize = 64;
 
@@ -103,30 +101,6 @@ pub(crate) fn progress(world: &World, row: Row) {
     }
 }
 
-/// Where the fields that a row's options read are kept.
-#[inline]
-pub(crate) fn pages(world: &World, row: Row) {
-    for field in world.kind(row).chooser.iter().flat_map(|it| &it.reads) {
-        fetch(world.state.fields[field.index()].page(row));
-    }
-    place(world, row);
-}
-
-#[inline]
-pub(crate) fn place(world: &World, row: Row) {
-    fetch(&world.state.motion.position[row]);
-    fetch(&world.state.motion.limits[row]);
-}
-
-/// Those of its own layer of the grid who are next to a row, in two rounds.
-#[inline]
-pub(crate) fn neighbours<const HAS_CELLS: bool>(world: &World, row: Row) {
-    if let Some(layer) = world.kind(row).layer {
-        let (at, limits) = (world.state.motion.position[row], world.state.motion.limits[row]);
-        world.layers[layer].prefetch(at, NEIGHBOURHOOD * limits.radius, HAS_CELLS);
-    }
-}
-
 /// What weighing a row's options reads.
 #[inline]
 pub(crate) fn mind(world: &World, row: Row) {
@@ -138,12 +112,12 @@ pub(crate) fn mind(world: &World, row: Row) {
     fetch(&state.hands.holding[row]);
     fetch(&state.company.rested[row]);
     fetch(&state.minds.doing[row]);
-    neighbours::<false>(world, row);
+    fetch(&state.motion.position[row]);
+    fetch(&state.motion.limits[row]);
 }
 
 #[inline]
 pub(crate) fn relations(world: &World, row: Row) {
     all(world.bonds(row));
     all(world.memories(row));
-    neighbours::<true>(world, row);
 }

@@ -5,7 +5,7 @@
 //! guest. Every text passes through [`World::readable`], so no panel has to know of this.
 
 use super::{Input, Refusal, Rules, World};
-use crate::mind::{ActionParam, ActionPlan, InstantStep, Place, ProgramId, Step};
+use crate::mind::{ActionParam, ActionPlan, Assignable, InstantStep, ProgramId, Step};
 use crate::space::nearby;
 use crate::world::{RefusalKind, WorldMut, input, texts};
 use liveling_formula::{Expr, FieldId, Group, Id, Row, Symbol, Type, Value};
@@ -60,7 +60,8 @@ impl Rules {
                 self.persistence.private.contains(*kind)
             }
             Step::InstantStep(
-                InstantStep::Set(Place::Field(_, field), _) | InstantStep::Include(_, field, _),
+                InstantStep::Set(Assignable::Field(_, field), _)
+                | InstantStep::Include(_, field, _),
             ) => self.is_private_field(*field),
             Step::InstantStep(InstantStep::Start(program, _)) => self.runs_private(*program, seen),
             Step::InstantStep(InstantStep::Act(action, _)) => {

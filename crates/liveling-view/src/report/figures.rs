@@ -16,19 +16,19 @@ pub struct Report {
     /// How many beings were watched.
     pub beings: usize,
     /// Does temperament show?
-    pub temperament: Answer<Temperament>,
+    pub temperament: Verdict<Temperament>,
     /// Can you tell them apart?
-    pub identity: Answer<Identity>,
+    pub identity: Verdict<Identity>,
     /// Do they dither?
-    pub dithering: Answer<Dithering>,
+    pub dithering: Verdict<Dithering>,
     /// Is there a monoculture?
-    pub monoculture: Answer<Monoculture>,
+    pub monoculture: Verdict<Monoculture>,
     /// Is it calm?
-    pub calm: Answer<Calm>,
+    pub calm: Verdict<Calm>,
     /// Do bonds matter?
-    pub bonds: Answer<Bonds>,
+    pub bonds: Verdict<Bonds>,
     /// Do they grow, and stay themselves?
-    pub growth: Answer<Growth>,
+    pub growth: Verdict<Growth>,
     /// How many scenes a being joins in an hour.
     pub scenes_per_being_hour: f64,
     /// Every activity and scene, from the largest share of time to the least.
@@ -43,7 +43,7 @@ pub struct Report {
 
 /// One question's figure, and what lies behind it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Answer<T> {
+pub struct Verdict<T> {
     /// The measure.
     pub figure: Option<f64>,
     /// What it should be.

@@ -1,6 +1,6 @@
 //! What a world's `[report]` declares.
 
-use super::{Answer, Target};
+use super::{Target, Verdict};
 use liveling_formula::{Expr, FieldId, KindSet, Symbol};
 
 /// Each measure with its usual target, in the order of the report.
@@ -27,12 +27,12 @@ pub struct ReportPlan {
 
 impl ReportPlan {
     /// Sets a figure against the target of the measure of this name.
-    pub(super) fn answer<T>(&self, name: &str, (figure, detail): Measured<T>) -> Answer<T> {
+    pub(super) fn answer<T>(&self, name: &str, (figure, detail): Measured<T>) -> Verdict<T> {
         let at =
             TARGETS.iter().position(|known| known.0 == name).expect("it is one of the measures");
         let own = self.targets[at];
         let met = own.zip(figure).map(|(target, figure)| target.admits(figure));
-        Answer { figure, target: own.unwrap_or(TARGETS[at].1), fits: own.is_some(), met, detail }
+        Verdict { figure, target: own.unwrap_or(TARGETS[at].1), fits: own.is_some(), met, detail }
     }
 
     pub(super) fn fits(&self, name: &str) -> bool {

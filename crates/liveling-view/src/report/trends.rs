@@ -12,13 +12,13 @@ const FEWEST: usize = 3;
 /// A bond's field with no range of its own has one wider than this.
 const UNBOUNDED: f64 = 1e9;
 
-enum Source {
+enum Sampled {
     Bond(usize),
     Trait(FieldId),
 }
 
 struct Followed {
-    source: Source,
+    source: Sampled,
     trend: Trend,
     /// How many lay at the low end and at the high end, and how many had a range: when there
     /// first were enough, and now.
@@ -31,11 +31,11 @@ impl Trends {
     pub fn new(world: Observed) -> Self {
         let (rules, plan) = (&world.rules, &world.presentation.report);
         let bonds = rules.bonds.fields.iter().enumerate();
-        let bonds = bonds.map(|(index, field)| (Source::Bond(index), &field.name));
+        let bonds = bonds.map(|(index, field)| (Sampled::Bond(index), &field.name));
         let traits =
-            plan.traits.iter().map(|&id| (Source::Trait(id), &rules.fields[id.index()].name));
-        let follow = |(source, name): (Source, &String)| {
-            let of_bonds = matches!(source, Source::Bond(_));
+            plan.traits.iter().map(|&id| (Sampled::Trait(id), &rules.fields[id.index()].name));
+        let follow = |(source, name): (Sampled, &String)| {
+            let of_bonds = matches!(source, Sampled::Bond(_));
             let trend = Trend { name: name.clone(), of_bonds, over_time: Vec::new() };
             let mut followed = Followed { source, trend, ends: None };
             followed.note_ends(&followed.source.values(world));
@@ -68,11 +68,11 @@ impl Trends {
             let is_most = |counts: [usize; 3], end: usize| 2 * counts[end] > counts[2];
             // A bond that fades back to where it starts has gone nowhere.
             let starts_at = |end: usize| match *source {
-                Source::Bond(index) => {
+                Sampled::Bond(index) => {
                     let field = &world.rules.bonds.fields[index];
                     end_of(field.start.into(), field.range.map(f64::from)) == Some(end)
                 }
-                Source::Trait(_) => false,
+                Sampled::Trait(_) => false,
             };
             let end = (0..2).find(|&it| is_most(last, it) && !is_most(first, it) && !starts_at(it))?;
             let (name, side) = (&trend.name, ["low", "high"][end]);
@@ -104,7 +104,7 @@ impl Followed {
     }
 }
 
-impl Source {
+impl Sampled {
     /// Each with its range, if it has one.
     fn values(&self, world: Observed) -> Vec<(f64, Option<[f64; 2]>)> {
         let who = world.presentation.report.who;

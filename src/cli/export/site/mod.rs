@@ -11,7 +11,7 @@ use liveling_host::site::{self, SiteOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-pub struct Site {
+pub struct ExportSite {
     /// A shipped world's name, a folder or a file
     world: PathBuf,
     /// The folder to write. An earlier export there is replaced, and other files are left alone
@@ -25,7 +25,7 @@ pub struct Site {
     set: Vec<(String, Argument)>,
 }
 
-pub fn run(Site { world, output, seed, set }: Site) -> Outcome {
+pub fn run(ExportSite { world, output, seed, set }: ExportSite) -> Outcome {
     server::need_viewer()?;
     let viewer = VIEWER.iter().map(|&(path, bytes)| (path.into(), bytes.into())).collect();
     let options = SiteOptions { world: &world, output: &output, seed, dials: set };

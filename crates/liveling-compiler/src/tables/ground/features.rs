@@ -5,7 +5,7 @@ use crate::reader::{Reader, Table};
 use crate::syntax::tree::{Entry, Node};
 use glam::Vec2;
 use liveling_formula::{Dims, Type};
-use liveling_nav::{Area, Gap, MOST_AREAS, Outline, Wall};
+use liveling_nav::{Area, AreaShape, Gap, MOST_AREAS, Wall};
 
 const MOST_POINTS: usize = 256;
 const MOST_GAPS: usize = 64;
@@ -132,13 +132,13 @@ pub(crate) fn read_areas(reader: &mut Reader, node: Option<&Node>) {
         let cost =
             navigation::read_single(reader, table.get("cost"), Dims::PLAIN, COST).unwrap_or(usual);
         // One with a mistake keeps its name, so that formulas do not report it as well.
-        let outline = read_outline(reader, table).unwrap_or(Outline::Polygon(Vec::new()));
+        let outline = read_outline(reader, table).unwrap_or(AreaShape::Polygon(Vec::new()));
         let floor = navigation::read_floor(reader, table.get("floor"));
         reader.rules.areas.push(Area { name: entry.key.clone(), outline, cost, floor });
     }
 }
 
-fn read_outline(reader: &mut Reader, table: Table) -> Option<Outline> {
+fn read_outline(reader: &mut Reader, table: Table) -> Option<AreaShape> {
     let lines = match ["path", "paths", "polygon"].map(|key| table.get(key)) {
         [Some(path), None, None] => std::slice::from_ref(path),
         [None, Some(paths), None] if !paths.items().is_empty() => paths.items(),
@@ -146,7 +146,7 @@ fn read_outline(reader: &mut Reader, table: Table) -> Option<Outline> {
             if let Some(width) = table.get("width") {
                 reader.fail(width.place, "only a path has a `width`");
             }
-            return read_points(reader, corners, 3).map(Outline::Polygon);
+            return read_points(reader, corners, 3).map(AreaShape::Polygon);
         }
         _ => {
             reader.fail(table.0.place, "an area has one of `path`, `paths` and `polygon`");
@@ -160,5 +160,5 @@ fn read_outline(reader: &mut Reader, table: Table) -> Option<Outline> {
         return None;
     }
     let lines: Vec<_> = lines.iter().map(|line| read_points(reader, line, 2)).collect();
-    Some(Outline::Paths { lines: lines.into_iter().collect::<Option<_>>()?, width: width? })
+    Some(AreaShape::Paths { lines: lines.into_iter().collect::<Option<_>>()?, width: width? })
 }

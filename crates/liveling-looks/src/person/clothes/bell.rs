@@ -1,6 +1,6 @@
 //! The part of the dummy that hangs from the hips round both legs, and the bones that swing it.
 
-use super::dummy::{Dummy, Place};
+use super::dummy::{Dummy, DummyPoint};
 use super::pattern::Pattern;
 use crate::person::figure::{Figure, Frame, Shares, Slice, TOPOLOGY, hull};
 use crate::sculpt::ramp;
@@ -11,8 +11,8 @@ use liveling_anim::{Body, Bone, BoneId, Joint, Skin, SpringBone, Transform, Tuni
 const RINGS: usize = 14;
 /// Half the width over which a skirt passes from one leg to the other, against the hips' own.
 const GUSSET: f32 = 0.36;
-pub const THIGHS: [Joint; 2] = [Joint::LeftUpperLeg, Joint::RightUpperLeg];
-pub const SHINS: [Joint; 2] = [Joint::LeftLowerLeg, Joint::RightLowerLeg];
+pub(crate) const THIGHS: [Joint; 2] = [Joint::LeftUpperLeg, Joint::RightUpperLeg];
+pub(crate) const SHINS: [Joint; 2] = [Joint::LeftLowerLeg, Joint::RightLowerLeg];
 
 /// Adds the bell. Falling cloth never turns inward, so each ring is the hull of all above it.
 pub fn hang(dummy: &mut Dummy, figure: &Figure) {
@@ -43,7 +43,7 @@ pub fn hang(dummy: &mut Dummy, figure: &Figure) {
             let at = (centre + ray * distance).extend(y).xzy();
             let nearest = band.iter().min_by_key(|it| point(it).distance_squared(at).to_bits());
             dummy.beneath.push(nearest.copied().unwrap_or(top));
-            dummy.places.push(Place {
+            dummy.places.push(DummyPoint {
                 at,
                 level: y,
                 chart: figure.charts[top as usize],
@@ -111,7 +111,7 @@ impl<'a> Swing<'a> {
 
     /// The bones that carry a point of the dummy.
     pub fn skin(&self, dummy: &Dummy, point: usize) -> Skin {
-        let (Place { at, hangs, .. }, own) = (dummy.places[point], dummy.skins[point]);
+        let (DummyPoint { at, hangs, .. }, own) = (dummy.places[point], dummy.skins[point]);
         if !hangs {
             return own;
         }

@@ -4,9 +4,9 @@
 //! cloth in front and behind in to the legs, and lets what is beside them sink.
 
 use super::bell::{SHINS, Swing, THIGHS};
-use super::dummy::{Dummy, Place};
+use super::dummy::{Dummy, DummyPoint};
 use super::patch::shade;
-use crate::person::Layer;
+use crate::person::PersonLayer;
 use crate::person::figure::Slice;
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
@@ -26,14 +26,14 @@ const THIGH_FRONT: Vec3 = Vec3::new(0.0, -0.34, 0.94);
 pub fn drape(
     dummy: &Dummy,
     swing: &Swing,
-    layers: &mut [(Layer, Vec<Place>)],
-    skin: &mut Layer,
+    layers: &mut [(PersonLayer, Vec<DummyPoint>)],
+    skin: &mut PersonLayer,
     body: &mut Body,
 ) {
     let Some(skirt) = swing.skirt else { return };
     for (way, name) in [(1.0, "Up"), (-1.0, "Down")] {
         // All layers are moved alike, so none comes through another.
-        let shift = |place: &Place| {
+        let shift = |place: &DummyPoint| {
             let out = (place.at - Vec3::Z * dummy.frame.hips.front.midpoint(dummy.frame.hips.back))
                 .with_y(0.0);
             // The bottom of a fold lies a little inside the flare.
@@ -117,7 +117,7 @@ fn shifts(mesh: &Mesh, moves: impl Iterator<Item = Vec3>) -> Vec<Shift> {
 }
 
 /// Those of a layer's triangles that a skirt has just hidden round the hips and legs, as its lining.
-pub fn slip(dummy: &Dummy, inner: &Layer, were_hidden: &[bool], colour: Colour) -> Mesh {
+pub fn slip(dummy: &Dummy, inner: &PersonLayer, were_hidden: &[bool], colour: Colour) -> Mesh {
     let (top, vertices) = (dummy.girdle + 0.04, &inner.mesh.vertices);
     let is_low =
         |corners: &[u32; 3]| corners.iter().any(|&it| vertices[it as usize].position.y < top);

@@ -3,7 +3,7 @@
 
 use super::bell;
 use crate::person::cage::Quad;
-use crate::person::figure::{Chart, Figure, Frame, Piece, Slice, TOPOLOGY};
+use crate::person::figure::{BodyPiece, Chart, Figure, Frame, Slice, TOPOLOGY};
 use crate::sculpt::ramp;
 use glam::{FloatExt, Vec3};
 use liveling_anim::Skin;
@@ -15,7 +15,7 @@ const SAG: f32 = 0.002;
 
 /// A point of the dummy, in the terms that hems need.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct DummyPoint {
     pub at: Vec3,
     /// Its height, but an arm counts as no lower than the armpit.
     pub level: f32,
@@ -24,7 +24,7 @@ pub struct Place {
     pub hangs: bool,
 }
 
-impl Place {
+impl DummyPoint {
     pub fn lerp(self, other: Self, share: f32) -> Self {
         Self {
             at: self.at.lerp(other.at, share),
@@ -39,7 +39,7 @@ impl Place {
 #[derive(Clone, Debug)]
 pub struct Dummy {
     pub frame: Frame,
-    pub places: Vec<Place>,
+    pub places: Vec<DummyPoint>,
     /// The step that takes a point 1 m from the surface.
     pub outward: Vec<Vec3>,
     /// How far a point lies below cloth that is pulled taut over creases, and over wide hollows too.
@@ -60,11 +60,11 @@ impl Dummy {
         let frame = figure.frame;
         let place = |(&at, &chart): (&Vec3, &Chart)| {
             let level = if chart.reach > 0.0 { at.y.max(frame.armpit.y) } else { at.y };
-            Place { at, level, chart, hangs: false }
+            DummyPoint { at, level, chart, hangs: false }
         };
         let outward = outward(&figure.normals);
         let faces = TOPOLOGY.faces.iter().zip(&TOPOLOGY.pieces);
-        let above = faces.filter(|(_, piece)| !matches!(piece, Piece::Pelvis | Piece::Leg));
+        let above = faces.filter(|(_, piece)| !matches!(piece, BodyPiece::Pelvis | BodyPiece::Leg));
         let mut dummy = Self {
             frame,
             places: figure.points.iter().zip(&figure.charts).map(place).collect(),

@@ -13,14 +13,14 @@ mod trims;
 pub use dummy::Dummy;
 pub use pattern::GARMENTS;
 
-use super::Layer;
+use super::PersonLayer;
 use super::figure::TOPOLOGY;
 use crate::sculpt::ramp;
 use bell::Swing;
-use dummy::Place;
+use dummy::DummyPoint;
 use glam::{FloatExt, Vec3};
 use liveling_anim::{Body, Mesh};
-use liveling_recipes::{Design, Entry};
+use liveling_recipes::{CatalogueEntry, Design};
 use patch::{Patch, Sewing, Stitch, shade};
 use pattern::{Hem, Pattern};
 
@@ -43,18 +43,18 @@ struct Worn {
 /// bones and correctives are added to `body`, and its slip comes first.
 pub fn dress(
     dummy: &Dummy,
-    garments: &[&Entry],
+    garments: &[&CatalogueEntry],
     wearer: &Design,
-    skin: &mut Layer,
+    skin: &mut PersonLayer,
     body: &mut Body,
-) -> Vec<Layer> {
+) -> Vec<PersonLayer> {
     let mut patterns: Vec<_> =
         garments.iter().map(|it| Pattern::new(it, &dummy.frame, wearer)).collect();
     patterns.sort_by_key(|pattern| pattern.entry.number("layer").unwrap_or(1.0) as u32);
     let swing = Swing::new(&dummy.frame, &patterns, body);
     let nothing = vec![0.0; dummy.places.len()];
     let mut worn = Worn { thickness: nothing.clone(), height: nothing };
-    let mut layers: Vec<(Layer, Vec<Place>)> = Vec::new();
+    let mut layers: Vec<(PersonLayer, Vec<DummyPoint>)> = Vec::new();
     let (mut slip, bare) =
         (Mesh::default(), &dummy.places[..dummy.places.len() - dummy.beneath.len()]);
     for pattern in &patterns {
@@ -68,10 +68,10 @@ pub fn dress(
             }
         }
         let Sewing { mesh, places } = sew(dummy, pattern, &cloth);
-        layers.push((Layer::new(&pattern.entry.name, mesh), places));
+        layers.push((PersonLayer::new(&pattern.entry.name, mesh), places));
     }
     drape::drape(dummy, &swing, &mut layers, skin, body);
-    std::iter::once(Layer::new("slip", slip))
+    std::iter::once(PersonLayer::new("slip", slip))
         .chain(layers.into_iter().map(|(layer, _)| layer))
         .filter(|layer| !layer.mesh.triangles.is_empty())
         .collect()
@@ -143,7 +143,7 @@ fn lesser(one: f32, other: f32) -> f32 {
 }
 
 /// A shoe is rounder over the toes than the foot is.
-fn toe_room(pattern: &Pattern, place: &Place, outward: Vec3) -> f32 {
+fn toe_room(pattern: &Pattern, place: &DummyPoint, outward: Vec3) -> f32 {
     let along = (place.at.z - pattern.frame.ankle.z) / pattern.frame.foot;
     let toes = if pattern.soled { ramp(0.25, 0.6, along) } else { 0.0 };
     0.035 * pattern.frame.foot * toes * outward.y.clamp(0.0, 1.0)
@@ -185,9 +185,9 @@ fn sew(dummy: &Dummy, pattern: &Pattern, cloth: &Patch) -> Sewing {
 
 /// Marks the triangles of an inner layer that lie well within a garment. Vertices past the end of
 /// `places` are never covered.
-fn hide(dummy: &Dummy, pattern: &Pattern, inner: &mut Layer, places: &[Place]) {
+fn hide(dummy: &Dummy, pattern: &Pattern, inner: &mut PersonLayer, places: &[DummyPoint]) {
     let open = pattern.panel.or(pattern.opening).is_some();
-    let covers = |place: &Place| {
+    let covers = |place: &DummyPoint| {
         let low = place.level < dummy.girdle;
         // Trousers do not hide a skirt, nor does an apron hide legs.
         let spared = low && if pattern.hangs { open && !place.hangs } else { place.hangs };

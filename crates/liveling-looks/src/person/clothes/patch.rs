@@ -1,6 +1,6 @@
 //! A piece of cloth on the dummy, which is cut along any curve and then given its thickness.
 
-use super::dummy::Place;
+use super::dummy::DummyPoint;
 use crate::person::figure::Shares;
 use glam::{FloatExt, Vec3};
 use liveling_anim::{Finish, Mesh, Skin, Vertex};
@@ -13,7 +13,7 @@ const SLIVER: f32 = 0.03;
 /// One point of a patch.
 #[derive(Clone, Copy, Debug)]
 pub struct Stitch {
-    pub place: Place,
+    pub place: DummyPoint,
     /// On the outer face of the cloth.
     pub at: Vec3,
     /// The step that takes it 1 m further from the body.
@@ -68,7 +68,7 @@ impl Patch {
     }
 
     /// The part of it where `inside` is positive.
-    pub fn cut(&self, inside: impl Fn(&Place) -> f32) -> Self {
+    pub fn cut(&self, inside: impl Fn(&DummyPoint) -> f32) -> Self {
         let depths: Vec<f32> = self.stitches.iter().map(|it| inside(&it.place)).collect();
         let mut patch = Self::default();
         let (mut kept, mut crossings) = (vec![None; depths.len()], BTreeMap::new());
@@ -99,7 +99,7 @@ impl Patch {
     }
 
     /// The same, further from the body.
-    pub fn lifted(mut self, by: impl Fn(&Place) -> f32) -> Self {
+    pub fn lifted(mut self, by: impl Fn(&DummyPoint) -> f32) -> Self {
         self.stitches.iter_mut().for_each(|it| it.at += it.outward * by(&it.place));
         self
     }
@@ -131,7 +131,7 @@ impl Patch {
 #[derive(Clone, Debug, Default)]
 pub struct Sewing {
     pub mesh: Mesh,
-    pub places: Vec<Place>,
+    pub places: Vec<DummyPoint>,
 }
 
 impl Sewing {

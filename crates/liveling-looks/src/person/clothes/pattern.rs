@@ -1,12 +1,12 @@
 //! What an author says of a garment, and where that puts its hems on one body.
 
-use super::dummy::Place;
+use super::dummy::DummyPoint;
 use crate::param;
 use crate::person::figure::Frame;
 use crate::sculpt::{ramp, rgb};
 use glam::FloatExt;
 use liveling_formula::Colour;
-use liveling_recipes::{Catalogue, Design, Entry, Param, ParamKind};
+use liveling_recipes::{Catalogue, CatalogueEntry, Design, Param, ParamKind};
 
 const LEVELS: ParamKind = ParamKind::Choice(&[
     "neck", "chest", "ribs", "waist", "hips", "crotch", "thigh", "knee", "calf", "ankle", "sole",
@@ -74,7 +74,7 @@ impl Hem {
 /// A garment, cut for one body. Its hems and bands grow with stature, and its offsets do not.
 #[derive(Clone, Copy, Debug)]
 pub struct Pattern<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a CatalogueEntry,
     pub frame: &'a Frame,
     /// Whether it hangs from the hips round both legs.
     pub hangs: bool,
@@ -98,7 +98,7 @@ pub struct Pattern<'a> {
 
 impl<'a> Pattern<'a> {
     /// `wearer` gives the colours.
-    pub fn new(entry: &'a Entry, frame: &'a Frame, wearer: &Design) -> Self {
+    pub fn new(entry: &'a CatalogueEntry, frame: &'a Frame, wearer: &Design) -> Self {
         let region = entry.choice("region").unwrap_or("trunk");
         let (top, bottom, dye) = match region {
             "legs" => ("waist", "ankle", "lower"),
@@ -144,7 +144,7 @@ impl<'a> Pattern<'a> {
     }
 
     /// How far a place is within one hem. Negative outside.
-    pub fn inside(&self, hem: Hem, place: &Place) -> f32 {
+    pub fn inside(&self, hem: Hem, place: &DummyPoint) -> f32 {
         let (across, ahead) = (place.at.x.abs(), place.at.z - self.frame.shoulder.z);
         match hem {
             Hem::Top => self.top - place.level,
@@ -168,12 +168,12 @@ impl<'a> Pattern<'a> {
     }
 
     /// How far a place is within the nearest hem.
-    pub fn depth(&self, place: &Place) -> f32 {
+    pub fn depth(&self, place: &DummyPoint) -> f32 {
         Hem::ALL.into_iter().map(|hem| self.inside(hem, place)).fold(FAR, f32::min)
     }
 
     /// Whether a place may be seen past a hem, under cloth that stands off by `gap`.
-    pub fn is_glimpsed(&self, place: &Place, gap: f32) -> bool {
+    pub fn is_glimpsed(&self, place: &DummyPoint, gap: f32) -> bool {
         // A glance runs a long way under the edge of an open front.
         let open = self.inside(Hem::Neck, place).min(self.inside(Hem::Opening, place))
             - 0.1 * self.dip
@@ -182,7 +182,7 @@ impl<'a> Pattern<'a> {
     }
 
     /// The room that a sleeve, a trouser leg or a skirt gains toward its end.
-    pub fn flare_at(&self, place: &Place) -> f32 {
+    pub fn flare_at(&self, place: &DummyPoint) -> f32 {
         let flare = self.flare;
         let Frame { crotch, hips, scale, .. } = *self.frame;
         let share = |along: f32, whole: f32| (along / whole.max(0.05)).clamp(0.0, 1.2);

@@ -1,6 +1,6 @@
 //! What is sewn onto a garment: collar, cuffs, bands, straps, a pocket, buttons and a buckle.
 
-use super::dummy::Place;
+use super::dummy::DummyPoint;
 use super::patch::{Patch, Sewing, Stitch, shade};
 use super::pattern::{Hem, Pattern};
 use crate::sculpt::{ramp, rgb};
@@ -18,7 +18,7 @@ const BANDS: [(&str, Hem); 4] =
 const BRASS: Colour = rgb(0xc9a659);
 
 /// How far the trims may stand off the garment at each place, for the next layer to clear them.
-pub fn height(pattern: &Pattern) -> impl Fn(&Place) -> f32 {
+pub fn height(pattern: &Pattern) -> impl Fn(&DummyPoint) -> f32 {
     let bands = BANDS.map(|(name, hem)| (pattern.length(name), hem));
     let collar = pattern.length("collar");
     let fastened =
@@ -35,7 +35,7 @@ pub fn height(pattern: &Pattern) -> impl Fn(&Place) -> f32 {
 }
 
 /// `cloth` is the garment's surface before it was cut, and `garment` after.
-pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patch) {
+pub(crate) fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patch) {
     let Pattern { entry, frame, colour, .. } = *pattern;
     let trim = entry.colour("trim").unwrap_or(colour.shift([
         0.0,
@@ -59,7 +59,7 @@ pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patc
         // Behind a panel, they end on a tie round the waist.
         let tie = if pattern.hangs { frame.waist.y + 0.03 * frame.scale } else { pattern.bottom };
         let tie = pattern.panel.map(|_| (tie + wide).min(pattern.top));
-        let end = |place: &Place| tie.filter(|_| place.at.z < 0.0).unwrap_or(pattern.top);
+        let end = |place: &DummyPoint| tie.filter(|_| place.at.z < 0.0).unwrap_or(pattern.top);
         let inner = frame.neck + 0.03 * frame.scale;
         let straps =
             cloth.cut(|place| place.level - end(place)).cut(|place| place.at.x.abs() - inner);
@@ -105,13 +105,13 @@ pub fn sew(sewing: &mut Sewing, pattern: &Pattern, cloth: &Patch, garment: &Patc
 }
 
 /// How far a collar of this width stands off its garment.
-fn stand(pattern: &Pattern, place: &Place, wide: f32) -> f32 {
+fn stand(pattern: &Pattern, place: &DummyPoint, wide: f32) -> f32 {
     COLLAR.lerp(0.4 * COLLAR, (pattern.inside(Hem::Neck, place) / wide).clamp(0.0, 1.0))
 }
 
 /// It stands round the neck, falls outward, and parts at the throat into two points.
 fn collar(sewing: &mut Sewing, pattern: &Pattern, band: &Patch, wide: f32, colour: Colour) {
-    let down = |place: &Place| pattern.inside(Hem::Neck, place);
+    let down = |place: &DummyPoint| pattern.inside(Hem::Neck, place);
     let parted = band.cut(|place| {
         (place.at.x.abs() - 0.002 - 0.6 * down(place)).max(pattern.frame.collar.z - place.at.z)
     });

@@ -1,13 +1,13 @@
 //! The cage of the left arm: 12 columns, with three loops at the elbow.
 
 use super::frame::{ARM, ARM_TOP, Frame};
-use super::loft::{Loft, Oval, Piece};
+use super::loft::{BodyPiece, Loft, Oval};
 use glam::{FloatExt, Vec3};
 
 pub fn add(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>) {
     let Frame { shoulder, biceps, scale, .. } = *frame;
     let muscle = frame.build.muscle;
-    (loft.piece, loft.chart.leg) = (Piece::Arm, 0.0);
+    (loft.piece, loft.chart.leg) = (BodyPiece::Arm, 0.0);
     let (upper, fore) = (shoulder.distance(frame.elbow), frame.elbow.distance(frame.wrist));
     let on = |along: f32, up: f32| shoulder + ARM * along + ARM_TOP * up;
 

@@ -1,7 +1,7 @@
 //! Puts a tape round a surface, and corrects the cage by what it reads.
 
 use super::frame::{ARM, Frame, NECK, Trim};
-use super::loft::Piece;
+use super::loft::BodyPiece;
 use super::{Landmarks, TOPOLOGY};
 use glam::{FloatExt, Vec2, Vec3};
 
@@ -11,7 +11,7 @@ const THIGH: f32 = 0.009;
 /// Where a plane cuts the faces of some pieces. It takes the left limbs only, unless `both`.
 fn section(
     points: &[Vec3],
-    pieces: &[Piece],
+    pieces: &[BodyPiece],
     both: bool,
     through: Vec3,
     normal: Vec3,
@@ -61,12 +61,14 @@ fn most(values: impl Iterator<Item = f32>) -> f32 {
 }
 
 /// Measures `points`, which were made with `trim`, and moves that toward the measures asked for.
-pub fn correct(trim: &mut Trim, points: &[Vec3], frame: &Frame) -> Landmarks {
+pub(crate) fn correct(trim: &mut Trim, points: &[Vec3], frame: &Frame) -> Landmarks {
     let asked = &frame.build.measures;
-    let trunk = |y| section(points, &[Piece::Pelvis, Piece::Trunk], true, Vec3::Y * y, Vec3::Y);
-    let leg = |y| girth(&section(points, &[Piece::Leg], false, Vec3::Y * y, Vec3::Y), Vec3::Y);
-    let of =
-        |piece: Piece| TOPOLOGY.edges[piece as usize].iter().map(|edge| points[edge[0] as usize]);
+    let trunk =
+        |y| section(points, &[BodyPiece::Pelvis, BodyPiece::Trunk], true, Vec3::Y * y, Vec3::Y);
+    let leg = |y| girth(&section(points, &[BodyPiece::Leg], false, Vec3::Y * y, Vec3::Y), Vec3::Y);
+    let of = |piece: BodyPiece| {
+        TOPOLOGY.edges[piece as usize].iter().map(|edge| points[edge[0] as usize])
+    };
     let fullest = |from: f32, to: f32, tape: &dyn Fn(f32) -> f32| {
         let levels = (0..5).map(|step| from.lerp(to, step as f32 / 4.0));
         levels.map(|y| (y, tape(y))).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
@@ -80,11 +82,11 @@ pub fn correct(trim: &mut Trim, points: &[Vec3], frame: &Frame) -> Landmarks {
     scale(&mut trim.chest, asked.chest_circumference, round, 1.0);
     scale(&mut trim.waist, asked.waist_circumference, girth(&trunk(frame.waist.y), Vec3::Y), 1.0);
 
-    let rearmost = of(Piece::Pelvis).min_by(|a, b| a.z.total_cmp(&b.z));
+    let rearmost = of(BodyPiece::Pelvis).min_by(|a, b| a.z.total_cmp(&b.z));
     let buttock = rearmost.map_or(frame.hips.y, |at| at.y);
     let hips = section(
         points,
-        &[Piece::Pelvis, Piece::Trunk, Piece::Leg],
+        &[BodyPiece::Pelvis, BodyPiece::Trunk, BodyPiece::Leg],
         true,
         Vec3::Y * buttock,
         Vec3::Y,
@@ -102,18 +104,18 @@ pub fn correct(trim: &mut Trim, points: &[Vec3], frame: &Frame) -> Landmarks {
     scale(&mut trim.calf, asked.calf_circumference, round, 1.0);
 
     let (neck, biceps) = (frame.neck_at(), frame.biceps_at());
-    let round = girth(&section(points, &[Piece::Neck], true, neck, NECK), NECK);
+    let round = girth(&section(points, &[BodyPiece::Neck], true, neck, NECK), NECK);
     scale(&mut trim.neck, asked.neck_circumference, round, 1.0);
-    let round = girth(&section(points, &[Piece::Arm], false, biceps, ARM), ARM);
+    let round = girth(&section(points, &[BodyPiece::Arm], false, biceps, ARM), ARM);
     scale(&mut trim.biceps, asked.biceps_circumference, round, 1.0);
-    let hand = most(of(Piece::Arm).map(|at| (at - frame.wrist).dot(ARM)));
+    let hand = most(of(BodyPiece::Arm).map(|at| (at - frame.wrist).dot(ARM)));
     scale(&mut trim.hand, asked.hand_length, hand, 1.0);
-    let foot = || of(Piece::Leg).filter(|at| at.y < frame.ankle.y).map(|at| at.z);
+    let foot = || of(BodyPiece::Leg).filter(|at| at.y < frame.ankle.y).map(|at| at.z);
     scale(&mut trim.foot, asked.foot_length, most(foot()) + most(foot().map(|z| -z)), 1.0);
 
-    let midline = of(Piece::Leg).filter(|at| at.x.abs() < 1e-5);
+    let midline = of(BodyPiece::Leg).filter(|at| at.x.abs() < 1e-5);
     trim.crotch += asked.crotch_height + most(midline.map(|at| -at.y));
-    let tip = section(points, &[Piece::Trunk, Piece::Arm], false, frame.acromion, Vec3::X);
+    let tip = section(points, &[BodyPiece::Trunk, BodyPiece::Arm], false, frame.acromion, Vec3::X);
     let lift = asked.shoulder_height - most(tip.iter().map(|at| at.y));
     trim.shoulder = (trim.shoulder + lift).clamp(-0.03, 0.03);
     Landmarks { chest, buttock, thigh, calf, neck: (neck, NECK), biceps: (biceps, ARM) }

@@ -10,7 +10,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, TAU};
 /// Down the left arm in the A-pose.
 pub const ARM: Vec3 = vec3(FRAC_1_SQRT_2, -FRAC_1_SQRT_2, 0.0);
 /// Out of the back of the left hand.
-pub const ARM_TOP: Vec3 = vec3(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0);
+pub(crate) const ARM_TOP: Vec3 = vec3(FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0);
 /// Up the neck, which leans 15° forward.
 pub const NECK: Vec3 = vec3(0.0, 0.965_926, 0.258_819);
 
@@ -198,6 +198,6 @@ impl Frame {
 }
 
 /// `ARM`, curled toward the palm by an angle and spread toward the thumb by another.
-pub fn finger_way(curl: f32, spread: f32) -> Vec3 {
+pub(crate) fn finger_way(curl: f32, spread: f32) -> Vec3 {
     Quat::from_rotation_z(-curl) * (ARM + Vec3::Z * spread).normalize()
 }

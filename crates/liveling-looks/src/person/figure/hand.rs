@@ -13,7 +13,7 @@ const PHALANGES: [[&str; 3]; 2] =
     [["Metacarpal", "Proximal", "Distal"], ["Proximal", "Intermediate", "Distal"]];
 
 /// The bones of one finger, from the palm out.
-pub fn finger_bones(right: bool, finger: usize) -> [u16; 3] {
+pub(crate) fn finger_bones(right: bool, finger: usize) -> [u16; 3] {
     let first = Joint::COUNT + FINGER_BONES / 2 * usize::from(right) + 3 * finger;
     [0, 1, 2].map(|joint| (first + joint) as u16)
 }

@@ -1,7 +1,7 @@
 //! The cage of the left leg and foot: 16 columns, with three loops at the knee and a fan at the heel.
 
 use super::frame::Frame;
-use super::loft::{Loft, Oval, Piece};
+use super::loft::{BodyPiece, Loft, Oval};
 use glam::{FloatExt, Vec3, vec3};
 
 /// The share of a turn from the front to a ring's point, going inward first.
@@ -11,7 +11,7 @@ fn turns(index: usize) -> f32 {
 
 pub fn add(loft: &mut Loft, frame: &Frame, mut ring: Vec<u32>) {
     let Frame { hips, crotch, knee, ankle, thigh, calf, scale, build, .. } = *frame;
-    loft.piece = Piece::Leg;
+    loft.piece = BodyPiece::Leg;
     let joint = (0.52 - 0.04 * build.muscle) * calf + 0.3 * thigh;
 
     // Two thighs are no broader than the hips allow, so a thick one is deep.

@@ -8,7 +8,7 @@ use std::ops::{Add, Mul};
 
 /// Which piece of the body a face is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Piece {
+pub enum BodyPiece {
     /// The trunk up to a ring round the hips, from which a skirt hangs.
     #[default]
     Pelvis,
@@ -102,9 +102,9 @@ pub struct Loft {
     pub points: Vec<Vec3>,
     pub charts: Vec<Chart>,
     pub quads: Vec<Quad>,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<BodyPiece>,
     /// What new faces are on.
-    pub piece: Piece,
+    pub piece: BodyPiece,
     /// What new points are marked with.
     pub chart: Chart,
     /// The three joints of the thumb, and of each finger.

@@ -17,7 +17,7 @@ mod weights;
 pub use fit::hull;
 pub use frame::{Frame, NECK, Slice};
 pub use hand::{FINGER_BONES, rig_fingers};
-pub use loft::{Chart, Piece};
+pub use loft::{BodyPiece, Chart};
 pub use topology::TOPOLOGY;
 pub use weights::Shares;
 

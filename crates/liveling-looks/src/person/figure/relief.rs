@@ -7,7 +7,7 @@ use crate::sculpt::ramp;
 use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 
 /// A swelling or a hollow, placed as it is seen from the front.
-struct Form {
+struct Swelling {
     centre: Vec2,
     /// How far it spreads sideways, upward and downward.
     spread: [f32; 3],
@@ -19,9 +19,9 @@ struct Form {
     full: f32,
 }
 
-fn forms(frame: &Frame) -> [Form; 10] {
+fn forms(frame: &Frame) -> [Swelling; 10] {
     let Frame { scale, hips, waist, chest, build, knee, .. } = *frame;
-    let form = |facing: f32, centre: Vec2, spread: [f32; 3], height: f32| Form {
+    let form = |facing: f32, centre: Vec2, spread: [f32; 3], height: f32| Swelling {
         centre,
         spread: spread.map(|length| length * scale),
         facing,
@@ -35,7 +35,7 @@ fn forms(frame: &Frame) -> [Form; 10] {
     let breast = vec2(0.5 * chest.side, chest.y - (0.004 + 0.014 * bust + 0.022 * old) * scale);
     let seat = if build.male { 0.004 } else { 0.007 } + 0.006 * muscle - 0.004 * old;
     [
-        Form {
+        Swelling {
             push: vec3(0.012, -0.008 - 0.012 * old, 0.062) * bust * scale,
             full: 0.8,
             ..form(
@@ -45,7 +45,7 @@ fn forms(frame: &Frame) -> [Form; 10] {
                 0.0,
             )
         },
-        Form {
+        Swelling {
             full: 0.8,
             ..form(1.0, vec2(0.48 * chest.side, chest.y + 0.01), [0.095, 0.12, 0.055], pectoral)
         },
@@ -58,7 +58,10 @@ fn forms(frame: &Frame) -> [Form; 10] {
             -0.005 * muscle * lean,
         ),
         form(1.0, vec2(knee.x, knee.y + 0.005), [0.04, 0.055, 0.045], 0.008),
-        Form { full: 0.6, ..form(-1.0, vec2(0.43 * hips.side, hips.y), [0.095, 0.12, 0.08], seat) },
+        Swelling {
+            full: 0.6,
+            ..form(-1.0, vec2(0.43 * hips.side, hips.y), [0.095, 0.12, 0.08], seat)
+        },
         form(-1.0, vec2(0.0, hips.y), [0.03, 0.09, 0.07], -0.008),
         form(
             -1.0,
@@ -99,7 +102,7 @@ pub fn carve(points: &mut [Vec3], charts: &[Chart], frame: &Frame) {
 }
 
 /// Rounds the bottom of each sharp crease, as between the legs and between fingers.
-pub fn blunt(points: &mut [Vec3]) {
+pub(crate) fn blunt(points: &mut [Vec3]) {
     let before = points.to_vec();
     for ((point, &at), threads) in points.iter_mut().zip(&before).zip(&TOPOLOGY.threads) {
         let mut sharpest = 0.0;

@@ -1,7 +1,7 @@
 //! The faces, edges and rings that every body has, worked out once.
 
 use super::frame::{Frame, Trim};
-use super::{Build, Piece, loft};
+use super::{BodyPiece, Build, loft};
 use crate::person::cage::{Quad, Subdivision};
 use crate::person::survey::{Known, Sex};
 use glam::Vec3;
@@ -13,12 +13,12 @@ pub struct Topology {
     pub(super) limit: Subdivision,
     pub surface: Subdivision,
     /// For each face of the surface.
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<BodyPiece>,
     /// The surface's faces, each starting at an end of its shorter diagonal.
     pub faces: Vec<Quad>,
     /// Each face's two triangles.
     pub triangles: Vec<[u32; 3]>,
-    /// The edges of the left half, for each [`Piece`].
+    /// The edges of the left half, for each [`BodyPiece`].
     pub(super) edges: [Vec<[u32; 2]>; 5],
     /// For each point, the pairs of neighbours between which a line of the surface runs through it.
     pub threads: Vec<Vec<[u32; 2]>>,
@@ -33,7 +33,7 @@ pub static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
     let (loft, openings) = loft(&Frame::new(&usual, &Trim::default()));
     let surface = Subdivision::new(loft.points.len(), &loft.quads, 1);
     let points = surface.apply(&loft.points);
-    let pieces: Vec<Piece> =
+    let pieces: Vec<BodyPiece> =
         (0..surface.quads.len()).map(|quad| loft.pieces[surface.origin(quad)]).collect();
     let faces: Vec<Quad> = surface.quads.iter().map(|&quad| turned(quad, &points)).collect();
     let triangles: Vec<[u32; 3]> =
@@ -48,12 +48,15 @@ pub static TOPOLOGY: LazyLock<Topology> = LazyLock::new(|| {
         edges.dedup();
     }
 
-    let ring =
-        |first: u32, below: &dyn Fn(Piece) -> bool| border(&surface.quads, &pieces, first, below);
+    let ring = |first: u32, below: &dyn Fn(BodyPiece) -> bool| {
+        border(&surface.quads, &pieces, first, below)
+    };
     Topology {
         limit: Subdivision::new(loft.points.len(), &loft.quads, 0),
         collar: ring(openings.collar[0], &|_| true),
-        girdle: ring(openings.girdle[0], &|piece| matches!(piece, Piece::Pelvis | Piece::Leg)),
+        girdle: ring(openings.girdle[0], &|piece| {
+            matches!(piece, BodyPiece::Pelvis | BodyPiece::Leg)
+        }),
         threads: threads(points.len(), &faces),
         surface,
         pieces,
@@ -70,7 +73,12 @@ fn turned([a, b, c, d]: Quad, points: &[Vec3]) -> Quad {
 }
 
 /// The upper border of the faces that are `below`, anticlockwise from above, starting at `first`.
-fn border(quads: &[Quad], pieces: &[Piece], first: u32, below: &dyn Fn(Piece) -> bool) -> Vec<u32> {
+fn border(
+    quads: &[Quad],
+    pieces: &[BodyPiece],
+    first: u32,
+    below: &dyn Fn(BodyPiece) -> bool,
+) -> Vec<u32> {
     let faces = quads.iter().zip(pieces).filter(|(_, piece)| below(**piece));
     let mut sides: Vec<(u32, u32)> =
         faces.flat_map(|(&[a, b, c, d], _)| [(a, b), (b, c), (c, d), (d, a)]).collect();

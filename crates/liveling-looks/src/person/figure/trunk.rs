@@ -1,7 +1,7 @@
 //! The cage of the trunk and neck: 24 columns, with a loop round each leg, each arm and the neck.
 
 use super::frame::{Frame, NECK, Slice};
-use super::loft::{Loft, Oval, Piece};
+use super::loft::{BodyPiece, Loft, Oval};
 use glam::{FloatExt, Vec3, vec3};
 
 /// Points in half a ring of the trunk, from the front's middle round the left to the back's.
@@ -73,7 +73,7 @@ pub fn add(loft: &mut Loft, frame: &Frame) -> Openings {
         if girdle.is_empty() {
             let shares = [0.0, 0.04, 0.12, 0.2, 0.26, 0.28, 0.28, 0.24, 0.16, 0.1, 0.06, 0.02, 0.0];
             next.iter().zip(shares).for_each(|(&at, share)| loft.charts[at as usize].leg = share);
-            (girdle, loft.piece) = (next.clone(), Piece::Trunk);
+            (girdle, loft.piece) = (next.clone(), BodyPiece::Trunk);
         }
         ring = next;
     }
@@ -189,7 +189,7 @@ fn shoulder(loft: &mut Loft, frame: &Frame, below: &[u32]) -> (Vec<u32>, Vec<u32
 }
 
 fn neck(loft: &mut Loft, frame: &Frame, yoke: &[u32]) -> Vec<u32> {
-    loft.piece = Piece::Neck;
+    loft.piece = BodyPiece::Neck;
     let ahead = Vec3::X.cross(NECK) * frame.neck;
     let top = Oval { centre: frame.collar, first: ahead, second: Vec3::X * frame.neck, power: 2.0 };
     let lower: Vec<Vec3> = (0..9)

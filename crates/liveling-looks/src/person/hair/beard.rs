@@ -2,7 +2,7 @@
 
 use super::lock::{Lock, tone};
 use crate::person::head::carving::{Carving, Tissue, spline};
-use crate::person::head::form::Form;
+use crate::person::head::form::HeadForm;
 use crate::person::head::traits::Traits;
 use crate::sculpt::{direction, ramp};
 use glam::{FloatExt, Vec2, Vec3};
@@ -11,7 +11,7 @@ use glam::{FloatExt, Vec2, Vec3};
 const REACH: f32 = 78.0;
 
 /// The degrees below level of a beard's upper and lower edges, at so many from straight ahead.
-fn edges(round: f32, form: &Form) -> [f32; 2] {
+fn edges(round: f32, form: &HeadForm) -> [f32; 2] {
     let mouth = libm::atan2f(-form.mouth.centre.y, form.mouth.centre.z).to_degrees();
     #[rustfmt::skip]
     let top = [
@@ -25,7 +25,7 @@ fn edges(round: f32, form: &Form) -> [f32; 2] {
 }
 
 /// About how many millimetres inside the shaven part of a face a point is.
-pub fn within_beard(at: Vec3, form: &Form) -> f32 {
+pub(crate) fn within_beard(at: Vec3, form: &HeadForm) -> f32 {
     let round = libm::atan2f(at.x, at.z).to_degrees().abs();
     let below = at.angle_between(Vec3::Y).to_degrees() - 90.0;
     let [top, bottom] = edges(round, form);
@@ -35,7 +35,7 @@ pub fn within_beard(at: Vec3, form: &Form) -> f32 {
     if at.z > 0.0 { jaw.max(lip.min(36.0 - at.x.abs())) } else { jaw }
 }
 
-pub fn carve(hair: &mut Carving, form: &Form, traits: &Traits) {
+pub fn carve(hair: &mut Carving, form: &HeadForm, traits: &Traits) {
     if traits.beard == "full" {
         beard(hair, form, traits);
     }
@@ -44,7 +44,7 @@ pub fn carve(hair: &mut Carving, form: &Form, traits: &Traits) {
     }
 }
 
-fn beard(hair: &mut Carving, form: &Form, traits: &Traits) {
+fn beard(hair: &mut Carving, form: &HeadForm, traits: &Traits) {
     const COLUMNS: i8 = 24;
     // Each row is so far from the upper edge to the lower, and has so much of the thickness.
     const ROWS: [(f32, f32); 8] = [
@@ -74,7 +74,7 @@ fn beard(hair: &mut Carving, form: &Form, traits: &Traits) {
     rows.windows(2).for_each(|pair| hair.strip(&pair[0], &pair[1]));
 }
 
-fn moustache(hair: &mut Carving, form: &Form, traits: &Traits) {
+fn moustache(hair: &mut Carving, form: &HeadForm, traits: &Traits) {
     let lock = Lock { colour: traits.hair, size: [6.0, 5.5], steps: 9, tissue: Tissue::Flesh };
     for side in [1.0, -1.0] {
         lock.carve(hair, |share| {

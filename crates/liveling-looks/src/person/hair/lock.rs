@@ -16,7 +16,7 @@ const TAPER: [(f32, f32); 6] =
     [(-0.2, 0.0), (0.0, 0.42), (0.35, 1.0), (0.72, 0.85), (1.0, 0.06), (1.1, -0.5)];
 
 /// In shade if `amount` is over 0, and in the light if it is under.
-pub fn tone(colour: Colour, amount: f32) -> Colour {
+pub(crate) fn tone(colour: Colour, amount: f32) -> Colour {
     if amount > 0.0 {
         let [hue, saturation, lightness] =
             [-0.008, -0.06 * colour.hsl()[1], -0.42 * colour.hsl()[2].min(0.6)]
@@ -63,7 +63,7 @@ impl Lock {
 pub type Guide = [[f32; 2]; 4];
 
 /// Locks that lie edge to edge, from the first of some guides to the last.
-pub struct Row {
+pub struct LockRow {
     pub guides: &'static [Guide],
     pub count: u8,
     /// How far each stands above the grooves beside it.
@@ -79,7 +79,7 @@ pub struct Row {
     pub steps: u8,
 }
 
-impl Row {
+impl LockRow {
     /// The curve that lies a share of the way across, with its lift as a third coordinate.
     fn curve(&self, across: f32, side: f32) -> [Vec3; 4] {
         let place = across.clamp(0.0, 1.0) * (self.guides.len() - 1) as f32;

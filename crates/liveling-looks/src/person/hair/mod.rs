@@ -11,7 +11,7 @@ pub(super) use scalp::within_hairline;
 
 use super::figure::FINGER_BONES;
 use super::head::carving::{Carving, Tissue};
-use super::head::form::Form;
+use super::head::form::HeadForm;
 use super::head::traits::Traits;
 use glam::Vec3;
 use liveling_anim::{Body, Bone, BoneId, Finish, Joint, SpringBone, Transform, Tuning};
@@ -22,14 +22,14 @@ pub(super) const BEARDS: &[&str] = &["stubble", "moustache", "full"];
 
 /// A loose bone. The first hangs from the head, and each other from the one before.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Swing {
+pub(super) struct LooseBone {
     pub joint: Vec3,
     pub tip: Vec3,
     /// In radians.
     limit: f32,
 }
 
-impl Swing {
+impl LooseBone {
     /// They come straight after the fingers'.
     fn bone(index: usize) -> BoneId {
         BoneId((Joint::COUNT + FINGER_BONES + index) as u16)
@@ -42,7 +42,7 @@ impl Swing {
 }
 
 /// The hair and the beard, and the joints on which the hair swings.
-pub(super) fn carve(form: &Form, traits: &Traits) -> ([Carving; 2], Vec<Swing>) {
+pub(super) fn carve(form: &HeadForm, traits: &Traits) -> ([Carving; 2], Vec<LooseBone>) {
     let mut hair = Carving::new(if traits.style == "crop" { Finish::Skin } else { Finish::Hair });
     let swings = styles::carve(&mut hair, form, traits);
     let mut beard = Carving::new(Finish::Hair);
@@ -51,14 +51,14 @@ pub(super) fn carve(form: &Form, traits: &Traits) -> ([Carving; 2], Vec<Swing>) 
 }
 
 /// Adds the bones of some swings, which are in the body's space.
-pub(super) fn rig(swings: &[Swing], body: &mut Body) {
+pub(super) fn rig(swings: &[LooseBone], body: &mut Body) {
     debug_assert_eq!(
         body.rig.bones.len(),
-        Swing::bone(0).index(),
+        LooseBone::bone(0).index(),
         "the hair's weights name its bones"
     );
     let mut parent = BoneId(Joint::Head.index() as u16);
-    for (index, &Swing { joint, tip, limit }) in swings.iter().enumerate() {
+    for (index, &LooseBone { joint, tip, limit }) in swings.iter().enumerate() {
         let rest =
             Transform::at(joint - Vec3::from(body.rig.bind_pose()[parent.index()].translation));
         body.rig.bones.push(Bone {
@@ -66,7 +66,7 @@ pub(super) fn rig(swings: &[Swing], body: &mut Body) {
             parent: Some(parent),
             rest,
         });
-        parent = Swing::bone(index);
+        parent = LooseBone::bone(index);
         let tuning = Tuning { frequency: 1.7, damping: 0.35, response: 0.0 };
         body.spring_bones.push(SpringBone::new(parent, tip - joint, tuning, limit));
     }

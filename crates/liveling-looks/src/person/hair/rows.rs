@@ -1,11 +1,11 @@
 //! How each style is combed, drawn on the scalp's map.
 
-use super::lock::Row;
+use super::lock::LockRow;
 
 #[rustfmt::skip]
-pub const SHORT: &[Row] = &[
+pub const SHORT: &[LockRow] = &[
     // The back and sides.
-    Row { count: 13, depth: 3.5, lift: [3.0, 4.5, 3.5, 1.0], tip: 0.3, point: 0.7, ragged: 0.04, steps: 6, guides: &[
+    LockRow { count: 13, depth: 3.5, lift: [3.0, 4.5, 3.5, 1.0], tip: 0.3, point: 0.7, ragged: 0.04, steps: 6, guides: &[
         [[-60.0, 40.0], [-62.0, 60.0], [-68.0, 78.0], [-70.0, 96.0]],
         [[-90.0, 36.0], [-92.0, 54.0], [-96.0, 68.0], [-102.0, 84.0]],
         [[-120.0, 32.0], [-122.0, 62.0], [-126.0, 92.0], [-134.0, 124.0]],
@@ -16,42 +16,42 @@ pub const SHORT: &[Row] = &[
         [[-300.0, 40.0], [-298.0, 60.0], [-292.0, 78.0], [-290.0, 96.0]],
     ] },
     // The short side of the parting, and round the crown.
-    Row { count: 8, depth: 5.0, lift: [2.0, 8.0, 9.0, 7.5], tip: 0.45, point: 0.85, ragged: 0.1, steps: 7, guides: &[
+    LockRow { count: 8, depth: 5.0, lift: [2.0, 8.0, 9.0, 7.5], tip: 0.45, point: 0.85, ragged: 0.1, steps: 7, guides: &[
         [[32.0, 53.0], [47.0, 60.0], [62.0, 70.0], [80.0, 80.0]],
         [[56.0, 29.0], [80.0, 42.0], [98.0, 56.0], [114.0, 72.0]],
         [[150.0, 24.0], [146.0, 42.0], [148.0, 60.0], [152.0, 80.0]],
         [[160.0, 26.0], [196.0, 40.0], [208.0, 58.0], [214.0, 80.0]],
     ] },
     // The sweep over the top.
-    Row { count: 7, depth: 7.5, lift: [2.0, 12.0, 12.0, 8.0], tip: 0.45, point: 0.88, ragged: 0.1, steps: 10, guides: &[
+    LockRow { count: 7, depth: 7.5, lift: [2.0, 12.0, 12.0, 8.0], tip: 0.45, point: 0.88, ragged: 0.1, steps: 10, guides: &[
         [[33.0, 51.0], [8.0, 50.0], [-20.0, 55.0], [-47.0, 67.0]],
         [[42.0, 36.0], [-6.0, 27.0], [-50.0, 39.0], [-72.0, 68.0]],
         [[85.0, 21.0], [-70.0, 7.0], [-98.0, 35.0], [-106.0, 68.0]],
         [[160.0, 26.0], [-160.0, 32.0], [-146.0, 52.0], [-144.0, 78.0]],
     ] },
     // A forelock.
-    Row { count: 2, depth: 6.0, lift: [1.0, 7.0, 6.0, 3.0], tip: 0.6, point: 0.9, ragged: 0.0, steps: 7, guides: &[
+    LockRow { count: 2, depth: 6.0, lift: [1.0, 7.0, 6.0, 3.0], tip: 0.6, point: 0.9, ragged: 0.0, steps: 7, guides: &[
         [[33.0, 53.0], [24.0, 54.0], [13.0, 58.0], [2.0, 64.0]],
         [[33.0, 48.0], [10.0, 45.0], [-16.0, 50.0], [-36.0, 62.0]],
     ] },
 ];
 
 #[rustfmt::skip]
-pub const BOB: &[Row] = &[
-    Row { count: 9, depth: 6.0, lift: [2.0, 10.0, 18.0, 1.0], tip: 0.12, point: 0.5, ragged: 0.015, steps: 13, guides: &[
+pub(crate) const BOB: &[LockRow] = &[
+    LockRow { count: 9, depth: 6.0, lift: [2.0, 10.0, 18.0, 1.0], tip: 0.12, point: 0.5, ragged: 0.015, steps: 13, guides: &[
         [[20.0, 54.0], [46.0, 66.0], [58.0, 102.0], [52.0, 143.0]],
         [[36.0, 27.0], [80.0, 54.0], [90.0, 98.0], [88.0, 144.0]],
         [[140.0, 16.0], [128.0, 56.0], [132.0, 98.0], [132.0, 142.0]],
         [[175.0, 28.0], [180.0, 62.0], [180.0, 100.0], [180.0, 140.0]],
     ] },
-    Row { count: 9, depth: 6.0, lift: [2.0, 11.0, 18.0, 1.0], tip: 0.12, point: 0.5, ragged: 0.015, steps: 13, guides: &[
+    LockRow { count: 9, depth: 6.0, lift: [2.0, 11.0, 18.0, 1.0], tip: 0.12, point: 0.5, ragged: 0.015, steps: 13, guides: &[
         [[23.0, 46.0], [-34.0, 53.0], [-59.0, 98.0], [-53.0, 143.0]],
         [[42.0, 22.0], [-72.0, 40.0], [-90.0, 94.0], [-88.0, 144.0]],
         [[140.0, 16.0], [-128.0, 48.0], [-132.0, 96.0], [-132.0, 142.0]],
         [[175.0, 28.0], [-180.0, 62.0], [-180.0, 100.0], [-180.0, 140.0]],
     ] },
     // The fringe, swept aside.
-    Row { count: 3, depth: 5.5, lift: [1.0, 6.0, 6.0, 4.0], tip: 0.4, point: 0.9, ragged: 0.0, steps: 8, guides: &[
+    LockRow { count: 3, depth: 5.5, lift: [1.0, 6.0, 6.0, 4.0], tip: 0.4, point: 0.9, ragged: 0.0, steps: 8, guides: &[
         [[20.0, 54.0], [8.0, 57.0], [-8.0, 62.0], [-28.0, 68.0]],
         [[23.0, 44.0], [-14.0, 42.0], [-50.0, 58.0], [-68.0, 90.0]],
     ] },
@@ -59,38 +59,38 @@ pub const BOB: &[Row] = &[
 
 /// One half, from a middle parting.
 #[rustfmt::skip]
-pub const LONG: &[Row] = &[
-    Row { count: 9, depth: 6.5, lift: [2.5, 12.0, 15.0, 7.0], tip: 0.2, point: 0.7, ragged: 0.045, steps: 15, guides: &[
+pub const LONG: &[LockRow] = &[
+    LockRow { count: 9, depth: 6.5, lift: [2.5, 12.0, 15.0, 7.0], tip: 0.2, point: 0.7, ragged: 0.045, steps: 15, guides: &[
         [[0.0, 46.0], [52.0, 66.0], [64.0, 116.0], [58.0, 174.0]],
         [[0.0, 20.0], [82.0, 58.0], [96.0, 112.0], [102.0, 170.0]],
         [[180.0, 8.0], [126.0, 64.0], [134.0, 130.0], [140.0, 206.0]],
         [[180.0, 30.0], [180.0, 76.0], [180.0, 146.0], [180.0, 224.0]],
     ] },
-    Row { count: 2, depth: 5.5, lift: [1.0, 6.0, 5.0, 3.0], tip: 0.4, point: 0.9, ragged: 0.0, steps: 8, guides: &[
+    LockRow { count: 2, depth: 5.5, lift: [1.0, 6.0, 5.0, 3.0], tip: 0.4, point: 0.9, ragged: 0.0, steps: 8, guides: &[
         [[0.0, 52.5], [22.0, 57.0], [46.0, 73.0], [58.0, 104.0]],
         [[0.0, 42.0], [38.0, 46.0], [62.0, 68.0], [72.0, 104.0]],
     ] },
 ];
 
 /// Where hair that is drawn back is tied.
-pub const TIE: [f32; 2] = [180.0, 58.0];
+pub(crate) const TIE: [f32; 2] = [180.0, 58.0];
 
 /// One half, drawn back to the tie.
 #[rustfmt::skip]
-pub const TIED: &[Row] = &[
-    Row { count: 4, depth: 3.5, lift: [0.5, 4.0, 4.5, 3.0], tip: 0.05, point: 0.0, ragged: 0.0, steps: 6, guides: &[
+pub(crate) const TIED: &[LockRow] = &[
+    LockRow { count: 4, depth: 3.5, lift: [0.5, 4.0, 4.5, 3.0], tip: 0.05, point: 0.0, ragged: 0.0, steps: 6, guides: &[
         [[94.0, 83.0], [124.0, 73.0], [152.0, 64.0], [176.0, 59.0]],
         [[126.0, 123.0], [144.0, 100.0], [160.0, 80.0], [177.0, 61.0]],
         [[180.0, 131.0], [180.0, 107.0], [180.0, 84.0], [180.0, 62.0]],
     ] },
-    Row { count: 7, depth: 4.0, lift: [0.5, 9.5, 6.0, 3.0], tip: 0.05, point: 0.0, ragged: 0.0, steps: 11, guides: &[
+    LockRow { count: 7, depth: 4.0, lift: [0.5, 9.5, 6.0, 3.0], tip: 0.05, point: 0.0, ragged: 0.0, steps: 11, guides: &[
         [[0.0, 53.5], [0.0, 20.0], [180.0, 18.0], [180.0, 55.0]],
         [[28.0, 55.0], [52.0, 33.0], [132.0, 31.0], [178.0, 56.0]],
         [[50.0, 64.0], [80.0, 52.0], [130.0, 49.0], [177.0, 58.0]],
         [[66.0, 87.0], [98.0, 80.0], [136.0, 71.0], [175.0, 61.0]],
     ] },
     // A wisp before the ear.
-    Row { count: 1, depth: 3.5, lift: [2.0, 3.0, 2.5, 3.0], tip: 0.7, point: 0.9, ragged: 0.0, steps: 6, guides: &[
+    LockRow { count: 1, depth: 3.5, lift: [2.0, 3.0, 2.5, 3.0], tip: 0.7, point: 0.9, ragged: 0.0, steps: 6, guides: &[
         [[46.0, 60.0], [59.0, 76.0], [65.0, 92.0], [62.0, 110.0]],
         [[72.0, 58.0], [78.0, 76.0], [76.0, 92.0], [68.0, 110.0]],
     ] },
@@ -98,12 +98,12 @@ pub const TIED: &[Row] = &[
 
 /// Over hair that is drawn back, from a side parting.
 #[rustfmt::skip]
-pub const FRINGE: &[Row] = &[
-    Row { count: 4, depth: 5.5, lift: [3.0, 11.0, 9.0, 4.0], tip: 0.45, point: 0.9, ragged: 0.04, steps: 8, guides: &[
+pub(crate) const FRINGE: &[LockRow] = &[
+    LockRow { count: 4, depth: 5.5, lift: [3.0, 11.0, 9.0, 4.0], tip: 0.45, point: 0.9, ragged: 0.04, steps: 8, guides: &[
         [[22.0, 54.0], [9.0, 57.0], [-6.0, 61.0], [-24.0, 67.0]],
         [[28.0, 38.0], [-16.0, 37.0], [-52.0, 56.0], [-66.0, 86.0]],
     ] },
-    Row { count: 1, depth: 5.5, lift: [3.0, 8.0, 6.0, 3.0], tip: 0.5, point: 0.9, ragged: 0.0, steps: 7, guides: &[
+    LockRow { count: 1, depth: 5.5, lift: [3.0, 8.0, 6.0, 3.0], tip: 0.5, point: 0.9, ragged: 0.0, steps: 7, guides: &[
         [[22.0, 54.0], [36.0, 59.0], [50.0, 72.0], [56.0, 92.0]],
         [[28.0, 42.0], [52.0, 51.0], [64.0, 70.0], [63.0, 92.0]],
     ] },

@@ -1,7 +1,7 @@
 //! Where hair grows, and a map of the head on which to draw the way that it lies.
 
 use crate::person::head::carving::{Carving, Tissue, spline};
-use crate::person::head::form::Form;
+use crate::person::head::form::HeadForm;
 use crate::person::head::traits::Traits;
 use crate::sculpt::{direction, ramp};
 use glam::{Vec2, Vec3};
@@ -24,7 +24,7 @@ pub fn spot([round, down]: [f32; 2]) -> Vec2 {
 }
 
 /// The degrees from the crown to the hairline, at so many from straight ahead.
-pub fn hairline(round: f32, traits: &Traits) -> f32 {
+pub(crate) fn hairline(round: f32, traits: &Traits) -> f32 {
     let (male, bare) = (traits.male, traits.male * traits.old);
     #[rustfmt::skip]
     let knots = [
@@ -36,7 +36,7 @@ pub fn hairline(round: f32, traits: &Traits) -> f32 {
 }
 
 /// About how many millimetres inside the hairline a point of the head is.
-pub fn within_hairline(at: Vec3, traits: &Traits) -> f32 {
+pub(crate) fn within_hairline(at: Vec3, traits: &Traits) -> f32 {
     let down = at.angle_between(Vec3::Y).to_degrees();
     (hairline(libm::atan2f(at.x, at.z).to_degrees(), traits) - down) * DROP
 }
@@ -44,7 +44,7 @@ pub fn within_hairline(at: Vec3, traits: &Traits) -> f32 {
 /// The surface on which a style's locks lie.
 #[derive(Clone, Copy)]
 pub struct Hull<'a> {
-    pub form: &'a Form,
+    pub form: &'a HeadForm,
     /// Whether it hangs from the widest part of the skull. If not, it hugs the nape.
     pub hangs: bool,
 }
@@ -65,7 +65,13 @@ impl Hull<'_> {
 }
 
 /// A close layer over all the scalp, which shows between the locks.
-pub fn cap(hair: &mut Carving, form: &Form, traits: &Traits, colour: Colour, thickness: f32) {
+pub(crate) fn cap(
+    hair: &mut Carving,
+    form: &HeadForm,
+    traits: &Traits,
+    colour: Colour,
+    thickness: f32,
+) {
     // Each row is so far from the crown to the hairline, and has so much of the thickness.
     const ROWS: [(f32, f32); 9] = [
         (1.0, -0.3),

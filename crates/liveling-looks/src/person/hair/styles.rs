@@ -1,11 +1,11 @@
 //! The styles: how each is combed, and what is tied or curled.
 
-use super::Swing;
-use super::lock::{Lock, Row, through, tone};
+use super::LooseBone;
+use super::lock::{Lock, LockRow, through, tone};
 use super::rows::{BOB, FRINGE, LONG, SHORT, TIE, TIED};
 use super::scalp::{Hull, cap, spot, within_hairline};
 use crate::person::head::carving::{Carving, Tissue};
-use crate::person::head::form::Form;
+use crate::person::head::form::HeadForm;
 use crate::person::head::traits::Traits;
 use crate::sculpt::{ramp, rgb, roll, spread};
 use fastrand::Rng;
@@ -15,13 +15,13 @@ use std::f32::consts::{PI, TAU};
 
 struct Barber<'a> {
     hair: &'a mut Carving,
-    form: &'a Form,
+    form: &'a HeadForm,
     traits: &'a Traits,
     dice: Rng,
 }
 
 /// Carves the style that the traits name, and gives the joints on which it swings.
-pub fn carve(hair: &mut Carving, form: &Form, traits: &Traits) -> Vec<Swing> {
+pub fn carve(hair: &mut Carving, form: &HeadForm, traits: &Traits) -> Vec<LooseBone> {
     let mut dice = Rng::with_seed(traits.seed.into());
     let parting = [if dice.bool() { 1.0 } else { -1.0 }];
     let mut barber = Barber { hair, form, traits, dice };
@@ -39,7 +39,7 @@ pub fn carve(hair: &mut Carving, form: &Form, traits: &Traits) -> Vec<Swing> {
 }
 
 impl Barber<'_> {
-    fn comb(&mut self, rows: &[Row], sides: &[f32]) {
+    fn comb(&mut self, rows: &[LockRow], sides: &[f32]) {
         cap(self.hair, self.form, self.traits, tone(self.traits.hair, 0.5), 3.0);
         let hull = Hull { form: self.form, hangs: self.traits.hides_ears() };
         for row in rows {
@@ -50,7 +50,7 @@ impl Barber<'_> {
     }
 
     /// Hair that falls to so many degrees down the map behind, and swings by up to `limit`.
-    fn hang(&mut self, rows: &[Row], sides: &[f32], length: f32, limit: f32) -> Vec<Swing> {
+    fn hang(&mut self, rows: &[LockRow], sides: &[f32], length: f32, limit: f32) -> Vec<LooseBone> {
         self.comb(rows, sides);
         // A curtain inside the locks, seen from both sides, so that no light shows between them.
         let (hull, colour) = (Hull { form: self.form, hangs: true }, tone(self.traits.hair, 0.7));
@@ -66,11 +66,12 @@ impl Barber<'_> {
             });
             rows.windows(2).for_each(|pair| self.hair.strip(&pair[0], &pair[1]));
         }
-        let swing = Swing { joint: vec3(0.0, 10.0, -30.0), tip: vec3(0.0, -length, -70.0), limit };
+        let swing =
+            LooseBone { joint: vec3(0.0, 10.0, -30.0), tip: vec3(0.0, -length, -70.0), limit };
         for point in &mut self.hair.points {
             // What lies on the nape stays there.
             let loose = ramp(3.0, 9.0, self.form.distance(point.at)) * ramp(0.0, -90.0, point.at.y);
-            point.tissue = Swing::carried([loose, 0.0]);
+            point.tissue = LooseBone::carried([loose, 0.0]);
         }
         vec![swing]
     }
@@ -109,7 +110,7 @@ impl Barber<'_> {
         }
     }
 
-    fn ponytail(&mut self, parting: f32) -> Vec<Swing> {
+    fn ponytail(&mut self, parting: f32) -> Vec<LooseBone> {
         const STRANDS: u8 = 6;
         let hull = Hull { form: self.form, hangs: false };
         for row in FRINGE {
@@ -147,11 +148,11 @@ impl Barber<'_> {
                 ramp(18.0, 55.0, point.at.distance(root)),
                 ramp(-50.0, -130.0, point.at.y - root.y),
             );
-            point.tissue = Swing::carried([loose * (1.0 - low), loose * low]);
+            point.tissue = LooseBone::carried([loose * (1.0 - low), loose * low]);
         }
         vec![
-            Swing { joint: root + out * 14.0, tip: spine[2], limit: 0.42 },
-            Swing { joint: spine[2], tip: spine[3], limit: 0.4 },
+            LooseBone { joint: root + out * 14.0, tip: spine[2], limit: 0.42 },
+            LooseBone { joint: spine[2], tip: spine[3], limit: 0.4 },
         ]
     }
 

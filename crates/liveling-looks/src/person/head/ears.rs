@@ -1,7 +1,7 @@
 //! The loops of an ear: out from the side of the head, over its rim and down into its bowl.
 
 use super::carving::{Carving, Tissue};
-use super::form::Form;
+use super::form::HeadForm;
 use super::paint::{deepen, flush};
 use super::traits::Traits;
 use crate::sculpt::ramp;
@@ -20,7 +20,7 @@ const PROFILE: [(f32, f32, f32); 7] = [
     (0.36, -5.5, 0.32),
 ];
 
-pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32], side: f32) {
+pub fn carve(skin: &mut Carving, form: &HeadForm, traits: &Traits, edge: &[u32], side: f32) {
     let mirror = Vec3::new(side, 1.0, 1.0);
     let size = 0.94 + 0.07 * traits.male + 0.1 * traits.old;
     let root = form.toward(Vec3::new(72.0, -16.0, 2.0));

@@ -1,7 +1,7 @@
 //! The eyeballs, with their painted irises, and the brows over them.
 
 use super::carving::{Carving, Tissue, spline};
-use super::form::Form;
+use super::form::HeadForm;
 use super::traits::Traits;
 use crate::sculpt::{ramp, rgb};
 use glam::{Vec2, Vec3};
@@ -11,7 +11,7 @@ use std::f32::consts::TAU;
 const SIDES: u8 = 20;
 const BROW_STEPS: u8 = 14;
 
-pub fn eyeballs(form: &Form, traits: &Traits) -> Carving {
+pub(crate) fn eyeballs(form: &HeadForm, traits: &Traits) -> Carving {
     let (pupil, white, ink) = (rgb(0x120d0e), rgb(0xf4eee6), rgb(0x1a1416));
     let white = white.mix(traits.skin, 0.1);
     let iris = 0.475 + 0.02 * traits.eyes - 0.025 * traits.male + 0.02 * traits.young;
@@ -55,7 +55,7 @@ pub fn eyeballs(form: &Form, traits: &Traits) -> Carving {
 }
 
 /// Each is a low ridge on the skin, which tapers toward the temple.
-pub fn brows(form: &Form, traits: &Traits) -> Carving {
+pub(crate) fn brows(form: &HeadForm, traits: &Traits) -> Carving {
     let &Traits { male, old, brow, .. } = traits;
     let thick = 2.4 + 1.0 * male + 0.8 * brow + 0.4 * old * male;
     let (low, arch) = (24.5 - 1.5 * male - 1.2 * brow, 2.8 - 0.9 * male + traits.tilt);

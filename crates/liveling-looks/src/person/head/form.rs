@@ -10,7 +10,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use std::f32::consts::TAU;
 
 /// The height of the top of the skull.
-pub const CROWN: f32 = 114.0;
+pub(crate) const CROWN: f32 = 114.0;
 /// The height of a tape that passes above brows and ears.
 const TAPE: f32 = 32.0;
 /// Above this height the sections shrink to a dome.
@@ -50,7 +50,7 @@ pub struct Stem {
 /// A swell of the skin, or a hollow: its centre on the left side, its radii and its height.
 type Swell = ([f32; 3], [f32; 3], f32);
 
-pub struct Form {
+pub struct HeadForm {
     pub eye: Eye,
     pub mouth: Mouth,
     pub stem: Stem,
@@ -73,7 +73,7 @@ pub struct Form {
     nose: [Shape; 3],
 }
 
-impl Form {
+impl HeadForm {
     /// `girth` is in the head's own millimetres.
     pub fn new(traits: &Traits, stem: Stem, girth: f32) -> Self {
         let &Traits { male, old, young, fat, brow, jaw, cheeks, .. } = traits;

@@ -2,7 +2,7 @@
 //! rim that lies on the eyeball.
 
 use super::carving::{Carving, Tissue};
-use super::form::Form;
+use super::form::HeadForm;
 use super::net::spokes;
 use super::paint::{deepen, flush};
 use super::traits::Traits;
@@ -33,7 +33,7 @@ struct Spoke {
 }
 
 impl Spoke {
-    fn new(form: &Form, traits: &Traits, [along, rise]: [f32; 2]) -> Self {
+    fn new(form: &HeadForm, traits: &Traits, [along, rise]: [f32; 2]) -> Self {
         let &Traits { male, old, young, eyes, .. } = traits;
 
         let open = 1.0 + 0.15 * eyes - 0.1 * male - 0.12 * old + 0.08 * young;
@@ -71,7 +71,7 @@ impl Spoke {
     }
 }
 
-pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32], side: f32) {
+pub fn carve(skin: &mut Carving, form: &HeadForm, traits: &Traits, edge: &[u32], side: f32) {
     let (centre, mirror) = (form.eye.centre, Vec3::new(side, 1.0, 1.0));
     let lash = traits.brows.mix(rgb(0x1c1210), 0.72);
     let mut loops = vec![Vec::new(); FOLDS.len() + 4];

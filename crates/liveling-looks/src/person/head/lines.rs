@@ -1,7 +1,7 @@
 //! The few lines that the years draw on a face, as strokes of paint that lie just over the skin.
 
 use super::carving::{Carving, Tissue};
-use super::form::Form;
+use super::form::HeadForm;
 use super::paint::{complexion, deepen};
 use super::traits::Traits;
 use crate::sculpt::{curve, ramp};
@@ -11,7 +11,7 @@ use std::f32::consts::PI;
 
 const STEPS: u8 = 6;
 
-pub fn carve(form: &Form, traits: &Traits) -> Carving {
+pub fn carve(form: &HeadForm, traits: &Traits) -> Carving {
     let (wing, mouth) = (form.nose_wing, form.mouth);
     let corner = [mouth.half_width + 8.5, mouth.centre.y - 4.0];
     // Each is a curve from right to left, half its width, and how old a face is when it appears.

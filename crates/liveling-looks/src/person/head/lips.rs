@@ -1,7 +1,7 @@
 //! The loops round the mouth: from the cheeks, over the lips, to the bag behind them.
 
 use super::carving::{Carving, Tissue};
-use super::form::Form;
+use super::form::HeadForm;
 use super::net::spokes;
 use super::paint::deepen;
 use super::traits::Traits;
@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 const PROFILE: [(f32, f32, f32); 4] =
     [(1.0, 0.55, 0.0), (0.68, 1.0, 0.0), (0.3, 0.88, 0.06), (0.09, 0.36, 0.45)];
 
-pub fn carve(skin: &mut Carving, form: &Form, traits: &Traits, edge: &[u32]) {
+pub fn carve(skin: &mut Carving, form: &HeadForm, traits: &Traits, edge: &[u32]) {
     let mouth = form.mouth;
     let full = 1.0 + 0.4 * traits.lips - 0.2 * traits.male - 0.25 * traits.old;
     let (lining, throat) = (rgb(0x7a2c30), rgb(0x2c0e14));

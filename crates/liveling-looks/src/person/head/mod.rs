@@ -1,6 +1,6 @@
 //! A person's head, grown from the ring in which the body's neck ends.
 //!
-//! A [`Form`] gives the solid shape, and a fixed net of points is laid on it, with loops round the
+//! A [`HeadForm`] gives the solid shape, and a fixed net of points is laid on it, with loops round the
 //! eyes, the mouth and the ears. Morphs are fields over that, so every face has them all.
 
 pub(super) mod carving;
@@ -21,9 +21,9 @@ pub(super) mod traits;
 
 pub use traits::{FACE, LOOK};
 
-use super::hair::{self, Swing};
+use super::hair::{self, LooseBone};
 use crate::face;
-use form::Form;
+use form::HeadForm;
 use glam::Vec3;
 use liveling_anim::BoneId;
 use liveling_anim::{Body, Mesh, Vertex};
@@ -72,14 +72,14 @@ pub struct Head {
     /// The left, then the right.
     pub eye_centres: [Vec3; 2],
     /// The hair's own bones, which come straight after the humanoid's.
-    swings: Vec<Swing>,
+    swings: Vec<LooseBone>,
 }
 
 pub fn make(neck: &Neck, design: &Design, bearer: Bearer) -> Head {
     let traits = Traits::new(design, bearer);
     let placing = Placing::on(neck);
     let ring = neck.ring.map(|vertex| placing.local(vertex.position));
-    let form = Form::new(&traits, placing.stem(neck), neck.girth / placing.scale);
+    let form = HeadForm::new(&traits, placing.stem(neck), neck.girth / placing.scale);
 
     let mut carved = net::skin(&form, &traits, &ring);
     paint::paint(&mut carved, &form, &traits);

@@ -2,17 +2,17 @@
 //! Left and right are the face's own.
 
 use super::carving::{Point, Tissue, bump};
-use super::form::Form;
+use super::form::HeadForm;
 use crate::sculpt::ramp;
 use glam::{FloatExt, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 /// The middle of the jaw's hinge.
-pub const HINGE: Vec3 = vec3(0.0, -20.0, -8.0);
+pub(crate) const HINGE: Vec3 = vec3(0.0, -20.0, -8.0);
 
 /// A point, with what the fields need to know of it. For a shape of the right side it is mirrored.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
-    form: &'a Form,
+pub struct MorphSite<'a> {
+    form: &'a HeadForm,
     at: Vec3,
     tissue: Tissue,
     /// The share of it that the jaw carries.
@@ -21,7 +21,7 @@ pub struct Site<'a> {
     level: f32,
 }
 
-type Field = fn(&Site) -> Vec3;
+type Field = fn(&MorphSite) -> Vec3;
 
 /// A name alone, for the left and for the right.
 macro_rules! sided {
@@ -31,7 +31,7 @@ macro_rules! sided {
 }
 
 /// Shapes that have a `Left` and a `Right`. Each field is the left one.
-pub const PAIRED: [([&str; 3], Field); 20] = [
+pub(crate) const PAIRED: [([&str; 3], Field); 20] = [
     (sided!("eyeBlink"), |it| it.lids(1.0, 1.0)),
     (sided!("eyeLookDown"), |it| it.look(Vec3::X * 0.42) + it.lids(0.52, -0.4)),
     (sided!("eyeLookIn"), |it| it.look(Vec3::Y * -0.48)),
@@ -72,7 +72,7 @@ pub const PAIRED: [([&str; 3], Field); 20] = [
     (sided!("noseSneer"), sneer),
 ];
 
-pub const SINGLE: [(&str, Field); 12] = [
+pub(crate) const SINGLE: [(&str, Field); 12] = [
     ("jawOpen", open),
     ("jawForward", |it| Vec3::Z * 6.5 * it.sliding()),
     ("mouthClose", close),
@@ -94,19 +94,19 @@ pub const SINGLE: [(&str, Field); 12] = [
 ];
 
 /// Each shape's name, and how far it moves a site.
-pub fn shapes() -> impl Iterator<Item = (&'static str, impl Fn(&Site) -> Vec3)> {
+pub fn shapes() -> impl Iterator<Item = (&'static str, impl Fn(&MorphSite) -> Vec3)> {
     let paired = PAIRED
         .into_iter()
         .flat_map(|([_, left, right], field)| [(left, field, 1.0), (right, field, -1.0)]);
     let single = SINGLE.into_iter().map(|(name, field)| (name, field, 1.0));
     paired.chain(single).map(|(name, field, side)| {
         let mirror = vec3(side, 1.0, 1.0);
-        (name, move |site: &Site| field(&Site { at: site.at * mirror, ..*site }) * mirror)
+        (name, move |site: &MorphSite| field(&MorphSite { at: site.at * mirror, ..*site }) * mirror)
     })
 }
 
 /// The line of the lips bends to a bow, the lips thin as they stretch, and the cheek rises.
-fn smile(it: &Site) -> Vec3 {
+fn smile(it: &MorphSite) -> Vec3 {
     let out = (it.at.x / it.form.mouth.half_width).max(0.0);
     let near = it.flesh()
         * ramp(2.5, 0.9, out)
@@ -119,36 +119,36 @@ fn smile(it: &Site) -> Vec3 {
         + it.half() * it.lip() * vec3(0.0, -0.16 * it.over_line(), -0.9)
 }
 
-fn sneer(it: &Site) -> Vec3 {
+fn sneer(it: &MorphSite) -> Vec3 {
     let wing = it.form.nose_wing + vec3(5.0, 2.0, 0.0);
     it.half() * it.beside_eye(wing.into(), [24.0, 30.0, 30.0]) * vec3(0.8, 4.2, 0.4)
 }
 
 /// The lower lip drops a little more than the jaw, and shows the teeth.
-fn open(it: &Site) -> Vec3 {
+fn open(it: &MorphSite) -> Vec3 {
     it.opening() * it.jaw - Vec3::Y * 3.0 * it.lower() * it.round_mouth([60.0, 36.0])
 }
 
 /// Undoes what `jawOpen` does to the lips, so that with both at one weight they stay shut.
-fn close(it: &Site) -> Vec3 {
+fn close(it: &MorphSite) -> Vec3 {
     let near = it.round_mouth([62.0, 38.0]).lerp(1.0, ramp(0.0, 0.7, it.lip()));
     (it.opening() * vec3(0.0, 0.3, 0.05) - open(it)) * near
 }
 
-fn shrug(it: &Site) -> Vec3 {
+fn shrug(it: &MorphSite) -> Vec3 {
     let chin = it.flesh() * bump(it.at, [0.0, it.form.chin + 20.0, 85.0], [34.0, 26.0, 30.0]);
     it.round_mouth([38.0, 30.0]) * vec3(0.0, 2.6, 1.0 + 2.0 * it.lower())
         + chin * vec3(0.0, 2.2, 1.5)
 }
 
-fn puff(it: &Site) -> Vec3 {
+fn puff(it: &MorphSite) -> Vec3 {
     let cheek =
         bump(it.folded().at, [44.0, it.form.mouth.centre.y + 4.0, 62.0], [52.0, 50.0, 60.0]);
     it.flesh() * cheek * vec3(0.15 * it.at.x, 0.0, 5.0) + it.purse(0.1, 1.5)
 }
 
 /// The lips part just enough to let it by.
-fn tongue(it: &Site) -> Vec3 {
+fn tongue(it: &MorphSite) -> Vec3 {
     let out = match it.tissue {
         Tissue::Tongue(along) => vec3(0.0, 6.0 - 9.0 * along * along * along, 16.0 + 17.0 * along),
         _ => Vec3::ZERO,
@@ -162,8 +162,8 @@ fn dropping(level: f32) -> f32 {
     share * (0.25 + 0.75 * share)
 }
 
-impl<'a> Site<'a> {
-    pub fn new(form: &'a Form, point: &Point) -> Self {
+impl<'a> MorphSite<'a> {
+    pub fn new(form: &'a HeadForm, point: &Point) -> Self {
         let Point { at, tissue, neck, .. } = *point;
         let mouth = form.mouth;
         // Past the corners, the line between the jaws climbs toward the ears.

@@ -1,7 +1,7 @@
 //! The skin's fixed net of points: rows from crown to neck, with holes for eyes, mouth and ears.
 
 use super::carving::{Carving, Tissue};
-use super::form::Form;
+use super::form::HeadForm;
 use super::traits::Traits;
 use super::{ears, lids, lips};
 use crate::sculpt::{direction, ramp};
@@ -55,7 +55,7 @@ impl Hole {
 }
 
 /// The skin, whose first points are the body's `ring`. That starts at the throat and runs leftward.
-pub fn skin(form: &Form, traits: &Traits, ring: &[Vec3]) -> Carving {
+pub fn skin(form: &HeadForm, traits: &Traits, ring: &[Vec3]) -> Carving {
     let mut skin = Carving::new(Finish::Skin);
     for &at in ring {
         skin.add(at, traits.skin, Tissue::Flesh);
@@ -104,7 +104,7 @@ pub fn skin(form: &Form, traits: &Traits, ring: &[Vec3]) -> Carving {
 }
 
 /// The direction of a point. The lower rows follow this face's nose and mouth, and rise at the nape.
-fn aim(form: &Form, height: f32, yaw: f32) -> Vec3 {
+fn aim(form: &HeadForm, height: f32, yaw: f32) -> Vec3 {
     let nose = (form.nose_wing.y + 34.0) * ramp(-15.0, -35.0, height);
     let shift = nose.lerp(form.mouth.centre.y + 63.0, ramp(-42.0, -58.0, height));
     let nape = 1.0 - 0.5 * ramp(0.9, 2.6, yaw) * ramp(-30.0, -170.0, height);
@@ -114,7 +114,7 @@ fn aim(form: &Form, height: f32, yaw: f32) -> Vec3 {
 /// A whole row from the places of its left half. A point in a hole is never used.
 fn add_row(
     skin: &mut Carving,
-    form: &Form,
+    form: &HeadForm,
     traits: &Traits,
     place: impl Fn(i32) -> Option<Vec3>,
 ) -> Vec<u32> {

@@ -1,7 +1,7 @@
 //! The paint on the skin: warmth in cheeks and nose, shade in the hollows, and cropped hair.
 
 use super::carving::{Carving, Tissue, bump};
-use super::form::Form;
+use super::form::HeadForm;
 use super::traits::Traits;
 use crate::person::hair;
 use crate::sculpt::ramp;
@@ -13,7 +13,7 @@ fn filter(colour: Colour, by: [f32; 3], amount: f32) -> Colour {
 }
 
 /// Darker and warmer, as skin is in a fold.
-pub fn deepen(colour: Colour, amount: f32) -> Colour {
+pub(crate) fn deepen(colour: Colour, amount: f32) -> Colour {
     filter(colour, [0.48, 0.3, 0.28], amount)
 }
 
@@ -23,7 +23,13 @@ pub fn flush(colour: Colour, amount: f32) -> Colour {
 }
 
 /// What a colour becomes at a point of the left side, with its blood, shade and stubble.
-pub fn complexion(colour: Colour, at: Vec3, normal: Vec3, form: &Form, traits: &Traits) -> Colour {
+pub(crate) fn complexion(
+    colour: Colour,
+    at: Vec3,
+    normal: Vec3,
+    form: &HeadForm,
+    traits: &Traits,
+) -> Colour {
     const STEP: f32 = 9.0;
     let wing = form.nose_wing;
     let rosy = 0.36 - 0.1 * traits.male + 0.1 * traits.young;
@@ -39,7 +45,7 @@ pub fn complexion(colour: Colour, at: Vec3, normal: Vec3, form: &Form, traits: &
     deepen(flush(colour, blood), hollow + 0.75 * nostril).mix(traits.hair, cropped.max(shaven))
 }
 
-pub fn paint(skin: &mut Carving, form: &Form, traits: &Traits) {
+pub fn paint(skin: &mut Carving, form: &HeadForm, traits: &Traits) {
     let normals = skin.normal_sums();
     for (point, normal) in skin.points.iter_mut().zip(normals) {
         if !matches!(point.tissue, Tissue::Flesh | Tissue::Lid(_) | Tissue::Lip(..0.65, _)) {

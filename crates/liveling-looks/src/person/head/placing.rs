@@ -2,8 +2,8 @@
 
 use super::Neck;
 use super::carving::{Carving, Point, Tissue, corners, facing};
-use super::form::{CROWN, Form, Stem};
-use super::morphs::{Site, shapes};
+use super::form::{CROWN, HeadForm, Stem};
+use super::morphs::{MorphSite, shapes};
 use glam::Vec3;
 use liveling_anim::{BoneId, Joint, Mesh, Morph, Shift, Skin, Vertex};
 
@@ -42,9 +42,10 @@ impl Placing {
         Stem { centre: self.local(neck.centre), axis: neck.axis, radius }
     }
 
-    pub fn mesh(&self, carving: &Carving, form: &Form) -> Mesh {
+    pub fn mesh(&self, carving: &Carving, form: &HeadForm) -> Mesh {
         let sums = carving.normal_sums();
-        let sites: Vec<Site> = carving.points.iter().map(|point| Site::new(form, point)).collect();
+        let sites: Vec<MorphSite> =
+            carving.points.iter().map(|point| MorphSite::new(form, point)).collect();
         let vertex = |index: usize| {
             let point = &carving.points[index];
             Vertex {
@@ -65,7 +66,7 @@ impl Placing {
     }
 
     /// Those that move any of it. Only the faces that move are worked out again.
-    fn morphs(&self, carving: &Carving, sites: &[Site], sums: &[Vec3]) -> Vec<Morph> {
+    fn morphs(&self, carving: &Carving, sites: &[MorphSite], sums: &[Vec3]) -> Vec<Morph> {
         let mobile: Vec<usize> =
             (0..sites.len()).filter(|&index| sites[index].is_mobile()).collect();
         let quads = carving

@@ -1,7 +1,7 @@
 //! What an open mouth shows: two rows of teeth in their gums, and a tongue.
 
 use super::carving::{Carving, Tissue};
-use super::form::Form;
+use super::form::HeadForm;
 use crate::sculpt::{ramp, rgb};
 use glam::Vec3;
 use liveling_anim::Finish;
@@ -10,7 +10,7 @@ use std::f32::consts::{PI, TAU};
 /// How far round one side of the arch each tooth ends, from 0 to 1.
 const GAPS: [f32; 7] = [0.0, 0.2, 0.36, 0.51, 0.66, 0.82, 1.0];
 
-pub fn carve(form: &Form) -> Carving {
+pub fn carve(form: &HeadForm) -> Carving {
     let mut inside = Carving::new(Finish::Skin);
     row(&mut inside, form, 1.0);
     row(&mut inside, form, -1.0);
@@ -19,7 +19,7 @@ pub fn carve(form: &Form) -> Carving {
 }
 
 /// The upper row if `up` is 1, and the lower if it is −1. Each is one band, barely notched.
-fn row(inside: &mut Carving, form: &Form, up: f32) {
+fn row(inside: &mut Carving, form: &HeadForm, up: f32) {
     let (tissue, set_back, edge) =
         if up > 0.0 { (Tissue::Skull, 7.0, -3.8) } else { (Tissue::Jaw, 10.5, -3.8) };
     let (enamel, gum, dark) = (rgb(0xfaf5ea), rgb(0xc4686c), rgb(0x4a2024));
@@ -59,7 +59,7 @@ fn row(inside: &mut Carving, form: &Form, up: f32) {
     }
 }
 
-fn tongue(inside: &mut Carving, form: &Form) {
+fn tongue(inside: &mut Carving, form: &HeadForm) {
     const LOOPS: u8 = 6;
     const SIDES: u8 = 12;
     let (pink, dark) = (rgb(0xcc6468), rgb(0x4a1a20));

@@ -3,7 +3,7 @@
 use super::probe::{Probe, at_rest, facing, pose, skinned};
 use super::surveyed_extremes;
 use super::{CAST, extremes, load, one};
-use crate::person::{Layer, Person};
+use crate::person::{Person, PersonLayer};
 use glam::{Affine3A, Vec3};
 use liveling_anim::{Body, Clip, Finish, Joint, Mesh, Vertex};
 use liveling_engine::compiled;
@@ -54,7 +54,7 @@ fn a_garment_lies_off_the_skin_by_its_ease_and_the_layers_inside_it() {
 }
 
 /// The drawn edges that have a later garment over both ends at rest, each with its layer.
-fn covered_edges(layers: &[&Layer]) -> Vec<(usize, [u32; 2])> {
+fn covered_edges(layers: &[&PersonLayer]) -> Vec<(usize, [u32; 2])> {
     let mut edges = Vec::new();
     for (index, layer) in layers.iter().enumerate() {
         let over = layers[index + 1..].iter().flat_map(|it| Probe::of(&it.mesh).triangles);
@@ -85,7 +85,7 @@ fn draped(body: &Body, mesh: &Mesh, bones: &[Affine3A]) -> Vec<Vec3> {
 /// point and an eye that looks straight at the garment.
 fn pokes(
     body: &Body,
-    layers: &[&Layer],
+    layers: &[&PersonLayer],
     edges: &[(usize, [u32; 2])],
     bones: &[Affine3A],
 ) -> Vec<String> {
@@ -122,7 +122,8 @@ fn pokes(
 fn pokes_in_motion(design: &Design, frames: u32) -> Vec<String> {
     let (person, rules) = (Person::new(design), load("").unwrap());
     let body = person.body();
-    let mut layers: Vec<&Layer> = [&person.skin].into_iter().chain(&person.garments).collect();
+    let mut layers: Vec<&PersonLayer> =
+        [&person.skin].into_iter().chain(&person.garments).collect();
     // A slip has its skirt's colour, so it does not show where the two cross.
     layers.retain(|layer| layer.name != "slip");
 

@@ -42,7 +42,7 @@ const LINTEL: f32 = Building::LINTEL;
 const PITCH: f32 = Building::PITCH;
 
 #[derive(Clone, Copy)]
-struct Plan {
+struct CottagePlan {
     /// From the middle to the centre lines of the walls.
     x: f32,
     z: f32,
@@ -70,7 +70,7 @@ fn make(design: &Design) -> Body {
     let storeys =
         if size.cmpge(Building::FOR_STAIRS).all() { number("storeys", 1.0) as u32 } else { 1 };
     let building = Building { size, storeys, doorway: number("doorway", usual.doorway) };
-    let mut plan = Plan {
+    let mut plan = CottagePlan {
         x: size.x / 2.0,
         z: size.y / 2.0,
         eaves: if storeys > 1 { Building::STOREY } else { number("height", Building::STOREY) },
@@ -88,7 +88,7 @@ fn make(design: &Design) -> Body {
     walls::build(&mut work, &plan);
     if storeys > 1 {
         stairs::build(&mut work, building, plan.timber);
-        plan = Plan { floor: Building::STOREY, is_under_another: false, ..plan };
+        plan = CottagePlan { floor: Building::STOREY, is_under_another: false, ..plan };
         walls::build(&mut work, &plan);
     }
     room::ceiling(&mut work, &plan);

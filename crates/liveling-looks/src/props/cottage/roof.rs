@@ -1,6 +1,6 @@
 //! The tiled roof, the gable over the door, and the chimney.
 
-use super::{LINTEL, PITCH, Plan, WALL};
+use super::{CottagePlan, LINTEL, PITCH, WALL};
 use crate::props::fence::STONE;
 use crate::props::joinery::{Joinery, board, spaced};
 use crate::sculpt::{Coat, lathe, rgb};
@@ -12,7 +12,7 @@ const OVERHANG: f32 = 0.42;
 /// A tile's width, and how much of its length shows.
 const TILE: Vec2 = Vec2::new(0.4, 0.36);
 
-pub(super) fn build(work: &mut Joinery, plan: &Plan) {
+pub(super) fn build(work: &mut Joinery, plan: &CottagePlan) {
     let ridge = plan.floor + plan.eaves + (plan.z + WALL) * PITCH + 0.06;
     let reach = Vec2::new(plan.x, plan.z) + WALL + OVERHANG;
     pitched(work, plan, Affine3A::from_translation(Vec3::Y * ridge), reach);
@@ -48,7 +48,7 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
 }
 
 /// Two slopes from a ridge that runs along the x of `frame`, over a rectangle of half-size `reach`.
-fn pitched(work: &mut Joinery, plan: &Plan, frame: Affine3A, reach: Vec2) {
+fn pitched(work: &mut Joinery, plan: &CottagePlan, frame: Affine3A, reach: Vec2) {
     let length = reach.y * libm::hypotf(1.0, PITCH);
     // An old ridge sags, and lifts toward its ends.
     let lift = |x: f32| 0.03 * x * x / reach.x;

@@ -1,6 +1,6 @@
 //! The inside: boards, a rug, a ceiling, a hearth and a shelf. Nothing here stands in anyone's way.
 
-use super::{Plan, WALL};
+use super::{CottagePlan, WALL};
 use crate::props::fence::STONE;
 use crate::props::joinery::{Joinery, spaced};
 use crate::sculpt::{Coat, lathe, rgb};
@@ -8,8 +8,8 @@ use glam::{Affine3A, Vec2, Vec3};
 use liveling_anim::Finish;
 use std::f32::consts::FRAC_PI_2;
 
-pub(super) fn build(work: &mut Joinery, plan: &Plan) {
-    let Plan { x, z, eaves, timber, .. } = *plan;
+pub(super) fn build(work: &mut Joinery, plan: &CottagePlan) {
+    let CottagePlan { x, z, eaves, timber, .. } = *plan;
     let boards = (z / 0.14).round();
     for along in spaced(boards, z) {
         work.beam(
@@ -65,8 +65,8 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
     work.frame = Affine3A::IDENTITY;
 }
 
-pub(super) fn ceiling(work: &mut Joinery, plan: &Plan) {
-    let (Plan { x, z, timber, .. }, top) = (*plan, plan.floor + plan.eaves);
+pub(super) fn ceiling(work: &mut Joinery, plan: &CottagePlan) {
+    let (CottagePlan { x, z, timber, .. }, top) = (*plan, plan.floor + plan.eaves);
     work.block([-x, top - 0.04, -z], [x, top, z], rgb(0xc9a273));
     for across in spaced(x * 1.5, x) {
         work.beam([across, top - 0.11, -z], [across, top - 0.11, z], [0.13, 0.15], timber);

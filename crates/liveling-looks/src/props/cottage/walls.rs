@@ -1,6 +1,6 @@
 //! The four walls with their windows and the door. Each is built along x, with its outside to +z.
 
-use super::{LINTEL, PITCH, Plan, WALL};
+use super::{CottagePlan, LINTEL, PITCH, WALL};
 use crate::props::bed::flower;
 use crate::props::fence::STONE;
 use crate::props::foliage::Foliage;
@@ -18,7 +18,7 @@ const HEAD: f32 = 2.05;
 /// The height of the stonework at a wall's foot.
 const PLINTH: f32 = 0.55;
 
-pub(super) fn build(work: &mut Joinery, plan: &Plan) {
+pub(super) fn build(work: &mut Joinery, plan: &CottagePlan) {
     for side in 0..4 {
         let (half, out) = if side % 2 == 0 { (plan.x, plan.z) } else { (plan.z, plan.x) };
         work.frame = Affine3A::from_rotation_y(FRAC_PI_2 * side as f32)
@@ -53,7 +53,7 @@ pub(super) fn build(work: &mut Joinery, plan: &Plan) {
 }
 
 /// Each hole is its left, right, bottom and top. They are in order from the left.
-fn wall(work: &mut Joinery, plan: &Plan, half: f32, holes: &[[f32; 4]]) {
+fn wall(work: &mut Joinery, plan: &CottagePlan, half: f32, holes: &[[f32; 4]]) {
     let (end, top) = (half + WALL, plan.eaves);
     let indoors = plan.plaster.mix(rgb(0xc9955c), 0.45);
     let plaster = |work: &mut Joinery, [left, right, low, high]: [f32; 4]| {
@@ -97,7 +97,7 @@ fn wall(work: &mut Joinery, plan: &Plan, half: f32, holes: &[[f32; 4]]) {
     }
 }
 
-fn window(work: &mut Joinery, plan: &Plan, x: f32) {
+fn window(work: &mut Joinery, plan: &CottagePlan, x: f32) {
     let (white, middle) = (rgb(0xfaf4e6), SILL.midpoint(HEAD));
     for (offset, width) in [(0.03 - WINDOW, 0.07), (0.0, 0.045), (WINDOW - 0.03, 0.07)] {
         work.beam([x + offset, SILL, 0.09], [x + offset, HEAD, 0.09], [width, 0.06], white);
@@ -140,7 +140,7 @@ fn window(work: &mut Joinery, plan: &Plan, x: f32) {
     }
 }
 
-fn door(work: &mut Joinery, plan: &Plan) {
+fn door(work: &mut Joinery, plan: &CottagePlan) {
     let (half, z) = (plan.door, WALL + 0.02);
     for x in [-half - 0.07, half + 0.07] {
         work.beam([x, -0.1, 0.03], [x, LINTEL, 0.03], [0.16, 2.0 * WALL + 0.1], plan.timber);
@@ -183,7 +183,7 @@ fn climber(work: &mut Joinery, half: f32, top: f32) {
 }
 
 /// The back of the hearth, between two posts.
-fn chimney_breast(work: &mut Joinery, plan: &Plan) {
+fn chimney_breast(work: &mut Joinery, plan: &CottagePlan) {
     let top = plan.eaves - 0.2;
     for (half, low, high) in [(0.9, PLINTH, 1.45), (0.7, 1.45, 1.9), (0.5, 1.9, top)] {
         work.masonry([[-half, low, 0.05], [half, high, WALL + 0.1]], [0.42, 0.23], STONE);
@@ -193,7 +193,7 @@ fn chimney_breast(work: &mut Joinery, plan: &Plan) {
     }
 }
 
-fn gable(work: &mut Joinery, plan: &Plan) {
+fn gable(work: &mut Joinery, plan: &CottagePlan) {
     let (end, low) = (plan.z + WALL, plan.eaves);
     let (peak, collar) = (low + end * PITCH, low + 0.52 * end * PITCH);
     work.add(board(&[[-end, low], [end, low], [0.0, peak]], [-WALL, WALL], plan.plaster));

@@ -16,6 +16,7 @@ use glam::Vec2;
 use lanes::LANES;
 use laws::{ALONG, FACE, Lanes, REACH, STAND, STOP};
 use liveling_formula::{Row, STEP};
+use smallvec::SmallVec;
 
 /// Seconds at top speed by which a walker aims inside its reach, so that it arrives briskly.
 pub(super) const OVERRUN: f32 = 0.1;
@@ -75,7 +76,7 @@ fn having(flags: &[u8; LANES], flag: u8) -> u64 {
 
 /// Moves the rows of one chunk.
 pub(super) fn take_all(world: &World, level: Level, manners: &Manners, next: Columns) {
-    let (lanes, searched) = (Lanes::EMPTY, Vec::new());
+    let (lanes, searched) = (Lanes::EMPTY, SmallVec::new());
     let mut block = Block { world, next, start: 0, count: 0, lanes, searched };
     while block.start < block.next.position.len() {
         block.count = LANES.min(block.next.position.len() - block.start);
@@ -92,8 +93,8 @@ struct Block<'a> {
     count: usize,
     /// A lane keeps what an earlier block left in it until that is needed, and so written.
     lanes: Lanes,
-    /// The lanes that have more solids near than the one that their memo has, with all of them.
-    searched: Vec<(usize, Obstacles)>,
+    /// The lanes that have searched for solids in this step, each with all that are near.
+    searched: SmallVec<[(usize, Obstacles); LANES]>,
 }
 
 impl Block<'_> {

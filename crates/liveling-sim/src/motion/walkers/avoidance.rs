@@ -14,7 +14,7 @@ use crate::mind::activity;
 use crate::motion::precision::moved;
 use crate::motion::steering::{self, capped};
 use crate::motion::{Limits, hosted};
-use crate::space::{Entry, Layer, Navigation};
+use crate::space::{GridEntry, Layer, Navigation};
 use crate::world::{World, prefetch};
 use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
@@ -155,7 +155,7 @@ impl<'a> Crowd<'a> {
 
     /// Brings into the cache what the steps of some who come later will read.
     #[inline]
-    pub fn prefetch(&self, coming: &[Entry]) {
+    pub fn prefetch(&self, coming: &[GridEntry]) {
         let row = |turns: usize| coming.get(turns).map(|entry| entry.tag.row());
         if let Some(row) = row(8) {
             prefetch::fetch(&self.desires[row.index()]);
@@ -174,9 +174,9 @@ impl<'a> Crowd<'a> {
     #[inline]
     pub fn step(
         &self,
-        entry: &Entry,
+        entry: &GridEntry,
         limits: &mut Avoidance,
-        found: &mut Vec<Entry>,
+        found: &mut Vec<GridEntry>,
     ) -> Option<AvoidedStep> {
         let (row, desire) = (entry.tag.row(), &self.desires[entry.tag.row().index()]);
         let spot = desire.spot?;
@@ -235,7 +235,7 @@ impl<'a> Crowd<'a> {
         &self,
         walker: &mut Walker,
         limits: &mut Avoidance,
-        found: &mut Vec<Entry>,
+        found: &mut Vec<GridEntry>,
     ) -> Neighbours {
         let near =
             walker.desire.radius + self.widest + BESIDE.max(2.0 * walker.limits.top_speed * STEP);
@@ -273,13 +273,14 @@ impl<'a> Crowd<'a> {
         &self,
         walker: &Walker,
         range: f32,
-        found: &'f mut Vec<Entry>,
-    ) -> &'f [Entry] {
+        found: &'f mut Vec<GridEntry>,
+    ) -> &'f [GridEntry] {
         let at = walker.spot.at;
         let stride = self.layer.count_around(at, range).div_ceil(MOST_NOTICED[1]).max(1);
         let first =
             self.world.dice().with(walker.row.0.into()).with(self.world.now().0).below(stride);
-        let is_near = |it: &&Entry| it.position.distance(at) <= range && it.tag.row() != walker.row;
+        let is_near =
+            |it: &&GridEntry| it.position.distance(at) <= range && it.tag.row() != walker.row;
         found.clear();
         found.extend(self.layer.sample(at, range, (first, stride)).filter(is_near));
         found
@@ -287,13 +288,13 @@ impl<'a> Crowd<'a> {
 
     /// A neighbour, put where two round walkers would have the gap that these two have.
     #[inline]
-    fn nearest_part(&self, walker: &Walker, entry: &Entry) -> Entry {
+    fn nearest_part(&self, walker: &Walker, entry: &GridEntry) -> GridEntry {
         let spines = [walker.row, entry.tag.row()].map(|row| self.spines.get(row.index()));
         let [Some(&own), Some(&other)] = spines else { return *entry };
         let (at, is_round) = (walker.spot.at, own == Spine::default() && other == own);
         let position =
             if is_round { entry.position } else { at + own.gap_to(other, entry.position - at) };
-        Entry { position, ..*entry }
+        GridEntry { position, ..*entry }
     }
 
     /// Backs a long walker's nose and tail out of walls. If that keeps it from its goal, it is there.
@@ -317,7 +318,7 @@ impl<'a> Crowd<'a> {
     fn meet(
         &self,
         walker: &Walker,
-        (entry, other, order): (&Entry, &Desire, Order),
+        (entry, other, order): (&GridEntry, &Desire, Order),
         limits: &mut Avoidance,
         neighbours: &mut Neighbours,
     ) {
@@ -359,7 +360,7 @@ impl<'a> Crowd<'a> {
     fn touch(
         &self,
         walker: &Walker,
-        (entry, other, order): (&Entry, &Desire, Order),
+        (entry, other, order): (&GridEntry, &Desire, Order),
         neighbours: &mut Neighbours,
     ) -> (Vec2, f32) {
         let (world, own, row) = (self.world, walker.desire, entry.tag.row());

@@ -94,7 +94,7 @@ pub(crate) fn floor_to_be(world: &World, row: Row) -> Option<f32> {
 
 /// Whether it is on a ladder, or in the air on a drop or a jump.
 #[inline]
-pub fn is_aloft(world: &World, row: Row) -> bool {
+pub(crate) fn is_aloft(world: &World, row: Row) -> bool {
     footing(world, row).aloft
 }
 

@@ -25,7 +25,7 @@ use super::Bearing;
 use super::Locomotion;
 use super::advance::NextMotion;
 use super::steering::capped;
-use crate::space::{Entry, Layer, Navigation};
+use crate::space::{GridEntry, Layer, Navigation};
 use crate::world::{World, in_parallel, prefetch};
 use avoidance::AvoidedStep;
 use following::{Desire, Mode};
@@ -58,7 +58,7 @@ struct ChunkScratch {
 #[derive(Default)]
 struct StripScratch {
     avoidance: Avoidance,
-    neighbours: Vec<Entry>,
+    neighbours: Vec<GridEntry>,
     sorted: Vec<Option<AvoidedStep>>,
     steps: Vec<Option<AvoidedStep>>,
 }

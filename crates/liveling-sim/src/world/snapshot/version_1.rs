@@ -37,7 +37,7 @@ struct Image {
     /// Each one's cells for a row, the place of each page of 16 rows, and its cells.
     fields: Vec<(u32, Vec<u32>, Vec<u64>)>,
     motion: Motion,
-    hands: Hands,
+    hands: HandsV1,
     minds: Minds,
     cues: Cues,
     company: RunningScenes,
@@ -90,7 +90,7 @@ enum Goal {
 }
 
 #[derive(Deserialize)]
-struct Hands {
+struct HandsV1 {
     holding: Vec<Option<u64>>,
     holder: Vec<Option<u64>>,
     loads: Vec<(u32, u32)>,
@@ -98,17 +98,17 @@ struct Hands {
 
 #[derive(Deserialize)]
 struct Minds {
-    task: Vec<Option<Task>>,
+    task: Vec<Option<TaskV1>>,
     wake: Vec<u64>,
     doing: Vec<u32>,
     /// With how many have been started.
-    background: (Vec<BackgroundTask>, u64),
+    background: (Vec<BackgroundTaskV1>, u64),
     /// For each rule: the being, the other and when it is due.
     watches: Vec<Vec<[u64; 3]>>,
 }
 
 #[derive(Deserialize)]
-struct Task {
+struct TaskV1 {
     program: u32,
     activity: Option<u16>,
     score: f32,
@@ -119,13 +119,13 @@ struct Task {
 }
 
 #[derive(Deserialize)]
-struct BackgroundTask {
+struct BackgroundTaskV1 {
     being: u64,
     serial: u64,
     handle: Option<u16>,
     wake: u64,
     stopped: bool,
-    task: Option<Task>,
+    task: Option<TaskV1>,
 }
 
 /// Serial number, animator, first step and locals.
@@ -235,7 +235,7 @@ impl Aim {
     }
 }
 
-impl Task {
+impl TaskV1 {
     fn read(self) -> mind::Task {
         mind::Task {
             ticket: None,
@@ -378,7 +378,7 @@ impl Motion {
 
 impl Minds {
     fn read(self, to: &mut mind::Minds) {
-        to.task = each(self.task, |task| task.map(Task::read));
+        to.task = each(self.task, |task| task.map(TaskV1::read));
         (to.wake, to.doing) = (each(self.wake, Tick), each(self.doing, Symbol));
         to.background.started = self.background.1;
         to.background.list = each(self.background.0, |background| mind::BackgroundTask {
@@ -387,7 +387,7 @@ impl Minds {
             handle: background.handle.map(FieldId),
             wake: Tick(background.wake),
             stopped: background.stopped,
-            task: background.task.map(Task::read),
+            task: background.task.map(TaskV1::read),
         });
         let watch = |[being, other, due]: [u64; 3]| mind::Watch {
             being: Id::from_number(being),
