@@ -285,7 +285,8 @@ fn skeleton(
         given[joint.index()] = named.map(|node| node.index());
     }
     // A VRM's own map is whole, so no name is guessed at.
-    let movers = tree.order.iter().filter(|node| movable[node.index()]);
+    // A skinned mesh that is called `Head` is no bone.
+    let movers = tree.order.iter().filter(|node| movable[node.index()] && node.skin().is_none());
     let candidates = movers.filter_map(|node| Candidate::new(node.index(), node.name()?));
     let guessed = || naming::find(&candidates.take(1024).collect::<Vec<_>>(), &tree.parents, given);
     let joints = vrm.map_or_else(guessed, |_| given);

@@ -55,7 +55,7 @@ pub use frame::{Answer, Camera, Deflate, Frame, Line, Section, Sections, Status}
 pub use inspector::Inspection;
 pub use layout::{Layout, Readout};
 pub use lighting::{Lamp, LightPlan, Lighting};
-pub use listing::{ListPlan, Listed, Listing};
+pub use listing::{Item, ListPlan, Listing};
 pub use mesh_cache::{MeshBuilder, MeshCache};
 pub use minimap::{Mark, Plan};
 pub use models::{DrawnModel, MeshModels, SceneryModel};

@@ -29,13 +29,13 @@ pub struct Listing {
     /// The label of each column.
     pub columns: Vec<String>,
     /// In the list's order.
-    pub items: Vec<Listed>,
+    pub items: Vec<Item>,
 }
 
 /// One member of a [`Listing`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Listed {
+pub struct Item {
     /// The being or thing.
     pub id: u64,
     /// Its value in each column, in words.
@@ -66,7 +66,7 @@ impl Listing {
         rows.sort_by(|one, other| one.0.total_cmp(&other.0));
         let item = |(_, row): (f64, Row)| {
             let (texts, values) = plan.columns.iter().map(|of| cell(world, row, of)).unzip();
-            Listed { id: world.id(row).number(), texts, values }
+            Item { id: world.id(row).number(), texts, values }
         };
         let columns = plan.columns.iter().map(|column| column.label.clone()).collect();
         Ok(Self { columns, items: rows.into_iter().map(item).collect() })
@@ -79,7 +79,7 @@ impl Listing {
 
     /// A JSON list with an object for each member. Dates are in RFC 3339, numbers in base units.
     pub fn json(&self) -> String {
-        let object = |item: &Listed| {
+        let object = |item: &Item| {
             Json::Object(self.columns.iter().cloned().zip(item.values.iter().cloned()).collect())
         };
         format!("{:#}\n", Json::Array(self.items.iter().map(object).collect()))

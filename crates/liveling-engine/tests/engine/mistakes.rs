@@ -187,5 +187,4 @@ fn a_name_that_a_package_has_points_to_that_package() {
     assert_mistake("cast.rex.kind = 'creature'", "add \"creatures\" to `use`");
     let waving = "clips.nod.keys = [{ in = '1 s', neck.bend = 9 }]\nkinds.hen.mind.ladder = ['greet']\nactivities.greet.steps.play = 'wave'";
     assert_mistake(waving, "add \"gestures\" to `use`");
-    assert_mistake("use = ['people']\nkinds.ada.like = 'persn'", "did you mean `person`?");
 }

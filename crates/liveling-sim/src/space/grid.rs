@@ -9,6 +9,7 @@ use glam::Vec2;
 use liveling_formula::{KindId, KindSet, Row};
 use smallvec::SmallVec;
 use std::ops::{ControlFlow, Range};
+use std::slice::from_ref;
 
 const MOST_STRIPS: usize = 4096;
 
@@ -71,9 +72,9 @@ impl Bin {
             (&mut members[..count], &mut self.starts[..], &mut self.entries[..]);
         for index in 0..count {
             let at = usize::from(members[index].0);
-            prefetch::beyond(&positions[at..=at], 256);
-            prefetch::beyond(&velocities[at..=at], 0);
-            prefetch::beyond(&entries[index..=index], 0);
+            prefetch::beyond(from_ref(&positions[at]), 256);
+            prefetch::beyond(from_ref(&velocities[at]), 0);
+            prefetch::beyond(from_ref(&entries[index]), 0);
             members[index].1 = bands.of(positions[at].y) as u16;
             starts[usize::from(members[index].1)] += 1;
         }

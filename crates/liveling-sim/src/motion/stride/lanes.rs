@@ -28,6 +28,7 @@ impl Vectors {
     }
 
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "the build for pages would call each adapter")]
     pub fn fill(&mut self, from: &[Vec2]) {
         for lane in 0..from.len().min(LANES) {
             self.set(lane, from[lane]);
@@ -61,6 +62,30 @@ pub(super) fn load<S: Simd>(simd: S, column: &Column, lane: usize) -> S::f32s {
 #[inline(always)]
 pub(super) fn store<S: Simd>(column: &mut Column, lane: usize, numbers: S::f32s) {
     numbers.store_slice(&mut column[lane..][..S::f32s::LEN]);
+}
+
+/// The first lane of each SIMD vector. It does as `step_by` does, which the build for pages would call.
+pub(super) struct Starts {
+    next: usize,
+    width: usize,
+    count: usize,
+}
+
+impl Starts {
+    #[inline(always)]
+    pub fn of<S: Simd>(count: usize) -> Self {
+        Self { next: 0, width: S::f32s::LEN, count }
+    }
+}
+
+impl Iterator for Starts {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        self.next += self.width;
+        if self.next - self.width < self.count { Some(self.next - self.width) } else { None }
+    }
 }
 
 /// Which of the lanes from this one on are in a set.

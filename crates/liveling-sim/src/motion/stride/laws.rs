@@ -4,7 +4,7 @@
 //! a time, in `walkers/wanting.rs`.
 
 use super::OVERRUN;
-use super::lanes::{Column, LANES, Lanes2, Vectors, greater, lesser, load, members, store};
+use super::lanes::{Column, LANES, Lanes2, Starts, Vectors, greater, lesser, load, members, store};
 use crate::motion::precision::{self, FINE, LEAST, LONG};
 use crate::motion::solids::{BERTH, LOOK_AHEAD, Obstacles};
 use crate::motion::steering::BRAKING;
@@ -88,7 +88,7 @@ impl Lanes {
     #[inline(always)]
     pub fn stirring<S: Simd>(&self, simd: S, count: usize) -> u64 {
         let mut still = 0;
-        for lane in (0..count).step_by(S::f32s::LEN) {
+        for lane in Starts::of::<S>(count) {
             let rests =
                 self.velocity.load(simd, lane).is_zero() & self.force.load(simd, lane).is_zero();
             still |= rests.to_bitmask() << lane;
@@ -101,7 +101,7 @@ impl Lanes {
     #[inline(always)]
     pub fn approach<S: Simd>(&mut self, simd: S, count: usize) -> u64 {
         let (zero, mut obstructed) = (S::f32s::splat(simd, 0.0), 0);
-        for lane in (0..count).step_by(S::f32s::LEN) {
+        for lane in Starts::of::<S>(count) {
             let (wish, reach) = (load(simd, &self.wish, lane), load(simd, &self.reach, lane));
             let (from, top_speed) =
                 (self.position.load(simd, lane), load(simd, &self.top_speed, lane));
@@ -144,7 +144,7 @@ impl Lanes {
     pub fn accelerate<S: Simd>(&mut self, simd: S, count: usize, walks: u64, glides: u64) {
         let zero = S::f32s::splat(simd, 0.0);
         let (still, one) = (Lanes2::<S> { x: zero, y: zero }, zero + 1.0);
-        for lane in (0..count).step_by(S::f32s::LEN) {
+        for lane in Starts::of::<S>(count) {
             let (wish, top_speed) =
                 (load(simd, &self.wish, lane), load(simd, &self.top_speed, lane));
             let (way, was) = (self.way.load(simd, lane), self.velocity.load(simd, lane));
@@ -183,7 +183,7 @@ impl Lanes {
     /// Lets its force alone speed up each of these.
     #[inline(always)]
     pub fn coast<S: Simd>(&mut self, simd: S, count: usize, coasts: u64) {
-        for lane in (0..count).step_by(S::f32s::LEN) {
+        for lane in Starts::of::<S>(count) {
             let (was, in_step) =
                 (self.velocity.load(simd, lane), load(simd, &self.top_force, lane) * STEP);
             let change = self.force.load(simd, lane).capped(S::f32s::splat(simd, 1.0)) * in_step;
@@ -207,7 +207,7 @@ impl Lanes {
         let (zero, mut stopped) = (S::f32s::splat(simd, 0.0), 0);
         let (middle, core, rim) = world.land.outline();
         let (middle, core) = (Lanes2::splat(simd, middle), Lanes2::splat(simd, core));
-        for lane in (0..count).step_by(S::f32s::LEN) {
+        for lane in Starts::of::<S>(count) {
             let (from, velocity) = (self.position.load(simd, lane), self.velocity.load(simd, lane));
             let (mut step, moves) = (velocity * (zero + STEP), members(simd, moves, lane));
             let coarsest = from.longest_part() * f32::EPSILON;
@@ -242,7 +242,7 @@ impl Lanes {
     #[inline(always)]
     pub fn arriving<S: Simd>(&self, simd: S, count: usize) -> u64 {
         let mut there = 0;
-        for lane in (0..count).step_by(S::f32s::LEN) {
+        for lane in Starts::of::<S>(count) {
             let (left, reach) = (
                 self.aim.load(simd, lane) - self.end.load(simd, lane),
                 load(simd, &self.reach, lane),

@@ -181,8 +181,8 @@ impl Block<'_> {
         }
     }
 
-    // The build for pages inlines little, so these loops use no adapters.
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "the build for pages would call each adapter")]
     fn load(&mut self, count: usize) {
         let (motion, first) = (&self.world.state.motion, self.row(0).index());
         let lanes = &mut self.lanes;
