@@ -2,10 +2,11 @@
 //!
 //! Every program takes one turn in each round, so that a slow spell of the machine hits all alike.
 
-use crate::shell::{Run, cargo, command, liveling, target};
+use crate::builds;
+use crate::shell::{Run, cargo, command, target};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use std::{collections::BTreeSet, env::consts::EXE_EXTENSION, fs, process::Command};
+use std::{collections::BTreeSet, env::consts::EXE_EXTENSION, fs, path::Path, process::Command};
 
 const ROUNDS: usize = 3;
 const BEINGS: u32 = 100_000;
@@ -61,10 +62,13 @@ struct Workload {
 
 impl Workload {
     /// Warms up each size once, for all its trials to start from.
-    fn prepare((name, sizes @ [size, other_size]): (&'static str, [u32; 2])) -> Result<Self> {
+    fn prepare(
+        liveling: &Path,
+        (name, sizes @ [size, other_size]): (&'static str, [u32; 2]),
+    ) -> Result<Self> {
         let bench = |beings: u32, threads: u32| {
             let args = format!("bench {name} --json --beings {beings} --threads {threads}");
-            let mut command = command(liveling("release"), &args);
+            let mut command = command(liveling, &args);
             // These two have no warm-up.
             if !["flock", "crowd"].contains(&name) {
                 command.arg("--warmed").arg(target().join(format!("warmed/{name}-{beings}")));
@@ -116,14 +120,14 @@ fn build_peers() -> Result<[Trial; 2]> {
 }
 
 /// The crowd at its own size, on this engine and on DetourCrowd.
-fn build_duel() -> Result<[Trial; 2]> {
+fn build_duel(liveling: &Path) -> Result<[Trial; 2]> {
     let program = target().join("peers/detour").with_extension(EXE_EXTENSION);
     let flags = "-O2 -march=native -I/usr/include/recastnavigation benches/peers/detour/main.cpp";
     command("c++", &format!("{flags} -lDetourCrowd -lDetour -o"))
         .arg(&program)
         .run()
         .context("DetourCrowd needs a C++ compiler and Recast: on Debian, librecast-dev")?;
-    Ok([command(liveling("release"), "bench crowd --json"), command(program, "")].map(Trial::new))
+    Ok([command(liveling, "bench crowd --json"), command(program, "")].map(Trial::new))
 }
 
 fn print_duel(duel: &[Trial; 2]) -> Result<()> {
@@ -167,7 +171,7 @@ pub fn run(names: &[String]) -> Result<()> {
     for name in names {
         ensure!(known.contains(&&**name), "no workload is called {name}. There are: {known:?}");
     }
-    cargo("build --locked --release --no-default-features --features cli").run()?;
+    let liveling = builds::release()?;
     let mut peers = build_peers()?;
     let warmed = target().join("warmed");
     if warmed.exists() {
@@ -176,10 +180,13 @@ pub fn run(names: &[String]) -> Result<()> {
     fs::create_dir_all(&warmed)?;
 
     let wanted = |workload: &(&str, _)| names.is_empty() || names.contains(&workload.0.into());
-    let workloads = WORKLOADS.into_iter().filter(wanted).map(Workload::prepare);
+    let workloads = WORKLOADS.into_iter().filter(wanted).map(|it| Workload::prepare(&liveling, it));
     let mut workloads = workloads.collect::<Result<Vec<_>>>()?;
-    let mut duel =
-        workloads.iter().any(|it| WALKERS.contains(&it.name)).then(build_duel).transpose()?;
+    let mut duel = workloads
+        .iter()
+        .any(|it| WALKERS.contains(&it.name))
+        .then(|| build_duel(&liveling))
+        .transpose()?;
     for round in 1..=ROUNDS {
         eprintln!("Round {round} of {ROUNDS}");
         let ours = workloads.iter_mut().flat_map(|workload| &mut workload.trials);

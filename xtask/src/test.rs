@@ -22,6 +22,7 @@ const SLOW: &[Stage] = &[
     ("crates", packages::crates),
     ("hashes", hashes::compare),
     ("soak", soak),
+    ("pages", pages),
     ("firefox", firefox),
     ("godot", bindings::test_godot),
     ("platforms", platforms),
@@ -145,6 +146,8 @@ fn outside() -> Result<()> {
 fn clippy(what: &str) -> Result<()> {
     // A folder of its own lets it run while cargo builds something else.
     let mut clippy = cargo(&format!("clippy --locked --all-targets {what} --target-dir"));
+    // Optimising would only slow down the C that build scripts compile.
+    clippy.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
     clippy.arg(target().join("lint")).args(["--", "-D", "warnings"]).run()
 }
 
@@ -165,9 +168,18 @@ fn soak() -> Result<()> {
 }
 
 fn browser() -> Result<()> {
+    in_chromium("test --silent")
+}
+
+/// Plays the shipped worlds in their pages.
+fn pages() -> Result<()> {
+    in_chromium("run test-worlds --silent")
+}
+
+fn in_chromium(script: &str) -> Result<()> {
     tools::node_packages()?;
     let chromium = tools::chromium()?;
-    let mut tests = npm("test --silent");
+    let mut tests = npm(script);
     tests
         .env("CHROMIUM", chromium)
         .env("LIVELING", builds::debug()?)

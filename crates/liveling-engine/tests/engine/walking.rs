@@ -139,7 +139,10 @@ fn the_way_round_a_very_wide_solid_is_not_given_up() {
 /// The two are worked out by different code: one in vector lanes, and one by itself.
 #[test]
 fn with_nothing_in_the_way_one_on_a_navmesh_turns_speeds_up_and_stops_as_one_on_none() {
-    for manner in ["turn = '0.5 turns/s'", "glides = true"] {
+    // On a navmesh a walker turns after choosing a speed, and so may be a step behind. A glider
+    // does not stop, so it is followed until it is there.
+    for (manner, steps, most) in [("turn = '0.5 turns/s'", 150, 0.101), ("glides = true", 75, 1e-4)]
+    {
         let [mut open, mut routed] = ["", "navigation = {}"].map(|navigation| {
             spawn(&format!(
                 r#"
@@ -148,13 +151,12 @@ fn with_nothing_in_the_way_one_on_a_navmesh_turns_speeds_up_and_stops_as_one_on_
                 activities.round.steps = [{{ go = [6, 1], pace = 1, within = "0.3 m" }}, {{ until = false }}]"#
             ))
         });
-        for step in 0..150 {
+        for step in 0..steps {
             open.step();
             routed.step();
             let [one, other] = [&open, &routed].map(|it| it.beings().next().unwrap());
             let apart = [Being::position, Being::heading].map(|of| distance(of(one), of(other)));
-            // On a navmesh one turns after choosing a speed, and so may be a step behind.
-            assert!(apart[0] < 0.101 && apart[1] < 0.11, "{manner} at {step}: {apart:?}");
+            assert!(apart[0] < most && apart[1] < 0.11, "{manner} at {step}: {apart:?}");
         }
         assert!(distance(open.beings().next().unwrap().position(), [6.0, 0.0, 1.0]) < 0.3);
     }

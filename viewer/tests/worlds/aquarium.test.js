@@ -5,8 +5,8 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DATA, settled, until } from "./harness.js";
-import { overflowing, serve, watch } from "./session.js";
+import { DATA, settled, until } from "../harness.js";
+import { overflowing, serve, watch } from "../session.js";
 
 /** Above the controls, there are one and a half of the page's pixels to each of the tank's. */
 const DESK = { viewport: { width: 960, height: 540 } };

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { until } from "./harness.js";
-import { serve, watch } from "./session.js";
+import { until } from "../harness.js";
+import { serve, watch } from "../session.js";
 
 /** Runs in the page. Gives the text that a sighted person can read. */
 function legible() {

@@ -5,8 +5,8 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { settled, until } from "./harness.js";
-import { serve, watch } from "./session.js";
+import { settled, until } from "../harness.js";
+import { serve, watch } from "../session.js";
 
 /** Two pixels of drift's canvas to each of the page's. */
 const SCREEN = { viewport: { width: 800, height: 450 }, deviceScaleFactor: 1 };

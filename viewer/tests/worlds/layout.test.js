@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { settled, until } from "./harness.js";
-import { serve, watch } from "./session.js";
+import { settled, until } from "../harness.js";
+import { serve, watch } from "../session.js";
 
 const SIZES = [[360, 640], [640, 360], [844, 390], [768, 1024], [1366, 657]];
 

@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import WebSocket from "ws";
-import { header, settled, until } from "./harness.js";
-import { serve, visit } from "./session.js";
-import { source } from "./source.js";
+import { header, settled, until } from "../harness.js";
+import { serve, visit } from "../session.js";
+import { source } from "../source.js";
 
 const { readFrame } = await source("frame.ts");
 const { FigureReader } = await source("render/3d/figure-reader.ts");

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DATA, settled, until } from "./harness.js";
-import { overflowing, serve, watch } from "./session.js";
+import { DATA, settled, until } from "../harness.js";
+import { overflowing, serve, watch } from "../session.js";
 
 /** Steps the world a second at a time until something holds. */
 async function stepUntil(server, tab, holds, seconds) {

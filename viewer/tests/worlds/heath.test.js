@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { until } from "./harness.js";
-import { serve, visit } from "./session.js";
+import { until } from "../harness.js";
+import { serve, visit } from "../session.js";
 
 async function heath(t, options) {
   const server = await serve(t, "heath", "--seed", "7", "--paused");
