@@ -78,7 +78,7 @@ impl NavMesh {
 
     /// Places every link anew, and finds anew those that may start or end in these tiles.
     pub(crate) fn relink(&mut self, site: &Site, obstacles: &Obstacles, changed: &[u32]) {
-        let reach = self.ledge_margin() + site.ledges.jump.max(DROP_REACH);
+        let reach = self.ledge_reach(site);
         let around = |&tile: &u32| {
             let [low, high] = self.grid.bounds(tile, 0);
             self.grid.within([low - reach, high + reach])
@@ -103,6 +103,11 @@ impl NavMesh {
         }
         links.sort_by_key(|link| link.ends[0].polygon);
         self.links = links;
+    }
+
+    /// The furthest from a ledge that its landing can be.
+    pub(crate) fn ledge_reach(&self, site: &Site) -> f32 {
+        self.ledge_margin() + site.ledges.jump.max(DROP_REACH)
     }
 
     /// The most by which the mesh keeps back from the two sides of a ledge together.

@@ -292,3 +292,32 @@ fn a_way_round_one_who_blocks_the_goal_is_sought_for_only_so_long() {
     assert_eq!(end, goal);
     assert!(search.points() < 6000, "it tried {} points", search.points());
 }
+
+#[test]
+fn a_fence_stops_drops_however_far_from_it_a_crate_is_moved() {
+    let floors = [([0.0, 0.0, 6.0, 40.0], 1.5), ([6.0, 0.0, 12.0, 40.0], 0.0)];
+    let level =
+        Level::new(floors.into_iter().flat_map(|(sides, y)| floor(sides, y)).collect()).unwrap();
+    let post = |centre, half| Block {
+        centre,
+        axis: Vec2::X,
+        half,
+        round: false,
+        bottom: 1.5,
+        top: 3.5,
+        opaque: false,
+    };
+    let fence = (0..40).map(|z| post(Vec2::new(5.9, z as f32 + 0.5), Vec2::new(0.1, 0.5)));
+    let mut blocks: Vec<_> = fence.chain([post(Vec2::new(2.0, 1.0), Vec2::splat(0.3))]).collect();
+    let site =
+        Site { ledges: Ledges { drop: 2.0, jump: 0.0 }, ..Site::of_level(&level, <_>::default()) };
+    assert!(!bake(&site).unwrap().links.is_empty());
+    let mut mesh = bake(&Site { blocks: &blocks, ..site }).unwrap();
+    for z in 2..39 {
+        let was = blocks[40].bounds();
+        blocks[40].centre.y = z as f32;
+        mesh =
+            mesh.rebaked(&Site { blocks: &blocks, ..site }, &[was, blocks[40].bounds()]).unwrap();
+        assert!(mesh.links.is_empty(), "with the crate at {z}");
+    }
+}

@@ -62,7 +62,11 @@ impl NavMesh {
 
     /// A copy in which these tiles, which are in order, are baked and joined to their neighbours.
     fn with_tiles(&self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
-        let (obstacles, grid) = (Obstacles::of(site), self.grid);
+        let (grid, margin) = (self.grid, cells::margin(&site.settings));
+        // Ledges are sought again in each tile that is within reach of these, and as far beyond it.
+        let beyond = 2.0 * self.ledge_reach(site) + f32::from(CELLS) * self.settings.cell_width;
+        let [low, high] = bounds_of(changed.iter().flat_map(|&tile| grid.bounds(tile, margin)));
+        let obstacles = Obstacles::of(site, [low - beyond, high + beyond]);
         let one =
             |&tile: &u32| bake_tile(&TileSite::new(site, &obstacles, grid, tile)).map(Arc::new);
         let baked = each_tile(&changed, 8, one);

@@ -107,29 +107,30 @@ impl<'a> Site<'a> {
     }
 }
 
-/// A site's blocks, doors and areas, filed by place.
+/// The blocks, doors and areas in a part of a site, filed by place.
 pub(crate) struct Obstacles<'a> {
     site: &'a Site<'a>,
-    /// The blocks, then the doors, then each area at each shift.
+    /// Each one's place among all the blocks, then the doors, then each area at each shift.
+    numbers: Vec<usize>,
     bounds: Vec<Bounds>,
     buckets: Buckets,
 }
 
 impl<'a> Obstacles<'a> {
-    pub fn of(site: &'a Site<'a>) -> Self {
+    pub fn of(site: &'a Site<'a>, part: Bounds) -> Self {
         let blocks = site.blocks.iter().chain(site.doors.iter().map(|door| &door.leaf));
         let areas = site.areas.iter().map(Area::bounds);
         let areas =
             areas.flat_map(|area| site.shifts.iter().map(move |&by| area.map(|it| it + by)));
-        let bounds: Vec<_> = blocks.map(Block::bounds).chain(areas).collect();
-        Self { site, buckets: Buckets::new(&bounds), bounds }
+        let all = blocks.map(Block::bounds).chain(areas).enumerate();
+        let (numbers, bounds): (_, Vec<_>) = all.filter(|it| touch(it.1, part)).unzip();
+        Self { site, numbers, buckets: Buckets::new(&bounds), bounds }
     }
 
     /// The numbers of those whose bounds touch these, in order.
-    fn within(&self, [low, high]: Bounds) -> Vec<usize> {
-        let touches =
-            |&it: &usize| (self.bounds[it][0].cmple(high) & self.bounds[it][1].cmpge(low)).all();
-        let mut near: Vec<_> = self.buckets.within([low, high]).filter(touches).collect();
+    fn within(&self, bounds: Bounds) -> Vec<usize> {
+        let near = self.buckets.within(bounds).filter(|&it| touch(self.bounds[it], bounds));
+        let mut near: Vec<_> = near.map(|it| self.numbers[it]).collect();
         near.sort_unstable();
         near.dedup();
         near
@@ -142,6 +143,10 @@ impl<'a> Obstacles<'a> {
         near.filter_map(|it| blocks.get(it).or_else(|| Some(&doors.get(it - blocks.len())?.leaf)))
             .any(|block| block.ray(from, to).is_some())
     }
+}
+
+fn touch(one: Bounds, other: Bounds) -> bool {
+    (one[0].cmple(other[1]) & one[1].cmpge(other[0])).all()
 }
 
 /// What lies in one tile, or in the margin round it.
