@@ -24,6 +24,11 @@ pub(super) fn bounds_of(points: impl IntoIterator<Item = Vec2>) -> Bounds {
     points.into_iter().fold(nothing, |[low, high], point| [low.min(point), high.max(point)])
 }
 
+#[inline]
+pub(super) fn touch(one: Bounds, other: Bounds) -> bool {
+    (one[0].cmple(other[1]) & one[1].cmpge(other[0])).all()
+}
+
 impl Buckets {
     /// Files each box under every cell that it touches.
     pub fn new(boxes: &[Bounds]) -> Self {

@@ -78,7 +78,7 @@ impl NavMesh {
 
     /// Places every link anew, and finds anew those that may start or end in these tiles.
     pub(crate) fn relink(&mut self, site: &Site, obstacles: &Obstacles, changed: &[u32]) {
-        let reach = self.ledge_reach(site);
+        let reach = self.ledge_reach(site.ledges);
         let around = |&tile: &u32| {
             let [low, high] = self.grid.bounds(tile, 0);
             self.grid.within([low - reach, high + reach])
@@ -106,8 +106,8 @@ impl NavMesh {
     }
 
     /// The furthest from a ledge that its landing can be.
-    pub(crate) fn ledge_reach(&self, site: &Site) -> f32 {
-        self.ledge_margin() + site.ledges.jump.max(DROP_REACH)
+    pub(crate) fn ledge_reach(&self, ledges: Ledges) -> f32 {
+        self.ledge_margin() + ledges.jump.max(DROP_REACH)
     }
 
     /// The most by which the mesh keeps back from the two sides of a ledge together.
@@ -141,7 +141,7 @@ impl LedgeFinder<'_> {
         let (mesh, Ledges { drop, jump }) = (self.mesh, self.ledges);
         let (settings, start, margin) = (mesh.settings, mesh.place(from), mesh.ledge_margin());
         let mut gap = 0.0;
-        for cells in 1..=((margin + jump.max(DROP_REACH)) / settings.cell_width) as u32 {
+        for cells in 1..=(mesh.ledge_reach(self.ledges) / settings.cell_width) as u32 {
             let out = cells as f32 * settings.cell_width;
             let at = from.at + way * out;
             let is_over_gap =

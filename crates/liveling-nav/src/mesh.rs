@@ -1,7 +1,7 @@
 //! The baked mesh: a grid of tiles, the links between their polygons, and what is joined to what.
 
 use crate::Settings;
-use crate::buckets::Bounds;
+use crate::buckets::{Bounds, touch};
 use crate::links::Link;
 use crate::rooms::Rooms;
 use crate::tile::{CELLS, Edge, PLACE_BITS, Polygon, SIDES, Tile};
@@ -163,10 +163,9 @@ impl NavMesh {
     }
 
     /// Those whose bounds touch these.
-    pub(crate) fn polygons_within(&self, [low, high]: Bounds) -> impl Iterator<Item = u32> {
-        let all = self.grid.within([low, high]).flat_map(|tile| self.polygons_of(tile));
-        all.filter(move |(_, it)| (it.bounds[0].cmple(high) & it.bounds[1].cmpge(low)).all())
-            .map(|it| it.0)
+    pub(crate) fn polygons_within(&self, bounds: Bounds) -> impl Iterator<Item = u32> {
+        let all = self.grid.within(bounds).flat_map(|tile| self.polygons_of(tile));
+        all.filter(move |(_, it)| touch(it.bounds, bounds)).map(|it| it.0)
     }
 
     #[inline]

@@ -64,7 +64,8 @@ impl NavMesh {
     fn with_tiles(&self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
         let (grid, margin) = (self.grid, cells::margin(&site.settings));
         // Ledges are sought again in each tile that is within reach of these, and as far beyond it.
-        let beyond = 2.0 * self.ledge_reach(site) + f32::from(CELLS) * self.settings.cell_width;
+        let beyond =
+            2.0 * self.ledge_reach(site.ledges) + f32::from(CELLS) * self.settings.cell_width;
         let [low, high] = bounds_of(changed.iter().flat_map(|&tile| grid.bounds(tile, margin)));
         let obstacles = Obstacles::of(site, [low - beyond, high + beyond]);
         let one =

@@ -3,7 +3,7 @@
 
 use super::Floors;
 use super::site::TileSite;
-use crate::buckets::bounds_of;
+use crate::buckets::{bounds_of, touch};
 use crate::mesh::NOWHERE;
 use crate::tile::{BakedTile, Beyond, CELLS, Polygon};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -62,8 +62,8 @@ fn sheet(site: &TileSite) -> Option<f32> {
 }
 
 fn crosses(site: &TileSite, from: Vec2, to: Vec2) -> bool {
-    let ([low, high], [least, most]) = (site.bounds, bounds_of([from, to]));
+    let [low, high] = site.bounds;
     let (normal, half) = ((to - from).perp(), (high - low) / 2.0);
-    (least.cmple(high) & most.cmpge(low)).all()
+    touch(bounds_of([from, to]), site.bounds)
         && (low + half - from).dot(normal).abs() <= half.dot(normal.abs())
 }

@@ -1,7 +1,7 @@
 //! All that a mesh is baked from, and the part of that which bears on one tile.
 
 use super::cells;
-use crate::buckets::{Bounds, Buckets};
+use crate::buckets::{Bounds, Buckets, touch};
 use crate::mesh::TileGrid;
 use crate::{Area, Block, Ledges, Level, LinkPlan, Settings};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -143,10 +143,6 @@ impl<'a> Obstacles<'a> {
         near.filter_map(|it| blocks.get(it).or_else(|| Some(&doors.get(it - blocks.len())?.leaf)))
             .any(|block| block.ray(from, to).is_some())
     }
-}
-
-fn touch(one: Bounds, other: Bounds) -> bool {
-    (one[0].cmple(other[1]) & one[1].cmpge(other[0])).all()
 }
 
 /// What lies in one tile, or in the margin round it.

@@ -1,6 +1,6 @@
 //! An author's own ground: triangles, with floors above floors.
 
-use crate::buckets::{Bounds, Buckets, bounds_of};
+use crate::buckets::{Bounds, Buckets, bounds_of, touch};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::direction_at;
 use std::sync::Arc;
@@ -178,14 +178,11 @@ impl Level {
         all
     }
 
-    fn own_within(&self, [low, high]: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
-        let mut near: Vec<_> = self.buckets.within([low, high]).collect();
+    fn own_within(&self, bounds: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
+        let mut near: Vec<_> = self.buckets.within(bounds).collect();
         near.sort_unstable();
         near.dedup();
-        let touches = move |triangle: &[Vec3; 3]| {
-            let [least, most] = bounds_of(triangle.map(Vec3::xz));
-            (least.cmple(high) & most.cmpge(low)).all()
-        };
+        let touches = move |triangle: &[Vec3; 3]| touch(bounds_of(triangle.map(Vec3::xz)), bounds);
         near.into_iter().map(|index| self.triangles[index]).filter(touches)
     }
 }
