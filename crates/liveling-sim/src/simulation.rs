@@ -1,7 +1,7 @@
 //! The owner of a running world, and the step that leads from one state to the next.
 
 use crate::mind::{activity, animator, background, chooser, reaction};
-use crate::motion::{Locomotion, advance, doors, flocking, steering, walkers};
+use crate::motion::{Locomotion, advance, doors, flocking, walkers};
 use crate::social::{casting, speech};
 use crate::space::nearby;
 use crate::story::sifting;
@@ -36,6 +36,7 @@ struct Scratch {
     limits: advance::NewLimits,
     next: advance::NextMotion,
     walking: walkers::Walking,
+    rates: field::NewRates,
 }
 
 impl Simulation {
@@ -71,7 +72,7 @@ impl Simulation {
     /// that is given `readable` changes only its last arguments, and so may run on many threads.
     pub fn step(&mut self, ended: &mut dyn FnMut(&'static str)) {
         let Self { rules, world: readable, locomotion, scratch, .. } = self;
-        let Scratch { conditions, awake, casts, forces, limits, next, walking } = scratch;
+        let Scratch { conditions, awake, casts, forces, limits, next, walking, rates } = scratch;
         let world = &mut WorldMut { rules, readable, locomotion };
         world.event_log.open();
         // A host's inputs leave the grid to be rebuilt once for all of them.
@@ -88,12 +89,12 @@ impl Simulation {
         ended("act");
         casting::cast(world, casts);
         ended("cast");
-        activity::act(world, awake);
-        ended("act");
-
-        steering::update_uniforms(world);
-        flocking::steer(world.readable, forces);
+        flocking::steer_after(world, forces, |world| {
+            activity::act(world, awake);
+            ended("act");
+        });
         ended("steer");
+
         advance::update_varying_limits(world, limits);
         advance::integrate(world.readable, forces, world.locomotion, next);
         ended("move");
@@ -109,7 +110,7 @@ impl Simulation {
         ended("react");
 
         world.state.now = world.now().next();
-        field::update_rates(world);
+        field::update_rates(world, rates);
         population::recycle_rows(world);
         texts::sweep(world);
         ended("upkeep");

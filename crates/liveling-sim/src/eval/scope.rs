@@ -285,7 +285,7 @@ pub(crate) fn read_property(world: &World, row: Row, property: Property) -> Valu
         Property::Performing => state.cues.playing.contains_key(&(world.id(row), 0)).into(),
         Property::Stuck => state.motion.status[row].is_stuck().into(),
         Property::Ajar => doors::is_ajar(world, row).into(),
-        Property::Speaking => speech::is_speaking(world, world.id(row)).into(),
+        Property::Speaking => speech::is_speaking(world, row).into(),
         Property::Scheduled => schedule::activity(world, row).into(),
         Property::Free => scene::is_free(world, row).into(),
     }

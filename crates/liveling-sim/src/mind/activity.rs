@@ -222,7 +222,9 @@ pub(crate) fn set_activity(world: &mut WorldMut, row: Row, doing: Symbol) {
 pub(crate) fn end_task(world: &mut WorldMut, row: Row) {
     world.state.minds.wake[row] = world.now().next();
     queue::leave(world, row);
-    let Some(mut task) = world.state.minds.task[row].take() else { return };
+    let Some(mut task) = world.state.minds.task.kept_mut(row).and_then(Option::take) else {
+        return;
+    };
     wind_up(world, row, &mut task);
     world.state.motion.intent[row] = Intent::default();
 }

@@ -2,7 +2,7 @@
 //! from which each view runs those on the view's.
 
 use crate::eval::Scope;
-use crate::world::{Nature, World, WorldMut};
+use crate::world::{Field, Nature, World, WorldMut};
 use liveling_anim::{Spring, Tuning};
 use liveling_formula::{Expr, FieldId, Id, Occupant, Row, STEP, Tick, Value};
 use serde::{Deserialize, Serialize};
@@ -154,10 +154,11 @@ pub(crate) fn animate(world: &mut WorldMut) {
     let (rules, now) = (world.rules, world.now());
     let impulses = &mut world.state.cues.impulses;
     while impulses.pop_front_if(|old| old.at.after(IMPULSE_LASTS) <= now).is_some() {}
-    let mut after = Unbounded;
+    let (has_own, mut after) = (rules.fields.iter().any(Field::can_be_animated), Unbounded);
     let is_own = |(key, _): &(&(Id, FieldId), &Cue)| !rules.fields[key.1.index()].in_view;
-    while let Some((&(id, field), cue)) =
-        world.state.cues.running.range((after, Unbounded)).find(is_own)
+    while has_own
+        && let Some((&(id, field), cue)) =
+            world.state.cues.running.range((after, Unbounded)).find(is_own)
     {
         let (animator, row) = (&rules.animators[cue.animator as usize], id.row());
         let elapsed = now.next().since(cue.began) as f32;

@@ -4,12 +4,14 @@ use super::overload::{self, Feedback};
 use super::runner::{Flow, Runner};
 use super::{ProgramId, Task, activity, reaction};
 use crate::story::TemplateId;
-use crate::world::{Overrun, World, WorldMut, overrun};
+use crate::world::{Overrun, World, WorldMut, overrun, prefetch};
 use liveling_formula::{Expr, FieldId, Id, KindSet, Occupant, Row, Tick, Type, Value};
 use serde::{Deserialize, Serialize};
 
 /// How many times over background tasks may start further background tasks within one step. The rest wait a step.
 const GENERATIONS: usize = 8;
+/// The list may always keep room for so many.
+const SPARE: usize = 4096;
 
 /// Something that a visitor, or a being's steps, can do at any time.
 pub struct ActionPlan {
@@ -136,6 +138,10 @@ pub(crate) fn react(world: &mut WorldMut) {
         let BackgroundTasks { ref list, started } = world.state.minds.background;
         for index in list.partition_point(|background| background.serial <= seen)..list.len() {
             let BackgroundTasks { ref list, started: before } = world.state.minds.background;
+            let coming = list.get(index + 6).filter(|it| it.wake <= world.now());
+            if let Some(coming) = coming.filter(|_| prefetch::is_needed(world)) {
+                prefetch::identity(world, coming.being.row());
+            }
             let BackgroundTask { wake, task: Some(Task { program, .. }), .. } = list[index] else {
                 continue;
             };
@@ -156,6 +162,11 @@ pub(crate) fn react(world: &mut WorldMut) {
     }
     overload::relieve(world);
     sweep(world);
+    // A burst, such as everyone's rules for `created`, does not keep its room.
+    let list = &mut world.state.minds.background.list;
+    if list.capacity() > 8 * list.len() + SPARE {
+        list.shrink_to(2 * list.len());
+    }
 }
 
 /// Takes those that have ended, or whose beings have gone, off the list.

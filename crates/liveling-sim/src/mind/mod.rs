@@ -52,7 +52,7 @@ pub use reaction::{ACTOR, OTHER, Reaction, Trigger, WHAT, Watcher};
 pub use schedule::{Hours, Schedule, Slot};
 pub use trade::{Item, Transfer};
 
-use crate::world::Rules;
+use crate::world::{Rules, Trimmed};
 use liveling_formula::{Row, Symbol, Tick};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -72,7 +72,7 @@ pub const FINISHED: Symbol = Symbol(8);
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Minds {
     /// The activity or role that each row is running.
-    pub task: Vec<Option<Task>>,
+    pub task: Trimmed<Option<Task>>,
     /// Nothing about a row's task is looked at before this.
     pub wake: Vec<Tick>,
     /// The name of its activity or scene. It stays until the next begins.
@@ -89,7 +89,7 @@ pub struct Minds {
 impl Minds {
     pub fn new(rules: &Rules) -> Self {
         Self {
-            task: Vec::new(),
+            task: Trimmed::default(),
             wake: Vec::new(),
             doing: Vec::new(),
             background: Default::default(),
@@ -100,7 +100,7 @@ impl Minds {
     }
 
     pub fn clear(&mut self, row: Row) {
-        row.clear(&mut self.task, None);
+        self.task.clear(row);
         row.clear(&mut self.wake, Tick::NEVER);
         row.clear(&mut self.doing, Symbol::EMPTY);
         self.failures.remove(&row);

@@ -6,7 +6,7 @@ use super::flocking::Forces;
 use super::stride::{self, Columns, Manners};
 use super::walkers::Footing;
 use super::{Bearing, Limits, Locomotion, Movement};
-use crate::motion::{self, hands, hosted, solids};
+use crate::motion::{self, hands, hosted, inventory, solids};
 use crate::world::{ChunkBuffers, World, WorldMut, in_parallel};
 use glam::Vec2;
 use liveling_formula::{KindSet, Row, Tick};
@@ -19,12 +19,13 @@ pub struct NextMotion {
     /// Between the two stages that move, a walker's holds the force of its neighbours.
     pub(super) velocity: Vec<Vec2>,
     pub(super) bearing: Vec<Bearing>,
-    /// Empty unless anyone walks on a navmesh.
-    pub(super) footing: Vec<Footing>,
+    /// Of a run of rows that has all who walk on a navmesh, after the first of those rows.
+    pub(super) footing: (usize, Vec<Footing>),
     /// For each chunk, those whose `go` has come to an end.
     pub(super) arrivals: Vec<Vec<Row>>,
     /// For each chunk, the walkers on a navmesh whose status has changed.
     pub(super) statuses: Vec<Vec<(Row, Movement)>>,
+    strays: ChunkBuffers<(Row, Vec2)>,
 }
 
 /// Room for the limits of those whose limits vary.
@@ -71,19 +72,21 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     swap(&mut motion.position, &mut next.position);
     swap(&mut motion.velocity, &mut next.velocity);
     swap(&mut motion.bearing, &mut next.bearing);
-    if !next.footing.is_empty() {
-        swap(&mut motion.footing, &mut next.footing);
-        next.footing.clear();
+    if world.rules.navigation.is_some() {
+        let (first, footing) = (next.footing.0, &next.footing.1);
+        motion.footing.resize(motion.position.len(), Footing::default());
+        motion.footing[first..][..footing.len()].copy_from_slice(footing);
     }
 
     hands::carry(world);
+    inventory::carry(world, &mut next.strays);
     if let Some(navigation) = &world.rules.navigation {
         // One that cannot walk may still have turned.
         let mut fixtures = (navigation.fixed | navigation.doors).iter();
         world.navmesh_is_fresh &= !fixtures.any(|kind| world.rules.kinds[kind.index()].mover.moves);
     }
-    for (layer, plan) in world.layers.iter_mut().zip(&world.rules.layers) {
-        layer.fresh &= !plan.moves;
+    for (is_fresh, plan) in world.fresh_layers.iter_mut().zip(&world.rules.layers) {
+        *is_fresh &= !plan.moves;
         if plan.moves && plan.kinds.overlaps(world.rules.solids) {
             world.state.motion.solids_changed = world.state.now;
         }

@@ -1,13 +1,14 @@
 //! Steering by neighbours: separate, align, cohere and flee, shared out by strip and flock.
 
-use super::Sample;
 use super::flocking_kernel::Job;
+use super::{Sample, steering};
 use crate::space::Layer;
-use crate::world::{World, in_parallel, prefetch};
+use crate::world::{Rules, World, WorldMut, alongside, in_parallel, prefetch};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
-use liveling_formula::KindSet;
+use liveling_formula::{KindSet, Value};
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// Candidates come from this many ranges away, so that rounding never decides who counts.
 pub(super) const BEYOND: f32 = 1.01;
@@ -40,9 +41,17 @@ pub struct Flock {
     pub top_speed: Option<f32>,
 }
 
-/// A pass with its ranges worked out.
-pub(super) struct Ranges {
-    pub of_rule: [f32; 4],
+/// A pass for one flock in one layer, with all that is the same for its members worked out.
+#[derive(PartialEq)]
+pub(super) struct Urges {
+    /// The places of its layer, its flock and its pass.
+    layer: usize,
+    flock: usize,
+    pass: usize,
+    /// By rule.
+    pub ranges: [f32; 4],
+    /// Unless they differ from one being to the next.
+    pub weights: [Option<f32>; 4],
     /// The squared range of each urge toward each kind, and 0 where it ignores the kind.
     pub by_kind: [[f32; 4]; KindSet::ROOM],
     pub furthest: f32,
@@ -52,13 +61,17 @@ pub(super) struct Ranges {
     pub alike: bool,
 }
 
+/// Nothing if it differs from one being to the next.
+fn uniform(world: &World, sample: &Sample) -> Option<Value> {
+    match *sample {
+        Sample::Fixed(value) => Some(value),
+        Sample::Uniform(index) => Some(world.patch_scope(0).eval(&world.rules.uniforms[index])),
+        Sample::Local(_) | Sample::Own(_) => None,
+    }
+}
+
 fn range(world: &World, term: &Term) -> f32 {
-    let value = match term.within {
-        Sample::Fixed(value) => value,
-        Sample::Uniform(index) => world.patch_scope(0).eval(&world.rules.uniforms[index]),
-        Sample::Local(_) | Sample::Own(_) => return 0.0,
-    };
-    value.single().clamp(0.0, FURTHEST)
+    uniform(world, &term.within).map_or(0.0, |it| it.single().clamp(0.0, FURTHEST))
 }
 
 /// How far any of these kinds looks for neighbours to steer by.
@@ -74,70 +87,132 @@ pub struct Forces {
     pub level: Level,
     /// By layer, then by strip, in the order that the grid deals them.
     pub(super) layers: Vec<Vec<Vec<Vec2>>>,
+    /// Those that they are worked out for, and room for them as they are now.
+    urges: [Vec<Urges>; 2],
 }
 
 impl Default for Forces {
     fn default() -> Self {
-        Self { level: Level::new(), layers: Vec::new() }
+        Self { level: Level::new(), layers: Vec::new(), urges: Default::default() }
     }
 }
 
-/// Works out separation, alignment, cohesion and fleeing.
-pub(crate) fn steer(world: &World, Forces { level, layers }: &mut Forces) {
-    layers.resize_with(world.layers.len(), Vec::new);
-    for ((layer, plan), forces) in world.layers.iter().zip(&world.rules.layers).zip(layers) {
-        if world.rules.flocks.iter().any(|flock| flock.kinds.overlaps(plan.kinds)) {
-            forces.resize_with(layer.strips.len(), Vec::new);
-            in_parallel(forces, world.state.len(), |strip, forces| {
-                steer_strip(world, *level, (layer, plan.kinds), strip, forces);
+/// Works out separation, alignment, cohesion and fleeing, as they are after `act` has run.
+///
+/// For most flocks that takes only the grid, so other threads do it while steps run on this one.
+/// What needs more of the world, or has been put out of date by a step, is done afterwards.
+pub(crate) fn steer_after(
+    world: &mut WorldMut,
+    forces: &mut Forces,
+    act: impl FnOnce(&mut WorldMut),
+) {
+    let (rules, rows, layers) = (world.rules, world.state.len(), Arc::clone(&world.layers));
+    let strips = |forces: &mut Forces| forces.layers.iter_mut().flatten().for_each(Vec::clear);
+    list_urges(world, &mut forces.urges[0]);
+    strips(forces);
+    let is_flat = world.level.is_none();
+    alongside(
+        rows,
+        || act(world),
+        || {
+            if is_flat {
+                steer_the_rest(Surroundings { rules, rows, layers: &layers, world: None }, forces);
+            }
+        },
+    );
+    steering::update_uniforms(world);
+    list_urges(world, &mut forces.urges[1]);
+    if forces.urges[0] != forces.urges[1] || !Arc::ptr_eq(&layers, &world.layers) {
+        forces.urges.swap(0, 1);
+        strips(forces);
+    }
+    steer_the_rest(Surroundings { rules, rows, layers: &world.layers, world: Some(world) }, forces);
+}
+
+/// What steering reads.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    rules: &'a Rules,
+    rows: usize,
+    layers: &'a [Layer],
+    /// Nothing while steps are changing it.
+    world: Option<&'a World>,
+}
+
+/// Does each strip whose forces are not yet known, and leaves any that needs more than it is given.
+fn steer_the_rest(around: Surroundings, Forces { level, layers, urges }: &mut Forces) {
+    layers.resize_with(around.layers.len(), Vec::new);
+    for urges in urges[0].chunk_by(|one, next| one.layer == next.layer) {
+        let (strips, forces) = (&around.layers[urges[0].layer].strips, &mut layers[urges[0].layer]);
+        forces.resize_with(strips.len(), Vec::new);
+        let is_due = |(at, forces): &(usize, &mut Vec<_>)| forces.len() < strips[*at].entries.len();
+        let mut due = forces.iter_mut().enumerate().filter(is_due).peekable();
+        let is_common = |urges: &Urges| urges.weights.iter().all(Option::is_some);
+        if due.peek().is_some() && (around.world.is_some() || urges.iter().all(is_common)) {
+            in_parallel(due, around.rows, |_, (strip, forces)| {
+                steer_strip(around, *level, urges, strip, forces);
             });
         }
     }
 }
 
 fn steer_strip(
-    world: &World,
+    Surroundings { rules, layers, world, .. }: Surroundings,
     level: Level,
-    (layer, kinds): (&Layer, KindSet),
+    all: &[Urges],
     strip: usize,
     forces: &mut Vec<Vec2>,
-) {
+) -> Option<()> {
+    let (layer, kinds) = (&layers[all[0].layer], rules.layers[all[0].layer].kinds);
     let entries = &layer.strips[strip].entries;
     layer.strips.get(strip + 2).inspect(|later| later.prefetch());
-    prefetch::all(forces);
     // With the places in the strip of one flock's members. Both stay in the cache by being on the stack.
     let (mut sorted, mut members) = (SmallVec::<[_; 4096]>::new(), SmallVec::<[_; 4096]>::new());
     sorted.resize(entries.len(), Vec2::ZERO);
-    for flock in world.rules.flocks.iter().filter(|flock| flock.kinds.overlaps(kinds)) {
-        members.clear();
-        members.extend(0..entries.len() as u32);
-        if !kinds.without(flock.kinds).is_empty() {
-            members.retain(|at| flock.kinds.contains(entries[*at as usize].tag.kind()));
+    prefetch::all(forces.spare_capacity_mut());
+    for urges in all {
+        let flock = &rules.flocks[urges.flock];
+        if urges.pass == 0 {
+            members.clear();
+            members.extend(0..entries.len() as u32);
+            if !kinds.without(flock.kinds).is_empty() {
+                members.retain(|at| flock.kinds.contains(entries[*at as usize].tag.kind()));
+            }
         }
-        if members.is_empty() {
-            continue;
-        }
-        for pass in &flock.passes {
-            let job =
-                Job { world, layer, entries, flock, pass, ranges: &ranges(world, pass, kinds) };
-            dispatch!(level, simd => job.run(simd, &members, &mut sorted));
-        }
+        let job = Job { world, layer, entries, flock, pass: &flock.passes[urges.pass], urges };
+        dispatch!(level, simd => job.run(simd, &members, &mut sorted))?;
     }
     layer.strips[strip].unsort(&sorted, forces);
+    Some(())
 }
 
-fn ranges(world: &World, pass: &Pass, layer: KindSet) -> Ranges {
-    let of_rule = pass.each_ref().map(|term| term.as_ref().map_or(0.0, |term| range(world, term)));
-    let mut by_kind = [[0.0; 4]; KindSet::ROOM];
-    for (flocking_rule, term) in pass.iter().enumerate() {
-        for kind in term.iter().flat_map(|term| term.kinds.iter()) {
-            by_kind[kind.index()][flocking_rule] = of_rule[flocking_rule] * of_rule[flocking_rule];
+fn list_urges(world: &World, list: &mut Vec<Urges>) {
+    list.clear();
+    for (layer, plan) in world.rules.layers.iter().enumerate() {
+        let flocks = world.rules.flocks.iter().enumerate();
+        for (flock, own) in flocks.filter(|it| it.1.kinds.overlaps(plan.kinds)) {
+            list.extend((0..own.passes.len()).map(|pass| Urges::new(world, [layer, flock, pass])));
         }
     }
-    let furthest = of_rule.into_iter().fold(0.0, f32::max);
-    let all = furthest * furthest;
-    let throughout = |ranges| layer.iter().all(|kind| by_kind[kind.index()] == ranges);
-    let (shared, alike) =
-        (throughout([all, all, all, 0.0]), throughout(of_rule.map(|range| range * range)));
-    Ranges { of_rule, by_kind, furthest, shared, alike }
+}
+
+impl Urges {
+    fn new(world: &World, [layer, flock, pass]: [usize; 3]) -> Self {
+        let (mut ranges, mut weights) = ([0.0; 4], [Some(0.0); 4]);
+        let mut by_kind = [[0.0; 4]; KindSet::ROOM];
+        for (rule, term) in world.rules.flocks[flock].passes[pass].iter().enumerate() {
+            let Some(term) = term else { continue };
+            ranges[rule] = range(world, term);
+            weights[rule] = uniform(world, &term.weight).map(steering::bounded_weight);
+            term.kinds
+                .iter()
+                .for_each(|kind| by_kind[kind.index()][rule] = ranges[rule] * ranges[rule]);
+        }
+        let furthest = ranges.into_iter().fold(0.0, f32::max);
+        let (all, kinds) = (furthest * furthest, world.rules.layers[layer].kinds);
+        let throughout = |ranges| kinds.iter().all(|kind| by_kind[kind.index()] == ranges);
+        let (shared, alike) =
+            (throughout([all, all, all, 0.0]), throughout(ranges.map(|range| range * range)));
+        Self { layer, flock, pass, ranges, weights, by_kind, furthest, shared, alike }
+    }
 }

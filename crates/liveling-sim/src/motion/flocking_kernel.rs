@@ -4,9 +4,9 @@
 //! grid's order. So every being adds up the same terms in the same order whatever the number of
 //! lanes, and no sum ever crosses lanes.
 
-use super::flocking::{BEYOND, Ranges};
+use super::flocking::{BEYOND, Urges};
 use super::walkers::footing;
-use super::{Flock, FlockingRule, Pass, Sample, Term, steering};
+use super::{Flock, FlockingRule, Pass, steering};
 use crate::space::{GridEntry, Layer};
 use crate::world::{World, passing};
 use fearless_simd::Simd;
@@ -46,36 +46,42 @@ fn only<S: Simd>(mask: S::mask32s, value: S::f32s) -> S::f32s {
 
 /// One pass for one flock's members in one strip.
 pub(super) struct Job<'a> {
-    pub world: &'a World,
+    /// Without it, the job is given up if it comes to need more than the grid.
+    pub world: Option<&'a World>,
     pub layer: &'a Layer,
     pub entries: &'a [GridEntry],
     pub flock: &'a Flock,
     pub pass: &'a Pass,
-    pub ranges: &'a Ranges,
+    pub urges: &'a Urges,
 }
 
 // Everything here is inlined into `dispatch!`, which is what compiles it for each instruction set.
 impl Job<'_> {
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, members: &[u32], forces: &mut [Vec2]) {
+    pub fn run<S: Simd>(&self, simd: S, members: &[u32], forces: &mut [Vec2]) -> Option<()> {
         for places in members.chunks(S::f32s::LEN) {
             let batch = Batch { entries: self.entries, places };
             let x = batch.lanes(simd, |own| own.position.x);
             let y = batch.lanes(simd, |own| own.position.y);
-            let sums = match self.ranges.shared {
-                _ if self.world.level.is_some() => {
-                    let floors =
-                        batch.lanes(simd, |own| footing::floor_hint(self.world, own.tag.row()));
+            let sums = match self.urges.shared {
+                _ if self.world.is_some_and(|world| world.level.is_some()) => {
+                    let floors = batch.lanes(simd, |own| self.floor(own));
                     self.sums::<S, false, true>(simd, [x, y, floors])
                 }
                 true => self.sums::<S, true, false>(simd, [x, y, y]),
                 false => self.sums::<S, false, false>(simd, [x, y, y]),
             };
-            let [east, south] = self.force(simd, batch, &sums);
+            let [east, south] = self.force(simd, batch, &sums)?;
             for ((&place, &x), &y) in places.iter().zip(east.as_slice()).zip(south.as_slice()) {
                 forces[place as usize] += Vec2::new(x, y);
             }
         }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn floor(&self, entry: &GridEntry) -> f32 {
+        self.world.map_or(0.0, |world| footing::floor_hint(world, entry.tag.row()))
     }
 
     #[inline(always)]
@@ -84,7 +90,7 @@ impl Job<'_> {
         simd: S,
         [x, y, floors]: [S::f32s; 3],
     ) -> Sums<S::f32s> {
-        let (zero, beyond) = (S::f32s::splat(simd, 0.0), self.ranges.furthest * BEYOND);
+        let (zero, beyond) = (S::f32s::splat(simd, 0.0), self.urges.furthest * BEYOND);
         let mut sums = Sums {
             touching: zero,
             crowding: [zero, zero],
@@ -94,7 +100,7 @@ impl Job<'_> {
             offset: [zero, zero],
             pressure: [zero, zero],
         };
-        let fade = 1.0 / self.ranges.of_rule[FlockingRule::Flee as usize].max(TINY);
+        let fade = 1.0 / self.urges.ranges[FlockingRule::Flee as usize].max(TINY);
         let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
         let (top, bottom) = (y.reduce_min() - beyond, y.reduce_max() + beyond);
         for strip in &self.layer.strips[self.layer.touching(top, bottom)] {
@@ -126,13 +132,13 @@ impl Job<'_> {
         sums: &mut Sums<S::f32s>,
     ) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let Ranges { by_kind, furthest, .. } = self.ranges;
+        let Urges { by_kind, furthest, .. } = self.urges;
         let (all, beyond) = (furthest * furthest, furthest * BEYOND);
         let dx = S::f32s::splat(simd, other.position.x) - x;
         let dy = S::f32s::splat(simd, other.position.y) - y;
         let mut squared = dx * dx + dy * dy;
         if STOREYS {
-            let rise = floors - footing::floor_hint(self.world, other.tag.row());
+            let rise = floors - self.floor(other);
             squared += only::<S>((rise * rise).simd_gt(STOREY * STOREY), one * beyond * beyond);
         }
         let [separate, align, cohere, flee] = match SHARED {
@@ -174,10 +180,10 @@ impl Job<'_> {
 
     /// Each lane's force, as a share of its top force.
     #[inline(always)]
-    fn force<S: Simd>(&self, simd: S, batch: Batch, sums: &Sums<S::f32s>) -> [S::f32s; 2] {
-        let (world, zero) = (self.world, S::f32s::splat(simd, 0.0));
+    fn force<S: Simd>(&self, simd: S, batch: Batch, sums: &Sums<S::f32s>) -> Option<[S::f32s; 2]> {
+        let zero = S::f32s::splat(simd, 0.0);
         let [separate, align, cohere, flee] = self.pass;
-        let range = |flocking_rule: FlockingRule| self.ranges.of_rule[flocking_rule as usize];
+        let range = |flocking_rule: FlockingRule| self.urges.ranges[flocking_rule as usize];
         let mut force = [zero, zero];
 
         let mut parting = [zero, zero];
@@ -188,32 +194,39 @@ impl Job<'_> {
             FlockingRule::Flee,
         ));
         if touched.any_true() {
+            let world = self.world?;
             for (axis, parting) in parting.iter_mut().enumerate() {
                 let way = batch.lanes(simd, |own| steering::tie_break(world, own.tag.row())[axis]);
                 *parting = touched.select(way, zero);
             }
         }
-        if let Some(term) = separate {
-            let (weight, push) =
-                (self.weight(simd, batch, term), range(FlockingRule::Separate) * FULL_PUSH);
+        if separate.is_some() {
+            let (weight, push) = (
+                self.weight(simd, batch, FlockingRule::Separate)?,
+                range(FlockingRule::Separate) * FULL_PUSH,
+            );
             for axis in 0..2 {
                 force[axis] += weight * (parting[axis] - sums.crowding[axis] * push);
             }
         }
-        if let Some(term) = flee {
-            let weight = self.weight(simd, batch, term);
+        if flee.is_some() {
+            let weight = self.weight(simd, batch, FlockingRule::Flee)?;
             for axis in 0..2 {
                 force[axis] += weight * (parting[axis] - sums.pressure[axis]);
             }
         }
-        if let Some(term) = align {
+        if align.is_some() {
             let top_speed = match self.flock.top_speed {
                 Some(top_speed) => S::f32s::splat(simd, top_speed),
-                None => batch.lanes(simd, |own| world.state.motion.limits[own.tag.row()].top_speed),
+                None => {
+                    let limits = &self.world?.state.motion.limits;
+                    batch.lanes(simd, |own| limits[own.tag.row()].top_speed)
+                }
             };
             let others =
                 sums.aligned - self.itself(simd, batch, FlockingRule::Align, FlockingRule::Align);
-            let share = self.weight(simd, batch, term) / (others * (top_speed + SLOWEST));
+            let share =
+                self.weight(simd, batch, FlockingRule::Align)? / (others * (top_speed + SLOWEST));
             let share = others.simd_gt(zero).select(share, zero);
             let own =
                 [batch.lanes(simd, |it| it.velocity.x), batch.lanes(simd, |it| it.velocity.y)];
@@ -221,16 +234,17 @@ impl Job<'_> {
                 force[axis] += (sums.velocity[axis] - own[axis] * sums.aligned) * share;
             }
         }
-        if let Some(term) = cohere {
+        if cohere.is_some() {
             let others = sums.cohering
                 - self.itself(simd, batch, FlockingRule::Cohere, FlockingRule::Cohere);
-            let share = self.weight(simd, batch, term) / (others * range(FlockingRule::Cohere));
+            let share = self.weight(simd, batch, FlockingRule::Cohere)?
+                / (others * range(FlockingRule::Cohere));
             let share = others.simd_gt(zero).select(share, zero);
             for (force, offset) in force.iter_mut().zip(sums.offset) {
                 *force += offset * share;
             }
         }
-        force
+        Some(force)
     }
 
     /// 1 in each lane whose being was counted as its own neighbour, for either of two urges.
@@ -242,7 +256,7 @@ impl Job<'_> {
         one: FlockingRule,
         other: FlockingRule,
     ) -> S::f32s {
-        match self.ranges.alike {
+        match self.urges.alike {
             true => S::f32s::splat(simd, self.counts(batch.entry(0).tag.kind(), one, other)),
             false => batch.lanes(simd, |own| self.counts(own.tag.kind(), one, other)),
         }
@@ -250,17 +264,17 @@ impl Job<'_> {
 
     #[inline(always)]
     fn counts(&self, kind: KindId, one: FlockingRule, other: FlockingRule) -> f32 {
-        let ranges = &self.ranges.by_kind[kind.index() % KindSet::ROOM];
+        let ranges = &self.urges.by_kind[kind.index() % KindSet::ROOM];
         f32::from(u8::from(ranges[one as usize] + ranges[other as usize] > 0.0))
     }
 
     #[inline(always)]
-    fn weight<S: Simd>(&self, simd: S, batch: Batch, term: &Term) -> S::f32s {
-        let weight = |own: &GridEntry| steering::weight(self.world, &term.weight, own.tag.row());
-        match term.weight {
-            Sample::Fixed(_) | Sample::Uniform(_) => S::f32s::splat(simd, weight(batch.entry(0))),
-            Sample::Local(_) | Sample::Own(_) => batch.lanes(simd, weight),
+    fn weight<S: Simd>(&self, simd: S, batch: Batch, rule: FlockingRule) -> Option<S::f32s> {
+        if let Some(weight) = self.urges.weights[rule as usize] {
+            return Some(S::f32s::splat(simd, weight));
         }
+        let (world, term) = self.world.zip(self.pass[rule as usize].as_ref())?;
+        Some(batch.lanes(simd, |own| steering::weight(world, &term.weight, own.tag.row())))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::motion::walkers::footing;
 use crate::motion::{self, inventory, solids};
 use crate::space::{nearby, occlusion};
-use crate::world::{World, WorldMut};
+use crate::world::{Trimmed, World, WorldMut};
 use glam::Vec2;
 use liveling_formula::{Id, Occupant, Point, Row};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Hands {
-    pub holding: Vec<Option<Id>>,
+    pub holding: Trimmed<Option<Id>>,
     pub holder: Vec<Option<Id>>,
     /// Each holder and what it holds.
     pub loads: BTreeSet<(Row, Row)>,
@@ -21,7 +21,7 @@ pub struct Hands {
 
 impl Hands {
     pub fn clear(&mut self, row: Row) {
-        row.clear(&mut self.holding, None);
+        self.holding.clear(row);
         row.clear(&mut self.holder, None);
     }
 }
@@ -74,5 +74,4 @@ pub(crate) fn carry(world: &mut World) {
         solids::note_solid(world, load);
     }
     world.state.hands.loads = loads;
-    inventory::carry(world);
 }

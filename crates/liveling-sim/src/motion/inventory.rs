@@ -5,7 +5,7 @@
 use crate::motion::walkers::footing;
 use crate::motion::{self, hands, solids};
 use crate::space::nearby;
-use crate::world::{World, WorldMut};
+use crate::world::{ChunkBuffers, World, WorldMut};
 use glam::Vec2;
 use liveling_formula::{Occupant, Row};
 
@@ -94,16 +94,17 @@ fn bring(world: &mut World, item: Row, to: Vec2) {
     solids::note_solid(world, item);
 }
 
-/// Moves each item with its owner.
-pub(super) fn carry(world: &mut World) {
-    let packs = std::mem::take(&mut world.state.hands.packs);
-    for (&owner, pack) in &packs {
-        let at = world.state.motion.position[owner];
-        for &item in pack {
-            if world.state.motion.position[item] != at {
-                bring(world, item, at);
-            }
-        }
+/// Moves each item with its owner. `strays` is room for those that have been left behind.
+pub(super) fn carry(world: &mut World, strays: &mut ChunkBuffers<(Row, Vec2)>) {
+    let (packs, position) = (&world.state.hands.packs, &world.state.motion.position);
+    if packs.is_empty() {
+        return;
     }
-    world.state.hands.packs = packs;
+    strays.gather(world.state.len(), |rows, found| {
+        for (&owner, pack) in packs.range(Row::at(rows.start)..Row::at(rows.end)) {
+            let behind = pack.iter().filter(|&&item| position[item] != position[owner]);
+            found.extend(behind.map(|&item| (item, position[owner])));
+        }
+    });
+    strays.iter().for_each(|&(item, to)| bring(world, item, to));
 }

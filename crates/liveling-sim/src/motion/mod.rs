@@ -24,7 +24,7 @@ pub use walkers::SolidShape;
 
 use crate::motion::walkers::{footing, navmesh};
 use crate::space::nearby;
-use crate::world::{World, WorldMut};
+use crate::world::{Blank, Trimmed, World, WorldMut};
 use glam::Vec2;
 use liveling_formula::{Expr, Id, Occupant, Point, Row, Tick, Value};
 use serde::{Deserialize, Serialize};
@@ -96,6 +96,13 @@ pub struct Intent {
     pub gaze: Option<Aim>,
 }
 
+impl Blank for Intent {
+    fn is_blank(&self) -> bool {
+        let is_unset = (self.pace.to_bits() | self.reach.to_bits()) == 0;
+        is_unset && matches!(self, Self { goal: Goal::Stand, gaze: None, .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
     pub top_speed: f32,
@@ -135,6 +142,12 @@ pub struct Jump {
     pub seconds: f32,
 }
 
+impl Blank for Jump {
+    fn is_blank(&self) -> bool {
+        self.began.is_blank() && (self.speed.to_bits() | self.seconds.to_bits()) == 0
+    }
+}
+
 impl Jump {
     /// How much of the flight has passed, while it lasts.
     fn share(self, now: Tick) -> Option<f32> {
@@ -157,8 +170,8 @@ pub struct Motion {
     pub velocity: Vec<Vec2>,
     pub bearing: Vec<Bearing>,
     pub limits: Vec<Limits>,
-    pub intent: Vec<Intent>,
-    pub jump: Vec<Jump>,
+    pub intent: Trimmed<Intent>,
+    pub jump: Trimmed<Jump>,
     pub status: Vec<Movement>,
     /// How far each door that is not shut has swung.
     pub(crate) swings: BTreeMap<Row, f32>,
@@ -176,8 +189,8 @@ impl Motion {
         row.clear(&mut self.velocity, Vec2::ZERO);
         row.clear(&mut self.bearing, Bearing::default());
         row.clear(&mut self.limits, Limits::default());
-        row.clear(&mut self.intent, Intent::default());
-        row.clear(&mut self.jump, Jump::default());
+        self.intent.clear(row);
+        self.jump.clear(row);
         row.clear(&mut self.status, Movement::Idle);
         self.swings.remove(&row);
         self.footing.get_mut(row.index()).map(std::mem::take);
@@ -195,13 +208,13 @@ impl Motion {
 pub struct Locomotion {
     pub memo: Vec<SteeringMemo>,
     /// Empty without `[navigation]`.
-    routes: Vec<Route>,
+    routes: Trimmed<Route>,
 }
 
 impl Locomotion {
     /// For so many rows, none of which has moved yet.
     pub fn new(rows: usize) -> Self {
-        Self { memo: vec![SteeringMemo::NEW; rows], routes: Vec::new() }
+        Self { memo: vec![SteeringMemo::NEW; rows], routes: Trimmed::default() }
     }
 
     pub fn clear(&mut self, row: Row) {
@@ -209,12 +222,17 @@ impl Locomotion {
         self.forget_route(row);
     }
 
+    /// Nothing until routes have been fitted to this row.
+    fn route_mut(&mut self, row: Row) -> Option<&mut Route> {
+        (row.index() < self.routes.len()).then(|| &mut self.routes[row])
+    }
+
     fn forget_route(&mut self, row: Row) {
-        self.routes.get_mut(row.index()).map(std::mem::take);
+        self.routes.kept_mut(row).map(std::mem::take);
     }
 
     fn fit_routes(&mut self) {
-        self.routes.resize_with(self.memo.len(), Route::default);
+        self.routes.resize(self.memo.len());
     }
 }
 

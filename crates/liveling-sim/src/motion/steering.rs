@@ -106,7 +106,12 @@ fn work_out(world: &World, formula: &Expr, row: Row) -> Value {
 
 #[inline]
 pub(crate) fn weight(world: &World, weight: &Sample, row: Row) -> f32 {
-    sample(world, weight, row).single().clamp(-HEAVIEST, HEAVIEST)
+    bounded_weight(sample(world, weight, row))
+}
+
+#[inline]
+pub(super) fn bounded_weight(weight: Value) -> f32 {
+    weight.single().clamp(-HEAVIEST, HEAVIEST)
 }
 
 /// The way that a row goes when nothing else tells two directions apart.
@@ -231,7 +236,7 @@ fn force(
 }
 
 /// Works out, once for this step, the steering formulas that are the same for everyone.
-pub(crate) fn update_uniforms(world: &mut WorldMut) {
+pub(super) fn update_uniforms(world: &mut WorldMut) {
     for (index, formula) in world.rules.uniforms.iter().enumerate() {
         world.uniforms[index] = world.patch_scope(0).eval(formula);
     }

@@ -2,7 +2,7 @@
 
 use super::Memory;
 use crate::eval::Scope;
-use crate::world::{World, WorldMut};
+use crate::world::{Blank, Trimmed, World, WorldMut};
 use liveling_formula::{Expr, Id, KindId, KindSet, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -91,17 +91,23 @@ pub struct Relations {
     pub memories: Vec<Memory>,
 }
 
+impl Blank for Relations {
+    fn is_blank(&self) -> bool {
+        self.bonds.is_empty() && self.memories.is_empty()
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct AllRelations {
     /// Whether nobody remembers anything, for comparing a world with itself.
     pub off: bool,
     /// It reaches only as far as the last row that has had a bond, so a world with none pays nothing.
-    pub rows: Vec<Relations>,
+    pub rows: Trimmed<Relations>,
 }
 
 impl AllRelations {
     pub fn clear(&mut self, row: Row) {
-        self.rows.get_mut(row.index()).map(std::mem::take);
+        self.rows.kept_mut(row).map(std::mem::take);
     }
 }
 
@@ -174,9 +180,7 @@ pub(crate) fn touch(world: &mut World, row: Row, toward: Subject) -> Option<&mut
     if known.is_none() && world.bonds(row).len() >= room {
         forget(world, row, least(world, row)?);
     }
-    let rows = &mut world.state.relations.rows;
-    rows.resize_with(rows.len().max(row.index() + 1), Relations::default);
-    let bonds = &mut rows[row].bonds;
+    let bonds = &mut world.state.relations.rows[row].bonds;
     make_room(bonds, room);
     let at = known.unwrap_or(bonds.len());
     Row::at(at).clear(bonds, bond);
@@ -205,7 +209,7 @@ pub(crate) fn least(world: &World, row: Row) -> Option<Subject> {
 
 /// Drops a bond, and the memories behind it.
 pub(crate) fn forget(world: &mut World, row: Row, subject: Subject) {
-    if let Some(own) = world.state.relations.rows.get_mut(row.index()) {
+    if let Some(own) = world.state.relations.rows.kept_mut(row) {
         own.bonds.retain(|bond| bond.toward != subject);
         own.memories.retain(|memory| Value::from(memory.about) != subject.0);
     }

@@ -6,7 +6,7 @@ use crate::mind::GOSSIP;
 use crate::motion::walkers::footing;
 use crate::social::bond;
 use crate::story::{TemplateId, event_log};
-use crate::world::{World, WorldMut};
+use crate::world::{Trimmed, World, WorldMut};
 use liveling_formula::{Detail, Expr, Id, Row, Symbol, Tick, Value};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -149,7 +149,7 @@ pub(crate) fn remember(
 }
 
 pub(crate) fn forget(world: &mut WorldMut, row: Row, kind: u16, about: Value) {
-    if let Some(own) = world.state.relations.rows.get_mut(row.index()) {
+    if let Some(own) = world.state.relations.rows.kept_mut(row) {
         own.memories.retain(|memory| memory.kind != kind || Value::from(memory.about) != about);
     }
 }
@@ -193,7 +193,7 @@ pub(crate) struct Holders {
 }
 
 impl Holders {
-    fn new(rows: &[Relations]) -> Self {
+    fn new(rows: &Trimmed<Relations>) -> Self {
         let mut holders = Self { of: FxHashMap::default(), room: rows.len() + 1 };
         for (row, own) in rows.iter().enumerate() {
             holders.room += 2 * own.memories.len();

@@ -3,7 +3,7 @@
 use crate::eval::Scope;
 use crate::mind::{BEGAN, ProgramId, Task, activity, reaction, resuming};
 use crate::story::{TemplateId, event_log};
-use crate::world::{World, WorldMut};
+use crate::world::{Trimmed, World, WorldMut};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -101,17 +101,17 @@ impl Scene {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RunningScenes {
     /// Which of the scenes each row is in.
-    pub place: Vec<Option<u32>>,
+    pub place: Trimmed<Option<u32>>,
     /// When each row's cooldown ends.
-    pub rested: Vec<Tick>,
+    pub rested: Trimmed<Tick>,
     pub scenes: Vec<Option<Scene>>,
     pub vacant: Vec<u32>,
 }
 
 impl RunningScenes {
     pub fn clear(&mut self, row: Row) {
-        row.clear(&mut self.place, None);
-        row.clear(&mut self.rested, Tick(0));
+        self.place.clear(row);
+        self.rested.clear(row);
     }
 
     fn scene_mut(&mut self, row: Row) -> Option<&mut Scene> {

@@ -9,11 +9,10 @@ use crate::motion::Aim;
 use crate::space::{nearby, occlusion};
 use crate::story::template::Notes;
 use crate::story::{TemplateId, event_log};
-use crate::world::{World, WorldMut};
+use crate::world::{State, Trimmed, World, WorldMut};
 use liveling_formula::{
     Detail, Expr, Id, KindSet, Occupant, Row, STEPS_PER_SECOND, Symbol, Tick, Value,
 };
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -122,16 +121,25 @@ pub struct Talk {
     pub resting: BTreeMap<Id, Vec<(u16, Tick)>>,
 }
 
-pub(crate) fn is_speaking(world: &World, id: Id) -> bool {
-    world.state.talk.latest.get(&id).is_some_and(|it| it.ends > world.now())
-        || world.answers_due.contains_key(&id)
+/// What tells whether one is speaking, which whoever waits to speak asks in each step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Voice {
+    /// When its latest line ends.
+    until: Tick,
+    /// How many lines it has yet to answer.
+    answers_due: u32,
 }
 
-/// How many answers each speaker has yet to give.
-pub(crate) fn answers_due(talk: &Talk) -> FxHashMap<Id, u32> {
-    let mut counts = FxHashMap::default();
-    talk.answers.iter().for_each(|it| *counts.entry(it.1.speaker).or_default() += 1);
-    counts
+pub(crate) fn is_speaking(world: &World, row: Row) -> bool {
+    let Voice { until, answers_due } = world.voices[row];
+    until > world.now() || answers_due > 0
+}
+
+pub(crate) fn voices(state: &State) -> Trimmed<Voice> {
+    let mut voices = Trimmed::<Voice>::default();
+    state.talk.latest.iter().for_each(|(id, said)| voices[id.row()].until = said.ends);
+    state.talk.answers.iter().for_each(|it| voices[it.1.speaker.row()].answers_due += 1);
+    voices
 }
 
 /// For one who has left.
@@ -139,9 +147,10 @@ pub(crate) fn forget(world: &mut World, id: Id) {
     let talk = &mut world.state.talk;
     talk.latest.remove(&id);
     talk.resting.remove(&id);
-    if world.answers_due.remove(&id).is_some() {
+    if world.voices[id.row()].answers_due > 0 {
         talk.answers.retain(|it| it.1.speaker != id);
     }
+    world.voices.clear(id.row());
 }
 
 /// Lets so many seconds pass at once, which ends every sentence.
@@ -149,7 +158,7 @@ pub(crate) fn age(world: &mut World, seconds: f64) {
     let (talk, steps) = (&mut world.state.talk, (seconds * f64::from(STEPS_PER_SECOND)) as u64);
     talk.latest.clear();
     talk.answers.clear();
-    world.answers_due.clear();
+    world.voices.resize(0);
     talk.resting.values_mut().flatten().for_each(|(_, from)| from.0 = from.0.saturating_sub(steps));
 }
 
@@ -238,6 +247,7 @@ pub(crate) fn speak(world: &mut WorldMut, prompt: Prompt) -> bool {
         resting,
     };
     talk.latest.insert(me, utterance);
+    world.voices[me.row()].until = ends;
 
     let about = fit.locals[1].id().filter(|_| listener.is_some());
     let who: SmallVec<[Id; 3]> = [Some(me), listener, about].into_iter().flatten().collect();
@@ -253,7 +263,7 @@ pub(crate) fn speak(world: &mut WorldMut, prompt: Prompt) -> bool {
     if let Some((speaker, topic)) = answerer.zip(line.answer) {
         let (about, other, depth) = (fit.locals[1], fit.locals[2], prompt.depth + 1);
         let answer = Prompt { speaker, topic, listener: me.into(), about, other, depth };
-        *world.answers_due.entry(answer.speaker).or_default() += 1;
+        world.voices[speaker.row()].answers_due += 1;
         world.state.talk.answers.push((ends.after(BREATH), answer));
     }
     true
@@ -301,16 +311,13 @@ fn spread(world: &mut WorldMut, speaker: Row, line: &Line, memory: &Memory) {
 pub(crate) fn answer(world: &mut WorldMut) {
     let (now, count, mut kept) = (world.now(), world.state.talk.answers.len(), 0);
     for index in 0..count {
-        let talk = &mut world.state.talk;
-        let (at, prompt) = talk.answers[index];
-        if at > now || talk.latest.get(&prompt.speaker).is_some_and(|it| it.ends > now) {
-            talk.answers[kept] = (at, prompt);
+        let (at, prompt) = world.state.talk.answers[index];
+        if at > now || world.voices[prompt.speaker.row()].until > now {
+            world.state.talk.answers[kept] = (at, prompt);
             kept += 1;
             continue;
         }
-        if let Some(count @ 2..) = world.answers_due.remove(&prompt.speaker) {
-            world.answers_due.insert(prompt.speaker, count - 1);
-        }
+        world.voices[prompt.speaker.row()].answers_due -= 1;
         speak(world, prompt);
     }
     world.state.talk.answers.drain(kept..count);

@@ -172,9 +172,20 @@ impl BakedNavmesh {
         &self.meshes[0].1
     }
 
+    /// The place among them of the mesh for a size.
+    #[inline]
+    pub(crate) fn place_of(&self, size: Size) -> Option<usize> {
+        self.meshes.iter().position(|mesh| mesh.0 == size)
+    }
+
+    #[inline]
+    pub(crate) fn mesh(&self, place: usize) -> &NavMesh {
+        &self.meshes[place].1
+    }
+
     #[inline]
     pub fn sized(&self, size: Size) -> Option<&NavMesh> {
-        self.meshes.iter().find(|mesh| mesh.0 == size).map(|mesh| &*mesh.1)
+        self.place_of(size).map(|place| self.mesh(place))
     }
 }
 

@@ -44,7 +44,7 @@ pub struct GridEntry {
     pub tag: Tag,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Bin {
     entries: Vec<GridEntry>,
     /// Where each strip's entries start, and where the last one's end.
@@ -95,7 +95,7 @@ impl Bin {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Strip {
     pub entries: Vec<GridEntry>,
     /// Where each cell's entries start, and where the last one's end.
@@ -204,13 +204,11 @@ impl Bands {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layer {
     pub strips: Vec<Strip>,
     bins: Vec<Bin>,
     bands: Bands,
-    /// Whether it matches the world. Anything that adds, removes or moves an occupant clears this.
-    pub fresh: bool,
 }
 
 impl Layer {
@@ -231,12 +229,7 @@ impl Layer {
         self.strips.resize_with(count, Strip::default);
         let bins = &self.bins;
         in_parallel(&mut self.strips, work, |at, strip| strip.collect(at, bins, [low.x, high.x]));
-        (self.bands, self.fresh) = (bands, true);
-    }
-
-    /// Leaves it with nobody, so that searches go through the patch instead.
-    pub fn skip(&mut self) {
-        *self = Self { fresh: true, ..Self::default() };
+        self.bands = bands;
     }
 
     pub fn is_built(&self) -> bool {

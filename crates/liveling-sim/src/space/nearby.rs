@@ -9,12 +9,14 @@ use glam::Vec2;
 use liveling_formula::{Dice, KindSet, Occupant, Point, Row};
 use smallvec::SmallVec;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
 /// Up to so many in a patch, it is quickest to look at them all.
 pub(crate) const FEW: usize = 64;
 
 /// When a search with a range may use the grid. If not, it goes through the asker's patch.
-#[derive(Clone, Copy, PartialEq)]
+/// Each is stricter than the one before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum GridUse {
     /// In a step, where everyone is taken to be where they were when it began.
     Always,
@@ -37,13 +39,14 @@ pub(crate) fn rebuild(world: &mut WorldMut) {
     let (bounds, chunk) = (world.land.bounds(), chunk_size(world.state.len()));
     let is_recut = std::mem::replace(&mut world.chunk, chunk) != chunk;
     for index in 0..world.layers.len() {
-        if world.layers[index].fresh && !is_recut {
+        if std::mem::replace(&mut world.fresh_layers[index], true) && !is_recut {
             continue;
         }
         let LayerPlan { kinds, is_optional, .. } = world.rules.layers[index];
         let count: u32 = kinds.iter().map(|kind| world.headcount[kind.index()]).sum();
         if is_optional && count as usize <= FEW * world.land.patches as usize {
-            world.layers[index].skip();
+            // Searches then go through the patch.
+            Arc::make_mut(&mut world.layers)[index] = Layer::default();
             continue;
         }
         let spacing = ((bounds[1] - bounds[0]).element_product() / count.max(1) as f32).sqrt();
@@ -51,7 +54,7 @@ pub(crate) fn rebuild(world: &mut WorldMut) {
         let motion = &world.state.motion;
         let (positions, velocities) = (&motion.position[..], &motion.velocity[..]);
         let all = Occupants { kinds: &world.state.rows.kind, positions, velocities };
-        world.layers[index].build(kinds, all, bounds, height);
+        Arc::make_mut(&mut world.layers)[index].build(kinds, all, bounds, height);
         if kinds.overlaps(world.rules.solids) {
             let solids = world.rows_of(world.rules.solids);
             world.widest_solid = solids.map(|row| world.radius(row)).fold(0.0, f32::max);
@@ -62,18 +65,18 @@ pub(crate) fn rebuild(world: &mut WorldMut) {
 /// Notes that the occupant of this row has come, is going or has been moved.
 pub(crate) fn invalidate(world: &mut World, row: Row) {
     if let Some(layer) = world.kind(row).layer {
-        world.layers[layer].fresh = false;
+        world.fresh_layers[layer] = false;
     }
 }
 
 /// The layer that has all of these kinds, if it may be searched.
 #[inline]
-fn layer_of(world: &World, kinds: KindSet) -> Option<&Layer> {
+fn layer_of(world: &World, kinds: KindSet, grid_use: GridUse) -> Option<&Layer> {
     let index = world.rules.kinds[kinds.iter().next()?.index()].layer?;
     let layer = &world.layers[index];
-    let may = match world.grid_use {
+    let may = match grid_use {
         GridUse::Always => true,
-        GridUse::IfFresh => layer.fresh,
+        GridUse::IfFresh => world.fresh_layers[index],
         GridUse::Never => false,
     };
     // A report or a story may search kinds that share no layer, and there is no grid while the first
@@ -91,7 +94,9 @@ pub(crate) fn outward(
     centre: Vec2,
     is_enough: &mut dyn FnMut(&[Row], f32) -> bool,
 ) -> bool {
-    let Some(layer) = layer_of(world, kinds).filter(|layer| layer.fresh) else { return false };
+    let Some(layer) = layer_of(world, kinds, world.grid_use.max(GridUse::IfFresh)) else {
+        return false;
+    };
     let (count, size) = (world.kind_index.count(patch, kinds), world.land.patch_size());
     let (mut radius, mut done) = ((size.element_product() / count as f32).sqrt(), -1.0);
     let (rows, mut ring) = (&world.state.rows, SmallVec::<[Row; FEW]>::new());
@@ -123,7 +128,7 @@ pub(crate) fn near(
     within: Option<f32>,
     mut visit: impl FnMut(Row, Vec2) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    match within.and_then(|radius| Some((radius, layer_of(world, kinds)?))) {
+    match within.and_then(|radius| Some((radius, layer_of(world, kinds, world.grid_use)?))) {
         Some((radius, layer)) => layer.near(centre, radius, |entry| {
             let row = entry.tag.row();
             let present = kinds.contains(entry.tag.kind()) && world.is(row, kinds);

@@ -189,7 +189,7 @@ fn risen(world: &mut WorldMut, row: Row, field: FieldId, seconds: f64) -> Option
 /// Ages every bond and memory by so many seconds.
 fn fade(world: &mut World, seconds: f32) {
     let left = |half_life: Option<f32>| half_life.map(|time| libm::exp2f(-seconds / time));
-    for own in &mut world.state.relations.rows {
+    for own in world.state.relations.rows.all_kept_mut() {
         for memory in &mut own.memories {
             let half_life = world.rules.memories[usize::from(memory.kind)].half_life;
             memory.strength *= left(half_life).unwrap_or(1.0);

@@ -61,6 +61,6 @@ pub(crate) fn set(world: &mut WorldMut, name: &str, argument: &Argument) -> Resu
         motion::update_limits(world, row);
     }
     // A dial may set a range of steering, and so the height of the grid's strips.
-    world.layers.iter_mut().for_each(|layer| layer.fresh = false);
+    world.fresh_layers.fill(false);
     Ok(())
 }

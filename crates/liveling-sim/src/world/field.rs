@@ -1,6 +1,6 @@
 //! Authored fields: how they are stored, read and set.
 
-use super::World;
+use super::{ChunkBuffers, World};
 use crate::eval::Scope;
 use crate::mind::Animator;
 use liveling_formula::{Expr, FieldId, Row, STEPS_PER_SECOND, Symbol, Tick, Type, Value};
@@ -26,6 +26,11 @@ pub struct Field {
 impl Field {
     pub fn is_numeric(&self) -> bool {
         matches!(self.of, Type::Number(_)) && self.most.is_none() && !self.in_view
+    }
+
+    /// Whether the world has cells for an animator to work in.
+    pub(crate) fn can_be_animated(&self) -> bool {
+        self.is_numeric() && self.width == 3
     }
 }
 
@@ -96,10 +101,17 @@ impl Scope<'_> {
 impl World {
     /// Does nothing if the row's kind has no such stored field.
     pub(crate) fn set_field(&mut self, row: Row, field: FieldId, value: Value) {
-        let Some(rule) = &self.kind(row).fields[field.index()] else { return };
+        if self.store(row, field, value) {
+            self.restart_rate(row, field);
+        }
+    }
+
+    /// Gives whether the field rises, and so still needs its rate.
+    fn store(&mut self, row: Row, field: FieldId, value: Value) -> bool {
+        let Some(rule) = &self.kind(row).fields[field.index()] else { return false };
         let (mut value, drift) = (rule.admit(value), rule.drift);
         let rises = match rule.nature {
-            Nature::Derived(_) => return,
+            Nature::Derived(_) => return false,
             Nature::Rising(_) => true,
             _ => false,
         };
@@ -112,15 +124,19 @@ impl World {
         cells[0] = value;
         if rises {
             cells[2] = Value(now.0);
-            self.restart_rate(row, field);
         }
+        rises
+    }
+
+    fn rate(&self, row: Row, field: FieldId) -> Option<Value> {
+        let rule = self.kind(row).fields[field.index()].as_ref()?;
+        let Nature::Rising(rate) = &rule.nature else { return None };
+        Some(self.scope(row).eval(rate))
     }
 
     /// Works out a rising field's rate, for a value that holds now.
     pub(super) fn restart_rate(&mut self, row: Row, field: FieldId) {
-        let rule = self.kind(row).fields[field.index()].as_ref();
-        if let Some(Nature::Rising(rate)) = rule.map(|rule| &rule.nature) {
-            let rate = self.scope(row).eval(rate);
+        if let Some(rate) = self.rate(row, field) {
             self.state.fields[field.index()].of_mut(row)[1] = rate;
         }
     }
@@ -181,16 +197,28 @@ pub(crate) fn update_all_rates_of(world: &mut World, row: Row) {
     }
 }
 
+/// Room for rising fields, each with its value and its rate.
+#[derive(Default)]
+pub struct NewRates(ChunkBuffers<(Row, FieldId, [Value; 2])>);
+
 /// A rate that can change is worked out afresh once a second, for a share of the rows each step.
-pub(crate) fn update_rates(world: &mut World) {
+pub(crate) fn update_rates(world: &mut World, NewRates(rates): &mut NewRates) {
     if world.rules.kinds.iter().all(|kind| kind.changing_rates.is_empty()) {
         return;
     }
     let (rows, shares) = (world.state.len(), STEPS_PER_SECOND as usize);
     let share = (world.now().0 % shares as u64) as usize;
-    for row in (rows * share / shares..rows * (share + 1) / shares).map(Row::at) {
-        if world.is_occupied(row) {
-            update_rates_of(world, row);
+    let [first, end] = [share, share + 1].map(|share| rows * share / shares);
+    rates.gather(end - first, |rows, found| {
+        for row in rows.map(|at| Row::at(first + at)).filter(|&row| world.is_occupied(row)) {
+            for &field in &world.kind(row).changing_rates {
+                let value = world.scope(row).field(row, field);
+                found.extend(world.rate(row, field).map(|rate| (row, field, [value, rate])));
+            }
         }
+    });
+    for &(row, field, [value, rate]) in rates.iter() {
+        world.store(row, field, value);
+        world.state.fields[field.index()].of_mut(row)[1] = rate;
     }
 }

@@ -29,6 +29,7 @@ mod serialisation;
 pub mod snapshot;
 mod state;
 pub(crate) mod texts;
+mod trimmed;
 pub(crate) mod validation;
 pub mod visitors;
 
@@ -45,7 +46,9 @@ pub use kind::Kind;
 use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick};
 pub use lookup::{EventHandle, FieldHandle, FieldKey};
 pub(crate) use overrun::Overrun;
-pub(crate) use parallel::{ChunkBuffers, LARGEST_CHUNK, chunk_size, in_parallel};
+pub(crate) use parallel::{
+    ChunkBuffers, LARGEST_CHUNK, ScratchPool, alongside, chunk_size, in_parallel,
+};
 pub use population::{MOST_ROWS, Options};
 pub use privacy::OWNERS_ONLY;
 pub(crate) use privacy::WITHHELD;
@@ -55,6 +58,7 @@ pub use rules::Rules;
 pub(crate) use selection::{ones, passing, select};
 pub(crate) use state::State;
 pub use texts::LONGEST_TEXT;
+pub(crate) use trimmed::{Blank, Trimmed};
 pub use validation::input_checker;
 pub use visitors::ANONYMOUS;
 
@@ -68,7 +72,7 @@ use liveling_formula::{ActivityId, Dice, Value};
 use liveling_nav::Level;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
 /// All of a running world that a formula can read. Any number of threads may share it.
@@ -78,10 +82,15 @@ pub struct World {
     pub state: State,
     pub land: Land,
     pub kind_index: KindIndex,
-    pub layers: Vec<Layer>,
+    /// Steering holds on to them while steps run.
+    pub(crate) layers: Arc<Vec<Layer>>,
+    /// Whether each matches the world. Anything that adds, removes or moves an occupant clears this.
+    pub(crate) fresh_layers: Vec<bool>,
     pub(crate) grid_use: GridUse,
     /// The rows in each chunk of the layers, and so of the stages that they deal their results to.
     pub(crate) chunk: usize,
+    /// No walker on a navmesh is outside these.
+    pub(crate) walker_rows: Range<usize>,
     /// That of the rules, in every patch.
     pub level: Option<Level>,
     pub(crate) navmesh: Option<Arc<BakedNavmesh>>,
@@ -97,8 +106,7 @@ pub struct World {
     pub(crate) claims: FxHashMap<(ActivityId, u64), u64>,
     /// Those who are queueing, by the same. It is never iterated.
     pub(crate) queues: FxHashMap<(ActivityId, u64), queue::Line>,
-    /// How many lines each speaker has yet to answer. It is never iterated.
-    pub(crate) answers_due: FxHashMap<Id, u32>,
+    pub(crate) voices: Trimmed<speech::Voice>,
     pub(crate) vacancies: offers::Vacancies,
     /// For each activity, how it has ended.
     pub tallies: Vec<failure::Tally>,
@@ -161,9 +169,11 @@ impl World {
         let land = Land::new(rules.ground, state.scale, rules.flat);
         let mut world = Self {
             kind_index: KindIndex::new(land.patches, rules.kinds.len()),
-            layers: rules.layers.iter().map(|_| Layer::default()).collect(),
+            layers: Arc::new(vec![Layer::default(); rules.layers.len()]),
+            fresh_layers: vec![false; rules.layers.len()],
             grid_use: GridUse::Always,
             chunk: chunk_size(state.len()),
+            walker_rows: 0..0,
             level: land.level(&rules),
             navmesh: None,
             navmesh_is_fresh: false,
@@ -173,7 +183,7 @@ impl World {
             claims: Default::default(),
             queues: Default::default(),
             vacancies: Default::default(),
-            answers_due: speech::answers_due(&state.talk),
+            voices: speech::voices(&state),
             tallies: vec![Default::default(); rules.activities.len()],
             individual_by_id: individuals::index(&state, &rules),
             uniforms: vec![Value::NONE; rules.uniforms.len()],
@@ -263,11 +273,11 @@ impl World {
     }
 
     pub fn bonds(&self, row: Row) -> &[Bond] {
-        self.state.relations.rows.get(row.index()).map_or(&[], |own| &own.bonds)
+        &self.state.relations.rows[row].bonds
     }
 
     pub fn memories(&self, row: Row) -> &[Memory] {
-        self.state.relations.rows.get(row.index()).map_or(&[], |own| &own.memories)
+        &self.state.relations.rows[row].memories
     }
 
     pub(crate) fn scene_of(&self, row: Row) -> Option<&Scene> {

@@ -3,17 +3,24 @@
 
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 /// Up to so many rows, handing work to other threads costs more than it saves.
 const UNSHARED: usize = 4096;
 /// Larger worlds have about so many chunks, so that threads finish together.
-const CHUNKS: usize = 32;
+const CHUNKS: usize = 64;
 /// The grid sorts a chunk at a time, which must fit in the cache.
 pub(crate) const LARGEST_CHUNK: usize = 16_384;
 
-/// Rows in one piece of work, in a world of so many.
+/// Rows in one piece of work, among so many.
 pub(crate) fn chunk_size(rows: usize) -> usize {
     if rows <= UNSHARED { UNSHARED } else { (rows / CHUNKS).next_power_of_two().min(LARGEST_CHUNK) }
+}
+
+/// A page has one thread, and should not download the code for more.
+#[inline(always)]
+fn is_shared(rows: usize) -> bool {
+    !cfg!(target_family = "wasm") && rows > UNSHARED && rayon::current_num_threads() > 1
 }
 
 /// Runs `job` on each item with its index: on many threads, if there are `rows` enough to gain.
@@ -23,11 +30,33 @@ pub(crate) fn in_parallel<T: Send>(
     job: impl Fn(usize, T) + Sync,
 ) {
     let (items, job) = (items.into_iter().enumerate(), |(index, item)| job(index, item));
-    // A page has one thread, and should not download the code for more.
-    if cfg!(target_family = "wasm") || rows <= UNSHARED {
-        items.for_each(job);
+    if is_shared(rows) { items.par_bridge().for_each(job) } else { items.for_each(job) }
+}
+
+/// Runs `main`, and `aside` on another thread meanwhile or on this one afterwards.
+pub(crate) fn alongside(rows: usize, main: impl FnOnce(), aside: impl FnOnce() + Send) {
+    if is_shared(rows) {
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| aside());
+            main();
+        });
     } else {
-        items.par_bridge().for_each(job);
+        main();
+        aside();
+    }
+}
+
+/// Room to work in, of which there comes to be one for each thread. What a job leaves in it must
+/// have no bearing on the next.
+#[derive(Default)]
+pub struct ScratchPool<T>(Mutex<Vec<T>>);
+
+impl<T: Default> ScratchPool<T> {
+    pub fn with(&self, job: impl FnOnce(&mut T)) {
+        let spares = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut scratch = spares().pop().unwrap_or_default();
+        job(&mut scratch);
+        spares().push(scratch);
     }
 }
 

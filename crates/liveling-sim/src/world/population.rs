@@ -10,6 +10,7 @@ use crate::space::nearby;
 use crate::world::{RefusalKind, WorldMut, dial, individuals, privacy, texts};
 use glam::Vec2;
 use liveling_formula::{Expr, FieldId, Id, KindId, Occupant, Point, Row, Value};
+use std::ops::Range;
 
 /// The most beings and things in one world.
 pub const MOST_ROWS: usize = 4_000_000;
@@ -137,6 +138,11 @@ pub(crate) fn register(world: &mut World, row: Row) {
     let kind = world.state.rows.kind[row];
     world.kind_index.insert(world.state.rows.patch[row], kind, row);
     world.headcount[kind.index()] += 1;
+    if world.kind(row).mover.routed {
+        let Range { start, end } = world.walker_rows;
+        let start = if start == end { row.index() } else { start.min(row.index()) };
+        world.walker_rows = start..end.max(row.index() + 1);
+    }
     world.activity_counts[world.state.minds.doing[row].index()] += 1;
     offers::note_presence(world, row, true);
     nearby::invalidate(world, row);

@@ -67,14 +67,22 @@ pub(crate) fn task(world: &World, row: Row) {
     fetch(&world.state.company.place[row]);
 }
 
+/// What any formula of a row reads.
+#[inline]
+pub(crate) fn identity(world: &World, row: Row) {
+    let rows = &world.state.rows;
+    fetch(&rows.generation[row]);
+    fetch(&rows.patch[row]);
+    fetch(&rows.kind[row]);
+    fetch(&world.state.company.place[row]);
+}
+
 /// What most steps read and write.
 #[inline]
 pub(crate) fn columns(world: &World, row: Row) {
     let (state, motion) = (&world.state, &world.state.motion);
-    task(world, row);
-    fetch(&state.rows.generation[row]);
-    fetch(&state.rows.patch[row]);
-    fetch(&state.rows.kind[row]);
+    identity(world, row);
+    fetch(&state.minds.task[row]);
     fetch(&state.minds.wake[row]);
     fetch(&motion.intent[row]);
     fetch(&motion.position[row]);
@@ -108,7 +116,7 @@ pub(crate) fn mind(world: &World, row: Row) {
     for field in world.kind(row).chooser.iter().flat_map(|it| &it.reads) {
         all(state.fields[field.index()].of(row));
     }
-    state.relations.rows.get(row.index()).inspect(|it| fetch(*it));
+    fetch(&state.relations.rows[row]);
     fetch(&state.hands.holding[row]);
     fetch(&state.company.rested[row]);
     fetch(&state.minds.doing[row]);

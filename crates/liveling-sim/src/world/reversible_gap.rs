@@ -120,8 +120,7 @@ fn revert_fields(world: &mut WorldMut, row: Row, before: &World, after: &World) 
 
 /// Bonds and memories are as before the gap, but for those that were made or renewed since.
 fn revert_recollection(world: &mut WorldMut, row: Row, before: &World, after: &World) {
-    let of =
-        |world: &World| world.state.relations.rows.get(row.index()).cloned().unwrap_or_default();
+    let of = |world: &World| world.state.relations.rows[row].clone();
     let (was, became, is) = (of(before), of(after), of(world));
     let Relations { mut bonds, mut memories } = is;
     bonds.retain(|bond| {
@@ -146,8 +145,8 @@ fn revert_recollection(world: &mut WorldMut, row: Row, before: &World, after: &W
             memories.push(memory);
         }
     }
-    if let Some(own) = world.state.relations.rows.get_mut(row.index()) {
-        *own = Relations { bonds, memories };
+    if row.index() < world.state.relations.rows.len() {
+        world.state.relations.rows[row] = Relations { bonds, memories };
         world.holders = Default::default();
     }
 }

@@ -131,7 +131,8 @@ impl Block<'_> {
         let (mut strides, mut bound) = (0, 0);
         if heeds != 0 {
             let intends = self.intending(heeds);
-            let intents = motion.intent[rows].split_at(count / 2);
+            let intents = motion.intent.kept(rows);
+            let intents = intents.split_at(intents.len() / 2);
             prefetch::beyond(intents.0, LANES);
             strides = intends | heeds & self.lanes.stirring(simd, count);
             bound = self.load_wishes(intends);
@@ -201,9 +202,9 @@ impl Block<'_> {
     /// Those of these lanes that have a goal. It takes no branch on that, which could not be predicted.
     #[inline(always)]
     fn intending(&self, lanes: u64) -> u64 {
-        let (intents, mut found) = (&self.world.state.motion.intent[self.row(0).index()..], 0);
+        let (intents, mut found) = (&self.world.state.motion.intent, 0);
         for lane in ones(lanes) {
-            found |= u64::from(!matches!(intents[lane].goal, Goal::Stand)) << lane;
+            found |= u64::from(!matches!(intents[self.row(lane)].goal, Goal::Stand)) << lane;
         }
         found
     }
@@ -211,11 +212,11 @@ impl Block<'_> {
     /// Gives the lanes whose goal is to get somewhere.
     #[inline(always)]
     fn load_wishes(&mut self, intends: u64) -> u64 {
-        let (intents, mut bound) = (&self.world.state.motion.intent[self.row(0).index()..], 0);
+        let (intents, first, mut bound) = (&self.world.state.motion.intent, self.row(0).index(), 0);
         let lanes = &mut self.lanes;
         lanes.wish = [STAND; LANES];
         for lane in ones(intends) {
-            let intent = &intents[lane];
+            let intent = &intents[Row::at(first + lane)];
             lanes.speed[lane] = intent.pace * lanes.top_speed[lane];
             let is_bound = matches!(intent.goal, Goal::Reach(_));
             bound |= u64::from(is_bound) << lane;

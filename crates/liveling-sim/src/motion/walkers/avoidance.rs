@@ -15,11 +15,11 @@ use crate::motion::precision::moved;
 use crate::motion::steering::{self, capped};
 use crate::motion::{Limits, hosted};
 use crate::space::{GridEntry, Layer, Navigation};
-use crate::world::{World, prefetch};
+use crate::world::{Trimmed, World, prefetch};
 use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::avoidance::{Avoidance, Encounter, Limit};
-use liveling_nav::{Blocker, NavQuery, Spot};
+use liveling_nav::{Blocker, NavMesh, NavQuery, Spot};
 use std::hint::select_unpredictable;
 
 /// The most and the least seconds that a walker looks ahead.
@@ -59,9 +59,9 @@ const MOST_NOTICED: [usize; 2] = [1024, 64];
 pub(super) struct Crowd<'a> {
     world: &'a World,
     layer: &'a Layer,
-    desires: &'a [Desire],
+    desires: &'a Trimmed<Desire>,
     /// Empty if everyone is round.
-    spines: &'a [Spine],
+    spines: &'a Trimmed<Spine>,
     notice: f32,
     crowding: bool,
     headroom: f32,
@@ -137,7 +137,7 @@ impl<'a> Crowd<'a> {
         world: &'a World,
         navigation: &Navigation,
         layer: &'a Layer,
-        (desires, spines): (&'a [Desire], &'a [Spine]),
+        (desires, spines): (&'a Trimmed<Desire>, &'a Trimmed<Spine>),
         widest: f32,
     ) -> Self {
         let (notice, headroom) = (navigation.notice, navigation.settings.height);
@@ -158,16 +158,18 @@ impl<'a> Crowd<'a> {
     pub fn prefetch(&self, coming: &[GridEntry]) {
         let row = |turns: usize| coming.get(turns).map(|entry| entry.tag.row());
         if let Some(row) = row(8) {
-            prefetch::fetch(&self.desires[row.index()]);
-            prefetch::fetch(&self.world.state.motion.limits[row]);
-            self.spines.get(row.index()).inspect(|it| prefetch::fetch(*it));
+            prefetch::fetch(&self.desires[row]);
+            prefetch::fetch(&self.spines[row]);
         }
-        let mover = |turns| {
-            let desire = Some(&self.desires[row(turns)?.index()]);
-            let spot = desire.filter(|it| it.velocity != Vec2::ZERO)?.spot?;
-            Some((navmesh::mesh_of(self.world, row(turns)?)?, spot.polygon))
-        };
-        mover(2).inspect(|(mesh, polygon)| prefetch::all(mesh.edges(*polygon)));
+        let mover = row(2).map(|row| &self.desires[row]).filter(|it| it.velocity != Vec2::ZERO);
+        if let Some((mesh, spot)) = mover.and_then(|it| self.mesh_of(it).zip(it.spot)) {
+            prefetch::all(mesh.edges(spot.polygon));
+        }
+    }
+
+    #[inline]
+    fn mesh_of(&self, desire: &Desire) -> Option<&'a NavMesh> {
+        Some(navmesh::baked(self.world)?.mesh(desire.mesh.into()))
     }
 
     /// Nothing for a row that is no walker. It reads only the grid and the desires.
@@ -178,13 +180,13 @@ impl<'a> Crowd<'a> {
         limits: &mut Avoidance,
         found: &mut Vec<GridEntry>,
     ) -> Option<AvoidedStep> {
-        let (row, desire) = (entry.tag.row(), &self.desires[entry.tag.row().index()]);
+        let (row, desire) = (entry.tag.row(), &self.desires[entry.tag.row()]);
         let spot = desire.spot?;
         let furthest = if desire.presses { JOSTLING } else { HORIZON[1] };
         // Whoever stands beyond its goal is not in its way.
         let horizon = (desire.left / desire.velocity.length().max(0.1)).clamp(HORIZON[0], furthest);
         let passes = &|gate| access::passes(self.world, row, gate);
-        let mesh = NavQuery { mesh: navmesh::mesh_of(self.world, row)?, passes, blockers: &[] };
+        let mesh = NavQuery { mesh: self.mesh_of(desire)?, passes, blockers: &[] };
         let (velocity, wanted) = (entry.velocity, desire.velocity);
         let mut walker =
             Walker { row, mesh, spot, velocity, wanted, desire, limits: desire.limits, horizon };
@@ -249,7 +251,7 @@ impl<'a> Crowd<'a> {
             None => self.some_of_a_heap(walker, near, found),
         };
         for entry in around {
-            let other = &self.desires[entry.tag.row().index()];
+            let other = &self.desires[entry.tag.row()];
             if other.mode != Mode::Absent
                 && (other.storey - walker.desire.storey).abs() < self.headroom
             {
@@ -289,8 +291,10 @@ impl<'a> Crowd<'a> {
     /// A neighbour, put where two round walkers would have the gap that these two have.
     #[inline]
     fn nearest_part(&self, walker: &Walker, entry: &GridEntry) -> GridEntry {
-        let spines = [walker.row, entry.tag.row()].map(|row| self.spines.get(row.index()));
-        let [Some(&own), Some(&other)] = spines else { return *entry };
+        if self.spines.is_empty() {
+            return *entry;
+        }
+        let (own, other) = (self.spines[walker.row], self.spines[entry.tag.row()]);
         let (at, is_round) = (walker.spot.at, own == Spine::default() && other == own);
         let position =
             if is_round { entry.position } else { at + own.gap_to(other, entry.position - at) };

@@ -48,6 +48,8 @@ pub(super) struct Desire {
     pub is_bound: bool,
     pub squeezed: bool,
     pub spot: Option<Spot>,
+    /// Which of the meshes that is on.
+    pub mesh: u16,
     pub limits: Limits,
     pub patience: Patience,
     pub radius: f32,
@@ -81,6 +83,8 @@ pub(super) struct Patience {
 pub(crate) struct PathFollower<'a> {
     world: &'a World,
     mesh: &'a NavMesh,
+    /// Its place among the meshes.
+    place: usize,
     row: Row,
     spot: Option<Spot>,
     route: &'a mut Route,
@@ -101,18 +105,12 @@ impl<'a> PathFollower<'a> {
         planner: &'a mut Planner,
     ) -> Option<Self> {
         let walks = world.rules.kinds.get(world.state.rows.kind[row].index())?.mover.routed;
-        let mesh = (walks && world.state.hands.holder[row].is_none())
-            .then(|| navmesh::mesh_of(world, row))?;
-        mesh.map(|mesh| Self {
-            world,
-            mesh,
-            row,
-            spot: footing::spot(world, row),
-            route,
-            planner,
-            left: None,
-            gap: None,
-        })
+        (walks && world.state.hands.holder[row].is_none()).then_some(())?;
+        let baked = navmesh::baked(world)?;
+        let (place, spot) =
+            (baked.place_of(navmesh::size_of(world, row)?)?, footing::spot(world, row));
+        let mesh = baked.mesh(place);
+        Some(Self { world, mesh, place, row, spot, route, planner, left: None, gap: None })
     }
 
     /// The direction and the length of the route to a point that steering wants. Nothing if
@@ -298,6 +296,7 @@ impl<'a> PathFollower<'a> {
             is_bound: walking,
             squeezed: route.squeezed,
             spot: self.spot,
+            mesh: self.place as u16,
             limits,
             patience: Patience {
                 rank: route.rank(row),
@@ -338,7 +337,7 @@ pub(crate) fn set_out(world: &mut WorldMut, row: Row) {
         return;
     }
     let goal = Destination::of(world, row, aim, reach).map(|it| it.sought.at);
-    if let Some(route) = world.locomotion.routes.get_mut(row.index())
+    if let Some(route) = world.locomotion.route_mut(row)
         && !(route.progress == RouteStatus::Gathered
             && route.end == End::Goal
             && goal == Some(route.goal))
@@ -358,7 +357,7 @@ pub(crate) fn start_afresh(world: &mut WorldMut, row: Row) {
         world
             .locomotion
             .routes
-            .get_mut(row.index())
+            .kept_mut(row)
             .into_iter()
             .for_each(|it| it.progress = RouteStatus::Idle);
     }
@@ -368,7 +367,7 @@ pub(crate) fn start_afresh(world: &mut WorldMut, row: Row) {
 pub(crate) fn outcome(world: &mut WorldMut, row: Row, aim: Aim, reach: f32) -> Option<Movement> {
     let to = Destination::of(world, row, aim, reach)?;
     let is_there = to.is_reached_by(world, row);
-    let Some(route) = world.locomotion.routes.get_mut(row.index()) else {
+    let Some(route) = world.locomotion.route_mut(row) else {
         return Some(Movement::Moving);
     };
     if is_there {
@@ -380,8 +379,7 @@ pub(crate) fn outcome(world: &mut WorldMut, row: Row, aim: Aim, reach: f32) -> O
 
 /// What a walker's route has to say about why it is moving, or is not.
 pub(crate) fn describe_route(world: &Simulation, row: Row) -> Option<String> {
-    let route =
-        world.locomotion.routes.get(row.index()).filter(|_| world.kind(row).mover.routed)?;
+    let route = Some(&world.locomotion.routes[row]).filter(|_| world.kind(row).mover.routed)?;
     let goal = world.describe(route.goal.into(), &liveling_formula::Type::POINT);
     let left = route.left(world.state.motion.position[row]);
     let left = world.describe(left.into(), &liveling_formula::Type::LENGTH);

@@ -143,7 +143,7 @@ pub(crate) fn set_down(world: &mut WorldMut, row: Row, at: Vec2, floor: Option<f
     if world.rules.navigation.is_some() {
         motion.set_footing(row, footing);
         world.locomotion.fit_routes();
-        world.locomotion.routes[row].crossing = None;
+        world.locomotion.routes.kept_mut(row).into_iter().for_each(|route| route.crossing = None);
     }
 }
 

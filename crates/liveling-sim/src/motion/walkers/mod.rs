@@ -21,12 +21,11 @@ pub(super) use footing::Footing;
 pub use navmesh::SolidShape;
 pub(super) use route::Route;
 
-use super::Bearing;
-use super::Locomotion;
 use super::advance::NextMotion;
 use super::steering::capped;
+use super::{Bearing, Locomotion};
 use crate::space::{GridEntry, Layer, Navigation};
-use crate::world::{World, in_parallel, prefetch};
+use crate::world::{ScratchPool, Trimmed, World, alongside, chunk_size, in_parallel, prefetch};
 use avoidance::AvoidedStep;
 use following::{Desire, Mode};
 use glam::{Vec2, Vec3Swizzles};
@@ -37,30 +36,34 @@ use liveling_nav::avoidance::Avoidance;
 /// Room for the two passes.
 #[derive(Default)]
 pub struct Walking {
-    desires: Vec<Desire>,
-    spines: Vec<spine::Spine>,
-    chunks: Vec<ChunkScratch>,
-    chunk_size: usize,
-    strips: Vec<StripScratch>,
+    first: FirstPass,
+    spines: Trimmed<spine::Spine>,
+    scratch: ScratchPool<StripScratch>,
+    /// By strip, in the order that the grid deals them.
+    steps: Vec<Vec<Option<AvoidedStep>>>,
 }
 
-/// One chunk's room to work in.
 #[derive(Default)]
-struct ChunkScratch {
-    planner: Planner,
+struct FirstPass {
+    desires: Trimmed<Desire>,
+    planners: ScratchPool<Planner>,
+    chunks: Vec<ChunkSummary>,
+}
+
+/// What the first pass found in one chunk.
+#[derive(Default)]
+struct ChunkSummary {
     /// The greatest radius of its walkers.
     widest: f32,
-    /// Whether any of its desires is that of a walker.
-    has_walkers: bool,
+    arrivals: Vec<Row>,
 }
 
-/// The same for one strip of the grid.
+/// Room to work on one strip of the grid.
 #[derive(Default)]
 struct StripScratch {
     avoidance: Avoidance,
     neighbours: Vec<GridEntry>,
     sorted: Vec<Option<AvoidedStep>>,
-    steps: Vec<Option<AvoidedStep>>,
 }
 
 /// Moves every walker by one step.
@@ -72,66 +75,66 @@ pub(crate) fn walk(
 ) {
     let layer = world.rules.kinds.iter().find(|kind| kind.mover.routed).and_then(|kind| kind.layer);
     let Some((navigation, layer)) = world.rules.navigation.as_ref().zip(layer) else { return };
-    let layer = &world.layers[layer];
-    follow_routes(world, navigation, locomotion, walking, next);
-    avoid_others(world, navigation, layer, walking);
+    let (layer, Walking { first, spines, .. }, mut longest) =
+        (&world.layers[layer], &mut *walking, 0.0);
+    alongside(
+        world.walker_rows.len(),
+        || follow_routes(world, locomotion, first, &next.velocity),
+        || longest = spine::gather(world, spines),
+    );
+    let mut widest = 0.0;
+    for chunk in &mut first.chunks {
+        widest = chunk.widest.max(widest);
+        next.arrivals.iter_mut().take(1).for_each(|all| all.append(&mut chunk.arrivals));
+    }
+    avoid_others(world, (navigation, layer), widest + 2.0 * longest, walking);
     take_steps(world, (navigation, layer), walking, &mut locomotion.routes, next);
 }
 
 fn follow_routes(
     world: &World,
-    navigation: &Navigation,
     Locomotion { memo, routes }: &mut Locomotion,
-    Walking { desires, chunks, chunk_size, .. }: &mut Walking,
-    NextMotion { velocity, arrivals, .. }: &mut NextMotion,
+    FirstPass { desires, planners, chunks }: &mut FirstPass,
+    forces: &[Vec2],
 ) {
-    let (rows, size) = (world.state.len(), world.chunk);
-    routes.resize_with(rows, Route::default);
-    desires.resize(rows, Desire::default());
-    chunks.resize_with(rows.div_ceil(size), ChunkScratch::default);
-    if std::mem::replace(chunk_size, size) != size {
-        desires.fill(Desire::default());
-    }
-    let walks = navigation.walkers.table();
-
-    let own = desires.chunks_mut(size).zip(routes.chunks_mut(size)).zip(chunks);
-    let rest = memo.chunks_mut(size).zip(arrivals).zip(velocity.chunks(size));
-    in_parallel(own.zip(rest), rows, |chunk, (own, rest)| {
-        let (((desires, routes), scratch), ((memo, arrivals), forces)) = (own, rest);
-        let kinds = &world.state.rows.kind[chunk * size..][..desires.len()];
-        let has_walkers = kinds.iter().any(|kind| walks[kind.index()]);
-        scratch.widest = 0.0;
-        if !std::mem::replace(&mut scratch.has_walkers, has_walkers) && !has_walkers {
-            return;
-        }
-        for (at, desire) in desires.iter_mut().enumerate() {
-            let row = Row::at(chunk * size + at);
-            routes.get(at + 8).inspect(|route| route.prefetch());
-            let follower = PathFollower::new(world, row, &mut routes[at], &mut scratch.planner);
-            let mut ends = false;
-            *desire = follower
-                .map_or_else(Desire::default, |it| it.desire(forces[at], &mut memo[at], &mut ends));
-            arrivals.extend(ends.then_some(row));
-            scratch.widest = scratch.widest.max(desire.radius);
-        }
+    let (rows, size) = (&world.walker_rows, chunk_size(world.walker_rows.len()));
+    routes.resize(world.state.len());
+    chunks.resize_with(rows.len().div_ceil(size), ChunkSummary::default);
+    let (desires, routes) = (desires.run_mut(rows.clone()), routes.run_mut(rows.clone()));
+    let own = desires.chunks_mut(size).zip(routes.chunks_mut(size));
+    let rest = memo[rows.clone()].chunks_mut(size).zip(chunks);
+    in_parallel(own.zip(rest), rows.len(), |chunk, ((desires, routes), (memo, summary))| {
+        planners.with(|planner| {
+            let mut widest = 0.0;
+            for (at, desire) in desires.iter_mut().enumerate() {
+                let (row, mut ends) = (Row::at(rows.start + chunk * size + at), false);
+                routes.get(at + 8).inspect(|route| route.prefetch());
+                let follower = PathFollower::new(world, row, &mut routes[at], planner);
+                *desire = follower.map_or_else(Desire::default, |it| {
+                    it.desire(forces[row.index()], &mut memo[at], &mut ends)
+                });
+                if ends {
+                    summary.arrivals.push(row);
+                }
+                widest = desire.radius.max(widest);
+            }
+            summary.widest = widest;
+        });
     });
 }
 
+/// `widest` is how far any walker's body reaches from its position.
 fn avoid_others(
     world: &World,
-    navigation: &Navigation,
-    layer: &Layer,
-    Walking { desires, spines, chunks, strips, .. }: &mut Walking,
+    (navigation, layer): (&Navigation, &Layer),
+    widest: f32,
+    Walking { first, spines, scratch, steps }: &mut Walking,
 ) {
-    let widest = chunks.iter().map(|scratch| scratch.widest).fold(0.0, f32::max);
-    let widest = widest + 2.0 * spine::gather(world, spines);
-    let crowd = avoidance::Crowd::new(world, navigation, layer, (desires, spines), widest);
+    let crowd = avoidance::Crowd::new(world, navigation, layer, (&first.desires, spines), widest);
     // In the grid's order, neighbours' desires are still in the cache from the walker before.
-    strips.resize_with(layer.strips.len(), StripScratch::default);
-    in_parallel(
-        strips,
-        world.state.len(),
-        |at, StripScratch { avoidance, neighbours, sorted, steps }| {
+    steps.resize_with(layer.strips.len(), Vec::new);
+    in_parallel(steps, world.state.len(), |at, steps| {
+        scratch.with(|StripScratch { avoidance, neighbours, sorted }| {
             sorted.clear();
             let entries = &layer.strips[at].entries;
             for (turn, entry) in entries.iter().enumerate() {
@@ -141,42 +144,42 @@ fn avoid_others(
                 sorted.push(crowd.step(entry, avoidance, neighbours));
             }
             layer.strips[at].unsort(sorted, steps);
-        },
-    );
+        });
+    });
 }
 
 /// Writes the step that each has chosen, and brings its route up to date.
 fn take_steps(
     world: &World,
     (navigation, layer): (&Navigation, &Layer),
-    Walking { desires, chunks, strips, .. }: &Walking,
-    routes: &mut [Route],
+    Walking { first: FirstPass { desires, .. }, steps, .. }: &Walking,
+    routes: &mut Trimmed<Route>,
     NextMotion { position, velocity, bearing, footing, statuses, .. }: &mut NextMotion,
 ) {
-    let size = world.chunk;
-    footing.clone_from(&world.state.motion.footing);
-    footing.resize(world.state.len(), Footing::default());
-    statuses.resize_with(chunks.len(), Vec::new);
-    let own = footing.chunks_mut(size).zip(routes.chunks_mut(size)).zip(statuses);
-    let rest =
-        position.chunks_mut(size).zip(velocity.chunks_mut(size)).zip(bearing.chunks_mut(size));
-    in_parallel(own.zip(rest), world.state.len(), |chunk, (own, rest)| {
+    // The grid deals by whole chunks.
+    let (size, walkers, was) = (world.chunk, &world.walker_rows, &world.state.motion.footing);
+    let rows =
+        walkers.start / size * size..walkers.end.next_multiple_of(size).min(world.state.len());
+    footing.0 = rows.start;
+    footing.1.resize(rows.len(), Footing::default());
+    statuses.resize_with(rows.len().div_ceil(size), Vec::new);
+    let own = footing.1.chunks_mut(size).zip(routes.run_mut(rows.clone()).chunks_mut(size));
+    let motion =
+        position[rows.clone()].chunks_mut(size).zip(velocity[rows.clone()].chunks_mut(size));
+    let rest = motion.zip(bearing[rows.clone()].chunks_mut(size));
+    in_parallel(own.zip(statuses).zip(rest), world.state.len(), |chunk, (own, rest)| {
         let (((footing, routes), statuses), ((position, velocity), bearing)) = (own, rest);
-        let first = chunk * size;
-        if !chunks[chunk].has_walkers {
-            return;
-        }
+        let first = rows.start + chunk * size;
         for (at, velocity) in velocity.iter_mut().enumerate() {
-            if world.is(Row::at(first + at), navigation.walkers) {
+            let row = Row::at(first + at);
+            footing[at] = was.get(row.index()).copied().unwrap_or_default();
+            if world.is(row, navigation.walkers) {
                 *velocity = Vec2::ZERO;
-            }
-        }
-        // The steps come in the grid's order, and these are quicker to fetch in their own.
-        if prefetch::is_needed(world) {
-            let own = routes.iter().zip(&desires[first..]);
-            for (route, desire) in own.filter(|it| it.1.mode != Mode::Absent) {
-                prefetch::fetch(route);
-                prefetch::fetch(desire);
+                // The steps come in the grid's order, and these are quicker to fetch in their own.
+                if prefetch::is_needed(world) {
+                    prefetch::fetch(&routes[at]);
+                    prefetch::fetch(&desires[row]);
+                }
             }
         }
         let take = |row: Row, step: Option<AvoidedStep>| {
@@ -190,7 +193,7 @@ fn take_steps(
             let is_moving = was != Vec2::ZERO || bearing[at].turning != 0.0;
             progress::update_progress(&mut routes[at], &desires[row], &step, is_moving);
         };
-        layer.deal(chunk, |strip| &strips[strip].steps, take);
+        layer.deal(first / size, |strip| &steps[strip], take);
         for (at, route) in routes.iter_mut().enumerate() {
             let row = Row::at(first + at);
             if desires[row].mode == Mode::Absent {

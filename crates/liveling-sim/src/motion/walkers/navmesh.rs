@@ -173,7 +173,7 @@ pub fn lines(world: &World, bounds: Bounds) -> Vec<[Vec3; 2]> {
 
 /// What is left of a row's route, lying on the ground. Empty if it is following none.
 pub fn route_line(world: &Simulation, row: Row) -> Vec<Vec3> {
-    let route = world.locomotion.routes.get(row.index()).filter(|it| it.is_under_way());
+    let route = Some(&world.locomotion.routes[row]).filter(|it| it.is_under_way());
     let Some(((mesh, spot), route)) = mesh_of(world, row).zip(footing::spot(world, row)).zip(route)
     else {
         return Vec::new();

@@ -3,7 +3,7 @@
 use super::access::Destination;
 use super::crossing::Crossing;
 use crate::motion::Movement;
-use crate::world::{World, prefetch};
+use crate::world::{Blank, World, prefetch};
 use glam::Vec2;
 use liveling_formula::Row;
 use liveling_formula::angle_of;
@@ -94,6 +94,17 @@ pub struct Route {
     pub blockers: Vec<Blocker>,
     /// The link that it is on. It gets to the other end whatever its mind does meanwhile.
     pub crossing: Option<Box<Crossing>>,
+}
+
+impl Blank for Route {
+    fn is_blank(&self) -> bool {
+        let numbers = [self.goal.x, self.goal.y, self.searched.x, self.searched.y, self.best];
+        numbers.map(f32::to_bits) == [0; 5]
+            && (self.corners.len(), self.blockers.len()) == (0, 0)
+            && (self.end, self.progress) == Default::default()
+            && (self.stream, self.waited, self.stalled, self.squeezed) == (0, 0, 0, false)
+            && matches!(self, Self { searched_height: None, yielding: None, crossing: None, .. })
+    }
 }
 
 impl Route {

@@ -2,7 +2,7 @@
 
 use crate::mind::Playing;
 use crate::motion::LARGEST_LIMIT;
-use crate::world::World;
+use crate::world::{Trimmed, World};
 use glam::Vec2;
 use liveling_formula::Row;
 
@@ -69,17 +69,19 @@ impl Spine {
 }
 
 /// Fills `spines` by row, or leaves it empty if everyone is round. Gives the greatest reach.
-pub(super) fn gather(world: &World, spines: &mut Vec<Spine>) -> f32 {
+pub(super) fn gather(world: &World, spines: &mut Trimmed<Spine>) -> f32 {
     let long = world.rules.kinds_where(|kind| kind.mover.routed && kind.mover.length.is_some());
     let playing = world.state.cues.playing.iter().filter(|(key, _)| key.1 == 0);
     let performers = playing.filter_map(|(key, playing)| Some((world.row(key.0)?, Some(playing))));
     let mut longest = 0.0;
-    spines.clear();
+    spines.resize(0);
     let own = |row| (row, world.state.cues.playing.get(&(world.id(row), 0)));
     for (row, playing) in world.rows_of(long).map(own).chain(performers) {
         if let Some(spine) = Spine::playing(world, row, playing) {
-            spines.resize(world.state.len(), Spine::default());
-            (spines[row.index()], longest) = (spine, spine.reach().max(longest));
+            if spines.is_empty() {
+                spines.run_mut(world.walker_rows.clone());
+            }
+            (spines[row], longest) = (spine, spine.reach().max(longest));
         }
     }
     longest

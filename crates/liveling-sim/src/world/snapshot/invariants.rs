@@ -152,7 +152,8 @@ impl Image<'_> {
             })
         };
         let stowed: usize = hands.packs.values().map(Vec::len).sum();
-        let counts = [&hands.holding, &hands.holder].map(|ids| ids.iter().flatten().count());
+        let counts =
+            [hands.holding.iter().flatten().count(), hands.holder.iter().flatten().count()];
         hands.loads.iter().all(carries)
             && hands.packs.iter().all(is_packed)
             && counts == [hands.loads.len(), hands.loads.len() + stowed]
@@ -229,7 +230,7 @@ impl Image<'_> {
     fn talk(&self) -> bool {
         let (talk, speech) = (&self.state.talk, &self.rules.speech);
         let is_a_line = |line: u16| usize::from(line) < speech.lines.len();
-        talk.latest.values().all(|said| is_a_line(said.line))
+        talk.latest.iter().all(|(&id, said)| self.is_here(id) && is_a_line(said.line))
             && talk.resting.values().flatten().all(|it| is_a_line(it.0))
             && talk.answers.iter().all(|(_, it)| {
                 self.is_here(it.speaker) && usize::from(it.topic) < speech.topics.len()
@@ -282,7 +283,7 @@ impl Image<'_> {
 
     fn cues(&self) -> bool {
         let (cues, rules) = (&self.state.cues, self.rules);
-        let can_move = |field: &Field| field.in_view || (field.is_numeric() && field.width == 3);
+        let can_move = |field: &Field| field.in_view || field.can_be_animated();
         cues.impulses.iter().all(|impulse| impulse.by.is_finite())
             && cues.playing.iter().all(|(key, playing)| self.is_here(key.0) && playing.fits(rules))
             && cues.running.iter().all(|(&(id, field), cue)| {

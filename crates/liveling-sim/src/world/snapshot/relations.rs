@@ -97,10 +97,8 @@ impl Migration<'_> {
             let bonds: Vec<_> = being.bonds.iter().filter_map(|bond| self.bond(bond)).collect();
             let memories: Vec<_> = being.memories.iter().filter_map(|m| self.memory(m)).collect();
             if !bonds.is_empty() || !memories.is_empty() {
-                let (rows, row) = (&mut self.world.state.relations.rows, being.id.row());
-                rows.resize_with(rows.len().max(row.index() + 1), Relations::default);
-                rows[row] = Relations { bonds, memories };
-                self.make_room(row);
+                self.world.state.relations.rows[being.id.row()] = Relations { bonds, memories };
+                self.make_room(being.id.row());
             }
         }
     }

@@ -8,7 +8,7 @@ use super::{decode, fingerprint, invariants, migration};
 use crate::mind::{self, ProgramId};
 use crate::story::StoryMatches;
 use crate::world::column::Column;
-use crate::world::{Rules, State};
+use crate::world::{Rules, State, Trimmed};
 use crate::{Simulation, motion, social};
 use glam::Vec2;
 use liveling_formula::{ActivityId, FieldId, Id, KindId, Row, Symbol, Tick, Value};
@@ -316,7 +316,7 @@ impl Image {
         self.motion.read(&mut state.motion);
         let ids = |ids: Vec<Option<u64>>| each(ids, |id| id.map(Id::from_number));
         (state.hands.holding, state.hands.holder) =
-            (ids(self.hands.holding), ids(self.hands.holder));
+            (Trimmed::from(ids(self.hands.holding)), ids(self.hands.holder));
         state.hands.loads =
             self.hands.loads.into_iter().map(|(holder, load)| (Row(holder), Row(load))).collect();
         self.minds.read(&mut state.minds);
@@ -436,7 +436,8 @@ impl RunningScenes {
             members: each(members, member),
             shared: each(shared, Value),
         };
-        (to.place, to.rested, to.vacant) = (self.place, each(self.rested, Tick), self.vacant);
+        (to.place, to.rested, to.vacant) =
+            (self.place.into(), each(self.rested, Tick), self.vacant);
         to.scenes = each(self.scenes, |it| it.map(scene));
     }
 }
