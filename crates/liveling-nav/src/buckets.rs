@@ -24,8 +24,9 @@ pub(super) fn bounds_of(points: impl IntoIterator<Item = Vec2>) -> Bounds {
     points.into_iter().fold(nothing, |[low, high], point| [low.min(point), high.max(point)])
 }
 
+/// Whether two boxes have any point in common.
 #[inline]
-pub(super) fn touch(one: Bounds, other: Bounds) -> bool {
+pub fn touch(one: Bounds, other: Bounds) -> bool {
     (one[0].cmple(other[1]) & one[1].cmpge(other[0])).all()
 }
 

@@ -9,11 +9,14 @@ mod bake;
 mod buckets;
 mod funnel;
 mod ground;
+mod joining;
 mod links;
 mod mesh;
 mod nearest;
+mod part_graph;
 mod planner;
 mod query;
+mod reach;
 mod remedy;
 mod rooms;
 mod search;
@@ -23,14 +26,14 @@ mod tests;
 mod tile;
 
 pub use bake::{Door, Site, Surface, bake, check_size};
-pub use buckets::{Bounds, Buckets};
+pub use buckets::{Bounds, Buckets, touch};
 pub use ground::{Area, AreaShape, Block, Gap, Level, MOST_AREAS, Run, Wall};
 pub use links::{Ledges, LinkKind, LinkPlan};
 pub use mesh::{NavMesh, Spot};
 pub use nearest::{Sought, Tolerance};
 pub use planner::{Corner, Corners, Path, Planner};
 pub use query::{Blocker, Gate, NavQuery};
-pub use rooms::Reach;
+pub use reach::Reach;
 
 use glam::Vec2;
 

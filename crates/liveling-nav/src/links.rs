@@ -1,6 +1,7 @@
 //! Off-mesh links: the ladders, drops and jumps that join one part of a mesh to another.
 
 use crate::bake::{Obstacles, Site, Surface};
+use crate::joining::with_ends;
 use crate::mesh::{NOWHERE, NavMesh, Spot};
 use crate::query::Gate;
 use crate::{Level, Sought};
@@ -126,10 +127,11 @@ struct LedgeFinder<'a> {
 impl LedgeFinder<'_> {
     fn search(&self, tile: u32, links: &mut Vec<Link>) {
         for (polygon, _) in self.mesh.polygons_of(tile) {
-            for edge in self.mesh.edges_of(polygon).iter().filter(|edge| edge.beyond == NOWHERE) {
-                let count = (edge.ends[0].distance(edge.ends[1]) / SPACING).ceil();
+            let edges = with_ends(self.mesh.edges_of(polygon));
+            for (edge, ends) in edges.filter(|it| it.0.beyond == NOWHERE) {
+                let count = (ends[0].distance(ends[1]) / SPACING).ceil();
                 links.extend((0..count as u32).filter_map(|index| {
-                    let at = edge.ends[0].lerp(edge.ends[1], (index as f32 + 0.5) / count);
+                    let at = ends[0].lerp(ends[1], (index as f32 + 0.5) / count);
                     self.leap(Spot { polygon, at }, edge.normal)
                 }));
             }

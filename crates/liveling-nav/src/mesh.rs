@@ -2,9 +2,10 @@
 
 use crate::Settings;
 use crate::buckets::{Bounds, touch};
+use crate::joining::{Edge, Tile, with_ends};
 use crate::links::Link;
 use crate::rooms::Rooms;
-use crate::tile::{CELLS, Edge, PLACE_BITS, Polygon, SIDES, Tile};
+use crate::tile::{CELLS, PLACE_BITS, Polygon, SIDES};
 use glam::{IVec2, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -90,10 +91,6 @@ impl Tiles {
 
     pub fn get(&self, tile: usize) -> Option<&Tile> {
         self.0.get(tile / Self::PAGE)?.get(tile % Self::PAGE)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Tile> {
-        self.0.iter().flat_map(|page| page.iter())
     }
 }
 
@@ -217,9 +214,10 @@ impl NavMesh {
     pub fn lines(&self, bounds: Bounds) -> Vec<([Vec3; 2], bool)> {
         let mut lines = Vec::new();
         for polygon in self.polygons_within(bounds).filter(|&it| self.is_open(it)) {
-            for edge in self.edges_of(polygon).iter().filter(|edge| edge.beyond > polygon) {
-                let pieces = edge.ends[0].distance(edge.ends[1]).ceil();
-                let at = |piece: u32| edge.ends[0].lerp(edge.ends[1], piece as f32 / pieces);
+            for (edge, ends) in with_ends(self.edges_of(polygon)).filter(|it| it.0.beyond > polygon)
+            {
+                let pieces = ends[0].distance(ends[1]).ceil();
+                let at = |piece: u32| ends[0].lerp(ends[1], piece as f32 / pieces);
                 let piece =
                     |piece| [piece, piece + 1].map(|it| self.place(Spot { polygon, at: at(it) }));
                 lines.extend((0..pieces as u32).map(|it| (piece(it), edge.beyond == NOWHERE)));

@@ -1,5 +1,6 @@
 //! Finds the walkable point that is nearest to any other, on the right floor.
 
+use crate::joining::with_ends;
 use crate::mesh::{NavMesh, Spot};
 use crate::nearest_on;
 use crate::query::NavQuery;
@@ -39,8 +40,8 @@ pub struct Tolerance<'a> {
 impl NavMesh {
     /// The point of a polygon that is nearest to `at`.
     fn clamp(&self, polygon: u32, at: Vec2) -> Spot {
-        let outside = self.edges_of(polygon).iter().filter(|edge| edge.outside(at) > 0.0);
-        let nearest = (outside.map(|edge| nearest_on(edge.ends, at)))
+        let outside = with_ends(self.edges_of(polygon)).filter(|it| it.0.outside(at) > 0.0);
+        let nearest = (outside.map(|(_, ends)| nearest_on(ends, at)))
             .min_by(|one, other| one.distance_squared(at).total_cmp(&other.distance_squared(at)));
         Spot { polygon, at: nearest.unwrap_or(at) }
     }

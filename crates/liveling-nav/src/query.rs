@@ -1,8 +1,8 @@
 //! A mesh as one walker finds it: some doors are shut to them, and some links are not for them.
 
+use crate::joining::Edge;
 use crate::mesh::{NOWHERE, NavMesh};
 use crate::nearest_on;
-use crate::tile::Edge;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
@@ -58,7 +58,7 @@ impl NavQuery<'_> {
     /// The polygon beyond an edge, or [`NOWHERE`] if it is a wall to this walker.
     #[inline]
     pub(crate) fn beyond(&self, edge: &Edge) -> u32 {
-        let is_shut = edge.door != NOWHERE && !(self.passes)(Gate::Door(edge.door));
+        let is_shut = edge.is_gate && !(self.passes)(Gate::Door(self.polygon(edge.beyond).door));
         if is_shut { NOWHERE } else { edge.beyond }
     }
 

@@ -1,9 +1,9 @@
 //! A* over points along the edges between polygons, and over links, with a budget counted in points.
 
+use crate::joining::with_ends;
 use crate::links::Link;
 use crate::mesh::{NOWHERE, Spot};
 use crate::query::NavQuery;
-use crate::tile::Edge;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -132,16 +132,16 @@ impl Search {
             self.open.push(Reverse((estimate.to_bits(), index)));
         };
         let price = query.cost(spot.polygon);
-        for edge in query.edges_of(spot.polygon) {
+        for (edge, ends) in with_ends(query.edges_of(spot.polygon)) {
             let polygons = [spot.polygon, query.beyond(edge)];
             // Going back out by the same edge pays only where this side of it is the cheaper.
             let turns_back = || polygons[1] == came_from && query.cost(came_from) <= price;
             if polygons[1] == NOWHERE || turns_back() {
                 continue;
             }
-            for (at, number) in points(edge, polygons[0] < polygons[1]).zip(0..) {
+            for (at, number) in points(ends, polygons[0] < polygons[1]).zip(0..) {
                 let key = [polygons[0].min(polygons[1]), polygons[0].max(polygons[1]), number];
-                let passage = Passage::Portal { ends: edge.ends, polygons, at };
+                let passage = Passage::Portal { ends, polygons, at };
                 offer(key, passage, so_far + leg(query, spot, at));
             }
         }
@@ -162,8 +162,8 @@ fn leg(query: NavQuery, from: Spot, to: Vec2) -> f32 {
 }
 
 /// The points of an edge, which are the same and in the same order from either side.
-fn points(edge: &Edge, is_first_side: bool) -> impl Iterator<Item = Vec2> {
-    let [from, to] = if is_first_side { edge.ends } else { [edge.ends[1], edge.ends[0]] };
+fn points(ends: [Vec2; 2], is_first_side: bool) -> impl Iterator<Item = Vec2> {
+    let [from, to] = if is_first_side { ends } else { [ends[1], ends[0]] };
     let (along, length) = (to - from).normalize_and_length();
     let spans = (length / SPACING).ceil().min(MOST_SPANS);
     // No two are on one corner, or a search could go round it for nothing.

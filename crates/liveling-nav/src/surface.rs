@@ -1,9 +1,9 @@
 //! Short journeys over the mesh: a straight line, a step along a wall, and the walls near by.
 
 use crate::NavQuery;
+use crate::joining::{Edge, with_ends};
 use crate::mesh::{NOWHERE, Spot};
 use crate::nearest_on;
-use crate::tile::Edge;
 use glam::{Vec2, Vec3Swizzles};
 use smallvec::{SmallVec, smallvec};
 
@@ -17,11 +17,14 @@ const MOST_CROSSED: usize = 10_000;
 /// Of the pieces of the side that an edge is in, the one at a point. A line may graze a wall's end.
 #[inline]
 fn piece_at<'a>(edges: &'a [Edge], edge: &'a Edge, at: Vec2) -> &'a Edge {
-    let pieces = edges.iter().filter(|it| edge.split && it.normal == edge.normal);
-    let apart = |it: &Edge| {
-        nearest_on(it.ends, at).distance(at) + if it.beyond == NOWHERE { GRAZE } else { 0.0 }
+    if !edge.split {
+        return edge;
+    }
+    let pieces = with_ends(edges).filter(|it| it.0.normal == edge.normal);
+    let apart = |&(it, ends): &(&Edge, _)| {
+        nearest_on(ends, at).distance(at) + if it.beyond == NOWHERE { GRAZE } else { 0.0 }
     };
-    pieces.min_by(|one, other| apart(one).total_cmp(&apart(other))).unwrap_or(edge)
+    pieces.min_by(|one, other| apart(one).total_cmp(&apart(other))).map_or(edge, |it| it.0)
 }
 
 impl NavQuery<'_> {
@@ -68,15 +71,17 @@ impl NavQuery<'_> {
         polygon: u32,
         at: Vec2,
         reach: f32,
-        mut visit: impl FnMut([u32; 2], &Edge, Vec2),
+        mut visit: impl FnMut([u32; 2], (&Edge, [Vec2; 2]), Vec2),
     ) {
         let (mut found, mut next): (SmallVec<[u32; MOST_NEAR]>, _) = (smallvec![polygon], 0);
         while let Some(&polygon) = found.get(next) {
-            for edge in self.edges_of(polygon).iter().filter(|edge| edge.outside(at) >= -reach) {
-                let nearest = nearest_on(edge.ends, at);
+            for (edge, ends) in
+                with_ends(self.edges_of(polygon)).filter(|it| it.0.outside(at) >= -reach)
+            {
+                let nearest = nearest_on(ends, at);
                 if nearest.distance_squared(at) <= reach * reach {
                     let beyond = self.beyond(edge);
-                    visit([polygon, beyond], edge, nearest);
+                    visit([polygon, beyond], (edge, ends), nearest);
                     if beyond != NOWHERE && found.len() < MOST_NEAR && !found.contains(&beyond) {
                         found.push(beyond);
                     }
@@ -110,11 +115,11 @@ impl NavQuery<'_> {
                 from.polygon,
                 from.at.midpoint(to),
                 reach,
-                |[polygon, beyond], edge, _| {
+                |[polygon, beyond], (_, ends), _| {
                     let inside = beyond != NOWHERE && self.contains(beyond, to);
                     let spot = match inside {
                         true => Spot { polygon: beyond, at: to },
-                        false => Spot { polygon, at: nearest_on(edge.ends, to) },
+                        false => Spot { polygon, at: nearest_on(ends, to) },
                     };
                     if spot.at.distance_squared(to) < best.0 {
                         best = (spot.at.distance_squared(to), spot);
@@ -128,7 +133,7 @@ impl NavQuery<'_> {
 
     /// Visits each wall within `reach`, with the direction in which it lies and its distance.
     pub fn walls_near(&self, spot: Spot, reach: f32, mut visit: impl FnMut(Vec2, f32)) {
-        self.edges_near(spot.polygon, spot.at, reach, |[_, beyond], edge, nearest| {
+        self.edges_near(spot.polygon, spot.at, reach, |[_, beyond], (edge, _), nearest| {
             if beyond == NOWHERE && edge.outside(spot.at) <= GRAZE {
                 let (toward, distance) = (nearest - spot.at).normalize_and_length();
                 visit(if distance > GRAZE { toward } else { edge.normal }, distance);

@@ -10,6 +10,7 @@ const CORNER: Vec2 = Vec2::new(-20.0, 330.0);
 struct Scene {
     side: f32,
     blocks: Vec<Block>,
+    doors: Vec<Door>,
     areas: Vec<Area>,
     mesh: NavMesh,
 }
@@ -40,7 +41,7 @@ impl Scene {
         };
         let areas: Vec<_> = (0..seed % 3).map(|index| path(dice.with(100 + index))).collect();
 
-        let scene = Self { side, blocks, areas, mesh: NavMesh::default() };
+        let scene = Self { side, blocks, doors: Vec::new(), areas, mesh: NavMesh::default() };
         Self {
             mesh: bake(&scene.site()).unwrap_or_else(|why| panic!("scene {seed}: {why}")),
             ..scene
@@ -54,7 +55,7 @@ impl Scene {
             surface: Surface::Terrain { bounds, height: None },
             within: &|_| true,
             blocks: &self.blocks,
-            doors: &[],
+            doors: &self.doors,
             areas: &self.areas,
             shifts: &[Vec2::ZERO],
             links: &[],
@@ -280,9 +281,43 @@ fn what_can_be_reached_after_many_small_moves_is_what_can_on_the_mesh_baked_whol
 }
 
 #[test]
+fn rooms_that_moving_blocks_open_and_shut_are_those_of_the_mesh_baked_whole() {
+    let mut shut_off = 0;
+    for seed in (32..96).step_by(8) {
+        let mut scene = Scene::cluttered(seed);
+        let door = |(leaf, key)| Door { leaf, key, is_furniture: false };
+        scene.doors = scene.blocks.drain(..6).zip(0..).map(door).collect();
+        scene.blocks.iter_mut().for_each(|block| block.half *= 1.8);
+        scene.mesh = bake(&scene.site()).unwrap();
+        for turn in 0..40 {
+            let dice = Dice::new(seed).with(500 + turn);
+            let at = dice.below(scene.blocks.len());
+            let was = scene.blocks[at].bounds();
+            scene.blocks[at].centre += dice.with(0).direction() * 2.0 * dice.unit() as f32;
+            scene.mesh =
+                scene.mesh.rebaked(&scene.site(), &[was, scene.blocks[at].bounds()]).unwrap();
+            let (first, passes) = (scene.spot(dice).polygon, &|it| it < Gate::Door(3));
+            let [patched, whole] = [&scene.mesh, &bake(&scene.site()).unwrap()].map(|mesh| {
+                let reach = NavQuery { mesh, passes, blockers: &[] }.reach(first);
+                let facts = |it| (mesh.is_open(it), mesh.is_mainland(it), reach.includes(it));
+                mesh.polygons_within(EVERYWHERE).map(facts).collect::<Vec<_>>()
+            });
+            assert_eq!(patched, whole, "scene {seed}, move {turn}");
+            shut_off += usize::from(whole.iter().any(|it| !it.1));
+        }
+    }
+    assert!(shut_off > 50, "only {shut_off} meshes had more than one island");
+}
+
+#[test]
 fn a_way_round_one_who_blocks_the_goal_is_sought_for_only_so_long() {
-    let scene =
-        Scene { side: 300.0, blocks: Vec::new(), areas: Vec::new(), mesh: NavMesh::default() };
+    let scene = Scene {
+        side: 300.0,
+        blocks: Vec::new(),
+        doors: Vec::new(),
+        areas: Vec::new(),
+        mesh: NavMesh::default(),
+    };
     let scene = Scene { mesh: bake(&scene.site()).unwrap(), ..scene };
     let [from, goal] = [140.0, 160.0].map(|by| scene.nearest(CORNER + by));
     let blockers = [Blocker { at: goal.at.extend(0.0).xzy(), radius: 1.0 }];

@@ -84,7 +84,8 @@ pub(super) fn base(world: Observed, at: Vec2) -> f32 {
 
 fn barriers(world: Observed) -> Vec<Barrier> {
     if let Some(baked) = navmesh::baked(&world) {
-        return baked.fixtures.blocks.iter().map(barrier).chain(buildings(world)).collect();
+        let blocks = baked.fixtures.all().into_iter().filter(|it| !it.is_gate());
+        return blocks.map(|it| barrier(&it.block)).chain(buildings(world)).collect();
     }
     let post = |row| {
         let (at, half) = (world.state.motion.position[row], [world.radius(row); 3]);

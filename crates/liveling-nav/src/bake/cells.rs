@@ -13,7 +13,7 @@ const MOST_STOREYS: usize = 60;
 
 /// What a cell's area stands for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Cover {
+pub(crate) struct Cover {
     pub cost: f32,
     pub door: u32,
 }

@@ -11,16 +11,17 @@ mod outlines;
 mod regions;
 mod site;
 
+pub(crate) use cells::Cover;
 pub(crate) use floors::Floors;
 pub use limits::check_size;
 pub(crate) use site::Obstacles;
 pub use site::{Door, Site, Surface};
 
 use crate::buckets::{Bounds, bounds_of};
+use crate::joining::Tile;
 use crate::mesh::{NavMesh, TileGrid, Tiles};
-use crate::tile::{BakedTile, Beyond, CELLS, PLACE_BITS, Polygon, Tile};
-use crate::{Level, Settings, remedy};
-use cells::Cover;
+use crate::tile::{BakedTile, Beyond, CELLS, PLACE_BITS, TileBuilder};
+use crate::{Ledges, Level, Settings, remedy};
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rerecast::{PolygonNavmesh, RegionId};
@@ -50,27 +51,41 @@ impl NavMesh {
         mesh.with_tiles(site, (0..grid.count()).collect())
     }
 
-    /// The mesh of a site that differs from this one's only within these bounds.
+    /// The mesh of a site that differs from this one's only within these bounds. The site needs only
+    /// those of its blocks and doors that touch [`Self::bearing_on`] them.
     pub fn rebaked(&self, site: &Site, changes: &[Bounds]) -> Result<Self, String> {
+        self.with_tiles(site, self.tiles_near(changes))
+    }
+
+    /// All the ground that is looked at in baking these changes.
+    pub fn bearing_on(&self, changes: &[Bounds], ledges: Ledges) -> Bounds {
+        self.surroundings(&self.tiles_near(changes), ledges)
+    }
+
+    fn tiles_near(&self, changes: &[Bounds]) -> Vec<u32> {
         let margin = f32::from(cells::margin(&self.settings)) * self.settings.cell_width;
         let near = |&[low, high]: &Bounds| self.grid.within([low - margin, high + margin]);
         let mut tiles: Vec<_> = changes.iter().flat_map(near).collect();
         tiles.sort_unstable();
         tiles.dedup();
-        self.with_tiles(site, tiles)
+        tiles
+    }
+
+    fn surroundings(&self, tiles: &[u32], ledges: Ledges) -> Bounds {
+        let margin = cells::margin(&self.settings);
+        // Ledges are sought again in each tile that is within reach of these, and as far beyond it.
+        let beyond = 2.0 * self.ledge_reach(ledges) + f32::from(CELLS) * self.settings.cell_width;
+        let [low, high] = bounds_of(tiles.iter().flat_map(|&tile| self.grid.bounds(tile, margin)));
+        [low - beyond, high + beyond]
     }
 
     /// A copy in which these tiles, which are in order, are baked and joined to their neighbours.
     fn with_tiles(&self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
-        let (grid, margin) = (self.grid, cells::margin(&site.settings));
-        // Ledges are sought again in each tile that is within reach of these, and as far beyond it.
-        let beyond =
-            2.0 * self.ledge_reach(site.ledges) + f32::from(CELLS) * self.settings.cell_width;
-        let [low, high] = bounds_of(changed.iter().flat_map(|&tile| grid.bounds(tile, margin)));
-        let obstacles = Obstacles::of(site, [low - beyond, high + beyond]);
+        let (grid, obstacles) =
+            (self.grid, Obstacles::of(site, self.surroundings(&changed, site.ledges)));
         let one =
             |&tile: &u32| bake_tile(&TileSite::new(site, &obstacles, grid, tile)).map(Arc::new);
-        let baked = each_tile(&changed, 8, one);
+        let baked = each_tile(&changed, 1, one);
         let baked = baked.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let numbered = |tile: u32| match changed.binary_search(&tile) {
@@ -84,7 +99,7 @@ impl NavMesh {
         touched.dedup();
         let rise = site.settings.height / 2.0;
         let join = |&tile: &u32| {
-            Tile::join(numbered(tile), grid.neighbours(tile).map(|it| it.map(numbered)), rise)
+            Tile::join(grid, numbered(tile), grid.neighbours(tile).map(|it| it.map(numbered)), rise)
         };
         let joined = each_tile(&touched, 256, join);
         let mut mesh = self.clone();
@@ -92,7 +107,7 @@ impl NavMesh {
             mesh.tiles[tile as usize] = joined;
         }
         mesh.relink(site, &obstacles, &changed);
-        mesh.find_rooms(self, &touched);
+        mesh.find_rooms(self, &changed, &touched);
         Ok(mesh)
     }
 }
@@ -127,14 +142,15 @@ fn bake_tile(site: &TileSite) -> Result<BakedTile, String> {
     });
     let mesh = found.ok_or_else(|| site.too_intricate())?;
     let floors = site.level().map(|_| Floors::of(&cells));
-    Ok(BakedTile::new(polygons(site, &mesh, &covers), floors, |point| site.is_buried(point)))
+    Ok(polygons(site, &mesh, &covers).finish(floors, |point| site.is_buried(point)))
 }
 
-fn polygons(site: &TileSite, mesh: &PolygonNavmesh, covers: &[Cover]) -> Vec<Polygon> {
+fn polygons(site: &TileSite, mesh: &PolygonNavmesh, covers: &[Cover]) -> TileBuilder {
     let neighbours = mesh.polygon_neighbors.chunks(mesh.max_vertices_per_polygon.into());
-    let polygon = |(index, (corners, neighbours)): (usize, (Vec<u16>, &[u16]))| {
-        let cells: Vec<_> = corners.iter().map(|&it| mesh.vertices[usize::from(it)]).collect();
-        let corner = |side: usize| {
+    let mut tile = site.builder();
+    for (index, (corners, neighbours)) in mesh.polygons().zip(neighbours).enumerate() {
+        let cells: Vec<_> = corners.map(|it| mesh.vertices[usize::from(it)]).collect();
+        let side = |side: usize| {
             let [from, to] = [side, side + 1].map(|it| cells[it % cells.len()].xz());
             let borders = [(0, 0), (1, CELLS), (0, CELLS), (1, 0)];
             let border = borders.iter().position(|&(axis, at)| from[axis] == at && to[axis] == at);
@@ -145,22 +161,16 @@ fn polygons(site: &TileSite, mesh: &PolygonNavmesh, covers: &[Cover]) -> Vec<Pol
                 Some(border) => Beyond::Tile(border as u8),
                 None => Beyond::Wall,
             };
-            (site.corner(IVec2::from(from)), beyond)
+            ([from.x as u8, from.y as u8], beyond)
         };
-        let corners: smallvec::SmallVec<[_; 6]> = (0..cells.len()).map(corner).collect();
-        let place = |(cell, corner): (&glam::U16Vec3, &(glam::Vec2, _))| {
-            corner.0.extend(mesh.aabb.min.y + f32::from(cell.y) * mesh.cell_height).xzy()
+        let sides: Vec<_> = (0..cells.len()).map(side).collect();
+        let place = |cell: &glam::U16Vec3| {
+            let height = mesh.aabb.min.y + f32::from(cell.y) * mesh.cell_height;
+            site.corner(IVec2::from(cell.xz())).extend(height).xzy()
         };
-        let Cover { cost, door } = covers[usize::from(mesh.areas[index].0)];
-        Polygon {
-            bounds: bounds_of(corners.iter().map(|corner| corner.0)),
-            middle: cells.iter().zip(&corners).map(place).sum::<Vec3>() / cells.len() as f32,
-            corners,
-            cost,
-            door,
-            region: mesh.regions[index].bits(),
-            part: 0,
-        }
-    };
-    mesh.polygons().map(Vec::from_iter).zip(neighbours).enumerate().map(polygon).collect()
+        let middle = cells.iter().map(place).sum::<Vec3>() / cells.len() as f32;
+        let cover = covers[usize::from(mesh.areas[index].0)];
+        tile.add(&sides, middle, cover, mesh.regions[index].bits());
+    }
+    tile
 }

@@ -1,11 +1,11 @@
 //! A tile of unbroken, gentle ground with nothing on it is one square, and needs no cells. Most of a
 //! large level is such tiles.
 
-use super::Floors;
 use super::site::TileSite;
+use super::{Cover, Floors};
 use crate::buckets::{bounds_of, touch};
 use crate::mesh::NOWHERE;
-use crate::tile::{BakedTile, Beyond, CELLS, Polygon};
+use crate::tile::{BakedTile, Beyond, CELLS};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
@@ -18,19 +18,19 @@ pub(super) fn tile(site: &TileSite) -> Option<BakedTile> {
         return None;
     }
     let lowest = sheet(site)?;
-    let corners =
-        [[0, 0], [0, 1], [1, 1], [1, 0]].map(|it| site.corner(IVec2::from(it) * i32::from(CELLS)));
-    let (bounds, middle) = ([corners[0], corners[2]], corners[0].midpoint(corners[2]));
+    let bounds = [0, CELLS].map(|it| site.corner(IVec2::splat(it.into())));
+    let middle = bounds[0].midpoint(bounds[1]);
     // Nothing faces up but the sheet, so it is the floor that is nearest to any height.
     let floors = site
         .level()
         .map(|level| Floors::sampled(bounds, |at| level.floor(at, lowest).unwrap_or(lowest)));
     let middle =
         middle.extend(floors.as_ref().and_then(|it| it.height(0, middle)).unwrap_or(0.0)).xzy();
-    let corners = corners.into_iter().zip((0..).map(Beyond::Tile)).collect();
-    let cost = site.whole.settings.cost;
-    let square = Polygon { corners, bounds, middle, cost, door: NOWHERE, region: 0, part: 0 };
-    Some(BakedTile::new(vec![square], floors, |_| false))
+    let corners = [[0, 0], [0, 1], [1, 1], [1, 0]].map(|it| it.map(|it| it * CELLS as u8));
+    let sides = [0, 1, 2, 3].map(|side| (corners[usize::from(side)], Beyond::Tile(side)));
+    let mut tile = site.builder();
+    tile.add(&sides, middle, Cover { cost: site.whole.settings.cost, door: NOWHERE }, 0);
+    Some(tile.finish(floors, |_| false))
 }
 
 /// The least height of the gentle triangles, if they cover the tile just once, with no seam, and

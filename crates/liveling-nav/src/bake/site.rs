@@ -3,6 +3,7 @@
 use super::cells;
 use crate::buckets::{Bounds, Buckets, touch};
 use crate::mesh::TileGrid;
+use crate::tile::TileBuilder;
 use crate::{Area, Block, Ledges, Level, LinkPlan, Settings};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -183,6 +184,10 @@ impl<'a> TileSite<'a> {
 
     pub fn corner(&self, cell: IVec2) -> Vec2 {
         self.grid.corner(self.tile, cell)
+    }
+
+    pub fn builder(&self) -> TileBuilder {
+        TileBuilder::new((self.grid, self.tile))
     }
 
     pub fn level(&self) -> Option<&'a Level> {

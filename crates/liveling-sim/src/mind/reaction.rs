@@ -144,7 +144,9 @@ fn find_watches(
 ) {
     let (is_watched, kinds) = (who.table(), &world.state.rows.kind[..]);
     let is_due = |row: usize| watcher.is_due(row / BLOCK, world.now());
-    holding.gather(world.state.len(), |rows, found| {
+    let watched: u32 = who.iter().filter_map(|kind| world.headcount.get(kind.index())).sum();
+    let many = watched as usize / watcher.every.min(MOST_TURNS) as usize;
+    holding.gather_among(world.state.len(), many, |rows, found| {
         for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
             let block = &kinds[first..rows.end.min(first + BLOCK)];
             let look = |at| notice(world, watcher, Row::at(first + at), found);

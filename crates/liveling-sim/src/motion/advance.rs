@@ -4,7 +4,7 @@
 
 use super::flocking::Forces;
 use super::stride::{self, Columns, Manners};
-use super::walkers::Footing;
+use super::walkers::{Footing, navmesh};
 use super::{Bearing, Limits, Locomotion, Movement};
 use crate::motion::{self, hands, hosted, inventory, solids};
 use crate::world::{ChunkBuffers, World, WorldMut, in_parallel};
@@ -82,8 +82,12 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     inventory::carry(world, &mut next.strays);
     if let Some(navigation) = &world.rules.navigation {
         // One that cannot walk may still have turned.
-        let mut fixtures = (navigation.fixed | navigation.doors).iter();
-        world.navmesh_is_fresh &= !fixtures.any(|kind| world.rules.kinds[kind.index()].mover.moves);
+        let turners = world.rules.kinds_where(|kind| kind.mover.moves)
+            & (navigation.fixed | navigation.doors);
+        if !turners.is_empty() {
+            let rows: Vec<_> = world.rows_of(turners).collect();
+            rows.into_iter().for_each(|row| navmesh::note_change(world, row));
+        }
     }
     for (is_fresh, plan) in world.fresh_layers.iter_mut().zip(&world.rules.layers) {
         *is_fresh &= !plan.moves;
@@ -110,7 +114,9 @@ pub(crate) fn update_varying_limits(world: &mut WorldMut, NewLimits(revised): &m
             world.locomotion.memo[row].clear_until = Tick(0);
             solids::note_solid(world, row);
         }
-        world.navmesh_is_fresh &= limits.radius == old.radius || !world.is(row, world.rules.solids);
+        if limits.radius != old.radius {
+            navmesh::note_change(world, row);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Carrying. Each being holds at most one thing, and what is held holds nothing.
 
-use crate::motion::walkers::footing;
+use crate::motion::walkers::{footing, navmesh};
 use crate::motion::{self, inventory, solids};
 use crate::space::{nearby, occlusion};
 use crate::world::{Trimmed, World, WorldMut};
@@ -38,6 +38,7 @@ pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
         (hands.holding[row], hands.holder[load]) = (Some(load_id), Some(id));
         hands.loads.insert((row, load));
         footing::take_off_mesh(world, load);
+        navmesh::note_change(world, load);
     }
     world.state.hands.holding[row] == Some(load_id)
 }

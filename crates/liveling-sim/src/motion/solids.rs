@@ -1,5 +1,6 @@
 //! Walking round solids, and never through them.
 
+use super::walkers::navmesh;
 use super::{Aim, Limits, SteeringMemo};
 use crate::space::nearby;
 use crate::world::World;
@@ -153,7 +154,5 @@ pub(crate) fn note_solid(world: &mut World, row: Row) {
         world.widest_solid = world.widest_solid.max(world.radius(row));
         world.state.motion.solids_changed = world.now();
     }
-    if world.rules.navigation.as_ref().is_some_and(|it| world.is(row, it.fixed | it.doors)) {
-        world.navmesh_is_fresh = false;
-    }
+    navmesh::note_change(world, row);
 }

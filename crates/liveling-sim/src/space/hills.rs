@@ -92,7 +92,7 @@ impl Terraces {
     pub fn new(
         hills: Hills,
         dice: Dice,
-        solids: &[Block],
+        solids: impl Iterator<Item = Block>,
         walls: &[Wall],
         shifts: &[Vec2],
     ) -> Self {
@@ -101,7 +101,7 @@ impl Terraces {
             all.push((terrace, hills.rolling(dice, low.midpoint(high))));
             boxes.push([low - reach, high + reach]);
         };
-        solids.iter().for_each(|&solid| add(Terrace::Solid(solid), solid.bounds()));
+        solids.for_each(|solid| add(Terrace::Solid(solid), solid.bounds()));
         for (index, wall) in walls.iter().enumerate().filter(|(_, wall)| wall.levelled) {
             shifts
                 .iter()

@@ -1,6 +1,7 @@
 //! Where things are: the ground, who belongs to which patch, and the neighbour grid.
 
 mod baked;
+mod fixtures;
 mod grid;
 pub mod hills;
 mod kind_index;
@@ -9,8 +10,9 @@ mod navigation;
 pub(crate) mod nearby;
 pub(crate) mod occlusion;
 
+pub(crate) use baked::BakedNavmesh;
 pub use baked::Layout;
-pub(crate) use baked::{BakedNavmesh, Fixture};
+pub(crate) use fixtures::{Fixture, Piece};
 pub use grid::LayerPlan;
 pub(crate) use grid::{GridEntry, Layer};
 pub use hills::Hills;

@@ -2,7 +2,7 @@
 //!
 //! Without `[navigation]` there are no walls or floors, and nothing does.
 
-use super::{Fixture, hills};
+use super::{Fixture, Piece, hills};
 use crate::motion::doors;
 use crate::motion::walkers::{footing, navmesh};
 use crate::world::World;
@@ -19,7 +19,7 @@ const LOW: f32 = 0.1;
 /// A reach stops this many metres short, so that what hangs on a wall is not behind it.
 const TOUCH: f32 = 0.05;
 
-fn stop(world: &World, from: Vec3, to: Vec3, counts: impl Fn(&Block, Fixture) -> bool) -> bool {
+fn stop(world: &World, from: Vec3, to: Vec3, counts: impl Fn(&Piece) -> bool) -> bool {
     navmesh::baked(world).is_some_and(|baked| baked.fixtures.stop(from, to, counts))
         || world.level.as_ref().is_some_and(|level| level.ray(from, to).is_some())
 }
@@ -39,12 +39,17 @@ pub(crate) fn feet(world: &World, row: Row) -> Vec3 {
 }
 
 /// Whether it is a wall, or a door that is shut.
-fn is_partition(world: &World, fixture: Fixture) -> bool {
-    match fixture {
-        Fixture::Solid => false,
+fn is_partition(world: &World, piece: &Piece) -> bool {
+    match piece.fixture {
+        Fixture::Solid | Fixture::Furniture => false,
         Fixture::Wall => true,
-        Fixture::Door(key) => !doors::is_ajar(world, Row(key)),
+        Fixture::Door => !doors::is_ajar(world, piece.row),
     }
+}
+
+/// Whether it is anything but a door that is open.
+fn is_in_the_way(world: &World, piece: &Piece) -> bool {
+    piece.fixture != Fixture::Door || is_partition(world, piece)
 }
 
 fn contains(block: &Block, point: Vec3) -> bool {
@@ -59,10 +64,8 @@ pub(crate) fn is_hidden(world: &World, row: Row, other: Row) -> bool {
         return false;
     }
     let [from, to] = [row, other].map(|row| feet(world, row) + Vec3::Y * EYE * agent_height(world));
-    stop(world, from, to, |block, fixture| {
-        block.opaque
-            && block.centre != to.xz()
-            && (fixture == Fixture::Solid || is_partition(world, fixture))
+    stop(world, from, to, |it| {
+        it.block.opaque && it.block.centre != to.xz() && is_in_the_way(world, it)
     })
 }
 
@@ -72,8 +75,8 @@ pub(crate) fn is_muffled(world: &World, row: Row, other: Row) -> bool {
     has_walls(world) && {
         let [from, to] =
             [row, other].map(|row| feet(world, row) + Vec3::Y * EYE * agent_height(world));
-        stop(world, from, to, |block, it| {
-            block.opaque && block.centre != to.xz() && is_partition(world, it)
+        stop(world, from, to, |it| {
+            it.block.opaque && it.block.centre != to.xz() && is_partition(world, it)
         })
     }
 }
@@ -92,7 +95,7 @@ pub(crate) fn is_way_clear(world: &World, from: (Vec2, f32), to: (Vec2, f32)) ->
 fn is_reached(world: &World, from: Vec3, to: Vec3) -> bool {
     let (waist, short) =
         (Vec3::Y * WAIST * agent_height(world), to.move_towards(from.with_y(to.y), TOUCH));
-    let counts = |block: &Block, fixture| is_partition(world, fixture) && !contains(block, to);
+    let counts = |it: &Piece| is_partition(world, it) && !contains(&it.block, to);
     [waist, Vec3::Y * LOW].into_iter().any(|up| !stop(world, from + waist, short + up, counts))
         || world.level.as_ref().is_some_and(|level| level.encloses(to + waist))
 }
@@ -107,7 +110,7 @@ pub(crate) fn is_clear_between(world: &World, row: Row, other: Row) -> bool {
 pub(crate) fn is_in_block(world: &World, at: Vec2, near: f32) -> bool {
     let Some(baked) = navmesh::baked(world) else { return false };
     let point = || at.extend(hills::floor_height(world, at, near)).xzy();
-    baked.fixtures.within([at, at]).any(|(block, _)| contains(block, point()))
+    baked.fixtures.within([at, at]).any(|it| contains(&it.block, point()))
 }
 
 /// Whether a body could be pushed from one point of a floor to another, through nothing but the
@@ -119,11 +122,7 @@ pub(crate) fn can_be_pushed(world: &World, from: (Vec2, f32), to: (Vec2, f32)) -
     let [from, to] =
         [from, to].map(|(at, near)| at.extend(hills::floor_height(world, at, near)).xzy());
     let [ankle, knee] = [0.05, navigation.settings.step + 0.05].map(|it| Vec3::Y * it);
-    let blocks = |up: Vec3| {
-        baked
-            .fixtures
-            .stop(from + up, to + up, |_, it| it == Fixture::Solid || is_partition(world, it))
-    };
+    let blocks = |up: Vec3| baked.fixtures.stop(from + up, to + up, |it| is_in_the_way(world, it));
     !blocks(ankle)
         && !blocks(knee)
         && world.level.as_ref().is_none_or(|it| it.ray(from + knee, to + knee).is_none())

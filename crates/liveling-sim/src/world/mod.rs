@@ -94,8 +94,8 @@ pub struct World {
     /// That of the rules, in every patch.
     pub level: Option<Level>,
     pub(crate) navmesh: Option<Arc<BakedNavmesh>>,
-    /// Whether no fixed solid has changed since the navmesh was baked.
-    pub(crate) navmesh_is_fresh: bool,
+    /// The fixed solids and the doors that have changed since the navmesh was baked. Without a list, any may have.
+    pub(crate) changed_fixtures: Option<Vec<Row>>,
     /// At least the radius of every solid.
     pub(crate) widest_solid: f32,
     /// How many there are of each kind.
@@ -176,7 +176,7 @@ impl World {
             walker_rows: 0..0,
             level: land.level(&rules),
             navmesh: None,
-            navmesh_is_fresh: false,
+            changed_fixtures: None,
             widest_solid: 0.0,
             headcount: vec![0; rules.kinds.len()],
             activity_counts: vec![0; rules.texts.len()],

@@ -25,12 +25,18 @@ fn is_shared(rows: usize) -> bool {
 
 /// Runs `job` on each item with its index: on many threads, if there are `rows` enough to gain.
 pub(crate) fn in_parallel<T: Send>(
-    items: impl IntoIterator<Item = T, IntoIter: Send>,
+    items: impl IntoIterator<Item = T>,
     rows: usize,
     job: impl Fn(usize, T) + Sync,
 ) {
     let (items, job) = (items.into_iter().enumerate(), |(index, item)| job(index, item));
-    if is_shared(rows) { items.par_bridge().for_each(job) } else { items.for_each(job) }
+    if is_shared(rows) {
+        // Halving the list gives each thread much the same part of the world in every stage and
+        // step, so that part stays in its own cache.
+        items.collect::<Vec<_>>().into_par_iter().with_max_len(1).for_each(job);
+    } else {
+        items.for_each(job);
+    }
 }
 
 /// Runs `main`, and `aside` on another thread meanwhile or on this one afterwards.
@@ -72,9 +78,19 @@ impl<T> Default for ChunkBuffers<T> {
 impl<T: Send> ChunkBuffers<T> {
     /// Runs `job` on each chunk of `0..rows`.
     pub fn gather(&mut self, rows: usize, job: impl Fn(Range<usize>, &mut Vec<T>) + Sync) {
+        self.gather_among(rows, rows, job);
+    }
+
+    /// The same, where the job has work for only about so `many` of them.
+    pub fn gather_among(
+        &mut self,
+        rows: usize,
+        many: usize,
+        job: impl Fn(Range<usize>, &mut Vec<T>) + Sync,
+    ) {
         let size = chunk_size(rows);
         self.0.resize_with(rows.div_ceil(size), Vec::new);
-        in_parallel(&mut self.0, rows, |chunk, found| {
+        in_parallel(&mut self.0, many, |chunk, found| {
             // Neighbouring lists share a cache line, which two threads would pass to and fro.
             let mut own = std::mem::take(found);
             own.clear();

@@ -116,8 +116,7 @@ pub(crate) fn check_site(reader: &mut Reader, node: &Node, world: Table) {
             check_size(land.patch_size().extend(hills.height).xzy(), &navigation.settings).err()
         }
         None => {
-            let layout =
-                Layout { land: &land, hills: Dice::new(0), solids: Vec::new(), doors: Vec::new() };
+            let layout = Layout { land: &land, hills: Dice::new(0), pieces: Vec::new() };
             let baked = navigation.baked(rules, &layout, None);
             if baked.failure.is_none() {
                 super::links::check_ends(reader, world.get("links"), baked.usual());

@@ -409,6 +409,8 @@ impl<'a> Crowd<'a> {
             }
         };
         if other.presses && gives_way() {
+            // One who presses may be turning on the spot.
+            let onward = if onward == Vec2::ZERO { -toward } else { onward };
             let aside = onward.perp() * onward.perp_dot(-toward).signum();
             let ways = [onward + aside, aside, onward, onward - aside].map(Vec2::normalize);
             let is_open = |way: &Vec2| {

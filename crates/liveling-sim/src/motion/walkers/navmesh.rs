@@ -3,11 +3,12 @@
 use super::footing;
 use crate::Simulation;
 use crate::motion::doors;
-use crate::space::{BakedNavmesh, Layout, Size, hills};
+use crate::space::{BakedNavmesh, Fixture, Layout, Piece, Size, hills};
 use crate::world::{Refusal, RefusalKind, World, WorldMut};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::{KindId, Row};
-use liveling_nav::{Block, Bounds, Door, NavMesh, check_size};
+use liveling_nav::{Block, Bounds, NavMesh, check_size};
+use std::sync::Arc;
 
 /// What a `solid` table says.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +69,10 @@ pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
             ),
         ));
     }
+    if world.land.patches > 1 && world.navmesh.take().is_some() {
+        // The things have changed nearly every tile, and a large world should not hold two meshes.
+        *navigation.cache() = None;
+    }
     refresh(world);
     // A kind that only steps will make has its mesh baked now, and not in the middle of the run.
     for mover in rules.kinds.iter().map(|kind| &kind.mover).filter(|mover| mover.routed) {
@@ -91,30 +96,64 @@ pub(crate) fn bake_for(world: &mut WorldMut, size: Size) {
     }
 }
 
+/// If this row is a fixed solid or a door, notes that it may have come, gone, moved or changed shape.
+pub(crate) fn note_change(world: &mut World, row: Row) {
+    if world.rules.navigation.as_ref().is_some_and(|it| world.is(row, it.fixed | it.doors)) {
+        world.changed_fixtures.iter_mut().for_each(|rows| rows.push(row));
+    }
+}
+
+/// What a row adds to the layout.
+fn pieces(world: &World, row: Row) -> impl Iterator<Item = Piece> {
+    let (block, depth) = (block(world, row), world.kind(row).mover.shape.furniture);
+    let core = block.and_then(|block| {
+        let depth = depth.unwrap_or(0.0);
+        (depth <= block.half.min_element()).then(|| Block { half: block.half - depth, ..block })
+    });
+    let (gate, fixture) = match depth {
+        Some(_) => (block, Fixture::Furniture),
+        None => (doors::leaf(world, row), Fixture::Door),
+    };
+    let both = [(core, Fixture::Solid), (gate, fixture)].into_iter();
+    both.filter_map(move |(block, fixture)| Some(Piece::new(block?, fixture, row)))
+}
+
+/// The meshes as they are now, unless nothing can have changed.
+fn rebaked(world: &mut WorldMut) -> Option<Arc<BakedNavmesh>> {
+    let (rules, navigation) = (world.rules, world.rules.navigation.as_ref()?);
+    let changed = world.changed_fixtures.replace(Vec::new());
+    let changed = changed.zip(world.navmesh.as_ref());
+    if changed.as_ref().is_some_and(|it| it.0.is_empty()) {
+        return None;
+    }
+    // Among hills, one solid can change the floor of the next.
+    let (mut rows, last) = match changed.filter(|_| rules.hills.is_none()) {
+        Some((rows, last)) => (rows, Some(last)),
+        None => (world.rows_of(navigation.fixed | navigation.doors).collect(), None),
+    };
+    rows.sort_unstable();
+    rows.dedup();
+    let present = rows.iter().filter(|&&row| world.is(row, navigation.fixed | navigation.doors));
+    let pieces = present.flat_map(|&row| pieces(world, row)).collect();
+    let layout = Layout { land: &world.land, hills: hills::dice(world), pieces };
+    Some(match last {
+        Some(last) => navigation.revised(rules, (&rows, &layout), last),
+        None => navigation.baked(rules, &layout, world.navmesh.as_ref()),
+    })
+}
+
 /// Bakes the tiles in which a fixed solid or a door has changed, and puts everyone there on them.
 pub(crate) fn refresh(world: &mut WorldMut) {
-    let Some(navigation) = world.rules.navigation.as_ref().filter(|_| !world.navmesh_is_fresh)
-    else {
+    let Some((navigation, baked)) = world.rules.navigation.as_ref().zip(rebaked(world)) else {
         return;
     };
-    let furniture = |row: Row| world.kind(row).mover.shape.furniture;
-    let door = |row: Row| {
-        let (key, is_furniture) = (row.0, furniture(row).is_some());
-        let leaf = if is_furniture { block(world, row) } else { doors::leaf(world, row) }?;
-        Some(Door { leaf, key, is_furniture })
-    };
-    let core = |row: Row| {
-        let (block, depth) = (block(world, row)?, furniture(row).unwrap_or(0.0));
-        (depth <= block.half.min_element()).then(|| Block { half: block.half - depth, ..block })
-    };
-    let layout = Layout {
-        land: &world.land,
-        hills: hills::dice(world),
-        solids: world.rows_of(navigation.fixed).filter_map(core).collect(),
-        doors: world.rows_of(navigation.doors | navigation.fixed).filter_map(door).collect(),
-    };
-    let baked = navigation.baked(world.rules, &layout, world.navmesh.as_ref());
-    world.navmesh_is_fresh = true;
+    debug_assert!(
+        {
+            let all = world.rows_of(navigation.fixed | navigation.doors);
+            baked.is_of(&all.flat_map(|row| pieces(world, row)).collect::<Vec<_>>())
+        },
+        "a fixture has changed with no `note_change`"
+    );
     let (digest, old) = (baked.digest, world.navmesh.replace(baked));
     if old.as_ref().is_some_and(|old| old.digest == digest) {
         return;
@@ -123,15 +162,20 @@ pub(crate) fn refresh(world: &mut WorldMut) {
     let is_restored = std::mem::replace(&mut world.state.motion.navmesh, digest) == digest;
     world.state.motion.footing.resize(rows, Default::default());
     world.locomotion.fit_routes();
-    for row in (0..rows).map(Row::at) {
-        if old.is_some() && !world.is(row, navigation.walkers) {
+    for row in if old.is_some() { world.walker_rows.clone() } else { 0..rows }.map(Row::at) {
+        let size = world.is(row, navigation.walkers).then(|| size_of(world, row)).flatten();
+        let earlier = old.as_ref().zip(size).and_then(|(old, size)| old.sized(size));
+        let route = &world.locomotion.routes[row];
+        let is_idle = route.corners.is_empty() && route.crossing.is_none();
+        let is_unaffected = || {
+            let (mesh, spot) = self::baked(world)?.sized(size?).zip(footing::spot(world, row))?;
+            let mut spots = route.corners.iter().map(|it| it.spot).chain([spot]);
+            spots.try_for_each(|it| mesh.keeps(earlier?, it.polygon).then_some(()))
+        };
+        if old.is_some() && (size.is_none() || is_unaffected().is_some()) {
             continue;
         }
-        let size = world.is(row, navigation.walkers).then(|| size_of(world, row)).flatten();
         size.inspect(|&size| bake_for(world, size));
-        let earlier = old.as_ref().zip(size).and_then(|(old, size)| old.sized(size));
-        let is_idle = world.locomotion.routes[row].corners.is_empty()
-            && world.locomotion.routes[row].crossing.is_none();
         if old.is_none() && is_restored && is_idle && footing::is_adrift(world, row) {
             continue;
         }

@@ -22,7 +22,7 @@ impl Spine {
         let clip = playing.map(|it| &world.rules.clips[usize::from(it.gesture)]);
         let (length, width) = clip.map_or(([0.0; 2], 0.0), |clip| (clip.length, clip.width));
         let own = Self::lengths(world, row).unwrap_or_default();
-        let length = [0, 1].map(|end| own[end].max(length[end]));
+        let length = [own[0].max(length[0]), own[1].max(length[1])];
         if width > length[0] + length[1] {
             return Self::new(world, row, [width / 2.0; 2]).map(|it| Self(it.0.map(Vec2::perp)));
         }
@@ -40,8 +40,10 @@ impl Spine {
     }
 
     fn new(world: &World, row: Row, lengths: [f32; 2]) -> Option<Self> {
-        let [ahead, behind] = lengths.map(|length| (length - world.radius(row)).max(0.0));
-        (ahead + behind > 0.0).then(|| Self([ahead, -behind].map(|it| world.heading(row) * it)))
+        let beyond = |length: f32| (length - world.radius(row)).max(0.0);
+        let (ahead, behind) = (beyond(lengths[0]), beyond(lengths[1]));
+        let heading = (ahead + behind > 0.0).then(|| world.heading(row))?;
+        Some(Self([heading * ahead, heading * -behind]))
     }
 
     /// How far it reaches from the walker's position.
@@ -71,7 +73,14 @@ impl Spine {
 /// Fills `spines` by row, or leaves it empty if everyone is round. Gives the greatest reach.
 pub(super) fn gather(world: &World, spines: &mut Trimmed<Spine>) -> f32 {
     let long = world.rules.kinds_where(|kind| kind.mover.routed && kind.mover.length.is_some());
-    let playing = world.state.cues.playing.iter().filter(|(key, _)| key.1 == 0);
+    let takes_room = |playing: &Playing| {
+        let clip = &world.rules.clips[usize::from(playing.gesture)];
+        clip.length[0].max(clip.length[1]).max(clip.width) > 0.0
+    };
+    let has_length = world.rules.kinds.iter().any(|kind| kind.mover.length.is_some());
+    let playing = world.state.cues.playing.iter();
+    let playing =
+        playing.filter(|(key, playing)| key.1 == 0 && (has_length || takes_room(playing)));
     let performers = playing.filter_map(|(key, playing)| Some((world.row(key.0)?, Some(playing))));
     let mut longest = 0.0;
     spines.resize(0);

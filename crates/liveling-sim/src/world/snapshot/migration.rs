@@ -221,7 +221,9 @@ impl Migration<'_> {
         motion.position[row] = vector(being.position)?;
         motion.velocity[row] = vector(being.velocity)?;
         motion.bearing[row].heading = vector(being.heading)?.normalize_or(Vec2::X);
-        company.rested[row] = Tick(being.rested);
+        if being.rested > 0 {
+            company.rested[row] = Tick(being.rested);
+        }
         population::register(world, row);
         world.state.hosted.extend(being.hosted.then(|| (row, Default::default())));
         world.state.hidden.extend(being.hidden_from.clone().map(|others| (being.id, others)));
