@@ -6,8 +6,10 @@ use crate::tools::{self, WASM};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
-/// Binaryen's quick passes, with the features that the compiler uses and no newer ones.
-const SHRINK: &str = "exec -- wasm-opt -O1 --duplicate-function-elimination --reorder-functions --enable-simd \
+/// Binaryen's quick passes, with the features that the compiler uses and no newer ones. Functions
+/// with like names have like code, which compresses better side by side.
+const SHRINK: &str = "exec -- wasm-opt -O1 --duplicate-function-elimination \
+    --reorder-functions-by-name --strip-debug --strip-producers --enable-simd \
     --enable-bulk-memory --enable-bulk-memory-opt --enable-sign-ext --enable-nontrapping-float-to-int \
     --enable-mutable-globals --enable-multivalue --enable-reference-types";
 

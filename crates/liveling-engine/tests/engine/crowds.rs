@@ -281,3 +281,22 @@ fn a_crowd_has_one_history_on_any_number_of_threads() {
     });
     assert_eq!(one, three);
 }
+
+#[test]
+fn slow_turners_who_press_through_bystanders_resume_at_any_step_as_they_would_have_gone_on() {
+    let text = walkers(&format!(
+        r#"{OPEN}
+        {DOORWAY}
+        kinds.bystander = {{ like = "walker", count = 14, at = "around([0 m, 0 m], 0 m, 1.6 m)", mind = false }}
+        kinds.porter = {{ like = "walker", count = 16, turn = "60 deg/s", at = "around([-2 m, 0 m], 0 m, 1.5 m)", mind.ladder = ["ferry"] }}
+        activities.ferry.steps = [{{ go = "[if(chance(0.5), 3 m, -3 m), 0 m]", pace = 1, for = "2 s", else = [] }}]
+        "#
+    ));
+    let mut unbroken = spawn(&text);
+    for step in 0..900 {
+        let mut resumed = World::restore(unbroken.rules().clone(), &unbroken.snapshot()).unwrap();
+        unbroken.step();
+        resumed.step();
+        assert_eq!(resumed.hash(), unbroken.hash(), "in step {step}");
+    }
+}

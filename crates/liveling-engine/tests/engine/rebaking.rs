@@ -59,3 +59,34 @@ fn a_level_two_kilometres_across_is_walked_from_corner_to_corner() {
     assert_eq!(times(&world.run(175.0), "arrived").len(), 1, "{:?}", world.named("ada").position());
     assert_eq!(world.named("ada").movement(), Movement::Arrived);
 }
+
+#[test]
+fn a_fence_of_crates_that_is_moved_one_by_one_stops_sight_and_walkers_only_where_it_now_is() {
+    let text = walkers(
+        r#"
+        ground.size = ["40 m", "24 m"]
+        navigation = {}
+        kinds.crate = { thing = true, solid.size = ["0.6 m", "0.6 m"], opaque = true, count = 48, facing = "[0, 1]", at = "[-6 m, -11.75 m + 0.5 m * index]" }
+        kinds.scout = { like = "walker", sight = { range = "40 m", angle = "360 deg" }, mind = false, derive = { sees_bea = "sees(bea)", reaches_bea = "reachable(bea)" } }
+        cast.bea = { kind = "walker", at = [0, 0], mind = false }
+        cast.west = { kind = "scout", at = [-15, 0] }
+        cast.east = { kind = "scout", at = [15, 0] }
+        "#,
+    );
+    let mut world = spawn(&text);
+    let is_open = |world: &World| {
+        ["west", "east"].map(|scout| {
+            ["sees_bea", "reaches_bea"].map(|it| world.named(scout).value(it) == Some(true.into()))
+        })
+    };
+    assert_eq!(is_open(&world), [[false; 2], [true; 2]]);
+    let crates: Vec<_> = world.all().filter(|it| it.is_thing()).map(|it| it.id()).collect();
+    for (count, id) in crates.into_iter().enumerate() {
+        let [_, y, z] = world.get(id).unwrap().position();
+        world.send(&Input::put(id, [6.0, y, z])).unwrap();
+        world.step();
+        let restored = World::restore(load(&text).unwrap(), &world.snapshot()).unwrap();
+        assert_eq!(is_open(&world), is_open(&restored), "after {count} crates");
+    }
+    assert_eq!(is_open(&world), [[true; 2], [false; 2]]);
+}
