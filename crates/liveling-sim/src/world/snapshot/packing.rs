@@ -1,6 +1,7 @@
 //! MessagePack, both ways.
 //!
-//! In wasm it goes through one reader and one writer for all types, which is slower and much less to download.
+//! One reader serves all types, which is a little slower and a third less code to compile. In wasm so
+//! does one writer. Elsewhere that would slow every hash.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -32,9 +33,5 @@ pub(super) fn named(value: &impl Serialize) -> Vec<u8> {
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(DEEPEST);
-    #[cfg(target_family = "wasm")]
-    return erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader))
-        .ok();
-    #[cfg(not(target_family = "wasm"))]
-    T::deserialize(&mut reader).ok()
+    erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader)).ok()
 }
