@@ -25,9 +25,10 @@ pub const CRATES: [&str; 13] = [
     "liveling",
 ];
 
-/// The one that the Rust tests run. Building it alone would compile the engine a second time.
+/// The one that the Rust tests run. It comes with the smallest of them, since building it alone
+/// would compile the engine a second time.
 pub fn debug() -> Result<PathBuf> {
-    cargo("test --locked --workspace --exclude xtask --no-run --quiet").run()?;
+    cargo("test --locked --workspace --exclude xtask --test allocations --no-run --quiet").run()?;
     Ok(liveling("debug"))
 }
 

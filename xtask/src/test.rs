@@ -158,6 +158,8 @@ fn viewer_lint() -> Result<()> {
 }
 
 fn rust() -> Result<()> {
+    // The browser's tests can then start while the rest are built.
+    builds::debug()?;
     cargo("test --locked --workspace --exclude xtask --no-fail-fast").run()
 }
 

@@ -87,13 +87,20 @@ pub struct Forces {
     pub level: Level,
     /// By layer, then by strip, in the order that the grid deals them.
     pub(super) layers: Vec<Vec<Vec<Vec2>>>,
-    /// Those that they are worked out for, and room for them as they are now.
-    urges: [Vec<Urges>; 2],
+    urges: Vec<Urges>,
+    /// As those were before steps ran.
+    earlier: Vec<Urges>,
 }
 
 impl Default for Forces {
     fn default() -> Self {
-        Self { level: Level::new(), layers: Vec::new(), urges: Default::default() }
+        Self { level: Level::new(), layers: Vec::new(), urges: Vec::new(), earlier: Vec::new() }
+    }
+}
+
+impl Forces {
+    fn forget(&mut self) {
+        self.layers.iter_mut().flatten().for_each(Vec::clear);
     }
 }
 
@@ -107,24 +114,17 @@ pub(crate) fn steer_after(
     act: impl FnOnce(&mut WorldMut),
 ) {
     let (rules, rows, layers) = (world.rules, world.state.len(), Arc::clone(&world.layers));
-    let strips = |forces: &mut Forces| forces.layers.iter_mut().flatten().for_each(Vec::clear);
-    list_urges(world, &mut forces.urges[0]);
-    strips(forces);
-    let is_flat = world.level.is_none();
-    alongside(
-        rows,
-        || act(world),
-        || {
-            if is_flat {
-                steer_the_rest(Surroundings { rules, rows, layers: &layers, world: None }, forces);
-            }
-        },
-    );
+    forces.forget();
+    list_urges(world, &mut forces.urges);
+    // On a level, who is a neighbour depends on the floors that they are on.
+    let early =
+        world.level.is_none().then_some(Surroundings { rules, rows, layers: &layers, world: None });
+    alongside(rows, || act(world), || early.into_iter().for_each(|it| steer_the_rest(it, forces)));
     steering::update_uniforms(world);
-    list_urges(world, &mut forces.urges[1]);
-    if forces.urges[0] != forces.urges[1] || !Arc::ptr_eq(&layers, &world.layers) {
-        forces.urges.swap(0, 1);
-        strips(forces);
+    std::mem::swap(&mut forces.urges, &mut forces.earlier);
+    list_urges(world, &mut forces.urges);
+    if forces.urges != forces.earlier || !Arc::ptr_eq(&layers, &world.layers) {
+        forces.forget();
     }
     steer_the_rest(Surroundings { rules, rows, layers: &world.layers, world: Some(world) }, forces);
 }
@@ -140,9 +140,9 @@ struct Surroundings<'a> {
 }
 
 /// Does each strip whose forces are not yet known, and leaves any that needs more than it is given.
-fn steer_the_rest(around: Surroundings, Forces { level, layers, urges }: &mut Forces) {
+fn steer_the_rest(around: Surroundings, Forces { level, layers, urges, .. }: &mut Forces) {
     layers.resize_with(around.layers.len(), Vec::new);
-    for urges in urges[0].chunk_by(|one, next| one.layer == next.layer) {
+    for urges in urges.chunk_by(|one, next| one.layer == next.layer) {
         let (strips, forces) = (&around.layers[urges[0].layer].strips, &mut layers[urges[0].layer]);
         forces.resize_with(strips.len(), Vec::new);
         let is_due = |(at, forces): &(usize, &mut Vec<_>)| forces.len() < strips[*at].entries.len();

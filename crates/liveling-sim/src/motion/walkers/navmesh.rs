@@ -69,9 +69,9 @@ pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
             ),
         ));
     }
-    if world.land.patches > 1 && world.navmesh.take().is_some() {
-        // The things have changed nearly every tile, and a large world should not hold two meshes.
-        *navigation.cache() = None;
+    if world.land.patches > 1 && world.changed_fixtures.as_ref().is_some_and(|it| !it.is_empty()) {
+        // Things now stand in every patch, and a large world should not hold two meshes at once.
+        (world.navmesh, *navigation.cache()) = (None, None);
     }
     refresh(world);
     // A kind that only steps will make has its mesh baked now, and not in the middle of the run.
