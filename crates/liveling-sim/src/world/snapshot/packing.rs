@@ -1,7 +1,6 @@
 //! MessagePack, both ways.
 //!
-//! One reader serves all types, which is a little slower and a third less code to compile. In wasm so
-//! does one writer. Elsewhere that would slow every hash.
+//! In wasm it goes through one reader and one writer for all types, which is slower and much less to download.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -33,5 +32,9 @@ pub(super) fn named(value: &impl Serialize) -> Vec<u8> {
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(DEEPEST);
-    erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader)).ok()
+    #[cfg(target_family = "wasm")]
+    return erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader))
+        .ok();
+    #[cfg(not(target_family = "wasm"))]
+    T::deserialize(&mut reader).ok()
 }
