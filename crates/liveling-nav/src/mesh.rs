@@ -170,7 +170,21 @@ impl NavMesh {
         self.edges_of(polygon).iter().all(|edge| edge.outside(at) <= 0.0)
     }
 
-    /// What a step within a polygon reads, for bringing it into the cache.
+    /// The first of three things that a step within a polygon reads, for bringing them into the
+    /// cache. Each is found by reading the one before.
+    #[inline]
+    pub fn tile(&self, polygon: u32) -> &impl Sized {
+        &self.tiles[split(polygon).0]
+    }
+
+    /// The second.
+    #[inline]
+    pub fn face(&self, polygon: u32) -> &impl Sized {
+        let (tile, place) = split(polygon);
+        &self.tiles[tile].faces[place]
+    }
+
+    /// The third.
     #[inline]
     pub fn edges(&self, polygon: u32) -> &[impl Sized] {
         self.edges_of(polygon)

@@ -7,6 +7,7 @@
 use super::World;
 use crate::motion::{Aim, Goal};
 use liveling_formula::{Occupant, Row};
+use liveling_nav::NavMesh;
 
 /// A world of up to so many rows stays in the cache by itself.
 const CACHED: usize = 4096;
@@ -58,6 +59,14 @@ pub(crate) fn ahead<T, const ROUNDS: usize>(
             list.get(at + lead * (ROUNDS - index)).inspect(|it| round(world, it.0));
         }
     }
+}
+
+/// Asks for the polygons that walkers are on, given that of whoever is so many turns ahead.
+#[inline(always)]
+pub(crate) fn polygons<'a>(ahead: impl Fn(usize) -> Option<(&'a NavMesh, u32)>) {
+    ahead(9).inspect(|(mesh, polygon)| fetch(mesh.tile(*polygon)));
+    ahead(6).inspect(|(mesh, polygon)| fetch(mesh.face(*polygon)));
+    ahead(3).inspect(|(mesh, polygon)| all(mesh.edges(*polygon)));
 }
 
 /// What tells whether a row is deciding.

@@ -157,14 +157,14 @@ impl<'a> Crowd<'a> {
     #[inline]
     pub fn prefetch(&self, coming: &[GridEntry]) {
         let row = |turns: usize| coming.get(turns).map(|entry| entry.tag.row());
-        if let Some(row) = row(8) {
+        if let Some(row) = row(14) {
             prefetch::fetch(&self.desires[row]);
             prefetch::fetch(&self.spines[row]);
         }
-        let mover = row(2).map(|row| &self.desires[row]).filter(|it| it.velocity != Vec2::ZERO);
-        if let Some((mesh, spot)) = mover.and_then(|it| self.mesh_of(it).zip(it.spot)) {
-            prefetch::all(mesh.edges(spot.polygon));
-        }
+        prefetch::polygons(|turns| {
+            let mover = Some(&self.desires[row(turns)?]).filter(|it| it.velocity != Vec2::ZERO)?;
+            Some((self.mesh_of(mover)?, mover.spot?.polygon))
+        });
     }
 
     #[inline]

@@ -106,20 +106,33 @@ fn follow_routes(
     in_parallel(own.zip(rest), rows.len(), |chunk, ((desires, routes), (memo, summary))| {
         planners.with(|planner| {
             let mut widest = 0.0;
-            for (at, desire) in desires.iter_mut().enumerate() {
+            for at in 0..desires.len() {
                 let (row, mut ends) = (Row::at(rows.start + chunk * size + at), false);
-                routes.get(at + 8).inspect(|route| route.prefetch());
+                if prefetch::is_needed(world) {
+                    prefetch_routes(world, row, (&routes[at..], &desires[at..]));
+                }
                 let follower = PathFollower::new(world, row, &mut routes[at], planner);
-                *desire = follower.map_or_else(Desire::default, |it| {
+                desires[at] = follower.map_or_else(Desire::default, |it| {
                     it.desire(forces[row.index()], &mut memo[at], &mut ends)
                 });
                 if ends {
                     summary.arrivals.push(row);
                 }
-                widest = desire.radius.max(widest);
+                widest = desires[at].radius.max(widest);
             }
             summary.widest = widest;
         });
+    });
+}
+
+/// Brings into the cache what those after a row will read, given their routes and their last desires.
+#[inline]
+fn prefetch_routes(world: &World, row: Row, (routes, desires): (&[Route], &[Desire])) {
+    routes.get(8).inspect(|route| route.prefetch());
+    prefetch::polygons(|turns| {
+        let row = desires.get(turns)?.is_bound.then(|| Row::at(row.index() + turns))?;
+        let spot = footing::spot(world, row).filter(|_| world.is_occupied(row))?;
+        Some((navmesh::mesh_of(world, row)?, spot.polygon))
     });
 }
 
