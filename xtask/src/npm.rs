@@ -19,6 +19,8 @@ fn engine() -> Result<PathBuf> {
     let folder = target().join("engine");
     tools::cross_cargo(WASM, "build --locked --package liveling-wasm --profile wasm --target-dir")?
         .arg(&folder)
+        // Binaryen needs the functions' names, and then strips them.
+        .env("CARGO_PROFILE_WASM_STRIP", "debuginfo")
         .run()?;
     let [built, shrunk] =
         ["liveling_wasm", "shrunk"].map(|it| folder.join(WASM).join(format!("wasm/{it}.wasm")));
