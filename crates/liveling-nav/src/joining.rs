@@ -1,39 +1,14 @@
 //! Joins a baked tile to its neighbours, by the edges that steps and searches cross.
+//!
+//! It names other tiles by how far their numbers are from its own, so the result holds in any place.
 
-use crate::mesh::{NOWHERE, TileGrid};
-use crate::tile::{BakedTile, Beyond, PLACE_BITS, Polygon};
-use glam::Vec2;
+use crate::edges::TileEdge;
+use crate::mesh::NOWHERE;
+use crate::tile::{BakedTile, Beyond, PLACE_BITS, Polygon, SIDES};
+use glam::{IVec2, U8Vec2, Vec2};
 use smallvec::SmallVec;
 use std::ops::Range;
 use std::sync::Arc;
-
-/// It ends where the next edge of its polygon starts.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Edge {
-    pub start: Vec2,
-    /// Outward, and of length 1.
-    pub normal: Vec2,
-    pub beyond: u32,
-    /// Whether it leads on to the threshold of a door.
-    pub is_gate: bool,
-    /// Whether it is one of several pieces of a side, which lie in a line.
-    pub split: bool,
-}
-
-impl Edge {
-    /// How far a point is outside it.
-    #[inline]
-    pub fn outside(&self, point: Vec2) -> f32 {
-        (point - self.start).dot(self.normal)
-    }
-}
-
-/// Each edge of a polygon, with its two ends.
-#[inline]
-pub(crate) fn with_ends(edges: &[Edge]) -> impl Iterator<Item = (&Edge, [Vec2; 2])> {
-    let end = |at: usize| edges.get(at + 1).unwrap_or(&edges[0]).start;
-    edges.iter().enumerate().map(move |(at, edge)| (edge, [edge.start, end(at)]))
-}
 
 /// What a step or a search reads of a polygon, which is kept together.
 #[derive(Clone, Debug)]
@@ -44,50 +19,46 @@ pub(crate) struct Face {
     pub height: Option<f32>,
 }
 
-/// One of a tile's parts, with the part and the tile of another that it touches.
-pub(crate) type Join = (u16, u16, u32);
+/// One of a tile's parts, with the part of another that it touches, and the offset to that one's tile.
+pub(crate) type Join = (u16, u16, i32);
 
 /// A baked tile that is joined to its neighbours.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Tile {
+#[derive(Debug, Default)]
+pub(crate) struct JoinedTile {
     pub baked: Arc<BakedTile>,
-    edges: Box<[Edge]>,
+    edges: Box<[TileEdge]>,
     pub faces: Box<[Face]>,
     pub joins: Box<[Join]>,
 }
 
-/// A tile's number and its polygons.
-pub(crate) type Numbered<'a> = (u32, &'a Arc<BakedTile>);
+/// The offset to a tile's number, and its polygons.
+pub(crate) type Neighbour<'a> = (i32, &'a BakedTile);
 
-impl Tile {
-    /// Floors on either side of a border are one if they differ in height by less than `rise`.
-    pub fn join(
-        grid: TileGrid,
-        (number, baked): Numbered,
-        neighbours: [Option<Numbered>; 4],
+impl JoinedTile {
+    /// Each has so many `cells`. Floors on either side of a border are one if they differ in height
+    /// by less than `rise`.
+    pub fn new(
+        baked: &Arc<BakedTile>,
+        neighbours: [Option<Neighbour>; 4],
+        cells: U8Vec2,
         rise: f32,
     ) -> Self {
         let (mut edges, mut faces, mut joins) = (Vec::new(), Vec::new(), Vec::new());
         for polygon in &baked.polygons {
             let first = edges.len() as u16;
-            for (ends, beyond) in baked.sides(polygon, (grid, number)) {
+            for (ends, beyond) in baked.sides(polygon) {
                 let pieces = match beyond {
                     Beyond::Wall => SmallVec::new(),
-                    Beyond::Polygon(place) => {
-                        [(ends, (number, baked), place)].into_iter().collect()
-                    }
+                    Beyond::Polygon(place) => [(ends, (0, &**baked), place)].into_iter().collect(),
                     Beyond::Tile(side) => neighbours[usize::from(side)]
-                        .map(|other| overlaps((baked, polygon), (ends, side), (grid, other), rise))
+                        .map(|other| overlaps((baked, polygon), (ends, side), (other, cells), rise))
                         .unwrap_or_default(),
                 };
                 add_side(polygon, ends, &pieces, &mut edges);
-                for (_, (tile, other), place) in pieces {
+                for (_, (offset, other), place) in pieces {
                     let part = other.polygons[usize::from(place)].part;
-                    joins.extend(((tile, part) != (number, polygon.part)).then_some((
-                        polygon.part,
-                        part,
-                        tile,
-                    )));
+                    let is_another = (offset, part) != (0, polygon.part);
+                    joins.extend(is_another.then_some((polygon.part, part, offset)));
                 }
             }
             let height = baked.floors.as_ref().map_or(Some(0.0), |it| it.level(polygon.region));
@@ -105,23 +76,23 @@ impl Tile {
     }
 
     #[inline]
-    pub fn edges_of(&self, place: usize) -> &[Edge] {
+    pub fn edges_of(&self, place: usize) -> &[TileEdge] {
         let Range { start, end } = self.faces[place].edges;
         &self.edges[start.into()..end.into()]
     }
 }
 
 /// Whatever the pieces leave of the side is wall.
-fn add_side(polygon: &Polygon, ends: [Vec2; 2], pieces: &[Piece], edges: &mut Vec<Edge>) {
+fn add_side(polygon: &Polygon, ends: [Vec2; 2], pieces: &[Piece], edges: &mut Vec<TileEdge>) {
     let (normal, first) = ((ends[1] - ends[0]).normalize_or_zero().perp(), edges.len());
-    let wall = |start| Edge { start, normal, beyond: NOWHERE, is_gate: false, split: false };
+    let wall = |start: Vec2| TileEdge::wall(start.as_u8vec2(), normal);
     let mut done = ends[0];
-    for &(shared, (tile, baked), place) in pieces {
+    for &(shared, (offset, baked), place) in pieces {
         edges.extend((done != shared[0]).then(|| wall(done)));
         let door = baked.polygons[usize::from(place)].door;
         let (beyond, is_gate) =
-            (tile << PLACE_BITS | u32::from(place), door != polygon.door && door != NOWHERE);
-        edges.push(Edge { beyond, is_gate, ..wall(shared[0]) });
+            (offset << PLACE_BITS | i32::from(place), door != polygon.door && door != NOWHERE);
+        edges.push(TileEdge { beyond, is_gate, ..wall(shared[0]) });
         done = shared[1];
     }
     edges.extend((done != ends[1]).then(|| wall(done)));
@@ -130,28 +101,27 @@ fn add_side(polygon: &Polygon, ends: [Vec2; 2], pieces: &[Piece], edges: &mut Ve
 }
 
 /// A stretch of a side, with the tile and the place of the polygon beyond it.
-type Piece<'a> = ([Vec2; 2], Numbered<'a>, u16);
+type Piece<'a> = ([Vec2; 2], Neighbour<'a>, u16);
 
 /// The stretches that a side on a tile's border shares with the tile beyond, in order.
 fn overlaps<'a>(
     (own, polygon): (&BakedTile, &Polygon),
     ([from, to], side): ([Vec2; 2], u8),
-    (grid, (number, other)): (TileGrid, Numbered<'a>),
+    (neighbour @ (_, other), cells): (Neighbour<'a>, U8Vec2),
     rise: f32,
 ) -> SmallVec<[Piece<'a>; 2]> {
     let along = |point: Vec2| (point - from).dot(to - from);
+    let shift = IVec2::from(SIDES[usize::from(side)]).as_vec2() * cells.as_vec2();
     let mut pieces = SmallVec::<[Piece; 2]>::new();
     for (candidate, place) in other.polygons.iter().zip(0..) {
-        for ([last, first], _) in
-            other.sides(candidate, (grid, number)).filter(|it| it.1 == Beyond::Tile((side + 2) % 4))
-        {
+        for (ends, _) in other.sides(candidate).filter(|it| it.1 == Beyond::Tile((side + 2) % 4)) {
+            let [last, first] = ends.map(|end| end + shift);
             let start = if along(first) > 0.0 { first } else { from };
             let end = if along(last) < along(to) { last } else { to };
             let middle = start.midpoint(end);
-            if along(start) < along(end)
-                && (own.height(polygon, middle) - other.height(candidate, middle)).abs() < rise
-            {
-                pieces.push(([start, end], (number, other), place));
+            let step = || own.height(polygon, middle) - other.height(candidate, middle - shift);
+            if along(start) < along(end) && step().abs() < rise {
+                pieces.push(([start, end], neighbour, place));
             }
         }
     }

@@ -7,6 +7,7 @@
 pub mod avoidance;
 mod bake;
 mod buckets;
+mod edges;
 mod funnel;
 mod ground;
 mod joining;
@@ -24,6 +25,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tile_grid;
 
 pub use bake::{Door, Site, Surface, bake, check_size};
 pub use buckets::{Bounds, Buckets, touch};

@@ -1,7 +1,6 @@
 //! Off-mesh links: the ladders, drops and jumps that join one part of a mesh to another.
 
 use crate::bake::{Obstacles, Site, Surface};
-use crate::joining::with_ends;
 use crate::mesh::{NOWHERE, NavMesh, Spot};
 use crate::query::Gate;
 use crate::{Level, Sought};
@@ -127,8 +126,9 @@ struct LedgeFinder<'a> {
 impl LedgeFinder<'_> {
     fn search(&self, tile: u32, links: &mut Vec<Link>) {
         for (polygon, _) in self.mesh.polygons_of(tile) {
-            let edges = with_ends(self.mesh.edges_of(polygon));
-            for (edge, ends) in edges.filter(|it| it.0.beyond == NOWHERE) {
+            let edges = self.mesh.edges_of(polygon);
+            for (place, edge) in edges.iter().filter(|it| it.1.beyond == NOWHERE) {
+                let ends = edges.ends(place);
                 let count = (ends[0].distance(ends[1]) / SPACING).ceil();
                 links.extend((0..count as u32).filter_map(|index| {
                     let at = ends[0].lerp(ends[1], (index as f32 + 0.5) / count);

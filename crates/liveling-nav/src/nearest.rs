@@ -1,6 +1,5 @@
 //! Finds the walkable point that is nearest to any other, on the right floor.
 
-use crate::joining::with_ends;
 use crate::mesh::{NavMesh, Spot};
 use crate::nearest_on;
 use crate::query::NavQuery;
@@ -40,8 +39,9 @@ pub struct Tolerance<'a> {
 impl NavMesh {
     /// The point of a polygon that is nearest to `at`.
     fn clamp(&self, polygon: u32, at: Vec2) -> Spot {
-        let outside = with_ends(self.edges_of(polygon)).filter(|it| it.0.outside(at) > 0.0);
-        let nearest = (outside.map(|(_, ends)| nearest_on(ends, at)))
+        let edges = self.edges_of(polygon);
+        let outside = edges.iter().filter(|it| it.1.outside(at) > 0.0);
+        let nearest = (outside.map(|(place, _)| nearest_on(edges.ends(place), at)))
             .min_by(|one, other| one.distance_squared(at).total_cmp(&other.distance_squared(at)));
         Spot { polygon, at: nearest.unwrap_or(at) }
     }

@@ -58,13 +58,13 @@ impl PartGraph {
     pub fn of(mesh: &NavMesh, tiles: &[u32], place_of: &dyn Fn(u32) -> Option<usize>) -> Self {
         let (mut first, mut parts) = (vec![0], Vec::new());
         for &tile in tiles {
-            parts.extend_from_slice(&mesh.tiles[tile as usize].baked.parts);
+            parts.extend_from_slice(&mesh.baked(tile as usize).parts);
             first.push(parts.len() as u32);
         }
         let (mut rooms, mut ways) = (Sets((0..parts.len() as u32).collect()), Vec::new());
         for (&tile, &own) in tiles.iter().zip(&first) {
-            for &(part, other, beyond) in &mesh.tiles[tile as usize].joins {
-                let Some(beyond) = place_of(beyond) else { continue };
+            for &(part, other, offset) in &mesh.tiles[tile as usize].joined.joins {
+                let Some(beyond) = place_of(tile.wrapping_add_signed(offset)) else { continue };
                 let (from, to) = (own + u32::from(part), first[beyond] + u32::from(other));
                 match parts[to as usize].door {
                     door if door == parts[from as usize].door => rooms.unite(from, to),

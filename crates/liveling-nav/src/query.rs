@@ -1,6 +1,6 @@
 //! A mesh as one walker finds it: some doors are shut to them, and some links are not for them.
 
-use crate::joining::Edge;
+use crate::edges::Edge;
 use crate::mesh::{NOWHERE, NavMesh};
 use crate::nearest_on;
 use glam::{Vec2, Vec3, Vec3Swizzles};

@@ -40,14 +40,10 @@ impl NavMesh {
         }
     }
 
-    fn smallest_island(&self) -> f32 {
-        SMALLEST_ISLAND * self.settings.cell_width * self.settings.cell_width
-    }
-
     /// Each piece of a room in these tiles takes the label of its twin in the earlier mesh. Only the
     /// mainland's may differ in area, and only pockets that are left out may come or go.
     fn carry_rooms_over(&mut self, earlier: &Self, baked: &[u32], touched: &[u32]) -> Option<()> {
-        let (old, smallest) = (&*earlier.rooms, self.smallest_island());
+        let old = &*earlier.rooms;
         (old.of_part.len() < old.most_parts).then_some(())?;
         let place_of = |tile: u32| touched.binary_search(&tile).ok();
         let [now, was] = [&*self, earlier].map(|mesh| PartGraph::of(mesh, touched, &place_of));
@@ -70,7 +66,8 @@ impl NavMesh {
             }
         }
         let mut pockets = now.rooms().filter(|&room| twins[room].is_none());
-        (lead > smallest && pockets.all(|room| now.facts[room].area < smallest)).then_some(())?;
+        (lead > SMALLEST_ISLAND && pockets.all(|room| now.facts[room].area < SMALLEST_ISLAND))
+            .then_some(())?;
         let label = |part: usize| {
             let room = now.room_of[part] as usize;
             twins[room].map_or(((old.of_part.len() + room) as u32, NOWHERE), |twin| labels[twin])
@@ -125,7 +122,7 @@ impl Rooms {
         let lead = largest.map_or(0.0, |it| 0.9 * it.0.area - others.fold(0.0, f32::max));
         let of_part = room_of.iter().zip(island_of).map(|(&room, island)| {
             let (own, is_linked) = (facts[island as usize], is_linked[island as usize]);
-            let is_worth_keeping = !own.buried && (own.area >= mesh.smallest_island() || is_linked);
+            let is_worth_keeping = !own.buried && (own.area >= SMALLEST_ISLAND || is_linked);
             (room, if Some(island) == mainland || is_worth_keeping { island } else { NOWHERE })
         });
         let of_part: Vec<_> = of_part.collect();

@@ -1,6 +1,5 @@
 //! A* over points along the edges between polygons, and over links, with a budget counted in points.
 
-use crate::joining::with_ends;
 use crate::links::Link;
 use crate::mesh::{NOWHERE, Spot};
 use crate::query::NavQuery;
@@ -131,14 +130,15 @@ impl Search {
             let estimate = cost + passage.exit().at.distance(goal.at) * query.cheapest;
             self.open.push(Reverse((estimate.to_bits(), index)));
         };
-        let price = query.cost(spot.polygon);
-        for (edge, ends) in with_ends(query.edges_of(spot.polygon)) {
-            let polygons = [spot.polygon, query.beyond(edge)];
+        let (price, edges) = (query.cost(spot.polygon), query.edges_of(spot.polygon));
+        for (place, edge) in edges.iter() {
+            let polygons = [spot.polygon, query.beyond(&edge)];
             // Going back out by the same edge pays only where this side of it is the cheaper.
             let turns_back = || polygons[1] == came_from && query.cost(came_from) <= price;
             if polygons[1] == NOWHERE || turns_back() {
                 continue;
             }
+            let ends = edges.ends(place);
             for (at, number) in points(ends, polygons[0] < polygons[1]).zip(0..) {
                 let key = [polygons[0].min(polygons[1]), polygons[0].max(polygons[1]), number];
                 let passage = Passage::Portal { ends, polygons, at };

@@ -1,10 +1,10 @@
 //! Short journeys over the mesh: a straight line, a step along a wall, and the walls near by.
 
 use crate::NavQuery;
-use crate::joining::{Edge, with_ends};
+use crate::edges::{Edge, Edges};
 use crate::mesh::{NOWHERE, Spot};
 use crate::nearest_on;
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
 
 /// A line may stray this many metres into a wall, so that it can run along one or touch a corner.
@@ -16,15 +16,16 @@ const MOST_CROSSED: usize = 10_000;
 
 /// Of the pieces of the side that an edge is in, the one at a point. A line may graze a wall's end.
 #[inline]
-fn piece_at<'a>(edges: &'a [Edge], edge: &'a Edge, at: Vec2) -> &'a Edge {
+fn piece_at(edges: Edges, edge: Edge, at: Vec2) -> Edge {
     if !edge.split {
         return edge;
     }
-    let pieces = with_ends(edges).filter(|it| it.0.normal == edge.normal);
-    let apart = |&(it, ends): &(&Edge, _)| {
-        nearest_on(ends, at).distance(at) + if it.beyond == NOWHERE { GRAZE } else { 0.0 }
+    let pieces = edges.iter().filter(|it| it.1.normal == edge.normal);
+    let apart = |&(place, it): &(usize, Edge)| {
+        nearest_on(edges.ends(place), at).distance(at)
+            + if it.beyond == NOWHERE { GRAZE } else { 0.0 }
     };
-    pieces.min_by(|one, other| apart(one).total_cmp(&apart(other))).map_or(edge, |it| it.0)
+    pieces.min_by(|one, other| apart(one).total_cmp(&apart(other))).map_or(edge, |it| it.1)
 }
 
 impl NavQuery<'_> {
@@ -37,26 +38,26 @@ impl NavQuery<'_> {
         let (mut polygon, mut done, mut cost) = (from.polygon, 0.0, 0.0);
         let length = from.at.distance(to.at);
         // From a corner itself, there is no telling which way round it the line sets off.
-        let inward = self.polygon(polygon).middle.xz() - from.at;
+        let inward = self.middle(polygon) - from.at;
         let origin = from.at + inward.normalize_or_zero() * (GRAZE / 2.0);
         for _ in 0..MOST_CROSSED {
-            let edges = if polygon == to.polygon { &[] } else { self.edges_of(polygon) };
-            let mut exit = (1.0, None);
-            for edge in edges {
+            let (edges, mut exit) = (self.edges_of(polygon), (1.0, None));
+            for place in 0..if polygon == to.polygon { 0 } else { edges.stored.len() } {
+                let edge = edges.get(place);
                 let slack = if edge.beyond == NOWHERE && !edge.split { GRAZE } else { 0.0 };
                 let (start, end) = (edge.outside(origin) - slack, edge.outside(to.at) - slack);
                 let share = start / (start - end);
                 if end > GRAZE - slack && end > start && share < exit.0 {
-                    exit = (share, Some(edge));
+                    exit = (share, Some(place));
                 }
             }
             cost += (exit.0 - done).max(0.0) * length * self.cost(polygon);
             done = exit.0.max(done);
-            let Some(edge) = exit.1 else {
+            let Some(place) = exit.1 else {
                 let rise = self.height(Spot { polygon, at: to.at }) - self.height(to);
                 return (rise.abs() < self.settings.height).then_some(cost);
             };
-            polygon = self.beyond(piece_at(edges, edge, origin.lerp(to.at, done)));
+            polygon = self.beyond(&piece_at(edges, edges.get(place), origin.lerp(to.at, done)));
             if polygon == NOWHERE {
                 break;
             }
@@ -75,9 +76,9 @@ impl NavQuery<'_> {
     ) {
         let (mut found, mut next): (SmallVec<[u32; MOST_NEAR]>, _) = (smallvec![polygon], 0);
         while let Some(&polygon) = found.get(next) {
-            for (edge, ends) in
-                with_ends(self.edges_of(polygon)).filter(|it| it.0.outside(at) >= -reach)
-            {
+            let edges = self.edges_of(polygon);
+            for (place, ref edge) in edges.iter().filter(|it| it.1.outside(at) >= -reach) {
+                let ends = edges.ends(place);
                 let nearest = nearest_on(ends, at);
                 if nearest.distance_squared(at) <= reach * reach {
                     let beyond = self.beyond(edge);

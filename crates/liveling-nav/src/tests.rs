@@ -58,6 +58,7 @@ impl Scene {
             doors: &self.doors,
             areas: &self.areas,
             shifts: &[Vec2::ZERO],
+            period: None,
             links: &[],
             ledges: Ledges::default(),
         }

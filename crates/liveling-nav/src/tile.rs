@@ -1,20 +1,20 @@
 //! One square of the mesh: its convex polygons, as they are baked.
+//!
+//! It is measured in cells from its own corner, so tiles that are alike can be stored once.
 
 use crate::bake::{Cover, Floors};
-use crate::buckets::{Bounds, bounds_of};
-use crate::mesh::TileGrid;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{U8Vec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-/// The cells along a tile's side. Smaller tiles are baked again sooner, and make more polygons.
-pub(crate) const CELLS: u16 = 32;
 /// A polygon's number is that of its tile, and then its place in the tile in so many bits.
 pub(crate) const PLACE_BITS: u32 = 12;
 /// The directions of a tile's four neighbours. Opposite ones are two apart.
 pub(crate) const SIDES: [[i32; 2]; 4] = [[-1, 0], [0, 1], [1, 0], [0, -1]];
 
 /// What lies beyond a side of a polygon, as far as its own tile knows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(crate) enum Beyond {
     Wall,
     /// The polygon at this place in the tile.
@@ -24,14 +24,14 @@ pub(crate) enum Beyond {
 }
 
 /// The corner of a cell at which a side of a polygon starts, and what lies beyond that side.
-pub(crate) type Side = ([u8; 2], Beyond);
+pub(crate) type Side = (U8Vec2, Beyond);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Polygon {
     /// Among those of its tile.
     sides: Range<u16>,
-    pub bounds: Bounds,
-    /// The mean of its corners.
+    pub bounds: [U8Vec2; 2],
+    /// The mean of its corners. Its height is in metres.
     pub middle: Vec3,
     /// Of a metre.
     pub cost: f32,
@@ -44,6 +44,7 @@ pub(crate) struct Polygon {
 /// Polygons of one tile that can be walked between, with no door on the way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TilePart {
+    /// In cells.
     pub area: f32,
     pub door: u32,
     /// Whether it is inside a closed solid of the level.
@@ -51,7 +52,7 @@ pub(crate) struct TilePart {
 }
 
 /// A tile as it is baked, with no regard to its neighbours.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct BakedTile {
     pub polygons: Box<[Polygon]>,
     sides: Box<[Side]>,
@@ -60,34 +61,32 @@ pub(crate) struct BakedTile {
     pub floors: Option<Floors>,
 }
 
-/// A tile's place: its grid, and its number there.
-pub(crate) type TilePlace = (TileGrid, u32);
-
-fn corner((grid, tile): TilePlace, cell: [u8; 2]) -> Vec2 {
-    grid.corner(tile, cell.map(i32::from).into())
-}
-
 /// Takes in a tile's polygons one by one.
+#[derive(Default)]
 pub(crate) struct TileBuilder {
-    place: TilePlace,
     polygons: Vec<Polygon>,
     sides: Vec<Side>,
 }
 
 impl TileBuilder {
-    pub fn new(place: TilePlace) -> Self {
-        Self { place, polygons: Vec::new(), sides: Vec::new() }
-    }
-
-    pub fn add(&mut self, own: &[Side], middle: Vec3, Cover { cost, door }: Cover, region: u16) {
-        let bounds = bounds_of(own.iter().map(|side| corner(self.place, side.0)));
+    /// `height` is the mean of its corners'.
+    pub fn add(&mut self, own: &[Side], height: f32, Cover { cost, door }: Cover, region: u16) {
+        let corners = || own.iter().map(|side| side.0);
+        let bounds =
+            [corners().fold(U8Vec2::MAX, U8Vec2::min), corners().fold(U8Vec2::MIN, U8Vec2::max)];
+        let middle = corners().map(|it| it.as_vec2()).sum::<Vec2>() / own.len() as f32;
+        let middle = middle.extend(height).xzy();
         let sides = self.sides.len() as u16..(self.sides.len() + own.len()) as u16;
         self.sides.extend(own);
         self.polygons.push(Polygon { sides, bounds, middle, cost, door, region, part: 0 });
     }
 
-    /// `is_buried` is asked about a point in the midst of each part.
-    pub fn finish(self, floors: Option<Floors>, is_buried: impl Fn(Vec3) -> bool) -> BakedTile {
+    /// `is_buried` is asked about a point in the midst of each part, and its height.
+    pub fn finish(
+        self,
+        floors: Option<Floors>,
+        is_buried: impl Fn(Vec2, f32) -> bool,
+    ) -> BakedTile {
         // Copies have no room to spare, where an allocator may leave a shrunk list as it is.
         let (polygons, sides) = (self.polygons[..].into(), self.sides[..].into());
         let mut tile = BakedTile { polygons, sides, parts: Box::default(), floors };
@@ -100,10 +99,9 @@ impl TileBuilder {
                     continue;
                 }
                 tile.polygons[at].part = parts.len() as u16;
-                let (mut first, mut twice) = (None, 0.0);
-                for ([from, to], beyond) in tile.sides(&tile.polygons[at], self.place) {
-                    let first = *first.get_or_insert(from);
-                    twice += (to - first).perp_dot(from - first);
+                let mut twice = 0.0;
+                for ([from, to], beyond) in tile.sides(&tile.polygons[at]) {
+                    twice += to.perp_dot(from);
                     if let Beyond::Polygon(other) = beyond {
                         ahead.push(usize::from(other));
                     }
@@ -112,12 +110,9 @@ impl TileBuilder {
                 largest = largest.filter(|it| it.0 >= twice).or(Some((twice, at)));
             }
             if let Some(polygon) = largest.map(|(_, at)| &tile.polygons[at]) {
-                let floor = tile.height(polygon, polygon.middle.xz());
-                parts.push(TilePart {
-                    area,
-                    door,
-                    buried: is_buried(polygon.middle.with_y(floor)),
-                });
+                let middle = polygon.middle.xz();
+                let buried = is_buried(middle, tile.height(polygon, middle));
+                parts.push(TilePart { area, door, buried });
             }
         }
         BakedTile { parts: parts[..].into(), ..tile }
@@ -126,19 +121,25 @@ impl TileBuilder {
 
 impl BakedTile {
     /// The ends of each side of one of its polygons, with what lies beyond.
-    pub fn sides(
-        &self,
-        polygon: &Polygon,
-        place: TilePlace,
-    ) -> impl Iterator<Item = ([Vec2; 2], Beyond)> {
+    pub fn sides(&self, polygon: &Polygon) -> impl Iterator<Item = ([Vec2; 2], Beyond)> {
         let own = &self.sides[polygon.sides.start.into()..polygon.sides.end.into()];
         let pairs = own.iter().zip(own.iter().cycle().skip(1));
-        pairs.map(move |(from, to)| ([corner(place, from.0), corner(place, to.0)], from.1))
+        pairs.map(|(from, to)| ([from.0.as_vec2(), to.0.as_vec2()], from.1))
     }
 
     #[inline]
     pub fn height(&self, polygon: &Polygon, at: Vec2) -> f32 {
         let Some(floors) = &self.floors else { return 0.0 };
         floors.height(polygon.region, at).unwrap_or(polygon.middle.y)
+    }
+
+    /// Two that are equal and have the same digest are the same bit for bit.
+    pub fn digest(&self) -> u64 {
+        let mut digest = FxHasher::default();
+        (&self.sides, &self.floors).hash(&mut digest);
+        for Polygon { middle, cost, door, .. } in &self.polygons {
+            [middle.y.to_bits(), cost.to_bits(), *door].hash(&mut digest);
+        }
+        digest.finish()
     }
 }

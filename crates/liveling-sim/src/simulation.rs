@@ -9,6 +9,7 @@ use crate::world::population::{self, LARGEST_SCALE};
 use crate::world::snapshot::Taken;
 use crate::world::{
     Options, Refusal, RefusalKind, Rules, State, World, WorldMut, absence, field, texts,
+    with_standby,
 };
 use std::ops::Deref;
 use std::sync::Arc;
@@ -26,7 +27,7 @@ pub struct Simulation {
     pub taken: Option<Arc<Taken>>,
 }
 
-/// What the stages hand to one another. It is kept only for its memory, so a step allocates nothing.
+/// What the stages hand to one another. It is kept only so that each step need not allocate it.
 #[derive(Default)]
 struct Scratch {
     conditions: reaction::Conditions,
@@ -68,9 +69,13 @@ impl Simulation {
         }
     }
 
-    /// Lets a thirtieth of a second pass, and gives `ended` the name of each stage as it ends. A stage
-    /// that is given `readable` changes only its last arguments, and so may run on many threads.
+    /// Lets a thirtieth of a second pass, and gives `ended` the name of each stage as it ends.
     pub fn step(&mut self, ended: &mut dyn FnMut(&'static str)) {
+        with_standby(self.state.len(), || self.run_stages(ended));
+    }
+
+    /// A stage that is given `readable` changes only its last arguments, and so may run on many threads.
+    fn run_stages(&mut self, ended: &mut dyn FnMut(&'static str)) {
         let Self { rules, world: readable, locomotion, scratch, .. } = self;
         let Scratch { conditions, awake, casts, forces, limits, next, walking, rates } = scratch;
         let world = &mut WorldMut { rules, readable, locomotion };

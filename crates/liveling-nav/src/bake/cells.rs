@@ -3,7 +3,6 @@
 use super::site::TileSite;
 use crate::buckets::Bounds;
 use crate::mesh::NOWHERE;
-use crate::tile::CELLS;
 use crate::{AreaShape, Block, Settings};
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 use rerecast::{Aabb3d, AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
@@ -36,9 +35,9 @@ pub(super) fn voxelise(site: &TileSite) -> Result<CompactHeightfield, String> {
     let headroom = (height / cell_height - 1e-3).ceil() as u16;
     let climb = (step / cell_height + 1e-3) as u16;
     // The corners are taken from the tile's own, so that far from the origin they are as fine.
-    let (side, origin) =
-        (f32::from(CELLS + 2 * site.margin) * cell_width, site.bounds[0].extend(low.y).xzy());
-    let aabb = Aabb3d { min: Vec3::ZERO, max: Vec3::new(side, high.y - low.y + cell_height, side) };
+    let size = (site.cells.as_vec2() + f32::from(2 * site.margin)) * cell_width;
+    let origin = site.bounds[0].extend(low.y).xzy();
+    let aabb = Aabb3d { min: Vec3::ZERO, max: size.extend(high.y - low.y + cell_height).xzy() };
     let builder = HeightfieldBuilder { aabb, cell_size: cell_width, cell_height };
     let mut field = builder.build().map_err(|why| why.to_string())?;
     for &triangle in &site.triangles {

@@ -18,15 +18,18 @@ pub(crate) use site::Obstacles;
 pub use site::{Door, Site, Surface};
 
 use crate::buckets::{Bounds, bounds_of};
-use crate::joining::Tile;
-use crate::mesh::{NavMesh, TileGrid, Tiles};
-use crate::tile::{BakedTile, Beyond, CELLS, PLACE_BITS, TileBuilder};
+use crate::joining::JoinedTile;
+use crate::mesh::NavMesh;
+use crate::tile::{BakedTile, Beyond, PLACE_BITS, TileBuilder};
+use crate::tile_grid::{TileGrid, Tiles};
 use crate::{Ledges, Level, Settings, remedy};
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rerecast::{PolygonNavmesh, RegionId};
+use rustc_hash::FxHashMap;
 use site::TileSite;
-use std::sync::Arc;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// An error names the cause, and the likely fix.
 pub fn bake(site: &Site) -> Result<NavMesh, String> {
@@ -44,9 +47,10 @@ impl NavMesh {
     pub fn whole(site: &Site) -> Result<Self, String> {
         site.settings.check()?;
         limits::check(site)?;
-        let grid = TileGrid::over(site.bounds().map(Vec3::xz), site.settings.cell_width);
+        let grid =
+            TileGrid::over(site.bounds().map(Vec3::xz), site.settings.cell_width, site.period);
         let cheapest = site.areas.iter().map(|area| area.cost).fold(site.settings.cost, f32::min);
-        let tiles = Tiles::blank(grid.count() as usize);
+        let tiles = Tiles::blank(grid);
         let mesh = Self { settings: site.settings, grid, tiles, cheapest, ..Self::default() };
         mesh.with_tiles(site, (0..grid.count()).collect())
     }
@@ -74,7 +78,7 @@ impl NavMesh {
     fn surroundings(&self, tiles: &[u32], ledges: Ledges) -> Bounds {
         let margin = cells::margin(&self.settings);
         // Ledges are sought again in each tile that is within reach of these, and as far beyond it.
-        let beyond = 2.0 * self.ledge_reach(ledges) + f32::from(CELLS) * self.settings.cell_width;
+        let beyond = 2.0 * self.ledge_reach(ledges) + self.grid.tile_size();
         let [low, high] = bounds_of(tiles.iter().flat_map(|&tile| self.grid.bounds(tile, margin)));
         [low - beyond, high + beyond]
     }
@@ -83,32 +87,56 @@ impl NavMesh {
     fn with_tiles(&self, site: &Site, changed: Vec<u32>) -> Result<Self, String> {
         let (grid, obstacles) =
             (self.grid, Obstacles::of(site, self.surroundings(&changed, site.ledges)));
-        let one =
-            |&tile: &u32| bake_tile(&TileSite::new(site, &obstacles, grid, tile)).map(Arc::new);
-        let baked = each_tile(&changed, 1, one);
-        let baked = baked.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let alike = Interner::default();
+        let baked = each_tile(&changed, 1, |&tile| {
+            let baked = bake_tile(&TileSite::new(site, &obstacles, grid, tile))?;
+            Ok(alike.share(baked.digest(), baked, BakedTile::eq))
+        });
+        let baked = baked.into_iter().collect::<Result<Vec<_>, String>>()?;
 
-        let numbered = |tile: u32| match changed.binary_search(&tile) {
-            Ok(index) => (tile, &baked[index]),
-            Err(_) => (tile, &self.tiles[tile as usize].baked),
+        let baked = |tile: u32| match changed.binary_search(&tile) {
+            Ok(index) => &baked[index],
+            Err(_) => self.baked(tile as usize),
         };
         let mut touched: Vec<_> =
             changed.iter().flat_map(|&it| grid.neighbours(it)).flatten().collect();
         touched.extend(&changed);
         touched.sort_unstable();
         touched.dedup();
-        let rise = site.settings.height / 2.0;
-        let join = |&tile: &u32| {
-            Tile::join(grid, numbered(tile), grid.neighbours(tile).map(|it| it.map(numbered)), rise)
-        };
-        let joined = each_tile(&touched, 256, join);
+        let (rise, alike) = (site.settings.height / 2.0, Interner::default());
+        let joined = each_tile(&touched, 256, |&tile| {
+            let beside = |other: u32| (other as i32 - tile as i32, &**baked(other));
+            let neighbours = grid.neighbours(tile).map(|other| other.map(beside));
+            // It follows from those five alone, and equal ones are at one address.
+            let key = (address(baked(tile)), neighbours.map(|it| it.map(|it| address(it.1))));
+            alike
+                .share(key, JoinedTile::new(baked(tile), neighbours, grid.cells, rise), |_, _| true)
+        });
         let mut mesh = self.clone();
         for (&tile, joined) in touched.iter().zip(joined) {
-            mesh.tiles[tile as usize] = joined;
+            mesh.tiles[tile as usize].joined = joined;
         }
         mesh.relink(site, &obstacles, &changed);
         mesh.find_rooms(self, &changed, &touched);
         Ok(mesh)
+    }
+}
+
+fn address(tile: &BakedTile) -> usize {
+    std::ptr::from_ref(tile).addr()
+}
+
+/// Keeps one copy of tiles that are alike, as open ground is, or the same house in two streets.
+#[derive(Default)]
+struct Interner<K, T>(Mutex<FxHashMap<K, Arc<T>>>);
+
+impl<K: Eq + Hash, T> Interner<K, T> {
+    /// The first that came with this key, if it `is_same`, or else this one.
+    fn share(&self, key: K, tile: T, is_same: impl Fn(&T, &T) -> bool) -> Arc<T> {
+        let tile = Arc::new(tile);
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = known.entry(key).or_insert_with(|| Arc::clone(&tile));
+        if is_same(first, &tile) { Arc::clone(first) } else { tile }
     }
 }
 
@@ -141,18 +169,18 @@ fn bake_tile(site: &TileSite) -> Result<BakedTile, String> {
         outlines::polygons(&cells).filter(|mesh| mesh.polygon_count() < 1 << PLACE_BITS)
     });
     let mesh = found.ok_or_else(|| site.too_intricate())?;
-    let floors = site.level().map(|_| Floors::of(&cells));
-    Ok(polygons(site, &mesh, &covers).finish(floors, |point| site.is_buried(point)))
+    let floors = site.level().map(|_| Floors::of(site.cells, &cells));
+    Ok(polygons(site, &mesh, &covers).finish(floors, |at, floor| site.is_buried(at, floor)))
 }
 
 fn polygons(site: &TileSite, mesh: &PolygonNavmesh, covers: &[Cover]) -> TileBuilder {
     let neighbours = mesh.polygon_neighbors.chunks(mesh.max_vertices_per_polygon.into());
-    let mut tile = site.builder();
+    let mut tile = TileBuilder::default();
     for (index, (corners, neighbours)) in mesh.polygons().zip(neighbours).enumerate() {
         let cells: Vec<_> = corners.map(|it| mesh.vertices[usize::from(it)]).collect();
         let side = |side: usize| {
-            let [from, to] = [side, side + 1].map(|it| cells[it % cells.len()].xz());
-            let borders = [(0, 0), (1, CELLS), (0, CELLS), (1, 0)];
+            let [from, to] = [side, side + 1].map(|it| cells[it % cells.len()].xz().as_u8vec2());
+            let borders = [(0, 0), (1, site.cells.y), (0, site.cells.x), (1, 0)];
             let border = borders.iter().position(|&(axis, at)| from[axis] == at && to[axis] == at);
             let beyond = match border {
                 _ if neighbours[side] < RegionId::BORDER_REGION.bits() => {
@@ -161,16 +189,13 @@ fn polygons(site: &TileSite, mesh: &PolygonNavmesh, covers: &[Cover]) -> TileBui
                 Some(border) => Beyond::Tile(border as u8),
                 None => Beyond::Wall,
             };
-            ([from.x as u8, from.y as u8], beyond)
+            (from, beyond)
         };
         let sides: Vec<_> = (0..cells.len()).map(side).collect();
-        let place = |cell: &glam::U16Vec3| {
-            let height = mesh.aabb.min.y + f32::from(cell.y) * mesh.cell_height;
-            site.corner(IVec2::from(cell.xz())).extend(height).xzy()
-        };
-        let middle = cells.iter().map(place).sum::<Vec3>() / cells.len() as f32;
+        let mean = cells.iter().map(|cell| f32::from(cell.y)).sum::<f32>() / cells.len() as f32;
+        let height = mesh.aabb.min.y + mean * mesh.cell_height;
         let cover = covers[usize::from(mesh.areas[index].0)];
-        tile.add(&sides, middle, cover, mesh.regions[index].bits());
+        tile.add(&sides, height, cover, mesh.regions[index].bits());
     }
     tile
 }

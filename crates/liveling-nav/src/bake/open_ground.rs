@@ -5,8 +5,8 @@ use super::site::TileSite;
 use super::{Cover, Floors};
 use crate::buckets::{bounds_of, touch};
 use crate::mesh::NOWHERE;
-use crate::tile::{BakedTile, Beyond, CELLS};
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use crate::tile::{BakedTile, Beyond, TileBuilder};
+use glam::{U8Vec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 /// Nothing if the tile is not open ground.
@@ -18,19 +18,19 @@ pub(super) fn tile(site: &TileSite) -> Option<BakedTile> {
         return None;
     }
     let lowest = sheet(site)?;
-    let bounds = [0, CELLS].map(|it| site.corner(IVec2::splat(it.into())));
-    let middle = bounds[0].midpoint(bounds[1]);
     // Nothing faces up but the sheet, so it is the floor that is nearest to any height.
-    let floors = site
-        .level()
-        .map(|level| Floors::sampled(bounds, |at| level.floor(at, lowest).unwrap_or(lowest)));
-    let middle =
-        middle.extend(floors.as_ref().and_then(|it| it.height(0, middle)).unwrap_or(0.0)).xzy();
-    let corners = [[0, 0], [0, 1], [1, 1], [1, 0]].map(|it| it.map(|it| it * CELLS as u8));
+    let floors = site.level().map(|level| {
+        Floors::sampled(site.cells, |at| {
+            level.floor(site.frame.point(at), lowest).unwrap_or(lowest)
+        })
+    });
+    let middle = floors.as_ref().and_then(|it| it.height(0, site.cells.as_vec2() / 2.0));
+    let corners = [[0, 0], [0, 1], [1, 1], [1, 0]].map(|it| U8Vec2::from(it) * site.cells);
     let sides = [0, 1, 2, 3].map(|side| (corners[usize::from(side)], Beyond::Tile(side)));
-    let mut tile = site.builder();
-    tile.add(&sides, middle, Cover { cost: site.whole.settings.cost, door: NOWHERE }, 0);
-    Some(tile.finish(floors, |_| false))
+    let mut tile = TileBuilder::default();
+    let cover = Cover { cost: site.whole.settings.cost, door: NOWHERE };
+    tile.add(&sides, middle.unwrap_or(0.0), cover, 0);
+    Some(tile.finish(floors, |_, _| false))
 }
 
 /// The least height of the gentle triangles, if they cover the tile just once, with no seam, and

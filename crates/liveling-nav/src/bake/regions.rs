@@ -3,6 +3,7 @@
 use super::floors::STRAY;
 use rerecast::{CompactHeightfield, RegionId};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// Each round reaches at least one cell further into a sliver.
 const MOST_ROUNDS: usize = 16;
@@ -35,37 +36,42 @@ fn winds(cells: &CompactHeightfield) -> bool {
         let spans = cells.spans[cells.cell_at(x, z).index_range()].iter();
         spans.filter(|span| span.region != RegionId::NONE).map(|span| (span.region, span.y))
     };
-    let near = |at: u16| {
-        at.saturating_sub(STRAY).max(inner(cells).start)..(at + STRAY + 1).min(inner(cells).end)
+    let near = |at: u16, axis: usize| {
+        let Range { start, end } = inner(cells)[axis];
+        at.saturating_sub(STRAY).max(start)..(at + STRAY + 1).min(end)
     };
-    let places = || inner(cells).flat_map(|z| inner(cells).map(move |x| (x, z)));
     let mut lowest = FxHashMap::default();
-    for (region, y) in places().flat_map(column) {
+    for (region, y) in places(inner(cells)).flat_map(column) {
         lowest
             .entry(region.bits())
             .and_modify(|least: &mut u16| *least = y.min(*least))
             .or_insert(y);
     }
-    places().any(|(x, z)| {
+    places(inner(cells)).any(|(x, z)| {
         column((x, z))
             .filter(|(region, y)| y - lowest[&region.bits()] >= cells.walkable_height)
             .any(|(region, y)| {
-                let mut around =
-                    near(z).flat_map(|z| near(x).map(move |x| (x, z))).flat_map(column);
+                let mut around = places([near(x, 0), near(z, 1)]).flat_map(column);
                 around.any(|(other, under)| other == region && under + cells.walkable_height <= y)
             })
     })
 }
 
-/// The rows or the columns that are not in the margin.
-fn inner(cells: &CompactHeightfield) -> std::ops::Range<u16> {
-    cells.border_size..cells.width - cells.border_size
+/// The columns and the rows that are not in the margin.
+fn inner(cells: &CompactHeightfield) -> [Range<u16>; 2] {
+    [cells.width, cells.height].map(|side| cells.border_size..side - cells.border_size)
+}
+
+/// Row by row.
+fn places([columns, rows]: [Range<u16>; 2]) -> impl Iterator<Item = (u16, u16)> {
+    rows.flat_map(move |z| columns.clone().map(move |x| (x, z)))
 }
 
 /// The walkable cell beside one, unless that is in the margin.
 fn beside(cells: &CompactHeightfield, (x, z, index): (u16, u16, usize), side: u8) -> Option<usize> {
     let (x, z, other) = cells.con_indices(x.into(), z.into(), side, cells.spans[index].con(side)?);
-    let is_inner = [x, z].iter().all(|&it| inner(cells).contains(&(it as u16)));
+    let [columns, rows] = inner(cells);
+    let is_inner = columns.contains(&(x as u16)) && rows.contains(&(z as u16));
     (is_inner && cells.areas[other].is_walkable()).then_some(other)
 }
 
@@ -75,10 +81,11 @@ fn sweep(cells: &mut CompactHeightfield) -> Option<()> {
     const WEST: u8 = 0;
     const NORTH: u8 = 3;
     let (mut regions, mut run_of) = (0, vec![0; cells.spans.len()]);
-    for z in inner(cells) {
+    let [columns, rows] = inner(cells);
+    for z in rows {
         // For each run its cells, and the regions behind it.
         let mut runs: Vec<(Vec<usize>, Vec<RegionId>)> = Vec::new();
-        for x in inner(cells) {
+        for x in columns.clone() {
             for index in
                 cells.cell_at(x, z).index_range().filter(|&it| cells.areas[it].is_walkable())
             {
@@ -115,8 +122,8 @@ fn sweep(cells: &mut CompactHeightfield) -> Option<()> {
 /// gets no outline. Either would be a pit in open ground, so each joins the region beside it.
 /// Gives whether any did.
 fn adopt_strays(cells: &mut CompactHeightfield) -> bool {
-    let (mut adopted, inner) = (false, inner(cells));
-    for (x, z) in inner.clone().flat_map(|z| inner.clone().map(move |x| (x, z))) {
+    let mut adopted = false;
+    for (x, z) in places(inner(cells)) {
         for index in cells.cell_at(x, z).index_range() {
             let own = cells.spans[index].region;
             let around = (0..4).filter_map(|side| beside(cells, (x, z, index), side));

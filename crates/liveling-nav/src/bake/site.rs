@@ -2,10 +2,9 @@
 
 use super::cells;
 use crate::buckets::{Bounds, Buckets, touch};
-use crate::mesh::TileGrid;
-use crate::tile::TileBuilder;
+use crate::tile_grid::{TileFrame, TileGrid};
 use crate::{Area, Block, Ledges, Level, LinkPlan, Settings};
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{U8Vec2, Vec2, Vec3, Vec3Swizzles};
 
 /// Hills are baked from squares of this many cells a side.
 const HILL_CELLS: f32 = 4.0;
@@ -52,6 +51,8 @@ pub struct Site<'a> {
     pub areas: &'a [Area],
     /// The areas are laid once at each of these offsets.
     pub shifts: &'a [Vec2],
+    /// The width and the depth after which the ground repeats, if it does.
+    pub period: Option<Vec2>,
     /// The links that are placed.
     pub links: &'a [LinkPlan],
     /// The links to find.
@@ -70,6 +71,7 @@ impl<'a> Site<'a> {
             doors: &[],
             areas: &[],
             shifts: &[],
+            period: None,
             links: &[],
             ledges,
         }
@@ -149,8 +151,9 @@ impl<'a> Obstacles<'a> {
 /// What lies in one tile, or in the margin round it.
 pub(super) struct TileSite<'a> {
     pub whole: &'a Site<'a>,
-    grid: TileGrid,
-    tile: u32,
+    pub frame: TileFrame,
+    /// Without the margin.
+    pub cells: U8Vec2,
     /// In cells.
     pub margin: u16,
     /// With the margin.
@@ -164,9 +167,19 @@ pub(super) struct TileSite<'a> {
 impl<'a> TileSite<'a> {
     pub fn new(whole: &'a Site<'a>, obstacles: &Obstacles, grid: TileGrid, tile: u32) -> Self {
         let margin = cells::margin(&whole.settings);
-        let bounds = grid.bounds(tile, margin);
+        let (frame, bounds) = (grid.frame(tile), grid.bounds(tile, margin));
         let (triangles, blocks, doors, areas) = (whole.triangles(bounds), vec![], vec![], vec![]);
-        let mut site = Self { whole, grid, tile, margin, bounds, triangles, blocks, doors, areas };
+        let mut site = Self {
+            whole,
+            frame,
+            cells: grid.cells,
+            margin,
+            bounds,
+            triangles,
+            blocks,
+            doors,
+            areas,
+        };
         for number in obstacles.within(bounds) {
             let door = number.wrapping_sub(whole.blocks.len());
             match (whole.blocks.get(number), whole.doors.get(door)) {
@@ -182,14 +195,6 @@ impl<'a> TileSite<'a> {
         site
     }
 
-    pub fn corner(&self, cell: IVec2) -> Vec2 {
-        self.grid.corner(self.tile, cell)
-    }
-
-    pub fn builder(&self) -> TileBuilder {
-        TileBuilder::new((self.grid, self.tile))
-    }
-
     pub fn level(&self) -> Option<&'a Level> {
         if let Surface::Level(level) = self.whole.surface { Some(level) } else { None }
     }
@@ -198,10 +203,10 @@ impl<'a> TileSite<'a> {
         (b - a).cross(c - a).normalize_or_zero().y > libm::cosf(self.whole.settings.slope)
     }
 
-    /// Whether a point of a floor is inside a closed solid.
-    pub fn is_buried(&self, point: Vec3) -> bool {
-        self.level()
-            .is_some_and(|it| it.encloses(point + Vec3::Y * self.whole.settings.height / 2.0))
+    /// Whether the floor at this height, so many cells into the tile, is inside a closed solid.
+    pub fn is_buried(&self, cells: Vec2, floor: f32) -> bool {
+        let point = self.frame.point(cells).extend(floor + self.whole.settings.height / 2.0).xzy();
+        self.level().is_some_and(|it| it.encloses(point))
     }
 
     pub fn too_intricate(&self) -> String {

@@ -20,6 +20,8 @@ pub const WHAT: u16 = 2;
 const BLOCK: usize = 1024;
 /// The most steps by which one block's turn follows the first's.
 const MOST_TURNS: u64 = 30;
+/// Looking among neighbours takes about as long as so many looks at a being's own conditions.
+const SEARCH_COST: usize = 8;
 
 pub struct Reaction {
     pub name: String,
@@ -106,32 +108,39 @@ pub(crate) fn notify(world: &mut WorldMut, event: Symbol, who: &[Id], at: Tick) 
     }
 }
 
-/// Room for checking one rule's conditions.
+/// Room for checking the rules' conditions.
 #[derive(Default)]
 pub struct Conditions {
     /// Each being for whom they hold, with the neighbour if the rule has one.
     holding: ChunkBuffers<(Row, Value)>,
-    watches: Vec<Watch>,
+    /// By rule, since one may have far more than the rest.
+    spares: Vec<Vec<Watch>>,
 }
 
 /// Looks at the conditions of each rule whose turn it is, and starts those that are due.
 pub(crate) fn check_conditions(world: &mut WorldMut, conditions: &mut Conditions) {
-    let (rules, now) = (world.rules, world.now());
-    for (index, reaction) in rules.reactions.iter().enumerate() {
+    let (rules, now, Conditions { holding, spares }) = (world.rules, world.now(), conditions);
+    spares.resize_with(rules.reactions.len(), Vec::new);
+    for (index, (reaction, watches)) in rules.reactions.iter().zip(spares).enumerate() {
         let Trigger::Watch(watcher) = &reaction.trigger else { continue };
         let blocks = world.state.len().div_ceil(BLOCK).min(MOST_TURNS as usize);
         if !(0..blocks).any(|block| watcher.is_due(block, now)) {
             continue;
         }
-        find_watches(world, (reaction.who, watcher), &world.state.minds.watches[index], conditions);
+        find_watches(
+            world,
+            (reaction.who, watcher),
+            &world.state.minds.watches[index],
+            (holding, watches),
+        );
         let fires =
             |it: &Watch| it.due <= now && watcher.is_due(it.being.row().index() / BLOCK, now);
-        for watch in conditions.watches.iter_mut().filter(|watch| fires(watch)) {
+        for watch in watches.iter_mut().filter(|watch| fires(watch)) {
             let locals = [watch.other, watch.being.into()];
             background::spawn(world, watch.being.row(), reaction.program, &locals, now);
             watch.due = if watcher.repeats { watch.due } else { Tick::NEVER };
         }
-        std::mem::swap(&mut world.state.minds.watches[index], &mut conditions.watches);
+        std::mem::swap(&mut world.state.minds.watches[index], watches);
     }
 }
 
@@ -140,13 +149,14 @@ fn find_watches(
     world: &World,
     (who, watcher): (KindSet, &Watcher),
     before: &[Watch],
-    Conditions { holding, watches }: &mut Conditions,
+    (holding, watches): (&mut ChunkBuffers<(Row, Value)>, &mut Vec<Watch>),
 ) {
     let (is_watched, kinds) = (who.table(), &world.state.rows.kind[..]);
     let is_due = |row: usize| watcher.is_due(row / BLOCK, world.now());
     let watched: u32 = who.iter().filter_map(|kind| world.headcount.get(kind.index())).sum();
-    let many = watched as usize / watcher.every.min(MOST_TURNS) as usize;
-    holding.gather_among(world.state.len(), many, |rows, found| {
+    let cost = if watcher.near.is_some() { SEARCH_COST } else { 1 };
+    let many = cost * watched as usize / watcher.every.min(MOST_TURNS) as usize;
+    holding.gather_among(world.state.len(), many.min(world.state.len()), |rows, found| {
         for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
             let block = &kinds[first..rows.end.min(first + BLOCK)];
             let look = |at| notice(world, watcher, Row::at(first + at), found);

@@ -9,7 +9,7 @@ use super::{Bearing, Limits, Locomotion, Movement};
 use crate::motion::{self, hands, hosted, inventory, solids};
 use crate::world::{ChunkBuffers, World, WorldMut, in_parallel};
 use glam::Vec2;
-use liveling_formula::{KindSet, Row, Tick};
+use liveling_formula::{KindSet, Row};
 use std::mem::swap;
 
 /// Where everyone will be after this step.
@@ -46,7 +46,9 @@ pub(crate) fn integrate(
     let (size, manners) = (world.chunk, Manners::of(world));
     arrivals.resize_with(rows.div_ceil(size), Vec::new);
     let motion = position.chunks_mut(size).zip(velocity.chunks_mut(size));
-    let rest = bearing.chunks_mut(size).zip(memo.chunks_mut(size)).zip(arrivals);
+    let memo = if manners.moves_any() { memo.run_mut(0..rows) } else { &mut [] };
+    let memo = memo.chunks_mut(size).chain(std::iter::repeat_with(Default::default));
+    let rest = bearing.chunks_mut(size).zip(memo).zip(arrivals);
     in_parallel(
         motion.zip(rest),
         rows,
@@ -111,7 +113,7 @@ pub(crate) fn update_varying_limits(world: &mut WorldMut, NewLimits(revised): &m
         let old = world.state.motion.limits[row];
         motion::set_limits(world, row, limits);
         if limits.top_speed > old.top_speed || limits.radius > old.radius {
-            world.locomotion.memo[row].clear_until = Tick(0);
+            world.locomotion.forget_solids(row);
             solids::note_solid(world, row);
         }
         if limits.radius != old.radius {

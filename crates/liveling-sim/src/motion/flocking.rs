@@ -3,7 +3,7 @@
 use super::flocking_kernel::Job;
 use super::{Sample, steering};
 use crate::space::Layer;
-use crate::world::{Rules, World, WorldMut, alongside, in_parallel, prefetch};
+use crate::world::{Rules, World, WorldMut, alongside, in_parallel, is_shared, prefetch};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use liveling_formula::{KindSet, Value};
@@ -115,11 +115,14 @@ pub(crate) fn steer_after(
 ) {
     let (rules, rows, layers) = (world.rules, world.state.len(), Arc::clone(&world.layers));
     forces.forget();
-    list_urges(world, &mut forces.urges);
     // On a level, who is a neighbour depends on the floors that they are on.
-    let early =
-        world.level.is_none().then_some(Surroundings { rules, rows, layers: &layers, world: None });
-    alongside(rows, || act(world), || early.into_iter().for_each(|it| steer_the_rest(it, forces)));
+    if is_shared(rows) && world.level.is_none() {
+        list_urges(world, &mut forces.urges);
+        let around = Surroundings { rules, rows, layers: &layers, world: None };
+        alongside(rows, || act(world), || steer_the_rest(around, forces));
+    } else {
+        act(world);
+    }
     steering::update_uniforms(world);
     std::mem::swap(&mut forces.urges, &mut forces.earlier);
     list_urges(world, &mut forces.urges);
@@ -182,7 +185,7 @@ fn steer_strip(
         let job = Job { world, layer, entries, flock, pass: &flock.passes[urges.pass], urges };
         dispatch!(level, simd => job.run(simd, &members, &mut sorted))?;
     }
-    layer.strips[strip].unsort(&sorted, forces);
+    forces.extend(layer.strips[strip].unsort(&sorted));
     Some(())
 }
 

@@ -88,7 +88,7 @@ pub(crate) fn report(world: &mut WorldMut, row: Row, report: BodyReport) {
     nearby::invalidate(world, row);
     let shifted = moved != Vec2::ZERO || world.heading(row) != faced || floor != before.floor;
     if shifted {
-        world.locomotion.memo[row].clear_until = Tick(0);
+        world.locomotion.forget_solids(row);
         solids::note_solid(world, row);
     }
     // The next report must find the new mesh, as it would in a restored world.

@@ -130,8 +130,19 @@ pub struct SteeringMemo {
     pub clear_until: Tick,
 }
 
-impl SteeringMemo {
-    const NEW: Self = Self { wander: Vec2::X, beside: (Vec2::ZERO, 0.0), clear_until: Tick(0) };
+impl Default for SteeringMemo {
+    fn default() -> Self {
+        Self { wander: Vec2::X, beside: (Vec2::ZERO, 0.0), clear_until: Tick(0) }
+    }
+}
+
+impl Blank for SteeringMemo {
+    fn is_blank(&self) -> bool {
+        let (Self { wander, beside: (centre, radius), clear_until }, one) =
+            (*self, 1_f32.to_bits());
+        [wander.x, wander.y, centre.x, centre.y, radius].map(f32::to_bits) == [one, 0, 0, 0, 0]
+            && clear_until.is_blank()
+    }
 }
 
 /// A ballistic arc, which needs no work while it lasts.
@@ -206,7 +217,7 @@ impl Motion {
 /// everyone can change it in place while it reads all the rest.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Locomotion {
-    pub memo: Vec<SteeringMemo>,
+    pub memo: Trimmed<SteeringMemo>,
     /// Empty without `[navigation]`.
     routes: Trimmed<Route>,
 }
@@ -214,12 +225,19 @@ pub struct Locomotion {
 impl Locomotion {
     /// For so many rows, none of which has moved yet.
     pub fn new(rows: usize) -> Self {
-        Self { memo: vec![SteeringMemo::NEW; rows], routes: Trimmed::default() }
+        let mut new = Self::default();
+        new.memo.resize(rows);
+        new
     }
 
     pub fn clear(&mut self, row: Row) {
-        row.clear(&mut self.memo, SteeringMemo::NEW);
+        self.memo.clear(row);
         self.forget_route(row);
+    }
+
+    /// Has a row search for solids again in its next step.
+    fn forget_solids(&mut self, row: Row) {
+        self.memo.kept_mut(row).into_iter().for_each(|memo| memo.clear_until = Tick(0));
     }
 
     /// Nothing until routes have been fitted to this row.
@@ -291,7 +309,7 @@ fn limits(world: &World, row: Row) -> Limits {
 
 pub(crate) fn update_limits(world: &mut WorldMut, row: Row) {
     set_limits(world, row, limits(world, row));
-    world.locomotion.memo[row].clear_until = Tick(0);
+    world.locomotion.forget_solids(row);
     solids::note_solid(world, row);
 }
 
@@ -317,7 +335,7 @@ pub(crate) fn place(world: &mut WorldMut, row: Row, point: Point) {
         Some(_) => footing::stand(world, row, Point { at, ..point }),
         None => world.state.motion.position[row] = at,
     }
-    world.locomotion.memo[row].clear_until = Tick(0);
+    world.locomotion.forget_solids(row);
     nearby::invalidate(world, row);
     solids::note_solid(world, row);
 }

@@ -102,7 +102,7 @@ pub struct Prompt {
 pub struct Utterance {
     pub line: u16,
     pub listener: Option<Id>,
-    pub notes: Notes,
+    pub notes: Box<[Value]>,
     pub began: Tick,
     pub ends: Tick,
     /// How many lines fitted, and how many more would have but for having been said lately.
@@ -240,7 +240,7 @@ pub(crate) fn speak(world: &mut WorldMut, prompt: Prompt) -> bool {
     let utterance = Utterance {
         line: fit.line,
         listener,
-        notes: fit.notes,
+        notes: fit.notes[..].into(),
         began: now,
         ends,
         fitting,

@@ -70,9 +70,8 @@ impl Navigation {
         (rows, Layout { land, pieces, .. }): (&[Row], &Layout),
         last: &Arc<BakedNavmesh>,
     ) -> Arc<BakedNavmesh> {
-        let (mut baked, level) = (BakedNavmesh::clone(last), land.level(rules));
-        let floor = |at, near| level.as_ref().map_or(0.0, |it| it.floor(at, near).unwrap_or(near));
-        let [old, new] = baked.fixtures.replace(rows, pieces, floor);
+        let mut baked = BakedNavmesh::clone(last);
+        let [old, new] = baked.fixtures.replace((rules, land), rows, pieces);
         baked.digest =
             last.digest.wrapping_add(fixtures::digest(&new)).wrapping_sub(fixtures::digest(&old));
         if baked.digest == last.digest {
@@ -212,6 +211,7 @@ impl BakedNavmesh {
             doors: &doors,
             areas: &rules.areas,
             shifts,
+            period: (land.patches > 1).then(|| land.patch_size()),
             links: &links.collect::<Vec<_>>(),
             ledges: navigation.ledges,
         })

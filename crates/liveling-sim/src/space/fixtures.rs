@@ -5,7 +5,7 @@ use super::hills::Terraces;
 use crate::world::Rules;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::{Dice, Row};
-use liveling_nav::{Block, Bounds, Buckets, Settings, check_size, touch};
+use liveling_nav::{Block, Bounds, Buckets, Level, Settings, check_size, touch};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -110,6 +110,18 @@ impl Filed {
     }
 }
 
+/// Gives the height at a point of the floor that is nearest to another height.
+fn floors(
+    rules: &Rules,
+    level: Option<&Level>,
+    terraces: &Terraces,
+) -> impl Fn(Vec2, f32) -> f32 + Copy {
+    move |at, near| match level {
+        Some(level) => level.floor(at, near).unwrap_or(near),
+        None => terraces.height(at, &rules.walls),
+    }
+}
+
 fn count_partitions(pieces: &[Piece]) -> usize {
     pieces.iter().filter(|it| matches!(it.fixture, Fixture::Wall | Fixture::Door)).count()
 }
@@ -130,10 +142,7 @@ impl Fixtures {
         let terraces =
             rules.hills.map(|it| Terraces::new(it, hills, levelled, &rules.walls, &shifts));
         let (terraces, level) = (terraces.unwrap_or_default(), land.level(rules));
-        let floor = |at: Vec2, near: f32| match &level {
-            Some(level) => level.floor(at, near).unwrap_or(near),
-            None => terraces.height(at, &rules.walls),
-        };
+        let floor = floors(rules, level.as_ref(), &terraces);
         let mut pieces: Vec<_> = pieces.iter().map(|piece| piece.stood(floor)).collect();
         for (wall, &shift) in
             rules.walls.iter().flat_map(|it| shifts.iter().map(move |by| (it, by)))
@@ -154,9 +163,9 @@ impl Fixtures {
     /// Gives these rows other pieces, on ground with no hills. Returns those that they had, and the new.
     pub(super) fn replace(
         &mut self,
+        (rules, land): (&Rules, &Land),
         rows: &[Row],
         pieces: &[Piece],
-        floor: impl Fn(Vec2, f32) -> f32 + Copy,
     ) -> [Vec<Piece>; 2] {
         let is_replaced = |piece: &Piece| rows.binary_search(&piece.row).is_ok();
         let mut old: Vec<_> = self.recent.iter().map(|it| it.1).filter(is_replaced).collect();
@@ -169,6 +178,8 @@ impl Fixtures {
                 self.revised.push(row);
             }
         }
+        let level = land.level(rules);
+        let floor = floors(rules, level.as_ref(), &self.terraces);
         let new: Vec<_> = pieces.iter().map(|piece| piece.stood(floor)).collect();
         self.recent.extend(new.iter().map(|&piece| (piece.block.bounds(), piece)));
         self.partitions = self.partitions + count_partitions(&new) - count_partitions(&old);
@@ -182,14 +193,19 @@ impl Fixtures {
     pub fn all(&self) -> Vec<Piece> {
         let revised: FxHashSet<_> = self.revised.iter().collect();
         let kept = self.filed.pieces.iter().filter(|it| !revised.contains(&it.row));
-        in_order(kept.chain(self.recent.iter().map(|it| &it.1)).copied().collect())
+        let mut all = Vec::with_capacity(self.filed.pieces.len() + self.recent.len());
+        all.extend(kept.chain(self.recent.iter().map(|it| &it.1)));
+        all.sort_by_key(|it: &Piece| it.row);
+        all
     }
 
     /// Those that touch these bounds, once each and in the order of their rows.
     pub(super) fn touching(&self, bounds: Bounds) -> Vec<Piece> {
         let mut seen = FxHashSet::default();
         let near = self.within(bounds).filter(|it| touch(it.block.bounds(), bounds));
-        in_order(near.filter(|it| seen.insert(it.digest)).copied().collect())
+        let mut near: Vec<_> = near.filter(|it| seen.insert(it.digest)).copied().collect();
+        near.sort_by_key(|it: &Piece| it.row);
+        near
     }
 
     /// Whether there is any wall or door.
@@ -218,12 +234,4 @@ impl Fixtures {
         let mut near = self.within([from.xz().min(to.xz()), from.xz().max(to.xz())]);
         near.any(|piece| piece.block.ray(from, to).is_some() && counts(piece))
     }
-}
-
-fn in_order(pieces: Vec<Piece>) -> Vec<Piece> {
-    // Numbers are quicker to sort, and the engine for pages has the code for that already.
-    let mut order: Vec<_> =
-        pieces.iter().zip(0..).map(|(it, at)| u64::from(it.row.0) << 32 | at).collect();
-    order.sort_unstable();
-    order.into_iter().map(|key: u64| pieces[key as u32 as usize]).collect()
 }

@@ -166,10 +166,9 @@ impl Strip {
         self.slots = slots;
     }
 
-    /// Puts one result for each entry into the order that [`Layer::deal`] reads.
-    pub fn unsort<T: Copy>(&self, sorted: &[T], results: &mut Vec<T>) {
-        results.clear();
-        results.extend(self.slots.iter().map(|&slot| sorted[slot as usize]));
+    /// One result for each entry, in the order that [`Layer::deal`] reads.
+    pub fn unsort<T: Copy>(&self, sorted: &[T]) -> impl Iterator<Item = T> {
+        self.slots.iter().map(|&slot| sorted[slot as usize])
     }
 }
 

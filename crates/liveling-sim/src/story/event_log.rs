@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use std::fmt;
 use std::ops::Range;
 
+/// Room for so many events is always kept.
+const USUAL: usize = 4096;
+
 /// One of a world's `[events]`, which only a host gives.
 #[derive(Clone, Copy)]
 pub struct HostEvent {
@@ -46,12 +49,20 @@ pub struct EventLog {
     closed: bool,
 }
 
+/// Empties a list, and lets go of the room that a rush took, as when everyone begins at once.
+fn recycle<T>(list: &mut Vec<T>) {
+    if list.capacity() > USUAL.max(16 * list.len()) {
+        *list = Vec::new();
+    }
+    list.clear();
+}
+
 impl EventLog {
     pub fn open(&mut self) {
         if std::mem::take(&mut self.closed) {
-            self.records.clear();
-            self.who.clear();
-            self.notes.clear();
+            recycle(&mut self.records);
+            recycle(&mut self.who);
+            recycle(&mut self.notes);
             self.stories.clear();
             self.sifted = 0;
             self.departed.clear();

@@ -1,6 +1,7 @@
 //! The stories that each being is partway through, and those that it has been in.
 
 use super::{Cast, MOST_BEATS, MOST_VARIABLES, Plot};
+use crate::world::{Blank, Trimmed};
 use liveling_formula::{Id, Row, Tick, Value};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -84,6 +85,12 @@ pub(super) struct Matches {
     pub told: Vec<Match>,
 }
 
+impl Blank for Matches {
+    fn is_blank(&self) -> bool {
+        self.open.is_empty() && self.told.is_empty()
+    }
+}
+
 impl Matches {
     pub fn keep_open(&mut self, story_match: Match, plot: &Plot) {
         // Of two that wait for just the same thing, the one with more time left is enough.
@@ -140,8 +147,7 @@ fn admit(list: &mut Vec<Match>, story_match: Match, room: usize) {
 pub struct StoryMatches {
     /// The shape of each plot that its threads refer to.
     shapes: Vec<u64>,
-    /// It reaches only as far as the last row that has been in a story.
-    rows: Vec<Matches>,
+    rows: Trimmed<Matches>,
 }
 
 /// A story, whole or in part, whose plot an edit has taken away.
@@ -155,11 +161,7 @@ pub struct LostMatch {
 impl StoryMatches {
     /// A row's stories whose plots the `other` list of matches lacks.
     pub fn strays(&self, row: Row, other: &Self) -> impl Iterator<Item = LostMatch> {
-        let lists = self
-            .rows
-            .get(row.index())
-            .into_iter()
-            .flat_map(|it| [(&it.open, false), (&it.told, true)]);
+        let lists = [(&self.rows[row].open, false), (&self.rows[row].told, true)].into_iter();
         let threads =
             lists.flat_map(|(list, told)| list.iter().map(move |&story_match| (story_match, told)));
         let all = threads.filter_map(|(story_match, told)| {
@@ -175,8 +177,7 @@ impl StoryMatches {
         &LostMatch { shape, story_match, told }: &LostMatch,
     ) -> bool {
         let at = self.shapes.iter().position(|&known| known == shape).unwrap_or(self.shapes.len());
-        self.rows.resize_with(self.rows.len().max(row.index() + 1), Matches::default);
-        let Matches { open, told: biography } = &mut self.rows[row.index()];
+        let Matches { open, told: biography } = &mut self.rows[row];
         let (list, room) = if told { (biography, MOST_TOLD) } else { (open, MOST_OPEN) };
         let Some(plot) = u8::try_from(at).ok().filter(|_| list.len() < room) else { return false };
         list.insert(0, Match { plot, ..story_match });
@@ -190,9 +191,7 @@ impl StoryMatches {
     }
 
     pub fn clear(&mut self, row: Row) {
-        if let Some(matches) = self.rows.get_mut(row.index()) {
-            *matches = Matches::default();
-        }
+        self.rows.kept_mut(row).map(std::mem::take);
     }
 
     /// How many stories there are in all biographies.
@@ -201,12 +200,11 @@ impl StoryMatches {
     }
 
     pub(super) fn of(&mut self, row: Row) -> &mut Matches {
-        self.rows.resize_with(self.rows.len().max(row.index() + 1), Matches::default);
         &mut self.rows[row]
     }
 
     pub(super) fn told(&self, row: Row) -> &[Match] {
-        self.rows.get(row.index()).map_or(&[], |matches| &matches.told)
+        &self.rows[row].told
     }
 
     /// Fits it to these plots, which may have been edited since it was saved. It loses the matches
@@ -215,7 +213,7 @@ impl StoryMatches {
         let shapes = std::mem::replace(&mut self.shapes, plots.iter().map(|p| p.shape).collect());
         let moved = |shape: &u64| plots.iter().position(|plot| plot.shape == *shape);
         let moved: Vec<_> = shapes.iter().map(moved).collect();
-        for Matches { open, told } in &mut self.rows {
+        for Matches { open, told } in self.rows.all_kept_mut() {
             for (list, whole) in [(open, false), (told, true)] {
                 list.retain_mut(|story_match| {
                     let Some(&Some(index)) = moved.get(story_match.plot()) else { return false };

@@ -3,6 +3,7 @@
 //! Rows come in pages, and a page takes no room until something is written to it. Kinds are born in
 //! runs, so a field costs next to nothing for the rows whose kind does not have it.
 
+use super::Trimmed;
 use liveling_formula::{Row, Value};
 use serde::{Deserialize, Serialize};
 
@@ -13,13 +14,23 @@ pub struct Column {
     /// Cells for each row.
     width: u32,
     /// Where each page of rows is kept. Place 0 is all none, and stands in for the unwritten.
-    pages: Vec<u32>,
+    pages: Trimmed<u32>,
     cells: Vec<Value>,
+}
+
+/// Its row in the table of pages.
+#[inline]
+fn page_of(row: Row) -> Row {
+    Row::at(row.index() / ROWS_IN_PAGE)
 }
 
 impl Column {
     pub fn new(width: u32) -> Self {
-        Self { width, pages: Vec::new(), cells: vec![Value::NONE; ROWS_IN_PAGE * width as usize] }
+        Self {
+            width,
+            pages: Trimmed::default(),
+            cells: vec![Value::NONE; ROWS_IN_PAGE * width as usize],
+        }
     }
 
     /// Whether it has this shape, with every page inside it.
@@ -35,16 +46,15 @@ impl Column {
 
     /// Makes a row none. It may be one past the end.
     pub fn clear(&mut self, row: Row) {
-        match self.pages.get(row.index() / ROWS_IN_PAGE) {
-            None => self.pages.push(0),
-            Some(0) => {}
-            Some(_) => self.of_mut(row).fill(Value::NONE),
+        match self.pages[page_of(row)] {
+            0 => self.pages.clear(page_of(row)),
+            _ => self.of_mut(row).fill(Value::NONE),
         }
     }
 
     #[inline]
     fn start(&self, row: Row) -> usize {
-        let place = self.pages[row.index() / ROWS_IN_PAGE] as usize;
+        let place = self.pages[page_of(row)] as usize;
         (place * ROWS_IN_PAGE + row.index() % ROWS_IN_PAGE) * self.width as usize
     }
 
@@ -54,8 +64,7 @@ impl Column {
     }
 
     pub fn of_mut(&mut self, row: Row) -> &mut [Value] {
-        let (place, page) =
-            (&mut self.pages[row.index() / ROWS_IN_PAGE], ROWS_IN_PAGE * self.width as usize);
+        let (place, page) = (&mut self.pages[page_of(row)], ROWS_IN_PAGE * self.width as usize);
         if *place == 0 && page > 0 {
             *place = (self.cells.len() / page) as u32;
             self.cells.resize(self.cells.len() + page, Value::NONE);

@@ -115,8 +115,12 @@ impl World {
             Nature::Rising(_) => true,
             _ => false,
         };
-        let now = self.now();
-        let cells = self.state.fields[field.index()].of_mut(row);
+        let (now, column) = (self.now(), &mut self.state.fields[field.index()]);
+        // A field that is left as none then takes no room.
+        if !rises && drift.is_none() && column.of(row)[0] == value {
+            return false;
+        }
+        let cells = column.of_mut(row);
         if let Some(drift) = drift {
             cells[1] = cells[1].or(value);
             value = value.raw().max(cells[1].raw() - drift).min(cells[1].raw() + drift).into();
@@ -139,6 +143,15 @@ impl World {
         if let Some(rate) = self.rate(row, field) {
             self.state.fields[field.index()].of_mut(row)[1] = rate;
         }
+    }
+
+    fn new_rate(&self, row: Row, field: FieldId) -> NewRate {
+        (row, field, [self.scope(row).field(row, field), self.rate(row, field).into()])
+    }
+
+    fn apply_rate(&mut self, (row, field, [value, rate]): NewRate) {
+        let now = Value(self.now().0);
+        self.state.fields[field.index()].of_mut(row)[..3].copy_from_slice(&[value, rate, now]);
     }
 
     /// If the field drifts, its value at birth.
@@ -182,7 +195,7 @@ impl World {
 pub(crate) fn update_rates_of(world: &mut World, row: Row) {
     for index in 0..world.kind(row).changing_rates.len() {
         let field = world.kind(row).changing_rates[index];
-        world.set_field(row, field, world.scope(row).field(row, field));
+        world.apply_rate(world.new_rate(row, field));
     }
 }
 
@@ -192,14 +205,17 @@ pub(crate) fn update_all_rates_of(world: &mut World, row: Row) {
         let field = world.kind(row).rolls[index];
         let rule = world.kind(row).fields[field.index()].as_ref();
         if rule.is_some_and(|rule| matches!(rule.nature, Nature::Rising(_))) {
-            world.set_field(row, field, world.scope(row).field(row, field));
+            world.apply_rate(world.new_rate(row, field));
         }
     }
 }
 
-/// Room for rising fields, each with its value and its rate.
+/// A rising field, with the value that it has got to and the rate at which it goes on.
+type NewRate = (Row, FieldId, [Value; 2]);
+
+/// Room for those of one step.
 #[derive(Default)]
-pub struct NewRates(ChunkBuffers<(Row, FieldId, [Value; 2])>);
+pub struct NewRates(ChunkBuffers<NewRate>);
 
 /// A rate that can change is worked out afresh once a second, for a share of the rows each step.
 pub(crate) fn update_rates(world: &mut World, NewRates(rates): &mut NewRates) {
@@ -211,14 +227,9 @@ pub(crate) fn update_rates(world: &mut World, NewRates(rates): &mut NewRates) {
     let [first, end] = [share, share + 1].map(|share| rows * share / shares);
     rates.gather(end - first, |rows, found| {
         for row in rows.map(|at| Row::at(first + at)).filter(|&row| world.is_occupied(row)) {
-            for &field in &world.kind(row).changing_rates {
-                let value = world.scope(row).field(row, field);
-                found.extend(world.rate(row, field).map(|rate| (row, field, [value, rate])));
-            }
+            let fields = world.kind(row).changing_rates.iter();
+            found.extend(fields.map(|&field| world.new_rate(row, field)));
         }
     });
-    for &(row, field, [value, rate]) in rates.iter() {
-        world.store(row, field, value);
-        world.state.fields[field.index()].of_mut(row)[1] = rate;
-    }
+    rates.iter().for_each(|&rate| world.apply_rate(rate));
 }

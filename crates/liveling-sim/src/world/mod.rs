@@ -27,6 +27,7 @@ mod rules;
 mod selection;
 mod serialisation;
 pub mod snapshot;
+mod standby;
 mod state;
 pub(crate) mod texts;
 mod trimmed;
@@ -47,7 +48,7 @@ use liveling_formula::{Id, KindId, KindSet, Occupant, Row, Tick};
 pub use lookup::{EventHandle, FieldHandle, FieldKey};
 pub(crate) use overrun::Overrun;
 pub(crate) use parallel::{
-    ChunkBuffers, LARGEST_CHUNK, ScratchPool, alongside, chunk_size, in_parallel,
+    ChunkBuffers, LARGEST_CHUNK, ScratchPool, alongside, chunk_size, in_parallel, is_shared,
 };
 pub use population::{MOST_ROWS, Options};
 pub use privacy::OWNERS_ONLY;
@@ -56,6 +57,7 @@ pub use refusal::{Refusal, RefusalKind};
 pub use reports::Report;
 pub use rules::Rules;
 pub(crate) use selection::{ones, passing, select};
+pub(crate) use standby::with_standby;
 pub(crate) use state::State;
 pub use texts::LONGEST_TEXT;
 pub(crate) use trimmed::{Blank, Trimmed};

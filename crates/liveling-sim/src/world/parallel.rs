@@ -17,10 +17,17 @@ pub(crate) fn chunk_size(rows: usize) -> usize {
     if rows <= UNSHARED { UNSHARED } else { (rows / CHUNKS).next_power_of_two().min(LARGEST_CHUNK) }
 }
 
-/// A page has one thread, and should not download the code for more.
+/// How many other threads so many rows can keep busy. A page has none, and should not download the
+/// code for more.
 #[inline(always)]
-fn is_shared(rows: usize) -> bool {
-    !cfg!(target_family = "wasm") && rows > UNSHARED && rayon::current_num_threads() > 1
+pub(super) fn helpers(rows: usize) -> usize {
+    let is_alone = cfg!(target_family = "wasm") || rows <= UNSHARED;
+    if is_alone { 0 } else { (rayon::current_num_threads() - 1).min(rows / UNSHARED) }
+}
+
+#[inline(always)]
+pub(crate) fn is_shared(rows: usize) -> bool {
+    helpers(rows) > 0
 }
 
 /// Runs `job` on each item with its index: on many threads, if there are `rows` enough to gain.

@@ -114,6 +114,12 @@ impl<T> Blank for Option<T> {
     }
 }
 
+impl Blank for u32 {
+    fn is_blank(&self) -> bool {
+        *self == 0
+    }
+}
+
 impl Blank for Tick {
     fn is_blank(&self) -> bool {
         self.0 == 0

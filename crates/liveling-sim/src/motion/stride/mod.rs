@@ -28,6 +28,7 @@ pub(super) struct Columns<'a> {
     pub position: &'a mut [Vec2],
     pub velocity: &'a mut [Vec2],
     pub bearing: &'a mut [Bearing],
+    /// Empty if this stage moves nobody.
     pub memo: &'a mut [SteeringMemo],
     pub arrivals: &'a mut Vec<Row>,
 }
@@ -59,6 +60,11 @@ impl Manners {
             };
         }
         Self(all)
+    }
+
+    /// Whether this stage moves any kind.
+    pub fn moves_any(&self) -> bool {
+        self.0.iter().any(|flags| flags & !ROUTED != 0)
     }
 }
 

@@ -39,8 +39,10 @@ pub struct Walking {
     first: FirstPass,
     spines: Trimmed<spine::Spine>,
     scratch: ScratchPool<StripScratch>,
-    /// By strip, in the order that the grid deals them.
-    steps: Vec<Vec<Option<AvoidedStep>>>,
+    /// Strip after strip, each in the order that the grid deals them.
+    steps: Vec<Option<AvoidedStep>>,
+    /// Where each strip's start.
+    starts: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -102,7 +104,7 @@ fn follow_routes(
     chunks.resize_with(rows.len().div_ceil(size), ChunkSummary::default);
     let (desires, routes) = (desires.run_mut(rows.clone()), routes.run_mut(rows.clone()));
     let own = desires.chunks_mut(size).zip(routes.chunks_mut(size));
-    let rest = memo[rows.clone()].chunks_mut(size).zip(chunks);
+    let rest = memo.run_mut(rows.clone()).chunks_mut(size).zip(chunks);
     in_parallel(own.zip(rest), rows.len(), |chunk, ((desires, routes), (memo, summary))| {
         planners.with(|planner| {
             let mut widest = 0.0;
@@ -141,12 +143,17 @@ fn avoid_others(
     world: &World,
     (navigation, layer): (&Navigation, &Layer),
     widest: f32,
-    Walking { first, spines, scratch, steps }: &mut Walking,
+    Walking { first, spines, scratch, steps, starts }: &mut Walking,
 ) {
     let crowd = avoidance::Crowd::new(world, navigation, layer, (&first.desires, spines), widest);
+    let counts = || layer.strips.iter().map(|strip| strip.entries.len());
+    starts.clear();
+    starts.extend(counts().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))));
+    steps.resize(counts().sum(), None);
+    let mut rest = &mut steps[..];
+    let shares = counts().map(|count| rest.split_off_mut(..count).unwrap_or_default());
     // In the grid's order, neighbours' desires are still in the cache from the walker before.
-    steps.resize_with(layer.strips.len(), Vec::new);
-    in_parallel(steps, world.state.len(), |at, steps| {
+    in_parallel(shares, world.state.len(), |at, steps| {
         scratch.with(|StripScratch { avoidance, neighbours, sorted }| {
             sorted.clear();
             let entries = &layer.strips[at].entries;
@@ -156,7 +163,7 @@ fn avoid_others(
                 }
                 sorted.push(crowd.step(entry, avoidance, neighbours));
             }
-            layer.strips[at].unsort(sorted, steps);
+            steps.iter_mut().zip(layer.strips[at].unsort(sorted)).for_each(|(to, it)| *to = it);
         });
     });
 }
@@ -165,7 +172,7 @@ fn avoid_others(
 fn take_steps(
     world: &World,
     (navigation, layer): (&Navigation, &Layer),
-    Walking { first: FirstPass { desires, .. }, steps, .. }: &Walking,
+    Walking { first: FirstPass { desires, .. }, steps, starts, .. }: &Walking,
     routes: &mut Trimmed<Route>,
     NextMotion { position, velocity, bearing, footing, statuses, .. }: &mut NextMotion,
 ) {
@@ -206,7 +213,7 @@ fn take_steps(
             let is_moving = was != Vec2::ZERO || bearing[at].turning != 0.0;
             progress::update_progress(&mut routes[at], &desires[row], &step, is_moving);
         };
-        layer.deal(first / size, |strip| &steps[strip], take);
+        layer.deal(first / size, |strip| &steps[starts[strip]..], take);
         for (at, route) in routes.iter_mut().enumerate() {
             let row = Row::at(first + at);
             if desires[row].mode == Mode::Absent {

@@ -7,7 +7,7 @@ use crate::space::{BakedNavmesh, Fixture, Layout, Piece, Size, hills};
 use crate::world::{Refusal, RefusalKind, World, WorldMut};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use liveling_formula::{KindId, Row};
-use liveling_nav::{Block, Bounds, NavMesh, check_size};
+use liveling_nav::{Block, Bounds, NavMesh, Spot, check_size};
 use std::sync::Arc;
 
 /// What a `solid` table says.
@@ -68,10 +68,6 @@ pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
                 "the scale {scale} is too large for its navmesh, so lower it. At that scale {why}"
             ),
         ));
-    }
-    if world.land.patches > 1 && world.changed_fixtures.as_ref().is_some_and(|it| !it.is_empty()) {
-        // Things now stand in every patch, and a large world should not hold two meshes at once.
-        (world.navmesh, *navigation.cache()) = (None, None);
     }
     refresh(world);
     // A kind that only steps will make has its mesh baked now, and not in the middle of the run.
@@ -162,29 +158,41 @@ pub(crate) fn refresh(world: &mut WorldMut) {
     let is_restored = std::mem::replace(&mut world.state.motion.navmesh, digest) == digest;
     world.state.motion.footing.resize(rows, Default::default());
     world.locomotion.fit_routes();
-    for row in if old.is_some() { world.walker_rows.clone() } else { 0..rows }.map(Row::at) {
-        let size = world.is(row, navigation.walkers).then(|| size_of(world, row)).flatten();
-        let earlier = old.as_ref().zip(size).and_then(|(old, size)| old.sized(size));
-        let route = &world.locomotion.routes[row];
-        let is_idle = route.corners.is_empty() && route.crossing.is_none();
-        let is_unaffected = || {
-            let (mesh, spot) = self::baked(world)?.sized(size?).zip(footing::spot(world, row))?;
-            let mut spots = route.corners.iter().map(|it| it.spot).chain([spot]);
-            spots.try_for_each(|it| mesh.keeps(earlier?, it.polygon).then_some(()))
-        };
-        if old.is_some() && (size.is_none() || is_unaffected().is_some()) {
-            continue;
+    match old {
+        Some(old) => {
+            world.walker_rows.clone().for_each(|row| carry_over(world, Row::at(row), &old))
         }
-        size.inspect(|&size| bake_for(world, size));
-        if old.is_none() && is_restored && is_idle && footing::is_adrift(world, row) {
-            continue;
-        }
-        footing::revisit(world, row, |mesh, spot| match earlier {
-            Some(earlier) => mesh.keeps(earlier, spot.polygon),
-            // A snapshot may be damaged, or from a release that baked another mesh.
-            None => is_restored && mesh.holds(spot),
-        });
+        None => (0..rows).for_each(|row| put_on_first(world, Row::at(row), is_restored)),
     }
+}
+
+/// Takes a walker from the `old` meshes to the new, unless it and its route are on tiles that they share.
+fn carry_over(world: &mut WorldMut, row: Row, old: &BakedNavmesh) {
+    let Some(size) = walker_size(world, row) else { return };
+    let is_kept = |mesh: &NavMesh, spot: Spot| {
+        old.sized(size).is_some_and(|earlier| mesh.keeps(earlier, spot.polygon))
+    };
+    let corners = world.locomotion.routes[row].corners.iter().map(|it| it.spot);
+    let standing = baked(world).and_then(|it| it.sized(size)).zip(footing::spot(world, row));
+    if !standing.is_some_and(|(mesh, spot)| corners.chain([spot]).all(|it| is_kept(mesh, it))) {
+        bake_for(world, size);
+        footing::revisit(world, row, is_kept);
+    }
+}
+
+/// Puts a row on a world's first meshes. If they are those of its snapshot, it stays as it was there.
+fn put_on_first(world: &mut WorldMut, row: Row, is_restored: bool) {
+    walker_size(world, row).inspect(|&size| bake_for(world, size));
+    let route = &world.locomotion.routes[row];
+    let is_idle = route.corners.is_empty() && route.crossing.is_none();
+    if !(is_restored && is_idle && footing::is_adrift(world, row)) {
+        // A snapshot may be damaged, or from a release that baked another mesh.
+        footing::revisit(world, row, |mesh, spot| is_restored && mesh.holds(spot));
+    }
+}
+
+fn walker_size(world: &World, row: Row) -> Option<Size> {
+    world.is(row, world.rules.navigation.as_ref()?.walkers).then(|| size_of(world, row))?
 }
 
 /// The shape of a fixed solid that nobody is carrying, with its floor as its bottom.
