@@ -37,6 +37,7 @@ struct Scratch {
     limits: advance::NewLimits,
     next: advance::NextMotion,
     walking: walkers::Walking,
+    swings: doors::NewSwings,
     rates: field::NewRates,
 }
 
@@ -77,7 +78,8 @@ impl Simulation {
     /// A stage that is given `readable` changes only its last arguments, and so may run on many threads.
     fn run_stages(&mut self, ended: &mut dyn FnMut(&'static str)) {
         let Self { rules, world: readable, locomotion, scratch, .. } = self;
-        let Scratch { conditions, awake, casts, forces, limits, next, walking, rates } = scratch;
+        let Scratch { conditions, awake, casts, forces, limits, next, walking, swings, rates } =
+            scratch;
         let world = &mut WorldMut { rules, readable, locomotion };
         world.event_log.open();
         // A host's inputs leave the grid to be rebuilt once for all of them.
@@ -104,7 +106,7 @@ impl Simulation {
         advance::integrate(world.readable, forces, world.locomotion, next);
         ended("move");
         walkers::walk(world.readable, world.locomotion, walking, next);
-        doors::swing_all(world);
+        doors::swing_all(world, swings);
         ended("navigate");
         advance::commit(world, next);
         ended("move");

@@ -9,7 +9,7 @@ use crate::reader::{Reader, Table};
 use crate::steps::Script;
 use crate::syntax::braces::{self, TextPiece};
 use crate::syntax::tree::{Entry, Node};
-use liveling_formula::{Dims, Expr, Fold, Group, Property, Query, Type};
+use liveling_formula::{Dims, Expr, Type};
 use liveling_sim::mind::{InstantStep, Step};
 use liveling_sim::social::speech::{DETAILS, Line, Say, Topic};
 
@@ -207,19 +207,11 @@ impl Script<'_, '_> {
             (def.has_listener || to.is_some(), def.has_subject || about.is_some());
         let [to, about] = [to, about].map(|it| it.unwrap_or(Expr::NONE));
 
-        let speaks = |who| Expr::Property(Box::new(who), Property::Speaking);
-        let are_silent = speaks(Expr::Me).negated().and(speaks(to.clone()).negated());
-        let company = Query {
-            filter: Some(speaks(Expr::It(0))),
-            ..Query::over(Group::Cast(None), Fold::Any)
-        };
-        let has_the_floor = are_silent.clone().and(Expr::Query(Box::new(company)).negated());
+        let silence = |of_scene| Step::Silence { listener: to.clone(), of_scene };
+        let (has_the_floor, are_silent) = (silence(true), silence(false));
         let say = Say { topic: topic as u16, to, about, must: table.get("else").is_some() };
-        let steps = vec![
-            Step::Until(has_the_floor),
-            Step::InstantStep(InstantStep::Say(Box::new(say))),
-            Step::Until(are_silent),
-        ];
+        let steps =
+            vec![has_the_floor, Step::InstantStep(InstantStep::Say(Box::new(say))), are_silent];
         (0..2).for_each(|_| self.waits_at("until", Some(subject)));
         Some(self.sequence(steps))
     }

@@ -282,7 +282,7 @@ pub(crate) fn read_property(world: &World, row: Row, property: Property) -> Valu
         Property::Holding => state.hands.holding[row].into(),
         Property::Holder => state.hands.holder[row].into(),
         Property::Busy => world.scene_of(row).is_some().into(),
-        Property::Performing => state.cues.playing.contains_key(&(world.id(row), 0)).into(),
+        Property::Performing => world.performing[row].is_some().into(),
         Property::Stuck => state.motion.status[row].is_stuck().into(),
         Property::Ajar => doors::is_ajar(world, row).into(),
         Property::Speaking => speech::is_speaking(world, row).into(),

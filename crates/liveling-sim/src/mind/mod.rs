@@ -17,7 +17,7 @@ pub(crate) mod offers;
 mod outline;
 pub(crate) mod overload;
 pub(crate) mod planner;
-mod play;
+pub(crate) mod play;
 mod program;
 pub(crate) mod queue;
 pub(crate) mod reaction;

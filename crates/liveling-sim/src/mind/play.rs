@@ -3,8 +3,8 @@
 use super::AimFormula;
 use super::runner::{Flow, Runner};
 use crate::motion::Aim;
-use crate::world::Rules;
-use liveling_formula::{Expr, Tick};
+use crate::world::{Rules, State, Trimmed, World};
+use liveling_formula::{Expr, Occupant, Row, Tick};
 use serde::{Deserialize, Serialize};
 
 /// In place of the length of an ending, once that has begun.
@@ -48,6 +48,27 @@ impl Playing {
     }
 }
 
+/// For each row, the gesture that it plays on its layer `body`.
+pub(crate) fn performances(state: &State) -> Trimmed<Option<u16>> {
+    let mut performing = Trimmed::default();
+    for ((id, _), playing) in state.cues.playing.iter().filter(|(key, _)| key.1 == 0) {
+        performing[id.row()] = Some(playing.gesture);
+    }
+    performing
+}
+
+/// Puts a clip on one layer of a row's pose, or takes off the one that is there.
+pub(crate) fn set_clip(world: &mut World, row: Row, layer: u8, clip: Option<Playing>) {
+    if layer == 0 {
+        world.performing[row] = clip.as_ref().map(|it| it.gesture);
+    }
+    let (key, playing) = ((world.id(row), layer), &mut world.state.cues.playing);
+    match clip {
+        Some(clip) => playing.insert(key, clip),
+        None => playing.remove(&key),
+    };
+}
+
 impl Runner<'_, '_> {
     pub(super) fn play(&mut self, mark: usize, play: &Play, fresh: bool) -> Flow {
         let (now, key) = (self.world.now(), (self.world.id(self.row), play.layer));
@@ -89,14 +110,10 @@ impl Runner<'_, '_> {
         let mirrored = play.mirror.as_ref().is_some_and(|mirror| scope.holds(mirror));
         let target = play.target.as_ref().and_then(|target| target.aim(&scope));
 
-        let key = (self.world.id(self.row), play.layer);
-        let cues = &mut self.world.state.cues;
-        cues.started += 1;
-        let (serial, gesture) = (cues.started, play.gesture);
-        cues.playing.insert(
-            key,
-            Playing { serial, gesture, began, released: None, speed, mirrored, target },
-        );
+        self.world.state.cues.started += 1;
+        let (serial, gesture) = (self.world.state.cues.started, play.gesture);
+        let clip = Playing { serial, gesture, began, released: None, speed, mirrored, target };
+        set_clip(self.world, self.row, play.layer, Some(clip));
         self.task.marks[mark..][..3].copy_from_slice(&[serial, due.0, Tick(0).after(ending).0]);
     }
 
@@ -114,9 +131,9 @@ impl Runner<'_, '_> {
     /// Does nothing if a newer clip has taken over.
     pub(super) fn stop_playing(&mut self, mark: usize, play: &Play) {
         let key = (self.world.id(self.row), play.layer);
-        let playing = &mut self.world.state.cues.playing;
+        let playing = &self.world.state.cues.playing;
         if playing.get(&key).is_some_and(|it| it.serial == self.task.marks[mark]) {
-            playing.remove(&key);
+            set_clip(self.world, self.row, play.layer, None);
         }
     }
 }

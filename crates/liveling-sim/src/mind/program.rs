@@ -81,6 +81,11 @@ pub enum Step {
         period: Expr,
     },
     Until(Expr),
+    /// Waits until it and a listener have stopped speaking, and perhaps the rest of its scene.
+    Silence {
+        listener: Expr,
+        of_scene: bool,
+    },
     /// Waits until the scene's other members have come to as many meetings.
     Meet,
     /// Marks when progress is next judged, then how far there was to go when it last was.

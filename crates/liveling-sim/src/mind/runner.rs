@@ -5,9 +5,9 @@ use crate::eval::Scope;
 use crate::mind::animator;
 use crate::motion::walkers::following;
 use crate::motion::{Aim, Goal, Movement, resolution, solids};
-use crate::social::scene;
+use crate::social::{scene, speech};
 use crate::world::{Rules, WorldMut};
-use liveling_formula::{Expr, FieldId, Row, STEP, Tick, angle_of};
+use liveling_formula::{Expr, FieldId, Occupant, Row, STEP, Tick, angle_of};
 use std::f32::consts::PI;
 
 /// Rounds that the loops of one task may run in one step, before they wait for the next.
@@ -135,6 +135,14 @@ impl<'a, 'w> Runner<'a, 'w> {
                 self.wait_until(Tick(self.task.marks[mark]))
             }
             Step::Until(ref condition) => self.poll(self.scope().holds(condition)),
+            Step::Silence { ref listener, of_scene } => {
+                let scope = self.scope();
+                let company = scope.scene.filter(|_| of_scene).into_iter().flat_map(|it| it.ids());
+                let all = company.map(|id| id.row()).chain(scope.row(listener)).chain([self.row]);
+                self.wait_until(
+                    all.map(|row| speech::falls_silent(self.world, row)).fold(now, Tick::max),
+                )
+            }
             Step::Meet => {
                 let met = scene::meet(self.world, self.row, fresh);
                 self.poll(met)

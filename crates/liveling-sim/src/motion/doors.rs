@@ -3,7 +3,7 @@
 use super::walkers::{footing, navmesh};
 use crate::eval::Scope;
 use crate::space::nearby;
-use crate::world::{World, WorldMut};
+use crate::world::{ChunkBuffers, World, select};
 use glam::Vec2;
 use liveling_formula::{Expr, Row, STEP};
 use liveling_nav::Block;
@@ -102,25 +102,33 @@ fn push(world: &World, row: Row, leaf: &Block) -> Option<f32> {
     way
 }
 
+/// Room for the doors that are not shut, each with how far it has swung.
+#[derive(Default)]
+pub struct NewSwings(ChunkBuffers<(Row, f32)>);
+
 /// Swings each door one step toward open or shut.
-pub(crate) fn swing_all(world: &mut WorldMut) {
+pub(crate) fn swing_all(world: &mut World, NewSwings(swings): &mut NewSwings) {
     let Some(doors) =
         world.rules.navigation.as_ref().map(|it| it.doors).filter(|it| !it.is_empty())
     else {
         return;
     };
-    let next = |row: Row| {
-        let (door, leaf, was) = (rule(world, row)?, leaf(world, row)?, swing(world, row));
-        let is_held = Scope { of_door: true, ..world.scope(row) }.holds(&door.open);
-        let is = match is_held.then_some(1.0).or_else(|| push(world, row, &leaf)) {
-            Some(way) => (was.abs() + STEP / SWINGING[0]).min(1.0).copysign(if was == 0.0 {
-                way
-            } else {
-                was
-            }),
-            None => (was.abs() - STEP / SWINGING[1]).max(0.0).copysign(was),
-        };
-        (is != 0.0).then_some((row, is))
+    let is_door = doors.table();
+    swings.gather(world.state.len(), |rows, found| {
+        let swing = |at| found.extend(next_swing(world, Row::at(rows.start + at)));
+        select(&world.state.rows.kind[rows.clone()], |kind| is_door[kind.index()], swing);
+    });
+    world.state.motion.swings = swings.iter().copied().collect();
+}
+
+fn next_swing(world: &World, row: Row) -> Option<(Row, f32)> {
+    let (door, leaf, was) = (rule(world, row)?, leaf(world, row)?, swing(world, row));
+    let is_held = Scope { of_door: true, ..world.scope(row) }.holds(&door.open);
+    let is = match is_held.then_some(1.0).or_else(|| push(world, row, &leaf)) {
+        Some(way) => {
+            (was.abs() + STEP / SWINGING[0]).min(1.0).copysign(if was == 0.0 { way } else { was })
+        }
+        None => (was.abs() - STEP / SWINGING[1]).max(0.0).copysign(was),
     };
-    world.state.motion.swings = world.rows_of(doors).filter_map(next).collect();
+    (is != 0.0).then_some((row, is))
 }

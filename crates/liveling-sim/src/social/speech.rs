@@ -121,7 +121,7 @@ pub struct Talk {
     pub resting: BTreeMap<Id, Vec<(u16, Tick)>>,
 }
 
-/// What tells whether one is speaking, which whoever waits to speak asks in each step.
+/// What tells whether one is speaking.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Voice {
     /// When its latest line ends.
@@ -131,8 +131,13 @@ pub(crate) struct Voice {
 }
 
 pub(crate) fn is_speaking(world: &World, row: Row) -> bool {
+    falls_silent(world, row) > world.now()
+}
+
+/// The first moment at which it may have no more to say.
+pub(crate) fn falls_silent(world: &World, row: Row) -> Tick {
     let Voice { until, answers_due } = world.voices[row];
-    until > world.now() || answers_due > 0
+    if answers_due > 0 { until.max(world.now().next()) } else { until }
 }
 
 pub(crate) fn voices(state: &State) -> Trimmed<Voice> {

@@ -181,8 +181,7 @@ impl<'a> Being<'a> {
 
     /// The name of the clip that a step is playing on its layer `body`.
     pub fn clip(self) -> Option<&'a str> {
-        let playing = self.world.state.cues.playing.get(&(self.id(), 0))?;
-        Some(&self.world.rules.clips[usize::from(playing.gesture)].name)
+        Some(&self.world.rules.clips[usize::from(self.world.performing[self.row]?)].name)
     }
 
     /// What it has in its inventory, oldest first.

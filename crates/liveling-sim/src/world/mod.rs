@@ -64,7 +64,7 @@ pub(crate) use trimmed::{Blank, Trimmed};
 pub use validation::input_checker;
 pub use visitors::ANONYMOUS;
 
-use crate::mind::{Request, activity, failure, offers, queue};
+use crate::mind::{Request, activity, failure, offers, play, queue};
 use crate::motion::{Hosted, Locomotion};
 use crate::social::{Bond, Memory, Scene, memory, speech};
 use crate::space::nearby::GridUse;
@@ -109,6 +109,8 @@ pub struct World {
     /// Those who are queueing, by the same. It is never iterated.
     pub(crate) queues: FxHashMap<(ActivityId, u64), queue::Line>,
     pub(crate) voices: Trimmed<speech::Voice>,
+    /// The gesture that each plays with its whole body. Walkers ask in every step.
+    pub(crate) performing: Trimmed<Option<u16>>,
     pub(crate) vacancies: offers::Vacancies,
     /// For each activity, how it has ended.
     pub tallies: Vec<failure::Tally>,
@@ -185,6 +187,7 @@ impl World {
             claims: Default::default(),
             queues: Default::default(),
             vacancies: Default::default(),
+            performing: play::performances(&state),
             voices: speech::voices(&state),
             tallies: vec![Default::default(); rules.activities.len()],
             individual_by_id: individuals::index(&state, &rules),

@@ -300,6 +300,7 @@ pub(crate) fn remove(world: &mut WorldMut, id: Id) {
     footing::take_off_mesh(world, row);
     let world = &mut *world.readable;
     world.state.cues.forget(id);
+    world.performing.clear(row);
     world.state.visitors.retain(|visitor| visitor.1 != id);
     world.event_log.remember(id, world.name(row), privacy::is_secret(world, world.given_name(row)));
     world.state.kept_names.remove(&id);

@@ -434,8 +434,7 @@ impl<'a> Crowd<'a> {
         let is_seated = world.state.minds.task[row].as_ref().is_some_and(activity::has_seat);
         let is_player = own.mode == Mode::Driven
             || world.is(row, world.rules.kinds[world.rules.visitor.index()].family);
-        let performs = || world.state.cues.playing.contains_key(&(world.id(row), 0));
-        !(is_at_goal || is_seated || is_player || performs())
+        !(is_at_goal || is_seated || is_player || world.performing[row].is_some())
     }
 
     fn avoid(&self, walker: &Walker, neighbours: &Neighbours, limits: &mut Avoidance) -> Vec2 {

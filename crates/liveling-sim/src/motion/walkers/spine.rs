@@ -1,6 +1,5 @@
 //! The length of a walker. Seen from above it is a capsule: all within its radius of a line.
 
-use crate::mind::Playing;
 use crate::motion::LARGEST_LIMIT;
 use crate::world::{Trimmed, World};
 use glam::Vec2;
@@ -14,12 +13,7 @@ impl Spine {
     /// By its kind's `length`, or by what the clip that it plays takes up. Nothing if it is round.
     #[inline]
     pub fn of(world: &World, row: Row) -> Option<Self> {
-        Self::playing(world, row, world.state.cues.playing.get(&(world.id(row), 0)))
-    }
-
-    #[inline]
-    fn playing(world: &World, row: Row, playing: Option<&Playing>) -> Option<Self> {
-        let clip = playing.map(|it| &world.rules.clips[usize::from(it.gesture)]);
+        let clip = world.performing[row].map(|gesture| &world.rules.clips[usize::from(gesture)]);
         let (length, width) = clip.map_or(([0.0; 2], 0.0), |clip| (clip.length, clip.width));
         let own = Self::lengths(world, row).unwrap_or_default();
         let length = [own[0].max(length[0]), own[1].max(length[1])];
@@ -73,22 +67,16 @@ impl Spine {
 /// Fills `spines` by row, or leaves it empty if everyone is round. Gives the greatest reach.
 pub(super) fn gather(world: &World, spines: &mut Trimmed<Spine>) -> f32 {
     let long = world.rules.kinds_where(|kind| kind.mover.routed && kind.mover.length.is_some());
-    let takes_room = |playing: &Playing| {
-        let clip = &world.rules.clips[usize::from(playing.gesture)];
-        clip.length[0].max(clip.length[1]).max(clip.width) > 0.0
-    };
-    let has_length = world.rules.kinds.iter().any(|kind| kind.mover.length.is_some());
-    let playing = world.state.cues.playing.iter();
-    let playing =
-        playing.filter(|(key, playing)| key.1 == 0 && (has_length || takes_room(playing)));
-    let performers = playing.filter_map(|(key, playing)| Some((world.row(key.0)?, Some(playing))));
-    let mut longest = 0.0;
+    let (walkers, mut longest) = (world.walker_rows.clone(), 0.0);
     spines.resize(0);
-    let own = |row| (row, world.state.cues.playing.get(&(world.id(row), 0)));
-    for (row, playing) in world.rows_of(long).map(own).chain(performers) {
-        if let Some(spine) = Spine::playing(world, row, playing) {
+    if long.is_empty() && world.performing.is_empty() {
+        return longest;
+    }
+    let may_be_long = |&row: &Row| world.performing[row].is_some() || world.is(row, long);
+    for row in walkers.clone().map(Row::at).filter(may_be_long) {
+        if let Some(spine) = Spine::of(world, row) {
             if spines.is_empty() {
-                spines.run_mut(world.walker_rows.clone());
+                spines.run_mut(walkers.clone());
             }
             (spines[row], longest) = (spine, spine.reach().max(longest));
         }

@@ -55,7 +55,9 @@ fn shape(sum: Dice, step: &Step) -> Dice {
         Step::Animate { mark, .. } => ("animate", *mark, &[][..]),
         Step::Play { mark, .. } => ("play", *mark, &[][..]),
         Step::Host { mark, .. } => ("host", *mark, &[][..]),
-        Step::Until(_) | Step::Meet | Step::InstantStep(_) => ("unmarked", 0, &[][..]),
+        Step::Until(_) | Step::Silence { .. } | Step::Meet | Step::InstantStep(_) => {
+            ("unmarked", 0, &[][..])
+        }
     };
     let own = sum.with(Dice::name(name)).with(mark as u64).with(parts.len() as u64);
     parts.iter().fold(own, shape)

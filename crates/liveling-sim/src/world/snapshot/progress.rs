@@ -416,8 +416,9 @@ impl<'r> Resumed<'r> {
                         (play.gesture, released.map(Tick), target.aim());
                     let clip =
                         Playing { serial, gesture, began, released, speed, mirrored, target };
-                    cues.playing
-                        .extend(clip.fits(&world.rules).then_some(((id, play.layer), clip)));
+                    if clip.fits(&world.rules) {
+                        mind::play::set_clip(world, row, play.layer, Some(clip));
+                    }
                     *mark
                 }
                 (&Step::Host { mark, step, .. }, _) => {
@@ -428,7 +429,7 @@ impl<'r> Resumed<'r> {
                 }
                 _ => continue,
             };
-            (task.marks[mark], cues.started) = (serial, serial);
+            (task.marks[mark], world.state.cues.started) = (serial, serial);
         }
         task
     }
