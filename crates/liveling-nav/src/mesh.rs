@@ -100,24 +100,19 @@ impl NavMesh {
         self.edges_of(polygon).iter().all(|(_, edge)| edge.outside(at) <= 0.0)
     }
 
-    /// The first of three things that a step within a polygon reads, for bringing them into the
-    /// cache. Each is found by reading the one before.
-    #[inline]
-    pub fn tile(&self, polygon: u32) -> &impl Sized {
-        &*self.tiles[split(polygon).0].joined
-    }
-
-    /// The second.
-    #[inline]
-    pub fn face(&self, polygon: u32) -> &impl Sized {
+    /// The address of one of the four things that a step within a polygon reads, for bringing it into
+    /// the cache. Each is found by reading the one before.
+    #[inline(always)]
+    pub fn address<const NTH: usize>(&self, polygon: u32) -> Option<*const u8> {
         let (tile, place) = split(polygon);
-        &self.tiles[tile].joined.faces[place]
-    }
-
-    /// The third.
-    #[inline]
-    pub fn edges(&self, polygon: u32) -> &[impl Sized] {
-        self.edges_of(polygon).stored
+        let tile = self.tiles.get(tile)?;
+        Some(match NTH {
+            0 => std::ptr::from_ref(tile).cast(),
+            1 => Arc::as_ptr(&tile.joined).cast(),
+            2 => std::ptr::from_ref(tile.joined.faces.get(place)?).cast(),
+            _ if place < tile.joined.faces.len() => tile.joined.edges_of(place).as_ptr().cast(),
+            _ => return None,
+        })
     }
 
     /// Whether a spot's polygon is there, and has its point.

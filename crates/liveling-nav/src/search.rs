@@ -17,6 +17,9 @@ const BLOCKED: f32 = 200.0;
 /// within [`BLOCKED`] would be searched.
 const DETOUR_BUDGET: usize = 3000;
 
+/// Room for so many points is always kept.
+const ROOM: usize = 2048;
+
 /// How a route gets from one polygon to the next.
 #[derive(Clone, Copy)]
 pub(super) enum Passage {
@@ -62,8 +65,10 @@ impl Search {
     /// out: then it is the point that came nearest. The budget holds only once that is half as far
     /// away as the start, so that searching again from there always gets further.
     pub fn run(&mut self, query: NavQuery, from: Spot, goal: Spot, budget: usize) -> Spot {
-        self.nodes.clear();
         self.known.clear();
+        // A table that one long search has grown would scatter the next ones' points outside the cache.
+        self.known.shrink_to(ROOM.max(2 * self.nodes.len()));
+        self.nodes.clear();
         self.open.clear();
         self.expand(query, from, (NOWHERE, 0.0), goal);
         let whole = query.place(from).distance(query.place(goal));

@@ -132,6 +132,7 @@ impl Tiles {
         Self((0..grid.count()).step_by(Self::PAGE).map(page).collect())
     }
 
+    #[inline(always)]
     pub fn get(&self, tile: usize) -> Option<&Tile> {
         self.0.get(tile / Self::PAGE)?.get(tile % Self::PAGE)
     }

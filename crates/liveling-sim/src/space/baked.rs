@@ -158,13 +158,13 @@ impl BakedNavmesh {
     }
 
     #[inline]
-    pub(crate) fn mesh(&self, place: usize) -> &NavMesh {
-        &self.meshes[place].1
+    pub(crate) fn mesh(&self, place: usize) -> Option<&NavMesh> {
+        Some(&self.meshes.get(place)?.1)
     }
 
     #[inline]
     pub fn sized(&self, size: Size) -> Option<&NavMesh> {
-        self.place_of(size).map(|place| self.mesh(place))
+        self.mesh(self.place_of(size)?)
     }
 
     fn with_site(

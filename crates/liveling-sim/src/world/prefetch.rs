@@ -64,9 +64,15 @@ pub(crate) fn ahead<T, const ROUNDS: usize>(
 /// Asks for the polygons that walkers are on, given that of whoever is so many turns ahead.
 #[inline(always)]
 pub(crate) fn polygons<'a>(ahead: impl Fn(usize) -> Option<(&'a NavMesh, u32)>) {
-    ahead(9).inspect(|(mesh, polygon)| fetch(mesh.tile(*polygon)));
-    ahead(6).inspect(|(mesh, polygon)| fetch(mesh.face(*polygon)));
-    ahead(3).inspect(|(mesh, polygon)| all(mesh.edges(*polygon)));
+    let fetch = |start: Option<*const u8>, lines: usize| {
+        let Some(start) = start else { return };
+        (0..lines)
+            .for_each(|it| branches::prefetch_read_data::<u8, 0>(start.wrapping_add(it * LINE)));
+    };
+    fetch(ahead(12).and_then(|(mesh, polygon)| mesh.address::<0>(polygon)), 1);
+    fetch(ahead(9).and_then(|(mesh, polygon)| mesh.address::<1>(polygon)), 1);
+    fetch(ahead(6).and_then(|(mesh, polygon)| mesh.address::<2>(polygon)), 1);
+    fetch(ahead(3).and_then(|(mesh, polygon)| mesh.address::<3>(polygon)), 2);
 }
 
 /// What tells whether a row is deciding.

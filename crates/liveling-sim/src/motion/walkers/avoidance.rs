@@ -9,7 +9,7 @@ use super::crowding::Crowding;
 use super::following::{Desire, Mode};
 use super::route::Yielding;
 use super::spine::Spine;
-use super::{Footing, access, navmesh};
+use super::{Footing, access};
 use crate::mind::activity;
 use crate::motion::precision::moved;
 use crate::motion::steering::{self, capped};
@@ -19,7 +19,7 @@ use crate::world::{Trimmed, World, prefetch};
 use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{Row, STEP};
 use liveling_nav::avoidance::{Avoidance, Encounter, Limit};
-use liveling_nav::{Blocker, NavMesh, NavQuery, Spot};
+use liveling_nav::{Blocker, NavQuery, Spot};
 use std::hint::select_unpredictable;
 
 /// The most and the least seconds that a walker looks ahead.
@@ -157,19 +157,14 @@ impl<'a> Crowd<'a> {
     #[inline]
     pub fn prefetch(&self, coming: &[GridEntry]) {
         let row = |turns: usize| coming.get(turns).map(|entry| entry.tag.row());
-        if let Some(row) = row(14) {
+        if let Some(row) = row(18) {
             prefetch::fetch(&self.desires[row]);
             prefetch::fetch(&self.spines[row]);
         }
         prefetch::polygons(|turns| {
             let mover = Some(&self.desires[row(turns)?]).filter(|it| it.velocity != Vec2::ZERO)?;
-            Some((self.mesh_of(mover)?, mover.spot?.polygon))
+            mover.polygon(self.world)
         });
-    }
-
-    #[inline]
-    fn mesh_of(&self, desire: &Desire) -> Option<&'a NavMesh> {
-        Some(navmesh::baked(self.world)?.mesh(desire.mesh.into()))
     }
 
     /// Nothing for a row that is no walker. It reads only the grid and the desires.
@@ -186,7 +181,7 @@ impl<'a> Crowd<'a> {
         // Whoever stands beyond its goal is not in its way.
         let horizon = (desire.left / desire.velocity.length().max(0.1)).clamp(HORIZON[0], furthest);
         let passes = &|gate| access::passes(self.world, row, gate);
-        let mesh = NavQuery { mesh: self.mesh_of(desire)?, passes, blockers: &[] };
+        let mesh = NavQuery { mesh: desire.polygon(self.world)?.0, passes, blockers: &[] };
         let (velocity, wanted) = (entry.velocity, desire.velocity);
         let mut walker =
             Walker { row, mesh, spot, velocity, wanted, desire, limits: desire.limits, horizon };

@@ -11,7 +11,7 @@ use crate::motion::{Aim, Goal, Intent, Limits, Movement, SteeringMemo};
 use crate::space::nearby;
 use crate::world::{World, WorldMut};
 use glam::{Vec2, Vec3Swizzles};
-use liveling_formula::{Point, Row, STEP};
+use liveling_formula::{KindId, Point, Row, STEP};
 use liveling_nav::{Corner, NavMesh, NavQuery, Planner, Spot};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -69,6 +69,14 @@ pub(super) struct Desire {
     pub route_left: f32,
 }
 
+impl Desire {
+    /// The mesh and the polygon that it was on.
+    #[inline(always)]
+    pub fn polygon<'a>(&self, world: &'a World) -> Option<(&'a NavMesh, u32)> {
+        Some((navmesh::baked(world)?.mesh(self.mesh.into())?, self.spot?.polygon))
+    }
+}
+
 /// What the second pass needs of a walker's route.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patience {
@@ -96,20 +104,25 @@ pub(crate) struct PathFollower<'a> {
 }
 
 impl<'a> PathFollower<'a> {
-    /// Nothing for a row that is no walker.
+    /// Nothing for a row that is no walker. `last` has the kind, radius and mesh of the one before.
     #[inline]
     pub(super) fn new(
         world: &'a World,
         row: Row,
         route: &'a mut Route,
         planner: &'a mut Planner,
+        last: &mut Option<((KindId, f32), usize)>,
     ) -> Option<Self> {
-        let walks = world.rules.kinds.get(world.state.rows.kind[row].index())?.mover.routed;
+        let kind = world.state.rows.kind[row];
+        let walks = world.rules.kinds.get(kind.index())?.mover.routed;
         (walks && world.state.hands.holder[row].is_none()).then_some(())?;
         let baked = navmesh::baked(world)?;
-        let (place, spot) =
-            (baked.place_of(navmesh::size_of(world, row)?)?, footing::spot(world, row));
-        let mesh = baked.mesh(place);
+        let build = (kind, world.radius(row));
+        let place = match *last {
+            Some((same, place)) if same == build => place,
+            _ => last.insert((build, baked.place_of(navmesh::size_of(world, row)?)?)).1,
+        };
+        let (mesh, spot) = (baked.mesh(place)?, footing::spot(world, row));
         Some(Self { world, mesh, place, row, spot, route, planner, left: None, gap: None })
     }
 

@@ -107,13 +107,13 @@ fn follow_routes(
     let rest = memo.run_mut(rows.clone()).chunks_mut(size).zip(chunks);
     in_parallel(own.zip(rest), rows.len(), |chunk, ((desires, routes), (memo, summary))| {
         planners.with(|planner| {
-            let mut widest = 0.0;
+            let (mut widest, mut last) = (0.0, None);
             for at in 0..desires.len() {
                 let (row, mut ends) = (Row::at(rows.start + chunk * size + at), false);
                 if prefetch::is_needed(world) {
-                    prefetch_routes(world, row, (&routes[at..], &desires[at..]));
+                    prefetch_routes(world, &routes[at..], &desires[at..]);
                 }
-                let follower = PathFollower::new(world, row, &mut routes[at], planner);
+                let follower = PathFollower::new(world, row, &mut routes[at], planner, &mut last);
                 desires[at] = follower.map_or_else(Desire::default, |it| {
                     it.desire(forces[row.index()], &mut memo[at], &mut ends)
                 });
@@ -127,15 +127,13 @@ fn follow_routes(
     });
 }
 
-/// Brings into the cache what those after a row will read, given their routes and their last desires.
+/// Brings into the cache what later walkers will read, given the routes and last desires from this one's on.
 #[inline]
-fn prefetch_routes(world: &World, row: Row, (routes, desires): (&[Route], &[Desire])) {
+fn prefetch_routes(world: &World, routes: &[Route], desires: &[Desire]) {
     routes.get(8).inspect(|route| route.prefetch());
-    prefetch::polygons(|turns| {
-        let row = desires.get(turns)?.is_bound.then(|| Row::at(row.index() + turns))?;
-        let spot = footing::spot(world, row).filter(|_| world.is_occupied(row))?;
-        Some((navmesh::mesh_of(world, row)?, spot.polygon))
-    });
+    prefetch::beyond(&desires[..1], 20);
+    prefetch::beyond(&routes[..1], 16);
+    prefetch::polygons(|turns| desires.get(turns).filter(|it| it.is_bound)?.polygon(world));
 }
 
 /// `widest` is how far any walker's body reaches from its position.
