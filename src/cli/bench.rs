@@ -78,8 +78,10 @@ struct Timing {
     #[serde(flatten)]
     summary: Summary,
     mean_speed: f64,
-    /// Absent where the system does not say, and after reading a snapshot, which would add to it.
+    /// Absent where the system does not say, and with a snapshot, which would add to it.
     peak_bytes_per_being: Option<u64>,
+    /// The same, less what the program and the compiled world took before anyone was spawned.
+    added_bytes_per_being: Option<u64>,
     /// In nanoseconds for each being and step.
     stages: BTreeMap<&'static str, f64>,
     step_microseconds: BTreeMap<&'static str, f64>,
@@ -117,6 +119,7 @@ pub fn run(bench: Bench) -> Outcome {
     let kept = bench.warmed.as_deref().filter(|file| file.exists());
 
     let timing = on_threads(Some(bench.threads), || {
+        let before = memory("VmRSS:");
         let mut world = match kept {
             Some(file) => read_warmed(file, rules, warm_up, in_patch * scale as usize)?,
             None => World::spawn(rules, Options::default().with_scale(scale).with_clock(clock))
@@ -127,10 +130,7 @@ pub fn run(bench: Bench) -> Outcome {
             world.step();
             progress.set_position(world.steps());
         }
-        let mut peak = None;
         if let Some(file) = bench.warmed.as_deref().filter(|_| kept.is_none()) {
-            // A world with no warm-up has yet to make its room to work in.
-            peak = Some(peak_bytes().filter(|_| warm_up > 0));
             fs::write(file, world.snapshot())
                 .map_err(|why| format!("cannot write {}: {why}", file.display()))?;
         }
@@ -147,14 +147,16 @@ pub fn run(bench: Bench) -> Outcome {
             progress.set_position(world.steps());
         }
         progress.finish_and_clear();
-        let peak = peak.unwrap_or_else(peak_bytes).filter(|_| kept.is_none());
+        let peak = memory("VmHWM:").filter(|_| bench.warmed.is_none());
+        let per_being = |bytes: u64| bytes / world.being_count().max(1) as u64;
         let speeds = world.beings().map(|being| f64::from(being.speed()));
         let per_being_step = |spent: Duration| {
             spent.as_nanos() as f64 / (timed * world.being_count().max(1) as u64) as f64
         };
         Ok(Timing {
             mean_speed: speeds.sum::<f64>() / world.being_count() as f64,
-            peak_bytes_per_being: peak.map(|peak| peak / world.being_count().max(1) as u64),
+            peak_bytes_per_being: peak.map(per_being),
+            added_bytes_per_being: peak.zip(before).map(|it| per_being(it.0.saturating_sub(it.1))),
             stages: profile.stages().map(|(name, spent)| (name, per_being_step(spent))).collect(),
             step_microseconds: QUANTILES
                 .map(|(name, share)| (name, profile.quantile(share).as_secs_f64() * 1e6))
@@ -187,9 +189,9 @@ fn read_warmed(file: &Path, rules: Arc<Rules>, steps: u64, beings: usize) -> Out
     })
 }
 
-/// The most memory that this process has held, on Linux.
-fn peak_bytes() -> Option<u64> {
+/// One of the figures for this process's memory, in bytes, on Linux.
+fn memory(key: &str) -> Option<u64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix(key))?;
     Some(1024 * line.split_whitespace().next()?.parse::<u64>().ok()?)
 }

@@ -30,5 +30,7 @@ fn the_towns_benchmark_moves_crates_and_gives_each_stage_and_the_spread_of_steps
     assert!(stages.contains_key("inputs") && stages.contains_key("navigate"));
     assert!(["median", "p99", "p999", "slowest"].map(|it| steps[it].as_f64().unwrap()).is_sorted());
     assert_eq!(timing["beings"], 80);
+    let bytes = ["added_bytes_per_being", "peak_bytes_per_being"].map(|it| timing[it].as_u64());
+    assert!(!cfg!(target_os = "linux") || Some(0) < bytes[0] && bytes[0] < bytes[1], "{bytes:?}");
     assert!(["sleep", "work"].iter().all(|it| timing["activities"][it].as_f64().unwrap() > 0.05));
 }

@@ -57,7 +57,8 @@ struct Workload {
     sizes: [u32; 2],
     /// On one thread, on two, and on one at the other size.
     trials: [Trial; 3],
-    peak_bytes: Option<u64>,
+    /// What a run with no snapshot printed, which alone has its memory.
+    whole: Value,
 }
 
 impl Workload {
@@ -66,20 +67,24 @@ impl Workload {
         liveling: &Path,
         (name, sizes @ [size, other_size]): (&'static str, [u32; 2]),
     ) -> Result<Self> {
+        let plain = |beings: u32, threads: u32| {
+            command(liveling, &format!("bench {name} --json --beings {beings} --threads {threads}"))
+        };
+        let has_warm_up = !["flock", "crowd"].contains(&name);
         let bench = |beings: u32, threads: u32| {
-            let args = format!("bench {name} --json --beings {beings} --threads {threads}");
-            let mut command = command(liveling, &args);
-            // These two have no warm-up.
-            if !["flock", "crowd"].contains(&name) {
+            let mut command = plain(beings, threads);
+            if has_warm_up {
                 command.arg("--warmed").arg(target().join(format!("warmed/{name}-{beings}")));
             }
             command
         };
         eprintln!("Warming up {name}");
-        let first: Value = serde_json::from_str(&bench(size, 2).read()?)?;
-        bench(other_size, 2).read()?;
+        let whole = serde_json::from_str(&plain(size, 2).read()?)?;
+        if has_warm_up {
+            sizes.into_iter().try_for_each(|size| bench(size, 2).read().map(drop))?;
+        }
         let trials = [bench(size, 1), bench(size, 2), bench(other_size, 1)].map(Trial::new);
-        Ok(Self { name, sizes, trials, peak_bytes: first["peak_bytes_per_being"].as_u64() })
+        Ok(Self { name, sizes, trials, whole })
     }
 
     fn row(&self, (peer_name, peer): (&str, f64)) -> Result<String> {
@@ -92,8 +97,9 @@ impl Workload {
         );
         let (small, large) =
             if self.sizes[1] > self.sizes[0] { (one, other) } else { (other, one) };
+        let bytes = |key| self.whole[key].as_u64().map_or("unknown".into(), |it| it.to_string());
         Ok(format!(
-            "| `{}` | {},000 | {:.0} | {:.1} × {peer_name} | {:.1} ×, from {},000 | {:.2} × | {} | {:.2} |",
+            "| `{}` | {},000 | {:.0} | {:.1} × {peer_name} | {:.1} ×, from {},000 | {:.2} × | {} | {} | {:.2} |",
             self.name,
             self.sizes[0] / 1000,
             one.cost()?,
@@ -101,7 +107,8 @@ impl Workload {
             10.0 * large.cost()? / small.cost()?,
             self.sizes[0].min(self.sizes[1]) / 1000,
             one.cost()? / two.cost()?,
-            self.peak_bytes.map_or("unknown".into(), |bytes| bytes.to_string()),
+            bytes("added_bytes_per_being"),
+            bytes("peak_bytes_per_being"),
             one.median("mean_speed")?,
         ))
     }
@@ -201,8 +208,8 @@ pub fn run(names: &[String]) -> Result<()> {
     let reference = peers[0].cost()?;
     println!(
         "| Workload | Beings | ns for each being and step | Speed beside a peer | Time for ten \
-         times as many | Speed on two threads | Peak bytes for each being | Mean speed, m/s |\n\
-         |---|--:|--:|--:|--:|--:|--:|--:|"
+         times as many | Speed on two threads | Bytes that each being adds | With the program's share \
+         | Mean speed, m/s |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
     );
     for workload in &workloads {
         let peer = match duel.as_ref().filter(|_| WALKERS.contains(&workload.name)) {
@@ -214,7 +221,7 @@ pub fn run(names: &[String]) -> Result<()> {
     for ((_, name), peer) in PEERS.iter().zip(&peers) {
         let (cost, speed) = (peer.cost()?, peer.median("mean_speed")?);
         println!(
-            "| {name}, flock | 100,000 | {cost:.0} | {:.1} × krABMaga | | | | {speed:.2} |",
+            "| {name}, flock | 100,000 | {cost:.0} | {:.1} × krABMaga | | | | | {speed:.2} |",
             reference / cost
         );
     }

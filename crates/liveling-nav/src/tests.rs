@@ -9,12 +9,15 @@ const CORNER: Vec2 = Vec2::new(-20.0, 330.0);
 
 struct Scene {
     side: f32,
+    period: Option<Vec2>,
     blocks: Vec<Block>,
     doors: Vec<Door>,
     areas: Vec<Area>,
     mesh: NavMesh,
 }
 
+/// A period that makes tiles 4 m wide and 10 m deep.
+const OBLONG: Vec2 = Vec2::new(12.0, 10.0);
 const EVERYWHERE: Bounds = [Vec2::splat(-1e4), Vec2::splat(1e4)];
 
 fn draw(dice: Dice) -> Vec2 {
@@ -41,7 +44,9 @@ impl Scene {
         };
         let areas: Vec<_> = (0..seed % 3).map(|index| path(dice.with(100 + index))).collect();
 
-        let scene = Self { side, blocks, doors: Vec::new(), areas, mesh: NavMesh::default() };
+        let period = (seed % 4 == 1).then_some(OBLONG);
+        let scene =
+            Self { side, period, blocks, doors: Vec::new(), areas, mesh: NavMesh::default() };
         Self {
             mesh: bake(&scene.site()).unwrap_or_else(|why| panic!("scene {seed}: {why}")),
             ..scene
@@ -58,7 +63,7 @@ impl Scene {
             doors: &self.doors,
             areas: &self.areas,
             shifts: &[Vec2::ZERO],
-            period: None,
+            period: self.period,
             links: &[],
             ledges: Ledges::default(),
         }
@@ -198,7 +203,8 @@ fn spiral_stairs_of_any_width_and_place_lead_to_the_top() {
             triangles.extend(quad(corners.map(|(step, radius)| at(step, radius, y))));
         }
         let level = Level::new(triangles).unwrap();
-        let mesh = NavMesh::of_level(&level, Settings::default()).unwrap();
+        let period = (seed % 3 == 0).then_some(OBLONG);
+        let mesh = bake(&Site { period, ..Site::of_level(&level, Settings::default()) }).unwrap();
         let top = at(45.5, 0.2 + outer / 2.0, 0.18 * 46.0);
         let path = mesh.path(&level, Vec3::new(-5.0, 0.0, -5.0), top);
         assert!(path.reached && path.points.last().unwrap().distance(top) < 0.5, "seed {seed}");
@@ -314,6 +320,7 @@ fn rooms_that_moving_blocks_open_and_shut_are_those_of_the_mesh_baked_whole() {
 fn a_way_round_one_who_blocks_the_goal_is_sought_for_only_so_long() {
     let scene = Scene {
         side: 300.0,
+        period: None,
         blocks: Vec::new(),
         doors: Vec::new(),
         areas: Vec::new(),
@@ -356,4 +363,41 @@ fn a_fence_stops_drops_however_far_from_it_a_crate_is_moved() {
             mesh.rebaked(&Site { blocks: &blocks, ..site }, &[was, blocks[40].bounds()]).unwrap();
         assert!(mesh.links.is_empty(), "with the crate at {z}");
     }
+}
+
+#[test]
+fn a_yard_that_repeats_is_stored_once_and_a_change_to_one_copy_leaves_the_others() {
+    let (yard, across) = (Scene::cluttered(5), 8_u8);
+    let shifts =
+        (0..across * across).map(|it| Vec2::new((it % across).into(), (it / across).into()));
+    let shifts: Vec<_> = shifts.map(|place| place * 18.0).collect();
+    let moved =
+        |by: Vec2| yard.blocks.iter().map(move |it| Block { centre: it.centre + by, ..*it });
+    let mut scene = Scene {
+        side: 18.0 * f32::from(across),
+        period: Some(Vec2::splat(18.0)),
+        blocks: shifts.iter().flat_map(|&by| moved(by + 3.0)).collect(),
+        doors: Vec::new(),
+        areas: Vec::new(),
+        mesh: NavMesh::default(),
+    };
+    scene.mesh = bake(&scene.site()).unwrap();
+    let tiles = 0..scene.mesh.grid.count() as usize;
+    let stored: std::collections::BTreeSet<_> =
+        tiles.clone().map(|it| std::sync::Arc::as_ptr(&scene.mesh.tiles[it].joined)).collect();
+    assert!(tiles.len() == 64 * 9 && stored.len() < 64, "{} of {}", stored.len(), tiles.len());
+
+    let gone = scene.blocks.remove(0);
+    scene.mesh = scene.mesh.rebaked(&scene.site(), &[gone.bounds()]).unwrap();
+    assert!(scene.mesh.lines(EVERYWHERE) == bake(&scene.site()).unwrap().lines(EVERYWHERE));
+    let [mut at, goal] = [1.0, scene.side - 1.0].map(|by| scene.nearest(CORNER + by));
+    let mut corners = Corners::new();
+    assert!(Planner::default().plan(scene.mesh.query(), at, goal, &mut corners));
+    for corner in corners.iter().rev() {
+        for _ in 0..(at.at.distance(corner.spot.at) / 0.1).ceil() as usize {
+            at = scene.mesh.query().slide(at, at.at.move_towards(corner.spot.at, 0.1));
+            assert!(scene.clearance(at.at) > 0.05, "{at:?} is in a solid");
+        }
+    }
+    assert!(at.at.distance(goal.at) < 0.01, "it stops at {at:?}");
 }

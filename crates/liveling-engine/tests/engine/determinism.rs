@@ -85,3 +85,18 @@ fn a_snapshot_with_any_byte_changed_or_cut_short_is_refused() {
     let refusal = World::restore(rules, &whole[..whole.len() / 2]).err().unwrap();
     assert!(refusal.to_string().contains("damaged"), "{refusal}");
 }
+
+#[test]
+fn large_worlds_that_are_stepped_at_once_in_one_pool_have_their_own_histories() {
+    use rayon::prelude::*;
+    let hash = |seed: u64| {
+        let mut world = spawn_with(YARD, Options::default().with_seed(seed).with_scale(500));
+        world.run(1.0);
+        world.hash()
+    };
+    let [alone, together] = [1, 4].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| (0..3).into_par_iter().map(hash).collect::<Vec<_>>())
+    });
+    assert_eq!(alone, together);
+}

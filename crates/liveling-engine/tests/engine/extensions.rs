@@ -211,3 +211,28 @@ fn a_snapshot_resumes_a_step_unless_its_signature_has_changed() {
     let changed = World::restore(with(Type::Length), &world.snapshot()).unwrap();
     assert!(changed.migration().is_some() && changed.named("ada").intent().actions().count() == 0);
 }
+
+#[test]
+fn a_flock_steers_by_the_hour_that_a_step_has_just_skipped_to_on_any_threads() {
+    let text = r#"
+        ground.size = ["200 m", "200 m"]
+        kinds.owl = { count = 1, mind.ladder = ["nap"] }
+        activities.nap.steps = [{ host = "doze" }, { wait = "0.1 s" }]
+        [kinds.wren]
+        count = 5000
+        top_speed = "5 m/s"
+        glides = true
+        steering = [{ cohere = "wrens", within = "6 m", weight = "time_of_day / 24 h" }]
+    "#;
+    let mut all = Extensions::default();
+    let doze = |turn: &mut Turn| turn.send(&Input::skip(3600.0)).map(|_| Progress::Done).unwrap();
+    all.add_step("doze", Some(&[]), Arc::new(doze)).unwrap();
+    let [alone, shared] = [1, 2].map(|threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let mut world = World::spawn(load(text, &all).unwrap(), Options::default()).unwrap();
+            world.run(0.5);
+            world.hash()
+        })
+    });
+    assert_eq!(alone, shared);
+}

@@ -308,3 +308,25 @@ fn a_matter_is_settled_for_those_who_learnt_of_it_after_an_earlier_one_was() {
         world.run(1.0);
     }
 }
+
+#[test]
+fn one_of_many_is_any_that_passes_with_equal_chances_however_few_do() {
+    for passing in [200, 20, 2] {
+        let mut world = spawn(&format!(
+            r#"
+            kinds.stone = {{ thing = true, count = 200, fields.number = "index" }}
+            kinds.crow = {{ count = 2000, fields.choice = -1 }}
+            [on.picks]
+            who = "crows"
+            event = "created"
+            steps = [{{ set = "choice", to = "one_of(stones, where: it.number < {passing}).number" }}]
+            "#
+        ));
+        world.step();
+        let mut counts = vec![0.0; passing];
+        world.beings().for_each(|crow| counts[crow.number("choice").unwrap() as usize] += 1.0);
+        let (mean, freedom) = (2000.0 / passing as f64, passing as f64 - 1.0);
+        let chi_squared: f64 = counts.iter().map(|it| (it - mean) * (it - mean) / mean).sum();
+        assert!(chi_squared < freedom + 5.0 * (2.0 * freedom).sqrt(), "{counts:?}");
+    }
+}

@@ -187,8 +187,13 @@ impl<'a> TileSite<'a> {
                 (_, Some(door)) => site.doors.push(door),
                 _ => {
                     let (area, shifts) = (door - whole.doors.len(), whole.shifts);
-                    site.areas
-                        .push((&whole.areas[area / shifts.len()], shifts[area % shifts.len()]));
+                    let (area, shift) =
+                        (&whole.areas[area / shifts.len()], shifts[area % shifts.len()]);
+                    // Most of what lies within the bounds of some streets is far from any of them.
+                    let middle = bounds[0].midpoint(bounds[1]);
+                    if area.distance(middle - shift) < middle.distance(bounds[0]) {
+                        site.areas.push((area, shift));
+                    }
                 }
             }
         }

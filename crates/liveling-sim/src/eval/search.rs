@@ -42,7 +42,8 @@ pub(crate) fn answer(query: &Query, scope: &Scope) -> Value {
         },
         Fold::Nearest | Fold::Each => nearest_of_many(query, scope)
             .unwrap_or_else(|| least(query, scope, |_, apart| apart.into())),
-        Fold::OneOf => least(query, scope, |scope, _| scope.dice(query.name).unit()),
+        Fold::OneOf => one_of_many(query, scope)
+            .unwrap_or_else(|| least(query, scope, |scope, _| scope.dice(query.name).unit())),
         Fold::Best => least(query, scope, |scope, _| -term(scope).raw()),
         Fold::Sum | Fold::Mean => {
             let (mut sum, mut count) = (0.0, 0.0);
@@ -148,6 +149,20 @@ fn nearest_of_many(query: &Query, scope: &Scope) -> Option<Value> {
         least.0 <= reach
     });
     is_found.then_some(Value(least.1))
+}
+
+/// The first of some random members that passes, if there are many and the search has no range. Each
+/// candidate is as likely as in a search of them all.
+fn one_of_many(query: &Query, scope: &Scope) -> Option<Value> {
+    let Query { group: Group::Kinds(kinds), origin: None, within: None, .. } = *query else {
+        return None;
+    };
+    let (index, dice) = (&scope.world.kind_index, scope.dice(query.name));
+    let count = Some(index.count(scope.patch, kinds)).filter(|&count| count > nearby::FEW)?;
+    let member = |draw| index.nth(scope.patch, kinds, None, dice.with(draw as u64).below(count));
+    // If few pass, the draws add a quarter to the search that follows.
+    let found = (0..count / 4).filter_map(member).find(|&row| admits(query, scope, row))?;
+    Some(scope.world.id(found).into())
 }
 
 /// Ties go to the lower id, so the order of the search does not matter.

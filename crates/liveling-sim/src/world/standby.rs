@@ -3,7 +3,7 @@
 //! Rayon's threads go to sleep in the short serial stretches between stages, and waking one takes
 //! about as long as a small stage does.
 
-use super::parallel::helpers;
+use super::parallel::{helpers, is_shared};
 use std::cell::Cell;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -18,8 +18,12 @@ thread_local! {
 
 /// Runs `step`, for a world of so many rows, with other threads looking for work until it ends.
 pub(crate) fn with_standby(rows: usize, step: impl FnOnce()) {
-    let running = (helpers(rows) > 0).then(Arc::default);
-    for running in running.iter().cycle().take(helpers(rows)).map(Arc::downgrade) {
+    if !is_shared(rows) {
+        return step();
+    }
+    let running = Arc::new(());
+    for _ in 0..helpers(rows) {
+        let running = Arc::downgrade(&running);
         rayon::spawn(move || {
             if !IS_ENGAGED.get() {
                 engaged(|| stand_by(&running));
