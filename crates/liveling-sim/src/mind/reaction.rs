@@ -3,7 +3,7 @@
 use super::{CREATED, ProgramId, background};
 use crate::eval::Scope;
 use crate::space::{nearby, occlusion};
-use crate::world::{ChunkBuffers, Rules, World, WorldMut, select};
+use crate::world::{ChunkBuffers, Rules, World, WorldMut, prefetch, select};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -159,8 +159,11 @@ fn find_watches(
     holding.gather_among(world.state.len(), many.min(world.state.len()), |rows, found| {
         for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
             let block = &kinds[first..rows.end.min(first + BLOCK)];
-            let look = |at| notice(world, watcher, Row::at(first + at), found);
-            select(block, |kind| is_watched[kind.index()], look);
+            for (block, first) in block.chunks(64).zip((first..).step_by(64)) {
+                prefetch::next_run(world, first..first + block.len());
+                let look = |at| notice(world, watcher, Row::at(first + at), found);
+                select(block, |kind| is_watched[kind.index()], look);
+            }
         }
     });
     let waits = |watch: &&Watch| !is_due(watch.being.row().index());

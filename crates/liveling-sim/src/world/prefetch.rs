@@ -8,6 +8,7 @@ use super::World;
 use crate::motion::{Aim, Goal};
 use liveling_formula::{Occupant, Row};
 use liveling_nav::NavMesh;
+use std::ops::Range;
 
 /// A world of up to so many rows stays in the cache by itself.
 const CACHED: usize = 4096;
@@ -90,6 +91,20 @@ pub(crate) fn identity(world: &World, row: Row) {
     fetch(&rows.patch[row]);
     fetch(&rows.kind[row]);
     fetch(&world.state.company.place[row]);
+}
+
+/// What most conditions read, for as many rows as these, after them.
+#[inline]
+pub(crate) fn next_run(world: &World, rows: Range<usize>) {
+    let (state, places) = (&world.state, rows.len());
+    if is_needed(world) {
+        beyond(&state.rows.generation[rows.clone()], places);
+        beyond(&state.rows.patch[rows.clone()], places);
+        beyond(&state.minds.doing[rows.clone()], places);
+        beyond(&state.motion.position[rows.clone()], places);
+        beyond(&state.motion.velocity[rows.clone()], places);
+        beyond(&state.motion.limits[rows], places);
+    }
 }
 
 /// What most steps read and write.

@@ -130,6 +130,8 @@ impl Block<'_> {
         let rows = first..first + count;
         prefetch::beyond(&motion.position[rows.clone()], LANES);
         prefetch::beyond(&motion.velocity[rows.clone()], LANES);
+        prefetch::beyond(&world.state.rows.generation[rows.clone()], LANES);
+        prefetch::beyond(&world.state.rows.patch[rows.clone()], LANES);
         self.steer(having(&flags, STEERS));
         prefetch::beyond(&motion.limits[rows.clone()], LANES);
         prefetch::beyond(&motion.bearing[rows.clone()], LANES);
