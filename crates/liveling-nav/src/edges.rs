@@ -29,7 +29,7 @@ impl Edge {
 }
 
 /// An [`Edge`] that counts its start from its tile's corner, and the polygon beyond from its tile's first.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TileEdge {
     pub start: U8Vec2,
     pub normal: Vec2,

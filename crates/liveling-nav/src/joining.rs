@@ -6,12 +6,14 @@ use crate::edges::TileEdge;
 use crate::mesh::NOWHERE;
 use crate::tile::{BakedTile, Beyond, PLACE_BITS, Polygon, SIDES};
 use glam::{IVec2, U8Vec2, Vec2};
+use rustc_hash::FxHasher;
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
 /// What a step or a search reads of a polygon, which is kept together.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Face {
     edges: Range<u16>,
     pub cost: f32,
@@ -23,7 +25,7 @@ pub(crate) struct Face {
 pub(crate) type Join = (u16, u16, i32);
 
 /// A baked tile that is joined to its neighbours.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct JoinedTile {
     pub baked: Arc<BakedTile>,
     edges: Box<[TileEdge]>,
@@ -73,6 +75,14 @@ impl JoinedTile {
             faces: faces[..].into(),
             joins: joins[..].into(),
         }
+    }
+
+    /// Of those that have the very same baked tile, and so differ only in what they lead to.
+    pub fn digest(&self) -> u64 {
+        let mut digest = FxHasher::default();
+        (Arc::as_ptr(&self.baked), &self.joins).hash(&mut digest);
+        self.edges.iter().for_each(|it| (it.start, it.beyond, it.is_gate).hash(&mut digest));
+        digest.finish()
     }
 
     #[inline]

@@ -79,6 +79,7 @@ impl Planner {
             (start, rest) = (link.ends[1], &rest[count + 1..]);
         }
         corners.reverse();
+        corners.shrink_to_fit();
         end == goal
     }
 }

@@ -65,10 +65,12 @@ impl Search {
     /// out: then it is the point that came nearest. The budget holds only once that is half as far
     /// away as the start, so that searching again from there always gets further.
     pub fn run(&mut self, query: NavQuery, from: Spot, goal: Spot, budget: usize) -> Spot {
-        self.known.clear();
         // A table that one long search has grown would scatter the next ones' points outside the cache.
-        self.known.shrink_to(ROOM.max(2 * self.nodes.len()));
+        if self.nodes.capacity() > ROOM.max(4 * self.nodes.len()) {
+            *self = Self::default();
+        }
         self.nodes.clear();
+        self.known.clear();
         self.open.clear();
         self.expand(query, from, (NOWHERE, 0.0), goal);
         let whole = query.place(from).distance(query.place(goal));

@@ -28,7 +28,6 @@ use rayon::prelude::*;
 use rerecast::{PolygonNavmesh, RegionId};
 use rustc_hash::FxHashMap;
 use site::TileSite;
-use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// An error names the cause, and the likely fix.
@@ -90,7 +89,7 @@ impl NavMesh {
         let alike = Interner::default();
         let baked = each_tile(&changed, 1, |&tile| {
             let baked = bake_tile(&TileSite::new(site, &obstacles, grid, tile))?;
-            Ok(alike.share(baked.digest(), baked, BakedTile::eq))
+            Ok(alike.share(baked.digest(), baked))
         });
         let baked = baked.into_iter().collect::<Result<Vec<_>, String>>()?;
 
@@ -107,10 +106,8 @@ impl NavMesh {
         let joined = each_tile(&touched, 256, |&tile| {
             let beside = |other: u32| (other as i32 - tile as i32, &**baked(other));
             let neighbours = grid.neighbours(tile).map(|other| other.map(beside));
-            // It follows from those five alone, and equal ones are at one address.
-            let key = (address(baked(tile)), neighbours.map(|it| it.map(|it| address(it.1))));
-            alike
-                .share(key, JoinedTile::new(baked(tile), neighbours, grid.cells, rise), |_, _| true)
+            let joined = JoinedTile::new(baked(tile), neighbours, grid.cells, rise);
+            alike.share(joined.digest(), joined)
         });
         let mut mesh = self.clone();
         for (&tile, joined) in touched.iter().zip(joined) {
@@ -122,21 +119,17 @@ impl NavMesh {
     }
 }
 
-fn address(tile: &BakedTile) -> usize {
-    std::ptr::from_ref(tile).addr()
-}
-
 /// Keeps one copy of tiles that are alike, as open ground is, or the same house in two streets.
 #[derive(Default)]
-struct Interner<K, T>(Mutex<FxHashMap<K, Arc<T>>>);
+struct Interner<T>(Mutex<FxHashMap<u64, Arc<T>>>);
 
-impl<K: Eq + Hash, T> Interner<K, T> {
-    /// The first that came with this key, if it `is_same`, or else this one.
-    fn share(&self, key: K, tile: T, is_same: impl Fn(&T, &T) -> bool) -> Arc<T> {
+impl<T: PartialEq> Interner<T> {
+    /// The first that came with this digest, if that is equal, or else this one.
+    fn share(&self, digest: u64, tile: T) -> Arc<T> {
         let tile = Arc::new(tile);
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let first = known.entry(key).or_insert_with(|| Arc::clone(&tile));
-        if is_same(first, &tile) { Arc::clone(first) } else { tile }
+        let first = known.entry(digest).or_insert_with(|| Arc::clone(&tile));
+        if *first == tile { Arc::clone(first) } else { tile }
     }
 }
 

@@ -131,8 +131,11 @@ pub(super) fn add_own_steering(
     let mover = &world.kind(row(set.trailing_zeros() as usize)).mover;
     // One behaviour for them all and then the next, so that their square roots overlap in time.
     for behaviour in &mover.steering {
+        if let Steer::Circle { jitter, .. } = &behaviour.steer {
+            ones(set).for_each(|at| drift(world, jitter, row(at), &mut memos[at]));
+        }
         for at in ones(set) {
-            sums[at] += weighted(world, (behaviour, mover.glides), row(at), &mut memos[at], None);
+            sums[at] += weighted(world, (behaviour, mover.glides), row(at), &memos[at], None);
         }
     }
     ones(set).for_each(|at| forces[at] += sums[at]);
@@ -147,9 +150,20 @@ pub(super) fn routed_steering(
 ) -> Vec2 {
     let (mover, mut sum) = (&world.kind(row).mover, Vec2::ZERO);
     for behaviour in &mover.steering {
+        if let Steer::Circle { jitter, .. } = &behaviour.steer {
+            drift(world, jitter, row, memo);
+        }
         sum += weighted(world, (behaviour, mover.glides), row, memo, Some(follower));
     }
     sum
+}
+
+/// Moves a wanderer's point a random way round its circle.
+#[inline(always)]
+fn drift(world: &World, jitter: &Sample, row: Row, memo: &mut SteeringMemo) {
+    let draw = world.dice().with(world.id(row).number()).with(world.now().0).unit() as f32;
+    let turn = (2.0 * draw - 1.0) * sample(world, jitter, row).single() * STEP;
+    memo.wander = (memo.wander + memo.wander.perp() * turn).normalize_or(Vec2::X);
 }
 
 #[inline(always)]
@@ -157,7 +171,7 @@ fn weighted(
     world: &World,
     (behaviour, glides): (&Behaviour, bool),
     row: Row,
-    memo: &mut SteeringMemo,
+    memo: &SteeringMemo,
     follower: Option<&mut PathFollower>,
 ) -> Vec2 {
     let weight = weight(world, &behaviour.weight, row);
@@ -173,7 +187,7 @@ fn force(
     world: &World,
     (steer, glides): (&Steer, bool),
     row: Row,
-    memo: &mut SteeringMemo,
+    memo: &SteeringMemo,
     follower: Option<&mut PathFollower>,
 ) -> Option<Vec2> {
     let Limits { top_speed, top_force, .. } = world.state.motion.limits[row];
@@ -208,10 +222,7 @@ fn force(
             reach(-direction * top_speed, RESPONSE) * ((1.0 - distance / within) / FADE).min(1.0)
         }
         Steer::Match(other) => reach(sample(world, other, row).vector()?, RESPONSE),
-        Steer::Circle { ahead, radius, jitter } => {
-            let draw = world.dice().with(world.id(row).number()).with(world.now().0).unit() as f32;
-            let turn = (2.0 * draw - 1.0) * number(jitter) * STEP;
-            memo.wander = (memo.wander + memo.wander.perp() * turn).normalize_or(Vec2::X);
+        Steer::Circle { ahead, radius, .. } => {
             let spot = Vec2::X * number(ahead) + memo.wander * number(radius);
             let wanted = world.heading(row).rotate(spot.normalize_or(Vec2::X)) * top_speed;
             reach(wanted, top_speed.max(f32::EPSILON) / top_force)

@@ -129,6 +129,15 @@ impl Strip {
         prefetch::all(&self.entries);
     }
 
+    /// Patches take their turns from west to east, so what lies that way is searched next.
+    #[inline(always)]
+    fn prefetch_east_of(&self, x: f32) {
+        let cell = self.cell(x);
+        prefetch::beyond(from_ref(&self.starts[cell]), 24);
+        let first = self.starts[cell] as usize;
+        prefetch::beyond(&self.entries[first..self.entries.len().min(first + 6)], 8);
+    }
+
     fn collect(&mut self, strip: usize, bins: &[Bin], [left, right]: [f32; 2]) {
         self.arrivals.clear();
         let mut count = 0;
@@ -248,6 +257,7 @@ impl Layer {
         mut visit: impl FnMut(&GridEntry) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
+            strip.prefetch_east_of(centre.x);
             for entries in strip.between(centre.x - radius, centre.x + radius).chunks(64) {
                 let is_near =
                     |it: &GridEntry| it.position.distance_squared(centre) <= radius * radius;
