@@ -127,15 +127,22 @@ pub(super) fn add_own_steering(
     memos: &mut [SteeringMemo],
     forces: &mut [Vec2],
 ) {
-    let (row, mut sums) = (|at: usize| Row::at(first.index() + at), [Vec2::ZERO; 64]);
+    let row = |at: usize| Row::at(first.index() + at);
+    let (mut sums, mut weights) = ([Vec2::ZERO; 64], [0.0; 64]);
     let mover = &world.kind(row(set.trailing_zeros() as usize)).mover;
     // One behaviour for them all and then the next, so that their square roots overlap in time.
-    for behaviour in &mover.steering {
-        if let Steer::Circle { jitter, .. } = &behaviour.steer {
-            ones(set).for_each(|at| drift(world, jitter, row(at), &mut memos[at]));
-        }
+    for Behaviour { steer, weight: formula } in &mover.steering {
+        let mut weighed = 0;
         for at in ones(set) {
-            sums[at] += weighted(world, (behaviour, mover.glides), row(at), &memos[at], None);
+            weights[at] = weight(world, formula, row(at));
+            if weights[at] != 0.0 {
+                weighed |= 1 << at;
+                drift(world, steer, row(at), &mut memos[at]);
+            }
+        }
+        for at in ones(weighed) {
+            let force = force(world, (steer, mover.glides), row(at), &memos[at], None);
+            sums[at] += weights[at] * force.unwrap_or_default();
         }
     }
     ones(set).for_each(|at| forces[at] += sums[at]);
@@ -149,37 +156,25 @@ pub(super) fn routed_steering(
     follower: &mut PathFollower,
 ) -> Vec2 {
     let (mover, mut sum) = (&world.kind(row).mover, Vec2::ZERO);
-    for behaviour in &mover.steering {
-        if let Steer::Circle { jitter, .. } = &behaviour.steer {
-            drift(world, jitter, row, memo);
+    for Behaviour { steer, weight: formula } in &mover.steering {
+        let weight = weight(world, formula, row);
+        if weight != 0.0 {
+            drift(world, steer, row, memo);
+            let follower = (weight > 0.0).then_some(&mut *follower);
+            let force = force(world, (steer, mover.glides), row, memo, follower);
+            sum += weight * force.unwrap_or_default();
         }
-        sum += weighted(world, (behaviour, mover.glides), row, memo, Some(follower));
     }
     sum
 }
 
-/// Moves a wanderer's point a random way round its circle.
+/// If it wanders, moves its point a random way round the circle.
 #[inline(always)]
-fn drift(world: &World, jitter: &Sample, row: Row, memo: &mut SteeringMemo) {
+fn drift(world: &World, steer: &Steer, row: Row, memo: &mut SteeringMemo) {
+    let Steer::Circle { jitter, .. } = steer else { return };
     let draw = world.dice().with(world.id(row).number()).with(world.now().0).unit() as f32;
     let turn = (2.0 * draw - 1.0) * sample(world, jitter, row).single() * STEP;
     memo.wander = (memo.wander + memo.wander.perp() * turn).normalize_or(Vec2::X);
-}
-
-#[inline(always)]
-fn weighted(
-    world: &World,
-    (behaviour, glides): (&Behaviour, bool),
-    row: Row,
-    memo: &SteeringMemo,
-    follower: Option<&mut PathFollower>,
-) -> Vec2 {
-    let weight = weight(world, &behaviour.weight, row);
-    if weight == 0.0 {
-        return Vec2::ZERO;
-    }
-    let follower = follower.filter(|_| weight > 0.0);
-    weight * force(world, (&behaviour.steer, glides), row, memo, follower).unwrap_or_default()
 }
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
