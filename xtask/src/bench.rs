@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::{collections::BTreeSet, env::consts::EXE_EXTENSION, fs, path::Path, process::Command};
 
-const ROUNDS: usize = 3;
+/// On a shared machine one run may take a third longer than the next.
+const ROUNDS: usize = 7;
 const BEINGS: u32 = 100_000;
 /// Each with its size, and the one, ten times more or fewer, that shows how it scales.
 const WORKLOADS: [(&str, [u32; 2]); 5] = [
