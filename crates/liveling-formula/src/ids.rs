@@ -140,7 +140,7 @@ impl KindSet {
 
     #[inline]
     pub fn contains(self, kind: KindId) -> bool {
-        self.overlaps(Self::of(kind))
+        (kind.index() < Self::ROOM) & (self.0.wrapping_shr(kind.0.into()) as u8 & 1 == 1)
     }
 
     #[inline]

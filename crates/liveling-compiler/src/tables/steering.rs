@@ -7,8 +7,10 @@ use crate::language;
 use crate::reader::{Reader, Table};
 use crate::syntax::diagnostics::Place;
 use crate::syntax::tree::{Item, Node};
-use liveling_formula::{Dims, Expr, Global, KindId, KindSet, Property, Type, suggestion};
-use liveling_sim::motion::{Behaviour, Flock, FlockingRule, Mover, Pass, Sample, Steer, Term};
+use liveling_formula::{Dims, Expr, Global, KindId, KindSet, Property, Type, Work, suggestion};
+use liveling_sim::motion::{
+    Behaviour, Flock, FlockingRule, Mover, Pass, Sample, Steer, Term, Uniform,
+};
 
 /// Gives the behaviours that need no neighbours, and puts the kind in a flock for the rest.
 /// `herds` holds where each flock's terms were written.
@@ -163,10 +165,19 @@ fn sample(reader: &mut Reader, formula: Expr) -> Sample {
     if formula.any(&mut |part| matches!(part, Expr::Me | Expr::Query(_)) || part.rolls()) {
         return Sample::Own(formula);
     }
-    let local = formula.any(&mut |part| {
+    let is_local = formula.any(&mut |part| {
         matches!(part, Expr::Placed(_) | Expr::Individual(_) | Expr::Global(Global::Centre))
     });
-    reader.rules.uniforms.push(formula);
+    let varies = formula.any(&mut |part| {
+        !matches!(
+            part,
+            Expr::Const(_)
+                | Expr::Global(Global::Centre | Global::Extent)
+                | Expr::Binary(..)
+                | Expr::Call(Work::Pure(_), ..)
+        )
+    });
+    reader.rules.uniforms.push(Uniform { formula, is_local, varies });
     let index = reader.rules.uniforms.len() - 1;
-    if local { Sample::Local(index) } else { Sample::Uniform(index) }
+    if is_local { Sample::Local(index) } else { Sample::Uniform(index) }
 }

@@ -111,7 +111,13 @@ impl Scope<'_> {
     /// The being or thing, if it is still there.
     #[inline]
     pub fn row(&self, expr: &Expr) -> Option<Row> {
-        self.world.row(self.eval(expr).id()?)
+        let being = match *expr {
+            Expr::Me => self.me,
+            Expr::Local(slot) => self.locals.get(usize::from(slot))?.id(),
+            Expr::It(depth) => self.its[usize::from(depth)].id(),
+            _ => self.eval(expr).id(),
+        };
+        self.world.row(being?)
     }
 
     /// Where the asker is, or the patch's centre if nobody asks.

@@ -47,8 +47,9 @@ fn is_plain(formula: &Expr) -> bool {
 impl Bound {
     /// It looks into the formulas of derived bonds to this `depth`.
     fn of(rules: &Rules, formula: &Expr, depth: u32) -> Self {
-        let both =
-            |sides: &[Expr]| Box::new([0, 1].map(|side| Self::of(rules, &sides[side], depth)));
+        let both = |sides: &[Expr]| {
+            Box::new([0, 1].map(|side| Self::of(rules, &sides[side], depth).folded()))
+        };
         match formula {
             _ if is_plain(formula) => Self::Exact(formula.clone()),
             Expr::Binary(Operation::Least | Operation::Greatest, sides)
@@ -79,16 +80,38 @@ impl Bound {
         }
     }
 
+    /// With its bounds worked out, if they are the same for every asker.
+    fn folded(self) -> Self {
+        match &self {
+            Self::Exact(Expr::Const(_)) => Self::Within(self.interval(None)),
+            Self::Of(_, sides) | Self::Hull(sides)
+                if matches!(**sides, [Self::Within(_), Self::Within(_)]) =>
+            {
+                Self::Within(self.interval(None))
+            }
+            _ => self,
+        }
+    }
+
     /// With no asker, it takes what is not constant to be 1.
+    #[inline(always)]
     fn interval(&self, asker: Option<&Scope>) -> [f64; 2] {
-        let ([a, b], [c, d], operation) = match self {
-            Self::Exact(Expr::Const(value)) => return [value.number(); 2],
-            Self::Exact(formula) => return [asker.map_or(1.0, |it| it.number(formula)); 2],
-            Self::Within(bounds) => return *bounds,
-            Self::Recall(kind) => return [0.0, asker.map_or(1.0, |it| strongest(it, *kind))],
-            Self::Hull(sides) => (sides[0].interval(asker), sides[1].interval(asker), None),
-            Self::Of(it, sides) => (sides[0].interval(asker), sides[1].interval(asker), Some(it)),
-        };
+        match self {
+            Self::Within(bounds) => *bounds,
+            Self::Exact(Expr::Const(value)) => [value.number(); 2],
+            Self::Exact(formula) => [asker.map_or(1.0, |it| it.number(formula)); 2],
+            Self::Recall(kind) => [0.0, asker.map_or(1.0, |it| strongest(it, *kind))],
+            Self::Hull(sides) => Self::combine(None, sides, asker),
+            Self::Of(operation, sides) => Self::combine(Some(operation), sides, asker),
+        }
+    }
+
+    fn combine(
+        operation: Option<&Operation>,
+        sides: &[Self; 2],
+        asker: Option<&Scope>,
+    ) -> [f64; 2] {
+        let ([a, b], [c, d]) = (sides[0].interval(asker), sides[1].interval(asker));
         let ends = match operation {
             None => [a, b, c, d],
             Some(Operation::Add) => return [a + c, b + d],
@@ -97,9 +120,12 @@ impl Bound {
             Some(Operation::Divide) if c > 0.0 || d < 0.0 => [a / c, a / d, b / c, b / d],
             Some(_) => return ANY,
         };
+        // All of them are finite, so there is no need for the care that `min` and `max` take.
+        let least = |one: f64, other: f64| if one < other { one } else { other };
+        let most = |one: f64, other: f64| if one > other { one } else { other };
         let [low, high] =
-            ends.into_iter().fold([ends[0]; 2], |[low, high], it| [low.min(it), high.max(it)]);
-        [low.max(ANY[0]), high.min(ANY[1])]
+            ends.into_iter().fold([ends[0]; 2], |[low, high], it| [least(low, it), most(high, it)]);
+        [most(low, ANY[0]), least(high, ANY[1])]
     }
 }
 
@@ -112,7 +138,12 @@ fn strongest(scope: &Scope, kind: u16) -> f64 {
 impl Ceiling {
     /// Nothing if the activity has no target to seek, or if its score has no useful bound.
     pub fn of(rules: &Rules, activity: &Activity) -> Option<Self> {
-        let terms = activity.score.iter().map(|(_, term)| Bound::of(rules, term, 2)).collect();
+        let terms = activity.score.iter().map(|(_, term)| match Bound::of(rules, term, 2) {
+            exact @ Bound::Exact(_) => exact,
+            bound => bound.folded(),
+        });
+        // A term that can only take away adds nothing to the height.
+        let terms = terms.filter(|it| !matches!(it, Bound::Within([_, ..=0.0]))).collect();
         let first = activity.before.first().filter(|_| activity.needs.is_empty());
         let gate = first.map(|it| &it.formula).filter(|it| is_plain(it)).cloned();
         let ceiling = Self { gate, terms };

@@ -16,6 +16,8 @@ use std::ops::ControlFlow::Continue;
 const RETRY: f64 = 0.25;
 /// The score of what a schedule has for now, if its activity has none of its own.
 const SCHEDULED: f64 = 1.0;
+/// Rows for each one who decides, up to which they count as many.
+const SPARSEST: usize = 80;
 
 pub struct Chooser {
     pub options: Vec<ActivityId>,
@@ -94,7 +96,14 @@ pub(crate) fn choose(world: &World, awake: &mut Awake) {
             prefetch::ahead(world, (due, at), 12, [prefetch::task]);
             deciders.extend(is_deciding(world, row).then_some((row, at as u32)));
         }
+        // Neighbours are mostly in rows close by, so where many decide it pays to fetch them all.
+        let are_many = prefetch::is_needed(world) && deciders.len() * SPARSEST >= rows.len();
+        let mut fetched = rows.start;
         for (turn, &(row, at)) in deciders.iter().enumerate() {
+            if are_many {
+                let end = world.state.len().min(row.index() + 4 * SPARSEST);
+                prefetch::neighbours(world, std::mem::replace(&mut fetched, end)..end);
+            }
             prefetch::ahead(world, (&deciders, turn), 2, [prefetch::mind, prefetch::relations]);
             due[at as usize].1 = Some(decide(world, row));
         }

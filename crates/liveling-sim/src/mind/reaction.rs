@@ -3,7 +3,7 @@
 use super::{CREATED, ProgramId, background};
 use crate::eval::Scope;
 use crate::space::{nearby, occlusion};
-use crate::world::{ChunkBuffers, Rules, World, WorldMut, prefetch, select};
+use crate::world::{ChunkBuffers, Rules, World, WorldMut, passing, prefetch};
 use liveling_formula::{Expr, Id, KindSet, Occupant, Row, Symbol, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -55,6 +55,11 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// The kinds that it pairs with and its range, if that is fixed.
+    fn fixed_range(&self) -> Option<(KindSet, f32)> {
+        self.near.as_ref().and_then(|(kinds, within)| Some((*kinds, within.known()?.single())))
+    }
+
     fn is_due(&self, block: usize, now: Tick) -> bool {
         let turn = block as u64 % self.every.min(MOST_TURNS);
         now.0 % self.every == turn && !(self.repeats && now.0 == turn)
@@ -80,6 +85,16 @@ impl Rules {
                 && self.programs[rule.program.index()].steps.never_ends(self)
         })
     }
+}
+
+/// The fixed ranges at which some of these kinds often look for others of them.
+pub(crate) fn ranges(rules: &Rules, kinds: KindSet) -> impl Iterator<Item = f32> {
+    rules.reactions.iter().filter_map(move |reaction| {
+        let Trigger::Watch(watcher) = &reaction.trigger else { return None };
+        let (others, range) = watcher.fixed_range()?;
+        let is_often = watcher.every <= SEARCH_COST as u64;
+        (is_often && (reaction.who | others).without(kinds).is_empty()).then_some(range)
+    })
 }
 
 /// Starts the reactions to an event, to run at the given moment.
@@ -156,13 +171,17 @@ fn find_watches(
     let watched: u32 = who.iter().filter_map(|kind| world.headcount.get(kind.index())).sum();
     let cost = if watcher.near.is_some() { SEARCH_COST } else { 1 };
     let many = cost * watched as usize / watcher.every.min(MOST_TURNS) as usize;
+    let span = world.span_of(who);
+    let accompanied =
+        watcher.fixed_range().and_then(|(others, it)| nearby::accompanied(world, who | others, it));
     holding.gather_among(world.state.len(), many.min(world.state.len()), |rows, found| {
-        for first in rows.clone().step_by(BLOCK).filter(|&first| is_due(first)) {
-            let block = &kinds[first..rows.end.min(first + BLOCK)];
-            for (block, first) in block.chunks(64).zip((first..).step_by(64)) {
-                prefetch::next_run(world, first..first + block.len());
-                let look = |at| notice(world, watcher, Row::at(first + at), found);
-                select(block, |kind| is_watched[kind.index()], look);
+        let runs = (rows.start.max(span.start / 64 * 64)..rows.end.min(span.end)).step_by(64);
+        for first in runs.filter(|&first| is_due(first)) {
+            let run = first..rows.end.min(first + 64);
+            prefetch::next_run(world, run.clone());
+            let close = accompanied.map_or(u64::MAX, |rows| rows[first / 64]);
+            for at in passing(&kinds[run], |kind| is_watched[kind.index()]).among(close) {
+                notice(world, watcher, Row::at(first + at), found);
             }
         }
     });

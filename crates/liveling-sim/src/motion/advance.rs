@@ -5,7 +5,7 @@
 use super::flocking::Forces;
 use super::stride::{self, Columns, Manners};
 use super::walkers::{Footing, navmesh};
-use super::{Bearing, Limits, Locomotion, Movement};
+use super::{Bearing, Limits, Locomotion, Movement, SteeringMemo};
 use crate::motion::{self, hands, hosted, inventory, solids};
 use crate::world::{ChunkBuffers, World, WorldMut, in_parallel};
 use glam::Vec2;
@@ -54,8 +54,11 @@ pub(crate) fn integrate(
         rows,
         |chunk, ((position, velocity), ((bearing, memo), arrivals))| {
             let first = chunk * size;
-            let mut next = Columns { first, position, velocity, bearing, memo, arrivals };
-            deal_forces(world, forces, chunk, &mut next);
+            forces.deal(world, chunk, velocity);
+            if world.state.motion.solids_changed {
+                memo.iter_mut().for_each(SteeringMemo::forget_solids);
+            }
+            let next = Columns { first, position, velocity, bearing, memo, arrivals };
             stride::take_all(world, forces.level, &manners, next);
         },
     );
@@ -71,6 +74,7 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     }
     hosted::hold_back(&mut world.state, next);
     let motion = &mut world.state.motion;
+    motion.solids_changed = false;
     swap(&mut motion.position, &mut next.position);
     swap(&mut motion.velocity, &mut next.velocity);
     swap(&mut motion.bearing, &mut next.bearing);
@@ -93,9 +97,7 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     }
     for (is_fresh, plan) in world.fresh_layers.iter_mut().zip(&world.rules.layers) {
         *is_fresh &= !plan.moves;
-        if plan.moves && plan.kinds.overlaps(world.rules.solids) {
-            world.state.motion.solids_changed = world.state.now;
-        }
+        world.state.motion.solids_changed |= plan.moves && plan.kinds.overlaps(world.rules.solids);
     }
 }
 
@@ -119,19 +121,5 @@ pub(crate) fn update_varying_limits(world: &mut WorldMut, NewLimits(revised): &m
         if limits.radius != old.radius {
             navmesh::note_change(world, row);
         }
-    }
-}
-
-/// Puts the force of their neighbours into the velocities of a chunk's rows.
-fn deal_forces(world: &World, forces: &Forces, chunk: usize, next: &mut Columns) {
-    let (first, velocity) = (next.first, &mut *next.velocity);
-    velocity.fill(Vec2::ZERO);
-    for (layer, forces) in world.layers.iter().zip(&forces.layers).filter(|pair| !pair.1.is_empty())
-    {
-        layer.deal(
-            chunk,
-            |strip| &forces[strip],
-            |row, force| velocity[row.index() - first] = force,
-        );
     }
 }

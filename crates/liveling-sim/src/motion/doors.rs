@@ -113,10 +113,12 @@ pub(crate) fn swing_all(world: &mut World, NewSwings(swings): &mut NewSwings) {
     else {
         return;
     };
-    let is_door = doors.table();
-    swings.gather(world.state.len(), |rows, found| {
-        let swing = |at| found.extend(next_swing(world, Row::at(rows.start + at)));
-        select(&world.state.rows.kind[rows.clone()], |kind| is_door[kind.index()], swing);
+    let (is_door, span) = (doors.table(), world.span_of(doors));
+    let kinds = &world.state.rows.kind[span.clone()];
+    swings.gather(span.len(), |part, found| {
+        let first = span.start + part.start;
+        let swing = |at| found.extend(next_swing(world, Row::at(first + at)));
+        select(&kinds[part], |kind| is_door[kind.index()], swing);
     });
     world.state.motion.swings = swings.iter().copied().collect();
 }

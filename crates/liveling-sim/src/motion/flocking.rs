@@ -2,16 +2,14 @@
 
 use super::flocking_kernel::Job;
 use super::{Sample, steering};
-use crate::space::Layer;
+use crate::space::{Layer, Strip};
 use crate::world::{Rules, World, WorldMut, alongside, in_parallel, is_shared, prefetch};
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
-use liveling_formula::{KindSet, Value};
+use liveling_formula::{KindSet, Row, Value};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// Candidates come from this many ranges away, so that rounding never decides who counts.
-pub(super) const BEYOND: f32 = 1.01;
 /// Bounds a range, so that its square stays finite.
 const FURTHEST: f32 = 1e6;
 
@@ -65,7 +63,9 @@ pub(super) struct Urges {
 fn uniform(world: &World, sample: &Sample) -> Option<Value> {
     match *sample {
         Sample::Fixed(value) => Some(value),
-        Sample::Uniform(index) => Some(world.patch_scope(0).eval(&world.rules.uniforms[index])),
+        Sample::Uniform(index) => {
+            Some(world.patch_scope(0).eval(&world.rules.uniforms[index].formula))
+        }
         Sample::Local(_) | Sample::Own(_) => None,
     }
 }
@@ -78,29 +78,65 @@ fn range(world: &World, term: &Term) -> f32 {
 pub(crate) fn steering_reach(world: &World, kinds: KindSet) -> f32 {
     let flocks = world.rules.flocks.iter().filter(|flock| flock.kinds.overlaps(kinds));
     let terms = flocks.flat_map(|flock| &flock.passes).flatten().flatten();
-    terms.map(|term| range(world, term) * BEYOND).fold(0.0, f32::max)
+    terms.map(|term| range(world, term)).fold(0.0, f32::max)
 }
 
 /// The force of its neighbours on everyone who steers by them.
 pub struct Forces {
     /// The instruction set to work them out with.
     pub level: Level,
-    /// By layer, then by strip, in the order that the grid deals them.
-    pub(super) layers: Vec<Vec<Vec<Vec2>>>,
+    layers: Vec<LayerForces>,
+    /// Those of the sparse layers, by chunk of rows.
+    sparse: Vec<Vec<(Row, Vec2)>>,
     urges: Vec<Urges>,
     /// As those were before steps ran.
     earlier: Vec<Urges>,
 }
 
+#[derive(Default)]
+struct LayerForces {
+    reach: f32,
+    /// For those who have another within that reach, if the layer knows who they are: it is then
+    /// sparse. Otherwise they are for all, in the order that the grid deals them.
+    strips: Vec<Vec<Vec2>>,
+}
+
 impl Default for Forces {
     fn default() -> Self {
-        Self { level: Level::new(), layers: Vec::new(), urges: Vec::new(), earlier: Vec::new() }
+        let (urges, earlier) = Default::default();
+        Self { level: Level::new(), layers: Vec::new(), sparse: Vec::new(), urges, earlier }
     }
 }
 
 impl Forces {
     fn forget(&mut self) {
-        self.layers.iter_mut().flatten().for_each(Vec::clear);
+        self.layers.iter_mut().flat_map(|it| &mut it.strips).for_each(Vec::clear);
+    }
+
+    fn sort_sparse(&mut self, world: &World) {
+        self.sparse.resize_with(world.state.len().div_ceil(world.chunk), Vec::new);
+        self.sparse.iter_mut().for_each(Vec::clear);
+        let shift = world.chunk.ilog2();
+        for (layer, forces) in world.layers.iter().zip(&self.layers) {
+            let strips = layer.proximity.strips(forces.reach).unwrap_or_default();
+            for (strip, forces) in strips.iter().zip(&forces.strips) {
+                for (entry, &force) in strip.entries.iter().zip(forces) {
+                    self.sparse[entry.tag.row().index() >> shift].push((entry.tag.row(), force));
+                }
+            }
+        }
+    }
+
+    /// Writes those of a chunk's rows.
+    pub(super) fn deal(&self, world: &World, chunk: usize, into: &mut [Vec2]) {
+        into.fill(Vec2::ZERO);
+        let mut receive = |row: Row, force| into[row.index() - chunk * world.chunk] = force;
+        self.sparse[chunk].iter().for_each(|&(row, force)| receive(row, force));
+        for (layer, LayerForces { reach, strips }) in world.layers.iter().zip(&self.layers) {
+            if !strips.is_empty() && layer.proximity.strips(*reach).is_none() {
+                layer.deal(chunk, |strip| &strips[strip], &mut receive);
+            }
+        }
     }
 }
 
@@ -130,6 +166,7 @@ pub(crate) fn steer_after(
         forces.forget();
     }
     steer_the_rest(Surroundings { rules, rows, layers: &world.layers, world: Some(world) }, forces);
+    forces.sort_sparse(world);
 }
 
 /// What steering reads.
@@ -144,16 +181,28 @@ struct Surroundings<'a> {
 
 /// Does each strip whose forces are not yet known, and leaves any that needs more than it is given.
 fn steer_the_rest(around: Surroundings, Forces { level, layers, urges, .. }: &mut Forces) {
-    layers.resize_with(around.layers.len(), Vec::new);
+    layers.resize_with(around.layers.len(), LayerForces::default);
     for urges in urges.chunk_by(|one, next| one.layer == next.layer) {
-        let (strips, forces) = (&around.layers[urges[0].layer].strips, &mut layers[urges[0].layer]);
+        let layer = &around.layers[urges[0].layer];
+        let LayerForces { reach, strips: forces } = &mut layers[urges[0].layer];
+        *reach = urges.iter().map(|it| it.furthest).fold(0.0, f32::max);
+        let sparse = layer.proximity.strips(*reach);
+        let strips = sparse.unwrap_or(&layer.strips);
         forces.resize_with(strips.len(), Vec::new);
         let is_due = |(at, forces): &(usize, &mut Vec<_>)| forces.len() < strips[*at].entries.len();
         let mut due = forces.iter_mut().enumerate().filter(is_due).peekable();
         let is_common = |urges: &Urges| urges.weights.iter().all(Option::is_some);
         if due.peek().is_some() && (around.world.is_some() || urges.iter().all(is_common)) {
             in_parallel(due, around.rows, |_, (strip, forces)| {
-                steer_strip(around, *level, urges, strip, forces);
+                // It stays in the cache by being on the stack.
+                let mut sorted = SmallVec::<[_; 4096]>::new();
+                sorted.resize(strips[strip].entries.len(), Vec2::ZERO);
+                prefetch::all(forces.spare_capacity_mut());
+                match steer_strip(around, *level, urges, (strips, strip), &mut sorted) {
+                    Some(()) if sparse.is_some() => forces.extend_from_slice(&sorted),
+                    Some(()) => forces.extend(strips[strip].unsort(&sorted)),
+                    None => {}
+                }
             });
         }
     }
@@ -163,16 +212,14 @@ fn steer_strip(
     Surroundings { rules, layers, world, .. }: Surroundings,
     level: Level,
     all: &[Urges],
-    strip: usize,
-    forces: &mut Vec<Vec2>,
+    (strips, strip): (&[Strip], usize),
+    forces: &mut [Vec2],
 ) -> Option<()> {
     let (layer, kinds) = (&layers[all[0].layer], rules.layers[all[0].layer].kinds);
-    let entries = &layer.strips[strip].entries;
-    layer.strips.get(strip + 2).inspect(|later| later.prefetch());
-    // With the places in the strip of one flock's members. Both stay in the cache by being on the stack.
-    let (mut sorted, mut members) = (SmallVec::<[_; 4096]>::new(), SmallVec::<[_; 4096]>::new());
-    sorted.resize(entries.len(), Vec2::ZERO);
-    prefetch::all(forces.spare_capacity_mut());
+    let entries = &strips[strip].entries;
+    strips.get(strip + 2).inspect(|later| later.prefetch());
+    // The places in the strip of one flock's members.
+    let mut members = SmallVec::<[_; 4096]>::new();
     for urges in all {
         let flock = &rules.flocks[urges.flock];
         if urges.pass == 0 {
@@ -182,10 +229,10 @@ fn steer_strip(
                 members.retain(|at| flock.kinds.contains(entries[*at as usize].tag.kind()));
             }
         }
-        let job = Job { world, layer, entries, flock, pass: &flock.passes[urges.pass], urges };
-        dispatch!(level, simd => job.run(simd, &members, &mut sorted))?;
+        let pass = &flock.passes[urges.pass];
+        let job = Job { world, layer, strips, entries, flock, pass, urges };
+        dispatch!(level, simd => job.run(simd, &members, forces))?;
     }
-    forces.extend(layer.strips[strip].unsort(&sorted));
     Some(())
 }
 

@@ -4,10 +4,10 @@
 //! grid's order. So every being adds up the same terms in the same order whatever the number of
 //! lanes, and no sum ever crosses lanes.
 
-use super::flocking::{BEYOND, Urges};
+use super::flocking::Urges;
 use super::walkers::footing;
 use super::{Flock, FlockingRule, Pass, steering};
-use crate::space::{GridEntry, Layer};
+use crate::space::{BEYOND, GridEntry, Layer, Strip};
 use crate::world::{World, passing};
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
@@ -49,6 +49,8 @@ pub(super) struct Job<'a> {
     /// Without it, the job is given up if it comes to need more than the grid.
     pub world: Option<&'a World>,
     pub layer: &'a Layer,
+    /// The layer's own, or those of its proximity.
+    pub strips: &'a [Strip],
     pub entries: &'a [GridEntry],
     pub flock: &'a Flock,
     pub pass: &'a Pass,
@@ -103,7 +105,7 @@ impl Job<'_> {
         let fade = 1.0 / self.urges.ranges[FlockingRule::Flee as usize].max(TINY);
         let (left, right) = (x.reduce_min() - beyond, x.reduce_max() + beyond);
         let (top, bottom) = (y.reduce_min() - beyond, y.reduce_max() + beyond);
-        for strip in &self.layer.strips[self.layer.touching(top, bottom)] {
+        for strip in &self.strips[self.layer.touching(top, bottom)] {
             let others = strip.between(left, right);
             if SHARED {
                 for other in others {

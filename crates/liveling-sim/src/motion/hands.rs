@@ -3,7 +3,7 @@
 use crate::motion::walkers::{footing, navmesh};
 use crate::motion::{self, inventory, solids};
 use crate::space::{nearby, occlusion};
-use crate::world::{Trimmed, World, WorldMut};
+use crate::world::{Trimmed, World, WorldMut, prefetch};
 use glam::Vec2;
 use liveling_formula::{Id, Occupant, Point, Row};
 use serde::{Deserialize, Serialize};
@@ -68,7 +68,12 @@ pub(crate) fn release(world: &mut WorldMut, load: Row) {
 /// Moves each load with its holder.
 pub(crate) fn carry(world: &mut World) {
     let loads = std::mem::take(&mut world.state.hands.loads);
+    let mut coming = loads.iter().skip(12);
     for &(row, load) in &loads {
+        if let Some(&(row, load)) = coming.next() {
+            prefetch::fetch(&world.state.motion.position[row]);
+            prefetch::whereabouts(world, load);
+        }
         let motion = &mut world.state.motion;
         (motion.position[load], motion.velocity[load]) = (motion.position[row], Vec2::ZERO);
         nearby::invalidate(world, load);

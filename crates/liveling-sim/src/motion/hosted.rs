@@ -15,6 +15,9 @@ use glam::Vec2;
 use liveling_formula::{Id, Occupant, Row, STEP, Tick};
 use serde::{Deserialize, Serialize};
 
+/// More than any change of velocity that can be asked for.
+pub(super) const GRIP: f32 = 4.0 * LARGEST_LIMIT;
+
 /// What the engine knows of a body beyond its place and velocity along the ground.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Hosted {
@@ -56,7 +59,7 @@ pub(crate) fn hosted_floor(world: &World, row: Row) -> Option<f32> {
 /// so they ask at once for all that they want.
 #[inline]
 pub(crate) fn grip(world: &World, row: Row, limits: Limits) -> f32 {
-    if world.hosted(row).is_some() { 4.0 * LARGEST_LIMIT } else { limits.top_force * STEP }
+    if world.hosted(row).is_some() { GRIP } else { limits.top_force * STEP }
 }
 
 /// Takes in a report. It reads nothing from the grid, which may wait for the rest of them.

@@ -19,16 +19,17 @@ pub(crate) use hands::Hands;
 pub(crate) use hosted::{BodyReport, Hosted};
 pub(crate) use precision::resolution;
 pub use status::Movement;
-pub use steering::{Behaviour, Sample, Steer};
+pub use steering::{Behaviour, Sample, Steer, Uniform};
 pub use walkers::SolidShape;
 
 use crate::motion::walkers::{footing, navmesh};
 use crate::space::nearby;
-use crate::world::{Blank, Trimmed, World, WorldMut};
+use crate::world::{Blank, State, Trimmed, World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{Expr, Id, Occupant, Point, Row, Tick, Value};
+use liveling_formula::{Expr, Id, KindId, Occupant, Point, Row, Tick, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 use walkers::{Footing, Route};
 
 /// Bounds speeds, forces and sizes, so that their squares stay finite.
@@ -126,22 +127,28 @@ pub struct SteeringMemo {
     /// The centre of the solid that was nearest when it last looked, and that solid's radius with
     /// its own. The radius is 0 if there was none.
     pub beside: (Vec2, f32),
-    /// It cannot come near any other solid before this.
-    pub clear_until: Tick,
+    /// The centre and the radius of a circle in which it is near no other solid.
+    pub clearing: (Vec2, f32),
+}
+
+impl SteeringMemo {
+    /// Has it search for solids again in its next step.
+    fn forget_solids(&mut self) {
+        self.clearing.1 = 0.0;
+    }
 }
 
 impl Default for SteeringMemo {
     fn default() -> Self {
-        Self { wander: Vec2::X, beside: (Vec2::ZERO, 0.0), clear_until: Tick(0) }
+        Self { wander: Vec2::X, beside: (Vec2::ZERO, 0.0), clearing: (Vec2::ZERO, 0.0) }
     }
 }
 
 impl Blank for SteeringMemo {
     fn is_blank(&self) -> bool {
-        let (Self { wander, beside: (centre, radius), clear_until }, one) =
-            (*self, 1_f32.to_bits());
-        [wander.x, wander.y, centre.x, centre.y, radius].map(f32::to_bits) == [one, 0, 0, 0, 0]
-            && clear_until.is_blank()
+        let Self { wander, beside, clearing } = *self;
+        let is_unset = |(at, size): (Vec2, f32)| [at.x, at.y, size].map(f32::to_bits) == [0; 3];
+        wander.x == 1.0 && wander.y.to_bits() == 0 && is_unset(beside) && is_unset(clearing)
     }
 }
 
@@ -186,8 +193,8 @@ pub struct Motion {
     pub status: Vec<Movement>,
     /// How far each door that is not shut has swung.
     pub(crate) swings: BTreeMap<Row, f32>,
-    /// When a solid last came, went, moved or changed size.
-    pub solids_changed: Tick,
+    /// Whether a solid has come, gone, moved or changed size since everyone last moved.
+    pub solids_changed: bool,
     /// Where each row stands on the navmesh. Empty without `[navigation]`.
     footing: Vec<Footing>,
     /// The digest of the navmesh whose polygons the footings and routes name.
@@ -235,9 +242,8 @@ impl Locomotion {
         self.forget_route(row);
     }
 
-    /// Has a row search for solids again in its next step.
     fn forget_solids(&mut self, row: Row) {
-        self.memo.kept_mut(row).into_iter().for_each(|memo| memo.clear_until = Tick(0));
+        self.memo.kept_mut(row).into_iter().for_each(SteeringMemo::forget_solids);
     }
 
     /// Nothing until routes have been fitted to this row.
@@ -260,12 +266,10 @@ impl World {
         self.state.motion.limits[row].radius
     }
 
-    /// What glides faces the way that it is going.
     #[inline]
     pub fn heading(&self, row: Row) -> Vec2 {
         let (motion, glides) = (&self.state.motion, self.kind(row).mover.glides);
-        let going = glides.then(|| motion.velocity[row].try_normalize()).flatten();
-        going.unwrap_or(motion.bearing[row].heading)
+        facing(glides, motion.velocity[row], motion.bearing[row].heading)
     }
 
     /// Height above the ground.
@@ -290,14 +294,30 @@ impl World {
     }
 
     /// Where an aim is now, and its velocity. Nothing if it has gone.
-    #[inline]
+    ///
+    /// It takes no branch on the sort of aim, which could not be predicted: a point reads the first
+    /// row, and a being an empty point.
+    #[inline(always)]
     pub fn locate(&self, aim: Aim) -> Option<(Vec2, Vec2)> {
-        let motion = &self.state.motion;
-        match aim {
-            Aim::Point(point) => Some((point.vector()?, Vec2::ZERO)),
-            Aim::Being(id) => self.row(id).map(|row| (motion.position[row], motion.velocity[row])),
-        }
+        let (is_being, bits) = match aim {
+            Aim::Point(point) => (false, point.0),
+            Aim::Being(id) => (true, id.number()),
+        };
+        let id = Id::from_number(select_unpredictable(is_being, bits, 0));
+        let point = Value(bits ^ id.number()).vector()?;
+        let (State { rows, motion, .. }, row) = (&self.state, id.row());
+        let is_here = (*rows.generation.get(row.index())? == id.generation())
+            & (rows.kind[row] != KindId::VACANT);
+        let position = select_unpredictable(is_being, &motion.position[row], &point);
+        let velocity = select_unpredictable(is_being, &motion.velocity[row], &Vec2::ZERO);
+        (is_here | !is_being).then_some((*position, *velocity))
     }
+}
+
+/// What glides faces the way that it is going.
+#[inline(always)]
+fn facing(glides: bool, velocity: Vec2, heading: Vec2) -> Vec2 {
+    if glides { velocity.normalize_or(heading) } else { heading }
 }
 
 fn limits(world: &World, row: Row) -> Limits {
@@ -335,7 +355,6 @@ pub(crate) fn place(world: &mut WorldMut, row: Row, point: Point) {
         Some(_) => footing::stand(world, row, Point { at, ..point }),
         None => world.state.motion.position[row] = at,
     }
-    world.locomotion.forget_solids(row);
     nearby::invalidate(world, row);
     solids::note_solid(world, row);
 }

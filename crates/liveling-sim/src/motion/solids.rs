@@ -1,18 +1,18 @@
 //! Walking round solids, and never through them.
 
 use super::walkers::navmesh;
-use super::{Aim, Limits, SteeringMemo};
+use super::{Aim, SteeringMemo};
 use crate::space::nearby;
 use crate::world::World;
 use glam::Vec2;
-use liveling_formula::{Occupant, Point, Row, STEP, Tick};
+use liveling_formula::{Occupant, Point, Row};
 use smallvec::SmallVec;
 use std::ops::ControlFlow::Continue;
 
 /// Seconds at top speed over which a walker looks ahead for solids.
 pub(super) const LOOK_AHEAD: f32 = 0.7;
-/// Steps at top speed for which a way can be known to be clear.
-const HORIZON: u64 = 120;
+/// Seconds at top speed for which a way can be known to be clear.
+const HORIZON: f32 = 4.0;
 /// A detour passes this much further out than it must.
 pub(super) const BERTH: f32 = 1.06;
 
@@ -84,25 +84,15 @@ fn solids_around(
     });
 }
 
-/// Every search from before a solid changed is out of date, until the longest has run out.
-#[inline]
-pub(super) fn have_settled(world: &World) -> bool {
-    world.now().0 > world.state.motion.solids_changed.0.saturating_add(HORIZON)
-}
-
-/// It notes the nearest in the memo, with how long it will be until another may have come near.
+/// It notes the nearest in the memo, with how far it can go before another may be near.
 #[inline(never)]
-pub(super) fn search_for_obstacles(
-    world: &World,
-    row: Row,
-    limits: Limits,
-    memo: &mut SteeringMemo,
-) -> Obstacles {
-    let (mut obstacles, stride) = (Obstacles::default(), limits.top_speed * STEP);
-    let (near, far) = (LOOK_AHEAD * limits.top_speed, HORIZON as f32 * stride);
+pub(super) fn search_for_obstacles(world: &World, row: Row, memo: &mut SteeringMemo) -> Obstacles {
+    let top_speed = world.state.motion.limits[row].top_speed;
+    let (mut obstacles, at) = (Obstacles::default(), world.state.motion.position[row]);
+    let (near, far) = (LOOK_AHEAD * top_speed, HORIZON * top_speed);
     let (mut least, mut next) = (far, far);
     memo.beside = (Vec2::ZERO, 0.0);
-    solids_around(world, row, world.state.motion.position[row], far, |centre, radius, gap| {
+    solids_around(world, row, at, far, |centre, radius, gap| {
         next = next.min(gap.max(least));
         if gap < least {
             (least, memo.beside) = (gap, (centre, radius));
@@ -111,7 +101,7 @@ pub(super) fn search_for_obstacles(
             obstacles.0.push((centre, radius));
         }
     });
-    memo.clear_until = Tick(world.now().0 + ((next - near) / stride) as u64);
+    memo.clearing = (at, (next - near).max(0.0));
     obstacles
 }
 
@@ -152,7 +142,7 @@ pub(crate) fn reach_to(world: &World, row: Row, aim: Aim, within: f32) -> f32 {
 pub(crate) fn note_solid(world: &mut World, row: Row) {
     if world.is(row, world.rules.solids) {
         world.widest_solid = world.widest_solid.max(world.radius(row));
-        world.state.motion.solids_changed = world.now();
+        world.state.motion.solids_changed = true;
     }
     navmesh::note_change(world, row);
 }

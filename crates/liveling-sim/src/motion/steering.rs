@@ -4,7 +4,7 @@
 
 use super::walkers::PathFollower;
 use super::walkers::footing;
-use super::{Limits, SteeringMemo};
+use super::{Limits, SteeringMemo, facing};
 use crate::world::{World, WorldMut, ones};
 use glam::Vec2;
 use liveling_formula::{Dice, Expr, Row, STEP, Value, direction_at, even_noise};
@@ -29,9 +29,18 @@ pub enum Sample {
     Fixed(Value),
     /// The same for everyone: an index into the rules' uniforms.
     Uniform(usize),
-    /// The same for everyone in a patch, and so uniform in a world of one patch.
+    /// The same for everyone in a patch, likewise.
     Local(usize),
     Own(Expr),
+}
+
+/// A formula that is the same for everyone, or for everyone in a patch.
+pub struct Uniform {
+    pub formula: Expr,
+    /// Whether it differs from patch to patch.
+    pub is_local: bool,
+    /// Whether it differs from step to step.
+    pub varies: bool,
 }
 
 pub enum Steer {
@@ -91,9 +100,8 @@ pub(super) fn capped(vector: Vec2, most: f32) -> Vec2 {
 pub(crate) fn sample(world: &World, sample: &Sample, row: Row) -> Value {
     match sample {
         Sample::Fixed(value) => *value,
-        Sample::Uniform(index) => world.uniforms[*index],
-        Sample::Local(index) if world.land.patches == 1 => world.uniforms[*index],
-        Sample::Local(index) => work_out(world, &world.rules.uniforms[*index], row),
+        Sample::Uniform(index) => world.uniforms[*index][0],
+        Sample::Local(index) => world.uniforms[*index][world.state.rows.patch[row] as usize],
         Sample::Own(formula) => work_out(world, formula, row),
     }
 }
@@ -120,130 +128,205 @@ pub(crate) fn tie_break(world: &World, row: Row) -> Vec2 {
 }
 
 /// Adds the weighted sum of their own behaviours to the forces of some rows of one kind: those that
-/// have a bit in `set`, counted from the `first`.
-pub(super) fn add_own_steering(
+/// have a bit in `set`, counted from the `first`. There are at most `N`.
+///
+/// With a `follower`, the first behaviour that has a goal takes the route to it.
+pub(super) fn add_own_steering<const N: usize>(
     world: &World,
     (first, set): (Row, u64),
-    memos: &mut [SteeringMemo],
-    forces: &mut [Vec2],
+    (memos, forces): (&mut [SteeringMemo], &mut [Vec2]),
+    mut follower: Option<&mut PathFollower>,
 ) {
     let row = |at: usize| Row::at(first.index() + at);
-    let (mut sums, mut weights) = ([Vec2::ZERO; 64], [0.0; 64]);
+    let (mut sums, mut weights, mut rows) = ([Vec2::ZERO; N], [0.0; N], [first; N]);
     let mover = &world.kind(row(set.trailing_zeros() as usize)).mover;
-    // One behaviour for them all and then the next, so that their square roots overlap in time.
     for Behaviour { steer, weight: formula } in &mover.steering {
-        let mut weighed = 0;
+        let mut count = 0;
         for at in ones(set) {
-            weights[at] = weight(world, formula, row(at));
-            if weights[at] != 0.0 {
-                weighed |= 1 << at;
-                drift(world, steer, row(at), &mut memos[at]);
-            }
+            (rows[count], weights[count]) = (row(at), weight(world, formula, row(at)));
+            count += usize::from(weights[count] != 0.0);
         }
-        for at in ones(weighed) {
-            let force = force(world, (steer, mover.glides), row(at), &memos[at], None);
-            sums[at] += weights[at] * force.unwrap_or_default();
+        let batch = Batch::<N> { world, rows: &rows[..count], glides: mover.glides };
+        let mut way_to = |at: usize, goal: &Sample| {
+            let follower = follower.as_deref_mut().filter(|_| weights[at] > 0.0);
+            let routed = follower.and_then(|it| it.toward(sample(world, goal, rows[at]).point()?));
+            routed.or_else(|| toward(world, rows[at], goal))
+        };
+        let found = match steer {
+            Steer::Seek(goal) => batch.each(|at, body| {
+                Some(body.reach(way_to(at, goal)?.0 * body.limits.top_speed, RESPONSE))
+            }),
+            Steer::Arrive(goal) => batch.each(|at, body @ Body { limits, .. }| {
+                let (direction, distance) = way_to(at, goal)?;
+                let speed = stopping_speed(distance, limits.top_speed, limits.top_force);
+                Some(body.reach(direction * speed, STEP))
+            }),
+            Steer::Match(other) => batch.each(|at, body| {
+                Some(body.reach(sample(world, other, rows[at]).vector()?, RESPONSE))
+            }),
+            Steer::Flee { from, within } => batch.flee(from, within),
+            Steer::Circle { ahead, radius, jitter } => {
+                batch.wander([ahead, radius, jitter], first, memos)
+            }
+            Steer::Noise { size, change } => batch.noise(size, change),
+            Steer::Edge { margin } => batch.edge(margin),
+            Steer::Tether { to, within } => batch.tether(to, within),
+        };
+        for at in 0..count {
+            sums[rows[at].index() - first.index()] += weights[at] * found[at];
         }
     }
     ones(set).for_each(|at| forces[at] += sums[at]);
 }
 
-/// The same sum for a walker on a navmesh. The first behaviour that has a goal takes the route to it.
-pub(super) fn routed_steering(
-    world: &World,
-    row: Row,
-    memo: &mut SteeringMemo,
-    follower: &mut PathFollower,
-) -> Vec2 {
-    let (mover, mut sum) = (&world.kind(row).mover, Vec2::ZERO);
-    for Behaviour { steer, weight: formula } in &mover.steering {
-        let weight = weight(world, formula, row);
-        if weight != 0.0 {
-            drift(world, steer, row, memo);
-            let follower = (weight > 0.0).then_some(&mut *follower);
-            let force = force(world, (steer, mover.glides), row, memo, follower);
-            sum += weight * force.unwrap_or_default();
+/// Rows of one kind, which take one behaviour together. The commonest behaviours gather what they
+/// read into columns first, so that the compiler can do their sums in vector lanes.
+struct Batch<'a, const N: usize> {
+    world: &'a World,
+    rows: &'a [Row],
+    glides: bool,
+}
+
+impl<const N: usize> Batch<'_, N> {
+    #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "the build for pages would call each adapter")]
+    fn column<T: Copy + Default>(&self, mut item: impl FnMut(usize) -> T) -> [T; N] {
+        let mut column = [T::default(); N];
+        for at in 0..self.rows.len().min(N) {
+            column[at] = item(at);
+        }
+        column
+    }
+
+    /// Where `force` gives nothing, there is none.
+    #[inline(always)]
+    fn each(&self, mut force: impl FnMut(usize, Body) -> Option<Vec2>) -> [Vec2; N] {
+        let (&Self { rows, glides, .. }, motion) = (self, &self.world.state.motion);
+        self.column(|at| {
+            let (velocity, limits) = (motion.velocity[rows[at]], motion.limits[rows[at]]);
+            force(at, Body { glides, velocity, limits }).unwrap_or_default()
+        })
+    }
+
+    #[inline(always)]
+    fn position(&self, at: usize) -> Vec2 {
+        self.world.state.motion.position[self.rows[at]]
+    }
+
+    fn numbers(&self, of: &Sample) -> [f32; N] {
+        match of {
+            Sample::Fixed(value) => [value.single(); N],
+            _ => self.column(|at| sample(self.world, of, self.rows[at]).single()),
         }
     }
-    sum
-}
 
-/// If it wanders, moves its point a random way round the circle.
-#[inline(always)]
-fn drift(world: &World, steer: &Steer, row: Row, memo: &mut SteeringMemo) {
-    let Steer::Circle { jitter, .. } = steer else { return };
-    let draw = world.dice().with(world.id(row).number()).with(world.now().0).unit() as f32;
-    let turn = (2.0 * draw - 1.0) * sample(world, jitter, row).single() * STEP;
-    memo.wander = (memo.wander + memo.wander.perp() * turn).normalize_or(Vec2::X);
-}
+    /// Moves the point of each a random way round its circle, and heads for it.
+    fn wander(&self, samples: [&Sample; 3], first: Row, memos: &mut [SteeringMemo]) -> [Vec2; N] {
+        let (&Self { world, rows, glides }, motion) = (self, &self.world.state.motion);
+        let ([ahead, radius, jitter], dice) = (samples.map(|it| self.numbers(it)), world.dice());
+        let draws = self
+            .column(|at| dice.with(world.id(rows[at]).number()).with(world.now().0).unit() as f32);
+        let points = self.column(|at| memos[rows[at].index() - first.index()].wander);
+        let points = self.column(|at| {
+            let turn = (2.0 * draws[at] - 1.0) * jitter[at] * STEP;
+            (points[at] + points[at].perp() * turn).normalize_or(Vec2::X)
+        });
+        for at in 0..rows.len() {
+            memos[rows[at].index() - first.index()].wander = points[at];
+        }
+        let velocities = self.column(|at| motion.velocity[rows[at]]);
+        let headings = self.column(|at| motion.bearing[rows[at]].heading);
+        let limits = self.column(|at| motion.limits[rows[at]]);
+        self.column(|at| {
+            let Limits { top_speed, top_force, .. } = limits[at];
+            let spot = Vec2::X * ahead[at] + points[at] * radius[at];
+            let heading = facing(glides, velocities[at], headings[at]);
+            let wanted = heading.rotate(spot.normalize_or(Vec2::X)) * top_speed;
+            let seconds = top_speed.max(f32::EPSILON) / top_force;
+            Body { glides, velocity: velocities[at], limits: limits[at] }.reach(wanted, seconds)
+        })
+    }
 
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn force(
-    world: &World,
-    (steer, glides): (&Steer, bool),
-    row: Row,
-    memo: &SteeringMemo,
-    follower: Option<&mut PathFollower>,
-) -> Option<Vec2> {
-    let Limits { top_speed, top_force, .. } = world.state.motion.limits[row];
-    let (position, velocity) = (world.state.motion.position[row], world.state.motion.velocity[row]);
-    let number = |it| sample(world, it, row).single();
-    let toward = |it| {
-        let offset = sample(world, it, row).vector()? - position;
-        let distance = offset.length();
-        Some((if distance > 1e-12 { offset / distance } else { tie_break(world, row) }, distance))
-    };
-    let way_to = |it| {
-        let routed = follower.and_then(|follower| follower.toward(sample(world, it, row).point()?));
-        routed.or_else(|| toward(it))
-    };
-    // A walker's steering adds to the velocity that it wants, and its legs do the rest.
-    let reach = |wanted: Vec2, seconds: f32| match glides {
-        true => capped((wanted - velocity) / (seconds * top_force), 1.0),
-        false => capped(wanted, top_speed) / top_speed.max(f32::EPSILON),
-    };
-    Some(match steer {
-        Steer::Seek(goal) => reach(way_to(goal)?.0 * top_speed, RESPONSE),
-        Steer::Arrive(goal) => {
-            let (direction, distance) = way_to(goal)?;
-            reach(direction * stopping_speed(distance, top_speed, top_force), STEP)
-        }
-        Steer::Flee { from, within } => {
-            let direction = toward(from)?.0;
-            let distance = sample(world, from, row)
-                .point()?
-                .distance(footing::rough_point(world, row, position));
-            let within = Some(number(within)).filter(|&within| distance < within)?;
-            reach(-direction * top_speed, RESPONSE) * ((1.0 - distance / within) / FADE).min(1.0)
-        }
-        Steer::Match(other) => reach(sample(world, other, row).vector()?, RESPONSE),
-        Steer::Circle { ahead, radius, .. } => {
-            let spot = Vec2::X * number(ahead) + memo.wander * number(radius);
-            let wanted = world.heading(row).rotate(spot.normalize_or(Vec2::X)) * top_speed;
-            reach(wanted, top_speed.max(f32::EPSILON) / top_force)
-        }
-        Steer::Noise { size, change } => {
-            let place = position / number(size).max(1e-3);
-            let at = [place.x.into(), place.y.into(), world.time() * f64::from(number(change))];
-            let turns = 2.0 * even_noise(world.dice(), at) + at[2] * VEER;
+    fn flee(&self, from: &Sample, within: &Sample) -> [Vec2; N] {
+        let (world, within) = (self.world, self.numbers(within));
+        self.each(|at, body| {
+            let own = footing::rough_point(world, self.rows[at], self.position(at));
+            let distance = sample(world, from, self.rows[at]).point()?.distance(own);
+            (distance < within[at]).then_some(())?;
+            let wanted = -toward(world, self.rows[at], from)?.0 * body.limits.top_speed;
+            Some(body.reach(wanted, RESPONSE) * ((1.0 - distance / within[at]) / FADE).min(1.0))
+        })
+    }
+
+    fn noise(&self, size: &Sample, change: &Sample) -> [Vec2; N] {
+        let (world, size, change) = (self.world, self.numbers(size), self.numbers(change));
+        self.column(|at| {
+            let place = self.position(at) / size[at].max(1e-3);
+            let place = [place.x.into(), place.y.into(), world.time() * f64::from(change[at])];
+            let turns = 2.0 * even_noise(world.dice(), place) + place[2] * VEER;
             direction_at(turns.fract() as f32 * TAU)
+        })
+    }
+
+    fn edge(&self, margin: &Sample) -> [Vec2; N] {
+        let margins = self.numbers(margin);
+        self.column(|at| {
+            let (position, margin) = (self.position(at), margins[at].max(1e-3));
+            (self.world.land.confine(position, margin) - position) / margin
+        })
+    }
+
+    fn tether(&self, to: &Sample, within: &Sample) -> [Vec2; N] {
+        let (world, within) = (self.world, self.numbers(within));
+        let offsets = self.column(|at| {
+            let to = sample(world, to, self.rows[at]).vector();
+            to.map_or(Vec2::ZERO, |to| to - self.position(at))
+        });
+        self.column(|at| {
+            let within = within[at].max(1e-3);
+            let distance = offsets[at].length().max(within);
+            offsets[at] / distance * ((distance / within - 1.0) / STRETCH).min(1.0)
+        })
+    }
+}
+
+/// The direction and the distance from a row straight to a point.
+#[inline(always)]
+fn toward(world: &World, row: Row, goal: &Sample) -> Option<(Vec2, f32)> {
+    let offset = sample(world, goal, row).vector()? - world.state.motion.position[row];
+    let distance = offset.length();
+    Some((if distance > 1e-12 { offset / distance } else { tie_break(world, row) }, distance))
+}
+
+#[derive(Clone, Copy)]
+struct Body {
+    glides: bool,
+    velocity: Vec2,
+    limits: Limits,
+}
+
+impl Body {
+    /// The force that brings it to a velocity in so many seconds. A walker's steering adds to the
+    /// velocity that it wants, and its legs do the rest.
+    #[inline(always)]
+    fn reach(self, wanted: Vec2, seconds: f32) -> Vec2 {
+        let Limits { top_speed, top_force, .. } = self.limits;
+        match self.glides {
+            true => capped((wanted - self.velocity) / (seconds * top_force), 1.0),
+            false => capped(wanted, top_speed) / top_speed.max(f32::EPSILON),
         }
-        Steer::Edge { margin } => {
-            let margin = number(margin).max(1e-3);
-            (world.land.confine(position, margin) - position) / margin
-        }
-        Steer::Tether { to, within } => {
-            let offset = sample(world, to, row).vector()? - position;
-            let within = number(within).max(1e-3);
-            let distance = (offset.length_squared() > within * within).then(|| offset.length())?;
-            offset / distance * ((distance / within - 1.0) / STRETCH).min(1.0)
-        }
-    })
+    }
 }
 
 /// Works out, once for this step, the steering formulas that are the same for everyone.
 pub(super) fn update_uniforms(world: &mut WorldMut) {
-    for (index, formula) in world.rules.uniforms.iter().enumerate() {
-        world.uniforms[index] = world.patch_scope(0).eval(formula);
+    for (index, Uniform { formula, is_local, varies }) in world.rules.uniforms.iter().enumerate() {
+        if *varies || world.uniforms[index].is_empty() {
+            let mut values = std::mem::take(&mut world.uniforms[index]);
+            let patches = 0..if *is_local { world.land.patches } else { 1 };
+            values.clear();
+            values.extend(patches.map(|patch| world.patch_scope(patch).eval(formula)));
+            world.uniforms[index] = values;
+        }
     }
 }

@@ -41,15 +41,17 @@ struct CastSearch<'a> {
 /// The matchmaker. Patches take turns, so that each step scans an even share of them.
 pub(crate) fn cast(world: &mut WorldMut, Casts(proposals): &mut Casts) {
     let (rules, every) = (world.rules, world.rules.scan_every);
-    let first = (world.now().0 % every) as u32;
-    let count = world.land.patches.saturating_sub(first).div_ceil(every as u32) as usize;
+    // Those of one turn are side by side, as they are in memory.
+    let (turn, patches) = (u128::from(world.now().0 % every), u128::from(world.land.patches));
+    let [first, end] = [turn, turn + 1].map(|it| (it * patches).div_ceil(every.into()) as u32);
+    let count = (end - first) as usize;
     if count == 0 {
         return;
     }
     proposals.resize_with(proposals.len().max(count), Proposals::default);
     for (plan, id) in rules.scenes.iter().zip(0..).filter(|(plan, _)| !plan.invited) {
         in_parallel(&mut proposals[..count], world.state.len(), |turn, casts| {
-            scan(world, ScenePlanId(id), plan, first + turn as u32 * every as u32, casts);
+            scan(world, ScenePlanId(id), plan, first + turn as u32, casts);
         });
         for scene in proposals.iter_mut().flat_map(|casts| casts.scenes.drain(..)) {
             scene::begin(world, scene);

@@ -4,6 +4,7 @@
 //! rows first sorts its own beings by strip, into a bin. Each strip then collects its share of
 //! every bin and sorts that by cell. Within a cell, beings are in row order.
 
+use super::proximity::Proximity;
 use crate::world::{LARGEST_CHUNK, chunk_size, in_parallel, passing, prefetch};
 use glam::Vec2;
 use liveling_formula::{KindId, KindSet, Row};
@@ -12,6 +13,34 @@ use std::ops::{ControlFlow, Range};
 use std::slice::from_ref;
 
 const MOST_STRIPS: usize = 4096;
+
+/// Equal parts of an axis. The first and the last also take what is beyond them.
+#[derive(Clone, Copy, Default)]
+struct Bands {
+    start: f32,
+    per_length: f32,
+    last: f32,
+}
+
+impl Bands {
+    fn new(start: f32, per_length: f32, count: usize) -> Self {
+        Self { start, per_length, last: (count - 1) as f32 }
+    }
+
+    fn count(self) -> usize {
+        self.last as usize + 1
+    }
+
+    #[inline(always)]
+    fn of(self, along: f32) -> usize {
+        // Adding this leaves the nearest whole number in the low bits, sooner than a cast would.
+        const WHOLE: f32 = (1 << 23) as f32;
+        let place = (along - self.start) * self.per_length - 0.5;
+        let place = if place > 0.0 { place } else { 0.0 };
+        let place = if place < self.last { place } else { self.last };
+        ((place + WHOLE).to_bits() - WHOLE.to_bits()) as usize
+    }
+}
 
 /// Kinds that are searched together, and so share a layer of the grid.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +95,7 @@ impl Bin {
             count += usize::from(wanted[kinds[at].index()]);
         }
         self.starts.clear();
-        self.starts.resize(bands.last as usize + 2, 0);
+        self.starts.resize(bands.count() + 1, 0);
         self.entries.resize(count, GridEntry::default());
         let (members, starts, entries) =
             (&mut members[..count], &mut self.starts[..], &mut self.entries[..]);
@@ -104,22 +133,34 @@ pub struct Strip {
     slots: Vec<u32>,
     /// Where each bin's share starts, in that order.
     arrivals: Vec<u32>,
-    left: f32,
-    cells_per_length: f32,
+    cells: Bands,
+    /// Two to the power of this is how many cells share each of the `starts`.
+    merged: u32,
 }
 
 impl Strip {
-    #[inline(always)]
-    fn cell(&self, x: f32) -> usize {
-        (((x - self.left) * self.cells_per_length) as u32).min(self.starts.len() as u32 - 2)
-            as usize
-    }
-
     /// The entries of every cell that `left..=right` touches.
     #[inline(always)]
     pub fn between(&self, left: f32, right: f32) -> &[GridEntry] {
         let (first, last) = (self.starts[self.cell(left)], self.starts[self.cell(right) + 1]);
         &self.entries[first as usize..last as usize]
+    }
+
+    #[inline(always)]
+    fn cell(&self, x: f32) -> usize {
+        self.cells.of(x) >> self.merged
+    }
+
+    /// Makes it ready for searches, when its entries are a few of another's, in the same order.
+    pub fn index_like(&mut self, whole: &Self) {
+        (self.cells, self.merged) = (whole.cells, 2);
+        self.starts.clear();
+        self.starts.resize((self.cells.count() >> self.merged) + 2, 0);
+        for at in 0..self.entries.len() {
+            let cell = self.cell(self.entries[at].position.x);
+            self.starts[cell + 1] += 1;
+        }
+        accumulate(&mut self.starts);
     }
 
     /// Brings what searches read into the cache.
@@ -129,50 +170,47 @@ impl Strip {
         prefetch::all(&self.entries);
     }
 
-    /// Patches take their turns from west to east, so what lies that way is searched next.
-    #[inline(always)]
-    fn prefetch_east_of(&self, x: f32) {
-        let cell = self.cell(x);
-        prefetch::beyond(from_ref(&self.starts[cell]), 24);
-        let first = self.starts[cell] as usize;
-        prefetch::beyond(&self.entries[first..self.entries.len().min(first + 6)], 8);
-    }
-
     fn collect(&mut self, strip: usize, bins: &[Bin], [left, right]: [f32; 2]) {
         self.arrivals.clear();
-        let mut count = 0;
-        for bin in bins {
+        let (mut shares, mut count) = (SmallVec::<[_; 128]>::new(), 0);
+        for share in bins.iter().map(|bin| bin.share(strip)) {
             self.arrivals.push(count as u32);
-            count += bin.share(strip).len();
-            prefetch::all(bin.share(strip));
+            if !share.is_empty() {
+                prefetch::all(share);
+                shares.push((count, share));
+                count += share.len();
+            }
         }
         prefetch::all(&self.slots);
         self.prefetch();
         // About one entry to a cell.
-        let cells = count.max(1);
-        (self.left, self.cells_per_length) = (left, cells as f32 / (right - left));
+        let cells = Bands::new(left, count.max(1) as f32 / (right - left), count.max(1));
+        self.cells = cells;
         self.starts.clear();
-        self.starts.resize(cells + 1, 0);
-        let mut slots = std::mem::take(&mut self.slots);
-        slots.clear();
-        for bin in bins {
-            slots.extend(bin.share(strip).iter().map(|entry| self.cell(entry.position.x) as u32));
-        }
-        slots.iter().for_each(|&cell| self.starts[cell as usize] += 1);
-        accumulate(&mut self.starts);
-        // Filling each cell from its end leaves its start behind.
-        for slot in slots.iter_mut().rev() {
-            let end = &mut self.starts[*slot as usize];
-            *end -= 1;
-            *slot = *end;
-        }
+        self.starts.resize(cells.count() + 1, 0);
+        self.slots.resize(count, 0);
         self.entries.resize(count, GridEntry::default());
-        for (bin, &arrival) in bins.iter().zip(&self.arrivals) {
-            for (entry, &slot) in bin.share(strip).iter().zip(&slots[arrival as usize..]) {
-                self.entries[slot as usize] = *entry;
+        let (starts, slots, entries) =
+            (&mut self.starts[..], &mut self.slots[..], &mut self.entries[..]);
+        for &(arrival, share) in &shares {
+            let slots = &mut slots[arrival..][..share.len()];
+            for at in 0..share.len() {
+                let cell = cells.of(share[at].position.x);
+                slots[at] = cell as u32;
+                starts[cell] += 1;
             }
         }
-        self.slots = slots;
+        accumulate(starts);
+        // Filling each cell from its end leaves its start behind.
+        for &(arrival, share) in shares.iter().rev() {
+            let (slots, mut at) = (&mut slots[arrival..][..share.len()], share.len());
+            while at > 0 {
+                at -= 1;
+                let end = &mut starts[slots[at] as usize];
+                *end -= 1;
+                (slots[at], entries[*end as usize]) = (*end, share[at]);
+            }
+        }
     }
 
     /// One result for each entry, in the order that [`Layer::deal`] reads.
@@ -196,26 +234,17 @@ pub struct Occupants<'a> {
     pub kinds: &'a [KindId],
     pub positions: &'a [Vec2],
     pub velocities: &'a [Vec2],
-}
-
-#[derive(Clone, Copy, Default)]
-struct Bands {
-    top: f32,
-    per_length: f32,
-    last: u32,
-}
-
-impl Bands {
-    #[inline(always)]
-    fn of(self, y: f32) -> usize {
-        (((y - self.top) * self.per_length) as u32).min(self.last) as usize
-    }
+    /// The first row that may be in it, and the one after the last.
+    pub span: (usize, usize),
 }
 
 #[derive(Clone, Default)]
 pub struct Layer {
     pub strips: Vec<Strip>,
+    pub proximity: Proximity,
+    /// One for each chunk of rows, from the `first_chunk` on.
     bins: Vec<Bin>,
+    first_chunk: usize,
     bands: Bands,
 }
 
@@ -224,14 +253,16 @@ impl Layer {
     pub fn build(&mut self, kinds: KindSet, all: Occupants, [low, high]: [Vec2; 2], height: f32) {
         let height = height.max((high.y - low.y) / MOST_STRIPS as f32);
         let count = (((high.y - low.y) / height).ceil() as usize).clamp(1, MOST_STRIPS);
-        let bands = Bands { top: low.y, per_length: 1.0 / height, last: count as u32 - 1 };
+        let bands = Bands::new(low.y, 1.0 / height, count);
         let wanted = kinds.table();
-        let work = all.kinds.len();
+        let ((start, end), size) = (all.span, chunk_size(all.kinds.len()));
+        let work = end - start;
 
-        let size = chunk_size(work);
-        self.bins.resize_with(work.div_ceil(size), Bin::default);
-        in_parallel(&mut self.bins, work, |chunk, bin| {
-            bin.fill(chunk * size..work.min((chunk + 1) * size), &wanted, all, bands);
+        self.first_chunk = start / size;
+        self.bins.resize_with(end.div_ceil(size) - self.first_chunk, Bin::default);
+        in_parallel(&mut self.bins, work, |at, bin| {
+            let first = (start / size + at) * size;
+            bin.fill(first.max(start)..end.min(first + size), &wanted, all, bands);
         });
 
         self.strips.resize_with(count, Strip::default);
@@ -257,8 +288,11 @@ impl Layer {
         mut visit: impl FnMut(&GridEntry) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for strip in &self.strips[self.touching(centre.y - radius, centre.y + radius)] {
-            strip.prefetch_east_of(centre.x);
-            for entries in strip.between(centre.x - radius, centre.x + radius).chunks(64) {
+            let entries = strip.between(centre.x - radius, centre.x + radius);
+            // Patches take their turns from west to east, so what lies that way is searched next.
+            prefetch::lines::<_, 1>(&strip.starts, strip.cell(centre.x - radius) + 24);
+            prefetch::lines::<_, 2>(entries, 8);
+            for entries in entries.chunks(64) {
                 let is_near =
                     |it: &GridEntry| it.position.distance_squared(centre) <= radius * radius;
                 passing(entries, is_near).try_for_each(|at| visit(&entries[at]))?;
@@ -321,12 +355,13 @@ impl Layer {
         results: impl Fn(usize) -> &'a [T],
         mut receive: impl FnMut(Row, T),
     ) {
-        let Some(bin) = self.bins.get(chunk).filter(|bin| !bin.entries.is_empty()) else { return };
+        let place = chunk.wrapping_sub(self.first_chunk);
+        let Some(bin) = self.bins.get(place).filter(|bin| !bin.entries.is_empty()) else { return };
         for (at, strip) in self.strips.iter().enumerate() {
             let share = bin.share(at);
             if !share.is_empty() {
                 prefetch::beyond(share, share.len());
-                let results = &results(at)[strip.arrivals[chunk] as usize..];
+                let results = &results(at)[strip.arrivals[place] as usize..];
                 prefetch::all(&results[..share.len()]);
                 share
                     .iter()
@@ -353,7 +388,8 @@ mod tests {
             let positions: Vec<_> = (0..count).map(point).collect();
             let kinds: Vec<_> = (0..count).map(|index| KindId((index % 3) as u8)).collect();
             let wanted = KindSet::of(KindId(0)) | KindSet::of(KindId(2));
-            let all = Occupants { kinds: &kinds, positions: &positions, velocities: &positions };
+            let (velocities, span) = (&positions, (0, count));
+            let all = Occupants { kinds: &kinds, positions: &positions, velocities, span };
             let mut layer = Layer::default();
             layer.build(wanted, all, [Vec2::splat(-50.0), Vec2::splat(50.0)], height);
 

@@ -9,13 +9,15 @@ mod land;
 mod navigation;
 pub(crate) mod nearby;
 pub(crate) mod occlusion;
+mod proximity;
 
 pub(crate) use baked::BakedNavmesh;
 pub use baked::Layout;
 pub(crate) use fixtures::{Fixture, Piece};
 pub use grid::LayerPlan;
-pub(crate) use grid::{GridEntry, Layer};
+pub(crate) use grid::{GridEntry, Layer, Strip};
 pub use hills::Hills;
 pub(crate) use kind_index::KindIndex;
 pub use land::{Ground, Land};
 pub use navigation::{Navigation, Size};
+pub(crate) use proximity::BEYOND;

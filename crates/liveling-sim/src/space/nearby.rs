@@ -1,7 +1,9 @@
 //! Keeps the grid up to date, and answers who and what is near a point.
 
 use super::grid::{Layer, LayerPlan, Occupants};
+use super::proximity::{BEYOND, Ranges};
 use crate::eval::Scope;
+use crate::mind::reaction;
 use crate::motion::flocking;
 use crate::motion::walkers::{footing, navmesh};
 use crate::world::{World, WorldMut, chunk_size};
@@ -9,10 +11,13 @@ use glam::Vec2;
 use liveling_formula::{Dice, KindSet, Occupant, Point, Row};
 use smallvec::SmallVec;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Up to so many in a patch, it is quickest to look at them all.
 pub(crate) const FEW: usize = 64;
+/// A range is short if it is under this share of the mean spacing, so that most have nobody in it.
+const SHORT: f32 = 0.25;
 
 /// When a search with a range may use the grid. If not, it goes through the asker's patch.
 /// Each is stricter than the one before.
@@ -50,11 +55,18 @@ pub(crate) fn rebuild(world: &mut WorldMut) {
             continue;
         }
         let spacing = ((bounds[1] - bounds[0]).element_product() / count.max(1) as f32).sqrt();
-        let height = spacing.max(flocking::steering_reach(world, kinds));
-        let motion = &world.state.motion;
+        let reach = flocking::steering_reach(world, kinds);
+        let if_short = |range: f32| if range < SHORT * spacing { range } else { 0.0 };
+        let watching = reaction::ranges(&world.rules, kinds).map(if_short).fold(0.0, f32::max);
+        let (motion, Range { start, end }) = (&world.state.motion, world.span_of(kinds));
         let (positions, velocities) = (&motion.position[..], &motion.velocity[..]);
-        let all = Occupants { kinds: &world.state.rows.kind, positions, velocities };
-        Arc::make_mut(&mut world.layers)[index].build(kinds, all, bounds, height);
+        let all =
+            Occupants { kinds: &world.state.rows.kind, positions, velocities, span: (start, end) };
+        let layer = &mut Arc::make_mut(&mut world.layers)[index];
+        layer.build(kinds, all, bounds, spacing.max(reach * BEYOND));
+        let mut proximity = std::mem::take(&mut layer.proximity);
+        proximity.find(layer, positions.len(), Ranges { steering: if_short(reach), watching });
+        layer.proximity = proximity;
         if kinds.overlaps(world.rules.solids) {
             let solids = world.rows_of(world.rules.solids);
             world.widest_solid = solids.map(|row| world.radius(row)).fold(0.0, f32::max);
@@ -83,6 +95,12 @@ fn layer_of(world: &World, kinds: KindSet, grid_use: GridUse) -> Option<&Layer> 
     // cast is being placed.
     (may && layer.is_built() && kinds.without(world.rules.layers[index].kinds).is_empty())
         .then_some(layer)
+}
+
+/// A bit for each row, which is set if one of these kinds may have another within a range. Nothing
+/// if that is not known.
+pub(crate) fn accompanied(world: &World, kinds: KindSet, range: f32) -> Option<&[u64]> {
+    layer_of(world, kinds, world.grid_use.max(GridUse::IfFresh))?.proximity.rows(range)
 }
 
 /// Shows `is_enough` the patch's members of these kinds in ever wider rings, each with its squared

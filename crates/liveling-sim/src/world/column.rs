@@ -63,6 +63,12 @@ impl Column {
         &self.cells[self.start(row)..][..self.width as usize]
     }
 
+    /// The first of a row's cells.
+    #[inline]
+    pub fn first(&self, row: Row) -> Value {
+        self.cells[self.start(row)]
+    }
+
     pub fn of_mut(&mut self, row: Row) -> &mut [Value] {
         let (place, page) = (&mut self.pages[page_of(row)], ROWS_IN_PAGE * self.width as usize);
         if *place == 0 && page > 0 {

@@ -77,7 +77,7 @@ impl Scope<'_> {
     #[inline]
     pub fn field(&self, row: Row, field: FieldId) -> Value {
         match self.world.rules.fields[field.index()].plain {
-            true => self.world.state.fields[field.index()].of(row)[0],
+            true => self.world.state.fields[field.index()].first(row),
             false => self.by_its_nature(row, field),
         }
     }

@@ -56,7 +56,7 @@ pub(crate) use privacy::WITHHELD;
 pub use refusal::{Refusal, RefusalKind};
 pub use reports::Report;
 pub use rules::Rules;
-pub(crate) use selection::{ones, passing, select};
+pub(crate) use selection::{Ones, ones, passing, select};
 pub(crate) use standby::with_standby;
 pub(crate) use state::State;
 pub use texts::LONGEST_TEXT;
@@ -91,8 +91,8 @@ pub struct World {
     pub(crate) grid_use: GridUse,
     /// The rows in each chunk of the layers, and so of the stages that they deal their results to.
     pub(crate) chunk: usize,
-    /// No walker on a navmesh is outside these.
-    pub(crate) walker_rows: Range<usize>,
+    /// By kind, rows that none of it is outside. No result depends on how tight they are.
+    spans: Vec<Range<usize>>,
     /// That of the rules, in every patch.
     pub level: Option<Level>,
     pub(crate) navmesh: Option<Arc<BakedNavmesh>>,
@@ -116,8 +116,8 @@ pub struct World {
     pub tallies: Vec<failure::Tally>,
     /// Which of the rules' individuals each one is. It is never iterated.
     pub(crate) individual_by_id: FxHashMap<Id, u32>,
-    /// This step's values of the rules' uniforms.
-    pub uniforms: Vec<Value>,
+    /// This step's values of the rules' uniforms, each by patch if it is local.
+    pub(crate) uniforms: Vec<Vec<Value>>,
     /// Changes to tasks that steps have asked for.
     pub(crate) requests: VecDeque<Request>,
     /// Rows whose occupants left in this step. The grid may still hold them.
@@ -134,6 +134,15 @@ pub struct World {
     name_orders: names::NameOrders,
     pub(crate) holders: memory::Holders,
     pub(crate) event_log: story::EventLog,
+}
+
+/// The least range that has all of two others.
+fn hull(one: Range<usize>, other: Range<usize>) -> Range<usize> {
+    match (one.is_empty(), other.is_empty()) {
+        (true, _) => other,
+        (_, true) => one,
+        _ => one.start.min(other.start)..one.end.max(other.end),
+    }
 }
 
 /// The right to change a world. The rules are borrowed apart from it, so a function can hold on to
@@ -177,7 +186,7 @@ impl World {
             fresh_layers: vec![false; rules.layers.len()],
             grid_use: GridUse::Always,
             chunk: chunk_size(state.len()),
-            walker_rows: 0..0,
+            spans: vec![0..0; rules.kinds.len()],
             level: land.level(&rules),
             navmesh: None,
             changed_fixtures: None,
@@ -191,7 +200,7 @@ impl World {
             voices: speech::voices(&state),
             tallies: vec![Default::default(); rules.activities.len()],
             individual_by_id: individuals::index(&state, &rules),
-            uniforms: vec![Value::NONE; rules.uniforms.len()],
+            uniforms: vec![Vec::new(); rules.uniforms.len()],
             requests: VecDeque::new(),
             vacated: Vec::new(),
             most_rows: population::capacity(&rules),
@@ -270,6 +279,11 @@ impl World {
     /// Everyone of these kinds, in every patch.
     pub fn rows_of(&self, kinds: KindSet) -> impl Iterator<Item = Row> {
         (0..self.land.patches).flat_map(move |patch| self.kind_index.among(patch, kinds))
+    }
+
+    /// Rows that nobody of these kinds is outside.
+    pub(crate) fn span_of(&self, kinds: KindSet) -> Range<usize> {
+        kinds.iter().filter_map(|kind| self.spans.get(kind.index()).cloned()).fold(0..0, hull)
     }
 
     #[inline]

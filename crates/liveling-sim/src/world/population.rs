@@ -1,6 +1,6 @@
 //! Fills a world from its seed, and lets beings and things come and go.
 
-use super::{Argument, Moment, Refusal, Rules, World};
+use super::{Argument, Moment, Refusal, Rules, World, hull};
 use crate::eval::Scope;
 use crate::mind::{CREATED, activity, offers, reaction, resuming};
 use crate::motion::walkers::{footing, navmesh};
@@ -10,7 +10,7 @@ use crate::space::nearby;
 use crate::world::{RefusalKind, WorldMut, dial, individuals, privacy, texts};
 use glam::Vec2;
 use liveling_formula::{Expr, FieldId, Id, KindId, Occupant, Point, Row, Value};
-use std::ops::Range;
+use std::iter::repeat;
 
 /// The most beings and things in one world.
 pub const MOST_ROWS: usize = 4_000_000;
@@ -97,23 +97,27 @@ pub(crate) fn populate(world: &mut WorldMut, options: &Options) -> Result<(), Re
     let fixed: f64 = rules.spawn_order.iter().map(|&kind| count_of(world, kind, 0)).sum();
     admit((fixed + rules.individuals.len() as f64) * f64::from(patches))?;
     let mut named = Vec::new();
-    let mut earlier_rounds = 0.0;
-    for (round, patch) in (0..2).flat_map(|round| (0..patches).map(move |it| (round, it))) {
-        if patch == 0 {
-            earlier_rounds = world.state.len() as f64;
-        }
-        navmesh::prepare(world, patch)?;
-        for &kind in &rules.spawn_order {
-            if navmesh::round_of(world, kind) != round {
-                continue;
-            }
-            individuals::place(world, kind, patch, &mut named);
-            let count = count_of(world, kind, patch);
-            // Some counts depend on what is already placed, so the rest are judged from these.
-            let so_far = world.state.len() as f64 + count - earlier_rounds;
-            admit(earlier_rounds + so_far * f64::from(patches) / f64::from(patch + 1))?;
-            for _ in 0..count as usize {
-                place_by_count(world, kind, patch);
+    // Each kind that is moved in another way than the last is placed in all patches before the
+    // next, so that a run of rows has the same work to be done.
+    let manner = |kind: &KindId| {
+        let mover = &rules.kinds[kind.index()].mover;
+        (mover.moves, mover.heeds)
+    };
+    for round in 0..2 {
+        navmesh::prepare(world)?;
+        let kinds = rules.spawn_order.iter().copied();
+        let kinds: Vec<_> = kinds.filter(|&kind| navmesh::round_of(world, kind) == round).collect();
+        for alike in kinds.chunk_by(|one, next| manner(one) == manner(next)) {
+            let earlier = world.state.len() as f64;
+            for (patch, &kind) in (0..patches).flat_map(|it| repeat(it).zip(alike)) {
+                individuals::place(world, kind, patch, &mut named);
+                let count = count_of(world, kind, patch);
+                // Some counts depend on what is already placed, so the rest are judged from these.
+                let so_far = world.state.len() as f64 + count - earlier;
+                admit(earlier + so_far * f64::from(patches) / f64::from(patch + 1))?;
+                for _ in 0..count as usize {
+                    place_by_count(world, kind, patch);
+                }
             }
         }
     }
@@ -138,11 +142,8 @@ pub(crate) fn register(world: &mut World, row: Row) {
     let kind = world.state.rows.kind[row];
     world.kind_index.insert(world.state.rows.patch[row], kind, row);
     world.headcount[kind.index()] += 1;
-    if world.kind(row).mover.routed {
-        let Range { start, end } = world.walker_rows;
-        let start = if start == end { row.index() } else { start.min(row.index()) };
-        world.walker_rows = start..end.max(row.index() + 1);
-    }
+    let span = &mut world.spans[kind.index()];
+    *span = hull(span.clone(), row.index()..row.index() + 1);
     world.activity_counts[world.state.minds.doing[row].index()] += 1;
     offers::note_presence(world, row, true);
     nearby::invalidate(world, row);

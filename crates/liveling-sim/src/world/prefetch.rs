@@ -31,6 +31,15 @@ pub(crate) fn beyond<T>(items: &[T], places: usize) {
     }
 }
 
+/// Asks for so many lines of the cache, from a place in a list or past its end.
+#[inline(always)]
+pub(crate) fn lines<T, const COUNT: usize>(items: &[T], place: usize) {
+    let start = items.as_ptr().wrapping_add(place).cast::<u8>();
+    for line in 0..if cfg!(target_family = "wasm") { 0 } else { COUNT } {
+        branches::prefetch_read_data::<u8, 0>(start.wrapping_add(line * LINE));
+    }
+}
+
 /// Asks for all of a list.
 #[inline(always)]
 pub(crate) fn all<T>(items: &[T]) {
@@ -132,11 +141,30 @@ pub(crate) fn progress(world: &World, row: Row) {
         fetch(&state.company.scenes[place as usize]);
     }
     if let Goal::Reach(Aim::Being(id)) = state.motion.intent[row].goal {
-        let row = id.row().index();
-        state.rows.generation.get(row).inspect(|it| fetch(*it));
-        state.motion.position.get(row).inspect(|it| fetch(*it));
-        state.motion.velocity.get(row).inspect(|it| fetch(*it));
+        whereabouts(world, id.row());
     }
+}
+
+/// What tells whether someone is still there, and where.
+#[inline(always)]
+pub(crate) fn whereabouts(world: &World, row: Row) {
+    let (state, row) = (&world.state, row.index());
+    lines::<_, 1>(&state.rows.generation, row);
+    lines::<_, 1>(&state.rows.kind, row);
+    lines::<_, 1>(&state.motion.position, row);
+    lines::<_, 1>(&state.motion.velocity, row);
+}
+
+/// What formulas most often read of others, for a run of rows.
+#[inline]
+pub(crate) fn neighbours(world: &World, rows: Range<usize>) {
+    let state = &world.state;
+    all(&state.rows.generation[rows.clone()]);
+    all(&state.rows.kind[rows.clone()]);
+    all(state.company.place.kept(rows.clone()));
+    all(state.company.rested.kept(rows.clone()));
+    all(&state.minds.doing[rows.clone()]);
+    all(&state.motion.position[rows]);
 }
 
 /// What weighing a row's options reads.

@@ -3,13 +3,13 @@
 use super::{Clock, Dial, Field, Individual, Kind, Persistence};
 use crate::extension::UsedExtensions;
 use crate::mind::{ActionPlan, Activity, Animator, Program, Reaction, Schedule};
-use crate::motion::Flock;
+use crate::motion::{Flock, Uniform};
 use crate::social::speech::Speech;
 use crate::social::{BondRules, MemoryKind, ScenePlan};
 use crate::space::{Ground, Hills, LayerPlan, Navigation};
 use crate::story::{HostEvent, Plot, Template};
 use liveling_anim::Gesture;
-use liveling_formula::{ActivityId, Expr, FieldId, KindId, KindSet, Symbol, Type, Value};
+use liveling_formula::{ActivityId, FieldId, KindId, KindSet, Symbol, Type, Value};
 use liveling_nav::{Area, Level, Wall};
 use rustc_hash::FxHashMap;
 
@@ -86,7 +86,7 @@ pub struct Rules {
     pub plots_of_event: Vec<Vec<u8>>,
     pub flocks: Vec<Flock>,
     /// Steering formulas that are the same for everyone, worked out once a step.
-    pub uniforms: Vec<Expr>,
+    pub uniforms: Vec<Uniform>,
     /// Reads a text from outside, such as `2 m`, as a value of a type. Only the compiler can.
     pub read_constant: Option<ReadConstant>,
 }

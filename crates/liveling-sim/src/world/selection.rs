@@ -10,6 +10,14 @@ pub(crate) fn ones(set: u64) -> Ones {
 
 pub(crate) struct Ones(u64);
 
+impl Ones {
+    /// Those that are also in a set.
+    #[inline(always)]
+    pub fn among(self, set: u64) -> Self {
+        Self(self.0 & set)
+    }
+}
+
 impl Iterator for Ones {
     type Item = usize;
 

@@ -33,8 +33,12 @@ pub(super) struct Columns<'a> {
     pub arrivals: &'a mut Vec<Row>,
 }
 
-/// By kind, the flags that say how it is moved. One that never moves has none.
-pub(super) struct Manners([u8; 256]);
+/// How each kind is moved.
+pub(super) struct Manners {
+    /// One that never moves has none.
+    flags: [u8; 256],
+    turns: [Vec2; 256],
+}
 
 /// It is left to the stage for those on a navmesh.
 const ROUTED: u8 = 1;
@@ -47,11 +51,12 @@ const STEERS: u8 = 16;
 
 impl Manners {
     pub fn of(world: &World) -> Self {
-        let mut all = [0; 256];
-        for (flags, Kind { mover, .. }) in all.iter_mut().zip(&world.rules.kinds) {
+        let mut all = Self { flags: [0; 256], turns: [Vec2::X; 256] };
+        for (index, Kind { mover, .. }) in world.rules.kinds.iter().enumerate() {
+            all.turns[index] = mover.turn;
             let unhindered = mover.hover.is_some() || world.rules.solids.is_empty();
             let steers = if mover.steering.is_empty() { 0 } else { STEERS };
-            *flags = match mover.glides {
+            all.flags[index] = match mover.glides {
                 _ if !mover.moves => 0,
                 _ if mover.routed => ROUTED,
                 true if unhindered && !mover.heeds => COASTS | steers,
@@ -59,12 +64,12 @@ impl Manners {
                 false => WALKS | steers,
             };
         }
-        Self(all)
+        all
     }
 
     /// Whether this stage moves any kind.
     pub fn moves_any(&self) -> bool {
-        self.0.iter().any(|flags| flags & !ROUTED != 0)
+        self.flags.iter().any(|flags| flags & !ROUTED != 0)
     }
 }
 
@@ -115,7 +120,7 @@ impl Block<'_> {
         let (world, first, count) = (self.world, self.row(0).index(), self.count.min(LANES));
         let (kinds, mut flags) = (&world.state.rows.kind[first..][..count], [0; LANES]);
         for lane in 0..count {
-            flags[lane] = manners.0[kinds[lane].index()];
+            flags[lane] = manners.flags[kinds[lane].index()];
         }
         let (coasts, glides) = (having(&flags, COASTS), having(&flags, GLIDES));
         let heeds = glides | having(&flags, WALKS);
@@ -145,7 +150,7 @@ impl Block<'_> {
             strides = intends | heeds & self.lanes.stirring(simd, count);
             bound = self.load_wishes(intends);
             prefetch::beyond(intents.1, LANES);
-            self.load_striders(strides);
+            self.load_striders(manners, strides);
             prefetch::beyond(&self.next.memo[own.clone()], LANES);
             let obstructed = self.lanes.approach(simd, count);
             self.go_round(obstructed & strides);
@@ -185,7 +190,7 @@ impl Block<'_> {
             let alike = alike.fold(0, |all, lane| all | 1 << lane);
             let (memos, forces) =
                 (&mut self.next.memo[self.start..], &mut self.next.velocity[self.start..]);
-            steering::add_own_steering(self.world, (first, alike), memos, forces);
+            steering::add_own_steering::<LANES>(self.world, (first, alike), (memos, forces), None);
             lanes &= !alike;
         }
     }
@@ -249,22 +254,30 @@ impl Block<'_> {
     }
 
     #[inline(always)]
-    fn load_striders(&mut self, strides: u64) {
-        let (world, first) = (self.world, self.row(0).index());
-        let (has_solids, settled) = (!world.rules.solids.is_empty(), solids::have_settled(world));
+    fn load_striders(&mut self, manners: &Manners, strides: u64) {
+        let (world, first, count) = (self.world, self.row(0), self.count.min(LANES));
+        let (lanes, kinds) = (&mut self.lanes, &world.state.rows.kind[first.index()..][..count]);
+        let memos = &mut self.next.memo[self.start..][..count];
+        let (bearings, mut strays) = (&self.next.bearing[self.start..][..count], 0);
+        for lane in 0..count {
+            lanes.grip[lane] = lanes.top_force[lane] * STEP;
+        }
+        for (row, _) in world.state.hosted.range(first..Row::at(first.index() + count)) {
+            lanes.grip[row.index() - first.index()] = hosted::GRIP;
+        }
         for lane in ones(strides) {
-            let (row, memo) = (Row::at(first + lane), &mut self.next.memo[self.start + lane]);
-            let (lanes, limits) = (&mut self.lanes, world.state.motion.limits[row]);
-            lanes.heading.set(lane, self.next.bearing[self.start + lane].heading);
-            lanes.turn.set(lane, world.kind(row).mover.turn);
-            lanes.grip[lane] = hosted::grip(world, row, limits);
-            let mut beside = if has_solids { memo.beside } else { (Vec2::ZERO, 0.0) };
-            if has_solids && (!settled || world.now() >= memo.clear_until) {
-                beside.1 = 0.0;
-                self.searched.push((lane, solids::search_for_obstacles(world, row, limits, memo)));
-            }
+            let SteeringMemo { beside, clearing: (middle, room), .. } = memos[lane];
+            lanes.heading.set(lane, bearings[lane].heading);
+            lanes.turn.set(lane, manners.turns[kinds[lane].index()]);
             lanes.solid.set(lane, beside.0);
             lanes.solid_radius[lane] = beside.1;
+            let apart = lanes.position.get(lane).distance_squared(middle);
+            strays |= u64::from(apart >= room * room) << lane;
+        }
+        for lane in ones(if world.rules.solids.is_empty() { 0 } else { strays }) {
+            let row = Row::at(first.index() + lane);
+            lanes.solid_radius[lane] = 0.0;
+            self.searched.push((lane, solids::search_for_obstacles(world, row, &mut memos[lane])));
         }
     }
 

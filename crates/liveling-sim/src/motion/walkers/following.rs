@@ -14,6 +14,7 @@ use glam::{Vec2, Vec3Swizzles};
 use liveling_formula::{KindId, Point, Row, STEP};
 use liveling_nav::{Corner, NavMesh, NavQuery, Planner, Spot};
 use std::ops::ControlFlow::{Break, Continue};
+use std::slice::from_mut;
 
 /// Steps between two looks at whether the next corner is still in sight.
 const CHECK_EVERY: u64 = 16;
@@ -272,7 +273,8 @@ impl<'a> PathFollower<'a> {
             }
         };
         if !mover.steering.is_empty() {
-            force += steering::routed_steering(world, row, memo, &mut self);
+            let own = (from_mut(memo), from_mut(&mut force));
+            steering::add_own_steering::<1>(world, (row, 1), own, Some(&mut self));
         }
         let heading = motion.bearing[row].heading;
         let (wanted, look) =

@@ -80,7 +80,7 @@ pub(crate) fn walk(
     let (layer, Walking { first, spines, .. }, mut longest) =
         (&world.layers[layer], &mut *walking, 0.0);
     alongside(
-        world.walker_rows.len(),
+        world.span_of(navigation.walkers).len(),
         || follow_routes(world, locomotion, first, &next.velocity),
         || longest = spine::gather(world, spines),
     );
@@ -99,7 +99,8 @@ fn follow_routes(
     FirstPass { desires, planners, chunks }: &mut FirstPass,
     forces: &[Vec2],
 ) {
-    let (rows, size) = (&world.walker_rows, chunk_size(world.walker_rows.len()));
+    let rows = navmesh::walker_rows(world);
+    let size = chunk_size(rows.len());
     routes.resize(world.state.len());
     chunks.resize_with(rows.len().div_ceil(size), ChunkSummary::default);
     let (desires, routes) = (desires.run_mut(rows.clone()), routes.run_mut(rows.clone()));
@@ -175,7 +176,8 @@ fn take_steps(
     NextMotion { position, velocity, bearing, footing, statuses, .. }: &mut NextMotion,
 ) {
     // The grid deals by whole chunks.
-    let (size, walkers, was) = (world.chunk, &world.walker_rows, &world.state.motion.footing);
+    let (size, walkers, was) =
+        (world.chunk, navmesh::walker_rows(world), &world.state.motion.footing);
     let rows =
         walkers.start / size * size..walkers.end.next_multiple_of(size).min(world.state.len());
     footing.0 = rows.start;

@@ -41,6 +41,11 @@ pub(crate) fn mesh_of(world: &World, row: Row) -> Option<&NavMesh> {
     baked(world)?.sized(size_of(world, row)?)
 }
 
+/// Rows that no walker is outside.
+pub(super) fn walker_rows(world: &World) -> std::ops::Range<usize> {
+    world.span_of(world.rules.navigation.as_ref().map(|it| it.walkers).unwrap_or_default())
+}
+
 /// Which round of placing a kind is in. The mesh is baked between the two.
 pub(crate) fn round_of(world: &World, kind: KindId) -> usize {
     let Some(navigation) = &world.rules.navigation else { return 0 };
@@ -51,9 +56,9 @@ pub(crate) fn round_of(world: &World, kind: KindId) -> usize {
 }
 
 /// Bakes before each round of placing, and refuses a world that can have no mesh.
-pub(crate) fn prepare(world: &mut WorldMut, patch: u32) -> Result<(), Refusal> {
+pub(crate) fn prepare(world: &mut WorldMut) -> Result<(), Refusal> {
     let (rules, scale) = (world.rules, world.state.scale);
-    let Some(navigation) = rules.navigation.as_ref().filter(|_| patch == 0) else { return Ok(()) };
+    let Some(navigation) = &rules.navigation else { return Ok(()) };
     if rules.level.is_some() && !rules.level_repeats && scale > 1 {
         return Err(Refusal::new(
             RefusalKind::Invalid,
@@ -159,9 +164,7 @@ pub(crate) fn refresh(world: &mut WorldMut) {
     world.state.motion.footing.resize(rows, Default::default());
     world.locomotion.fit_routes();
     match old {
-        Some(old) => {
-            world.walker_rows.clone().for_each(|row| carry_over(world, Row::at(row), &old))
-        }
+        Some(old) => walker_rows(world).for_each(|row| carry_over(world, Row::at(row), &old)),
         None => (0..rows).for_each(|row| put_on_first(world, Row::at(row), is_restored)),
     }
 }

@@ -67,9 +67,9 @@ impl Spine {
 /// Fills `spines` by row, or leaves it empty if everyone is round. Gives the greatest reach.
 pub(super) fn gather(world: &World, spines: &mut Trimmed<Spine>) -> f32 {
     let long = world.rules.kinds_where(|kind| kind.mover.routed && kind.mover.length.is_some());
-    let (walkers, mut longest) = (world.walker_rows.clone(), 0.0);
+    let (walkers, mut longest) = (super::navmesh::walker_rows(world), 0.0);
     spines.resize(0);
-    if long.is_empty() && world.performing.is_empty() {
+    if long.is_empty() && world.performing.kept(walkers.clone()).is_empty() {
         return longest;
     }
     let may_be_long = |&row: &Row| world.performing[row].is_some() || world.is(row, long);

@@ -33,8 +33,9 @@ pub(super) fn holds(state: &State, rules: &Rules) -> bool {
 
 /// Routes are checked against the navmesh, once that is baked.
 pub(super) fn fits(locomotion: &Locomotion, state: &State) -> bool {
-    let is_sound = |&SteeringMemo { wander, beside: (centre, radius), .. }: &SteeringMemo| {
-        is_vector(wander) && is_vector(centre) && is_limit(radius / 2.0)
+    let is_sound = |&SteeringMemo { wander, beside, clearing }: &SteeringMemo| {
+        is_vector(wander)
+            && [beside, clearing].iter().all(|it| is_vector(it.0) && is_limit(it.1 / 4.0))
     };
     locomotion.memo.len() == state.len() && locomotion.memo.iter().all(is_sound)
 }
