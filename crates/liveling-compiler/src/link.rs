@@ -140,6 +140,7 @@ fn lay_out_fields(reader: &mut Reader) {
         let drifts = rules_of(reader, index).any(|rule| rule.drift.is_some());
         let field = &mut reader.rules.fields[index];
         let animated = !field.in_view && (follows || reader.usage.animated.contains(&id));
+        field.animated = animated;
         field.changes = animated || reader.usage.set.contains(&id);
         field.plain = !(rises || derived || field.in_view);
         field.width = match field.most {

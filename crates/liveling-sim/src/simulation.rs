@@ -1,6 +1,6 @@
 //! The owner of a running world, and the step that leads from one state to the next.
 
-use crate::mind::{activity, animator, background, chooser, reaction};
+use crate::mind::{activity, animator, background, chooser, reaction, speculation};
 use crate::motion::{Locomotion, advance, doors, flocking, walkers};
 use crate::social::{casting, speech};
 use crate::space::nearby;
@@ -33,6 +33,7 @@ struct Scratch {
     conditions: reaction::Conditions,
     awake: chooser::Awake,
     casts: casting::Casts,
+    turns: speculation::Turns,
     forces: flocking::Forces,
     limits: advance::NewLimits,
     next: advance::NextMotion,
@@ -78,8 +79,18 @@ impl Simulation {
     /// A stage that is given `readable` changes only its last arguments, and so may run on many threads.
     fn run_stages(&mut self, ended: &mut dyn FnMut(&'static str)) {
         let Self { rules, world: readable, locomotion, scratch, .. } = self;
-        let Scratch { conditions, awake, casts, forces, limits, next, walking, swings, rates } =
-            scratch;
+        let Scratch {
+            conditions,
+            awake,
+            casts,
+            turns,
+            forces,
+            limits,
+            next,
+            walking,
+            swings,
+            rates,
+        } = scratch;
         let world = &mut WorldMut { rules, readable, locomotion };
         world.event_log.open();
         // A host's inputs leave the grid to be rebuilt once for all of them.
@@ -96,8 +107,11 @@ impl Simulation {
         ended("act");
         casting::cast(world, casts);
         ended("cast");
+        speculation::speculate(world.readable, awake, turns);
+        ended("speculate");
         flocking::steer_after(world, forces, |world| {
-            activity::act(world, awake);
+            speculation::commit(world, turns);
+            activity::act(world, turns);
             ended("act");
         });
         ended("steer");

@@ -33,6 +33,7 @@ pub(crate) fn type_fields(reader: &mut Reader) {
             in_view,
             plain: false,
             changes: false,
+            animated: false,
             width: 0,
             ended,
         });

@@ -119,3 +119,14 @@ fn each_takes_the_nearest_opening_that_fits_its_radius_and_its_height() {
         assert!((world.named("ada").position()[2] - opening).abs() < 0.7, "{size} by {tall}");
     }
 }
+
+#[test]
+fn of_two_doors_in_one_gap_either_lock_keeps_a_walker_out() {
+    for (bolted, arrivals) in [(None, 1), (Some("door"), 0), (Some("screen"), 0)] {
+        let mut world = yard("cast.screen = { kind = 'gate', at = [0.05, 0], facing = [1, 0] }");
+        if let Some(name) = bolted {
+            world.send(&Input::set(world.named(name).id(), "bolted", true)).unwrap();
+        }
+        assert_eq!(times(&world.run(15.0), "arrived").len(), arrivals, "{bolted:?}");
+    }
+}

@@ -51,6 +51,7 @@ mod speech;
 mod steering;
 mod steps;
 mod stories;
+mod turns;
 mod visitors;
 mod walking;
 mod world_fields;

@@ -1,8 +1,8 @@
 //! Casting scenes, playing them and ending them.
 
-use crate::harness::{spawn, timeline};
+use crate::harness::{spawn, spawn_with, timeline};
 use crate::observer::{Observer, times};
-use liveling_engine::{Input, World};
+use liveling_engine::{Input, Options, World};
 
 /// Four hens in a row, at 0, 1, 2 and 9 m, and a scene called `play`.
 fn with_scene(scene: &str) -> World {
@@ -114,4 +114,22 @@ fn no_scene_takes_a_being_from_an_activity_that_is_not_interruptible_though_it_m
     assert_eq!(scenes(true, "{ wait = '1 s' }"), [1, 0]);
     assert_eq!(scenes(false, "{ wait = '1 s' }"), [0, 0]);
     assert_eq!(scenes(false, "{ invite = true, to = 'crow' }"), [0, 2]);
+}
+
+#[test]
+fn the_matchmaker_scans_every_patch_once_in_each_interval() {
+    let text = r#"
+        kinds.hen.count = 2
+        matchmaker.every = "1 s"
+        scenes.nod = { roles = { a = "hen", b = "hen" }, cooldown = "0 s", steps = { wait = "0.1 s" } }
+    "#;
+    for patches in [1, 7, 30, 47] {
+        let mut world = spawn_with(text, Options::default().with_scale(patches));
+        for _ in 0..3 {
+            let nods = world.run(1.0).into_iter().filter(|it| it.name == "nod");
+            let mut hens: Vec<_> = nods.flat_map(|it| it.who).collect();
+            hens.sort();
+            assert_eq!(hens, Vec::from_iter(world.beings().map(|hen| hen.id())), "{patches}");
+        }
+    }
 }

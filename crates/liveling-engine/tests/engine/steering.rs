@@ -1,9 +1,9 @@
 //! The behaviours that need no neighbours, and the hard cases of getting somewhere.
 
-use crate::harness::{load, spawn};
+use crate::harness::{load, spawn, spawn_with};
 use crate::observer::{Observer, assert_near, distance};
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use liveling_engine::World;
+use liveling_engine::{Options, World};
 
 /// A world in which `ada` glides at up to 10 m/s, from the origin and facing east.
 fn glider(keys: &str) -> World {
@@ -190,4 +190,20 @@ fn a_range_of_neighbours_that_differs_within_a_kind_is_refused() {
 
 fn turn(from: Vec2, to: Vec2) -> f32 {
     libm::atan2f(from.perp_dot(to), from.dot(to))
+}
+
+#[test]
+fn each_steers_for_the_centre_of_its_own_patch() {
+    let text = r#"
+        ground.size = ["20 m", "20 m"]
+        [kinds.kite]
+        count = 30
+        glides = true
+        top_speed = "5 m/s"
+        steering = [{ arrive = "centre" }]
+        derive.off = "distance(self, centre)"
+    "#;
+    let mut world = spawn_with(text, Options::default().with_scale(4));
+    world.run(15.0);
+    assert!(world.beings().all(|kite| kite.number("off").unwrap() < 0.1));
 }

@@ -161,3 +161,24 @@ fn with_nothing_in_the_way_one_on_a_navmesh_turns_speeds_up_and_stops_as_one_on_
         assert!(distance(open.beings().next().unwrap().position(), [6.0, 0.0, 1.0]) < 0.3);
     }
 }
+
+#[test]
+fn a_solid_that_is_put_or_carried_into_a_way_that_was_clear_is_walked_round() {
+    let scenery = |steps: &str| {
+        format!(
+            r#"cast.boulder = {{ kind = "rock", at = [8, 90] }}
+            kinds.ox = {{ top_speed = "60 m/s", top_force = "200 m/s^2", mind.ladder = ["haul"] }}
+            cast.bo = {{ kind = "ox", at = [8, 95], facing = [0, -1] }}
+            activities.haul.steps = [{steps}, {{ wait = "1 h" }}]"#
+        )
+    };
+    let put = "{ wait = '2 s' }, { put = 'boulder', at = [8, 0] }";
+    for steps in [put, "{ take = 'boulder' }, { go = [8, 9], pace = 1 }, { drop = [8, 0] }"] {
+        let (path, arrived) =
+            walk("top_speed = '2 m/s', radius = '0.25 m'", "[14, 0]", &scenery(steps));
+        assert!(
+            arrived && path.iter().all(|&at| distance(at, [8.0, 0.0, 0.0]) >= 2.249),
+            "{steps}"
+        );
+    }
+}

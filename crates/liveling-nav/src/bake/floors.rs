@@ -1,5 +1,6 @@
 //! The heights of a tile's floors, which tell one storey from another.
 
+use super::regions::places;
 use glam::{FloatExt, IVec2, U8Vec2, Vec2};
 use rerecast::{CompactHeightfield, RegionId};
 use std::hash::{Hash, Hasher};
@@ -36,9 +37,7 @@ const END: (u16, u16) = (RegionId::NONE.bits(), 0);
 impl Floors {
     pub(super) fn of(size: U8Vec2, cells: &CompactHeightfield) -> Self {
         let (mut starts, mut floors, margin) = (Vec::new(), Vec::new(), cells.border_size);
-        for (x, z) in
-            (0..size.y.into()).flat_map(|z: u16| (0..size.x.into()).map(move |x: u16| (x, z)))
-        {
+        for (x, z) in places([0..size.x.into(), 0..size.y.into()]) {
             let spans = cells.spans[cells.cell_at(x + margin, z + margin).index_range()].iter();
             let (spans, new) = (spans.filter(|span| span.region != RegionId::NONE), floors.len());
             floors.extend(spans.map(|span| (span.region.bits(), span.y)).chain([END]));

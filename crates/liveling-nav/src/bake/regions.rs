@@ -63,7 +63,7 @@ fn inner(cells: &CompactHeightfield) -> [Range<u16>; 2] {
 }
 
 /// Row by row.
-fn places([columns, rows]: [Range<u16>; 2]) -> impl Iterator<Item = (u16, u16)> {
+pub(super) fn places([columns, rows]: [Range<u16>; 2]) -> impl Iterator<Item = (u16, u16)> {
     rows.flat_map(move |z| columns.clone().map(move |x| (x, z)))
 }
 

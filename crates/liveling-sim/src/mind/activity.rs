@@ -1,9 +1,9 @@
 //! The life of an activity: it begins with a claim, runs, and is wound up however it ends.
 
-use super::chooser::picks_one;
-use super::chooser::{Awake, Choice};
+use super::chooser::{Choice, picks_one};
 use super::queue::Turn;
 use super::runner::{Flow, Runner};
+use super::speculation::Turns;
 use super::{BEGAN, Ceiling, FINISHED, Need, ProgramId, Targets, Task};
 use crate::eval::{Scope, search};
 use crate::mind::{chooser, failure, offers, overload, queue, reaction, resuming};
@@ -249,10 +249,10 @@ pub(crate) fn interrupt(world: &mut WorldMut, row: Row) {
     scene::leave(world, row);
 }
 
-/// Runs the steps of everyone who woke, in id order. Each sees what those before it did.
-pub(crate) fn act(world: &mut WorldMut, awake: &Awake) {
+/// Runs the turns that change what others can see, in id order. Each sees what those before it did.
+pub(crate) fn act(world: &mut WorldMut, turns: &Turns) {
     let (now, started) = (world.now(), world.state.minds.background.started);
-    for due in awake.0.chunks() {
+    for due in turns.left() {
         for (at, &(row, _)) in due.iter().enumerate() {
             prefetch::ahead(world, (due, at), 4, [prefetch::columns, prefetch::progress]);
             if overload::is_over_budget(world, started) {
@@ -286,9 +286,7 @@ fn take_turn(world: &mut WorldMut, row: Row) {
             Turn::Lost => (Flow::Failed, now),
             Turn::Over => (Flow::Done, now),
         };
-        if task.rethink <= now {
-            task.rethink = chooser::next_rethink(world, row);
-        }
+        task.rethink = chooser::rethink_after_turn(world, row, &task);
         let wake = wake.min(task.rethink).min(task.ends);
         (world.state.minds.task[row], world.state.minds.wake[row]) = (Some(task), wake.min(ends));
         match flow {

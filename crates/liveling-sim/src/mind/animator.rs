@@ -2,7 +2,7 @@
 //! from which each view runs those on the view's.
 
 use crate::eval::Scope;
-use crate::world::{Field, Nature, World, WorldMut};
+use crate::world::{Nature, World, WorldMut};
 use liveling_anim::{Spring, Tuning};
 use liveling_formula::{Expr, FieldId, Id, Occupant, Row, STEP, Tick, Value};
 use serde::{Deserialize, Serialize};
@@ -137,15 +137,20 @@ pub(crate) fn end_cue(world: &mut World, row: Row, field: FieldId, serial: u64) 
     }
 }
 
+impl Impulse {
+    pub(crate) fn new(world: &World, row: Row, field: FieldId, by: f32) -> Self {
+        Self { being: world.id(row), field, at: world.now(), by: by.clamp(-STRONGEST, STRONGEST) }
+    }
+}
+
 /// Adds to the velocity of a field's spring.
-pub(crate) fn impulse(world: &mut WorldMut, row: Row, field: FieldId, by: f32) {
-    let by = by.clamp(-STRONGEST, STRONGEST);
+pub(crate) fn impulse(world: &mut World, row: Row, field: FieldId, by: f32) {
+    let impulse = Impulse::new(world, row, field, by);
     if world.rules.fields[field.index()].in_view {
-        let impulse = Impulse { being: world.id(row), field, at: world.now(), by };
         world.state.cues.impulses.push_back(impulse);
     } else {
         let velocity = &mut world.state.fields[field.index()].of_mut(row)[1];
-        *velocity = (velocity.single() + by).into();
+        *velocity = (velocity.single() + impulse.by).into();
     }
 }
 
@@ -154,7 +159,7 @@ pub(crate) fn animate(world: &mut WorldMut) {
     let (rules, now) = (world.rules, world.now());
     let impulses = &mut world.state.cues.impulses;
     while impulses.pop_front_if(|old| old.at.after(IMPULSE_LASTS) <= now).is_some() {}
-    let (has_own, mut after) = (rules.fields.iter().any(Field::can_be_animated), Unbounded);
+    let (has_own, mut after) = (rules.fields.iter().any(|field| field.animated), Unbounded);
     let is_own = |(key, _): &(&(Id, FieldId), &Cue)| !rules.fields[key.1.index()].in_view;
     while has_own
         && let Some((&(id, field), cue)) =

@@ -4,14 +4,12 @@ use super::overload::{self, Feedback};
 use super::runner::{Flow, Runner};
 use super::{ProgramId, Task, activity, reaction};
 use crate::story::TemplateId;
-use crate::world::{Overrun, World, WorldMut, overrun, prefetch};
+use crate::world::{Overrun, World, WorldMut, overrun, prefetch, release_slack};
 use liveling_formula::{Expr, FieldId, Id, KindSet, Occupant, Row, Tick, Type, Value};
 use serde::{Deserialize, Serialize};
 
 /// How many times over background tasks may start further background tasks within one step. The rest wait a step.
 const GENERATIONS: usize = 8;
-/// The list may always keep room for so many.
-const SPARE: usize = 4096;
 
 /// Something that a visitor, or a being's steps, can do at any time.
 pub struct ActionPlan {
@@ -138,9 +136,11 @@ pub(crate) fn react(world: &mut WorldMut) {
         let BackgroundTasks { ref list, started } = world.state.minds.background;
         for index in list.partition_point(|background| background.serial <= seen)..list.len() {
             let BackgroundTasks { ref list, started: before } = world.state.minds.background;
-            let coming = list.get(index + 6).filter(|it| it.wake <= world.now());
-            if let Some(coming) = coming.filter(|_| prefetch::is_needed(world)) {
-                prefetch::identity(world, coming.being.row());
+            if prefetch::is_needed(world) {
+                let coming =
+                    |by| list.get(index + by).filter(|it: &&BackgroundTask| it.wake <= world.now());
+                coming(6).inspect(|it| prefetch::reaction(world, it.being.row()));
+                coming(3).inspect(|it| prefetch::relations(world, it.being.row()));
             }
             let BackgroundTask { wake, task: Some(Task { program, .. }), .. } = list[index] else {
                 continue;
@@ -162,11 +162,7 @@ pub(crate) fn react(world: &mut WorldMut) {
     }
     overload::relieve(world);
     sweep(world);
-    // A burst, such as everyone's rules for `created`, does not keep its room.
-    let list = &mut world.state.minds.background.list;
-    if list.capacity() > 8 * list.len() + SPARE {
-        list.shrink_to(2 * list.len());
-    }
+    release_slack(&mut world.state.minds.background.list);
 }
 
 /// Takes those that have ended, or whose beings have gone, off the list.

@@ -1,7 +1,7 @@
 //! How a mind picks its next activity.
 
 use super::failure::{self, Failure};
-use super::{Activity, Condition, Filter};
+use super::{Activity, Condition, Filter, Task};
 use crate::eval::{Scope, search};
 use crate::mind::{activity, drama, offers, overload, planner, resuming, schedule};
 use crate::motion::{Aim, solids};
@@ -118,6 +118,7 @@ pub(crate) fn commit(world: &mut WorldMut, awake: &Awake) {
             // Only those who have decided are touched here, and they are few.
             if let Some((row, Some(_))) = due.get(at + 24).filter(|_| prefetch::is_needed(world)) {
                 prefetch::columns(world, *row);
+                prefetch::rates(world, *row);
             }
             if overload::is_over_budget(world, started) {
                 world.state.minds.wake[row] = now.next();
@@ -171,6 +172,11 @@ pub(crate) fn next_rethink(world: &World, row: Row) -> Tick {
         }
         _ => Tick::NEVER,
     }
+}
+
+/// The same for a task that has had its turn, and whose mind may have looked in this step.
+pub(super) fn rethink_after_turn(world: &World, row: Row, task: &Task) -> Tick {
+    if task.rethink <= world.now() { next_rethink(world, row) } else { task.rethink }
 }
 
 /// The activity that a being would have to give up, and the score that would make it do so.

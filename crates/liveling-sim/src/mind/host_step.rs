@@ -2,6 +2,7 @@
 
 use super::runner::{Flow, Runner};
 use crate::extension::{Progress, Registered, Turn};
+use crate::world::WorldMut;
 use liveling_formula::{Expr, Tick, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -16,14 +17,14 @@ pub struct Pending {
     pub succeeded: Option<bool>,
 }
 
-impl Runner<'_, '_> {
+impl Runner<'_, WorldMut<'_>> {
     pub(super) fn host(&mut self, mark: usize, step: u16, with: &[Expr], fresh: bool) -> Flow {
         let (now, key) = (self.world.now(), (self.world.id(self.row), step));
         if fresh {
             let arguments = with.iter().map(|argument| self.scope().eval(argument)).collect();
             let cues = &mut self.world.state.cues;
             cues.started += 1;
-            self.task.marks[mark] = cues.started;
+            self.marks[mark] = cues.started;
             let pending = Pending { serial: cues.started, began: now, arguments, succeeded: None };
             cues.pending.insert(key, pending);
         }
@@ -46,7 +47,7 @@ impl Runner<'_, '_> {
 
     fn pending(&self, mark: usize, step: u16) -> Option<&Pending> {
         let pending = self.world.state.cues.pending.get(&(self.world.id(self.row), step));
-        pending.filter(|pending| pending.serial == self.task.marks[mark])
+        pending.filter(|pending| pending.serial == self.marks[mark])
     }
 
     pub(super) fn end_host_step(&mut self, mark: usize, step: u16) {

@@ -1,9 +1,8 @@
 //! The steps that take no time.
 
-use super::runner::{Flow, Runner};
+use super::runner::{Access, Flow, Runner};
 use super::{
-    AimFormula, LANDED, ProgramId, REFUSE, Request, Transfer, activity, animator, background,
-    reaction,
+    AimFormula, LANDED, ProgramId, REFUSE, Request, Transfer, activity, background, reaction,
 };
 use crate::motion::walkers::footing;
 use crate::motion::{self, Goal, hands, inventory};
@@ -11,7 +10,8 @@ use crate::social::speech::{self, Prompt, Say};
 use crate::social::{ScenePlanId, Subject, bond, casting, memory, scene};
 use crate::space::occlusion;
 use crate::story::{TemplateId, event_log};
-use crate::world::{Overrun, absence, overrun, population, texts};
+use crate::world::texts::{self, Prepared};
+use crate::world::{Overrun, WorldMut, absence, overrun, population};
 use liveling_formula::{ActivityId, Expr, FieldId, Id, KindId, Occupant, Row, Symbol, Value};
 use smallvec::SmallVec;
 
@@ -98,11 +98,37 @@ pub enum InstantStep {
     },
 }
 
-impl Runner<'_, '_> {
+impl<A: Access> Runner<'_, A> {
     fn value(&self, formula: &Expr) -> Value {
         self.scope().eval(formula)
     }
 
+    pub(super) fn perform(&mut self, instant: &InstantStep) -> Flow {
+        let row = self.row;
+        match instant {
+            InstantStep::Set(Assignable::Local(slot), value)
+                if let Prepared::Value(value) = texts::prepare(&self.scope(), value) =>
+            {
+                self.locals[usize::from(*slot)] = value
+            }
+            InstantStep::Face(at) => {
+                let aim = at.aim(&self.scope());
+                let intent = self.world.intent_mut(row);
+                (intent.goal, intent.gaze) = (aim.map_or(Goal::Stand, Goal::Face), aim);
+            }
+            InstantStep::Look(at) => self.world.intent_mut(row).gaze = at.aim(&self.scope()),
+            InstantStep::Impulse(field, by) => {
+                self.world.impulse(row, *field, self.value(by).single())
+            }
+            InstantStep::Need(condition) if self.scope().holds(condition) => {}
+            InstantStep::Need(_) => return Flow::Failed,
+            _ => return A::exclusively(self, |it| it.affect(instant)),
+        }
+        Flow::Done
+    }
+}
+
+impl Runner<'_, WorldMut<'_>> {
     fn storable(&mut self, formula: &Expr) -> Value {
         texts::prepare(&self.scope(), formula).store(self.world)
     }
@@ -132,7 +158,8 @@ impl Runner<'_, '_> {
         born
     }
 
-    pub(super) fn perform(&mut self, instant: &InstantStep) -> Flow {
+    /// The instant steps whose effects others can see.
+    fn affect(&mut self, instant: &InstantStep) -> Flow {
         let (row, me, now) = (self.row, self.world.id(self.row), self.world.now());
         match instant {
             InstantStep::Set(place, value) => {
@@ -154,21 +181,10 @@ impl Runner<'_, '_> {
                     (None, ..) => {}
                 }
             }
-            InstantStep::Face(at) => {
-                let aim = at.aim(&self.scope());
-                let intent = &mut self.world.state.motion.intent[row];
-                (intent.goal, intent.gaze) = (aim.map_or(Goal::Stand, Goal::Face), aim);
-            }
-            InstantStep::Look(at) => {
-                self.world.state.motion.intent[row].gaze = at.aim(&self.scope())
-            }
             InstantStep::Jump(height) => {
                 if let Some(lands) = motion::jump(self.world, row, self.value(height).single()) {
                     reaction::notify(self.world, LANDED, &[me], lands);
                 }
-            }
-            InstantStep::Impulse(field, by) => {
-                animator::impulse(self.world, row, *field, self.value(by).single())
             }
             InstantStep::Take { load, conjured } => {
                 let is_near =
@@ -193,14 +209,14 @@ impl Runner<'_, '_> {
                 let others = about.iter().filter_map(|other| self.scope().row(other));
                 let others = others.map(|other| self.world.id(other));
                 let who: SmallVec<[Id; 4]> = std::iter::once(me).chain(others).collect();
-                event_log::emit(self.world, *event, &who, *template, &self.task.locals);
+                event_log::emit(self.world, *event, &who, *template, self.locals);
             }
             InstantStep::Spawn { kind, at, given, local, into } => {
                 let born = self.spawn(*kind, (at, into), given);
                 self.set(&Assignable::Local(*local), born.into());
             }
             InstantStep::Start(program, handle) => {
-                background::start(self.world, row, *program, &self.task.locals, *handle)
+                background::start(self.world, row, *program, self.locals, *handle)
             }
             InstantStep::Stop(handle) => background::stop(self.world, row, *handle),
             InstantStep::Act(action, arguments) => {
@@ -221,8 +237,11 @@ impl Runner<'_, '_> {
             | InstantStep::Do { .. }
             | InstantStep::Invite { .. }
             | InstantStep::Swap(_)
-            | InstantStep::Need(_)
             | InstantStep::Finish { .. } => return self.redirect(instant),
+            InstantStep::Face(_)
+            | InstantStep::Look(_)
+            | InstantStep::Impulse(..)
+            | InstantStep::Need(_) => return self.perform(instant),
         }
         Flow::Done
     }
@@ -263,14 +282,12 @@ impl Runner<'_, '_> {
                 activity::request(self.world, Request::Swap(me, with));
                 return Flow::Halted;
             }
-            InstantStep::Need(condition) if !self.scope().holds(condition) => return Flow::Failed,
             InstantStep::Finish { scene } => {
                 if *scene {
                     activity::request(self.world, Request::EndScene(me));
                 }
                 return Flow::Halted;
             }
-
             _ => {}
         }
         Flow::Done
@@ -320,7 +337,7 @@ impl Runner<'_, '_> {
 
     fn set(&mut self, place: &Assignable, value: Value) {
         match place {
-            Assignable::Local(slot) => self.task.locals[usize::from(*slot)] = value,
+            Assignable::Local(slot) => self.locals[usize::from(*slot)] = value,
             Assignable::Shared(slot) => scene::share(self.world, self.row, *slot, value),
             Assignable::Bond(sides, field) => {
                 if let Some(holder) = self.scope().row(&sides[0]) {

@@ -10,6 +10,7 @@ pub(crate) mod drama;
 pub mod explain;
 pub mod explanation_text;
 pub mod failure;
+mod go;
 mod host_step;
 mod instant;
 mod intent;
@@ -24,6 +25,7 @@ pub(crate) mod reaction;
 pub(crate) mod resuming;
 mod runner;
 pub(crate) mod schedule;
+pub(crate) mod speculation;
 mod trade;
 
 pub use activity::{Activity, Condition, Offer, Room, TARGET};

@@ -3,7 +3,7 @@
 use super::AimFormula;
 use super::runner::{Flow, Runner};
 use crate::motion::Aim;
-use crate::world::{Rules, State, Trimmed, World};
+use crate::world::{Rules, State, Trimmed, World, WorldMut};
 use liveling_formula::{Expr, Occupant, Row, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -69,26 +69,25 @@ pub(crate) fn set_clip(world: &mut World, row: Row, layer: u8, clip: Option<Play
     };
 }
 
-impl Runner<'_, '_> {
+impl Runner<'_, WorldMut<'_>> {
     pub(super) fn play(&mut self, mark: usize, play: &Play, fresh: bool) -> Flow {
         let (now, key) = (self.world.now(), (self.world.id(self.row), play.layer));
         if fresh {
             self.start_playing(mark, play);
         }
-        let [serial, due, ending] = [0, 1, 2].map(|slot| self.task.marks[mark + slot]);
+        let [serial, due, ending] = [0, 1, 2].map(|slot| self.marks[mark + slot]);
         if ending != RELEASED {
             if now.0 < due && !play.until.as_ref().is_some_and(|until| self.scope().holds(until)) {
                 return self.wait_until(if play.until.is_some() { now.next() } else { Tick(due) });
             }
-            self.task.marks[mark + 1..][..2]
-                .copy_from_slice(&[now.0.saturating_add(ending), RELEASED]);
+            self.marks[mark + 1..][..2].copy_from_slice(&[now.0.saturating_add(ending), RELEASED]);
             let playing = self.world.state.cues.playing.get_mut(&key);
             playing
                 .filter(|it| it.serial == serial)
                 .into_iter()
                 .for_each(|it| it.released = Some(now));
         }
-        let flow = self.wait_until(Tick(self.task.marks[mark + 1]));
+        let flow = self.wait_until(Tick(self.marks[mark + 1]));
         if flow == Flow::Done {
             self.stop_playing(mark, play);
         }
@@ -114,16 +113,16 @@ impl Runner<'_, '_> {
         let (serial, gesture) = (self.world.state.cues.started, play.gesture);
         let clip = Playing { serial, gesture, began, released: None, speed, mirrored, target };
         set_clip(self.world, self.row, play.layer, Some(clip));
-        self.task.marks[mark..][..3].copy_from_slice(&[serial, due.0, Tick(0).after(ending).0]);
+        self.marks[mark..][..3].copy_from_slice(&[serial, due.0, Tick(0).after(ending).0]);
     }
 
     /// Starts a clip that was stopped so many steps ago. One that loops has the time that it had left.
     pub(super) fn replay(&mut self, mark: usize, play: &Play, delay: u64) {
-        let [due, ending] = [1, 2].map(|slot| self.task.marks[mark + slot]);
+        let [due, ending] = [1, 2].map(|slot| self.marks[mark + slot]);
         if ending != RELEASED {
             self.start_playing(mark, play);
             if self.rules.clips[usize::from(play.gesture)].loops() {
-                self.task.marks[mark + 1] = due.saturating_add(delay);
+                self.marks[mark + 1] = due.saturating_add(delay);
             }
         }
     }
@@ -132,7 +131,7 @@ impl Runner<'_, '_> {
     pub(super) fn stop_playing(&mut self, mark: usize, play: &Play) {
         let key = (self.world.id(self.row), play.layer);
         let playing = &self.world.state.cues.playing;
-        if playing.get(&key).is_some_and(|it| it.serial == self.task.marks[mark]) {
+        if playing.get(&key).is_some_and(|it| it.serial == self.marks[mark]) {
             set_clip(self.world, self.row, play.layer, None);
         }
     }

@@ -122,10 +122,10 @@ pub(crate) fn go_on(world: &mut WorldMut, row: Row) -> Turn {
     if goes_on { Turn::Served } else { Turn::Lost }
 }
 
-impl Runner<'_, '_> {
+impl Runner<'_, WorldMut<'_>> {
     /// The opposite of `cancel`, so many steps later. Says whether the step can go on.
     fn rearm(&mut self, step: &Step, delay: u64) -> bool {
-        let marks = &mut self.task.marks;
+        let marks = &mut *self.marks;
         match *step {
             Step::Sequence { mark, ref steps } => {
                 let at = marks[mark] as usize;
@@ -147,7 +147,7 @@ impl Runner<'_, '_> {
             }
             Step::Wait { mark, .. } => marks[mark] = marks[mark].saturating_add(delay),
             Step::Go { mark, ref to, ref pace, ref within } => {
-                return self.set_out(mark, to, pace.as_ref(), within.as_ref());
+                return self.set_out(mark, (to, pace.as_ref(), within.as_ref()));
             }
             Step::Play { mark, ref play } => self.replay(mark, play, delay),
             Step::Animate { .. } | Step::Host { .. } => _ = self.run(step, true),

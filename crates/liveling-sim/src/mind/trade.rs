@@ -4,6 +4,7 @@ use super::runner::{Flow, Runner};
 use super::{Request, activity};
 use crate::motion::{hands, inventory};
 use crate::space::occlusion;
+use crate::world::WorldMut;
 use liveling_formula::{Expr, FieldId, KindSet, Occupant, Row};
 
 pub enum Item {
@@ -25,7 +26,7 @@ pub struct Transfer {
     pub local: u16,
 }
 
-impl Runner<'_, '_> {
+impl Runner<'_, WorldMut<'_>> {
     pub(super) fn transfer(&mut self, transfer: &Transfer) -> Flow {
         if self.try_transfer(transfer).is_some() { Flow::Done } else { Flow::Failed }
     }
@@ -69,7 +70,7 @@ impl Runner<'_, '_> {
                 activity::request(self.world, Request::Remove(id));
             }
         }
-        self.task.locals[usize::from(transfer.local)] = id.into();
+        self.locals[usize::from(transfer.local)] = id.into();
         Some(())
     }
 

@@ -19,8 +19,10 @@ pub struct NextMotion {
     /// Between the two stages that move, a walker's holds the force of its neighbours.
     pub(super) velocity: Vec<Vec2>,
     pub(super) bearing: Vec<Bearing>,
-    /// Of a run of rows that has all who walk on a navmesh, after the first of those rows.
-    pub(super) footing: (usize, Vec<Footing>),
+    /// Of a run of rows that has all who walk on a navmesh.
+    pub(super) footing: Vec<Footing>,
+    /// The row that the run starts at.
+    pub(super) first_footing: usize,
     /// For each chunk, those whose `go` has come to an end.
     pub(super) arrivals: Vec<Vec<Row>>,
     /// For each chunk, the walkers on a navmesh whose status has changed.
@@ -79,9 +81,8 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     swap(&mut motion.velocity, &mut next.velocity);
     swap(&mut motion.bearing, &mut next.bearing);
     if world.rules.navigation.is_some() {
-        let (first, footing) = (next.footing.0, &next.footing.1);
         motion.footing.resize(motion.position.len(), Footing::default());
-        motion.footing[first..][..footing.len()].copy_from_slice(footing);
+        motion.footing[next.first_footing..][..next.footing.len()].copy_from_slice(&next.footing);
     }
 
     hands::carry(world);

@@ -204,16 +204,19 @@ pub(crate) fn share(world: &mut World, row: Row, slot: u16, value: Value) {
     }
 }
 
-/// Whether everyone who is still playing had come to this member's meeting before this step.
-pub(crate) fn meet(world: &mut World, row: Row, arrives: bool) -> bool {
+pub(crate) fn come_to_meeting(world: &mut World, row: Row) {
     let (id, now) = (world.id(row), world.now());
-    let Some(scene) = world.state.company.scene_mut(row) else { return true };
-    let Some(own) = scene.members.iter_mut().find(|member| member.id == id) else {
-        return true;
-    };
-    if arrives {
+    let mut members = world.state.company.scene_mut(row).into_iter().flat_map(|it| &mut it.members);
+    if let Some(own) = members.find(|member| member.id == id) {
         own.meetings = (own.meetings.0.saturating_add(1), now);
     }
+}
+
+/// Whether everyone who is still playing had come to this member's meeting before this step.
+pub(crate) fn has_met(world: &World, row: Row) -> bool {
+    let (id, now) = (world.id(row), world.now());
+    let Some(scene) = world.scene_of(row) else { return true };
+    let Some(own) = scene.members.iter().find(|member| member.id == id) else { return true };
     let count = own.meetings.0;
     scene.members.iter().all(|member| {
         let done = member.id != id && world.state.minds.task[member.id.row()].is_none();

@@ -142,7 +142,7 @@ fn within<S: Simd>(squared: S::f32s, range: f32) -> Ones {
 #[inline(always)]
 fn squared_distances<S: Simd>([x, y]: [S::f32s; 2], other: &GridEntry) -> S::f32s {
     let (dx, dy) = (x - other.position.x, y - other.position.y);
-    dx.mul_add(dx, dy * dy)
+    dx * dx + dy * dy
 }
 
 #[cfg(test)]

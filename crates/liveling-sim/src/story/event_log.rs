@@ -4,14 +4,11 @@ use super::template::Notes;
 use super::{Match, Plot, Story, TemplateId, biography};
 use crate::eval::Scope;
 use crate::mind::{GOSSIP, JOIN, LEAVE, REFUSE, reaction};
-use crate::world::{WITHHELD, World, WorldMut, privacy};
+use crate::world::{WITHHELD, World, WorldMut, privacy, release_slack};
 use liveling_formula::{Id, KindSet, Occupant, Symbol, Tick, Value};
 use rustc_hash::FxHashMap;
 use std::fmt;
 use std::ops::Range;
-
-/// Room for so many events is always kept.
-const USUAL: usize = 4096;
 
 /// One of a world's `[events]`, which only a host gives.
 #[derive(Clone, Copy)]
@@ -49,11 +46,8 @@ pub struct EventLog {
     closed: bool,
 }
 
-/// Empties a list, and lets go of the room that a rush took, as when everyone begins at once.
 fn recycle<T>(list: &mut Vec<T>) {
-    if list.capacity() > USUAL.max(16 * list.len()) {
-        *list = Vec::new();
-    }
+    release_slack(list);
     list.clear();
 }
 

@@ -17,6 +17,8 @@ pub struct Field {
     pub plain: bool,
     /// Whether any step sets or animates it.
     pub changes: bool,
+    /// Whether an animator ever moves it in the world, and not only in views.
+    pub animated: bool,
     /// Cells for each row: see [`Nature`].
     pub width: u32,
     /// For a handle, the event of its end.

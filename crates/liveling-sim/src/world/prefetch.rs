@@ -130,6 +130,36 @@ pub(crate) fn columns(world: &World, row: Row) {
     fetch(&motion.status[row]);
 }
 
+/// What is worked out afresh as an activity begins.
+#[inline]
+pub(crate) fn rates(world: &World, row: Row) {
+    fetch(&world.state.minds.doing[row]);
+    let kind = world.rules.kinds.get(world.state.rows.kind[row].index());
+    for field in kind.into_iter().flat_map(|kind| &kind.changing_rates) {
+        all(world.state.fields[field.index()].of(row));
+    }
+}
+
+/// What the steps of `on` rules most often read and write.
+#[inline]
+pub(crate) fn reaction(world: &World, row: Row) {
+    identity(world, row);
+    fetch(&world.state.relations.rows[row]);
+    fetch(&world.state.minds.doing[row]);
+    fetch(&world.state.motion.intent[row]);
+    fetch(&world.state.motion.position[row]);
+}
+
+/// What a turn that others cannot see changes.
+#[inline]
+pub(crate) fn outcome(world: &World, row: Row) {
+    let (minds, motion) = (&world.state.minds, &world.state.motion);
+    fetch(&minds.task[row]);
+    fetch(&minds.wake[row]);
+    fetch(&motion.intent[row]);
+    fetch(&motion.status[row]);
+}
+
 /// What those columns point to.
 #[inline]
 pub(crate) fn progress(world: &World, row: Row) {

@@ -173,17 +173,17 @@ fn take_steps(
     (navigation, layer): (&Navigation, &Layer),
     Walking { first: FirstPass { desires, .. }, steps, starts, .. }: &Walking,
     routes: &mut Trimmed<Route>,
-    NextMotion { position, velocity, bearing, footing, statuses, .. }: &mut NextMotion,
+    NextMotion { position, velocity, bearing, footing, first_footing, statuses, .. }: &mut NextMotion,
 ) {
     // The grid deals by whole chunks.
     let (size, walkers, was) =
         (world.chunk, navmesh::walker_rows(world), &world.state.motion.footing);
     let rows =
         walkers.start / size * size..walkers.end.next_multiple_of(size).min(world.state.len());
-    footing.0 = rows.start;
-    footing.1.resize(rows.len(), Footing::default());
+    *first_footing = rows.start;
+    footing.resize(rows.len(), Footing::default());
     statuses.resize_with(rows.len().div_ceil(size), Vec::new);
-    let own = footing.1.chunks_mut(size).zip(routes.run_mut(rows.clone()).chunks_mut(size));
+    let own = footing.chunks_mut(size).zip(routes.run_mut(rows.clone()).chunks_mut(size));
     let motion =
         position[rows.clone()].chunks_mut(size).zip(velocity[rows.clone()].chunks_mut(size));
     let rest = motion.zip(bearing[rows.clone()].chunks_mut(size));
