@@ -122,11 +122,14 @@ fn each_takes_the_nearest_opening_that_fits_its_radius_and_its_height() {
 
 #[test]
 fn of_two_doors_in_one_gap_either_lock_keeps_a_walker_out() {
-    for (bolted, arrivals) in [(None, 1), (Some("door"), 0), (Some("screen"), 0)] {
-        let mut world = yard("cast.screen = { kind = 'gate', at = [0.05, 0], facing = [1, 0] }");
-        if let Some(name) = bolted {
-            world.send(&Input::set(world.named(name).id(), "bolted", true)).unwrap();
+    for x in [-0.3, -0.1, 0.0, 0.05, 0.2] {
+        for (bolted, arrivals) in [(None, 1), (Some("door"), 0), (Some("screen"), 0)] {
+            let mut world =
+                yard(&format!("cast.screen = {{ kind = 'gate', at = [{x}, 0], facing = [1, 0] }}"));
+            if let Some(name) = bolted {
+                world.send(&Input::set(world.named(name).id(), "bolted", true)).unwrap();
+            }
+            assert_eq!(times(&world.run(15.0), "arrived").len(), arrivals, "{bolted:?} at {x}");
         }
-        assert_eq!(times(&world.run(15.0), "arrived").len(), arrivals, "{bolted:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! The stages that work on a tile's cells: which can be stood on, and what covers each.
 
-use super::site::TileSite;
+use super::site::{Door, TileSite};
 use crate::buckets::Bounds;
 use crate::mesh::NOWHERE;
 use crate::{AreaShape, Block, Settings};
@@ -154,11 +154,23 @@ pub(super) fn paint(cells: &mut CompactHeightfield, site: &TileSite) -> Result<V
             }
         });
     }
-    for door in &site.doors {
+    for (at, door) in site.doors.iter().enumerate() {
         // A door costs as little as any ground, so that a path through one is not broken by it.
         let cost = site.areas.iter().map(|(area, _)| area.cost).fold(settings.cost, f32::min);
         let cost = if door.is_furniture { FURNITURE * settings.cost } else { cost };
-        mark(cells, &door.leaf, settings, number(Cover { cost, door: door.key })?);
+        // A cell has one door, so where several share a gap each shows on both sides of the next.
+        let later = site.doors[at + 1..].iter().filter(|it| share_a_gap(door, it, settings));
+        let half = door.leaf.half + Vec2::Y * 1.5 * settings.cell_width * later.count() as f32;
+        let number = number(Cover { cost, door: door.key })?;
+        mark(cells, &Block { half, ..door.leaf }, settings, number);
     }
     Ok(covers)
+}
+
+fn share_a_gap(one: &Door, other: &Door, settings: &Settings) -> bool {
+    let is_furniture = one.is_furniture || other.is_furniture;
+    let (one, other) = (&one.leaf, &other.leaf);
+    let is_level = one.bottom < other.top && other.bottom < one.top;
+    let apart = other.nearest(one.centre).distance(one.centre);
+    !is_furniture && is_level && apart < 2.0 * settings.cell_width
 }
