@@ -10,10 +10,17 @@ use liveling_sim::mind::Item;
 pub(crate) const INVENTORY: &str = "inventory";
 
 impl Checker<'_, '_> {
-    /// Any of a kind, or one in particular. A name of `self`'s own hides a kind's.
+    /// Any of a kind, or one in particular, such as one of the cast. A name of `self`'s own hides
+    /// a kind's.
     pub(crate) fn item(&mut self, ast: &Ast) -> (Item, Type) {
-        let is_hidden = matches!(&ast.form, Form::Name(name) if self.is_own(name) || self.context.binding(name).is_some());
-        if let Some(kinds) = self.kinds_named(ast).filter(|_| !is_hidden) {
+        let names_one = |name: &str| {
+            let kind = self.reader.kind_named(name).map(|it| &self.reader.kind_defs[it.index()]);
+            self.is_own(name)
+                || self.context.binding(name).is_some()
+                || kind.is_some_and(|it| it.placed)
+        };
+        let is_one = matches!(&ast.form, Form::Name(name) if names_one(name));
+        if let Some(kinds) = self.kinds_named(ast).filter(|_| !is_one) {
             return (Item::OfKind(kinds), Type::Being(kinds));
         }
         let typed = self.check(ast, &Type::Any);

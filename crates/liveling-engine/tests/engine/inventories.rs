@@ -120,3 +120,19 @@ fn a_world_may_have_its_own_field_called_inventory() {
         spawn("kinds.clerk = { count = 1, fields.inventory = 7, derive.twice = '2 * inventory' }");
     assert_eq!(world.number("clerk 1", "twice"), 14.0);
 }
+
+#[test]
+fn one_of_the_cast_is_an_item_by_its_name() {
+    let mut world = spawn(&format!(
+        r#"cast.prize = {{ kind = "loaf", at = [0, 1] }}
+        {SHOP}
+        win.steps = [{{ take = "prize", into = "self", else = {{ emit = "no_sale" }} }}]
+        boast.steps = [{{ emit = "no_sale", if = "not carries(prize)" }}]
+        spoil.steps = [{{ use = "prize" }}]"#
+    ));
+    assert_eq!(refused(&mut world, &["steal", "boast", "win", "boast"]), ["boast"]);
+    assert_eq!(tally(&world).0, [2, 3, 1]);
+    assert!(refused(&mut world, &["spoil"]).is_empty());
+    assert!(world.all().all(|it| it.name() != "prize"));
+    assert_eq!(tally(&world).0[0], 1);
+}
