@@ -16,7 +16,7 @@ fn the_yard_s_history_is_pinned() {
     let races = times(&events, "race").len();
     assert_eq!(
         (eaten, races, format!("{:016x}", world.hash()).as_str()),
-        (42.0, 26, "2d2feb8ab0b63576")
+        (42.0, 26, "37759c7680ea7b9c")
     );
 }
 

@@ -67,9 +67,15 @@ fn one_who_gives_up_reads_that_it_is_stuck_in_the_same_turn() {
         r#"
         kinds.hen = { top_speed = "2 m/s", mind.ladder = ["try"] }
         cast.ada = { kind = "hen", at = [0, 0] }
-        ground.radius = "3 m"
-        activities.try.steps = [
-            { go = [20, 0], else = [{ if = "not stuck(self)", wait = "1 h" }, { emit = "stuck" }] },
+        [kinds.rock]
+        thing = true
+        solid = true
+        count = 8
+        radius = "1.5 m"
+        at = "direction(index / 8 * 1 turn) * 3 m"
+        [activities.try]
+        steps = [
+            { go = [10, 1], else = [{ if = "not stuck(self)", wait = "1 h" }, { emit = "stuck" }] },
             { wait = "1 h" },
         ]
         "#,

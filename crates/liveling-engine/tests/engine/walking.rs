@@ -163,7 +163,7 @@ fn with_nothing_in_the_way_one_on_a_navmesh_turns_speeds_up_and_stops_as_one_on_
 }
 
 #[test]
-fn a_solid_that_is_put_or_carried_into_a_way_that_was_clear_is_walked_round() {
+fn a_solid_that_is_put_spawned_or_carried_into_a_way_that_was_clear_is_walked_round() {
     let scenery = |steps: &str| {
         format!(
             r#"cast.boulder = {{ kind = "rock", at = [8, 90] }}
@@ -172,8 +172,11 @@ fn a_solid_that_is_put_or_carried_into_a_way_that_was_clear_is_walked_round() {
             activities.haul.steps = [{steps}, {{ wait = "1 h" }}]"#
         )
     };
-    let put = "{ wait = '2 s' }, { put = 'boulder', at = [8, 0] }";
-    for steps in [put, "{ take = 'boulder' }, { go = [8, 9], pace = 1 }, { drop = [8, 0] }"] {
+    for steps in [
+        "{ wait = '2 s' }, { put = 'boulder', at = [8, 0] }",
+        "{ wait = '2 s' }, { spawn = 'rock', at = [8, 0] }",
+        "{ take = 'boulder' }, { go = [8, 9], pace = 1 }, { drop = [8, 0] }",
+    ] {
         let (path, arrived) =
             walk("top_speed = '2 m/s', radius = '0.25 m'", "[14, 0]", &scenery(steps));
         assert!(
@@ -181,4 +184,29 @@ fn a_solid_that_is_put_or_carried_into_a_way_that_was_clear_is_walked_round() {
             "{steps}"
         );
     }
+}
+
+#[test]
+fn one_who_carries_a_solid_in_a_hand_or_a_pack_walks_as_without_it() {
+    let path = |first: &str| {
+        let mut world = spawn(&format!(
+            r#"
+            ground.radius = "50 m"
+            kinds.crate = {{ thing = true, solid = true, radius = "0.4 m" }}
+            kinds.ox = {{ top_speed = "2 m/s", inventory = 2, mind.ladder = ["haul"] }}
+            cast.load = {{ kind = "crate", at = [-1, 0] }}
+            cast.bo = {{ kind = "ox", at = [0, 0], facing = [1, 0] }}
+            activities.haul.steps = [{first}, {{ go = [8, 3], pace = 1 }}, {{ wait = "1 h" }}]
+            "#
+        ));
+        let after_a_second = |_| {
+            world.run(1.0);
+            world.named("bo").position()
+        };
+        (0..6).map(after_a_second).collect::<Vec<_>>()
+    };
+    let unladen = path("{ look = 'load' }");
+    assert!(distance(unladen[5], [8.0, 0.0, 3.0]) < 0.06);
+    assert_eq!(path("{ take = 'load' }"), unladen);
+    assert_eq!(path("{ take = 'load', into = 'self' }"), unladen);
 }

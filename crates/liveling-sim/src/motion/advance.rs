@@ -57,7 +57,7 @@ pub(crate) fn integrate(
         |chunk, ((position, velocity), ((bearing, memo), arrivals))| {
             let first = chunk * size;
             forces.deal(world, chunk, velocity);
-            if world.state.motion.solids_changed {
+            if world.state.motion.solids_unsettled > 0 {
                 memo.iter_mut().for_each(SteeringMemo::forget_solids);
             }
             let next = Columns { first, position, velocity, bearing, memo, arrivals };
@@ -76,7 +76,7 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     }
     hosted::hold_back(&mut world.state, next);
     let motion = &mut world.state.motion;
-    motion.solids_changed = false;
+    motion.solids_unsettled = motion.solids_unsettled.saturating_sub(1);
     swap(&mut motion.position, &mut next.position);
     swap(&mut motion.velocity, &mut next.velocity);
     swap(&mut motion.bearing, &mut next.bearing);
@@ -98,7 +98,9 @@ pub(crate) fn commit(world: &mut World, next: &mut NextMotion) {
     }
     for (is_fresh, plan) in world.fresh_layers.iter_mut().zip(&world.rules.layers) {
         *is_fresh &= !plan.moves;
-        world.state.motion.solids_changed |= plan.moves && plan.kinds.overlaps(world.rules.solids);
+        if plan.moves && plan.kinds.overlaps(world.rules.solids) {
+            world.state.motion.solids_unsettled = 1;
+        }
     }
 }
 

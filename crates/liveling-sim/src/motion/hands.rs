@@ -1,6 +1,6 @@
 //! Carrying. Each being holds at most one thing, and what is held holds nothing.
 
-use crate::motion::walkers::{footing, navmesh};
+use crate::motion::walkers::footing;
 use crate::motion::{self, inventory, solids};
 use crate::space::{nearby, occlusion};
 use crate::world::{Trimmed, World, WorldMut, prefetch};
@@ -38,7 +38,7 @@ pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
         (hands.holding[row], hands.holder[load]) = (Some(load_id), Some(id));
         hands.loads.insert((row, load));
         footing::take_off_mesh(world, load);
-        navmesh::note_change(world, load);
+        solids::note_solid(world, load);
     }
     world.state.hands.holding[row] == Some(load_id)
 }
@@ -77,7 +77,6 @@ pub(crate) fn carry(world: &mut World) {
         let motion = &mut world.state.motion;
         (motion.position[load], motion.velocity[load]) = (motion.position[row], Vec2::ZERO);
         nearby::invalidate(world, load);
-        solids::note_solid(world, load);
     }
     world.state.hands.loads = loads;
 }

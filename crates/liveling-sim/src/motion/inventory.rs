@@ -42,6 +42,7 @@ pub(crate) fn stow(world: &mut WorldMut, owner: Row, item: Row) -> bool {
     footing::take_off_mesh(world, item);
     let at = world.state.motion.position[owner];
     bring(world, item, at);
+    solids::note_solid(world, item);
     true
 }
 
@@ -91,7 +92,6 @@ fn bring(world: &mut World, item: Row, to: Vec2) {
     let motion = &mut world.state.motion;
     (motion.position[item], motion.velocity[item]) = (to, Vec2::ZERO);
     nearby::invalidate(world, item);
-    solids::note_solid(world, item);
 }
 
 /// Moves each item with its owner. `strays` is room for those that have been left behind.

@@ -193,8 +193,8 @@ pub struct Motion {
     pub status: Vec<Movement>,
     /// How far each door that is not shut has swung.
     pub(crate) swings: BTreeMap<Row, f32>,
-    /// Whether a solid has come, gone, moved or changed size since everyone last moved.
-    pub solids_changed: bool,
+    /// For how many more steps everyone must look for solids afresh, because one has changed.
+    pub solids_unsettled: u8,
     /// Where each row stands on the navmesh. Empty without `[navigation]`.
     footing: Vec<Footing>,
     /// The digest of the navmesh whose polygons the footings and routes name.

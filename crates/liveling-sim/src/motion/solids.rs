@@ -142,7 +142,8 @@ pub(crate) fn reach_to(world: &World, row: Row, aim: Aim, within: f32) -> f32 {
 pub(crate) fn note_solid(world: &mut World, row: Row) {
     if world.is(row, world.rules.solids) {
         world.widest_solid = world.widest_solid.max(world.radius(row));
-        world.state.motion.solids_changed = true;
+        // The grid has it where it was until this step is over.
+        world.state.motion.solids_unsettled = 2;
     }
     navmesh::note_change(world, row);
 }

@@ -180,6 +180,7 @@ pub(crate) fn around(
 }
 
 /// Visits the centre and radius of each solid, other than `asker`, whose edge may be within `reach`.
+/// One that is carried is no obstacle.
 pub(crate) fn solids_near(
     world: &World,
     (patch, asker): (u32, Option<Row>),
@@ -194,7 +195,8 @@ pub(crate) fn solids_near(
         point,
         Some(reach + world.widest_solid),
         |row, centre| {
-            if Some(row) == asker { Continue(()) } else { visit(centre, world.radius(row)) }
+            let is_obstacle = Some(row) != asker && world.state.hands.holder[row].is_none();
+            if is_obstacle { visit(centre, world.radius(row)) } else { Continue(()) }
         },
     )
 }
