@@ -187,16 +187,23 @@ fn a_solid_that_is_put_spawned_or_carried_into_a_way_that_was_clear_is_walked_ro
 }
 
 #[test]
-fn one_who_carries_a_solid_in_a_hand_or_a_pack_walks_as_without_it() {
+fn one_who_carries_a_solid_in_a_hand_or_a_pack_walks_and_sees_as_without_it() {
     let path = |first: &str| {
         let mut world = spawn(&format!(
             r#"
-            ground.radius = "50 m"
-            kinds.crate = {{ thing = true, solid = true, radius = "0.4 m" }}
+            ground = {{ radius = "50 m", hills = {{ height = "1 m", width = "4 m" }} }}
+            kinds.crate = {{ thing = true, solid = true, opaque = true, radius = "0.4 m" }}
             kinds.ox = {{ top_speed = "2 m/s", inventory = 2, mind.ladder = ["haul"] }}
-            cast.load = {{ kind = "crate", at = [-1, 0] }}
-            cast.bo = {{ kind = "ox", at = [0, 0], facing = [1, 0] }}
-            activities.haul.steps = [{first}, {{ go = [8, 3], pace = 1 }}, {{ wait = "1 h" }}]
+            kinds.post.thing = true
+            cast.load = {{ kind = "crate", at = [-6, 0] }}
+            cast.mark = {{ kind = "post", at = [8, 3] }}
+            cast.bo = {{ kind = "ox", at = [0, 0], facing = [1, 0], sight.range = "20 m" }}
+            activities.haul.steps = [
+                {first},
+                {{ wait = "0.2 s" }},
+                {{ if = "sees(mark)", go = [8, 3], pace = 1 }},
+                {{ wait = "1 h" }},
+            ]
             "#
         ));
         let after_a_second = |_| {
@@ -206,7 +213,8 @@ fn one_who_carries_a_solid_in_a_hand_or_a_pack_walks_as_without_it() {
         (0..6).map(after_a_second).collect::<Vec<_>>()
     };
     let unladen = path("{ look = 'load' }");
-    assert!(distance(unladen[5], [8.0, 0.0, 3.0]) < 0.06);
+    let [x, y, z] = unladen[5];
+    assert!(distance([x, 0.0, z], [8.0, 0.0, 3.0]) < 0.06 && y > 0.0);
     assert_eq!(path("{ take = 'load' }"), unladen);
     assert_eq!(path("{ take = 'load', into = 'self' }"), unladen);
 }

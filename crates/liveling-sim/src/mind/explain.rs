@@ -335,7 +335,7 @@ fn movement(world: &Simulation, row: Row) -> String {
     };
     let (intent, speed) = (motion.intent[row], motion.velocity[row].length());
     match intent.goal {
-        _ if world.state.hands.holder[row].is_some() => "being carried".into(),
+        _ if world.is_carried(row) => "being carried".into(),
         _ if let Some((ahead, has_joined)) = queue::standing(world, row) => {
             let stage = if has_joined { "queueing" } else { "going to queue" };
             format!("{stage}, with {ahead} ahead of it")

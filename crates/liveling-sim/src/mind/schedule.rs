@@ -92,7 +92,7 @@ pub(crate) fn put_everyone_in_place(world: &mut WorldMut) {
         (world.rules.kinds_where(|kind| kind.mover.moves), FxHashSet::default());
     for row in world.rows_of(walkers).collect::<Vec<_>>() {
         let is_free = world.state.minds.task[row].is_none() && world.scene_of(row).is_none();
-        let is_own = world.hosted(row).is_none() && world.state.hands.holder[row].is_none();
+        let is_own = world.hosted(row).is_none() && !world.is_carried(row);
         let Some((choice, at)) = destination(world, row).filter(|_| is_free && is_own) else {
             continue;
         };

@@ -46,7 +46,7 @@ impl Runner<'_, WorldMut<'_>> {
         let item = match &transfer.item {
             Item::OfKind(kinds) => owned.find(|&item| world.is(item, *kinds))?,
             Item::This(formula) => scope.row(formula).filter(|item| {
-                let is_loose = from.is_none() && world.state.hands.holder[*item].is_none();
+                let is_loose = from.is_none() && !world.is_carried(*item);
                 is_loose && is_near(item) || owned.any(|it| it == *item)
             })?,
         };

@@ -33,7 +33,7 @@ pub struct DoorRule {
 
 fn rule(world: &World, row: Row) -> Option<&DoorRule> {
     let kind = world.rules.kinds.get(world.state.rows.kind.get(row.index())?.index())?;
-    kind.door.as_ref().filter(|_| world.state.hands.holder[row].is_none())
+    kind.door.as_ref().filter(|_| !world.is_carried(row))
 }
 
 /// The shape of a door when it is shut, with its floor as its bottom.

@@ -26,6 +26,14 @@ impl Hands {
     }
 }
 
+impl World {
+    /// Whether a row is in a hand or an inventory.
+    #[inline]
+    pub(crate) fn is_carried(&self, row: Row) -> bool {
+        self.state.hands.holder[row].is_some()
+    }
+}
+
 /// Whether `row` now holds `load`. The first to ask gets it.
 pub(crate) fn pick_up(world: &mut WorldMut, row: Row, load: Row) -> bool {
     let (id, load_id) = (world.id(row), world.id(load));

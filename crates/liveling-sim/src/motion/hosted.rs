@@ -66,7 +66,7 @@ pub(crate) fn grip(world: &World, row: Row, limits: Limits) -> f32 {
 pub(crate) fn report(world: &mut WorldMut, row: Row, report: BodyReport) {
     let BodyReport { at, height, altitude, velocity, heading } = report;
     let (now, before) = (world.now(), *world.state.hosted.entry(row).or_default());
-    if world.state.hands.holder[row].is_some() {
+    if world.is_carried(row) {
         world.state.hosted.insert(row, Hosted::default());
         return;
     }
@@ -109,7 +109,7 @@ pub(crate) fn report(world: &mut WorldMut, row: Row, report: BodyReport) {
 
 /// Makes the engine move a body again, from the nearest point where it can stand.
 pub(crate) fn hand_back(world: &mut WorldMut, row: Row) {
-    if world.state.hosted.remove(&row).is_some() && world.state.hands.holder[row].is_none() {
+    if world.state.hosted.remove(&row).is_some() && !world.is_carried(row) {
         motion::place(world, row, world.state.motion.position[row].into());
     }
 }

@@ -49,7 +49,8 @@ pub(crate) fn sees(world: &World, row: Row, other: Row) -> bool {
         let along = ((centre - from).dot(line) / (distance * distance).max(1e-12)).clamp(0.0, 1.0);
         let blocks = (from + line * along).distance(centre) < world.radius(solid);
         let blocks = blocks && footing::rough_point(world, solid, centre).above(own).abs() < 2.0;
-        if blocks && solid != row && solid != other { Break(()) } else { Continue(()) }
+        let is_between = solid != row && solid != other && !world.is_carried(solid);
+        if blocks && is_between { Break(()) } else { Continue(()) }
     });
     hidden.is_continue()
 }

@@ -141,7 +141,7 @@ pub fn floor_height(world: &World, at: Vec2, near: f32) -> f32 {
     }
 }
 
-/// The height of the ground at an x and z. It is level under each solid that cannot move.
+/// The height of the ground at an x and z. It is level under each solid that stands still on it.
 pub fn ground_height(world: &World, at: Vec2) -> f32 {
     let Some(hills) = world.rules.hills else {
         return world.level.as_ref().and_then(|it| it.floor(at, 0.0)).unwrap_or(0.0);
@@ -153,7 +153,7 @@ pub fn ground_height(world: &World, at: Vec2) -> f32 {
     let mut blend = Blend::new(hills.rolling(dice, at));
     let (patch, reach) = (world.land.patch_at(at), world.widest_solid + APRON + skirt);
     let _ = nearby::near(world, patch, world.rules.solids, at, Some(reach), |row, centre| {
-        if !world.kind(row).mover.moves {
+        if !world.kind(row).mover.moves && !world.is_carried(row) {
             let out = (centre.distance(at) - world.radius(row) - APRON) / skirt;
             blend.add(out, || hills.rolling(dice, centre));
         }

@@ -195,7 +195,7 @@ pub(crate) fn solids_near(
         point,
         Some(reach + world.widest_solid),
         |row, centre| {
-            let is_obstacle = Some(row) != asker && world.state.hands.holder[row].is_none();
+            let is_obstacle = Some(row) != asker && !world.is_carried(row);
             if is_obstacle { visit(centre, world.radius(row)) } else { Continue(()) }
         },
     )

@@ -116,7 +116,7 @@ impl<'a> PathFollower<'a> {
     ) -> Option<Self> {
         let kind = world.state.rows.kind[row];
         let walks = world.rules.kinds.get(kind.index())?.mover.routed;
-        (walks && world.state.hands.holder[row].is_none()).then_some(())?;
+        (walks && !world.is_carried(row)).then_some(())?;
         let baked = navmesh::baked(world)?;
         let build = (kind, world.radius(row));
         let place = match *last {

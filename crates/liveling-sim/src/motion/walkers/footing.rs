@@ -188,9 +188,7 @@ pub(crate) fn stand(world: &mut WorldMut, row: Row, Point { at, height }: Point)
 /// Puts a row back on a mesh that has changed. `is_kept` says whether a spot of the old one is still good.
 pub(crate) fn revisit(world: &mut WorldMut, row: Row, is_kept: impl Fn(&NavMesh, Spot) -> bool) {
     let (was, at) = (footing(world, row), world.state.motion.position[row]);
-    let walks = world.is_occupied(row)
-        && world.kind(row).mover.routed
-        && world.state.hands.holder[row].is_none();
+    let walks = world.is_occupied(row) && world.kind(row).mover.routed && !world.is_carried(row);
     let Some(mesh) = walks.then(|| navmesh::mesh_of(world.readable, row)).flatten() else {
         return take_off_mesh(world, row);
     };

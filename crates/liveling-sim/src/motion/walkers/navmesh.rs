@@ -203,7 +203,7 @@ pub(crate) fn block(world: &World, row: Row) -> Option<Block> {
     let navigation = world.rules.navigation.as_ref()?;
     let (SolidShape { size, height, .. }, bottom) =
         (world.kind(row).mover.shape, footing::floor_hint(world, row));
-    (world.is(row, navigation.fixed) && world.state.hands.holder[row].is_none()).then(|| Block {
+    (world.is(row, navigation.fixed) && !world.is_carried(row)).then(|| Block {
         centre: world.state.motion.position[row],
         axis: size.map_or(Vec2::X, |_| world.heading(row).perp()),
         half: size.map_or(Vec2::splat(world.radius(row)), |size| size / 2.0),

@@ -420,7 +420,7 @@ impl Migration<'_> {
         for (_, recorded) in &self.kinds {
             for id in recorded.beings.iter().map(|being| being.id) {
                 let row = id.row();
-                if world.state.hands.holder[row].is_none() {
+                if !world.is_carried(row) {
                     motion::place(world, row, world.state.motion.position[row].into());
                 }
                 if world.kind(row).chooser.is_some() {

@@ -91,7 +91,7 @@ fn follow_birth(world: &mut WorldMut, former: Former) {
     let (early, late) = kind.rolls.split_at(kind.early_rolls);
     early.iter().for_each(|&field| _ = follow_field(world, former, field));
     motion::update_limits(world, row);
-    if kind.thing && world.state.hands.holder[row].is_none() {
+    if kind.thing && !world.is_carried(row) {
         follow_place(world, former, kind);
     }
     late.iter().for_each(|&field| _ = follow_field(world, former, field));
