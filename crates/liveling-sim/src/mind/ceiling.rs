@@ -6,8 +6,11 @@ use crate::eval::Scope;
 use crate::world::Rules;
 use liveling_formula::{Expr, Occupant, Operation, Relation, Work};
 
+/// The least and the most. A pair is returned in registers, and an array would not be.
+type Interval = (f64, f64);
+
 /// A number past this is none.
-const ANY: [f64; 2] = [-1e15, 1e15];
+const ANY: Interval = (-1e15, 1e15);
 /// It covers rounding.
 const SLACK: f64 = 1e-5;
 
@@ -15,7 +18,7 @@ const SLACK: f64 = 1e-5;
 enum Bound {
     /// It is the same for all targets, and quick to work out.
     Exact(Expr),
-    Within([f64; 2]),
+    Within(Interval),
     /// From 0 to the asker's strongest memory of this kind.
     Recall(u16),
     Of(Operation, Box<[Bound; 2]>),
@@ -54,7 +57,7 @@ impl Bound {
             _ if is_plain(formula) => Self::Exact(formula.clone()),
             Expr::Binary(Operation::Least | Operation::Greatest, sides)
             | Expr::Otherwise(sides) => Self::Hull(both(&sides[..])),
-            Expr::Binary(Operation::Distance, _) => Self::Within([0.0, ANY[1]]),
+            Expr::Binary(Operation::Distance, _) => Self::Within((0.0, ANY.1)),
             Expr::Binary(
                 operation @ (Operation::Add
                 | Operation::Subtract
@@ -66,12 +69,12 @@ impl Bound {
             Expr::Call(Work::Between(_), _, ends) => Self::Hull(both(ends)),
             Expr::Relation(Relation::Recall(kind), sides) => match sides[0] {
                 Expr::Me => Self::Recall(*kind),
-                _ => Self::Within([0.0, 1.0]),
+                _ => Self::Within((0.0, 1.0)),
             },
             Expr::Relation(Relation::Bond(field), sides) => {
                 let field = &rules.bonds.fields[*field];
                 match (&field.formula, &sides[0]) {
-                    (None, _) => Self::Within(field.range.map(f64::from)),
+                    (None, _) => Self::Within(field.range.map(f64::from).into()),
                     (Some(formula), Expr::Me) if depth > 0 => Self::of(rules, formula, depth - 1),
                     _ => Self::Within(ANY),
                 }
@@ -95,12 +98,12 @@ impl Bound {
 
     /// With no asker, it takes what is not constant to be 1.
     #[inline(always)]
-    fn interval(&self, asker: Option<&Scope>) -> [f64; 2] {
+    fn interval(&self, asker: Option<&Scope>) -> Interval {
         match self {
             Self::Within(bounds) => *bounds,
-            Self::Exact(Expr::Const(value)) => [value.number(); 2],
-            Self::Exact(formula) => [asker.map_or(1.0, |it| it.number(formula)); 2],
-            Self::Recall(kind) => [0.0, asker.map_or(1.0, |it| strongest(it, *kind))],
+            Self::Exact(Expr::Const(value)) => [value.number(); 2].into(),
+            Self::Exact(formula) => [asker.map_or(1.0, |it| it.number(formula)); 2].into(),
+            Self::Recall(kind) => (0.0, asker.map_or(1.0, |it| strongest(it, *kind))),
             Self::Hull(sides) => Self::combine(None, sides, asker),
             Self::Of(operation, sides) => Self::combine(Some(operation), sides, asker),
         }
@@ -110,12 +113,12 @@ impl Bound {
         operation: Option<&Operation>,
         sides: &[Self; 2],
         asker: Option<&Scope>,
-    ) -> [f64; 2] {
-        let ([a, b], [c, d]) = (sides[0].interval(asker), sides[1].interval(asker));
+    ) -> Interval {
+        let ((a, b), (c, d)) = (sides[0].interval(asker), sides[1].interval(asker));
         let ends = match operation {
             None => [a, b, c, d],
-            Some(Operation::Add) => return [a + c, b + d],
-            Some(Operation::Subtract) => return [a - d, b - c],
+            Some(Operation::Add) => return (a + c, b + d),
+            Some(Operation::Subtract) => return (a - d, b - c),
             Some(Operation::Multiply) => [a * c, a * d, b * c, b * d],
             Some(Operation::Divide) if c > 0.0 || d < 0.0 => [a / c, a / d, b / c, b / d],
             Some(_) => return ANY,
@@ -123,9 +126,9 @@ impl Bound {
         // All of them are finite, so there is no need for the care that `min` and `max` take.
         let least = |one: f64, other: f64| if one < other { one } else { other };
         let most = |one: f64, other: f64| if one > other { one } else { other };
-        let [low, high] =
-            ends.into_iter().fold([ends[0]; 2], |[low, high], it| [least(low, it), most(high, it)]);
-        [most(low, ANY[0]), least(high, ANY[1])]
+        let [a, b, c, d] = ends;
+        let (low, high) = (least(least(a, b), least(c, d)), most(most(a, b), most(c, d)));
+        (most(low, ANY.0), least(high, ANY.1))
     }
 }
 
@@ -143,7 +146,7 @@ impl Ceiling {
             bound => bound.folded(),
         });
         // A term that can only take away adds nothing to the height.
-        let terms = terms.filter(|it| !matches!(it, Bound::Within([_, ..=0.0]))).collect();
+        let terms = terms.filter(|it| !matches!(it, Bound::Within((_, ..=0.0)))).collect();
         let first = activity.before.first().filter(|_| activity.needs.is_empty());
         let gate = first.map(|it| &it.formula).filter(|it| is_plain(it)).cloned();
         let ceiling = Self { gate, terms };
@@ -153,9 +156,9 @@ impl Ceiling {
 
     fn height(&self, asker: Option<&Scope>) -> f64 {
         let most = |term: &Bound| match term {
-            Bound::Exact(_) => term.interval(asker)[1],
+            Bound::Exact(_) => term.interval(asker).1,
             // A term that is none counts as 0.
-            _ => term.interval(asker)[1].max(0.0),
+            _ => term.interval(asker).1.max(0.0),
         };
         self.terms.iter().map(most).sum()
     }

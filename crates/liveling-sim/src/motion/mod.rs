@@ -24,12 +24,11 @@ pub use walkers::SolidShape;
 
 use crate::motion::walkers::{footing, navmesh};
 use crate::space::nearby;
-use crate::world::{Blank, State, Trimmed, World, WorldMut};
+use crate::world::{Blank, Trimmed, World, WorldMut};
 use glam::Vec2;
-use liveling_formula::{Expr, Id, KindId, Occupant, Point, Row, Tick, Value};
+use liveling_formula::{Expr, Id, Occupant, Point, Row, Tick, Value};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::hint::select_unpredictable;
 use walkers::{Footing, Route};
 
 /// Bounds speeds, forces and sizes, so that their squares stay finite.
@@ -294,23 +293,13 @@ impl World {
     }
 
     /// Where an aim is now, and its velocity. Nothing if it has gone.
-    ///
-    /// It takes no branch on the sort of aim, which could not be predicted: a point reads the first
-    /// row, and a being an empty point.
     #[inline(always)]
     pub fn locate(&self, aim: Aim) -> Option<(Vec2, Vec2)> {
-        let (is_being, bits) = match aim {
-            Aim::Point(point) => (false, point.0),
-            Aim::Being(id) => (true, id.number()),
-        };
-        let id = Id::from_number(select_unpredictable(is_being, bits, 0));
-        let point = Value(bits ^ id.number()).vector()?;
-        let (State { rows, motion, .. }, row) = (&self.state, id.row());
-        let is_here = (*rows.generation.get(row.index())? == id.generation())
-            & (rows.kind[row] != KindId::VACANT);
-        let position = select_unpredictable(is_being, &motion.position[row], &point);
-        let velocity = select_unpredictable(is_being, &motion.velocity[row], &Vec2::ZERO);
-        (is_here | !is_being).then_some((*position, *velocity))
+        let motion = &self.state.motion;
+        match aim {
+            Aim::Point(point) => Some((point.vector()?, Vec2::ZERO)),
+            Aim::Being(id) => self.row(id).map(|row| (motion.position[row], motion.velocity[row])),
+        }
     }
 }
 

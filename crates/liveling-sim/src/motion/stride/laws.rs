@@ -132,9 +132,11 @@ impl Lanes {
             let near = radius + top_speed * LOOK_AHEAD;
             let radius = toward.dot(toward).simd_le(near * near).select(radius, zero);
             store::<S>(&mut self.solid_radius, lane, radius);
-            let is_ahead = wish.simd_eq(REACH) & direction.dot(toward).simd_gt(0.0);
-            let is_met = is_ahead & direction.perp_dot(toward).abs().simd_lt(radius * BERTH);
-            obstructed |= is_met.to_bitmask() << lane;
+            let (ahead, berth, beyond) = (direction.dot(toward), radius * BERTH, offset - toward);
+            let is_between = ahead.simd_gt(0.0) & (ahead - berth).simd_lt(distance);
+            let is_met = is_between & direction.perp_dot(toward).abs().simd_lt(berth);
+            let is_outside = beyond.dot(beyond).simd_gt(radius * radius * 0.98);
+            obstructed |= (wish.simd_eq(REACH) & is_met & is_outside).to_bitmask() << lane;
         }
         obstructed
     }

@@ -9,7 +9,7 @@ mod laws;
 
 use super::solids::{self, Obstacles};
 use super::steering::{self, capped};
-use super::{Bearing, Goal, SteeringMemo, hosted};
+use super::{Aim, Bearing, Goal, SteeringMemo, hosted};
 use crate::world::{Kind, World, ones, prefetch};
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
@@ -225,32 +225,49 @@ impl Block<'_> {
     /// Gives the lanes whose goal is to get somewhere.
     #[inline(always)]
     fn load_wishes(&mut self, intends: u64) -> u64 {
-        let (intents, first, mut bound) = (&self.world.state.motion.intent, self.row(0).index(), 0);
-        let lanes = &mut self.lanes;
+        let (intents, first) = (&self.world.state.motion.intent, self.row(0).index());
+        let (lanes, mut bound, mut to_beings) = (&mut self.lanes, 0, 0);
         lanes.wish = [STAND; LANES];
         for lane in ones(intends) {
             let intent = &intents[Row::at(first + lane)];
-            lanes.speed[lane] = intent.pace * lanes.top_speed[lane];
+            (lanes.speed[lane], lanes.reach[lane]) =
+                (intent.pace * lanes.top_speed[lane], intent.reach);
             let is_bound = matches!(intent.goal, Goal::Reach(_));
             bound |= u64::from(is_bound) << lane;
-            (lanes.wish[lane], lanes.reach[lane]) = match intent.goal {
+            lanes.wish[lane] = match intent.goal {
                 Goal::Stand => continue,
                 Goal::Along(way) => {
                     lanes.way.set(lane, way);
-                    (ALONG, intent.reach)
+                    ALONG
                 }
-                Goal::Face(aim) | Goal::Reach(aim) => match self.world.locate(aim) {
-                    Some((at, velocity)) => {
-                        lanes.aim.set(lane, at);
-                        lanes.aim_velocity.set(lane, velocity);
-                        (if is_bound { REACH } else { FACE }, intent.reach)
-                    }
-                    // A `go` whose aim has gone ends as one does that has arrived.
-                    None => (STOP, f32::INFINITY),
-                },
+                Goal::Face(aim) | Goal::Reach(aim) => {
+                    to_beings |= u64::from(matches!(aim, Aim::Being(_))) << lane;
+                    if is_bound { REACH } else { FACE }
+                }
             };
         }
+        // One sort of aim at a time, since the next one's could not be predicted.
+        for lane in ones(to_beings) {
+            self.load_aim(lane);
+        }
+        for lane in ones(intends & !to_beings) {
+            self.load_aim(lane);
+        }
         bound
+    }
+
+    #[inline(always)]
+    fn load_aim(&mut self, lane: usize) {
+        let goal = self.world.state.motion.intent[self.row(lane)].goal;
+        let (Goal::Face(aim) | Goal::Reach(aim)) = goal else { return };
+        match self.world.locate(aim) {
+            Some((at, velocity)) => {
+                self.lanes.aim.set(lane, at);
+                self.lanes.aim_velocity.set(lane, velocity);
+            }
+            // A `go` whose aim has gone ends as one does that has arrived.
+            None => (self.lanes.wish[lane], self.lanes.reach[lane]) = (STOP, f32::INFINITY),
+        }
     }
 
     #[inline(always)]
