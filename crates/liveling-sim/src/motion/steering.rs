@@ -131,6 +131,7 @@ pub(crate) fn tie_break(world: &World, row: Row) -> Vec2 {
 /// have a bit in `set`, counted from the `first`. There are at most `N`.
 ///
 /// With a `follower`, the first behaviour that has a goal takes the route to it.
+#[inline(always)]
 pub(super) fn add_own_steering<const N: usize>(
     world: &World,
     (first, set): (Row, u64),
@@ -221,11 +222,12 @@ impl<const N: usize> Batch<'_, N> {
     }
 
     /// Moves the point of each a random way round its circle, and heads for it.
+    #[inline(always)]
     fn wander(&self, samples: [&Sample; 3], first: Row, memos: &mut [SteeringMemo]) -> [Vec2; N] {
         let (&Self { world, rows, glides }, motion) = (self, &self.world.state.motion);
         let ([ahead, radius, jitter], dice) = (samples.map(|it| self.numbers(it)), world.dice());
-        let draws = self
-            .column(|at| dice.with(world.id(rows[at]).number()).with(world.now().0).unit() as f32);
+        let (ids, now) = (self.column(|at| world.id(rows[at]).number()), world.now().0);
+        let draws = self.column(|at| dice.with(ids[at]).with(now).unit() as f32);
         let points = self.column(|at| memos[rows[at].index() - first.index()].wander);
         let points = self.column(|at| {
             let turn = (2.0 * draws[at] - 1.0) * jitter[at] * STEP;
@@ -276,6 +278,7 @@ impl<const N: usize> Batch<'_, N> {
         })
     }
 
+    #[inline(always)]
     fn tether(&self, to: &Sample, within: &Sample) -> [Vec2; N] {
         let (world, within) = (self.world, self.numbers(within));
         let offsets = self.column(|at| {

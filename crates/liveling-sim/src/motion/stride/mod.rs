@@ -141,6 +141,7 @@ impl Block<'_> {
         prefetch::beyond(&motion.limits[rows.clone()], LANES);
         prefetch::beyond(&motion.bearing[rows.clone()], LANES);
         self.load(count);
+        prefetch::beyond(&self.next.memo[own.clone()], LANES);
         let (mut strides, mut bound) = (0, 0);
         if heeds != 0 {
             let intends = self.intending(heeds);
@@ -151,7 +152,6 @@ impl Block<'_> {
             bound = self.load_wishes(intends);
             prefetch::beyond(intents.1, LANES);
             self.load_striders(manners, strides);
-            prefetch::beyond(&self.next.memo[own.clone()], LANES);
             let obstructed = self.lanes.approach(simd, count);
             self.go_round(obstructed & strides);
             self.lanes.accelerate(simd, count, strides & !glides, strides & glides);
@@ -182,6 +182,7 @@ impl Block<'_> {
     }
 
     /// Adds their own steering to the forces of these lanes, a kind at a time.
+    #[inline(always)]
     fn steer(&mut self, mut lanes: u64) {
         let (kinds, first) = (&self.world.state.rows.kind, self.row(0));
         while lanes != 0 {
